@@ -1,0 +1,24 @@
+"""Grades free-form decision-tree notebooks. docs/api.md describes these names."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from grader.api import grade_class, grade_notebook, inspect_notebook
+    from grader.errors import GraderError, UnreadableError, UsageError
+    from grader.results import ClassResults, Finding, Inspection, Result
+    from grader.scoring.custom_checks import Problem, Work
+    from grader.self_check import check
+
+__all__ = [
+    "ClassResults", "Finding", "GraderError", "Inspection", "Problem", "Result", "UnreadableError", "UsageError",
+    "Work", "check", "grade_class", "grade_notebook", "inspect_notebook",
+]  # fmt: skip
+
+
+def __getattr__(name: str) -> object:
+    # Loaded on first use: pytest and every notebook's process import this package, and need none of these.
+    for module in ("errors", "results", "api", "self_check", "scoring.custom_checks") if name in __all__ else ():
+        if hasattr(home := import_module(f"grader.{module}"), name):
+            return getattr(home, name)
+    raise AttributeError(f"module 'grader' has no attribute {name!r}")

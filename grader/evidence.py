@@ -1,0 +1,261 @@
+"""What was observed while a notebook ran.
+
+Evidence comes from a process that ran student code, so every record is validated here before anything reads it.
+Labels are text ("1" for 1, 1.0 and True alike); the outputs of a multi-output target are joined with "|".
+"""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+LEAF = -1
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", ser_json_inf_nan="constants", defer_build=True)
+
+
+class Event(Record):
+    cell: int
+    """Position in the notebook, from 1, counting text cells too."""
+    step: int = 0
+    """Position among all events of the run."""
+
+
+class Table(Event):
+    """The numbers that a model was given, stored once however often they are used."""
+
+    event: Literal["table"] = "table"
+    id: int
+    columns: list[list[float]] = Field(min_length=1)
+    names: list[str] | None = None
+
+    @property
+    def size(self) -> int:
+        return len(self.columns[0])
+
+    @model_validator(mode="after")
+    def _is_rectangular(self) -> Self:
+        if {len(column) for column in self.columns} != {self.size} or not self.size:
+            raise ValueError("columns differ in length")
+        if self.names is not None and len(self.names) != len(self.columns):
+            raise ValueError("names do not match the columns")
+        return self
+
+
+class Node(Record):
+    left: int
+    right: int
+    feature: int
+    threshold: float
+    missing_go_left: bool
+    samples: int
+    value: list[list[float]]
+    """For each output, the share of each class. A regression tree has the mean instead."""
+
+
+class Settings(Record):
+    """A tree's constructor arguments, with scikit-learn's defaults."""
+
+    criterion: str = "gini"
+    splitter: str = "best"
+    max_depth: int | None = None
+    min_samples_split: int | float = 2
+    min_samples_leaf: int | float = 1
+    min_weight_fraction_leaf: float = 0.0
+    max_features: int | float | str | None = None
+    max_leaf_nodes: int | None = None
+    min_impurity_decrease: float = 0.0
+    class_weight: str | None = None
+    ccp_alpha: float = 0.0
+    monotonic_cst: list[int] | None = None
+
+
+class Tree(Record):
+    nodes: list[Node] = Field(min_length=1)
+    classes: list[list[str]] | None
+    """For each output, its labels in the order of `Node.value`. None for a regression tree."""
+    settings: Settings
+    seeded: bool
+    weights: list[float] | None = None
+    """Each row's weight, with `sample_weight` and `class_weight` multiplied."""
+    edited: bool = False
+    """The notebook changed the nodes after scikit-learn had grown them."""
+
+
+class Fit(Event):
+    """A fitted model. A tree that is edited afterwards is recorded again, as it then stands."""
+
+    event: Literal["fit"] = "fit"
+    id: int
+    estimator: str
+    table: int
+    labels: list[str]
+    row_hints: list[list[int]] = []
+    """Where the rows may have come from: a pandas index, or the positions that a split chose."""
+    after_chance: bool = False
+    """Unseeded random numbers were drawn before this fit."""
+    in_fold: bool = False
+    tree: Tree | None = None
+
+
+class Prediction(Event):
+    event: Literal["prediction"] = "prediction"
+    id: int
+    fit: int
+    table: int
+    labels: list[str]
+    row_hints: list[list[int]] = []
+
+
+class Drawing(Event):
+    event: Literal["drawing"] = "drawing"
+    fit: int | None
+    """None for a tree that the notebook did not fit itself, such as one of a forest's."""
+    function: str
+    feature_names: list[str] | None = None
+    class_names: list[str] | None = None
+
+
+class MetricCall(Event):
+    event: Literal["metric"] = "metric"
+    name: Literal["accuracy", "precision", "recall", "f1", "confusion_matrix", "crosstab"]
+    first: list[str]
+    second: list[str]
+    first_from: int | None = None
+    second_from: int | None = None
+    """The prediction that this very array came from, where that is known."""
+    labels: list[str] = []
+    """What each entry of `values` describes; for a matrix, its rows and columns. Empty for a single figure."""
+    average: Literal["micro", "macro", "weighted"] | None = None
+    values: list[float]
+    """The result, flattened."""
+
+
+class OtherScores(Event):
+    """Figures that describe no single tree, such as cross-validation scores."""
+
+    event: Literal["other-scores"] = "other-scores"
+    values: list[float]
+
+
+class Output(Event):
+    event: Literal["output"] = "output"
+    kind: Literal["stdout", "stderr", "result", "display", "error", "clear"]
+    data: dict[str, str]
+    """Content by MIME type, with images in base64."""
+
+
+FailureKind = Literal[
+    "error", "input", "self-check", "package", "network", "file", "denied",
+    "timeout", "notebook-timeout", "memory", "crash", "processes", "disk",
+]  # fmt: skip
+
+
+class Failure(Event):
+    event: Literal["failure"] = "failure"
+    kind: FailureKind
+    name: str = ""
+    message: str = ""
+    line: str = ""
+    subject: str = ""
+    """The missing package, file or variable."""
+    cause: int | None = None
+    """The cell of an earlier failure that this one follows from."""
+    blocked_calls: list[str] = []
+    """Functions that would have been called had the cell gone on."""
+    after_chance: bool = False
+
+
+class Note(Event):
+    event: Literal["note"] = "note"
+    kind: Literal["installed", "missing-program", "asked-input", "output-capped", "evidence-capped", "chance"]
+    subject: str = ""
+
+
+class Frame(Event):
+    """A table that the notebook held. Recorded only when a rubric is being written from it."""
+
+    event: Literal["frame"] = "frame"
+    csv: str
+    class_names: list[str] = []
+
+
+class Progress(Event):
+    event: Literal["ready", "cell", "done"]
+
+
+AnyEvent = Annotated[
+    Table | Fit | Prediction | Drawing | MetricCall | OtherScores | Output | Failure | Note | Frame | Progress,
+    Field(discriminator="event"),
+]
+
+
+class Evidence(Record):
+    """Everything recorded in one run of one notebook, in the order it happened."""
+
+    events: list[AnyEvent]
+
+    @property
+    def tables(self) -> dict[int, Table]:
+        return {event.id: event for event in self.events if isinstance(event, Table)}
+
+    @property
+    def fits(self) -> list[Fit]:
+        return [event for event in self.events if isinstance(event, Fit)]
+
+    @property
+    def predictions(self) -> list[Prediction]:
+        return [event for event in self.events if isinstance(event, Prediction)]
+
+    @property
+    def drawings(self) -> list[Drawing]:
+        return [event for event in self.events if isinstance(event, Drawing)]
+
+    @property
+    def metric_calls(self) -> list[MetricCall]:
+        return [event for event in self.events if isinstance(event, MetricCall)]
+
+    @property
+    def other_scores(self) -> list[OtherScores]:
+        return [event for event in self.events if isinstance(event, OtherScores)]
+
+    @property
+    def outputs(self) -> list[Output]:
+        return [event for event in self.events if isinstance(event, Output)]
+
+    @property
+    def failures(self) -> list[Failure]:
+        return [event for event in self.events if isinstance(event, Failure)]
+
+    def notes(self, kind: str) -> list[Note]:
+        return [event for event in self.events if isinstance(event, Note) and event.kind == kind]
+
+
+class ConsistencyCheck:
+    """Rejects an event that refers to something never recorded, or whose sizes do not agree."""
+
+    def __init__(self) -> None:
+        self._tables: dict[int, Table] = {}
+        self._widths: dict[int, int] = {}
+
+    def accepts(self, event: Event) -> bool:
+        if isinstance(event, Table):
+            return self._tables.setdefault(event.id, event) is event
+        if isinstance(event, Fit | Prediction):
+            return self._accepts_rows(event)
+        if isinstance(event, Drawing):
+            return event.fit is None or event.fit in self._widths
+        if isinstance(event, MetricCall):
+            count = len(event.labels) ** 2 if event.name == "confusion_matrix" else len(event.labels) or 1
+            return len(event.first) == len(event.second) > 0 and len(event.values) == count
+        return True
+
+    def _accepts_rows(self, event: Fit | Prediction) -> bool:
+        table = self._tables.get(event.table)
+        if table is None or {len(event.labels), *map(len, event.row_hints)} != {table.size}:
+            return False
+        if isinstance(event, Prediction):
+            return self._widths.get(event.fit) == len(table.columns)
+        self._widths[event.id] = len(table.columns)
+        return event.tree is None or event.tree.weights is None or len(event.tree.weights) == table.size

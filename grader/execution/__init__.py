@@ -1,0 +1,1 @@
+"""Runs notebooks in confined processes and returns evidence. Knows nothing of points."""

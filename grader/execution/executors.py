@@ -1,0 +1,137 @@
+"""Where jobs run: on this machine, with or without a cache in front."""
+
+import hashlib
+import os
+import shutil
+import tempfile
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Protocol
+
+from grader.errors import UsageError
+from grader.evidence import Evidence
+from grader.execution import environment, sandbox
+from grader.execution.job import Job
+from grader.execution.launchers import ForkLauncher, FreshLauncher, Launcher, can_fork
+from grader.execution.supervisor import execute
+from grader.storage import write_whole
+
+
+class Executor(Protocol):
+    parallelism: int
+
+    @property
+    def identity(self) -> str:
+        """Equal for two executors only if the same job gives the same evidence on both."""
+
+    @property
+    def is_closed(self) -> bool: ...
+
+    def run(self, job: Job) -> Evidence: ...
+
+    def close(self) -> None: ...
+
+
+def can_confine() -> bool:
+    return can_fork() and sandbox.why_unavailable() is None
+
+
+def require_confinement() -> None:
+    if not can_confine():
+        raise UsageError(
+            f"Notebooks cannot be confined on this machine: {sandbox.why_unavailable() or 'it has no fork'}.\n"
+            "Run the grader on Linux 6.2 or later, for example under WSL2 or in a container.\n"
+            "--no-sandbox goes on without confinement; notebooks can then read and change your files."
+        )
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class LocalExecutor:
+    """Safe to share between threads. Starts nothing until the first job, or `warm_up`."""
+
+    def __init__(
+        self,
+        *,
+        confine: bool,
+        parallelism: int | None = None,
+        hidden: Sequence[Path] = (),
+        many_jobs: bool = False,
+        landlock_abi: int | None = None,
+    ) -> None:
+        if confine:
+            require_confinement()
+        self.parallelism = parallelism or usable_cores()
+        self._confine, self._hidden, self._many_jobs, self._abi = confine, hidden, many_jobs, landlock_abi
+        self._lock = threading.Lock()
+        self._started: tuple[Launcher, Path] | None = None
+        self.is_closed = False
+
+    @property
+    def identity(self) -> str:
+        return f"{environment.fingerprint()} confined={self._confine}"
+
+    def warm_up(self) -> tuple[Launcher, Path]:
+        with self._lock:
+            if self.is_closed:
+                raise InterruptedError("grading was stopped")
+            if self._started and not self._started[0].is_alive():
+                _shut_down(*self._started)
+                self._started = None
+            if self._started is None:
+                root = Path(tempfile.mkdtemp(prefix="grader-")).resolve()
+                self._started = self._launcher(root), root
+            return self._started
+
+    def run(self, job: Job) -> Evidence:
+        return execute(job, *self.warm_up())
+
+    def close(self) -> None:
+        with self._lock:
+            started, self._started, self.is_closed = self._started, None, True
+        if started:
+            _shut_down(*started)
+
+    def _launcher(self, root: Path) -> Launcher:
+        if not can_fork():
+            return FreshLauncher(root)
+        return ForkLauncher(root, confine=self._confine, hidden=self._hidden, rehearse=self._many_jobs, abi=self._abi)
+
+
+def _shut_down(launcher: Launcher, root: Path) -> None:
+    launcher.close()
+    shutil.rmtree(root, ignore_errors=True)
+
+
+class CachingExecutor:
+    """Keeps evidence on disk, under a key made of everything that could change it."""
+
+    def __init__(self, inner: Executor, folder: Path, *, force: bool = False) -> None:
+        self._inner, self._folder, self._force = inner, folder, force
+        self.parallelism = inner.parallelism
+
+    @property
+    def identity(self) -> str:
+        return self._inner.identity
+
+    @property
+    def is_closed(self) -> bool:
+        return self._inner.is_closed
+
+    def run(self, job: Job) -> Evidence:
+        key = hashlib.sha256((self.identity + job.to_json()).encode()).hexdigest()
+        path = self._folder / f"{key}.json"
+        if not self._force:
+            try:
+                return Evidence.model_validate_json(path.read_bytes())
+            except (FileNotFoundError, ValueError):
+                pass
+        evidence = self._inner.run(job)
+        write_whole(path, evidence.model_dump_json())
+        return evidence
+
+    def close(self) -> None:
+        self._inner.close()

@@ -1,0 +1,114 @@
+"""Streams events to the supervisor as they happen, one JSON line each, and caps output as it is produced."""
+
+import io
+import json
+import os
+import threading
+from typing import BinaryIO
+
+from grader.execution.job import MEGABYTE, Limits
+
+_CELL_TEXT_CHARACTERS = 100_000
+_PICTURE_SHARE = 0.8
+"""Pictures stop first, so that figures printed later can still be read."""
+
+
+class Channel:
+    """Discards everything until `connect`, so that the warm process can rehearse."""
+
+    def __init__(self) -> None:
+        self.cell = 0
+        self.busy = False
+        """An event is half written; raising a timeout now would corrupt the stream."""
+        self.evidence_bytes = 0
+        self._pipe: BinaryIO | None = None
+        self._owner = 0
+        self._lock = threading.RLock()
+        self._scratch = "\0"
+        self._output_limit = self._output_bytes = self._cell_characters = 0
+        self._pending_stream = "stdout"
+        self._pending: list[str] = []
+        self._notes: set[tuple[int, str, str]] = set()
+
+    def connect(self, pipe: BinaryIO, limits: Limits, scratch: str) -> None:
+        self._pipe, self._owner, self._scratch = pipe, os.getpid(), scratch
+        self._output_limit = limits.output_mb * MEGABYTE
+        self._output_bytes = self.evidence_bytes = 0
+        self._pending.clear()
+        self._notes.clear()
+
+    def begin_cell(self, cell: int) -> None:
+        self.flush()
+        self.cell, self._cell_characters = cell, 0
+        self.send("cell")
+
+    def send(self, event: str, **fields: object) -> None:
+        with self._lock:
+            self.flush()
+            self.evidence_bytes += self._write({"event": event, **fields})
+
+    def note(self, kind: str, subject: str = "") -> None:
+        if (self.cell, kind, subject) not in self._notes:
+            self._notes.add((self.cell, kind, subject))
+            self.send("note", kind=kind, subject=subject)
+
+    def print(self, stream: str, text: str) -> None:
+        with self._lock:
+            room = _CELL_TEXT_CHARACTERS - self._cell_characters
+            if stream != self._pending_stream:
+                self.flush()
+            if room > 0:
+                self._pending_stream = stream
+                self._pending.append(text[:room])
+                self._cell_characters += len(text)
+            if len(text) > room:
+                self.note("output-capped")
+
+    def show(self, kind: str, data: dict[str, str]) -> None:
+        with self._lock:
+            self.flush()
+            self._output(kind, data, self._output_limit * _PICTURE_SHARE)
+
+    def flush(self) -> None:
+        with self._lock:
+            if self._pending:
+                text, self._pending = "".join(self._pending), []
+                self._output(self._pending_stream, {"text/plain": text}, self._output_limit)
+
+    def _output(self, kind: str, data: dict[str, str], limit: float) -> None:
+        if self._output_bytes + sum(map(len, data.values())) > limit:
+            self.note("output-capped")
+        else:
+            self._output_bytes += self._write({"event": "output", "kind": kind, "data": data})
+
+    def _write(self, fields: dict[str, object]) -> int:
+        if self._pipe is None or os.getpid() != self._owner:
+            return 0
+        # The scratch folder's name differs from run to run, and means nothing to the student.
+        text = json.dumps({"cell": self.cell, **fields}, ensure_ascii=False).replace(self._scratch, "")
+        line = text.encode(errors="replace") + b"\n"
+        self.busy = True
+        try:
+            self._pipe.write(line)
+            self._pipe.flush()
+        finally:
+            self.busy = False
+        return len(line)
+
+
+class Stream(io.TextIOBase):
+    """The notebook's `sys.stdout` or `sys.stderr`."""
+
+    encoding = "utf-8"
+
+    def __init__(self, channel: Channel, name: str) -> None:
+        self._channel, self.name = channel, name
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, text: str) -> int:
+        if not isinstance(text, str):
+            raise TypeError(f"write() argument must be str, not {type(text).__name__}")
+        self._channel.print(self.name, text)
+        return len(text)

@@ -1,0 +1,44 @@
+"""Runs a notebook's `!command`. Installers are noted and skipped."""
+
+import codecs
+import os
+import re
+import subprocess
+from collections.abc import Iterator
+
+from grader.execution.kernel.channel import Channel
+from grader.execution.kernel.files import Files
+
+_PIP_INSTALL = re.compile(r"\b(?:pip3?|conda|mamba)\s[^;&|\n]*?\binstall\b([^;&|\n]*)")
+_ONLY_AN_INSTALLER = re.compile(r"\s*(?:sudo\s+)?(?:\S*python\S*\s+-m\s+)?(?:pip3?|apt|apt-get|conda)\s[^;&|\n]*")
+_ABSOLUTE_PATH = re.compile(r"(?<![\w/.:~-])/(?:My Drive|[\w/.-])+")
+_NOT_FOUND = re.compile(r"([\w.+-]+): (?:command )?not found")
+
+
+class Commands:
+    def __init__(self, channel: Channel, files: Files) -> None:
+        self._channel, self._files = channel, files
+        self.exit_code = 0
+
+    def output_of(self, command: str) -> Iterator[str]:
+        self.exit_code = 0
+        for arguments in _PIP_INSTALL.findall(command):
+            for package in re.findall(r"(?<![\w-])[A-Za-z][\w.-]*", arguments):
+                self._channel.note("installed", package)
+        if _ONLY_AN_INSTALLER.fullmatch(command):
+            return
+        command = _ABSOLUTE_PATH.sub(lambda path: self._files.local(path[0]), command)
+        shell = "/bin/bash" if os.path.exists("/bin/bash") else None
+        decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        process = subprocess.Popen(
+            command, shell=True, executable=shell, bufsize=0,
+            stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+        )  # fmt: skip
+        assert process.stdout
+        with process.stdout as pipe:
+            while chunk := pipe.read(65536):
+                text = decoder.decode(chunk)
+                for program in _NOT_FOUND.findall(text[:1000])[:3]:
+                    self._channel.note("missing-program", program)
+                yield text
+        self.exit_code = process.wait()

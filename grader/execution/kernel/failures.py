@@ -1,0 +1,137 @@
+"""Says what kind of failure an exception is, and which earlier failure it follows from."""
+
+import ast
+import errno
+import re
+import sys
+import urllib.error
+from dataclasses import dataclass, field
+
+OUTSIDE_CAUSES = ("input", "self-check", "package", "network", "file", "denied")
+"""Kinds that may work on Colab. The rest of such a cell still runs."""
+
+_CHANGED_IN_PLACE = re.compile(r"(\w+)(?:\[[^\n]*\])?\.(?:fit\w*\(|append\(|\w+\([^\n]*inplace)")
+_ASSIGNED = re.compile(r"^[ \t　]*(?:(?:def|class) +(\w+)|(?:from \S+ )?import +(.+)|([\w, ]+?)(?:\[.*\])? *=)", re.M)
+
+
+class NeedsInput(BaseException):
+    """Not an Exception, so that a loop that asks again after any error ends too."""
+
+
+class SelfCheck(BaseException):
+    """A self-check that was left in. As a failure, it excuses whatever uses its result."""
+
+
+class CellTimeout(KeyboardInterrupt):
+    pass
+
+
+class SessionEnded(BaseException):
+    """`exit()`, which on Colab ends the session."""
+
+
+def classify(error: BaseException) -> tuple[str, str]:
+    """The failure's kind and its subject."""
+    for error_type, kind in _PLAIN_KINDS:
+        if isinstance(error, error_type):
+            return kind, ""
+    if isinstance(error, ImportError):
+        return _classify_import(error)
+    if isinstance(error, urllib.error.URLError):
+        return "network", str(getattr(error.reason, "filename", None) or "")
+    if isinstance(error, OSError):
+        return _classify_os_error(error)
+    return "error", (error.name or "") if isinstance(error, NameError) else ""
+
+
+_PLAIN_KINDS = (
+    (NeedsInput, "input"),
+    (SelfCheck, "self-check"),
+    (CellTimeout, "timeout"),
+    (MemoryError, "memory"),
+    (SessionEnded, "crash"),
+)
+
+
+def _classify_import(error: ImportError) -> tuple[str, str]:
+    # pandas wraps the error when an optional package, such as tabulate, is absent.
+    root = error.__context__ if isinstance(error.__context__, ModuleNotFoundError) else error
+    package = (root.name or "").partition(".")[0]
+    if isinstance(root, ModuleNotFoundError) and (package == "google" or package not in sys.modules):
+        return "package", package
+    return "error", ""
+
+
+def _classify_os_error(error: OSError) -> tuple[str, str]:
+    subject = str(error.filename or "")
+    if isinstance(error, FileNotFoundError):
+        return "file", subject
+    if error.errno in (errno.EFBIG, errno.ENOSPC):
+        return "disk", subject
+    if error.errno == errno.ENOMEM:
+        return "memory", subject
+    if error.errno == errno.ENETUNREACH or type(error).__name__ == "gaierror":
+        return "network", subject
+    return ("denied" if error.errno in (errno.EPERM, errno.EACCES, errno.ENOSYS) else "error"), subject
+
+
+@dataclass(frozen=True)
+class Origin:
+    cell: int
+    kind: str
+
+
+@dataclass
+class Consequences:
+    """Tracks the variables that a failure left undefined or stale."""
+
+    _spoiled: dict[str, Origin] = field(default_factory=dict)
+    _function_bodies: dict[str, str] = field(default_factory=dict)
+
+    def origin(self, error: BaseException, code: str) -> Origin | None:
+        if isinstance(error, NameError):
+            return self._spoiled.get(error.name or "") or self._spoiled.get("*")
+        if isinstance(error, SyntaxError):
+            return None
+        return self._read_origin(code)
+
+    def failed(self, code: str, origin: Origin) -> None:
+        self._spoiled.update(dict.fromkeys(_written(code), origin))
+
+    def succeeded(self, statement: ast.stmt) -> None:
+        if isinstance(statement, ast.FunctionDef):
+            self._function_bodies[statement.name] = source_of(statement)
+        if not self._spoiled:
+            return
+        reads = (node.id for node in ast.walk(statement) if isinstance(node, ast.Name) and type(node.ctx) is ast.Load)
+        code = source_of(statement)
+        if origin := self._read_origin(" ".join(reads)):
+            self.failed(code, origin)
+        else:
+            for name in _written(code):
+                self._spoiled.pop(name, None)
+
+    def calls_reached(self, code: str) -> list[str]:
+        """The calls in the code, and in the notebook's own functions that it calls."""
+        return calls_in("\n".join([code, *(self._function_bodies.get(name, "") for name in calls_in(code))]))
+
+    def _read_origin(self, code: str) -> Origin | None:
+        return next((self._spoiled[word] for word in re.findall(r"\w+", code) if word in self._spoiled), None)
+
+
+def calls_in(code: str) -> list[str]:
+    return sorted(set(re.findall(r"\b(\w{1,80})\s*\(", code)))[:200]
+
+
+def source_of(statement: ast.stmt) -> str:
+    """The statement as code. For a cell magic such as `%%time`, the code inside it."""
+    match statement:
+        case ast.Expr(ast.Call(ast.Attribute(attr="run_cell_magic"), [_, _, ast.Constant(str(body))])):
+            return body
+    return ast.unparse(statement)
+
+
+def _written(code: str) -> set[str]:
+    """Names that the code sets or changes. Read as text, because a cell with a syntax error has no syntax tree."""
+    targets = " ".join(part for match in _ASSIGNED.findall(re.sub(r"^\((.*?)\) =", r"\1 =", code)) for part in match)
+    return {*re.findall(r"\w+|\*", targets), *_CHANGED_IN_PLACE.findall(code)} - {"as"}

@@ -1,0 +1,152 @@
+"""Gives the notebook Colab's `/content`, and finds offered data by name whatever path or URL it asks for."""
+
+import builtins
+import errno
+import functools
+import importlib.util
+import io
+import os
+import urllib.error
+import urllib.request
+import urllib.response
+from collections.abc import Callable
+from email.message import Message
+from pathlib import Path
+from typing import Any
+
+from grader.execution.filenames import name_key
+
+_REDIRECTED_ROOTS = ("/content", "/kaggle", "/gdrive", "/tmp", "/root")
+_ONE_PATH = ("access", "chmod", "lstat", "mkdir", "open", "readlink", "remove", "rmdir", "unlink", "utime")
+_TWO_PATHS = ("link", "rename", "replace", "symlink")
+_FONTS = (".ttf", ".ttc", ".otf")
+_OFFLINE = "there is no network during grading"
+
+
+class Files:
+    """Install before NumPy and pandas are imported: they keep their own references to `open`."""
+
+    def __init__(self, software: list[str]) -> None:
+        self.scratch = ""
+        self.offered: dict[str, str] = {}
+        self._software = tuple(software)
+        self._stat, self._mkdir = os.stat, os.mkdir
+
+    @property
+    def content(self) -> str:
+        return os.path.join(self.scratch, "content")
+
+    def install(self) -> None:
+        builtins.open = io.open = self._open(io.open)
+        os.stat = self._with_paths(os.stat, self._readable)
+        for name in _ONE_PATH:
+            setattr(os, name, self._with_paths(getattr(os, name), self.local))
+        for name in _TWO_PATHS:
+            setattr(os, name, self._with_paths(getattr(os, name), self.local, count=2))
+        for name in ("chdir", "listdir", "scandir"):
+            setattr(os, name, self._with_paths(getattr(os, name), self._folder))
+        urllib.request.OpenerDirector.open = self._open_url(urllib.request.OpenerDirector.open)  # type: ignore[method-assign]
+        self._answer_requests()
+
+    def move_in(self, scratch: str, files: dict[str, bytes]) -> None:
+        self.scratch = scratch
+        for folder in ("content/sample_data", "root", "tmp"):
+            Path(scratch, folder).mkdir(parents=True)
+        for name, content in files.items():
+            Path(self.content, name).write_bytes(content)
+        self.offered = {name_key(name): os.path.join(self.content, name) for name in files}
+        os.chdir(self.content)
+
+    def local(self, path: str) -> str:
+        """Where one of Colab's paths lies in the scratch folder."""
+        if not self.scratch or path.startswith((self.scratch, *self._software)):
+            return path
+        if any(path == root or path.startswith(root + "/") for root in _REDIRECTED_ROOTS):
+            return self.scratch + path.replace("/drive/My Drive", "/drive/MyDrive")
+        return path
+
+    def _exists(self, path: str) -> bool:
+        try:
+            self._stat(path)
+        except (OSError, ValueError):
+            return False
+        return True
+
+    def _readable(self, path: str) -> str:
+        local = self.local(path)
+        if not self.scratch or path.startswith(self._software) or self._exists(local):
+            return local
+        if path.lower().endswith(_FONTS):
+            # A Japanese font that `!apt install` would have brought.
+            package = importlib.util.find_spec("matplotlib_fontja")
+            return str(Path(str(package and package.origin)).with_name("fonts") / "ipaexg.ttf")
+        return self.offered.get(name_key(path), local)
+
+    def _folder(self, path: str) -> str:
+        """The student's Drive folders are unknown, so any that the notebook names exists and holds the data."""
+        local = self.local(path)
+        in_drive = self.scratch and os.path.abspath(local).startswith(self.scratch)
+        if in_drive and not self._exists(local) and any(word in local for word in ("drive", "input")):
+            os.makedirs(local)
+            for source in self.offered.values():
+                os.link(source, os.path.join(local, os.path.basename(source)))
+        return local
+
+    def _with_paths(self, function: Any, resolve: Callable[[str], str], count: int = 1) -> Any:
+        @functools.wraps(function)
+        def redirected(*args: Any, **options: Any) -> Any:
+            paths = [_resolved(path, resolve) for path in args[:count]]
+            return function(*paths, *args[count:], **options)
+
+        # shutil asks these sets what each function can do.
+        for abilities in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
+            if function in abilities:
+                abilities.add(redirected)
+        return redirected
+
+    def _open(self, real_open: Any) -> Any:
+        def to_write(path: str) -> str:
+            self._folder(os.path.dirname(path) or ".")
+            return self.local(path)
+
+        @functools.wraps(real_open)
+        def redirected(file: Any, mode: str = "r", *args: Any, **options: Any) -> Any:
+            return real_open(_resolved(file, self._readable if "r" in mode else to_write), mode, *args, **options)
+
+        return _NotAMethod(redirected)
+
+    def _open_url(self, real_open: Any) -> Any:
+        def answer(opener: Any, request: Any, *args: Any, **options: Any) -> Any:
+            url = getattr(request, "full_url", request)
+            if not url.startswith(("http", "ftp")):
+                return real_open(opener, request, *args, **options)
+            if path := self.offered.get(name_key(url)):
+                return urllib.response.addinfourl(io.BytesIO(Path(path).read_bytes()), Message(), url, 200)
+            raise urllib.error.URLError(OSError(errno.ENETUNREACH, _OFFLINE, url))
+
+        return answer
+
+    def _answer_requests(self) -> None:
+        import requests
+
+        def send(adapter: Any, request: Any, **options: Any) -> requests.Response:
+            if not (path := self.offered.get(name_key(request.url))):
+                raise requests.ConnectionError(errno.ENETUNREACH, _OFFLINE, request.url)
+            response = requests.Response()
+            response.status_code, response.url, response.request = 200, request.url, request
+            response.raw, response.encoding = io.BytesIO(Path(path).read_bytes()), "utf-8"
+            return response
+
+        requests.adapters.HTTPAdapter.send = send  # type: ignore[method-assign, assignment]
+
+
+def _resolved(path: Any, resolve: Callable[[str], str]) -> Any:
+    text = os.fspath(path) if isinstance(path, os.PathLike) else path
+    return resolve(text) if isinstance(text, str) else path
+
+
+class _NotAMethod(functools.partial[Any]):
+    """Like the built-in `open`, stays unbound when a class stores it as an attribute."""
+
+    def __get__(self, instance: object, owner: object = None) -> "_NotAMethod":
+        return self

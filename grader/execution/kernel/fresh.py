@@ -1,0 +1,13 @@
+"""Runs one notebook in a newly started Python, for systems without `fork`. Job in, events out."""
+
+import os
+
+from grader.execution.kernel.session import Session
+
+
+def main() -> None:
+    requests, events = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    session = Session()
+    session.watch()
+    session.run(requests, events, sandbox=None)

@@ -1,0 +1,76 @@
+"""Wraps library functions so that the probe sees the notebook's calls and never changes their outcome."""
+
+import functools
+import inspect
+import sys
+import threading
+import warnings
+from collections.abc import Callable
+from types import FrameType
+from typing import Any
+
+Observer = Callable[[dict[str, Any], Any], None]
+"""Takes the call's arguments by name, and its result."""
+
+# What these do with models is their own business: a forest's trees, cross-validation folds.
+_INNER_WORK = (
+    "sklearn.calibration", "sklearn.ensemble", "sklearn.feature_selection", "sklearn.impute", "sklearn.inspection",
+    "sklearn.model_selection._validation", "sklearn.multiclass", "sklearn.multioutput", "sklearn.semi_supervised",
+)  # fmt: skip
+
+
+class _Depth(threading.local):
+    value = 0
+
+
+_depth = _Depth()
+
+
+def _is_inner_work() -> bool:
+    frame: FrameType | None = sys._getframe(2)
+    while frame:
+        if frame.f_globals.get("__name__", "").startswith(_INNER_WORK):
+            return True
+        frame = frame.f_back
+    return False
+
+
+def observed(function: Any, observer: Observer, *, hides_inner_calls: bool = True) -> Any:
+    @functools.wraps(function)
+    def wrapper(*args: Any, **options: Any) -> Any:
+        if _depth.value or _is_inner_work():
+            return function(*args, **options)
+        _depth.value = int(hides_inner_calls)
+        try:
+            result = function(*args, **options)
+            _depth.value = 1
+            arguments = _signature(function).bind(*args, **options)
+            arguments.apply_defaults()
+            _observe(observer, arguments.arguments, result)
+        finally:
+            _depth.value = 0
+        return result
+
+    wrapper.is_observed = True  # type: ignore[attr-defined]
+    return wrapper
+
+
+_signature = functools.cache(inspect.signature)
+on_probe_failure: list[Callable[[Exception], None]] = []
+
+
+def _observe(observer: Observer, arguments: dict[str, Any], result: Any) -> None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            observer(arguments, result)
+    except Exception as error:  # The probe's own failure must not become the student's.
+        for report in on_probe_failure:
+            report(error)
+
+
+def replace_everywhere(function: Any, replacement: Any) -> None:
+    """Replace a function in each module of its package that imported it by name."""
+    package, own_name = function.__module__.partition(".")[0], function.__name__
+    for name, module in list(sys.modules.items()):
+        if name.partition(".")[0] == package and vars(module).get(own_name) is function:
+            setattr(module, own_name, replacement)

@@ -1,0 +1,115 @@
+"""Records the notebook's calls to scikit-learn's metrics, with their arguments and results."""
+
+import functools
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn import metrics, model_selection
+from sklearn.model_selection._search import BaseSearchCV
+from sklearn.utils.multiclass import unique_labels
+
+from grader.execution.kernel.hooks import observed, replace_everywhere
+from grader.execution.kernel.recorder import Recorder, label_text, labels_of
+
+_RATES = ("precision", "recall", "f1")
+_MOST_ROWS = 100_000
+_MOST_SCORES = 300
+
+
+class MetricProbe:
+    def __init__(self, recorder: Recorder) -> None:
+        self.recorder = recorder
+
+    def install(self) -> None:
+        observers: dict[Any, Any] = {
+            metrics.accuracy_score: self._accuracy,
+            metrics.precision_score: functools.partial(self._rate, "precision"),
+            metrics.recall_score: functools.partial(self._rate, "recall"),
+            metrics.f1_score: functools.partial(self._rate, "f1"),
+            metrics.precision_recall_fscore_support: self._all_rates,
+            metrics.classification_report: self._report,
+            metrics.confusion_matrix: self._matrix,
+            metrics.r2_score: self._other_score,
+            metrics.balanced_accuracy_score: self._other_score,
+            metrics.roc_auc_score: self._other_score,
+            model_selection.cross_val_score: self._other_score,
+            model_selection.cross_validate: lambda call, result: self._other_scores(*result.values()),
+            model_selection.cross_val_predict: self._cross_validated_predictions,
+            pd.crosstab: self._crosstab,
+        }
+        for function, observer in observers.items():
+            replace_everywhere(function, observed(function, observer))
+        BaseSearchCV.fit = observed(BaseSearchCV.fit, self._search, hides_inner_calls=False)
+
+    def _send(self, name: str, call: dict[str, Any], result: Any, **fields: Any) -> None:
+        first, second = call["y_true"], call["y_pred"]
+        if call.get("sample_weight") is not None or len(first) > _MOST_ROWS:
+            self._other_scores(result)
+        elif self.recorder.has_room():
+            self.recorder.channel.send(
+                "metric", name=name, first=labels_of(first), second=labels_of(second),
+                first_from=self.recorder.predictions.of(first), second_from=self.recorder.predictions.of(second),
+                values=np.ravel(result).astype(float).tolist(), **fields,
+            )  # fmt: skip
+
+    def _accuracy(self, call: dict[str, Any], result: Any) -> None:
+        self._send("accuracy", call, result if call["normalize"] else result / len(call["y_true"]))
+
+    def _rate(self, name: str, call: dict[str, Any], result: Any) -> None:
+        average = call["average"]
+        if _is_multilabel(call) or (average not in (None, "binary") and call["labels"] is not None):
+            self._other_scores(result)
+        elif average == "binary":
+            self._send(name, call, result, labels=[label_text(call["pos_label"])])
+        elif average is None:
+            self._send(name, call, result, labels=_labels(call))
+        else:
+            self._send(name, call, result, average=average)
+
+    def _all_rates(self, call: dict[str, Any], result: Any) -> None:
+        for name, values in zip(_RATES if call.get("beta", 1) == 1 else _RATES[:2], result, strict=False):
+            self._rate(name, call, values)
+
+    def _report(self, call: dict[str, Any], result: Any) -> None:
+        pair = call["y_true"], call["y_pred"]
+        self._send("accuracy", call, metrics.accuracy_score(*pair))
+        rates = metrics.precision_recall_fscore_support(*pair, labels=call["labels"])
+        self._all_rates(call | {"average": None}, rates)
+
+    def _matrix(self, call: dict[str, Any], result: Any) -> None:
+        if call["normalize"]:
+            result = metrics.confusion_matrix(call["y_true"], call["y_pred"], labels=call["labels"])
+        self._send("confusion_matrix", call, result, labels=_labels(call))
+
+    def _crosstab(self, call: dict[str, Any], result: Any) -> None:
+        pair = {"y_true": call["index"], "y_pred": call["columns"]}
+        shapes = {np.shape(side) for side in pair.values() if not isinstance(side, list) or np.isscalar(side[0])}
+        if call["values"] is None and shapes == {(len(call["index"]),)} == {(len(call["columns"]),)}:
+            self._send("crosstab", pair, 0)
+
+    def _cross_validated_predictions(self, call: dict[str, Any], result: Any) -> None:
+        if call["method"] == "predict":
+            self.recorder.predictions.remember(result, 0)
+            self._other_scores(np.mean(np.ravel(result) == np.ravel(call["y"])))
+
+    def _search(self, call: dict[str, Any], search: Any) -> None:
+        means = [scores for key, scores in search.cv_results_.items() if key.startswith("mean_test")]
+        self._other_scores(*(np.unique(scores)[::-1] for scores in means))
+
+    def _other_score(self, call: dict[str, Any], result: Any) -> None:
+        self._other_scores(result)
+
+    def _other_scores(self, *groups: Any) -> None:
+        arrays = [np.ravel(group) for group in groups if np.asarray(group).dtype.kind in "fi"]
+        values = [float(value) for array in arrays for value in (array.mean(), *array[:_MOST_SCORES])]
+        if self.recorder.has_room():
+            self.recorder.channel.send("other-scores", values=values)
+
+
+def _is_multilabel(call: dict[str, Any]) -> bool:
+    return np.shape(call["y_true"])[1:] not in ((), (1,))
+
+
+def _labels(call: dict[str, Any]) -> list[str]:
+    return labels_of(unique_labels(call["y_true"], call["y_pred"]) if call["labels"] is None else call["labels"])

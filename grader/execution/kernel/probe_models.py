@@ -1,0 +1,117 @@
+"""Records what the notebook asks of scikit-learn's models: fits, predictions, drawings and splits."""
+
+import functools
+import inspect
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from sklearn import model_selection, tree
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+
+from grader.execution.kernel.hooks import observed, replace_everywhere
+from grader.execution.kernel.recorder import Recorder
+
+
+class ModelProbe:
+    def __init__(self, recorder: Recorder) -> None:
+        self.recorder = recorder
+        self._chance_before_fit = False
+
+    def install(self) -> None:
+        for model_class in _descendants(BaseEstimator):
+            self._watch_class(model_class)
+        self._watch_future_classes()
+        classifier = tree.DecisionTreeClassifier
+        classifier.predict_proba = observed(classifier.predict_proba, self._probabilities)
+        for function in (tree.plot_tree, tree.export_graphviz, tree.export_text):
+            replace_everywhere(function, observed(function, functools.partial(self._drawing, function.__name__)))
+        replace_everywhere(model_selection.train_test_split, self._with_positions(model_selection.train_test_split))
+        model_selection.BaseCrossValidator.split = self._counting_folds(model_selection.BaseCrossValidator.split)
+
+    def _watch_future_classes(self) -> None:
+        def on_new_class(model_class: Any, /, **options: Any) -> None:
+            super(BaseEstimator, model_class).__init_subclass__(**options)
+            self._watch_class(model_class)
+
+        BaseEstimator.__init_subclass__ = classmethod(on_new_class)
+
+    def _watch_class(self, model_class: type) -> None:
+        # A student's own wrapper around a tree is looked through, like a Pipeline.
+        if not issubclass(model_class, ClassifierMixin | RegressorMixin):
+            return
+        for owner in (owner for owner in model_class.__mro__ if owner.__module__ != "__main__"):
+            for name, observer in (("fit", self._fit), ("predict", self._prediction)):
+                method = vars(owner).get(name)
+                if inspect.isfunction(method) and not hasattr(method, "is_observed"):
+                    watched = observed(method, observer)
+                    setattr(owner, name, self._noting_chance(watched) if name == "fit" else watched)
+
+    def _noting_chance(self, fit: Any) -> Any:
+        """An unseeded tree draws random numbers itself; what matters is whether its data did."""
+
+        @functools.wraps(fit)
+        def wrapper(*args: Any, **options: Any) -> Any:
+            self._chance_before_fit = self.recorder.chance.used
+            return fit(*args, **options)
+
+        return wrapper
+
+    def _fit(self, call: dict[str, Any], result: Any) -> None:
+        model, X, y = list(call.values())[:3]
+        if isinstance(model, ClassifierMixin | RegressorMixin):
+            self.recorder.fit(model, X, y, call.get("sample_weight"), self._chance_before_fit)
+
+    def _prediction(self, call: dict[str, Any], predicted: Any) -> None:
+        model, X = list(call.values())[:2]
+        self.recorder.prediction(model, X, predicted)
+
+    def _probabilities(self, call: dict[str, Any], result: Any) -> None:
+        self._prediction(call, call["self"].predict(call["X"]))
+
+    def _drawing(self, function: str, call: dict[str, Any], result: Any) -> None:
+        self.recorder.channel.send(
+            "drawing", fit=self.recorder.fit_id(call["decision_tree"]), function=function,
+            feature_names=_names(call["feature_names"]), class_names=_names(call["class_names"]),
+        )  # fmt: skip
+
+    def _with_positions(self, split: Any) -> Any:
+        """Split the row numbers along with the data: a NumPy array has no index to say where its rows came from."""
+
+        @functools.wraps(split)
+        def wrapper(*arrays: Any, **options: Any) -> Any:
+            if not arrays or not all(isinstance(array, np.ndarray) and array.ndim for array in arrays):
+                return split(*arrays, **options)
+            if len({len(array) for array in arrays}) > 1:
+                return split(*arrays, **options)
+            known = self.recorder.positions.of(arrays[0])
+            *parts, train, test = split(*arrays, np.arange(len(arrays[0])) if known is None else known, **options)
+            for number, part in enumerate(parts):
+                self.recorder.positions.remember(part, test if number % 2 else train)
+            return parts
+
+        return wrapper
+
+    def _counting_folds(self, split: Any) -> Any:
+        @functools.wraps(split)
+        def wrapper(*args: Any, **options: Any) -> Iterator[Any]:
+            self.recorder.open_folds += 1
+            try:
+                yield from split(*args, **options)
+            finally:
+                self.recorder.open_folds -= 1
+
+        return wrapper
+
+
+def _descendants(base: type[Any]) -> Iterator[type]:
+    for subclass in base.__subclasses__():
+        yield subclass
+        yield from _descendants(subclass)
+
+
+def _names(names: Any) -> list[str] | None:
+    if names is None or isinstance(names, bool):
+        return None
+    in_order = [names[position] for position in sorted(names)] if isinstance(names, dict) else names
+    return [str(name)[:80] for name in list(in_order)[:1000]]

@@ -1,0 +1,209 @@
+"""Turns live models and arrays into evidence, within a budget that a huge search cannot exhaust."""
+
+import functools
+import hashlib
+import itertools
+import weakref
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.base import is_classifier
+from sklearn.tree import BaseDecisionTree
+from sklearn.utils.class_weight import compute_sample_weight
+
+from grader.execution.job import EVIDENCE_BYTES
+from grader.execution.kernel.chance import Chance
+from grader.execution.kernel.channel import Channel
+
+_TABLE_VALUES = 500_000
+_EVENTS_PER_CELL = 400
+_ROUTINE_BYTES = EVIDENCE_BYTES // 2
+"""Past this, only what a drawing needs and each cell's last tree are recorded."""
+_CELL_BYTES = _ROUTINE_BYTES // 4
+
+
+@functools.lru_cache(maxsize=4096, typed=True)
+def label_text(value: Any) -> str:
+    if isinstance(value, bool | int | float | np.number | np.bool_):
+        number = float(value)
+        return str(int(number)) if number.is_integer() else repr(number)
+    return str(value)[:80].replace("|", "/")
+
+
+def labels_of(values: Any) -> list[str]:
+    array = np.asarray(values)
+    return ["|".join(map(label_text, row)) for row in array.reshape(len(array), -1).tolist()]
+
+
+class Origins:
+    """Remembers a fact about an array for as long as that very array lives."""
+
+    def __init__(self) -> None:
+        self._facts: dict[int, tuple[weakref.ref[Any], Any]] = {}
+
+    def remember(self, array: Any, fact: Any) -> None:
+        if isinstance(array, np.ndarray):
+            key = id(array)
+            self._facts[key] = weakref.ref(array, lambda _: self._facts.pop(key, None)), fact
+
+    def of(self, array: Any) -> Any:
+        return self._facts.get(id(array), (None, None))[1]
+
+
+@dataclass
+class _Fitted:
+    table: tuple[Any, list[str] | None]
+    targets: Any
+    fields: dict[str, Any]
+    tree_fields: dict[str, Any]
+    grown: bytes
+    id: int | None = None
+    recorded: bytes = b""
+
+
+class Recorder:
+    def __init__(self, channel: Channel, chance: Chance) -> None:
+        self.channel, self.chance = channel, chance
+        self.positions, self.predictions = Origins(), Origins()
+        self.open_folds = 0
+        self._ids = itertools.count(1)
+        self._tables: dict[bytes, int] = {}
+        self._fitted: weakref.WeakKeyDictionary[Any, _Fitted] = weakref.WeakKeyDictionary()
+        self._unrecorded_tree: Any = None
+        self._cell_events = self._cell_start = 0
+
+    def has_room(self) -> bool:
+        self._cell_events += 1
+        used = self.channel.evidence_bytes
+        if self._cell_events <= _EVENTS_PER_CELL and used < min(_ROUTINE_BYTES, self._cell_start + _CELL_BYTES):
+            return True
+        self.channel.note("evidence-capped")
+        return False
+
+    def end_cell(self) -> None:
+        if self._unrecorded_tree is not None:
+            self.fit_id(self._unrecorded_tree)
+        self._unrecorded_tree, self._cell_events, self._cell_start = None, 0, self.channel.evidence_bytes
+
+    def fit(self, model: Any, X: Any, y: Any, sample_weight: Any, after_chance: bool) -> None:
+        self._fitted.pop(model, None)
+        if (table := self._numbers(X)) is None:
+            return
+        is_tree = isinstance(model, BaseDecisionTree)
+        fields = {
+            "cell": self.channel.cell,
+            "estimator": type(model).__name__,
+            "row_hints": self._row_hints(X, y),
+            "after_chance": after_chance,
+            "in_fold": self.open_folds > 0,
+        }
+        tree_fields = _tree_fields(model, y, sample_weight) if is_tree else {}
+        self._fitted[model] = _Fitted(table, np.array(y), fields, tree_fields, _digest(model))
+        if self.has_room():
+            self.fit_id(model)
+        elif is_tree:
+            self._unrecorded_tree = model
+
+    def fit_id(self, model: Any) -> int | None:
+        """The id of the model as it stands now, recording it first if it is new or was edited."""
+        if (fitted := self._fitted.get(model)) is None:
+            return None
+        state = _digest(model)
+        if fitted.id is None or state != fitted.recorded:
+            if self.channel.evidence_bytes > EVIDENCE_BYTES * 0.75:
+                return None
+            tree = fitted.tree_fields and {
+                **fitted.tree_fields,
+                "nodes": _nodes(model),
+                "edited": state != fitted.grown,
+            }
+            table = self._table_id(*fitted.table)
+            fitted.id, fitted.recorded = next(self._ids), state
+            labels = labels_of(fitted.targets)
+            self.channel.send("fit", id=fitted.id, table=table, labels=labels, tree=tree or None, **fitted.fields)
+        return fitted.id
+
+    def prediction(self, model: Any, X: Any, predicted: Any) -> None:
+        if not self.has_room() or (fit := self.fit_id(model)) is None or (table := self._numbers(X)) is None:
+            return
+        table_id, prediction = self._table_id(*table), next(self._ids)
+        self.predictions.remember(predicted, prediction)
+        self.channel.send(
+            "prediction", id=prediction, fit=fit, table=table_id, labels=labels_of(predicted),
+            row_hints=self._row_hints(X),
+        )  # fmt: skip
+
+    def _numbers(self, X: Any) -> tuple[Any, list[str] | None] | None:
+        if np.prod(np.shape(X)) > _TABLE_VALUES:
+            self.channel.note("evidence-capped")
+            return None
+        names = [str(name)[:80] for name in X.columns] if isinstance(X, pd.DataFrame) else None
+        if names is not None:
+            X = X.astype(np.float32)
+        # Trees compare in single precision, so the evidence must too.
+        return np.array(X.toarray() if sparse.issparse(X) else X, dtype=np.float32), names
+
+    def _table_id(self, values: Any, names: list[str] | None) -> int:
+        key = hashlib.sha256(repr((values.shape, names)).encode() + values.tobytes()).digest()
+        if key not in self._tables:
+            table = next(self._ids)
+            self.channel.send("table", id=table, columns=values.T.tolist(), names=names)
+            self._tables[key] = table
+        return self._tables[key]
+
+    def _row_hints(self, *arrays: Any) -> list[list[int]]:
+        hints: list[list[int]] = []
+        for array in arrays:
+            indexed = isinstance(array, pd.DataFrame | pd.Series) and pd.api.types.is_integer_dtype(array.index)
+            hint = array.index if indexed else self.positions.of(array)
+            if hint is not None and hint.tolist() not in hints:
+                hints.append(hint.tolist())
+        return hints
+
+
+def _digest(model: Any) -> bytes:
+    if not isinstance(model, BaseDecisionTree):
+        return b""
+    tree = model.tree_
+    parts = (tree.children_left, tree.children_right, tree.feature, tree.threshold, tree.n_node_samples, tree.value)
+    return hashlib.sha256(b"".join(part.tobytes() for part in parts)).digest()
+
+
+def _tree_fields(model: Any, y: Any, sample_weight: Any) -> dict[str, Any]:
+    settings = {name: _plain(value) for name, value in model.get_params().items()}
+    seeded = settings.pop("random_state") is not None
+    weights = None if sample_weight is None else np.broadcast_to(np.asarray(sample_weight, float), len(y))
+    if settings.get("class_weight") is not None:
+        settings["class_weight"] = str(settings["class_weight"])
+        by_class = compute_sample_weight(model.class_weight, np.asarray(y).reshape(len(y), -1))
+        weights = by_class if weights is None else by_class * weights
+    classes = None
+    if is_classifier(model):
+        classes = [labels_of(output) for output in (model.classes_ if model.n_outputs_ > 1 else [model.classes_])]
+    return {"settings": settings, "seeded": seeded, "classes": classes, "weights": _plain(weights)}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return value if value is None or isinstance(value, int | float | str) else str(value)
+
+
+def _nodes(model: Any) -> list[dict[str, Any]]:
+    tree = model.tree_
+    columns = {
+        "left": tree.children_left,
+        "right": tree.children_right,
+        "feature": tree.feature,
+        "threshold": tree.threshold,
+        "missing_go_left": tree.missing_go_to_left.astype(bool),
+        "samples": tree.n_node_samples,
+        "value": tree.value,
+    }
+    rows = zip(*(column.tolist() for column in columns.values()), strict=True)
+    return [dict(zip(columns, row, strict=True)) for row in rows]

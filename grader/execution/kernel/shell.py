@@ -1,0 +1,168 @@
+"""An IPython shell that behaves as Colab's does, and reports outputs and failures to the channel."""
+
+import ast
+import base64
+import linecache
+import re
+import sys
+import traceback
+from typing import Any
+
+from IPython.core.displayhook import DisplayHook
+from IPython.core.displaypub import DisplayPublisher
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.text import LSString, SList
+from traitlets.config import Config
+
+from grader.execution.kernel.chance import Chance
+from grader.execution.kernel.channel import Channel
+from grader.execution.kernel.commands import Commands
+from grader.execution.kernel.failures import OUTSIDE_CAUSES, Consequences, Origin, SessionEnded, classify, source_of
+
+_KEPT_TYPES = ("text/plain", "text/html", "text/markdown", "image/png", "image/jpeg", "image/svg+xml")
+_BARE_PIP = re.compile(r"^(\s*)(pip3? +install\b)")
+_MESSAGE_CHARACTERS = 600
+
+
+def _kept(bundle: dict[str, Any]) -> dict[str, str]:
+    return {
+        mime: base64.b64encode(content).decode() if isinstance(content, bytes) else str(content)
+        for mime, content in bundle.items()
+        if mime in _KEPT_TYPES
+    }
+
+
+class _ResultHook(DisplayHook):
+    def write_output_prompt(self) -> None:
+        pass
+
+    def write_format_data(self, format_dict: dict[str, Any], md_dict: object = None) -> None:
+        self.shell.channel.show("result", _kept(format_dict))  # type: ignore[union-attr]
+
+    def finish_displayhook(self) -> None:
+        self._is_active = False
+
+
+class _Publisher(DisplayPublisher):
+    shell: "NotebookShell"
+
+    def publish(self, data: dict[str, Any], *args: Any, **options: Any) -> None:
+        self.shell.channel.show("display", _kept(data))
+
+    def clear_output(self, wait: bool = False) -> None:
+        self.shell.channel.show("clear", {})
+
+
+class NotebookShell(InteractiveShell):
+    channel: Channel
+    commands: Commands
+    chance: Chance
+    _consequences: Consequences
+    _remaining: list[ast.stmt]
+    """The running statement and those after it."""
+    _unparsed = ""
+    """The cell's source, for a failure that comes before it has statements."""
+    _go_on = False
+
+    @classmethod
+    def start(cls, channel: Channel, commands: Commands, chance: Chance) -> "NotebookShell":
+        config = Config({"HistoryManager": {"enabled": False}})
+        shell = cls.instance(config=config, displayhook_class=_ResultHook, display_pub_class=_Publisher)
+        shell.channel, shell.commands, shell.chance = channel, commands, chance
+        shell._consequences, shell._remaining = Consequences(), []
+        for name in ("pip", "conda", "mamba", "uv", "tensorflow_version"):
+            shell.register_magic_function(lambda line: shell._run_command(f"pip {line}"), "line", name)
+        for name in ("bash", "sh", "shell"):
+            shell.register_magic_function(lambda line, cell: shell._run_command(cell), "cell", name)
+        shell.register_magic_function(lambda line: None, "line", "matplotlib")
+        shell.enable_matplotlib("inline")
+        return shell
+
+    def run_notebook_cell(self, source: str) -> None:
+        self._unparsed = source
+        self.run_cell(_as_colab_reads(source), store_history=True)
+
+    async def run_ast_nodes(  # type: ignore[override]
+        self, nodelist: list[ast.stmt], cell_name: str, interactivity: str = "last_expr", **options: Any
+    ) -> bool:
+        """Run statement by statement, so that one which only works on Colab does not take the rest with it."""
+        self._unparsed = ""
+        for position, statement in enumerate(nodelist):
+            shown = interactivity if statement is nodelist[-1] or interactivity == "all" else "none"
+            self._remaining = nodelist[position:]
+            failed = await super().run_ast_nodes([statement], cell_name, interactivity=shown, **options)
+            self._remaining = []
+            if not failed:
+                self._consequences.succeeded(statement)
+            elif not self._go_on:
+                return True
+        return False
+
+    def showtraceback(self, exc_tuple: Any = None, *args: Any, **options: Any) -> None:
+        error = (exc_tuple or sys.exc_info())[1]
+        if error is not None:
+            self.report(error)
+
+    def showsyntaxerror(self, *args: Any, **options: Any) -> None:
+        self.showtraceback()
+
+    def showindentationerror(self) -> None:
+        self.showtraceback()
+
+    def report(self, error: BaseException) -> None:
+        statements = [source_of(statement) for statement in self._remaining] or [self._unparsed]
+        kind, subject = classify(error)
+        earlier = self._consequences.origin(error, statements[0]) if kind in ("error", "file") else None
+        origin = earlier or Origin(self.channel.cell, kind)
+        self._go_on = origin.kind in OUTSIDE_CAUSES
+        blocked = statements[0] if self._go_on else "\n".join(statements)
+        self._consequences.failed(blocked, origin)
+        name, line = type(error).__name__, _failing_line(error)
+        message = str(error.msg if isinstance(error, SyntaxError) else error)[:_MESSAGE_CHARACTERS]
+        if origin.kind != "self-check":
+            self.channel.show("error", {"text/plain": f"{line}\n{name}: {message}".strip()})
+        self.channel.send(
+            "failure", kind=kind, name=name, message=message, line=line, subject=subject[:_MESSAGE_CHARACTERS],
+            cause=earlier and earlier.cell, blocked_calls=self._consequences.calls_reached(blocked),
+            after_chance=self.chance.used,
+        )  # fmt: skip
+
+    def skip_cell(self, source: str) -> None:
+        self._consequences.failed(source, Origin(self.channel.cell, "crash"))
+
+    def system(self, cmd: str) -> None:
+        self._run_command(self.var_expand(cmd, depth=1))
+
+    def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
+        text = "".join(self.commands.output_of(self.var_expand(cmd, depth=depth + 1)))
+        return SList(text.splitlines()) if split else LSString(text)
+
+    def enable_gui(self, gui: object = None) -> None:
+        pass
+
+    def ask_exit(self) -> None:
+        raise SessionEnded("exit() ends the Colab session")
+
+    def _run_command(self, command: str) -> None:
+        for text in self.commands.output_of(command):
+            sys.stdout.write(text)
+        self.user_ns["_exit_code"] = self.commands.exit_code
+
+
+def _as_colab_reads(source: str) -> str:
+    """Colab's IPython drops the first line's indent from every line that has it; newer ones are stricter."""
+    lines = source.splitlines(keepends=True)
+    first = next((line for line in lines if line.strip()), "")
+    indent = first[: len(first) - len(first.lstrip(" \t"))]
+    return "".join(_BARE_PIP.sub(r"\1!\2", line.removeprefix(indent)) for line in lines)
+
+
+def _failing_line(error: BaseException) -> str:
+    if isinstance(error, SyntaxError):
+        return (error.text or "").strip()[:_MESSAGE_CHARACTERS]
+    own = [
+        linecache.getline(frame.f_code.co_filename, number).strip()
+        for frame, number in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals.get("__name__") == "__main__" and number
+    ]
+    return own[-1][:_MESSAGE_CHARACTERS] if own else ""

@@ -1,0 +1,1 @@
+"""`python -m pip` ends here, successfully."""

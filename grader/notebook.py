@@ -1,0 +1,75 @@
+"""A notebook as it was handed in, reduced to what grading needs."""
+
+import hashlib
+import re
+from dataclasses import dataclass, field
+from typing import Literal
+
+_SELF_CHECK = re.compile(r"\bgrader\s*\.\s*check\s*\(|\bfrom\s+grader\s+import\b|^\s*!.*\bgrader\s+check\b", re.M)
+_UPLOADED = re.compile(r"^Saving .+ to (.+)$", re.M)
+
+
+@dataclass(frozen=True)
+class Saved:
+    """What a code cell showed when the student last ran it."""
+
+    count: int | None = None
+    text: str = ""
+    has_output: bool = False
+    has_picture: bool = False
+    failed: bool = False
+
+    @property
+    def ran_cleanly(self) -> bool:
+        return (self.count is not None or self.has_output) and not self.failed
+
+
+@dataclass(frozen=True)
+class Cell:
+    number: int
+    kind: Literal["code", "markdown", "raw"]
+    source: str
+    saved: Saved = Saved()
+
+    @property
+    def first_statement(self) -> str:
+        lines = (line.strip() for line in self.source.splitlines())
+        return next((line for line in lines if line and not line.startswith(("#", "import ", "from "))), "")
+
+    @property
+    def is_self_check(self) -> bool:
+        return bool(_SELF_CHECK.search(self.source))
+
+
+@dataclass(frozen=True)
+class Notebook:
+    cells: list[Cell]
+    marks: dict[tuple[str, str], int | None] = field(default_factory=dict)
+    """Kind and digest of each piece of Colab metadata that a copy would inherit, with the cell that holds it."""
+
+    @property
+    def digest(self) -> str:
+        """Changes with the cells and their saved outputs, but not with how the file was written."""
+        return hashlib.sha256(ascii(self.cells).encode()).hexdigest()[:12]
+
+    @property
+    def code_cells(self) -> list[Cell]:
+        return [cell for cell in self.cells if cell.kind == "code" and cell.source.strip()]
+
+    @property
+    def code(self) -> str:
+        return "\n".join(cell.source for cell in self.code_cells)
+
+    @property
+    def uploads(self) -> dict[int, list[str]]:
+        return {cell.number: names for cell in self.code_cells if (names := _UPLOADED.findall(cell.saved.text))}
+
+    def cell(self, number: int) -> Cell:
+        return self.cells[number - 1]
+
+    def in_saved_order(self) -> list[Cell]:
+        """The code cells as their execution counts order them. A cell without one follows the cell above it."""
+        counts, count = {}, 0
+        for cell in self.code_cells:
+            counts[cell.number] = count = cell.saved.count or count
+        return sorted(self.code_cells, key=lambda cell: counts[cell.number])
