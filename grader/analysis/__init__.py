@@ -1,0 +1,1 @@
+"""Turns evidence into findings. Does no I/O."""

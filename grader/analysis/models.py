@@ -1,0 +1,105 @@
+"""Each fitted model of a run, with the data it was fitted on recognised."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from grader.analysis import structure
+from grader.analysis.matching import Match, match, numbers
+from grader.analysis.task import Floats, Task
+from grader.analysis.verification import Fault, verify
+from grader.evidence import Evidence, Fit, Table, Tree
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    fit: Fit
+    table: Table
+    match: Match | None
+    """None unless the model was fitted on the assignment's data."""
+    is_on_lecture_data: bool = False
+
+    @property
+    def tree(self) -> Tree:
+        assert self.fit.tree, "only trees are asked for their nodes"
+        return self.fit.tree
+
+    @property
+    def data(self) -> Match:
+        assert self.match, "only models of the assignment's data are asked for it"
+        return self.match
+
+    @property
+    def is_task_tree(self) -> bool:
+        return self.fit.tree is not None and self.match is not None
+
+    @cached_property
+    def X(self) -> Floats:
+        return numbers(self.table)
+
+    @cached_property
+    def visits(self) -> dict[int, structure.Visit]:
+        """Empty for a malformed tree."""
+        try:
+            return structure.walk(self.tree, self.X)
+        except structure.MalformedTreeError:
+            return {}
+
+    @cached_property
+    def fault(self) -> Fault | None:
+        return verify(self.tree, self.X, self.fit.labels)
+
+    @cached_property
+    def training_predictions(self) -> list[str]:
+        return structure.predict(self.tree, self.visits) if self.visits else []
+
+    @property
+    def training_accuracy(self) -> float | None:
+        if not self.visits or self.tree.classes is None:
+            return None
+        return float(np.mean(np.array(self.training_predictions) == np.array(self.fit.labels)))
+
+    @property
+    def depth(self) -> int:
+        return max((visit.depth for visit in self.visits.values()), default=0)
+
+    @property
+    def leaf_count(self) -> int:
+        return len(list(structure.leaves(self.visits)))
+
+    @cached_property
+    def partition(self) -> str:
+        return structure.partition_digest(self.visits, self.match.rows if self.match else np.arange(len(self.X)))
+
+    @property
+    def is_valid_for_task(self) -> bool:
+        return self.data.labelling.kind == "target" and not self.data.leaks and not self.is_tampered
+
+    @property
+    def is_tampered(self) -> bool:
+        """A fault counts only in a tree that was edited: in any other, the verifier is as likely to be wrong."""
+        return not self.visits or (self.tree.edited and self.fault is not None)
+
+    def is_same_tree_as(self, other: "Model") -> bool:
+        return self is other or (other.is_task_tree and self.partition == other.partition)
+
+
+def recognise(evidence: Evidence, task: Task | None) -> dict[int, Model]:
+    """Every model by its id. A sweep fits the same data many times, so each table is matched once."""
+    tables, models = evidence.tables, {}
+    known: dict[object, tuple[Match | None, bool]] = {}
+    for fit in evidence.fits:
+        key = fit.table, tuple(fit.labels), tuple(map(tuple, fit.row_hints))
+        if key not in known:
+            known[key] = _match_either(tables[fit.table], fit, task) if task else (None, False)
+        models[fit.id] = Model(fit, tables[fit.table], *known[key])
+    return models
+
+
+def _match_either(table: Table, fit: Fit, task: Task) -> tuple[Match | None, bool]:
+    lecture = task.lecture and match(table, fit.labels, fit.row_hints, task.lecture)
+    assignment = match(table, fit.labels, fit.row_hints, task.dataset)
+    if lecture and (not assignment or lecture.bits > assignment.bits):
+        return None, True
+    return assignment, False

@@ -1,0 +1,45 @@
+"""Findings before they have points or words."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from grader.analysis.task import Text
+from grader.errors import UnreadableError
+
+Detail = str | Text | list[str] | list[Text]
+
+INVALIDATING = frozenset({"wrong-target", "target-leak", "labels-misaligned", "tree-invalid"})
+FAILURES = frozenset({"cell-error", "timeout", "out-of-memory", "crashed", "process-limit", "disk-limit"})
+DEDUCTIBLE = INVALIDATING | FAILURES | {
+    "no-tree", "wrong-estimator", "regression-tree", "wrong-settings", "data-altered", "missing-feature",
+    "identifier-feature", "overfitting", "no-figure", "wrong-figure", "wrong-feature-names", "wrong-class-names",
+    "metric-wrong", "metric-arguments-swapped", "metric-missing", "out-of-order", "outputs-missing",
+    "lecture-entropy", "lecture-gain", "lecture-tree",
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Observation:
+    code: str
+    cell: int | None = None
+    details: Mapping[str, Detail] = field(default_factory=dict)
+    variant: str = ""
+    """Picks a more exact message for the same code."""
+    free: bool = False
+    """Costs nothing whatever the rubric says: it is not the student's fault, or its cause is charged elsewhere."""
+    review: bool = False
+    only_if_charged: bool = False
+    """Concerns something optional, so it is shown only where the rubric gives that points."""
+
+
+def unsure(code: str, cell: int | None = None, variant: str = "", **details: Detail) -> Observation:
+    """Deduct nothing, and ask the instructor to look."""
+    return Observation(code, cell, details, variant, free=True, review=True)
+
+
+def unreadable(error: UnreadableError) -> Observation:
+    return unsure("unreadable", None, error.reason, detail=error.detail)
+
+
+def number_text(value: float) -> str:
+    return f"{value:.4f}".rstrip("0").rstrip(".")

@@ -1,0 +1,81 @@
+"""What is wrong with a tree's data, target, settings or splits."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from grader.analysis.matching import Match
+from grader.analysis.models import Model
+from grader.analysis.observations import Observation, number_text, unsure
+from grader.analysis.task import Attribute, Task
+from grader.evidence import Settings
+
+
+def comparable(settings: Settings) -> dict[str, Any]:
+    named = settings.model_dump()
+    return named | {"criterion": "entropy"} if settings.criterion == "log_loss" else named
+
+
+def check_tree(model: Model, task: Task) -> Iterator[Observation]:
+    data, cell = model.data, model.fit.cell
+    if data.labelling.kind == "other":
+        predicted = data.labelling.attribute
+        details = {"target": task.dataset.target.label} | ({"attribute": predicted.label} if predicted else {})
+        yield Observation("wrong-target", cell, details, "" if predicted else "unknown")
+        return
+    if data.labelling.kind == "misaligned":
+        yield Observation("labels-misaligned", cell)
+    elif data.leaks:
+        yield Observation("target-leak", cell, {"target": task.dataset.target.label})
+    elif model.is_tampered:
+        yield Observation("tree-invalid", cell, {"reason": model.fault.reason if model.fault else "malformed"})
+    elif model.fault:
+        yield unsure("tree-unverified", cell)
+    if model.tree.classes is None:
+        yield Observation("regression-tree", cell)
+    else:
+        yield from _check_settings(model, task)
+    yield from _check_values(data, cell)
+    yield from _check_attributes(data, cell)
+
+
+def _check_settings(model: Model, task: Task) -> Iterator[Observation]:
+    wanted, actual = comparable(Settings(**task.required_settings)), comparable(model.tree.settings)
+    if names := [name for name in task.required_settings if wanted[name] != actual[name]]:
+        details = {
+            side: ", ".join(f"{name}={values[name]!r}" for name in names)
+            for side, values in (("wanted", wanted), ("actual", actual))
+        }
+        yield Observation("wrong-settings", model.fit.cell, details)
+
+
+def _check_values(data: Match, cell: int) -> Iterator[Observation]:
+    mistyped = [(encoding.attribute, encoding.mistyped.tolist()) for encoding in data.encodings if encoding]
+    mistyped.append((data.dataset.target, list(data.labelling.mistyped)))
+    for attribute, positions in dict(pair for pair in mistyped if pair[1]).items():
+        row = int(data.rows[positions[0]])
+        value = attribute.values[row]
+        right = attribute.levels[int(value)].name if attribute.levels else number_text(value)
+        details = {"row": str(row), "value": right, "count": str(len(positions))}
+        yield Observation("data-altered", cell, {"attribute": attribute.label, **details})
+
+
+def _check_attributes(data: Match, cell: int) -> Iterator[Observation]:
+    for attribute in data.attributes:
+        if attribute.role == "identifier" and any(
+            it and it.attribute is attribute and it.keeps_every_value for it in data.encodings
+        ):
+            yield Observation("identifier-feature", cell, {"attribute": attribute.label})
+    absent = [it for it in data.dataset.attributes if it not in data.attributes and not _is_constant(it, data)]
+    for attribute in (it for it in absent if it.role == "required"):
+        if data.derived:
+            yield unsure("feature-unclear", cell, attribute=attribute.label)
+        else:
+            yield Observation("missing-feature", cell, {"attribute": attribute.label})
+    if (expected := [it.label for it in absent if it.role == "expected"]) and not data.derived:
+        yield Observation("missing-feature", cell, {"attribute": expected}, "optional", free=True)
+
+
+def _is_constant(attribute: Attribute, data: Match) -> bool:
+    """A split may leave an attribute with one value only, which no column can show."""
+    values = attribute.values[data.rows]
+    return bool((values == values[0]).all())

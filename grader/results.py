@@ -1,0 +1,232 @@
+"""What grading returns. `results.json` is `ClassResults`, written out."""
+
+from collections.abc import Callable
+from html import escape
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, PlainSerializer, PrivateAttr, ValidationError
+
+from grader.errors import UsageError
+
+if TYPE_CHECKING:
+    import pandas
+
+FILE_NAME = "results.json"
+
+Status = Literal["graded", "unreadable", "missing", "error"]
+Verdict = Literal["invalid", "identical", "equivalent", "valid"]
+Points = Annotated[float, PlainSerializer(lambda points: int(points) if points == int(points) else points)]
+
+
+class _Model(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+
+class Finding(_Model):
+    code: str
+    cell: int | None = None
+    """Counted from 1, text cells included."""
+    message: str
+    hint: str = ""
+    line: str = ""
+    """A line of the cell, by which to find it: Colab shows no cell numbers."""
+    points: Points = 0
+    """What it cost."""
+    criterion: str | None = None
+    needs_review: bool = False
+
+
+class TreeSummary(_Model):
+    verdict: Verdict | None = None
+    cell: int
+    rows: int
+    depth: int
+    leaves: int
+    estimator: str
+    settings: dict[str, Any]
+    """Those that differ from scikit-learn's defaults."""
+    attributes: list[str]
+    drawn: bool
+    training_accuracy: float | None
+    held_out_accuracy: float | None = None
+    cross_validated_accuracy: float | None = None
+
+
+class Metric(_Model):
+    name: str
+    reported: float | list[list[int]]
+    expected: float | list[list[int]] | None
+    correct: bool | None
+    """None when the grader is unsure."""
+    cell: int
+    tree_cell: int
+    rows: Literal["training", "held-out", "mixed", "unknown"]
+    detail: str = ""
+    """The class or the kind of average, where it is not the usual one."""
+
+
+class CriterionScore(_Model):
+    id: str
+    title: str
+    description: str
+    max_points: Points
+    automatic: Points | None
+    """None for a criterion that only a person scores."""
+    manual: Points | None = None
+
+    @property
+    def points(self) -> float:
+        """A criterion that awaits a person counts in full until then."""
+        return next(it for it in (self.manual, self.automatic, self.max_points) if it is not None)
+
+    @property
+    def is_pending(self) -> bool:
+        return self.manual is None and self.automatic is None
+
+
+class Notice(_Model):
+    """For the instructor only."""
+
+    code: str
+    message: str
+    needs_review: bool
+
+
+class Handed(_Model):
+    """What a student handed in."""
+
+    file: str | None = None
+    other_notebooks: list[str] = []
+    version: str | None = None
+    ids: dict[str, str] = {}
+    moodle_folder: str = ""
+    submitted_at: str | None = None
+    days_late: int | None = None
+
+
+class Decided(_Model):
+    """Which decision was applied, and the version of the notebook that it was made about."""
+
+    digest: str
+    version: str | None
+
+
+class Result(_Model):
+    student: str
+    name: str = ""
+    status: Status
+    score: Points | None = None
+    max_score: Points
+    pass_mark: Points
+    automatic_score: Points | None = None
+    late_penalty: Points = 0
+    excused: bool = False
+    needs_review: bool = False
+    report: str | None = None
+    findings: list[Finding] = []
+    """The costliest first."""
+    tree: TreeSummary | None = None
+    metrics: list[Metric] = []
+    criteria: list[CriterionScore] = []
+    comment: str = ""
+    notices: list[Notice] = []
+    submission: Handed = Handed()
+    decision: Decided | None = None
+
+    _render: Callable[[], str] | None = PrivateAttr(None)
+
+    @property
+    def passed(self) -> bool:
+        return self.score is not None and self.score >= self.pass_mark
+
+    @property
+    def is_final(self) -> bool:
+        return self.score is not None and not any(criterion.is_pending for criterion in self.criteria)
+
+    def to_html(self) -> str:
+        """The student's report: one self-contained page."""
+        if self._render is None:
+            raise UsageError(f"{self.student} has no report.")
+        return self._render()
+
+    def with_report(self, render: Callable[[], str]) -> Self:
+        self._render = render
+        return self
+
+    def _repr_html_(self) -> str | None:
+        if self._render is None:
+            return None
+        # Without a base of its own, a link to a cell would load the surrounding page into the frame.
+        page = escape(self.to_html().replace("<head>", '<head><base href="about:srcdoc">', 1))
+        style = "width:100%;height:720px;border:1px solid #ccc;border-radius:8px;background:#fff"
+        return (
+            f'<div><iframe title="grader" sandbox="allow-same-origin" style="{style}" srcdoc="{page}"></iframe></div>'
+        )
+
+    def __repr__(self) -> str:
+        outcome = self.status if self.score is None else f"{self.score:g}/{self.max_score:g}"
+        return f"<Result {self.student}: {outcome}>"
+
+
+class CopyHint(_Model):
+    students: list[str]
+    evidence: list[str]
+
+
+class ClassResults(_Model):
+    format: Literal[1] = 1
+    rubric: str
+    students: list[Result]
+    copy_hints: list[CopyHint] = []
+    notes: list[str] = []
+    """About the run as a whole, such as files that belong to no student."""
+
+    @classmethod
+    def load(cls, folder: str | Path) -> Self:
+        """Read what `grade` wrote to a folder."""
+        path = Path(folder, FILE_NAME)
+        try:
+            results = cls.model_validate_json(path.read_bytes())
+        except OSError as error:
+            raise UsageError(f"{path} cannot be read: {error.strerror}. Run `grader grade` first.") from error
+        except ValidationError as error:
+            raise UsageError(f"{path} was not written by this version of the grader, or is damaged.") from error
+        return results.with_reports_in(Path(folder))
+
+    def with_reports_in(self, folder: Path) -> Self:
+        for result in self.students:
+            if result.report:
+                result.with_report(_reader(folder.resolve() / result.report))
+        return self
+
+    def __getitem__(self, student: str) -> Result:
+        return {result.student: result for result in self.students}[student]
+
+    def to_dataframe(self) -> "pandas.DataFrame":
+        """One row per student, with a column per criterion."""
+        import pandas
+
+        columns = {"student", "name", "status", "score", "max_score", "automatic_score", "needs_review"}
+        rows = [
+            result.model_dump(include=columns)
+            | {"verdict": result.tree and result.tree.verdict, "findings": [it.code for it in result.findings]}
+            | {f"points.{criterion.id}": criterion.points for criterion in result.criteria}
+            for result in self.students
+        ]
+        return pandas.DataFrame(rows).set_index("student")
+
+    def _repr_html_(self) -> str:
+        return str(self.to_dataframe().to_html())
+
+
+def _reader(path: Path) -> Callable[[], str]:
+    return lambda: path.read_text("utf-8")
+
+
+class Inspection(_Model):
+    """What a notebook does, without a rubric."""
+
+    trees: list[TreeSummary]
+    metrics: list[Metric]
+    findings: list[Finding]
