@@ -1,0 +1,1 @@
+"""Finds submissions and reads the files people hand in. Never runs code."""

@@ -1,0 +1,110 @@
+"""Works out from the shape of a download which files are whose."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from grader.intake.files import Item
+from grader.intake.identity import Identity, Upload, lms_uploads, names_nobody
+from grader.text import plain
+
+# What a student might hand in instead of a notebook. Other loose files are the instructor's own.
+_INSTEAD_OF_A_NOTEBOOK = {
+    ".pdf", ".py", ".html", ".htm", ".txt", ".url", ".webloc", ".gdoc", ".doc", ".docx", ".rtf", ".pages",
+    ".png", ".jpg", ".jpeg", ".heic", ".zip", ".rar", ".7z", ".gz", ".tar", ".lzh", "",
+}  # fmt: skip
+_NOBODYS = re.compile(r"(?i)readme|license|makefile|requirements|index")
+_NOTEBOOKS_IN_A_SECTION = 4
+_FOLDERS_IN_A_SECTION = 3
+
+
+@dataclass
+class Layout:
+    assignment: str
+    """The notebook's expected name, without its extension."""
+    uploads: list[Upload] = field(default_factory=list)
+    ignored: list[Item] = field(default_factory=list)
+
+    def add_sources(self, sources: Sequence[Item], folder_names: Sequence[str]) -> None:
+        """`folder_names` holds the folder around each source, which names it when its own name does not."""
+        loose = []
+        for source, folder_name in zip(sources, folder_names, strict=True):
+            notebooks, is_one_of_many = source.notebooks(), len(sources) > 1
+            is_one_students = is_one_of_many and len(notebooks) == 1 and self._names_nobody(notebooks[0])
+            if source.children is None:
+                if is_one_students and folder_names.count(folder_name) == 1:
+                    self.uploads.append(Upload(Identity(folder_name), source))
+                else:
+                    loose.append(source)
+            elif is_one_students or lms_uploads([source]) or (is_one_of_many and source.is_repository):
+                loose.append(source)
+            else:
+                self._add_class(source.children, may_be_wrapped=True)
+        self._add_class(loose, are_all_wanted=True)
+
+    def _add_class(self, items: Sequence[Item], *, may_be_wrapped: bool = False, are_all_wanted: bool = False) -> None:
+        from_lms = lms_uploads(items)
+        self.uploads += from_lms
+        claimed = {upload.item for upload in from_lms}
+        rest = [item for item in items if item not in claimed]
+        holders = [item for item in rest if item.notebooks()]
+        if may_be_wrapped and not from_lms and len(holders) == 1 and self._is_wrapper(holders[0], rest):
+            self.ignored += [item for item in rest if item is not holders[0]]
+            self._add_class(holders[0].children or [], may_be_wrapped=True)
+            return
+        is_flat = 2 * sum(item.children is None for item in holders) > len(holders) or bool(from_lms)
+        for item in rest:
+            if item.children is not None and self._is_section(item):
+                self._add_class(item.children, may_be_wrapped=True)
+            elif are_all_wanted or _is_a_submission(item, is_flat):
+                anonymous = self._names_nobody(item)
+                self.uploads.append(Upload(Identity(item.stem or item.name, is_unidentified=anonymous), item))
+            else:
+                self.ignored.append(item)
+
+    def _names_nobody(self, item: Item) -> bool:
+        return names_nobody(item.stem, self.assignment)
+
+    def _is_wrapper(self, item: Item, siblings: Sequence[Item]) -> bool:
+        if item.children is None or item.is_repository:
+            return False
+        if any(other is not item and other.children and _is_a_submission(other, True) for other in siblings):
+            return False
+        if len(item.notebooks()) > 1 or lms_uploads(item.children):
+            return True
+        return sum(child.children is not None for child in item.children) > 1 and not any(
+            child.is_notebook for child in item.children
+        )
+
+    def _is_section(self, folder: Item) -> bool:
+        """One of several folders that each hold a part of the class."""
+        children = folder.children or []
+        if folder.is_repository:
+            return False
+        if len({upload.identity.student for upload in lms_uploads(children)}) > 1:
+            return True
+        if notebooks := [child for child in children if child.is_notebook]:
+            is_coursework = any(self._names_nobody(it) or it.stem.startswith(self.assignment[:5]) for it in notebooks)
+            return len(notebooks) >= _NOTEBOOKS_IN_A_SECTION and not is_coursework
+        holding = [child for child in children if any(map(self._names_nobody, child.notebooks()))]
+        return len(holding) >= _FOLDERS_IN_A_SECTION
+
+
+def _is_a_submission(item: Item, is_flat: bool) -> bool:
+    if item.children is not None:
+        return not is_flat or item.suffix == ".zip" or any(_is_a_submission(file, is_flat) for file in item.files())
+    is_a_stand_in = item.suffix in _INSTEAD_OF_A_NOTEBOOK and not _NOBODYS.fullmatch(item.stem)
+    return item.is_notebook or is_a_stand_in
+
+
+def with_id_pattern(uploads: Sequence[Upload], pattern: re.Pattern[str]) -> Iterator[Upload]:
+    """The id is the pattern's group `id`, its first group, or all that it matches."""
+    for upload in uploads:
+        names = (upload.item.name, *(file.name for file in upload.item.files()), upload.item.shown)
+        found = next(filter(None, (pattern.search(plain(name)) or pattern.search(name) for name in names)), None)
+        student = found and (found["id"] if "id" in pattern.groupindex else found[min(1, pattern.groups)])
+        if student:
+            identity = replace(upload.identity, student=student, is_certain=True, is_unidentified=False)
+        else:
+            identity = replace(upload.identity, is_unidentified=not upload.identity.is_certain)
+        yield replace(upload, identity=identity)

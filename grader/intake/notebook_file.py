@@ -1,0 +1,116 @@
+"""Reads a notebook file. The schema is not enforced, because Colab's own files break it."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from grader.errors import UnreadableError
+from grader.notebook import Cell, Notebook, Saved
+
+LARGEST_MB = 50
+_SHORTEST_RANDOM_ID = 8
+_NOTEBOOK_KEYS = re.compile(rb'"(?:nbformat|cells|worksheets)"\s*:')
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def looks_like_notebook(path: Path) -> bool:
+    with path.open("rb") as file:
+        start = file.read(65536)
+    return b"{" in start[:16] and bool(_NOTEBOOK_KEYS.search(start))
+
+
+def read_notebook(path: Path) -> Notebook:
+    try:
+        if path.stat().st_size > LARGEST_MB * 2**20:
+            raise UnreadableError("too-large", str(LARGEST_MB))
+        content = path.read_bytes()
+    except OSError as error:
+        raise UnreadableError("no-access", error.strerror or "") from error
+    return parse_notebook(content)
+
+
+def parse_notebook(content: bytes) -> Notebook:
+    if not content.strip():
+        raise UnreadableError("empty")
+    try:
+        document = json.loads(content, strict=False)
+    except UnicodeDecodeError as error:
+        cut_short = error.end == len(error.object)
+        raise UnreadableError(_why_not_json(content, "damaged" if cut_short else "encoding")) from error
+    except (ValueError, RecursionError) as error:
+        raise UnreadableError(_why_not_json(content, "damaged")) from error
+    raw_cells = _field(document, "cells")
+    if isinstance(worksheets := _field(document, "worksheets"), list):  # nbformat 3
+        raw_cells = [cell for worksheet in worksheets for cell in _items(_field(worksheet, "cells"))]
+    if not isinstance(raw_cells, list) or not all(isinstance(cell, dict) for cell in raw_cells):
+        raise UnreadableError("not-notebook")
+    cells = [_cell(number, raw) for number, raw in enumerate(raw_cells, 1)]
+    return Notebook(cells, dict(_marks(document, raw_cells)))
+
+
+def _why_not_json(content: bytes, otherwise: str) -> str:
+    start = content[:1024].lower()
+    if start.startswith(b"%pdf"):
+        return "pdf"
+    if b"<html" in start or b"<!doctype html" in start:
+        return "web-page"
+    return otherwise if b"{" in start[:16] else "not-notebook"
+
+
+def _field(value: Any, *keys: str) -> Any:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def _items(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def _text(value: Any) -> str:
+    text = value if isinstance(value, str) else "".join(part for part in _items(value) if isinstance(part, str))
+    return _LONE_SURROGATE.sub("\ufffd", text).replace("\r\n", "\n")
+
+
+def _cell(number: int, raw: dict[str, Any]) -> Cell:
+    kind, source = raw.get("cell_type"), _text(raw.get("source", raw.get("input")))
+    if kind == "code":
+        return Cell(number, "code", source, _saved(raw))
+    if kind == "heading":
+        return Cell(number, "markdown", f"# {source}")
+    return Cell(number, "markdown" if kind == "markdown" else "raw", source)
+
+
+def _saved(raw: dict[str, Any]) -> Saved:
+    outputs = [output for output in _items(raw.get("outputs")) if isinstance(output, dict)]
+    # nbformat 3 keeps an output's content beside its type, not under "data".
+    bundles = [output["data"] if isinstance(output.get("data"), dict) else output for output in outputs]
+    count = raw.get("execution_count", raw.get("prompt_number"))
+    return Saved(
+        count=count if isinstance(count, int) else None,
+        text="\n".join(_text(bundle.get("text/plain", bundle.get("text"))) for bundle in bundles),
+        has_output=bool(outputs),
+        has_picture=any(key.startswith(("image/", "png", "svg", "jpeg")) for bundle in bundles for key in bundle),
+        failed=any(output.get("output_type") in ("error", "pyerr") for output in outputs),
+    )
+
+
+def _marks(document: Any, raw_cells: list[Any]) -> Iterator[tuple[tuple[str, str], int | None]]:
+    """Only digests are kept, so that no account name or id can reach an output."""
+    colab = _field(document, "metadata", "colab")
+    found: list[tuple[str, Any, int | None]] = [("author", _field(colab, "authorship_tag"), None)]
+    found += [("origin", _field(origin, "file_id"), None) for origin in _items(_field(colab, "provenance"))]
+    for number, raw in enumerate(raw_cells, 1):
+        metadata = _field(raw, "metadata")
+        found += [
+            ("cell-id", _field(metadata, "id") or _field(raw, "id"), number),
+            ("output-id", _field(metadata, "outputId"), number),
+            ("run-time", _field(metadata, "executionInfo", "timestamp"), number),
+            ("account", _field(metadata, "executionInfo", "user", "userId"), None),
+        ]
+    for kind, value, cell in found:
+        if isinstance(value, str | int) and len(str(value)) >= _SHORTEST_RANDOM_ID:
+            yield (kind, hashlib.sha256(ascii(value).encode()).hexdigest()[:16]), cell
