@@ -1,0 +1,1 @@
+"""Rubrics, points and the instructor's decisions. Knows nothing of HTML."""

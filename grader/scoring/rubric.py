@@ -1,0 +1,138 @@
+"""Finds a rubric, and loads it with everything that it extends and refers to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from grader.analysis.task import Dataset, Task
+from grader.errors import UsageError
+from grader.execution.filenames import name_key
+from grader.resources import DEFAULT_RUBRIC, RUBRICS
+from grader.scoring.custom_checks import Check, load_check
+from grader.scoring.datasets import read_dataset
+from grader.scoring.rubric_file import DataTable, RubricFile
+from grader.scoring.toml_files import read_toml, validated
+
+FILE_NAME = "rubric.toml"
+_DATA_TABLES = ("data", "lecture")
+
+
+@dataclass(frozen=True, eq=False)
+class Rubric:
+    path: Path
+    file: RubricFile
+    task: Task
+    tables: dict[Path, Path]
+    """Where each data table that the rubric names was found."""
+    data_files: list[Path]
+    checks: dict[str, Check]
+    """By criterion."""
+
+    @property
+    def assignment(self) -> str:
+        return self.file.notebook.removesuffix(".ipynb")
+
+    @property
+    def private_paths(self) -> list[Path]:
+        return [self.path.parent, *filter(None, [self.file.references])]
+
+
+def load_rubric(name_or_path: str | PathLike[str] | None = None, data: Sequence[Path] = ()) -> Rubric:
+    """`data` is searched for a table that the rubric names but does not hold."""
+    path = find_rubric(name_or_path)
+    file = validated(RubricFile, read_with_bases(path), path)
+    datasets, tables, data_files = {}, {}, []
+    for key in _DATA_TABLES:
+        if table := getattr(file, key):
+            located = tables[table.file] = _locate(table, data, f"{path}: {key}.file")
+            data_files += [located, *table.extra_files]
+            datasets[key] = _dataset(table, located, f"{path}: {key}")
+    for key, wanted in [("references", file.references), *(("extra_files", it) for it in data_files)]:
+        if wanted and not wanted.exists():
+            raise UsageError(f"{path}: {key}: {wanted} does not exist.")
+    task = Task(
+        datasets["data"], datasets.get("lecture"), file.requires.settings, file.requires.metrics,
+        {str(name): meant for name, meant in file.feedback.handout_cells.items()}, file.feedback.held_out_accuracy,
+    )  # fmt: skip
+    checks = {
+        name: load_check(criterion.check, f"{path}: criteria.{name}.check")
+        for name, criterion in file.criteria.items()
+        if criterion.check
+    }
+    return Rubric(path, file, task, tables, data_files, checks)
+
+
+def find_rubric(name_or_path: str | PathLike[str] | None, folder: Path = Path()) -> Path:
+    if name_or_path is None:
+        return RUBRICS / DEFAULT_RUBRIC.read_text("utf-8").strip() / FILE_NAME
+    given = folder / name_or_path
+    for path in (given, given / FILE_NAME, RUBRICS / name_or_path / FILE_NAME):
+        if path.is_file():
+            return path.resolve()
+    built_in = ", ".join(sorted(path.parent.name for path in RUBRICS.glob(f"*/{FILE_NAME}")))
+    raise UsageError(
+        f"There is no rubric {str(name_or_path)!r}. Give the path of a {FILE_NAME}, or one of: {built_in}."
+    )
+
+
+def read_with_bases(path: Path, extending: Sequence[Path] = ()) -> dict[str, Any]:
+    """The rubric's keys laid over those of the rubric it extends, with every path made absolute."""
+    if path in extending:
+        raise UsageError(f"{path}: extends: the rubric extends itself.")
+    content = read_toml(path)
+    content.setdefault("name", path.parent.name if path.name == FILE_NAME else path.stem)
+    for table, key in path_keys(content):
+        value = table[key]
+        table[key] = (
+            [str(path.parent / str(it)) for it in value] if isinstance(value, list) else str(path.parent / value)
+        )
+    if (base_name := content.pop("extends", None)) is None:
+        return content
+    try:
+        base_path = find_rubric(str(base_name), path.parent)
+    except UsageError as error:
+        raise UsageError(f"{path}: extends: {error}") from None
+    base = read_with_bases(base_path, [*extending, path])
+    for key in _DATA_TABLES:
+        if isinstance(content.get(key), dict) and "file" in content[key]:
+            base.pop(key, None)  # Another table has other columns.
+    return _laid_over(base, content)
+
+
+def path_keys(content: dict[str, Any]) -> list[tuple[dict[str, Any], str]]:
+    """Each table and key that holds a path, or a list of them."""
+    criteria = content.get("criteria")
+    places = [(content, "references")]
+    places += [(content.get(table, {}), key) for table in _DATA_TABLES for key in ("file", "extra_files")]
+    places += [(criterion, "check") for criterion in (criteria.values() if isinstance(criteria, dict) else ())]
+    return [(table, key) for table, key in places if isinstance(table, dict) and isinstance(table.get(key), str | list)]
+
+
+def _laid_over(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in own.items():
+        if isinstance(value, dict) and isinstance(base.get(key), dict) and not value.keys() <= {"ja", "en"}:
+            merged[key] = _laid_over(base[key], value)
+        elif value is False and key in base:
+            del merged[key]
+        else:
+            merged[key] = value
+    return merged
+
+
+def _locate(table: DataTable, data: Sequence[Path], where: str) -> Path:
+    if table.file.is_file():
+        return table.file
+    offered = (file for path in data for file in (sorted(path.rglob("*")) if path.is_dir() else [path]))
+    if found := next((it for it in offered if name_key(it.name) == name_key(table.file.name) and it.is_file()), None):
+        return found
+    raise UsageError(f"{where}: {table.file.name} was not found. Pass it with --data. {table.source}".strip())
+
+
+def _dataset(table: DataTable, path: Path, where: str) -> Dataset:
+    try:
+        return read_dataset(table, path)
+    except ValueError as error:
+        raise UsageError(f"{where}.{error}") from None
