@@ -1,0 +1,126 @@
+"""The public functions. Each starts the notebook's process first and imports the rest while that warms up."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+
+from grader.execution.executors import CachingExecutor, Executor, LocalExecutor, can_confine
+from grader.results import ClassResults, Inspection, Result
+
+PathArgument = str | PathLike[str]
+Paths = PathArgument | Sequence[PathArgument]
+
+
+def grade_notebook(
+    path: PathArgument,
+    *,
+    rubric: PathArgument | None = None,
+    data: Paths = (),
+    lang: str = "ja",
+    limits: Mapping[str, float] | None = None,
+    sandbox: bool | None = True,
+    for_student: bool = False,
+) -> Result:
+    """Grade one notebook, or the folder that holds it.
+
+    `sandbox=None` confines the notebook where this machine can, and runs it anyway where it cannot.
+    `for_student` leaves the reference tree out of the report, unless the rubric allows it in a self-check.
+    """
+    with local_executor(sandbox, hidden=[Path(path)]) as executor:
+        from grader.pipeline.setup import build_grader
+        from grader.pipeline.single import check_path
+        from grader.scoring.rubric import load_rubric
+
+        loaded = load_rubric(rubric, as_paths(data))
+        grader = build_grader(loaded, executor, as_paths(data), lang, limits)
+        return check_path(Path(path), grader, for_student=for_student)
+
+
+def inspect_notebook(
+    path: PathArgument,
+    *,
+    data: Paths = (),
+    lang: str = "ja",
+    limits: Mapping[str, float] | None = None,
+    sandbox: bool = True,
+) -> Inspection:
+    """Run a notebook without a rubric, and list its trees, metrics and failures. Raises UnreadableError."""
+    with local_executor(sandbox, hidden=[Path(path)]) as executor:
+        from grader.execution.job import Limits
+        from grader.intake.data_files import files_beside, offered_files, read_shared_files
+        from grader.intake.notebook_file import read_notebook
+        from grader.pipeline.running import Runner
+        from grader.pipeline.setup import with_overrides
+        from grader.pipeline.single import inspect
+        from grader.reporting.words import Words
+
+        notebook = read_notebook(Path(path))
+        files = offered_files(notebook, read_shared_files(as_paths(data)), files_beside(Path(path).resolve()))
+        return inspect(notebook, files, Runner(executor, with_overrides(Limits(), limits), None), Words(lang))
+
+
+def grade_class(
+    submissions: Paths,
+    *,
+    out: PathArgument = "grading",
+    rubric: PathArgument | None = None,
+    data: Paths = (),
+    roster: PathArgument | None = None,
+    id_pattern: str | None = None,
+    decisions: PathArgument | None = None,
+    lang: str = "ja",
+    limits: Mapping[str, float] | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    sandbox: bool = True,
+    force: bool = False,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> ClassResults:
+    """Grade folders, zips or notebooks, and write the reports, overview, `grades.csv` and `results.json` to `out`."""
+    from grader.intake.collect import collect
+    from grader.intake.files import Scanner
+    from grader.intake.roster import read_roster
+    from grader.pipeline.output_folder import claim
+    from grader.scoring import decisions as decisions_file
+    from grader.scoring.rubric import load_rubric
+
+    sources, loaded = as_paths(submissions), load_rubric(rubric, as_paths(data))
+    listed = read_roster(Path(roster)) if roster else None
+    executor = _class_executor(scheduler, sandbox, jobs, hidden=[*sources, Path(out), *loaded.private_paths])
+    with contextlib.closing(executor), claim(Path(out)) as folder:
+        if isinstance(executor, LocalExecutor) and (force or not folder.evidence.exists()):
+            executor.warm_up()
+        from grader.pipeline.batch import Batch
+        from grader.pipeline.setup import build_grader
+
+        own_files = [folder.path, *as_paths(data), *([Path(roster)] if roster else [])]
+        collected = collect(sources, Scanner(folder.workspace, own_files), loaded.assignment, id_pattern, listed)
+        decisions_path = Path(decisions or folder.path / decisions_file.FILE_NAME)
+        if not decisions and not decisions_path.exists():
+            decisions_file.create_decisions_file(decisions_path, loaded.file)
+        decided = decisions_file.read_decisions(decisions_path, loaded.file)
+        caching = CachingExecutor(executor, folder.evidence, force=force)
+        return Batch(build_grader(loaded, caching, as_paths(data), lang, limits), folder, decided).run(
+            collected, progress
+        )
+
+
+def _class_executor(scheduler: str | None, sandbox: bool, jobs: int | None, hidden: Sequence[Path]) -> Executor:
+    if scheduler:
+        from grader.execution.cluster import ClusterExecutor
+
+        return ClusterExecutor(scheduler, confine=sandbox, parallelism=jobs)
+    return LocalExecutor(confine=sandbox, parallelism=jobs, hidden=hidden, many_jobs=True)
+
+
+@contextlib.contextmanager
+def local_executor(sandbox: bool | None, hidden: Sequence[Path] = ()) -> Iterator[LocalExecutor]:
+    executor = LocalExecutor(confine=can_confine() if sandbox is None else sandbox, hidden=hidden)
+    with contextlib.closing(executor):
+        executor.warm_up()
+        yield executor
+
+
+def as_paths(paths: Paths) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | PathLike) else [Path(path) for path in paths]

@@ -1,0 +1,1 @@
+"""For instructors who set an assignment: a new rubric, its validation, and the kit that students get."""

@@ -1,0 +1,80 @@
+"""What an instructor hands out: the grader with one rubric and no solution code, and a starter repository."""
+
+import importlib.metadata
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+import tomli_w
+from wheel.wheelfile import WheelFile
+
+from grader.authoring.templating import render, require_empty
+from grader.execution.executors import Executor
+from grader.intake.data_files import read_shared_files
+from grader.pipeline.solutions import SUMMARIES, load_references
+from grader.resources import ACTION, DEFAULT_RUBRIC, PACKAGE
+from grader.scoring.rubric import FILE_NAME, Rubric, path_keys, read_with_bases
+from grader.storage import write_whole
+
+_LEFT_OUT = {"rubrics", "reference", "__pycache__"}
+_WHEEL = "Wheel-Version: 1.0\nGenerator: grader\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+_REFERENCES = "references.json"
+
+
+def build_kit(
+    rubric: Rubric, executor: Executor, data: Sequence[Path], out: Path, url: str | None
+) -> tuple[Path, Path]:
+    """Returns the package and the starter repository."""
+    require_empty(out)
+    files = {
+        f"grader/rubrics/{rubric.file.name}/{name}": it for name, it in _rubric_files(rubric, executor, data).items()
+    }
+    files[f"grader/rubrics/{DEFAULT_RUBRIC.name}"] = rubric.file.name.encode()
+    wheel = _write_wheel(out, files)
+    starter, vendored = out / "starter", Path(".github", "grader")
+    (starter / vendored).mkdir(parents=True)
+    for file in (wheel, ACTION):
+        shutil.copyfile(file, starter / vendored / file.name)
+    values = {"rubric": rubric.file, "folder": vendored.as_posix(), "wheel": wheel.name, "url": url and url.rstrip("/")}
+    write_whole(starter / ".github" / "workflows" / "check.yml", render("workflow.yml.j2", **values))
+    write_whole(starter / "README.md", render("README.ja.md.j2", **values))
+    return wheel, starter
+
+
+def _rubric_files(rubric: Rubric, executor: Executor, data: Sequence[Path]) -> dict[str, bytes]:
+    """The rubric as one folder that needs nothing outside it."""
+    shared = read_shared_files([*rubric.data_files, *data])
+    references = load_references(rubric, shared, executor)
+    if not rubric.file.feedback.show_reference_in_self_check:
+        references = [it.model_copy(update={"outline": None, "metrics": {}}) for it in references]
+    files = {f"data/{name}": content for name, content in shared.items()}
+    content = read_with_bases(rubric.path)
+    for position, (table, key) in enumerate(path_keys(content)):
+        if key == "check":
+            path, _, function = table[key].rpartition(":")
+            files[f"check{position}.py"], table[key] = Path(path).read_bytes(), f"check{position}.py:{function}"
+        elif key == "file":
+            table[key] = f"data/{rubric.tables[Path(table[key])].name}"
+        elif key == "extra_files":
+            del table[key]
+    content["references"], content["data"]["extra_files"] = _REFERENCES, [f"data/{name}" for name in shared]
+    return files | {_REFERENCES: SUMMARIES.dump_json(references), FILE_NAME: tomli_w.dumps(content).encode()}
+
+
+def _write_wheel(folder: Path, extra: dict[str, bytes]) -> Path:
+    installed = importlib.metadata.distribution("grader")
+    folder.mkdir(parents=True, exist_ok=True)
+    path = folder / f"grader-{installed.version}-py3-none-any.whl"
+    with WheelFile(path, "w") as wheel:
+        for file in sorted(PACKAGE.rglob("*")):
+            if file.is_file() and not _LEFT_OUT & set(file.relative_to(PACKAGE).parts):
+                wheel.write(file, file.relative_to(PACKAGE.parent).as_posix())
+        headers = (installed.read_text("METADATA") or "").partition("\n\n")[0]
+        info = {
+            "METADATA": f"{headers}\n",
+            "WHEEL": _WHEEL,
+            "entry_points.txt": installed.read_text("entry_points.txt"),
+        }
+        for name, content in (extra | {f"{wheel.dist_info_path}/{name}": it for name, it in info.items()}).items():
+            wheel.writestr(name, content)
+    return path

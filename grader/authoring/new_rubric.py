@@ -1,0 +1,95 @@
+"""Writes a rubric from what a solution was seen to do."""
+
+import re
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from grader.analysis.confusion import NAMES
+from grader.analysis.figure_checks import drawings_of
+from grader.analysis.matching import Match
+from grader.analysis.models import Model
+from grader.analysis.run import Run
+from grader.analysis.saved_checks import check_outputs_saved
+from grader.analysis.task import Attribute
+from grader.authoring.data_search import find_data
+from grader.authoring.templating import render, require_empty
+from grader.errors import UnreadableError, UsageError
+from grader.execution.executors import Executor
+from grader.execution.job import Job
+from grader.intake.data_files import files_beside, offered_files, read_shared_files
+from grader.intake.notebook_file import read_notebook
+from grader.scoring.rubric import FILE_NAME
+from grader.storage import write_whole
+
+
+def write_rubric(folder: Path, solution: Path, data: Sequence[Path], executor: Executor) -> Path:
+    require_empty(folder)
+    try:
+        notebook = read_notebook(solution)
+    except UnreadableError as error:
+        raise UsageError(f"{solution} is not a usable notebook ({error.reason}).") from None
+    beside = files_beside(solution.resolve(), solution.stem)
+    files = offered_files(notebook, read_shared_files(data), beside)
+    cells = [(cell.number, cell.source) for cell in notebook.code_cells]
+    evidence = executor.run(Job(cells, files=files, uploads=notebook.uploads, surveys_data=True))
+    run = Run(notebook, notebook.code_cells, evidence, None)
+    model = _answer(run, solution)
+    source, matched = find_data(model, evidence, files)
+    dataset, drawings = matched.dataset, drawings_of(model, evidence)
+    name = re.sub(r"[^\w.-]|^\W", "_", folder.resolve().name)
+    rubric = render(
+        "rubric.toml.j2",
+        name=name,
+        solution=solution.name,
+        data_file=source.name,
+        extra_files=[name for name in files if name != source.name],
+        dataset=dataset,
+        class_names=_class_names(source.class_names, [it.class_names for it in drawings], model, matched),
+        positive=_positive(model, matched),
+        roles={attribute.name: _role(attribute, matched) for attribute in dataset.attributes},
+        settings=model.tree.settings.model_dump(exclude_defaults=True),
+        metrics=[name for name in NAMES if any(it.name == name for it in run.measurements)],
+        is_drawn=bool(drawings),
+        has_outputs=not any(check_outputs_saved(model, evidence, notebook)),
+        holds_rows_out=len(set(matched.rows.tolist())) < dataset.size,
+    )
+    for file_name, content in (files | {source.name: source.content}).items():
+        write_whole(folder / file_name, content)
+    (folder / "reference").mkdir()
+    shutil.copyfile(solution, folder / "reference" / f"{solution.stem}.ipynb")
+    write_whole(folder / FILE_NAME, rubric)
+    return folder / FILE_NAME
+
+
+def _answer(run: Run, solution: Path) -> Model:
+    trees = [model for model in run.models.values() if model.fit.tree and model.tree.classes]
+    if not trees:
+        raise UsageError(f"{solution} fits no DecisionTreeClassifier here. `grader inspect` shows what it does.")
+    return run.most_prominent(trees)[0]
+
+
+def _class_names(
+    from_data: list[str], from_drawings: list[list[str] | None], model: Model, matched: Match
+) -> dict[str, str]:
+    """Words for the target's values, where the data set or the drawing has them."""
+    levels, classes = matched.dataset.target.levels, matched.labelling.classes
+    if from_data:
+        return {
+            it.name: from_data[int(it.name)] for it in levels if it.name.isdigit() and int(it.name) < len(from_data)
+        }
+    names, labels = next(filter(None, from_drawings), []), (model.tree.classes or [[]])[0]
+    return {levels[classes[label]].name: name for label, name in zip(labels, names, strict=False) if label in classes}
+
+
+def _positive(model: Model, matched: Match) -> str | None:
+    levels = matched.dataset.target.levels
+    return levels[matched.labelling.classes[max(model.fit.labels)]].name if len(levels) == 2 else None
+
+
+def _role(attribute: Attribute, matched: Match) -> str:
+    if attribute in matched.attributes:
+        return "expected"
+    return "identifier" if not attribute.levels and (np.diff(attribute.values) == 1).all() else "optional"

@@ -1,0 +1,37 @@
+"""Checks that a rubric loads, and that its own solutions get full marks."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from grader.execution.executors import Executor
+from grader.intake.data_files import read_shared_files
+from grader.pipeline.solutions import assess_solutions
+from grader.reporting.terminal import finding_lines
+from grader.reporting.words import Words
+from grader.scoring.rubric import load_rubric
+
+
+def validate_rubric(name_or_path: str | Path, data: Sequence[Path], executor: Executor) -> tuple[list[str], bool]:
+    """What was found, and whether the rubric is fit for use. Raises UsageError for one that does not load."""
+    rubric, words = load_rubric(name_or_path, data), Words("en")
+    dataset, criteria = rubric.task.dataset, rubric.file.criteria
+    most = sum(criterion.points for criterion in criteria.values() if not criterion.manual)
+    lines = [
+        f"{rubric.file.name}: {rubric.file.max_score:g} points; "
+        f"{dataset.size} rows, {len(dataset.attributes)} attributes, target {dataset.target.name}"
+    ]
+    is_valid = True
+    solutions = assess_solutions(rubric, read_shared_files([*rubric.data_files, *data]), executor)
+    for path, solution in solutions.items():
+        model = solution.model
+        accuracy = f", training accuracy {model.training_accuracy}" if model else ""
+        lines.append(f"{path.name}: {solution.tally.total:g} / {most:g}{accuracy}")
+        problems = [it for it in solution.tally.charges if it.points or it.observation.review]
+        for charge in problems:
+            finding = words.finding(charge.observation, solution.run.notebook, charge.criterion, charge.points)
+            lines += [f"    {line}" for line in finding_lines(finding, words)]
+        is_broken = any(it.points or it.observation.code == "check-failed" for it in problems)
+        is_valid &= bool(model and model.is_valid_for_task) and not is_broken
+    if not solutions:
+        lines.append("It has no reference notebooks to run.")
+    return [*lines, "The rubric is valid." if is_valid else "A reference solution does not get full marks."], is_valid

@@ -1,0 +1,36 @@
+"""`grader doctor`."""
+
+import importlib.metadata
+import platform
+
+import click
+
+from grader.execution import environment, sandbox
+from grader.execution.executors import can_confine, usable_cores
+from grader.execution.job import Limits
+
+
+@click.command()
+def doctor() -> None:
+    """Show what this machine enforces, and how its libraries differ from Colab's."""
+    click.echo(f"{platform.system()} {platform.release()}, {usable_cores()} cores\n")
+    if can_confine():
+        from grader.execution.trial import try_the_sandbox
+
+        click.echo(f"Sandbox: Landlock version {sandbox.landlock_abi()} and seccomp. A trial notebook tried to:")
+        for attempt, was_blocked in try_the_sandbox().items():
+            click.echo(f"  {attempt:<40}{'blocked' if was_blocked else 'NOT BLOCKED'}")
+    else:
+        click.echo(f"Sandbox: not available, because {sandbox.why_unavailable() or 'there is no fork'}.")
+        click.echo("  `check` works. `grade` needs Linux (WSL2 or a container will do), or --no-sandbox.")
+    click.echo("\nDefault limits: " + ", ".join(f"{name}={value}" for name, value in vars(Limits()).items()))
+    click.echo(f"\n{'':<16}{'here':<12}Colab")
+    versions = {"Python": (platform.python_version(), environment.COLAB_PYTHON)}
+    versions |= {name: (importlib.metadata.version(name), it) for name, it in environment.COLAB_VERSIONS.items()}
+    for name, (here, on_colab) in versions.items():
+        differs = here.split(".")[:2] != on_colab.split(".")[:2]
+        click.echo(f"  {name:<14}{here:<12}{on_colab:<10}{'differs' * differs}".rstrip())
+    if not environment.has_graphviz():
+        click.echo(
+            "\nGraphviz's `dot` is not installed. Reports show a placeholder for its pictures; no points are lost."
+        )

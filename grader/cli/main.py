@@ -1,0 +1,52 @@
+"""The `grader` command."""
+
+import io
+import logging
+import signal
+import sys
+import traceback
+
+import click
+
+from grader.cli.authoring import kit, new, validate
+from grader.cli.check import check, inspect
+from grader.cli.doctor import doctor
+from grader.cli.export import export
+from grader.cli.grade import grade
+from grader.errors import ExitCode, GraderError, UsageError
+
+
+@click.group(commands=[grade, check, inspect, export, new, validate, kit, doctor])
+@click.version_option(package_name="grader")
+def cli() -> None:
+    """Grade free-form decision-tree notebooks.
+
+    Exit status: 0 done, 1 a check did not pass, 2 wrong usage or an unusable rubric, 3 the grader itself failed.
+    """
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    logging.basicConfig(format="%(message)s")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    try:
+        return int(cli.main(arguments, "grader", standalone_mode=False) or ExitCode.DONE)
+    except click.ClickException as error:
+        error.show()
+        return ExitCode.USAGE
+    except UsageError as error:
+        click.echo(f"Error: {error}", err=True)
+        return ExitCode.USAGE
+    except (click.Abort, KeyboardInterrupt):
+        click.echo("Stopped. The same command goes on from where this one ended.", err=True)
+        return ExitCode.INTERRUPTED
+    except (GraderError, OSError) as error:
+        click.echo(f"The grader failed: {error}", err=True)
+    except Exception:
+        traceback.print_exc()
+    return ExitCode.GRADER_FAILED

@@ -1,0 +1,51 @@
+"""Runs a notebook from top to bottom, or in the order that its execution counts give."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from grader.analysis.observations import Observation
+from grader.analysis.run import Run
+from grader.analysis.task import Task
+from grader.execution.executors import Executor
+from grader.execution.job import Job, Limits
+from grader.notebook import Cell, Notebook
+
+
+@dataclass(frozen=True)
+class Runner:
+    executor: Executor
+    limits: Limits
+    task: Task | None
+
+    def top_to_bottom(self, notebook: Notebook, files: Mapping[str, bytes]) -> Run:
+        return self._run(notebook, notebook.code_cells, files)
+
+    def in_saved_order(self, notebook: Notebook, files: Mapping[str, bytes]) -> Run | None:
+        """None where that is the same order."""
+        cells = notebook.in_saved_order()
+        return None if cells == notebook.code_cells else self._run(notebook, cells, files)
+
+    def _run(self, notebook: Notebook, cells: list[Cell], files: Mapping[str, bytes]) -> Run:
+        job = Job([(cell.number, cell.source) for cell in cells], self.limits, dict(files), notebook.uploads)
+        return Run(notebook, cells, self.executor.run(job), self.task)
+
+
+def out_of_order(top_to_bottom: Run, saved_order: Run) -> Observation:
+    """Points at the first cell that works only in the saved order, or else at the first that stands too early."""
+    still_failing = {failure.cell for failure in saved_order.evidence.failures}
+    failing = (failure.cell for failure in top_to_bottom.evidence.failures if failure.cell not in still_failing)
+    order = [cell.number for cell in saved_order.cells_as_run]
+    early = (
+        cell.number for cell, number in zip(top_to_bottom.cells_as_run, order, strict=True) if cell.number != number
+    )
+    return Observation("out-of-order", next(failing, None) or next(early), {"order": _as_ranges(order)})
+
+
+def _as_ranges(numbers: list[int]) -> str:
+    rank = {number: position for position, number in enumerate(sorted(numbers))}
+    stretches = [[numbers[0]]]
+    for number in numbers[1:]:
+        if rank[number] != rank[stretches[-1][-1]] + 1:
+            stretches.append([])
+        stretches[-1].append(number)
+    return " → ".join(f"{it[0]}–{it[-1]}" if len(it) > 1 else str(it[0]) for it in stretches)

@@ -1,0 +1,39 @@
+"""Builds a grader from a caller's choices."""
+
+import contextlib
+import dataclasses
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from grader.errors import UsageError
+from grader.execution.executors import CachingExecutor, Executor
+from grader.execution.job import Limits
+from grader.intake.data_files import read_shared_files
+from grader.pipeline.grading import Grader
+from grader.reporting.words import Words
+from grader.scoring.rubric import Rubric
+
+
+def with_overrides(limits: Limits, overrides: Mapping[str, float] | None) -> Limits:
+    for name, value in (overrides or {}).items():
+        if name not in dataclasses.asdict(limits) or not 0 < value < float("inf"):
+            raise UsageError(f"{name}={value} is not a limit; give a positive {', '.join(dataclasses.asdict(limits))}.")
+    changes: dict[str, Any] = dict(overrides or {})
+    return dataclasses.replace(limits, **changes)
+
+
+def build_grader(
+    rubric: Rubric, executor: Executor, data: Sequence[Path], lang: str, limits: Mapping[str, float] | None
+) -> Grader:
+    """Students' evidence is kept only where `executor` keeps it. The solutions' is kept for the next check."""
+    files = read_shared_files([*rubric.data_files, *data])
+    for_solutions = executor
+    if not isinstance(executor, CachingExecutor):
+        with contextlib.suppress(OSError):
+            for_solutions = CachingExecutor(
+                executor, platformdirs.user_cache_path("grader", ensure_exists=True) / "solutions"
+            )
+    return Grader(rubric, executor, with_overrides(rubric.file.limits, limits), files, Words(lang), for_solutions)

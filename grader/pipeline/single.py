@@ -1,0 +1,76 @@
+"""One notebook on its own: checked against a rubric, or only inspected."""
+
+import tempfile
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from grader.analysis.observations import FAILURES
+from grader.analysis.run import Run
+from grader.errors import UsageError
+from grader.intake.data_files import files_beside
+from grader.intake.files import Item, Scanner
+from grader.intake.identity import Identity, Upload
+from grader.intake.submissions import Submission
+from grader.notebook import Notebook
+from grader.pipeline.grading import Graded, Grader
+from grader.pipeline.running import Runner, out_of_order
+from grader.pipeline.summaries import metric_summaries, tree_summary
+from grader.reporting.words import Words
+from grader.results import Inspection, Result
+
+
+def check_path(path: Path, grader: Grader, *, for_student: bool) -> Result:
+    if not path.exists():
+        raise UsageError(f"{path} does not exist.")
+    with tempfile.TemporaryDirectory(prefix="grader-") as workspace:
+        item = Scanner(Path(workspace)).scan(path)
+        uploads = [Upload(Identity(item.stem), item)]
+        if item.children is None and not item.refusal:
+            item.is_notebook = item.is_notebook or item.suffix not in (".pdf", ".py", ".url")
+            beside = files_beside(path.resolve(), grader.rubric.assignment) if item.is_notebook else {}
+            uploads += data_uploads(beside)
+        return check_submission(Submission(uploads[0].identity, uploads), grader, for_student=for_student)
+
+
+def data_uploads(files: Mapping[str, Path]) -> list[Upload]:
+    items = [Item(name, name, path) for name, path in files.items()]
+    for item in items:
+        item.is_notebook = False
+    return [Upload(Identity(""), item) for item in items]
+
+
+def check_submission(submission: Submission, grader: Grader, *, for_student: bool) -> Result:
+    try:
+        graded = grader.grade(submission)
+    except UsageError:
+        raise
+    except Exception as error:
+        graded = grader.failed(submission, error)
+    if for_student and not grader.rubric.file.feedback.show_reference_in_self_check:
+        graded = replace(graded, reference=None)
+    return graded.result.with_report(lambda: _report(graded, grader))
+
+
+def _report(graded: Graded, grader: Grader) -> str:
+    from grader.reporting.report import report_page  # Brings in nbconvert, which a plain check does not need.
+
+    return report_page(graded, grader.rubric, grader.words)
+
+
+def inspect(notebook: Notebook, files: Mapping[str, bytes], runner: Runner, words: Words) -> Inspection:
+    run = plain = runner.top_to_bottom(notebook, files)
+    rerun = runner.in_saved_order(notebook, files) if _troubles(plain) != (False, 0) else None
+    reordering = []
+    if rerun and _troubles(rerun) < _troubles(plain):
+        run, reordering = rerun, [out_of_order(plain, rerun)]
+    return Inspection(
+        trees=[tree_summary(model, run) for model in run.models.values() if model.fit.tree],
+        metrics=metric_summaries(run),
+        findings=[words.finding(it, notebook) for it in (*reordering, *run.observations_without_task())],
+    )
+
+
+def _troubles(run: Run) -> tuple[bool, int]:
+    has_tree = any(fit.tree for fit in run.evidence.fits)
+    return not has_tree, sum(incident.observation.code in FAILURES for incident in run.incidents)

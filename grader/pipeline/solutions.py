@@ -1,0 +1,55 @@
+"""The reference solutions, put through the same pipeline as students' work."""
+
+import dataclasses
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from grader.analysis.references import Reference, summarise
+from grader.errors import UnreadableError, UsageError
+from grader.execution.executors import Executor
+from grader.execution.job import Limits
+from grader.intake.notebook_file import read_notebook
+from grader.pipeline.assess import Assessment, assess
+from grader.pipeline.running import Runner
+from grader.scoring.rubric import Rubric
+
+SUMMARIES = TypeAdapter(list[Reference])
+"""A student's kit holds these as a JSON file instead of the notebooks."""
+
+
+def assess_solutions(rubric: Rubric, files: Mapping[str, bytes], executor: Executor) -> dict[Path, Assessment]:
+    location = rubric.file.references
+    if location is None or location.suffix == ".json":
+        return {}
+    paths = sorted(location.glob("*.ipynb")) if location.is_dir() else [location]
+    # Limits that are tightened for students must not break the solutions.
+    limits = Limits(*map(max, dataclasses.astuple(rubric.file.limits), dataclasses.astuple(Limits())))
+    runner = Runner(executor, limits, rubric.task)
+
+    def assess_file(path: Path) -> Assessment:
+        try:
+            return assess(read_notebook(path), files, rubric, runner)
+        except UnreadableError as error:
+            raise UsageError(f"{rubric.path}: references: {path} is not a usable notebook ({error.reason}).") from None
+
+    pool = ThreadPoolExecutor(executor.parallelism)
+    try:
+        return dict(zip(paths, pool.map(assess_file, paths), strict=True))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def load_references(rubric: Rubric, files: Mapping[str, bytes], executor: Executor) -> list[Reference]:
+    location = rubric.file.references
+    if location and location.suffix == ".json":
+        return SUMMARIES.validate_json(location.read_bytes())
+    references = []
+    for path, solution in assess_solutions(rubric, files, executor).items():
+        if solution.model is None or not solution.model.is_valid_for_task:
+            raise UsageError(f"{rubric.path}: references: {path.name} has no correct tree. `grader validate` says why.")
+        if not any(charge.observation.code == "wrong-settings" for charge in solution.tally.charges):
+            references.append(summarise(solution.model, solution.run.evaluations))
+    return references

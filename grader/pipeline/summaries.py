@@ -1,0 +1,43 @@
+"""A run's trees and metrics in their public shapes."""
+
+from grader.analysis.evaluations import held_out_accuracy
+from grader.analysis.figure_checks import drawings_of
+from grader.analysis.models import Model
+from grader.analysis.run import Run
+from grader.results import Metric, TreeSummary, Verdict
+
+_CORRECT = {"right": True, "unsure": None}
+
+
+def tree_summary(model: Model, run: Run, verdict: Verdict | None = None) -> TreeSummary:
+    estimate = run.generalisation(model)
+    return TreeSummary(
+        verdict=verdict,
+        cell=model.fit.cell,
+        rows=model.table.size,
+        depth=model.depth,
+        leaves=model.leaf_count,
+        estimator=model.fit.estimator,
+        settings=model.tree.settings.model_dump(exclude_defaults=True),
+        attributes=[it.name for it in model.match.attributes] if model.match else model.table.names or [],
+        drawn=bool(drawings_of(model, run.evidence)),
+        training_accuracy=model.training_accuracy,
+        held_out_accuracy=held_out_accuracy(model, run.evaluations),
+        cross_validated_accuracy=estimate.cross_validated if estimate else None,
+    )
+
+
+def metric_summaries(run: Run) -> list[Metric]:
+    return [
+        Metric(
+            name=it.name,
+            reported=it.reported,
+            expected=it.expected,
+            correct=_CORRECT.get(it.diagnosis, False),
+            cell=it.cell,
+            tree_cell=it.evaluation.model.fit.cell,
+            rows=it.evaluation.scope,
+            detail=it.detail,
+        )
+        for it in run.measurements
+    ]

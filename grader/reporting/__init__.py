@@ -1,0 +1,1 @@
+"""Pages, gradebooks and CI formats. Decides nothing."""

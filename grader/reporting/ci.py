@@ -1,0 +1,85 @@
+"""One result for a CI system. Student text stays text in each format."""
+
+import re
+from xml.etree import ElementTree
+
+from grader.analysis.observations import number_text
+from grader.reporting.terminal import finding_lines, score_text, standing
+from grader.reporting.words import Words, one_line
+from grader.results import CriterionScore, Result
+
+_NOT_IN_XML = re.compile("[^\t\n\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+_MOST_SUMMARISED = 50
+
+
+def criterion_feedback(result: Result, criterion: CriterionScore, words: Words) -> str:
+    """Why a criterion lost points. One that lost them for want of a tree gets that finding."""
+    costly = [it for it in result.findings if it.points]
+    findings = [it for it in costly if it.criterion == criterion.id] or costly[:1]
+    score = words.say("score-line", score=number_text(criterion.points), max=number_text(criterion.max_points))
+    return "\n".join([f"{criterion.title}: {score}", *(line for it in findings for line in finding_lines(it, words))])
+
+
+def ungraded_feedback(result: Result, words: Words) -> str:
+    lines = [line for finding in result.findings for line in finding_lines(finding, words)]
+    return "\n".join(lines + [notice.message for notice in result.notices])
+
+
+def junit_xml(result: Result, words: Words) -> str:
+    """One test case per criterion."""
+    cases: list[tuple[str, str | None, str]] = []
+    for criterion in result.criteria:
+        if criterion.is_pending:
+            cases.append((criterion.id, "skipped", words.say("criteria.pending")))
+        else:
+            outcome = "failure" if criterion.points < criterion.max_points else None
+            cases.append((criterion.id, outcome, criterion_feedback(result, criterion, words)))
+    cases = cases or [("notebook", "error", ungraded_feedback(result, words))]
+    outcomes, student = [outcome for _, outcome, _ in cases], _NOT_IN_XML.sub(" ", result.student)
+    totals = {"tests": len(cases), "skipped": outcomes.count("skipped")}
+    totals |= {f"{outcome}s": outcomes.count(outcome) for outcome in ("failure", "error")}
+    root = ElementTree.Element("testsuites")
+    suite = ElementTree.SubElement(root, "testsuite", {key: str(count) for key, count in totals.items()}, name=student)
+    for name, outcome, text in cases:
+        case = ElementTree.SubElement(suite, "testcase", classname=student, name=name)
+        if outcome:
+            text = _NOT_IN_XML.sub(" ", text)
+            ElementTree.SubElement(case, outcome, message=text).text = text
+    ElementTree.indent(root)
+    return '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(root, "unicode")
+
+
+def github_annotations(result: Result, file: str, words: Words) -> str:
+    score = f"{score_text(result, words)} {standing(result, words)}".strip()
+    commands = [f"::notice title=grader::{_data(score)}"]
+    for finding in result.findings:
+        level = "error" if finding.points or result.score is None else "warning" if finding.needs_review else "notice"
+        title, message = words.say(f"{finding.code}.label"), "\n".join(finding_lines(finding, words))
+        commands.append(f"::{level} file={_property(file)},title={_property(title)}::{_data(message)}")
+    return "\n".join(commands)
+
+
+def github_summary(result: Result, words: Words) -> str:
+    lines = [f"## {score_text(result, words)}", "", standing(result, words), ""]
+    if result.criteria:
+        lines += [f"| {words.say('criteria')} | |", "|---|--:|"]
+        lines += [f"| {_markdown(it.title)} | {it.points:g} / {it.max_points:g} |" for it in result.criteria]
+    for finding in result.findings[:_MOST_SUMMARISED]:
+        lines += ["", f"### {words.say(f'{finding.code}.label')}", ""]
+        # GitHub links addresses and @names even when they are escaped, but never inside a code block.
+        lines += [f"    {line.replace('<', '‹')}" for line in finding_lines(finding, words)]
+    return "\n".join(lines) + "\n"
+
+
+def _data(text: str) -> str:
+    """The runner also obeys "##[command]" in the middle of a line."""
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A").replace("##[", "## [")
+
+
+def _property(text: str) -> str:
+    return _data(text).replace(":", "%3A").replace(",", "%2C")
+
+
+def _markdown(text: str) -> str:
+    return _PUNCTUATION.sub(r"\\\g<0>", one_line(text))

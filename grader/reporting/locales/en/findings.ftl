@@ -1,0 +1,243 @@
+### One message per finding code. `code--variant` is a more exact wording, and `.label` names the code in the overview.
+
+name-accuracy = accuracy
+name-precision = precision
+name-recall = recall
+name-f1 = F1 score
+name-confusion_matrix = confusion matrix
+with-followers = { $message } (These cells stopped as a result: { $cells }.)
+
+## The tree
+
+no-tree = No decision tree was fitted on the assignment's data.
+    .label = No tree for the assignment
+    .hint = Split the assignment's table into features and target, and pass both to a DecisionTreeClassifier's fit.
+no-tree--lecture = The lecture's tree is here, but no tree was fitted on the assignment's data.
+    .hint = Did you call fit again after switching to the new data? Changing the variables does not retrain the tree.
+no-tree--blocked = This cell stopped early, so the assignment's tree was never fitted.
+    .hint = Fix what stopped it first. Then run all cells again from the top.
+no-tree--other-data = There is a tree, but the data it was fitted on ({ $rows } rows) is not the assignment's.
+    .hint = Display the table that you pass to fit, and compare it with the assignment's.
+tree-unchecked = This cell cannot run on the grading machine, so your tree could not be checked. Nothing is deducted; your instructor will look.
+    .label = Tree could not be checked
+tree-unverified = This tree's splits could not all be confirmed. Nothing is deducted; your instructor will look.
+    .label = Splits could not be confirmed
+better-tree = This cell fits another tree that is correct. Your instructor will look at which one is your answer.
+    .label = Another tree is correct
+    .hint = Draw the tree that you mean as your answer, and that one is graded.
+saved-tree = The saved output shows a tree that a fresh run does not produce. Your instructor will look.
+    .label = Saved tree cannot be reproduced
+    .hint = Did you delete or edit a cell after running it? Restart the session and run all cells to find out.
+wrong-estimator = The model is a { $estimator }, not a decision tree.
+    .label = Not a decision tree
+    .hint = This assignment asks for a DecisionTreeClassifier.
+wrong-target = The tree predicts “{ $attribute }” instead of “{ $target }”.
+    .label = Wrong target
+    .hint = The second argument of fit should be the column you want to predict, “{ $target }”.
+wrong-target--unknown = What this tree predicts is not “{ $target }”.
+target-leak = The answer, “{ $target }”, is among the features, so the tree only has to read it off.
+    .label = Target among the features
+    .hint = Remove “{ $target }” from the table that you pass to fit as its first argument.
+labels-misaligned = The features and the target are in different row orders, so each row is learned with another row's answer.
+    .label = Rows and labels out of step
+    .hint = Did you sort or shuffle only one of them? Reorder the table before you split it in two.
+tree-invalid = This tree was changed after fitting, and { $reason ->
+        [counts] its node counts no longer match the data
+        [prediction] its leaves no longer predict what the data says
+        [not-best] one of its splits is not the best one
+        [stops-early] it stops where it should go on splitting
+        [limit] it breaks its own settings
+       *[malformed] its nodes no longer form a tree
+    }.
+    .label = Tree edited by hand
+    .hint = Leave tree_ alone. To get another tree, change a setting such as max_depth and fit again.
+regression-tree = This is a regression tree, which predicts a number, but the task is to classify.
+    .label = Regression tree
+    .hint = Replace DecisionTreeRegressor with DecisionTreeClassifier.
+wrong-settings = The assignment asks for { $wanted }, but this tree has { $actual }.
+    .label = Other settings than required
+    .hint = Settings go inside the brackets of DecisionTreeClassifier( ).
+overfitting = Accuracy is { $training } on the training rows, but falls to { $unseen } on rows the tree has not seen. That is overfitting.
+    .label = Overfitting
+    .hint = Make the tree smaller with max_depth or min_samples_leaf, and compare the accuracy on test data.
+
+## The data
+
+data-altered = “{ $attribute }” differs from the assignment's data (rows affected: { $count }). For example, the row with index { $row } should hold { $value }.
+    .label = Data differs
+    .hint = It may be a typing slip. Copy the assignment's data again.
+missing-feature = “{ $attribute }” is not among the features.
+    .label = Attribute left out
+    .hint = Was it left out when you picked the columns? A column of words can be used once pd.get_dummies has turned it into numbers.
+missing-feature--optional = Not used as a feature: { $attribute }. That is fine if you meant it.
+    .hint = You could try adding it to see how the tree changes.
+feature-unclear = It is not clear whether “{ $attribute }” is used. Nothing is deducted; your instructor will look.
+    .label = Attribute could not be checked
+identifier-feature = “{ $attribute }” only numbers the rows, yet it is among the features.
+    .label = Row number used as a feature
+    .hint = A split on a row number says nothing about new data. Leave this column out.
+
+## The drawing
+
+no-figure = The assignment's tree is never drawn.
+    .label = Tree not drawn
+    .hint = After fitting, pass the tree to plot_tree.
+wrong-figure = This draws the tree from cell { $drawn }, not the assignment's tree from cell { $fit }.
+    .label = Another tree drawn
+    .hint = Check which variable you pass to the drawing function.
+figure-unchecked = You seem to draw the tree in your own way. Nothing is deducted; your instructor will look at it.
+    .label = Drawing could not be checked
+unnamed-features = The drawing shows numbers such as x[0] instead of column names.
+    .label = Drawing without names
+    .hint = Pass the column names as feature_names to make it easier to read.
+wrong-feature-names = The split that the drawing calls “{ $name }” really splits on “{ $actual }”.
+    .label = Wrong feature names
+    .hint = feature_names must list the columns that you passed to fit, in the same order. That table's .columns is always right.
+wrong-class-names = The drawing's class names ({ $names }) do not follow the tree's own order ({ $order }).
+    .label = Wrong class names
+    .hint = List class_names in the order of the tree's classes_, smallest value first.
+
+## Metrics
+
+metric-wrong = The { $metric } is shown as { $reported }, but it works out to { $expected }.
+    .label = Wrong metric
+    .hint = Check the top and bottom of the fraction, and that the labels and predictions belong to the same rows.
+metric-wrong--exchanged = The { $metric } is shown as { $reported }, but it works out to { $expected }. FP and FN seem to have changed places.
+    .hint = Precision is TP / (TP + FP), and recall is TP / (TP + FN). FP counts the positive predictions that were wrong.
+metric-arguments-swapped = The labels and predictions are passed the wrong way round, so the { $metric } comes out as { $reported } instead of { $expected }.
+    .label = Metric arguments swapped
+    .hint = scikit-learn's metrics take the true labels first and the predictions second.
+handout-labels = Your { $metric } ({ $reported }) follows the handout's example, but that example puts TN, FP and FN in the wrong places. The right value is { $expected }. Nothing is deducted.
+    .label = Followed the handout's error
+    .hint = confusion_matrix returns [[TN, FP], [FN, TP]].
+metric-mislabelled = The { $reported } that is labelled { $metric } is the accuracy. Nothing is deducted; your instructor will look.
+    .label = Metric under another name
+    .hint = Accuracy is the share of all predictions that are right. Precision is the share of positive predictions that are right.
+metric-unclear = It is not clear which tree and rows the { $metric } of { $reported } describes. Nothing is deducted; your instructor will look.
+    .label = Metric could not be checked
+metric-corrected = The { $metric } here ({ $reported }) is wrong, but a later cell gets it right.
+    .label = Metric corrected later
+experiment-metric = For a tree that is not the graded one, the { $metric } is shown as { $reported } but works out to { $expected }. Nothing is deducted.
+    .label = Wrong metric in an experiment
+metric-missing = The assignment asks for the { $metric }, and it was not found.
+    .label = Required metric missing
+    .hint = Use the function in sklearn.metrics, or work it out yourself and print it as “{ $metric }: value”.
+metric-unlabelled = What looks like the { $metric } is printed without a name. Nothing is deducted; your instructor will look.
+    .label = Metric without a name
+    .hint = Print it as “{ $metric }: value”, so that a reader knows what it is.
+
+## Saved outputs and order
+
+saved-differs = The random seed is fixed, yet a fresh run gives a different { $metric } ({ $reported }) from the saved output. Nothing is deducted; your instructor will look.
+    .label = Differs from the saved output
+    .hint = Run all cells again and save before you hand in.
+outputs-missing = The notebook was saved without this cell's output.
+    .label = Outputs not saved
+    .hint = In the notebook settings, make sure that outputs are kept. Then run all cells and save.
+out-of-order = The notebook does not work from top to bottom. It was graded in the order you ran it: cells { $order }.
+    .label = Cells out of order
+    .hint = Move the cells into that order, restart the session, and run all cells.
+
+## Running
+
+cell-error = This cell stopped with an error: { $error }
+    .label = A cell fails
+    .hint = { $cause ->
+        [text-column] A column still holds words. Turn it into numbers with pd.get_dummies first.
+        [full-width] Is there a full-width space or symbol, such as （ or ，? Retype it in half-width.
+        [indent] Check that the spaces at the start of the lines match.
+        [syntax] Look for an unclosed bracket or quote, or a missing comma or colon.
+        [name] Is the name spelled right, and is it defined in a cell above this one?
+        [column] Is there a column of that name? get_dummies renames columns; look at .columns.
+        [not-fitted] Call fit before you use the tree.
+        [lengths] The two arguments have different numbers of rows. Are training and test data mixed up?
+        [columns-differ] Pass the same columns, in the same order, as when you fitted the tree.
+        [continuous] The target does not hold class labels. Check the second argument of fit.
+        [import] Check the spelling of what you import.
+        [removed] This way of writing it has been removed from the library. Use its replacement.
+       *[other] Compare the error with the line that stopped. If you do not need the cell, delete it.
+    }
+chance-error = A fresh run stopped here with an error ({ $error }). Other random numbers may be to blame, so nothing is deducted; your instructor will look.
+    .label = Error that may be chance
+    .hint = Set random_state to get the same result every time.
+removed-api = { $old } no longer exists. Use { $new } instead.
+    .label = Removed API
+needs-input = This cell waits for a person, so that part was skipped. Nothing is deducted.
+    .label = Waits for input
+missing-on-grader = The grading machine does not have { $name }, so that part did not run. Nothing is deducted.
+    .label = Missing on the grading machine
+missing-data = The file { $name } is not on the grading machine. Nothing is deducted for that; your instructor will look.
+    .label = Data file missing
+    .hint = If it is your own file, hand it in with the notebook.
+needs-network = There is no internet during grading ({ $name }). Nothing is deducted for that; your instructor will look.
+    .label = Needs the network
+blocked = This cell does something that is not allowed during grading ({ $name }). Nothing is deducted for that; your instructor will look.
+    .label = Blocked operation
+timeout = This cell did not finish in time.
+    .label = Out of time
+    .hint = Look for a loop that never ends, or a search that is too large.
+timeout--notebook = The notebook as a whole ran out of time in this cell.
+out-of-memory = This cell ran out of memory.
+    .label = Out of memory
+    .hint = Does it build a huge array, or a list that never stops growing?
+crashed = Python ended in this cell.
+    .label = Python ended
+    .hint = Remove anything that ends the session, such as exit() or quit().
+process-limit = This cell started too many processes.
+    .label = Too many processes
+    .hint = This assignment needs no other processes.
+disk-limit = This cell wrote too much to disk.
+    .label = Too much written
+    .hint = Does a loop keep writing to a file?
+output-capped = There was so much output that the rest was left out.
+    .label = Much output
+evidence-capped = Some fits and predictions were not recorded, usually because there were very many.
+    .label = Not everything recorded
+
+## The lecture's example, and the instructor's own checks
+
+lecture-entropy = The entropy of the lecture's example was not found.
+    .label = Lecture: entropy
+    .hint = For each class's share p, work out −p × log2(p), and add them up.
+lecture-entropy--wrong = The entropy of the lecture's example is { $expected }, which is not shown anywhere. This cell shows { $reported }.
+lecture-gain = The information gain of the lecture's example was not found.
+    .label = Lecture: information gain
+    .hint = From the entropy before the split, subtract each part's entropy weighted by its share of the rows.
+lecture-gain--wrong = The gains of the lecture's example are { $expected }, and none is shown anywhere. This cell shows { $reported }.
+lecture-tree = No tree was fitted on the lecture's example.
+    .label = Lecture: tree
+    .hint = Turn the lecture's table into dummy columns, and pass it to fit.
+custom-check = { $message }
+    .label = The rubric's own check
+    .hint = { $hint }
+check-failed = The check for “{ $criterion }” could not run ({ $error }). Nothing is deducted; your instructor will look.
+    .label = A check failed to run
+
+## Not graded
+
+not-submitted = Nothing was handed in.
+    .label = Not handed in
+grader-error = The grader itself failed, so there is no score. This is not your mistake; your instructor will look.
+    .label = Grader failed
+unreadable = The notebook could not be read.
+    .label = Unreadable
+    .hint = In Colab, choose File → Download → Download .ipynb, and hand in that file.
+unreadable--empty = The file is empty.
+unreadable--damaged = The file is cut short or damaged.
+unreadable--encoding = The file is not in UTF-8. It seems to have been saved again in an editor.
+unreadable--not-notebook = The file is not a notebook.
+unreadable--pdf = The file holds a PDF, not a notebook.
+unreadable--web-page = The file holds a web page, not a notebook.
+unreadable--too-large = The file is larger than the limit of { $detail } MB.
+    .hint = Clear any very large outputs and save it again.
+unreadable--no-access = The file could not be opened ({ $detail }).
+unreadable--link = The file is a symbolic link that may lead outside the submission, so it was not read.
+unreadable--archive-broken = The zip file is damaged or has a password.
+unreadable--archive-size = The zip file holds more than the limit of { $detail } MB, or too many files.
+unreadable--archive-depth = The zip files are nested more than { $detail } deep.
+unreadable--archive-path = A name in the zip file points outside it ({ $detail }), so it was not read.
+unreadable--nothing = The submission's folder is empty.
+unreadable--only-pdf = A PDF arrived ({ $detail }), but no notebook.
+unreadable--only-script = A Python script arrived ({ $detail }), but no notebook.
+unreadable--only-link = Only a share link arrived ({ $detail }), but no notebook.
+unreadable--no-notebook = There is no notebook among the files that arrived ({ $detail }).

@@ -1,0 +1,243 @@
+### One message per finding code. `code--variant` is a more exact wording, and `.label` names the code in the overview.
+
+name-accuracy = 正解率
+name-precision = 適合率
+name-recall = 再現率
+name-f1 = F値
+name-confusion_matrix = 混同行列
+with-followers = { $message }（この影響で、セル { $cells } も止まりました。）
+
+## The tree
+
+no-tree = 課題のデータで学習した決定木が見つかりませんでした。
+    .label = 課題の決定木がない
+    .hint = 課題のデータを説明変数と目的変数に分けて、DecisionTreeClassifier の fit に渡しましょう。
+no-tree--lecture = 講義の例の決定木はありますが、課題のデータで学習した決定木が見つかりませんでした。
+    .hint = データを課題のものに替えたあと、もう一度 fit を呼んでいますか。変数の中身を替えただけでは、木は学習し直されません。
+no-tree--blocked = このセルが途中で止まったため、課題の決定木が作られませんでした。
+    .hint = まず、止まった原因を直しましょう。そのあと、すべてのセルを上から実行し直してください。
+no-tree--other-data = 決定木はありますが、学習に使ったデータ（{ $rows } 行）が課題のデータと一致しません。
+    .hint = fit に渡している表を表示して、課題のデータと見比べてみましょう。
+tree-unchecked = 採点環境ではこのセルを実行できず、決定木を確認できませんでした。減点はせず、先生が確認します。
+    .label = 決定木を確認できなかった
+tree-unverified = この決定木の分岐を自動では確認しきれませんでした。減点はせず、先生が確認します。
+    .label = 分岐を確認しきれなかった
+better-tree = このセルに、正しく学習できている別の決定木があります。どちらが解答かを先生が確認します。
+    .label = 別に正しい木がある
+    .hint = 解答にしたい木を図に描くと、その木が採点されます。
+saved-tree = 保存された出力には決定木がありますが、実行し直すと同じ木が出てきません。先生が確認します。
+    .label = 保存された木を再現できない
+    .hint = 実行したあとでセルを消したり書き換えたりしていませんか。セッションを再起動し、すべてのセルを実行して確かめましょう。
+wrong-estimator = 決定木ではなく { $estimator } で学習しています。
+    .label = 決定木以外のモデル
+    .hint = この課題では DecisionTreeClassifier を使います。
+wrong-target = 「{ $target }」ではなく「{ $attribute }」を予測する木になっています。
+    .label = 目的変数が違う
+    .hint = fit の 2 つ目の引数には、予測したい「{ $target }」の列を渡しましょう。
+wrong-target--unknown = この木が予測している値は「{ $target }」と一致しません。
+target-leak = 答えである「{ $target }」が説明変数に入っています。これでは、木は答えを見て分類するだけです。
+    .label = 答えが説明変数に入っている
+    .hint = fit の 1 つ目の引数に渡す表から、「{ $target }」の列を取り除きましょう。
+labels-misaligned = 説明変数と目的変数で行の並びがずれていて、別の行の答えで学習しています。
+    .label = 行の対応がずれている
+    .hint = 片方だけを並べ替えたり、シャッフルしたりしていませんか。並べ替えは、表を 2 つに分ける前に行いましょう。
+tree-invalid = この木は学習のあとで書き換えられていて、{ $reason ->
+        [counts] ノードの件数がデータと合いません
+        [prediction] 葉の予測がデータと合いません
+        [not-best] 最もよい分け方ではない分岐があります
+        [stops-early] まだ分けられる所で止まっています
+        [limit] 指定した設定を満たしていません
+       *[malformed] 木の形になっていません
+    }。
+    .label = 木が書き換えられている
+    .hint = tree_ の中身は直接変更せず、max_depth などの設定を変えて fit し直しましょう。
+regression-tree = 分類の課題ですが、数値を予測する回帰木を使っています。
+    .label = 回帰木を使っている
+    .hint = DecisionTreeRegressor を DecisionTreeClassifier に替えましょう。
+wrong-settings = 課題の指定は { $wanted } ですが、この木は { $actual } です。
+    .label = 設定が指定と違う
+    .hint = DecisionTreeClassifier( ) のかっこの中で設定できます。
+overfitting = 学習データでの正解率は { $training } ですが、学習に使っていないデータでは { $unseen } に下がります（過学習）。
+    .label = 過学習
+    .hint = max_depth や min_samples_leaf で木を小さくして、テストデータでの正解率を比べてみましょう。
+
+## The data
+
+data-altered = 「{ $attribute }」の値が課題のデータと { $count } か所違います。たとえば、インデックス { $row } の行は正しくは { $value } です。
+    .label = データの値が違う
+    .hint = 入力ミスかもしれません。課題のデータをコピーし直しましょう。
+missing-feature = 「{ $attribute }」が説明変数に入っていません。
+    .label = 使っていない属性がある
+    .hint = 列を選ぶときに抜けていませんか。文字の列は、pd.get_dummies で数値にすると使えます。
+missing-feature--optional = 「{ $attribute }」は使われていません。意図して外したのであれば問題ありません。
+    .hint = 加えると木がどう変わるか、試してみるのもよいでしょう。
+feature-unclear = 「{ $attribute }」が使われているかどうかを判断できませんでした。減点はせず、先生が確認します。
+    .label = 属性を確認できなかった
+identifier-feature = 「{ $attribute }」は行に付けた番号にすぎませんが、説明変数に入っています。
+    .label = 通し番号を説明変数にしている
+    .hint = 番号で分けても、新しいデータの予測には役立ちません。この列は外しましょう。
+
+## The drawing
+
+no-figure = 課題の決定木が図に描かれていません。
+    .label = 木を描いていない
+    .hint = 学習したあと、plot_tree に木を渡して描きましょう。
+wrong-figure = ここで描いているのはセル { $drawn } の木で、セル { $fit } で学習した課題の木ではありません。
+    .label = 別の木を描いている
+    .hint = 図を描く関数に渡している変数の名前を確かめましょう。
+figure-unchecked = 独自の方法で木を描いているようです。減点はせず、先生が図を確認します。
+    .label = 図を確認できなかった
+unnamed-features = 図に属性の名前がなく、x[0] のような番号で表示されています。
+    .label = 図に属性名がない
+    .hint = feature_names に列の名前を渡すと、読みやすくなります。
+wrong-feature-names = 図で「{ $name }」と表示されている分岐は、実際には「{ $actual }」で分けています。
+    .label = 図の属性名が違う
+    .hint = feature_names には、fit に渡した表と同じ列名を同じ順で渡しましょう。その表の .columns を使うと確実です。
+wrong-class-names = 図のクラス名（{ $names }）が、木の中の順番（{ $order }）と合っていません。
+    .label = 図のクラス名が違う
+    .hint = class_names は、木の classes_ と同じ順（値の小さい順）に並べましょう。
+
+## Metrics
+
+metric-wrong = { $metric }が { $reported } と表示されていますが、計算し直すと { $expected } です。
+    .label = 評価指標の値が違う
+    .hint = 式の分子と分母、そして比べている正解と予測が同じ行のものかを確かめましょう。
+metric-wrong--exchanged = { $metric }が { $reported } と表示されていますが、計算し直すと { $expected } です。FP と FN が入れ替わっているようです。
+    .hint = 適合率は TP ÷ (TP + FP)、再現率は TP ÷ (TP + FN) です。FP は「陽性と予測して外れた数」です。
+metric-arguments-swapped = 正解と予測を逆の順で渡しているため、{ $metric }が { $reported } になっています。正しくは { $expected } です。
+    .label = 正解と予測の順が逆
+    .hint = scikit-learn の評価関数には、(正解, 予測) の順に渡します。
+handout-labels = { $metric }（{ $reported }）は配布資料の例のとおりに計算されていますが、その例は TN・FP・FN の位置が誤っています。正しくは { $expected } です。減点はありません。
+    .label = 配布資料の誤りに従っている
+    .hint = confusion_matrix の結果は [[TN, FP], [FN, TP]] の順に並んでいます。
+metric-mislabelled = 「{ $metric }」として表示している { $reported } は、正解率（accuracy）の値です。減点はせず、先生が確認します。
+    .label = 指標の名前が違う
+    .hint = 「精度」は accuracy の意味でも precision の意味でも使われます。英語では 2 つを区別しましょう。
+metric-unclear = { $metric }として表示されている { $reported } が、どの木のどのデータについての値か判断できませんでした。減点はせず、先生が確認します。
+    .label = 評価指標を確認できなかった
+metric-corrected = ここでの{ $metric }（{ $reported }）は誤りですが、あとのセルで正しく計算できています。
+    .label = 評価指標をあとで直している
+experiment-metric = 採点の対象ではない木について、{ $metric }（{ $reported }）が計算し直した値（{ $expected }）と合いません。減点はありません。
+    .label = 試した木の評価指標が違う
+metric-missing = 課題で求められている{ $metric }が見つかりませんでした。
+    .label = 評価指標が足りない
+    .hint = sklearn.metrics の関数で求めるか、自分で計算して「{ $metric }: 値」の形で表示しましょう。
+metric-unlabelled = { $metric }らしい値が、名前なしで表示されています。減点はせず、先生が確認します。
+    .label = 評価指標に名前がない
+    .hint = 「{ $metric }: 値」の形で表示すると、何の値かが伝わります。
+
+## Saved outputs and order
+
+saved-differs = 乱数が固定されているのに、実行し直した{ $metric }（{ $reported }）が保存された出力と違います。減点はせず、先生が確認します。
+    .label = 保存された値と違う
+    .hint = 提出の前に、すべてのセルを実行し直してから保存しましょう。
+outputs-missing = セルの出力が保存されていません。
+    .label = 出力が保存されていない
+    .hint = ノートブックの設定で出力を除外しないようにし、すべてのセルを実行してから保存しましょう。
+out-of-order = 上から順に実行すると正しく動きません。保存されていた実行順（セル { $order }）で採点しました。
+    .label = セルの順番が違う
+    .hint = 実行した順にセルを並べ替え、セッションを再起動してから、すべてのセルを実行してみましょう。
+
+## Running
+
+cell-error = エラーで止まりました：{ $error }
+    .label = エラーで止まるセルがある
+    .hint = { $cause ->
+        [text-column] 文字の列が残っています。pd.get_dummies で数値にしてから渡しましょう。
+        [full-width] 全角の空白や記号（「（」「，」など）が混ざっていませんか。半角に直しましょう。
+        [indent] 行の先頭の空白（インデント）がそろっているか確かめましょう。
+        [syntax] かっこや引用符の閉じ忘れ、カンマやコロンの抜けがないか確かめましょう。
+        [name] 名前のつづりは合っていますか。その名前を作るセルが、これより上にあるかも確かめましょう。
+        [column] その名前の列はありますか。get_dummies のあとは列名が変わります。.columns で確かめましょう。
+        [not-fitted] 木を使う前に、fit で学習させましょう。
+        [lengths] 渡している 2 つのデータの行数が違います。学習用とテスト用を取り違えていませんか。
+        [columns-differ] 学習したときと同じ列を、同じ順で渡しましょう。
+        [continuous] 目的変数が分類のラベルになっていません。fit の 2 つ目の引数を確かめましょう。
+        [import] import する名前のつづりを確かめましょう。
+        [removed] 今のライブラリにはない、古い書き方です。新しい書き方に直しましょう。
+       *[other] エラーの内容と、止まった行を見比べてみましょう。要らないセルなら消してかまいません。
+    }
+chance-error = 実行し直すとエラーになりました（{ $error }）。乱数の出方による可能性があるため、減点はせず、先生が確認します。
+    .label = 乱数によるかもしれないエラー
+    .hint = random_state を指定すると、毎回同じ結果になります。
+removed-api = { $old } は、今のライブラリでは使えません。代わりに { $new } を使いましょう。
+    .label = 古い書き方
+needs-input = このセルは人の入力や操作を待つため、採点ではその部分を飛ばしました。減点はありません。
+    .label = 入力を待つセルがある
+missing-on-grader = 採点環境に { $name } がないため、その部分は実行していません。減点はありません。
+    .label = 採点環境にないものを使っている
+missing-data = ファイル { $name } が採点環境にありません。これについては減点せず、先生が確認します。
+    .label = データファイルがない
+    .hint = 自分で用意したファイルは、ノートブックと一緒に提出しましょう。
+needs-network = 採点中はインターネットに接続できません（{ $name }）。これについては減点せず、先生が確認します。
+    .label = ネットワークを使っている
+blocked = 採点環境では許可されていない操作がありました（{ $name }）。これについては減点せず、先生が確認します。
+    .label = 許可されていない操作
+timeout = このセルは制限時間内に終わりませんでした。
+    .label = 時間切れ
+    .hint = 終わらない繰り返しや、大きすぎる探索がないか確かめましょう。
+timeout--notebook = このセルの途中で、ノートブック全体の制限時間を超えました。
+out-of-memory = このセルでメモリが足りなくなりました。
+    .label = メモリ不足
+    .hint = とても大きな配列や、増え続けるリストを作っていませんか。
+crashed = このセルで Python が終了しました。
+    .label = Python が終了した
+    .hint = exit() や quit() など、実行を終わらせる命令があれば消しましょう。
+process-limit = このセルが起動したプロセスの数が上限を超えました。
+    .label = プロセスが多すぎる
+    .hint = この課題では、別のプロセスを起動する必要はありません。
+disk-limit = このセルが書き込んだファイルの量が上限を超えました。
+    .label = 書き込みが多すぎる
+    .hint = 繰り返しの中でファイルに書き続けていませんか。
+output-capped = 出力がとても多いため、途中から省略しました。
+    .label = 出力が多い
+evidence-capped = 学習や予測の一部は、数が多いなどの理由で記録していません。
+    .label = 記録を一部省略した
+
+## The lecture's example, and the instructor's own checks
+
+lecture-entropy = 講義の例のエントロピーを計算した結果が見つかりませんでした。
+    .label = 講義の例：エントロピー
+    .hint = クラスごとの割合 p について −p × log2(p) を求め、合計します。
+lecture-entropy--wrong = 講義の例のエントロピーは { $expected } ですが、その値が見当たりません（このセルでは { $reported }）。
+lecture-gain = 講義の例の情報利得を計算した結果が見つかりませんでした。
+    .label = 講義の例：情報利得
+    .hint = 分ける前のエントロピーから、分けたあとのエントロピーを件数で重み付けして引きます。
+lecture-gain--wrong = 講義の例の情報利得は { $expected } ですが、その値が見当たりません（このセルでは { $reported }）。
+lecture-tree = 講義の例のデータで学習した決定木が見つかりませんでした。
+    .label = 講義の例：決定木
+    .hint = 講義の例の表をダミー変数にして、fit に渡しましょう。
+custom-check = { $message }
+    .label = 課題独自の確認項目
+    .hint = { $hint }
+check-failed = 項目「{ $criterion }」を自動で確認できませんでした（{ $error }）。減点はせず、先生が確認します。
+    .label = 確認項目の実行に失敗した
+
+## Not graded
+
+not-submitted = 提出がありません。
+    .label = 未提出
+grader-error = 採点プログラムの側で問題が起き、採点できませんでした。あなたの誤りではありません。先生が確認します。
+    .label = 採点プログラムの問題
+unreadable = ノートブックを読み込めませんでした。
+    .label = 読み込めない
+    .hint = Colab の「ファイル」→「ダウンロード」から .ipynb を保存し、そのファイルを提出してください。
+unreadable--empty = ファイルの中身が空です。
+unreadable--damaged = ファイルが途中で切れているか、壊れています。
+unreadable--encoding = ファイルの文字コードが UTF-8 ではありません。エディタで保存し直したようです。
+unreadable--not-notebook = このファイルはノートブックではありません。
+unreadable--pdf = このファイルの中身は PDF で、ノートブックではありません。
+unreadable--web-page = このファイルの中身はウェブページで、ノートブックではありません。
+unreadable--too-large = ファイルの大きさが上限（{ $detail } MB）を超えています。
+    .hint = とても大きな出力を消してから、保存し直してください。
+unreadable--no-access = ファイルを開けませんでした（{ $detail }）。
+unreadable--link = 提出物の外を指している可能性があるシンボリックリンクのため、読み込みませんでした。
+unreadable--archive-broken = zip ファイルが壊れているか、パスワードで保護されています。
+unreadable--archive-size = zip ファイルの中身が上限（{ $detail } MB）を超えているか、ファイルの数が多すぎます。
+unreadable--archive-depth = zip ファイルの入れ子が上限（{ $detail } 重）を超えています。
+unreadable--archive-path = zip ファイルの外を指す名前（{ $detail }）のため、読み込みませんでした。
+unreadable--nothing = 提出フォルダが空です。
+unreadable--only-pdf = 届いたのは PDF（{ $detail }）で、ノートブックがありません。
+unreadable--only-script = 届いたのは Python のスクリプト（{ $detail }）で、ノートブックがありません。
+unreadable--only-link = 届いたのは共有リンク（{ $detail }）だけで、ノートブックがありません。
+unreadable--no-notebook = 届いたファイル（{ $detail }）の中にノートブックがありません。

@@ -1,0 +1,66 @@
+### For the instructor.
+
+overview = クラスの概要
+    .students = 学生
+    .graded = 採点済み
+    .mean = 平均点
+    .median = 中央値
+    .none = ありません。
+status-graded = 採点済み
+status-unreadable = 読み込めない
+status-missing = 未提出
+status-error = 採点エラー
+status-excused = 免除
+queue = 要確認
+    .about = 確認が済んだら decisions.toml に reviewed = true や点数を書き、もう一度採点してください。
+distribution = 得点の分布
+mistakes = 多かった間違い
+    .free = 減点なし
+people = { $count } 人
+trees = クラスの決定木
+    .about = データの分け方が同じ木をまとめています。全部で { $count } 種類です。
+    .more = ほかの { $count } 種類は省略しました。
+copies = 提出物の共通点
+    .about = 別々に作ったノートブックでは普通は一致しない情報です。点数には影響せず、不正の証明でもありません。クラスの多くに共通するものは除いています。セル番号は 1 人目のものです。
+table = 全員の結果
+    .search = 学籍番号・氏名・指摘で検索
+    .student = 学生
+    .name = 氏名
+    .status = 状態
+    .score = 得点
+    .automatic = 自動採点
+    .tree = 決定木
+    .findings = 指摘
+    .file = 採点したファイル
+    .late = 遅延
+copy-cell-id = { $count } 個のセルで、Colab のセル ID が同じです（セル { $cells }）。
+copy-output-id = { $count } 個のセルで、出力の ID が同じです（セル { $cells }）。
+copy-run-time = { $count } 個のセルで、実行時刻がミリ秒まで同じです（セル { $cells }）。
+copy-author = ノートブックの作成者タグが同じです。
+copy-account = 同じアカウントで実行されたセルがあります。
+copy-origin = 同じファイルからコピーされています。
+copy-comment = ほかの学生にはほとんどないコメントが { $count } 個一致します：{ $quotes }
+notice-unidentified = ファイル名から学生を特定できません。
+    .label = 学生を特定できない
+notice-unlisted = 名簿に見つかりません。
+    .label = 名簿にない
+notice-shared-id = 同じ ID の提出がほかにもあります。別々に採点しました。
+notice-several-notebooks = ノートブックが複数あります。{ $reason ->
+        [name] 課題の名前に合う
+        [latest] 最後に提出された
+        [readable] 読み込めた
+        [same] コードはどれも同じで、
+       *[longest] コードが最も長い
+    } { $file } を採点しました（ほか：{ $others }）。
+notice-refused = 読み込まなかったファイルがあります：{ $files }
+notice-changed = 判断を記入したあとでノートブックが変わりました。判断をそのまま使う場合は notebook = "{ $version }" を追記してください。
+    .label = 判断のあとで変更
+notice-awaits-points = 手動で採点する項目が残っています：{ $criteria }
+notice-incomplete-decision = 自動採点の結果がないため、すべての項目に点数が必要です。不足：{ $criteria }
+notice-time-unclear = 提出時刻（{ $time }）から期限内かどうかを判断できません。減点していません。
+notice-days-unknown = 遅延の印はありますが日数が分からないため、1 日として計算しました。
+notice-error = 採点プログラムのエラー：{ $error }
+note-ignored = どの学生のものでもないファイルが { $count } 件あります：{ $files }
+note-missing-here = 学生が使っていて、このマシンにないものがあります（減点はしていません）：{ $names }
+note-unknown-decisions = 判断ファイルに、今回の採点にいない学生があります：{ $students }
+note-no-times = { $count } 人は提出時刻が分からないため、遅延の減点をしていません。

@@ -1,0 +1,104 @@
+"""The executed notebook, through nbconvert. Nothing that a student wrote or printed can run or load anything."""
+
+import base64
+import re
+import threading
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cache, lru_cache
+
+import nh3
+from markupsafe import Markup
+from nbconvert.exporters.templateexporter import TemplateExporter
+from nbconvert.filters.markdown_mistune import markdown2html_mistune
+from nbformat import NotebookNode, from_dict
+from pygments import highlight
+from pygments.formatters.html import HtmlFormatter
+from pygments.lexers.python import PythonLexer
+
+from grader.analysis.run import Run
+from grader.evidence import Output
+from grader.reporting.pages import TEMPLATES
+from grader.reporting.words import Words
+
+_LONGEST_SOURCE = 50_000
+_LONGEST_TEXT = 6_000
+_LONGEST_HTML = 200_000
+_EMBEDDED_IMAGE = re.compile(r"data:image/(?:png|jpeg|gif);base64,")
+_ATTRIBUTES = {"img": {"src", "alt"}, "td": {"colspan", "rowspan"}, "th": {"colspan", "rowspan"}}
+_SHOWN_FIRST = ("image/png", "image/jpeg", "image/svg+xml", "text/html", "text/markdown", "text/plain")
+_lock = threading.Lock()
+
+
+def _safe(html: str) -> str:
+    """Links lose their targets too: an instructor reads these pages."""
+    return nh3.clean(
+        html, attributes=_ATTRIBUTES, url_schemes={"data"}, attribute_filter=_only_embedded_images, link_rel=None
+    )
+
+
+def _only_embedded_images(tag: str, attribute: str, value: str) -> str | None:
+    return None if attribute == "src" and not _EMBEDDED_IMAGE.match(value) else value
+
+
+def _markdown(source: str) -> str:
+    return _safe(markdown2html_mistune(source[:_LONGEST_SOURCE]))
+
+
+_LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
+
+
+@lru_cache(maxsize=256)
+def _highlighted(source: str) -> str:
+    return str(highlight(source, _LEXER, _FORMATTER))
+
+
+@cache
+def _exporter() -> TemplateExporter:
+    return TemplateExporter(
+        raw_template=(TEMPLATES / "notebook.nbconvert.j2").read_text("utf-8"),
+        default_preprocessors=[],
+        filters={"safe_html": _safe, "safe_markdown": _markdown, "highlighted": _highlighted},
+    )
+
+
+def notebook_html(run: Run, notes: Mapping[int, Markup], words: Words) -> Markup:
+    """`notes` go below their cells."""
+    outputs: dict[int, list[Output]] = defaultdict(list)
+    for output in run.evidence.outputs:
+        if output.kind == "clear":
+            outputs[output.cell].clear()
+        elif output.data:
+            outputs[output.cell].append(output)
+    cells = []
+    for cell in run.notebook.cells:
+        label = words.say("cell", number=cell.number)
+        shown = [_output(output, words) for output in outputs[cell.number] if not _is_a_drawings_boxes(output)]
+        metadata = {"number": cell.number, "label": label, "note": str(notes.get(cell.number, ""))}
+        source = _shortened(cell.source, _LONGEST_SOURCE, words)
+        cells.append({"cell_type": cell.kind, "source": source, "metadata": metadata, "outputs": shown})
+    notebook: NotebookNode = from_dict({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
+    with _lock:
+        return Markup(_exporter().from_notebook_node(notebook, {"figure": words.say("notebook.figure")})[0])
+
+
+def _is_a_drawings_boxes(output: Output) -> bool:
+    """The list that `plot_tree` returns only repeats the picture."""
+    return output.kind == "result" and output.data.get("text/plain", "").startswith("[Text(")
+
+
+def _output(output: Output, words: Words) -> dict[str, object]:
+    fitting = (
+        it for it in _SHOWN_FIRST if it in output.data and (it != "text/html" or len(output.data[it]) < _LONGEST_HTML)
+    )
+    mime = next(fitting, "text/plain")
+    content = output.data.get(mime, "")
+    if mime == "image/svg+xml":
+        content = base64.b64encode(content.encode()).decode()  # Shown as an image, an SVG runs no script.
+    elif mime == "text/plain":
+        content = _shortened(content, _LONGEST_TEXT, words)
+    return {"output_type": "display_data", "data": {mime: content}, "metadata": {"kind": output.kind}}
+
+
+def _shortened(text: str, length: int, words: Words) -> str:
+    return text if len(text) <= length else f"{text[:length]}\n{words.say('notebook.shortened')}"

@@ -1,0 +1,31 @@
+"""The templates. Everything put into an HTML one is escaped unless it is `Markup`."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from grader.analysis.observations import number_text
+from grader.reporting.words import Words
+
+TEMPLATES = Path(__file__).with_name("templates")
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES),
+        autoescape=jinja2.select_autoescape(["html.j2", "svg.j2"]),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+    )
+    environment.filters["number"] = number_text
+    return environment
+
+
+def render(template: str, words: Words, /, **values: Any) -> str:
+    return _environment().get_template(template).render(say=words.say, of=words.of, lang=words.lang, **values)

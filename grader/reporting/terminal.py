@@ -1,0 +1,86 @@
+"""Results as plain text."""
+
+import statistics
+from collections.abc import Iterator
+
+from grader.analysis.metric_checks import value_text
+from grader.analysis.observations import number_text
+from grader.reporting.words import Words, one_line
+from grader.results import ClassResults, Finding, Inspection, Result
+
+_MOST_NAMED = 20
+_UNGRADED = ("missing", "unreadable", "error")
+
+
+def score_text(result: Result, words: Words) -> str:
+    if result.score is None:
+        return words.say("no-score")
+    return words.say("score-line", score=number_text(result.score), max=number_text(result.max_score))
+
+
+def standing(result: Result, words: Words) -> str:
+    if result.score is None:
+        return ""
+    mark, gap = number_text(result.pass_mark), result.pass_mark - result.score
+    return (
+        words.say("check-failed-mark", mark=mark, gap=number_text(gap))
+        if gap > 0
+        else words.say("check-passed", mark=mark)
+    )
+
+
+def finding_lines(finding: Finding, words: Words) -> list[str]:
+    cell = f"{words.say('cell', number=finding.cell)}: " if finding.cell else ""
+    cost = f" ({words.say('points-lost', points=number_text(finding.points))})" if finding.points else ""
+    lines = [f"{cell}{finding.message}{cost}"]
+    lines += [f"| {finding.line}"] if finding.line else []
+    return [*lines, f"{words.say('hint')}: {finding.hint}"] if finding.hint else lines
+
+
+def check_text(result: Result, words: Words) -> str:
+    lines = [f"{score_text(result, words)}  {standing(result, words)}".strip()]
+    costly = [it for it in result.findings if it.points or result.score is None]
+    if not costly and not result.needs_review:
+        lines.append(words.say("all-correct"))
+    for heading, findings in (("fix-first", costly), ("remarks", [it for it in result.findings if it not in costly])):
+        lines += ["", words.say(heading)] if findings else []
+        for finding in findings:
+            lines += _bulleted(finding_lines(finding, words))
+    return "\n".join(lines + [notice.message for notice in result.notices])
+
+
+def inspection_text(inspection: Inspection, words: Words) -> str:
+    lines = [f"Trees ({len(inspection.trees)})"]
+    for tree in inspection.trees:
+        settings = ", ".join(f"{name}={value!r}" for name, value in tree.settings.items())
+        shape = f"{tree.rows} rows, depth {tree.depth}, {tree.leaves} leaves" + ", drawn" * tree.drawn
+        lines.append(f"  cell {tree.cell}: {tree.estimator}({settings}): {shape}")
+    lines.append(f"Metrics ({len(inspection.metrics)})")
+    for it in inspection.metrics:
+        name, verdict = f"{it.name} {it.detail}".strip(), {True: "right", False: "WRONG", None: "unsure"}[it.correct]
+        figures = f"{value_text(it.reported)}, recomputed {value_text(it.expected)}"
+        lines.append(f"  cell {it.cell}: {name} {figures}: {verdict} (tree of cell {it.tree_cell}, {it.rows} rows)")
+    lines.append(f"Findings ({len(inspection.findings)})")
+    for finding in inspection.findings:
+        lines += _bulleted(finding_lines(finding, words))
+    return "\n".join(map(one_line, lines))
+
+
+def class_summary(results: ClassResults, words: Words) -> Iterator[str]:
+    students = results.students
+    scores = [it.score for it in students if it.score is not None]
+    mean = f" ({words.say('overview.mean')}: {statistics.fmean(scores):.1f})" if scores else ""
+    yield f"{words.say('overview.graded')}: {len(scores)} / {len(students)}{mean}"
+    groups = {f"status-{status}": [it for it in students if it.status == status] for status in _UNGRADED}
+    for code in ("unidentified", "unlisted", "changed"):
+        groups[f"notice-{code}.label"] = [it for it in students if any(notice.code == code for notice in it.notices)]
+    groups["queue"] = [it for it in students if it.needs_review]
+    for title, group in groups.items():
+        if group:
+            names = ", ".join(it.student for it in group[:_MOST_NAMED]) + ", …" * (len(group) > _MOST_NAMED)
+            yield one_line(f"{words.say(title)} ({len(group)}): {names}")
+    yield from results.notes
+
+
+def _bulleted(lines: list[str]) -> list[str]:
+    return [f"  - {lines[0]}", *(f"    {line}" for line in lines[1:])]

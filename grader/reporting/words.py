@@ -1,0 +1,96 @@
+"""Everything that people read, in their language. The texts are in locales/."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+from fluent.runtime import FluentBundle, FluentResource
+
+from grader.analysis.copying import Pair
+from grader.analysis.observations import Detail, Observation
+from grader.analysis.task import Text
+from grader.errors import GraderError, UsageError
+from grader.notebook import Notebook
+from grader.results import CopyHint, Finding, Notice
+
+LOCALES = Path(__file__).with_name("locales")
+_LONGEST_DETAIL = 600
+_LONGEST_LINE = 100
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_COMMENTS_QUOTED = 3
+
+
+def one_line(text: str) -> str:
+    """Without line breaks or the characters that steer a terminal."""
+    return _CONTROL.sub(" ", text)
+
+
+@cache
+def _bundle(lang: str) -> FluentBundle:
+    bundle = FluentBundle([lang], use_isolating=False)
+    for path in sorted((LOCALES / lang).glob("*.ftl")):
+        bundle.add_resource(FluentResource(path.read_text("utf-8")))
+    return bundle
+
+
+class Words:
+    def __init__(self, lang: str) -> None:
+        languages = sorted(path.name for path in LOCALES.iterdir())
+        if lang not in languages:
+            raise UsageError(f"There is no language {lang!r}. Choose from {', '.join(languages)}.")
+        self.lang, self._bundle = lang, _bundle(lang)
+
+    def say(self, message_id: str, /, **details: Detail | float) -> str:
+        """`message_id` may end in `.attribute`. An attribute that the message lacks is empty."""
+        name, _, attribute = message_id.partition(".")
+        message = self._bundle.get_message(name)
+        if (pattern := message.attributes.get(attribute) if attribute else message.value) is None:
+            return ""
+        text, errors = self._bundle.format_pattern(pattern, {key: self._shown(it) for key, it in details.items()})
+        if errors:
+            raise GraderError(f"the message {message_id} could not be written: {errors}")
+        return str(text)
+
+    def of(self, text: Text) -> str:
+        return text[self.lang]
+
+    def finding(
+        self, observation: Observation, notebook: Notebook | None, criterion: str | None = None, points: float = 0
+    ) -> Finding:
+        cell = notebook.cell(observation.cell) if notebook and observation.cell else None
+        line = str(observation.details.get("line") or (cell.first_statement if cell else ""))
+        name = "--".join(filter(None, [observation.code, observation.variant]))
+        details: dict[str, Detail | float] = dict(observation.details)
+        if "metric" in details:
+            details["metric"] = self.say(f"name-{details['metric']}")
+        message = self.say(name, **details)
+        if followers := details.get("followers"):
+            message = self.say("with-followers", message=message, cells=followers)
+        return Finding(
+            code=observation.code,
+            cell=observation.cell,
+            message=message,
+            hint=self.say(f"{name}.hint", **details) or self.say(f"{observation.code}.hint", **details),
+            line=one_line(line[:_LONGEST_LINE]),
+            points=points,
+            criterion=criterion,
+            needs_review=observation.review,
+        )
+
+    def notice(self, code: str, needs_review: bool, /, **details: Detail) -> Notice:
+        return Notice(code=code, message=self.say(f"notice-{code}", **details), needs_review=needs_review)
+
+    def copy_hint(self, pair: Pair) -> CopyHint:
+        evidence = []
+        for kind, shared in pair.shared.items():
+            cells = [str(cell) for cell in sorted(filter(None, set(shared.values())))]
+            quotes = [f"# {value}" for _, value in shared][:_COMMENTS_QUOTED] if kind == "comment" else []
+            evidence.append(self.say(f"copy-{kind}", count=len(shared), cells=cells, quotes=quotes))
+        return CopyHint(students=list(pair.students), evidence=evidence)
+
+    def _shown(self, detail: Detail | float) -> str | float:
+        if isinstance(detail, int | float):
+            return detail
+        parts = detail if isinstance(detail, list) else [detail]
+        text = ("、" if self.lang == "ja" else ", ").join(self.of(it) if isinstance(it, dict) else it for it in parts)
+        return one_line(text if len(text) <= _LONGEST_DETAIL else text[:_LONGEST_DETAIL] + "…")
