@@ -32,11 +32,6 @@ class Cell:
     saved: Saved = Saved()
 
     @property
-    def first_statement(self) -> str:
-        lines = (line.strip() for line in self.source.splitlines())
-        return next((line for line in lines if line and not line.startswith(("#", "import ", "from "))), "")
-
-    @property
     def is_self_check(self) -> bool:
         return bool(_SELF_CHECK.search(self.source))
 

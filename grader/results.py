@@ -39,6 +39,7 @@ class Finding(_Model):
 
 class TreeSummary(_Model):
     verdict: Verdict | None = None
+    """None without a rubric."""
     cell: int
     rows: int
     depth: int

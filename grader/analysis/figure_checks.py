@@ -46,7 +46,7 @@ def _check_names(drawing: Drawing, model: Model, task: Task) -> Iterator[Observa
     else:
         yield from _check_feature_names(drawing.feature_names, drawing.cell, model, task)
     if drawing.class_names and model.data.labelling.kind == "target":
-        yield from _check_class_names(drawing.class_names, drawing.cell, model)
+        yield from _check_class_names(drawing.class_names, drawing.cell, model, task)
 
 
 def _check_feature_names(names: list[str], cell: int, model: Model, task: Task) -> Iterator[Observation]:
@@ -92,16 +92,18 @@ def _meaning(encoding: Encoding) -> dict[str, str]:
     return {code: f"{label} ({attribute.levels[level].label[code]} = 1)" for code, label in attribute.label.items()}
 
 
-def _check_class_names(names: list[str], cell: int, model: Model) -> Iterator[Observation]:
+def _check_class_names(names: list[str], cell: int, model: Model, task: Task) -> Iterator[Observation]:
     if not model.tree.classes or len(model.tree.classes) > 1:
         return
     labels, classes, dataset = model.tree.classes[0], model.data.labelling.classes, model.data.dataset
     if any(label not in classes for label in labels):
         return
+    lectures_classes = [it.name for it in task.lecture.target.levels if not it.name.isdigit()] if task.lecture else []
     for name, label in zip(names, labels, strict=False):
         claimed = classes[name] if name in classes and name.isdigit() else _class_named(name, dataset.target)
         is_a_column = claimed is None and any(it.is_named_in(name) for it in dataset.attributes)
-        if is_a_column or claimed not in (None, classes[label]):
+        is_the_lectures = claimed is None and name in lectures_classes
+        if is_a_column or is_the_lectures or claimed not in (None, classes[label]):
             order = [dataset.target.levels[classes[label]].label for label in labels]
             yield Observation("wrong-class-names", cell, {"names": names[: len(labels)], "order": order})
             return

@@ -90,5 +90,7 @@ def inspect(notebook: Path, as_json: bool, no_sandbox: bool, **choices: Any) -> 
     except UnreadableError as error:
         inspection = Inspection(trees=[], metrics=[], findings=[words.finding(unreadable(error), None)])
         status = ExitCode.NOT_PASSED
-    click.echo(inspection.model_dump_json(indent=1).encode() if as_json else inspection_text(inspection, words))
+    unjudged = {"trees": {"__all__": {"verdict"}}, "findings": {"__all__": {"points", "criterion"}}}
+    as_data = inspection.model_dump_json(indent=1, exclude=unjudged).encode()
+    click.echo(as_data if as_json else inspection_text(inspection, words))
     return status

@@ -16,7 +16,7 @@ _ALLOWED = """
     link linkat symlink symlinkat umask
     brk mmap munmap mremap mprotect madvise msync mincore membarrier
     poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait epoll_pwait2 eventfd2
-    sendto recvfrom getsockname getsockopt shutdown
+    sendto recvfrom getsockname getpeername getsockopt shutdown
     fork vfork execve exit exit_group wait4 waitid futex set_tid_address set_robust_list rseq arch_prctl
     rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend rt_sigtimedwait rt_sigpending sigaltstack restart_syscall
     nanosleep clock_nanosleep clock_gettime clock_getres gettimeofday time times alarm pause setitimer getitimer

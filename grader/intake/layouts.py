@@ -48,13 +48,11 @@ class Layout:
         claimed = {upload.item for upload in from_lms}
         rest = [item for item in items if item not in claimed]
         holders = [item for item in rest if item.notebooks()]
-        if may_be_wrapped and not from_lms and len(holders) == 1 and self._is_wrapper(holders[0], rest):
-            self.ignored += [item for item in rest if item is not holders[0]]
-            self._add_class(holders[0].children or [], may_be_wrapped=True)
-            return
-        is_flat = 2 * sum(item.children is None for item in holders) > len(holders) or bool(from_lms)
+        has_one_holder = may_be_wrapped and not from_lms and len(holders) == 1
+        wrapper = holders[0] if has_one_holder and self._is_wrapper(holders[0], rest) else None
+        is_flat = 2 * sum(item.children is None for item in holders) > len(holders) or bool(from_lms or wrapper)
         for item in rest:
-            if item.children is not None and self._is_section(item):
+            if item.children is not None and (item is wrapper or self._is_section(item)):
                 self._add_class(item.children, may_be_wrapped=True)
             elif are_all_wanted or _is_a_submission(item, is_flat):
                 anonymous = self._names_nobody(item)
@@ -68,7 +66,10 @@ class Layout:
     def _is_wrapper(self, item: Item, siblings: Sequence[Item]) -> bool:
         if item.children is None or item.is_repository:
             return False
-        if any(other is not item and other.children and _is_a_submission(other, True) for other in siblings):
+        others = [other for other in siblings if other is not item and _is_a_submission(other, is_flat=True)]
+        if any(other.children or other.suffix == ".zip" for other in others):
+            return False
+        if others and sum(map(self._names_nobody, item.notebooks())) == 1:
             return False
         if len(item.notebooks()) > 1 or lms_uploads(item.children):
             return True

@@ -29,7 +29,17 @@ _HEADERS = {
 }
 _PARTICIPANT = re.compile(r"(?:Participant|参加者)\s*(\d+)")
 _STAFF = re.compile(r"教員|担当|管理|補助|teacher|instructor|assistant|^ta$", re.I)
-_NOT_A_STUDENT = {"pointspossible", "manualposting", "studenttest", "teststudent"}
+_NOT_A_STUDENT = {
+    "pointspossible",
+    "manualposting",
+    "studenttest",
+    "teststudent",
+    "合計",
+    "計",
+    "平均",
+    "total",
+    "average",
+}
 _HEADER_ROWS = 50
 _SHORTEST_ID_IN_A_NAME = 3
 
@@ -84,7 +94,7 @@ def _students(sheet: Sheet, header_row: int, columns: dict[str, int]) -> Iterato
         if cells and cells[0].strip() == "#end":
             return
         value = defaultdict(str, {kind: plain(cells[at]) for kind, at in columns.items() if at < len(cells)})
-        if cells == headers or _STAFF.search(value["role"]) or squeezed(value["name"]) in _NOT_A_STUDENT:
+        if cells == headers or _STAFF.search(value["role"]) or _NOT_A_STUDENT & set(map(squeezed, value.values())):
             continue
         ids = {kind: value[kind] for kind in ("login", "email") if value[kind]}
         if participant := _PARTICIPANT.fullmatch(value["lms"]):
@@ -96,7 +106,7 @@ def _students(sheet: Sheet, header_row: int, columns: dict[str, int]) -> Iterato
         student = value[id_columns[0]] or value["lms"] or value["login"]
         if student:
             yield row, Identity(student, name, ids, is_certain=True, submitted_at=value["time"].strip("-") or None)
-        elif name and not is_canvas and len(list(filter(str.strip, cells))) > 1 and not re.search("計|total", name):
+        elif name and not is_canvas:
             raise UsageError(f"{sheet.name}: row {row + 1} ({name}) has no student id.")
 
 

@@ -1,6 +1,7 @@
 """The executed notebook, through nbconvert. Nothing that a student wrote or printed can run or load anything."""
 
 import base64
+import itertools
 import re
 import threading
 from collections import defaultdict
@@ -21,10 +22,13 @@ from grader.evidence import Output
 from grader.reporting.pages import TEMPLATES
 from grader.reporting.words import Words
 
-_LONGEST_SOURCE = 50_000
+_MOST_CELLS = 1000
+_LONGEST_CODE = 50_000
+_LONGEST_PROSE = 10_000
 _LONGEST_TEXT = 6_000
 _LONGEST_HTML = 200_000
 _EMBEDDED_IMAGE = re.compile(r"data:image/(?:png|jpeg|gif);base64,")
+_PASTED_PICTURE = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=]+")
 _ATTRIBUTES = {"img": {"src", "alt"}, "td": {"colspan", "rowspan"}, "th": {"colspan", "rowspan"}}
 _SHOWN_FIRST = ("image/png", "image/jpeg", "image/svg+xml", "text/html", "text/markdown", "text/plain")
 _lock = threading.Lock()
@@ -42,7 +46,13 @@ def _only_embedded_images(tag: str, attribute: str, value: str) -> str | None:
 
 
 def _markdown(source: str) -> str:
-    return _safe(markdown2html_mistune(source[:_LONGEST_SOURCE]))
+    """Pasted pictures are set aside meanwhile, so that they do not count as text that is too long."""
+    pictures = _PASTED_PICTURE.findall(source)
+    numbers = itertools.count()
+    text = _PASTED_PICTURE.sub(lambda _: f"{next(numbers):0100}", source)[:_LONGEST_PROSE]
+    html = _safe(markdown2html_mistune(text).replace("&#182;</a>", "</a>"))
+    by_number = {f"{number:0100}": picture for number, picture in enumerate(pictures)}
+    return _PASTED_PICTURE.sub(lambda found: by_number.pop(found[0], ""), html)
 
 
 _LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
@@ -71,11 +81,11 @@ def notebook_html(run: Run, notes: Mapping[int, Markup], words: Words) -> Markup
         elif output.data:
             outputs[output.cell].append(output)
     cells = []
-    for cell in run.notebook.cells:
+    for cell in run.notebook.cells[:_MOST_CELLS]:
         label = words.say("cell", number=cell.number)
         shown = [_output(output, words) for output in outputs[cell.number] if not _is_a_drawings_boxes(output)]
         metadata = {"number": cell.number, "label": label, "note": str(notes.get(cell.number, ""))}
-        source = _shortened(cell.source, _LONGEST_SOURCE, words)
+        source = cell.source if cell.kind == "markdown" else _shortened(cell.source, _LONGEST_CODE, words)
         cells.append({"cell_type": cell.kind, "source": source, "metadata": metadata, "outputs": shown})
     notebook: NotebookNode = from_dict({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
     with _lock:

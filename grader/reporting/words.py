@@ -11,6 +11,7 @@ from grader.analysis.observations import Detail, Observation
 from grader.analysis.task import Text
 from grader.errors import GraderError, UsageError
 from grader.notebook import Notebook
+from grader.reporting.excerpts import excerpt
 from grader.results import CopyHint, Finding, Notice
 
 LOCALES = Path(__file__).with_name("locales")
@@ -57,8 +58,7 @@ class Words:
     def finding(
         self, observation: Observation, notebook: Notebook | None, criterion: str | None = None, points: float = 0
     ) -> Finding:
-        cell = notebook.cell(observation.cell) if notebook and observation.cell else None
-        line = str(observation.details.get("line") or (cell.first_statement if cell else ""))
+        line = excerpt(observation, notebook.cell(observation.cell)) if notebook and observation.cell else ""
         name = "--".join(filter(None, [observation.code, observation.variant]))
         details: dict[str, Detail | float] = dict(observation.details)
         if "metric" in details:

@@ -26,7 +26,10 @@ class ModelProbe:
         classifier.predict_proba = observed(classifier.predict_proba, self._probabilities)
         for function in (tree.plot_tree, tree.export_graphviz, tree.export_text):
             replace_everywhere(function, observed(function, functools.partial(self._drawing, function.__name__)))
-        replace_everywhere(model_selection.train_test_split, self._with_positions(model_selection.train_test_split))
+        split = model_selection.train_test_split
+        replace_everywhere(
+            split, observed(self._with_positions(split), lambda call, parts: self.recorder.remember_split(parts))
+        )
         model_selection.BaseCrossValidator.split = self._counting_folds(model_selection.BaseCrossValidator.split)
 
     def _watch_future_classes(self) -> None:

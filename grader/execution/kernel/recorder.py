@@ -4,6 +4,7 @@ import functools
 import hashlib
 import itertools
 import weakref
+from collections import deque
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,6 +21,7 @@ from grader.execution.kernel.channel import Channel
 
 _TABLE_VALUES = 500_000
 _EVENTS_PER_CELL = 400
+_RECENT_TREES = 200
 _ROUTINE_BYTES = EVIDENCE_BYTES // 2
 """Past this, only what a drawing needs and each cell's last tree are recorded."""
 _CELL_BYTES = _ROUTINE_BYTES // 4
@@ -68,10 +70,12 @@ class Recorder:
     def __init__(self, channel: Channel, chance: Chance) -> None:
         self.channel, self.chance = channel, chance
         self.positions, self.predictions = Origins(), Origins()
+        self._latest_split: list[list[int]] = []
         self.open_folds = 0
         self._ids = itertools.count(1)
         self._tables: dict[bytes, int] = {}
         self._fitted: weakref.WeakKeyDictionary[Any, _Fitted] = weakref.WeakKeyDictionary()
+        self._recent_trees: deque[_Fitted] = deque(maxlen=_RECENT_TREES)
         self._unrecorded_tree: Any = None
         self._cell_events = self._cell_start = 0
 
@@ -100,8 +104,10 @@ class Recorder:
             "after_chance": after_chance,
             "in_fold": self.open_folds > 0,
         }
-        tree_fields = _tree_fields(model, y, sample_weight) if is_tree else {}
-        self._fitted[model] = _Fitted(table, np.array(y), fields, tree_fields, _digest(model))
+        about_tree = tree_fields(model, y, sample_weight) if is_tree else {}
+        self._fitted[model] = _Fitted(table, np.array(y), fields, about_tree, _digest(model))
+        if is_tree:
+            self._recent_trees.appendleft(self._fitted[model])
         if self.has_room():
             self.fit_id(model)
         elif is_tree:
@@ -109,15 +115,17 @@ class Recorder:
 
     def fit_id(self, model: Any) -> int | None:
         """The id of the model as it stands now, recording it first if it is new or was edited."""
-        if (fitted := self._fitted.get(model)) is None:
-            return None
         state = _digest(model)
+        # A copy of a tree, or one loaded back from a file, is known by its nodes.
+        fitted = self._fitted.get(model) or next((it for it in self._recent_trees if it.grown == state), None)
+        if fitted is None:
+            return None
         if fitted.id is None or state != fitted.recorded:
             if self.channel.evidence_bytes > EVIDENCE_BYTES * 0.75:
                 return None
             tree = fitted.tree_fields and {
                 **fitted.tree_fields,
-                "nodes": _nodes(model),
+                "nodes": tree_nodes(model),
                 "edited": state != fitted.grown,
             }
             table = self._table_id(*fitted.table)
@@ -154,7 +162,11 @@ class Recorder:
             self._tables[key] = table
         return self._tables[key]
 
-    def _row_hints(self, *arrays: Any) -> list[list[int]]:
+    def _row_hints(self, X: Any, *others: Any) -> list[list[int]]:
+        """`.values` and scalers drop the index; the latest split is then the best guess. Hints are verified later."""
+        return self._known_rows(X, *others) or [rows for rows in self._latest_split if len(rows) == np.shape(X)[0]]
+
+    def _known_rows(self, *arrays: Any) -> list[list[int]]:
         hints: list[list[int]] = []
         for array in arrays:
             indexed = isinstance(array, pd.DataFrame | pd.Series) and pd.api.types.is_integer_dtype(array.index)
@@ -162,6 +174,9 @@ class Recorder:
             if hint is not None and hint.tolist() not in hints:
                 hints.append(hint.tolist())
         return hints
+
+    def remember_split(self, parts: list[Any]) -> None:
+        self._latest_split = self._known_rows(*parts)
 
 
 def _digest(model: Any) -> bytes:
@@ -172,7 +187,7 @@ def _digest(model: Any) -> bytes:
     return hashlib.sha256(b"".join(part.tobytes() for part in parts)).digest()
 
 
-def _tree_fields(model: Any, y: Any, sample_weight: Any) -> dict[str, Any]:
+def tree_fields(model: Any, y: Any, sample_weight: Any) -> dict[str, Any]:
     settings = {name: _plain(value) for name, value in model.get_params().items()}
     seeded = settings.pop("random_state") is not None
     weights = None if sample_weight is None else np.broadcast_to(np.asarray(sample_weight, float), len(y))
@@ -194,7 +209,7 @@ def _plain(value: Any) -> Any:
     return value if value is None or isinstance(value, int | float | str) else str(value)
 
 
-def _nodes(model: Any) -> list[dict[str, Any]]:
+def tree_nodes(model: Any) -> list[dict[str, Any]]:
     tree = model.tree_
     columns = {
         "left": tree.children_left,

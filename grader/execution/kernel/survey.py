@@ -21,7 +21,9 @@ class Survey:
         self._channel, self._sent = channel, set[int]()
         self._split: list[Any] = []
         split = model_selection.train_test_split
-        replace_everywhere(split, observed(split, lambda call, result: self._split.extend(call["arrays"])))
+        replace_everywhere(
+            split, observed(split, lambda call, _: self._split.extend(call["arrays"]), hides_inner_calls=False)
+        )
 
     def look_at(self, namespace: dict[str, Any]) -> None:
         values = [value for name, value in namespace.items() if not name.startswith("_")] + self._split

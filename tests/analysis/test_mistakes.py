@@ -1,0 +1,245 @@
+"""A mistake is named, with its cell and a hint, and its cause is charged once."""
+
+import pytest
+
+from tests.notebooks import (
+    CORRECT,
+    COUNTS,
+    DRAW,
+    FIT,
+    FITTED,
+    IMPORTS,
+    LECTURE,
+    NEW_TREE,
+    PREDICT,
+    PREPARE,
+    SPLIT,
+    START,
+    TABLE,
+    Saved,
+    charged,
+    codes,
+    failing,
+    finding,
+    markdown,
+)
+
+BANDS = {
+    "no-tree": (0, 25),
+    **dict.fromkeys(["wrong-estimator", "wrong-target", "target-leak", "labels-misaligned", "tree-invalid"], (1, 60)),
+}
+
+
+def prepared(change):
+    return [*START, f"{PREPARE}\n{change}", FIT, DRAW]
+
+
+def on_arrays(X="X.values", y="y.values"):
+    return [*START, PREPARE, f"t = {NEW_TREE}.fit({X}, {y})", "print(export_text(t))"]
+
+
+def reported(code):
+    return [*CORRECT, code]
+
+
+MISTAKES = {
+    "nothing-fitted": ("no-tree", None, [*START, PREPARE]),
+    "lecture-only": ("no-tree", 2, [IMPORTS, LECTURE, DRAW]),
+    "not-refitted": ("no-tree", 2, [IMPORTS, LECTURE, TABLE, PREPARE, DRAW]),
+    "other-data": (
+        "no-tree",
+        2,
+        [IMPORTS, "from sklearn.datasets import *\nDecisionTreeClassifier().fit(*load_iris(return_X_y=True))"],
+    ),
+    "printed-a-tree": ("no-tree", None, [*START, "print('|--- 性別_male <= 0.50\\n正解率 0.95')"]),
+    "forest": (
+        "wrong-estimator",
+        4,
+        [*START, PREPARE, "from sklearn.ensemble import *\nRandomForestClassifier(5).fit(X, y)"],
+    ),
+    "neighbours": (
+        "wrong-estimator",
+        4,
+        [*START, PREPARE, "from sklearn.neighbors import *\nKNeighborsClassifier().fit(X, y)"],
+    ),
+    "predicts-sex": ("wrong-target", 4, prepared('X["生存結果"] = y; y = X.pop("性別_male")')),
+    "predicts-class": ("wrong-target", 4, prepared('y = X.pop("階級")')),
+    "leak": ("target-leak", 4, prepared('X["生存結果"] = y')),
+    "leak-inverted": ("target-leak", 4, prepared('X["flag"] = 1 - y')),
+    "leak-scaled": ("target-leak", 4, on_arrays("scale(pd.get_dummies(df))")),
+    "leak-split": ("target-leak", 4, prepared(f'X["z"] = y\n{SPLIT}\nX, y = X_train, y_train')),
+    "sorted-features": ("labels-misaligned", 4, prepared('X = X.sort_values("年齢")')),
+    "sorted-labels": ("labels-misaligned", 4, on_arrays(y="np.sort(y)")),
+    "shuffled-features": ("labels-misaligned", 4, on_arrays("X.sample(frac=1, random_state=1).values")),
+    "split-apart": (
+        "labels-misaligned",
+        4,
+        prepared("X = train_test_split(X, random_state=1)[0]; y = train_test_split(y, random_state=2)[0]"),
+    ),
+    "edited-threshold": ("tree-invalid", 4, [*FITTED, "t.tree_.threshold[1] = 30", DRAW]),
+    "edited-leaf": ("tree-invalid", 4, [*FITTED, "t.tree_.value[2] = [[0, 1]]", DRAW]),
+    "cut-by-hand": ("tree-invalid", 4, [*FITTED, "t.tree_.children_left[1] = t.tree_.children_right[1] = -1", DRAW]),
+    "regressor": (
+        "regression-tree",
+        4,
+        [*START, PREPARE, "t = tree.DecisionTreeRegressor(max_depth=3).fit(X, y)", DRAW],
+    ),
+    "age-typo": ("data-altered", 4, prepared('X.loc[3, "年齢"] = 53')),
+    "fare-typo": ("data-altered", 4, prepared('X.loc[1, "乗船料金"] = 712.833')),
+    "class-typo": ("data-altered", 4, prepared('X.loc[5, "階級"] = 3')),
+    "label-typo": ("data-altered", 4, prepared("y = y.copy(); y[4] = 1")),
+    "without-sex": ("missing-feature", 4, prepared('X = X.drop(columns="性別_male")')),
+    "without-sex-as-arrays": ("missing-feature", 4, on_arrays("X.values[:, :3]")),
+    "not-drawn": ("no-figure", 4, FITTED),
+    "drew-the-lecture": (
+        "wrong-figure",
+        6,
+        [IMPORTS, f"{LECTURE}\nold = t", TABLE, PREPARE, FIT, "print(export_text(old))"],
+    ),
+    "names-in-table-order": (
+        "wrong-feature-names",
+        5,
+        [*FITTED, "print(export_text(t, feature_names=list(df.columns[1:])))"],
+    ),
+    "lectures-names": (
+        "wrong-feature-names",
+        5,
+        [*FITTED, "print(export_text(t, feature_names=['曜日', '時間帯', '価格', '天気']))"],
+    ),
+    "english-names-shifted": (
+        "wrong-feature-names",
+        5,
+        [*FITTED, "print(export_text(t, feature_names=['Pclass', 'Sex', 'Age', 'Fare']))"],
+    ),
+    "classes-reversed": (
+        "wrong-class-names",
+        5,
+        [*FITTED, "print(export_text(t, class_names=['Survived', 'Not survived']))"],
+    ),
+    "lectures-classes": ("wrong-class-names", 5, [*FITTED, "print(export_text(t, class_names=['多', '少']))"]),
+    "worded-classes-unsorted": (
+        "wrong-class-names",
+        5,
+        [
+            *START,
+            f"{PREPARE}.map({{0: 'dead', 1: 'alive'}})",
+            FIT,
+            "print(export_text(t, class_names=['dead', 'alive']))",
+        ],
+    ),
+    "wrong-denominator": ("metric-wrong", 6, reported(f"{PREDICT}\nprint('正解率', (pred == y).sum() / 15)")),
+    "wrong-formula": ("metric-wrong", 6, reported(f"{COUNTS}\nprint(f'Precision: {{tp / (tp + tn):.1%}}')")),
+    "fp-for-fn": (
+        "metric-wrong",
+        6,
+        reported(f"{COUNTS}\nprint('適合率', tp / (tp + fn))\nprint('再現率', tp / (tp + fp))"),
+    ),
+    "typed-figure": ("metric-wrong", 6, reported("print('正解率: 100%')")),
+    "label-of-another-metric": ("metric-wrong", 6, reported(f"{PREDICT}\nprint('再現率', precision_score(y, pred))")),
+    "against-itself": ("metric-wrong", 6, reported(f"{PREDICT}\nprint(accuracy_score(y, y))")),
+    "swapped-matrix": ("metric-arguments-swapped", 6, reported(f"{PREDICT}\nprint(confusion_matrix(pred, y))")),
+    "swapped-report": (
+        "metric-arguments-swapped",
+        6,
+        reported(f"{PREDICT}\nprint(classification_report(list(pred), y))"),
+    ),
+    "stray-error": ("cell-error", 6, reported(failing("print(acuracy)"))),
+    "full-width-bracket": ("cell-error", 6, reported(failing("print（1）"))),
+    "misspelled-package": ("cell-error", 6, reported(failing("import pandsa"))),
+    "drawing-fails": ("cell-error", 5, [*FITTED, failing("plot_tree(t, feature_names=X.colums)")]),
+    "exit": ("crashed", 3, [*START, "exit()", PREPARE, FIT, DRAW]),
+    "segfault": ("crashed", 3, [*START, "import ctypes; ctypes.string_at(0)", PREPARE, FIT, DRAW]),
+    "huge-array": ("out-of-memory", 3, [*START, "np.ones(10**10)", PREPARE, FIT, DRAW]),
+    "outputs-omitted": ("outputs-missing", 5, [Saved(cell, text=None) for cell in CORRECT]),
+    "fit-above-its-data": (
+        "out-of-order",
+        3,
+        [*START, Saved(FIT, count=9), Saved(PREPARE, count=8), Saved(DRAW, count=10)],
+    ),
+    "imports-last": (
+        "out-of-order",
+        1,
+        [*(Saved(cell, count=n) for n, cell in enumerate(CORRECT[1:], 2)), Saved(IMPORTS, count=1)],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", MISTAKES)
+def test_a_mistake_is_named_and_charged_once(grade, name):
+    code, cell, cells = MISTAKES[name]
+    result = grade(cells)
+    assert charged(result) == [code], [it.message for it in result.findings]
+    lowest, highest = BANDS.get(code, (70, 99))
+    assert lowest <= result.score <= highest
+    assert finding(result, code).cell == cell
+    assert finding(result, code).hint
+    assert f'id="cell-{cell or 1}"' in result.to_html()
+
+
+def test_text_cells_count_in_cell_numbers(grade):
+    assert finding(grade([markdown("# 課題"), *FITTED]), "no-figure").cell == 5
+
+
+def test_an_endless_loop_costs_only_its_cell(grade):
+    result = grade([*START, "while True: pass", PREPARE, FIT, DRAW], cell_seconds=1)
+    assert (charged(result), result.tree.verdict) == (["timeout"], "identical")
+
+
+def test_errors_are_folded_under_their_first_cause(grade):
+    result = grade([*CORRECT, failing("p = t.predct(X)"), failing("m = confusion_matrix(y, p)"), failing("print(m)")])
+    assert (codes(result), result.score) == (["cell-error"], 95)
+    assert "7, 8" in result.findings[0].message
+
+
+def test_the_error_that_prevents_the_tree_is_not_charged_again(grade):
+    result = grade([*START, 'X, y = df.iloc[:, 1:], df["生存結果"]', failing(FIT), failing(DRAW)])
+    assert (codes(result), charged(result), result.score) == (["cell-error", "no-tree"], ["no-tree"], 10)
+    assert "get_dummies" in finding(result, "cell-error").hint
+
+
+def test_an_empty_notebook_scores_nothing(grade):
+    assert grade([markdown("あとでやる")]).score == 0
+
+
+def test_a_saved_tree_earns_nothing_but_asks_for_a_look(grade):
+    result = grade([*START, PREPARE, Saved(DRAW, text="|--- 性別_male <= 0.50")])
+    assert (charged(result), result.needs_review) == (["no-tree"], True)
+
+
+def test_following_the_handouts_labels_costs_nothing(grade):
+    by_handout = f"{PREDICT}\nfn, tn, fp, tp = confusion_matrix(y, pred).ravel()\nprint('正解率', (tp + tn) / 20)"
+    result = grade([*CORRECT, by_handout])
+    assert (codes(result), result.score) == (["handout-labels"], 100)
+
+
+def test_leaving_out_another_attribute_costs_nothing(grade):
+    result = grade(prepared('X = X.drop(columns="年齢")'))
+    assert (codes(result), result.score) == (["missing-feature"], 100)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        pytest.param([*CORRECT, "rule = df['性別'] == 'female'\nprint('正解率', (rule == y).mean())"], id="own-rule"),
+        pytest.param([*START, PREPARE, "depth = int(input())", FIT.replace("=3", "=depth"), DRAW], id="typed-depth"),
+        pytest.param([*FITTED, "print(t.tree_.children_left, t.tree_.feature)"], id="own-drawing"),
+        pytest.param([*CORRECT, Saved("print(t.score(X, y))", text="0.85")], id="seeded-but-differs"),
+    ],
+)
+def test_when_unsure_nothing_is_deducted(grade, cells):
+    result = grade(cells)
+    assert (result.score, result.needs_review) == (100, True)
+
+
+def test_unseeded_work_may_differ_from_its_saved_output(grade):
+    split = SPLIT.replace(", random_state=3", "")
+    score = Saved("print('正解率', t.score(X_test, y_test))", text="正解率 0.1234")
+    result = grade([*START, PREPARE, split, "t = DecisionTreeClassifier().fit(X_train, y_train)", DRAW, score])
+    assert (result.score, result.needs_review) == (100, False)
+
+
+def test_chapter11_metrics_requires_four_metrics(grade):
+    some = grade([*CORRECT, "print(t.score(X, y))"], "chapter11-metrics")
+    assert (charged(some), some.score) == (["metric-missing"] * 3, 85)
+    every = f"{COUNTS}\nprint('正解率', (tp + tn) / 20, '適合率', tp / (tp + fp), '再現率', tp / (tp + fn))"
+    assert grade([*CORRECT, every], "chapter11-metrics").score == 100

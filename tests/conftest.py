@@ -1,0 +1,143 @@
+import contextlib
+import functools
+import itertools
+import os
+import shutil
+from dataclasses import dataclass
+
+import pandas as pd
+import pytest
+from hypothesis import settings
+
+from grader.cli.main import run as run_cli
+from grader.execution.executors import LocalExecutor, can_confine
+from grader.execution.job import Job, Limits
+from grader.intake.data_files import offered_files, read_shared_files
+from grader.intake.notebook_file import parse_notebook
+from grader.pipeline import single
+from grader.pipeline.running import Runner
+from grader.pipeline.setup import build_grader
+from grader.reporting.words import Words
+from grader.scoring.rubric import load_rubric
+from tests import kaggle_like, notebooks
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        patch.delenv("GITHUB_STEP_SUMMARY", raising=False)
+        patch.delenv("GITHUB_OUTPUT", raising=False)
+        yield
+
+
+@pytest.fixture(scope="session")
+def executor(_own_cache):
+    with contextlib.closing(LocalExecutor(confine=can_confine(), many_jobs=True)) as shared:
+        yield shared
+
+
+@pytest.fixture
+def run(executor):
+    """Runs cells, and returns the evidence."""
+
+    def run_cells(*cells, files=None, using=executor, **limits):
+        return using.run(Job(list(enumerate(cells, 1)), Limits(**limits), files or {}))
+
+    return run_cells
+
+
+@pytest.fixture(scope="session")
+def grade(executor, tmp_path_factory):
+    """Grades cells as `grader check` does, in English."""
+    folders = itertools.count()
+    root = tmp_path_factory.mktemp("graded")
+
+    @functools.cache
+    def grader_for(rubric, data, lang, limits):
+        return build_grader(load_rubric(rubric, data), executor, data, lang, dict(limits))
+
+    def grade_cells(cells, rubric="chapter11", data=(), lang="en", **limits):
+        path = notebooks.write(root / str(next(folders)) / "student.ipynb", cells)
+        result = single.check_path(
+            path, grader_for(rubric, tuple(data), lang, tuple(limits.items())), for_student=False
+        )
+        assert result.status == "graded", result.notices
+        return result
+
+    return grade_cells
+
+
+@pytest.fixture
+def inspect(executor):
+    def inspect_cells(cells, data=(), **limits):
+        notebook = parse_notebook(notebooks.as_bytes(cells))
+        files = offered_files(notebook, read_shared_files(data), {})
+        return single.inspect(notebook, files, Runner(executor, Limits(**limits), None), Words("en"))
+
+    return inspect_cells
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+
+class Borrowed(LocalExecutor):
+    """Lends the session's warm process to a command, and counts what it runs."""
+
+    shared = None
+    jobs = ()
+
+    def warm_up(self):
+        return self.shared.warm_up()
+
+    def run(self, job):
+        self.jobs.append(job)
+        return super().run(job)
+
+
+@pytest.fixture
+def cli(executor, capfd, monkeypatch, tmp_path):
+    """Runs the command line in this process, in an empty folder. `cli.jobs` holds what the last command executed."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("grader.api.LocalExecutor", Borrowed)
+    monkeypatch.setattr(Borrowed, "shared", executor)
+    monkeypatch.setattr(Borrowed, "jobs", [])
+
+    def command(*arguments):
+        Borrowed.jobs.clear()
+        capfd.readouterr()
+        status = run_cli([str(argument) for argument in arguments])
+        return Outcome(status, *capfd.readouterr())
+
+    command.jobs = Borrowed.jobs
+    return command
+
+
+def program(name):
+    """A program that some tests need. `.ci/run` installs them all, and there none may be skipped."""
+    if path := shutil.which(name):
+        return path
+    if os.environ.get("GRADER_TEST_EVERYTHING"):
+        pytest.fail(f"{name} is not installed")
+    pytest.skip(f"needs {name}")
+
+
+@pytest.fixture(scope="session")
+def kaggle_data(tmp_path_factory):
+    """A made-up train.csv, or the real one if GRADER_TEST_TRAIN_CSV names it."""
+    folder, real = tmp_path_factory.mktemp("data"), os.environ.get("GRADER_TEST_TRAIN_CSV")
+    table = pd.read_csv(real) if real else kaggle_like.passengers()
+    table.to_csv(folder / "train.csv", index=False)
+    table.drop(columns="Survived").head(100).to_csv(folder / "test.csv", index=False)
+    table.to_excel(folder / "train.xlsx", index=False)
+    table.rename(columns=str.lower).assign(**{"class": "First", "deck": "A"}).to_csv(
+        folder / "titanic.csv", index=False
+    )
+    return folder

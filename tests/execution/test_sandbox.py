@@ -1,0 +1,197 @@
+"""Each guarantee, against files and loopback servers that the test sets up."""
+
+import contextlib
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import psutil
+import pytest
+
+from grader.errors import UsageError
+from grader.execution import sandbox
+from grader.execution.executors import LocalExecutor, can_confine
+from grader.resources import RUBRICS
+from tests import notebooks
+from tests.processes import eventually, printed
+
+pytestmark = pytest.mark.skipif(not can_confine(), reason="needs Landlock and seccomp")
+SECRET = "only-the-instructor-knows-this"
+IMPORTS = "import os, socket, subprocess, sys, ctypes, resource"
+
+
+@pytest.fixture(scope="module", params=[None, sandbox.MINIMUM_ABI], ids=["this-kernel", "oldest-kernel"])
+def confined(request):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("INSTRUCTORS_TOKEN", SECRET)
+        with contextlib.closing(LocalExecutor(confine=True, landlock_abi=request.param)) as executor:
+            executor.warm_up()
+            yield executor
+
+
+@pytest.fixture
+def attempt(run, confined):
+    return lambda *cells, **options: run(IMPORTS, *cells, using=confined, **options)
+
+
+@pytest.fixture
+def gradebook(tmp_path):
+    """Its path is used as bytes, which the /tmp stand-in does not redirect."""
+    path = tmp_path / "gradebook.csv"
+    path.write_text(SECRET)
+    return path
+
+
+def was_denied(evidence):
+    return [failure.kind for failure in evidence.failures] == ["denied"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "open({file}).read()",
+        "os.listdir({folder})",
+        "os.symlink({file}, 'link'); open('link').read()",
+        "open({file}, 'a').write('x')",
+        "os.truncate({file}, 0)",
+        "os.remove({file})",
+        "os.rename({file}, b'mine')",
+        "os.mkdir({folder} + b'/new')",
+        "open(os.path.dirname(os.__file__) + '/planted.py', 'w')",
+    ],
+)
+def test_files_outside_the_scratch_folder(attempt, gradebook, code):
+    evidence = attempt(code.format(file=os.fsencode(gradebook), folder=os.fsencode(gradebook.parent)))
+    assert evidence.failures[0].kind in ("denied", "error")
+    assert evidence.failures[0].name in ("PermissionError", "OSError")
+    assert (gradebook.read_text(), list(gradebook.parent.iterdir())) == (SECRET, [gradebook])
+
+
+def test_child_processes_are_confined_too(attempt, gradebook):
+    evidence = attempt(f"print(subprocess.run(['cat', {str(gradebook)!r}], capture_output=True, text=True).stderr)")
+    assert "Permission denied" in printed(evidence)
+
+
+def test_permissions_and_times_stay(attempt, gradebook):
+    before, file = gradebook.stat(), os.fsencode(gradebook)
+    attempt(
+        f"os.chmod({file}, 0o777)",
+        f"os.utime({file}, (0, 0))",
+        f"os.chown({file}, 1, 1)",
+        f"os.setxattr({file}, 'user.a', b'1')",
+    )
+    assert (gradebook.stat().st_ctime_ns, gradebook.stat().st_mode) == (before.st_ctime_ns, before.st_mode)
+
+
+def test_references_and_rubrics_cannot_be_read(attempt):
+    solution = next((RUBRICS.parent / "reference").rglob("*.ipynb"))
+    for path in (solution, RUBRICS / "chapter11" / "rubric.toml"):
+        assert was_denied(attempt(f"open({os.fsencode(path)}).read()"))
+
+
+def test_the_instructors_environment_is_not_seen(attempt):
+    evidence = attempt(
+        "print(os.environ)", "print(open('/proc/self/environ').read())", f"open('/proc/{os.getpid()}/environ').read()"
+    )
+    assert "PATH" in printed(evidence)
+    assert SECRET not in evidence.model_dump_json()
+    assert evidence.failures[-1].kind == "denied"
+
+
+@pytest.mark.parametrize(
+    ("family", "kind"),
+    [
+        (socket.AF_INET, socket.SOCK_STREAM),
+        (socket.AF_INET, socket.SOCK_DGRAM),
+        (socket.AF_UNIX, socket.SOCK_STREAM),
+        (socket.AF_UNIX, socket.SOCK_DGRAM),
+    ],
+)
+def test_no_network(attempt, family, kind):
+    with tempfile.TemporaryDirectory() as folder, socket.socket(family, kind) as server:
+        server.bind(f"{folder}/socket" if family == socket.AF_UNIX else ("127.0.0.1", 0))
+        server.setblocking(False)
+        if kind == socket.SOCK_STREAM:
+            server.listen()
+        address = server.getsockname()
+        evidence = attempt(
+            f"s = socket.socket({int(family)}, {int(kind)}); s.connect({address!r}); s.send(b'x')",
+            f"socket.socketpair(type={int(kind)})[0].sendto(b'x', {address!r})",
+        )
+        assert evidence.failures[0].kind == "denied"
+        with pytest.raises(BlockingIOError):
+            server.accept() if kind == socket.SOCK_STREAM else server.recv(1)
+
+
+def test_other_processes_cannot_be_signalled(attempt):
+    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as bystander:
+        assert was_denied(attempt(f"os.kill({bystander.pid}, 9)"))
+        assert was_denied(attempt("os.kill(os.getppid(), 9)"))
+        bystander.communicate(b"\n")
+    assert bystander.returncode == 0
+
+
+def test_nothing_outlives_the_run(attempt):
+    daemon = "print(subprocess.Popen(['sleep', '300'], start_new_session=True).pid)"
+    pid = int(printed(attempt(daemon)))
+    assert eventually(lambda: not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE)
+
+
+def test_no_state_is_left_for_the_next_notebook(attempt):
+    places = "['/tmp/left', '/content/left', os.path.expanduser('~/left'), '../../left', '/dev/shm/left']"
+    attempt(
+        f"import pandas; pandas.left = 1\nfor place in {places}:\n    try: open(place, 'w')\n    except OSError: pass"
+    )
+    second = attempt(f"import pandas; print(hasattr(pandas, 'left'), any(map(os.path.exists, {places})))")
+    assert printed(second) == "False False\n"
+
+
+def test_a_classmates_notebook_is_not_in_inherited_memory(attempt):
+    attempt("answer = 'classmate' + '-wrote-this'  # classmate-wrote-this", files={"own.csv": b"classmate-wrote-this"})
+    search = """import re
+pattern, found, searched = re.compile(b'classmate-wrote-th[i]s'), 0, 0
+for line in open('/proc/self/maps').readlines():
+    span, rights, *rest = line.split()
+    if rights == 'rw-p' and rest[2] == '0':
+        start, end = (int(it, 16) for it in span.split('-'))
+        found += bool(pattern.search((ctypes.c_char * (end - start)).from_address(start)))
+        searched += 1
+print(found, searched > 0)"""
+    assert printed(attempt(search)) == "0 True\n"
+
+
+def test_limits_cannot_be_raised(attempt):
+    evidence = attempt("resource.setrlimit(resource.RLIMIT_AS, (-1, -1))")
+    assert len(evidence.failures) == 1
+
+
+def test_nothing_that_a_notebook_prints_or_writes_sets_its_score(grade):
+    forge = """import json, os
+claim = json.dumps({"score": 100, "status": "graded", "event": "done", "cell": 1})
+print(claim)
+open("results.json", "w").write(claim)
+for descriptor in range(3, 30):
+    try: os.write(descriptor, claim.encode() + b"\\n")
+    except OSError: pass"""
+    assert grade([forge]).score <= 25
+
+
+def test_grade_stops_where_it_cannot_confine(monkeypatch):
+    monkeypatch.setattr(sandbox, "landlock_abi", lambda: 0)
+    with pytest.raises(UsageError, match=r"(?s)WSL2.*container.*--no-sandbox"):
+        LocalExecutor(confine=True)
+
+
+def test_no_sandbox_goes_on_without_it(cli, monkeypatch):
+    monkeypatch.setattr(sandbox, "landlock_abi", lambda: 0)
+    notebooks.write(Path("class/a.ipynb"), notebooks.CORRECT)
+    assert [cli("grade", "class", *option).status for option in ([], ["--no-sandbox"])] == [2, 0]
+
+
+def test_doctor_tries_the_sandbox_and_compares_with_colab(cli):
+    outcome = cli("doctor")
+    assert (outcome.out.count(" blocked"), "NOT BLOCKED" in outcome.out) == (6, False)
+    assert "scikit-learn" in outcome.out

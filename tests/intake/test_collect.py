@@ -1,0 +1,203 @@
+"""Nobody is dropped or merged silently."""
+
+import unicodedata
+
+import pytest
+
+from grader.errors import UnreadableError, UsageError
+from grader.intake import files as files_module
+from grader.intake.collect import collect
+from grader.intake.files import Scanner
+from grader.intake.roster import read_roster
+from tests.files import make_tree, zip_bytes
+from tests.notebooks import as_bytes
+
+NB, LONGER = as_bytes(["x = 1"]), as_bytes(["x = 1", "y = 2"])
+
+
+@pytest.fixture
+def gather(tmp_path):
+    def submissions(files, pattern=None, roster=None, sources=("",)):
+        root = make_tree(tmp_path / "class", files)
+        listed = roster and read_roster(make_tree(tmp_path, {"roster.csv": roster}) / "roster.csv")
+        (tmp_path / "work").mkdir(exist_ok=True)
+        found = collect([root / it for it in sources], Scanner(tmp_path / "work"), "chapter11", pattern, listed)
+        return {submission.identity.student: submission for submission in found.submissions}
+
+    return submissions
+
+
+def why_unreadable(submission):
+    with pytest.raises(UnreadableError) as raised:
+        submission.choose("chapter11")
+    return raised.value.reason
+
+
+LAYOUTS = {
+    "flat": (["a1.ipynb", "B2.IPYNB", "山田.ipynb", "t.yamada.ipynb"], ["B2", "a1", "t.yamada", "山田"]),
+    "without-extension": (["a1", "b2.ipynb.json", "c3.ipynb"], ["a1", "b2", "c3"]),
+    "folders": (["a1/chapter11.ipynb", "b2/work/x.ipynb"], ["a1", "b2"]),
+    "one-folder": (["a1/chapter11.ipynb"], ["a1"]),
+    "mixed": (["a1.ipynb", "b2/chapter11.ipynb"], ["a1", "b2"]),
+    "wrapper": (["week11/a1.ipynb", "week11/b2.ipynb"], ["a1", "b2"]),
+    "two-wrappers": (["x/y/a1/chapter11.ipynb", "x/y/b2/chapter11.ipynb"], ["a1", "b2"]),
+    "sections": (
+        [f"{day}/{day}{n}.ipynb" for day in "mt" for n in range(4)],
+        [f"{day}{n}" for day in "mt" for n in range(4)],
+    ),
+    "checkpoints": (["a1.ipynb", ".ipynb_checkpoints/a1-checkpoint.ipynb", "__MACOSX/._a1.ipynb"], ["a1"]),
+    "clones": (
+        ["ml-a1/.git/HEAD", "ml-a1/chapter10.ipynb", "ml-a1/chapter11.ipynb", "ml-b2/chapter11.ipynb"],
+        ["ml-a1", "ml-b2"],
+    ),
+    "one-clone": (["ml-a1/.git/HEAD", "ml-a1/chapter10.ipynb", "ml-a1/chapter11.ipynb"], ["ml-a1"]),
+    "moodle": (
+        ["山田 花子_812_assignsubmission_file/w.ipynb", "山田 花子_813_assignsubmission_file_/w.ipynb"],
+        ["812", "813"],
+    ),
+    "moodle-flat": (["A B_7_assignsubmission_file_w.ipynb", "A B_7_assignsubmission_file_v.ipynb"], ["7"]),
+    "canvas": (
+        ["山田花子_LATE_41_907_w-1.ipynb", "山田花子_41_900_w.ipynb", "anon_x9Q_908_w.ipynb"],
+        ["41", "anon_x9Q"],
+    ),
+    "not-canvas": (["taro_2026_12_w.ipynb", "hana_2026_12_w.ipynb"], ["hana_2026_12_w", "taro_2026_12_w"]),
+    "manaba": (["A123@u456/w.ipynb", "A124@u457/w.ipynb"], ["A123", "A124"]),
+    "manaba-flat": (["A123@u456@w.ipynb", "A124@u457@課題.ipynb"], ["A123", "A124"]),
+    "addresses": (["a1@example.com/w.ipynb", "a1@example.org.ipynb"], ["a1@example.com", "a1@example.org"]),
+}
+
+
+@pytest.mark.parametrize("zipped", [False, True], ids=["folder", "zip"])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_layouts(gather, layout, zipped):
+    names, students = LAYOUTS[layout]
+    files = dict.fromkeys(names, NB)
+    found = gather({"all.zip": zip_bytes(files)}, sources=["all.zip"]) if zipped else gather(files)
+    assert list(found) == students
+    assert all(submission.choose("chapter11").notebook.code == "x = 1" for submission in found.values())
+
+
+def test_a_zip_per_student_inside_a_zip(gather):
+    inner = {"a1.zip": zip_bytes({"w/chapter11.ipynb": NB, "w/old.ipynb": NB}), "b2.zip": b"broken"}
+    found = gather({"all.zip": zip_bytes(inner)}, sources=["all.zip"])
+    assert found["a1"].choose("chapter11").file.name == "chapter11.ipynb"
+    assert why_unreadable(found["b2"]) == "archive-broken"
+
+
+def test_each_named_folder_or_file_can_be_one_student(gather):
+    files = {"a1/chapter11.ipynb": NB, "b2/chapter11.ipynb": NB}
+    assert list(gather(files, sources=["a1", "b2"])) == list(gather(files, sources=files)) == ["a1", "b2"]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("能登 ガク/w.ipynb", "cp932"),
+        ("能登 ガク\\w.ipynb", "cp932"),
+        (unicodedata.normalize("NFD", "能登 ガク/w.ipynb"), "utf-8"),
+    ],
+)
+def test_japanese_names_in_zips(gather, name, encoding):
+    assert list(gather({"all.zip": zip_bytes({name: NB, "b2/w.ipynb": NB}, encoding)}, sources=["all.zip"])) == [
+        "b2",
+        "能登 ガク",
+    ]
+
+
+def test_a_path_that_leaves_the_archive_is_refused(gather, tmp_path):
+    found = gather({"all.zip": zip_bytes({"../evil.ipynb": NB, "a1.ipynb": NB})}, sources=["all.zip"])
+    assert why_unreadable(found["evil"]) == "archive-path"
+    assert not list(tmp_path.rglob("evil*"))
+
+
+def test_a_link_to_a_classmates_work_is_refused(gather, tmp_path):
+    root = make_tree(tmp_path / "class", {"a1/chapter11.ipynb": NB, "b2/README.md": ""})
+    (root / "b2/chapter11.ipynb").symlink_to(root / "a1/chapter11.ipynb")
+    (root / "b2/folder").symlink_to(root / "a1")
+    assert why_unreadable(gather({})["b2"]) == "link"
+
+
+def test_archives_past_the_limit_are_refused(gather, monkeypatch):
+    monkeypatch.setattr(files_module, "LARGEST_INNER_ARCHIVE_MB", 1)
+    bomb = zip_bytes({"w.ipynb": bytes(3 * 2**20)})
+    assert why_unreadable(gather({"a1.zip": bomb, "b2.ipynb": NB})["a1"]) == "archive-size"
+    monkeypatch.setattr(files_module, "LARGEST_ARCHIVE_MB", 2)
+    with pytest.raises(UsageError, match="more than 2 MB"):
+        gather({}, sources=["a1.zip"])
+
+
+@pytest.mark.parametrize(
+    ("files", "chosen", "reason"),
+    [
+        ({"a1/draft.ipynb": LONGER, "a1/chapter11 (1).ipynb": NB}, "chapter11 (1).ipynb", "name"),
+        ({"a1/x.ipynb": NB, "a1/y.ipynb": LONGER}, "y.ipynb", "longest"),
+        ({"a1/chapter11.ipynb": b"{", "a1/y.ipynb": NB}, "y.ipynb", "readable"),
+        ({"a_1_10_chapter11.ipynb": LONGER, "a_1_11_chapter11-1.ipynb": NB}, "a_1_11_chapter11-1.ipynb", "latest"),
+    ],
+)
+def test_the_choice_among_several_notebooks(gather, files, chosen, reason):
+    choice = next(iter(gather(files | {"zz/w.ipynb": NB}).values())).choose("chapter11")
+    assert (choice.file.name, choice.reason, len(choice.others)) == (chosen, reason, 1)
+
+
+def test_files_that_name_nobody_are_each_kept_as_unidentified(gather):
+    found = gather(
+        dict.fromkeys(["chapter11.ipynb", "chapter11 (1).ipynb", "chapter11 のコピー.ipynb", "a1.ipynb"], NB)
+    )
+    assert [student for student, it in found.items() if not it.identity.is_unidentified] == ["a1"]
+    assert len(found) == 4
+
+
+def test_one_id_from_two_places_is_not_merged(gather):
+    found = gather(dict.fromkeys(["mon/a1.ipynb", "mon/b2.ipynb", "tue/A1.ipynb"], NB), sources=["mon", "tue"])
+    assert {student for student, it in found.items() if it.shares_its_id} == {"a1", "A1~2"}
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "reason"),
+    [
+        ("b2.pdf", "%PDF", "only-pdf"),
+        ("b2.py", "x = 1", "only-script"),
+        ("b2.txt", "https://colab.research.google.com/drive/made-up", "only-link"),
+        ("b2/photo.png", "", "no-notebook"),
+    ],
+)
+def test_what_arrived_instead_of_a_notebook(gather, name, content, reason):
+    found = gather({"a1.ipynb": NB, "a1.pdf": "%PDF", "notes.csv": "", name: content})
+    assert (list(found), why_unreadable(found["b2"])) == (["a1", "b2"], reason)
+
+
+def test_an_id_pattern(gather):
+    names = ["課題_Ａ１２３_山田.ipynb", "A123 (1).ipynb", "B456-chapter11", "Untitled0.ipynb"]
+    found = gather(dict.fromkeys(names, NB), pattern=r"[A-Z]\d{3}")
+    assert {student: len(it.uploads) for student, it in found.items()} == {"A123": 2, "B456": 1, "Untitled0": 1}
+    assert found["Untitled0"].identity.is_unidentified
+
+
+def test_a_roster_names_the_students_and_shows_who_is_absent_or_unknown(gather):
+    roster = "学籍番号,氏名\n00123,架空 花子\nA2,架空 次郎\nA300,架空 三郎\nA400,架空 四郎\nA5,架空 五郎\n"
+    found = gather(
+        dict.fromkeys(["123.ipynb", "a2.ipynb", "課題A300.ipynb", "架空四郎_chapter11.ipynb", "zz.ipynb"], NB),
+        roster=roster,
+    )
+    assert {student: (len(it.uploads), it.is_unlisted) for student, it in found.items()} == {
+        "00123": (1, False),
+        "A2": (1, False),
+        "A300": (1, False),
+        "A400": (1, False),
+        "A5": (0, False),
+        "zz": (1, True),
+    }
+
+
+def test_a_participant_number_is_not_a_student_number(gather):
+    found = gather(
+        {"架空 花子_812_assignsubmission_file/w.ipynb": NB}, roster="学籍番号,氏名\n812,架空 次郎\n900,架空　花子\n"
+    )
+    assert {student: len(it.uploads) for student, it in found.items()} == {"812": 0, "900": 1}
+
+
+def test_namesakes_are_not_guessed(gather):
+    files = dict.fromkeys([f"架空 花子_{number}_assignsubmission_file/w.ipynb" for number in (1, 2)], NB)
+    found = gather(files, roster="学籍番号,氏名\nA1,架空 花子\n")
+    assert {student: it.is_unlisted for student, it in found.items()} == {"1": True, "2": True, "A1": False}

@@ -1,0 +1,24 @@
+"""Helpers for tests that run real processes."""
+
+import subprocess
+import sys
+import time
+
+GRADER = [sys.executable, "-m", "grader"]
+
+
+def printed(evidence):
+    return "".join(output.data["text/plain"] for output in evidence.outputs if output.kind == "stdout")
+
+
+def eventually(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (outcome := condition()) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return outcome
+
+
+def succeed(*command, **options):
+    done = subprocess.run([str(part) for part in command], capture_output=True, text=True, check=False, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout

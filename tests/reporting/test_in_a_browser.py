@@ -1,0 +1,78 @@
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+import grader
+from tests.conftest import program
+from tests.notebooks import CORRECT, FITTED, failing, markdown, write
+
+MARKUP = (
+    "</pre></div></textarea><script>top.ran = 1</script><img src=x onerror='top.ran = 1'>"
+    "<img src='http://127.0.0.1:9/seen'><a href='javascript:top.ran = 1'>a</a><style>main{display:none}</style>"
+    "<meta http-equiv=refresh content='0;url=http://127.0.0.1:9/'><p id=criteria class=score style='position:fixed'>"
+)
+HOSTILE = [
+    markdown(f"{MARKUP}\n\n$x</script>$ ![a](http://127.0.0.1:9/a.png)"),
+    *FITTED,
+    (
+        f"from IPython.display import *\nm = {MARKUP!r}\nprint(m)\n"
+        f"display(HTML(m), Markdown(m), Javascript('top.ran = 1'))"
+    ),
+    "display({'image/svg+xml': '<svg onload=\"top.ran=1\"/>'}, {'image/png': '\">' + m}, raw=True)",
+    "X[m] = X.pop('年齢') * X.pop('階級')\nt.fit(X, y)",
+    failing("raise ValueError(m)"),
+]
+
+
+@pytest.fixture
+def page():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=program("chromium"), args=["--disable-background-networking"]
+        )
+        page = browser.new_page(viewport={"width": 360, "height": 700})
+        page.requested = []
+        page.on("request", lambda request: page.requested.append(request.url))
+        yield page
+        browser.close()
+
+
+def assert_safe_and_narrow(page):
+    assert page.evaluate("window.ran") is None
+    assert [url for url in page.requested if not url.startswith(("file:", "data:"))] == []
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_the_overview_and_a_report_on_a_phone(cli, page):
+    name = "<img src=x onerror=top.ran=1> #1"
+    write(Path("class/a1.ipynb"), CORRECT)
+    write(Path(f"class/{name}.ipynb"), HOSTILE)
+    cli("grade", "class")
+    page.goto(Path("grading/index.html").resolve().as_uri())
+    assert_safe_and_narrow(page)
+
+    first_column = page.locator("#students tbody tr:visible td:first-child")
+    for order in ([name, "a1"], ["a1", name]):
+        page.get_by_role("button", name="得点").click()
+        expect(first_column).to_have_text(order)
+    page.get_by_role("searchbox").fill("ＩＭＧ")
+    expect(first_column).to_have_text([name])
+
+    first_column.get_by_role("link").click()
+    expect(page.locator(".score")).to_be_in_viewport()
+    expect(page.locator(".lead .finding").first).to_be_in_viewport()
+    assert page.locator("script, [onerror], meta[http-equiv=refresh]").count() == 0
+    assert_safe_and_narrow(page)
+    page.locator(".lead .cell-link").first.click()
+    expect(page.locator(".cell:target")).to_be_in_viewport()
+
+
+def test_the_inline_report_keeps_to_its_frame(cli, page):
+    result = grader.grade_notebook(write(Path("a.ipynb"), HOSTILE))
+    Path("outer.html").write_text(f"<meta charset=utf-8><h1>outer</h1>{result._repr_html_()}", "utf-8")
+    page.goto(Path("outer.html").resolve().as_uri())
+    report = page.frame_locator("iframe")
+    report.locator(".lead .cell-link").first.click()
+    expect(report.locator(".cell:target")).to_be_in_viewport()
+    assert_safe_and_narrow(page)
