@@ -77,4 +77,6 @@ def _run_floor(size: int, jobs: int) -> None:
 
 
 if __name__ == "__main__":
-    _run_floor(*map(int, sys.argv[1:]))
+    import baselines  # The shell replaces __main__, so the pool must find its function under another name.
+
+    baselines._run_floor(*map(int, sys.argv[1:]))

@@ -26,7 +26,7 @@ from grader.execution.executors import usable_cores
 from grader.execution.kernel.recorder import labels_of, tree_fields, tree_nodes
 
 PROGRAMS = Path(sys.executable).parent
-PARTS = ("floor", "kernels", "nbgrader", "scale", "check", "verify")
+PARTS = ("kernels", "nbgrader", "scale", "check", "verify")
 REPEATS = 5
 
 
@@ -43,6 +43,14 @@ def grade(folder: Path, *options: object) -> tuple[float, float]:
     students = json.loads((out / "results.json").read_text("utf-8"))["students"]
     assert {student["score"] == student["max_score"] for student in students} == {True}
     return seconds, peak / 2**20
+
+
+def one_round(root: Path, size: int, jobs: int) -> tuple[float, float, float, float]:
+    """A cold run, a rescoring, the floor and the memory. They take turns, because a machine's speed drifts."""
+    shutil.rmtree(root / "class-out", ignore_errors=True)
+    first, memory = grade(root / "class", "--jobs", jobs)
+    again, _ = grade(root / "class", "--jobs", jobs, "--rubric", root / "points.toml", "--lang", "en")
+    return first, again, baselines.floor(size, jobs), memory
 
 
 def verification_seconds(rows: int) -> float:
@@ -70,21 +78,22 @@ def compare_one_notebook(notebook: Path) -> None:
 
 @click.command(help=__doc__)
 @click.option("--size", default=100, show_default=True)
+@click.option("--rounds", default=3, show_default=True)
 @click.option("--jobs", default=usable_cores(), show_default=True)
 @click.option("--nbgrader", default=shutil.which("nbgrader"), help="The nbgrader program, if it is not on PATH.")
 @click.option("--skip", multiple=True, type=click.Choice(PARTS))
-def main(size: int, jobs: int, nbgrader: str | None, skip: tuple[str, ...]) -> None:
+def main(size: int, rounds: int, jobs: int, nbgrader: str | None, skip: tuple[str, ...]) -> None:
     click.echo(f"{platform.platform()}, Python {platform.python_version()}, {jobs} at a time")
     with tempfile.TemporaryDirectory() as temporary:
         root = Path(temporary)
         notebooks = write_class(root / "class", size)
-        first, memory = grade(root / "class", "--jobs", jobs)
-        show(f"grader grade, {size} notebooks", first, f"{memory:.0f} MB")
         (root / "points.toml").write_text('format = 1\nextends = "chapter11"\ncriteria.figure.points = 8')
-        again, _ = grade(root / "class", "--jobs", jobs, "--rubric", root / "points.toml", "--lang", "en")
+        measured = [one_round(root, size, jobs) for _ in range(rounds)]
+        first, again, floor, memory = map(statistics.median, zip(*measured, strict=True))
+        spread = ", ".join(f"{it[0]:.1f}" for it in measured)
+        show(f"grader grade, {size} notebooks", first, f"median of {spread}; {memory:.0f} MB")
         show("again, with other points and language", again, f"{again / first:.1%} of the first run")
-        if "floor" not in skip:
-            show("the cells alone", floor := baselines.floor(size, jobs), f"the grader takes {first / floor:.2f} x")
+        show("the cells alone", floor, f"the grader takes {first / floor:.2f} x")
         if "kernels" not in skip:
             fresh = baselines.fresh_kernels(notebooks, jobs)
             show("a fresh nbconvert kernel each", fresh, f"{fresh / first:.1f} x the grader")

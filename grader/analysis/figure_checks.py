@@ -14,7 +14,7 @@ from grader.notebook import Notebook
 
 DRAWING_CALLS = frozenset({"plot_tree", "export_graphviz", "export_text"})
 _DRAWS_OTHERWISE = re.compile(r"^[^#!%\n]*(?:\bdtreeviz\s*[.(]|\bSuperTree\(|\bdrawTree\(|\.children_left\b)", re.M)
-_NEGATION = re.compile(r" (?:not|non|no|didn|un) |ない|なかった|なし|無し|せず|できず|不|非|未")
+_NEGATION = re.compile(r" (?:not|non|no|didn|un|false) |ない|なかった|なし|無し|せず|できず|不|非|未")
 
 
 def drawings_of(model: Model, evidence: Evidence) -> list[Drawing]:
@@ -93,20 +93,33 @@ def _meaning(encoding: Encoding) -> dict[str, str]:
 
 
 def _check_class_names(names: list[str], cell: int, model: Model, task: Task) -> Iterator[Observation]:
+    """Any names are fine, unless they plainly stand for the other class or for something else."""
     if not model.tree.classes or len(model.tree.classes) > 1:
         return
     labels, classes, dataset = model.tree.classes[0], model.data.labelling.classes, model.data.dataset
     if any(label not in classes for label in labels):
         return
-    lectures_classes = [it.name for it in task.lecture.target.levels if not it.name.isdigit()] if task.lecture else []
-    for name, label in zip(names, labels, strict=False):
-        claimed = classes[name] if name in classes and name.isdigit() else _class_named(name, dataset.target)
-        is_a_column = claimed is None and any(it.is_named_in(name) for it in dataset.attributes)
-        is_the_lectures = claimed is None and name in lectures_classes
-        if is_a_column or is_the_lectures or claimed not in (None, classes[label]):
-            order = [dataset.target.levels[classes[label]].label for label in labels]
-            yield Observation("wrong-class-names", cell, {"names": names[: len(labels)], "order": order})
-            return
+    names = names[: len(labels)]
+    if sorted(names) == sorted(labels) and all(name.isdigit() for name in names):
+        claims: list[int | None] = [classes[name] for name in names]
+    else:
+        claims = [_class_named(name, dataset.target) for name in names]
+    # "Survived=0" and "Survived=1" both hold the word, so it tells nothing.
+    is_wrong = any(
+        claim not in (None, classes[label]) and claims.count(claim) == 1
+        for claim, label in zip(claims, labels, strict=False)
+    )
+    others = [*dataset.attributes, *([task.lecture.target] if task.lecture else [])]
+    spellings = (text for it in others for named in (it, *it.levels) for text in (named.name, *named.label.values()))
+    foreign = {text for text in spellings if not _is_a_mere_code(text)}
+    foreign |= set(filter(None, model.data.names)) - set(labels)
+    if is_wrong or any(claim is None and name in foreign for claim, name in zip(claims, names, strict=True)):
+        order = [dataset.target.levels[classes[label]].label for label in labels]
+        yield Observation("wrong-class-names", cell, {"names": names, "order": order})
+
+
+def _is_a_mere_code(name: str) -> bool:
+    return name.isdigit() or (len(name) == 1 and name.isascii())
 
 
 def _class_named(name: str, target: Attribute) -> int | None:

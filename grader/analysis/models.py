@@ -1,13 +1,14 @@
 """Each fitted model of a run, with the data it was fitted on recognised."""
 
+import hashlib
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from grader.analysis import structure
 from grader.analysis.matching import Match, match, numbers
-from grader.analysis.task import Floats, Task
+from grader.analysis.task import Dataset, Floats, Task
 from grader.analysis.verification import Fault, verify
 from grader.evidence import Evidence, Fit, Table, Tree
 
@@ -86,20 +87,35 @@ class Model:
 
 
 def recognise(evidence: Evidence, task: Task | None) -> dict[int, Model]:
-    """Every model by its id. A sweep fits the same data many times, so each table is matched once."""
+    """Every model by its id."""
     tables, models = evidence.tables, {}
-    known: dict[object, tuple[Match | None, bool]] = {}
     for fit in evidence.fits:
-        key = fit.table, tuple(fit.labels), tuple(map(tuple, fit.row_hints))
-        if key not in known:
-            known[key] = _match_either(tables[fit.table], fit, task) if task else (None, False)
-        models[fit.id] = Model(fit, tables[fit.table], *known[key])
+        table = tables[fit.table]
+        found = _match_either(_Input(table, fit), task.dataset, task.lecture) if task else (None, False)
+        models[fit.id] = Model(fit, table, *found)
     return models
 
 
-def _match_either(table: Table, fit: Fit, task: Task) -> tuple[Match | None, bool]:
-    lecture = task.lecture and match(table, fit.labels, fit.row_hints, task.lecture)
-    assignment = match(table, fit.labels, fit.row_hints, task.dataset)
-    if lecture and (not assignment or lecture.bits > assignment.bits):
+class _Input:
+    """What a model was fitted on, compared by content."""
+
+    def __init__(self, table: Table, fit: Fit) -> None:
+        self.table, self.labels, self.hints = table, fit.labels, fit.row_hints
+        content = hashlib.sha256(numbers(table).tobytes() + ascii((table.names, self.labels, self.hints)).encode())
+        self._digest = content.digest()
+
+    def __hash__(self) -> int:
+        return hash(self._digest)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Input) and self._digest == other._digest
+
+
+@lru_cache(maxsize=32)
+def _match_either(given: _Input, dataset: Dataset, lecture: Dataset | None) -> tuple[Match | None, bool]:
+    """A sweep fits the same table many times, and so does much of a class."""
+    in_lecture = lecture and match(given.table, given.labels, given.hints, lecture)
+    in_assignment = match(given.table, given.labels, given.hints, dataset)
+    if in_lecture and (not in_assignment or in_lecture.bits > in_assignment.bits):
         return None, True
-    return assignment, False
+    return in_assignment, False

@@ -30,7 +30,7 @@ _MATRIX = re.compile(
     r"(?:混同行列|混合行列|confusion[ _]matrix)\D*?\[\s*\[(\d+)[, ]+(\d+)\],?\s*\[ *(\d+)[, ]+(\d+)\]\s*\]"
 )
 _ABOUT_SOMETHING_ELSE = re.compile(
-    r"平均|交差|分割検証|標準偏差|分散|ベースライン|基準|目標|以上|以下|未満|差|向上|改善|フォレスト|森|回帰|近傍|全員|ルール"
+    r"平均|交差|分割検証|標準偏差|分散|ベースライン|基準|目標|以上|以下|未満|差|向上|改善|フォレスト|森|回帰|近傍|全員|ルール|ほど|なら"
     r"|(?<![a-z])(?:mean|average|avg|cv|cross|folds?|std|baseline|dummy|goal|gap|diff\w*|improve\w*|forest|rf|logistic"
     r"|knn|svm|svc|xgb\w*|oob|balanced|rule|dtype)(?![a-z])"
 )
@@ -40,6 +40,7 @@ _PLAIN_WORDS = re.compile(
     r"|(?<![a-z])(?:the|a|my|of|on|for|is|was|by|hand|manual|decision|tree|dt|model|train|training|test|testing"
     r"|validation|data|set|score|overall|total|rate|classifier|classification|prediction)(?![a-z])|[\W\d_]"
 )
+_SPLIT_OF_A_TREE = re.compile(r"<=|\|--- ")
 _LONGEST_LINE = 500
 
 
@@ -111,7 +112,7 @@ def find_rates(text: str) -> Iterator[Printed]:
     lines = [line for line in text.splitlines() if line.strip() and len(line) <= _LONGEST_LINE]
     for line, next_line in zip(lines, [*lines[1:], ""], strict=False):
         labels = _merged_labels(line)
-        if not labels:
+        if not labels or _SPLIT_OF_A_TREE.search(line):
             continue
         ends = [label.start for label in labels[1:]] + [len(line)]
         tails = [line[label.end : end] for label, end in zip(labels, ends, strict=True)]
@@ -141,7 +142,7 @@ def _values_in(tail: str) -> list[Shown]:
     """Counts and settings, as in "(depth 3)", are not figures; a whole number is one only when it stands alone."""
     numbers = numbers_in(_ASIDE.sub("", tail)) or [it for it in numbers_in(tail) if it.digits or it.is_percent]
     figures = [number for number in numbers if number.digits or number.is_percent]
-    alone = len(numbers) == 1 and re.fullmatch(r"\W*\d+\W*", _ASIDE.sub("", tail))
+    alone = len(numbers) == 1 and re.fullmatch(r"[^\w*/+×÷]*\d+[^\w*/+×÷]*", _ASIDE.sub("", tail))
     return [number for number in (figures or (numbers if alone else [])) if number.value <= 1000]
 
 

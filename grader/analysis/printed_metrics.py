@@ -4,8 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from statistics import fmean
+from typing import cast
 
 from grader.analysis.confusion import RATES, Value
 from grader.analysis.evaluations import Diagnosis, Evaluation, Measurement
@@ -39,9 +40,12 @@ class PrintedMetrics:
         self._cells = {cell.number: cell for cell in cells_as_run}
         self._evaluations = evaluations
         self._rounds_coarsely = any(_COARSE_ROUNDING.search(cell.source) for cell in cells_as_run)
-        self._provenance = Provenance(cells_as_run)
         self._figures = list(self._find())[:_MOST_FIGURES]
         self._computed = list(self._computed_elsewhere())
+
+    @cached_property
+    def _provenance(self) -> Provenance:
+        return Provenance(list(self._cells.values()))
 
     def measure(self) -> Iterator[Measurement]:
         for figure in self._figures:
@@ -67,8 +71,18 @@ class PrintedMetrics:
         for calls in (calls for calls in by_cell.values() if len(calls) > 2):
             values = [call.values[0] for call in calls]
             yield from (("", calls[0].step, fmean(part)) for part in (values, values[::2], values[1::2]))
+        yield from self._means_over_own_folds()
         for scores in self._evidence.other_scores:
             yield from (("", scores.step, value) for value in scores.values)
+
+    def _means_over_own_folds(self) -> Iterator[tuple[str, int, float]]:
+        by_cell = defaultdict(list)
+        for it in self._evaluations:
+            if it.prediction and it.truth:
+                by_cell[it.model.fit.cell, it.scope].append(it)
+        for folds in (folds for folds in by_cell.values() if len({it.model for it in folds}) > 1):
+            for name in ("accuracy", *RATES):
+                yield "", folds[0].step, fmean(cast(float, it.value(name)) for it in folds)
 
     def _shows(self, printed: Printed, name: str, expected: Value) -> bool:
         if isinstance(expected, list):

@@ -7,7 +7,7 @@ from enum import IntEnum
 from grader.analysis.printed import normalised
 from grader.notebook import Cell
 
-_MODEL_METHODS = {"predict", "predict_proba", "score"}
+_MODEL_METHODS = {"predict", "score"}
 _NOT_PYTHON = re.compile(r"^(\s*)[!%].*$", re.M)
 
 
@@ -39,10 +39,13 @@ class Provenance:
             elif isinstance(node, ast.Dict | ast.List):
                 source = max(source, Source.OTHER)
             written += _written_by(node)
+        code = normalised(ast.unparse(statement))
+        if "predict_proba" in code:  # The student's own threshold makes other predictions than the tree's.
+            source = Source.OTHER
         self._variables.update(dict.fromkeys(written, source))
         if isinstance(statement, ast.Import | ast.ImportFrom):
             self._variables.update({alias.asname or alias.name: Source.OTHER for alias in statement.names})
-        return normalised(ast.unparse(statement)), source
+        return code, source
 
 
 def _written_by(node: ast.AST) -> list[str]:

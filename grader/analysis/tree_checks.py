@@ -51,6 +51,12 @@ def _check_settings(model: Model, task: Task) -> Iterator[Observation]:
 def _check_values(data: Match, cell: int) -> Iterator[Observation]:
     mistyped = [(encoding.attribute, encoding.mistyped.tolist()) for encoding in data.encodings if encoding]
     mistyped.append((data.dataset.target, list(data.labelling.mistyped)))
+    doubtful = {position for _, positions in mistyped for position in positions}
+    sound_rows = {row for position, row in enumerate(data.rows.tolist()) if position not in doubtful}
+    if doubtful and all(data.rows[position] in sound_rows for position in doubtful):
+        # The rows that they resemble are there too, so these are new ones.
+        yield unsure("rows-added", cell, count=str(len(doubtful)))
+        return
     for attribute, positions in dict(pair for pair in mistyped if pair[1]).items():
         row = int(data.rows[positions[0]])
         value = attribute.values[row]

@@ -19,7 +19,7 @@ from grader.execution.kernel.failures import calls_in
 from grader.execution.launchers import Launcher, Process
 from grader.execution.usage import exceeded_limit
 
-_POLL_SECONDS = 0.05
+_POLL_SECONDS = 0.1
 _GRACE_SECONDS = 2.0
 """How long a cell may take to obey its own timeout before the process is killed."""
 _STARTUP_SECONDS = 180

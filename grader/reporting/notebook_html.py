@@ -58,9 +58,15 @@ def _markdown(source: str) -> str:
 _LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
 
 
-@lru_cache(maxsize=256)
 def _highlighted(source: str) -> str:
-    return str(highlight(source, _LEXER, _FORMATTER))
+    """A class shares most of its lines, so each is coloured once, unless a string may span several."""
+    spans_lines = '"""' in source or "'''" in source
+    return "".join(map(_coloured, [source] if spans_lines else source.split("\n")))
+
+
+@lru_cache(maxsize=1024)
+def _coloured(code: str) -> str:
+    return str(highlight(code, _LEXER, _FORMATTER))
 
 
 @cache

@@ -139,7 +139,26 @@ Image('tree.png')""",
     ),
 }
 
+CLASS_NAMES = [
+    ["class 0", "class 1"],
+    ["Class A", "Class B"],
+    ["Survived=0", "Survived=1"],
+    ["生存結果_0", "生存結果_1"],
+    ["生存×", "生存○"],
+    ["生存=False", "生存=True"],
+    ["非生存", "生存"],
+    ["亡くなった", "助かった"],
+    ["Didn't survive", "Survived"],
+    ["1", "2"],
+]
+
 METRICS = {
+    "formulas-in-words": "print('F値 = 2 * 適合率 * 再現率 / (適合率 + 再現率)')\nprint('精度が1.0に近いほど良い')",
+    "column-called-f1": "print(export_text(t, feature_names=['f0', 'f1', 'f2', 'f3']))",
+    "leave-one-out": """hits = 0
+for i in range(20):
+    hits += DecisionTreeClassifier().fit(X.drop(i), y.drop(i)).predict(X.loc[[i]])[0] == y[i]
+print("正解率", hits / 20)""",
     "percent": "print(f'正解率：{t.score(X, y) * 100:.1f}％')",
     "sentence": f"{PREDICT}\nprint('このモデルの正解率は', (pred == y).mean(), 'です')",
     "fraction": f"{PREDICT}\nprint(f'正解率 {{(pred == y).sum()}}/{{len(y)}}')",
@@ -194,6 +213,8 @@ COLAB_HABITS = [
     "name = input('名前は？')\nprint(name)",
     "while True:\n    try:\n        age = int(input())\n        break\n    except ValueError:\n        pass",
     "df.describe?",
+    "from tqdm.notebook import tqdm\nfor _ in tqdm(range(3)): pass",
+    "import matplotlib.font_manager as fonts\nfonts.fontManager.addfont('/usr/share/fonts/made-up/ipag.ttf')",
     "import asyncio\nawait asyncio.sleep(0)",
     "%pip install -q ./grader-0.1.0-py3-none-any.whl\nimport grader; grader.check()",
     "from grader import check\nresult = check()\nassert result.score >= 80",
@@ -224,6 +245,11 @@ def test_any_way_to_fit(grade, name):
 @pytest.mark.parametrize("name", DRAWINGS)
 def test_any_way_to_draw(grade, name):
     assert_full_marks(grade([*FITTED, DRAWINGS[name]]))
+
+
+@pytest.mark.parametrize("names", CLASS_NAMES, ids=str)
+def test_any_truthful_class_names(grade, names):
+    assert_full_marks(grade([*FITTED, f"print(export_text(t, class_names={names}))"]))
 
 
 @pytest.mark.parametrize("name", METRICS)

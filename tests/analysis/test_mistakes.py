@@ -90,6 +90,9 @@ MISTAKES = {
     "label-typo": ("data-altered", 4, prepared("y = y.copy(); y[4] = 1")),
     "without-sex": ("missing-feature", 4, prepared('X = X.drop(columns="性別_male")')),
     "without-sex-as-arrays": ("missing-feature", 4, on_arrays("X.values[:, :3]")),
+    "sex-mapped-to-nothing": ("missing-feature", 4, prepared('X["性別_male"] = df["性別"].map({"男": 0, "女": 1})')),
+    "sexes-as-classes": ("wrong-class-names", 5, [*FITTED, "print(export_text(t, class_names=['男性', '女性']))"]),
+    "yes-for-died": ("wrong-class-names", 5, [*FITTED, "print(export_text(t, class_names=['Yes', 'No']))"]),
     "not-drawn": ("no-figure", 4, FITTED),
     "drew-the-lecture": (
         "wrong-figure",
@@ -222,6 +225,10 @@ def test_leaving_out_another_attribute_costs_nothing(grade):
     [
         pytest.param([*CORRECT, "rule = df['性別'] == 'female'\nprint('正解率', (rule == y).mean())"], id="own-rule"),
         pytest.param([*START, PREPARE, "depth = int(input())", FIT.replace("=3", "=depth"), DRAW], id="typed-depth"),
+        pytest.param(
+            [*CORRECT, "p = t.predict_proba(X)[:, 1] > 0.9\nprint('正解率', (p == y).mean())"], id="own-threshold"
+        ),
+        pytest.param([*START, "df.loc[20] = [1, 2, 'female', 19, 12.0]", PREPARE, FIT, DRAW], id="added-row"),
         pytest.param([*FITTED, "print(t.tree_.children_left, t.tree_.feature)"], id="own-drawing"),
         pytest.param([*CORRECT, Saved("print(t.score(X, y))", text="0.85")], id="seeded-but-differs"),
     ],

@@ -59,6 +59,8 @@ def _classify_import(error: ImportError) -> tuple[str, str]:
     package = (root.name or "").partition(".")[0]
     if isinstance(root, ModuleNotFoundError) and (package == "google" or package not in sys.modules):
         return "package", package
+    if asked_for := re.search(r"(?:install|update jupyter and) ([\w-]+)", str(error)):
+        return "package", asked_for[1]
     return "error", ""
 
 
