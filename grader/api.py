@@ -82,7 +82,7 @@ def grade_class(
     from grader.intake.files import Scanner
     from grader.intake.roster import read_roster
     from grader.pipeline.output_folder import claim
-    from grader.scoring import decisions as decisions_file
+    from grader.scoring.decisions import decisions_in, read_decisions
     from grader.scoring.rubric import load_rubric
 
     sources, loaded = as_paths(submissions), load_rubric(rubric, as_paths(data))
@@ -96,14 +96,10 @@ def grade_class(
 
         own_files = [folder.path, *as_paths(data), *([Path(roster)] if roster else [])]
         collected = collect(sources, Scanner(folder.workspace, own_files), loaded.assignment, id_pattern, listed)
-        decisions_path = Path(decisions or folder.path / decisions_file.FILE_NAME)
-        if not decisions and not decisions_path.exists():
-            decisions_file.create_decisions_file(decisions_path, loaded.file)
-        decided = decisions_file.read_decisions(decisions_path, loaded.file)
+        decided = read_decisions(Path(decisions), loaded.file) if decisions else decisions_in(folder.path, loaded.file)
         caching = CachingExecutor(executor, folder.evidence, force=force)
-        return Batch(build_grader(loaded, caching, as_paths(data), lang, limits), folder, decided).run(
-            collected, progress
-        )
+        grader = build_grader(loaded, caching, as_paths(data), lang, limits)
+        return Batch(grader, folder, decided).run(collected, progress)
 
 
 def _class_executor(scheduler: str | None, sandbox: bool, jobs: int | None, hidden: Sequence[Path]) -> Executor:

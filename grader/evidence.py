@@ -4,6 +4,7 @@ Evidence comes from a process that ran student code, so every record is validate
 Labels are text ("1" for 1, 1.0 and True alike); the outputs of a multi-output target are joined with "|".
 """
 
+from functools import cached_property
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -196,35 +197,35 @@ class Evidence(Record):
 
     events: list[AnyEvent]
 
-    @property
+    @cached_property
     def tables(self) -> dict[int, Table]:
         return {event.id: event for event in self.events if isinstance(event, Table)}
 
-    @property
+    @cached_property
     def fits(self) -> list[Fit]:
         return [event for event in self.events if isinstance(event, Fit)]
 
-    @property
+    @cached_property
     def predictions(self) -> list[Prediction]:
         return [event for event in self.events if isinstance(event, Prediction)]
 
-    @property
+    @cached_property
     def drawings(self) -> list[Drawing]:
         return [event for event in self.events if isinstance(event, Drawing)]
 
-    @property
+    @cached_property
     def metric_calls(self) -> list[MetricCall]:
         return [event for event in self.events if isinstance(event, MetricCall)]
 
-    @property
+    @cached_property
     def other_scores(self) -> list[OtherScores]:
         return [event for event in self.events if isinstance(event, OtherScores)]
 
-    @property
+    @cached_property
     def outputs(self) -> list[Output]:
         return [event for event in self.events if isinstance(event, Output)]
 
-    @property
+    @cached_property
     def failures(self) -> list[Failure]:
         return [event for event in self.events if isinstance(event, Failure)]
 

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
-_SELF_CHECK = re.compile(r"\bgrader\s*\.\s*check\s*\(|\bfrom\s+grader\s+import\b|^\s*!.*\bgrader\s+check\b", re.M)
+_SELF_CHECK = re.compile(r"\bgrader\s*\.\s*check\s*\(|\bfrom\s+grader\s+import\b|^[ \t]*!.*\bgrader\s+check\b", re.M)
 _UPLOADED = re.compile(r"^Saving .+ to (.+)$", re.M)
 
 

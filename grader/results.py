@@ -145,6 +145,11 @@ class Result(_Model):
     def is_final(self) -> bool:
         return self.score is not None and not any(criterion.is_pending for criterion in self.criteria)
 
+    def causes_of(self, finding: Finding) -> list[Finding]:
+        """A missing tree is mended by mending what stopped its cell, which is not charged a second time."""
+        same_cell = [it for it in self.findings if it is not finding and it.cell and it.cell == finding.cell]
+        return [it for it in same_cell if finding.code == "no-tree" and not it.points]
+
     def to_html(self) -> str:
         """The student's report: one self-contained page."""
         if self._render is None:

@@ -36,23 +36,16 @@ def check(
 
 def _check_open_notebook(rubric: PathArgument | None, data: list[Path], lang: str) -> Result:
     with local_executor(sandbox=None) as executor, tempfile.TemporaryDirectory(prefix="grader-") as folder:
-        from grader.intake.data_files import files_in
-        from grader.intake.files import Item
-        from grader.intake.identity import Identity, Upload
-        from grader.intake.submissions import Submission
         from grader.pipeline.setup import build_grader
-        from grader.pipeline.single import check_submission, data_uploads
+        from grader.pipeline.single import check_path
         from grader.scoring.rubric import load_rubric
 
         grader = build_grader(load_rubric(rubric, data), executor, data, lang, None)
-        name, identity = grader.rubric.file.notebook, Identity(grader.rubric.assignment)
-        if "google.colab" in sys.modules:
-            path = Path(folder, "open.ipynb")
-            path.write_bytes(_from_colab() or _uploaded(folder, grader.words.say("check-upload")))
-        elif not (path := Path(name)).is_file():
+        name = grader.rubric.file.notebook
+        if "google.colab" not in sys.modules:
             raise UsageError(grader.words.say("check-needs-path", notebook=name))
-        uploads = [Upload(identity, Item(name, name, path)), *data_uploads(files_in(Path.cwd()))]
-        return check_submission(Submission(identity, uploads), grader, for_student=True)
+        Path(folder, name).write_bytes(_from_colab() or _uploaded(folder, grader.words.say("check-upload")))
+        return check_path(Path(folder, name), grader, for_student=True, own_folder=Path.cwd())
 
 
 def _from_colab() -> bytes | None:

@@ -43,7 +43,7 @@ class Match:
 
     @property
     def derived(self) -> list[int]:
-        varying = np.flatnonzero((self.X[0] != self.X).any(axis=0)).tolist()
+        varying = np.flatnonzero(np.ptp(np.nan_to_num(self.X), axis=0)).tolist()
         return [column for column in varying if not self.encodings[column] and column not in self.leaks]
 
     @property

@@ -10,7 +10,7 @@ from grader.analysis.structure import Visit, predicted_label, rows_digest
 from grader.analysis.task import Text
 
 _DEEPEST = 5
-_MOST_NODES = 31
+_MOST_NODES = 23
 
 
 class Question(BaseModel):

@@ -27,7 +27,7 @@ _NUMBER = re.compile(r"(?<![\da-z_.])(\d{1,12}(?:\.\d+)?|\.\d+)(?:\s*/\s*(\d{1,1
 _NUMPY_SCALAR = re.compile(r"np\.\w+\(([^()]*)\)")
 _ASIDE = re.compile(r"\([^()]*\)")
 _MATRIX = re.compile(
-    r"(?:混同行列|混合行列|confusion[ _]matrix)\D*?\[\s*\[(\d+)[, ]+(\d+)\],?\s*\[ *(\d+)[, ]+(\d+)\]\s*\]"
+    r"(?:混同行列|混合行列|confusion[ _]matrix)\D{0,200}?\[\s{0,9}\[(\d+)[, ]+(\d+)\],?\s*\[ *(\d+)[, ]+(\d+)\]\s*\]"
 )
 _ABOUT_SOMETHING_ELSE = re.compile(
     r"平均|交差|分割検証|標準偏差|分散|ベースライン|基準|目標|以上|以下|未満|差|向上|改善|フォレスト|森|回帰|近傍|全員|ルール|ほど|なら"
@@ -42,6 +42,7 @@ _PLAIN_WORDS = re.compile(
 )
 _SPLIT_OF_A_TREE = re.compile(r"<=|\|--- ")
 _LONGEST_LINE = 500
+_LONGEST_OUTPUT = 100_000
 
 
 @dataclass(frozen=True)
@@ -83,12 +84,16 @@ def printed_texts(evidence: Evidence) -> Iterator[tuple[int, int, str]]:
     """The cell, step and normalised text of each output. Cells that print piecemeal are joined up to a line end."""
     pending, pending_cell = "", 0
     for output in evidence.outputs:
-        text = normalised(output.data.get("text/markdown") or output.data.get("text/plain", ""))
+        text = normalised((output.data.get("text/markdown") or output.data.get("text/plain", ""))[:_LONGEST_OUTPUT])
         if output.kind == "stdout":
             text = (pending if pending_cell == output.cell else "") + text
             last_line = text.rstrip("\n").rpartition("\n")[2]
             # A label printed before the call that computes its figure.
-            waiting = _LABEL.search(last_line) and not numbers_in(_LABEL.sub("", last_line))
+            waiting = (
+                len(last_line) <= _LONGEST_LINE
+                and _LABEL.search(last_line)
+                and not numbers_in(_LABEL.sub("", last_line))
+            )
             pending, pending_cell = text[text.rfind(last_line) :] if waiting else "", output.cell
         if output.kind in ("stdout", "result", "display"):
             yield output.cell, output.step, text

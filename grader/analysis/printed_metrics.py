@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import islice
 from statistics import fmean
 from typing import cast
 
@@ -16,7 +17,7 @@ from grader.analysis.task import Task
 from grader.evidence import Evidence
 from grader.notebook import Cell
 
-_COARSE_ROUNDING = re.compile(r"round\((?![^\n]*,\s*[2-9]\s*\))|\.[01]f|\.[12][g}]|\bint\(")
+_COARSE_ROUNDING = re.compile(r"round\((?![^\n]{0,200},\s*[2-9]\s*\))|\.[01]f|\.[12][g}]|\bint\(")
 _F1_FROM_ROUNDED_RATES = 0.006
 _MOST_FIGURES = 500
 _MOST_EVALUATIONS = 200
@@ -40,7 +41,7 @@ class PrintedMetrics:
         self._cells = {cell.number: cell for cell in cells_as_run}
         self._evaluations = evaluations
         self._rounds_coarsely = any(_COARSE_ROUNDING.search(cell.source) for cell in cells_as_run)
-        self._figures = list(self._find())[:_MOST_FIGURES]
+        self._figures = list(islice(self._find(), _MOST_FIGURES))
         self._computed = list(self._computed_elsewhere())
 
     @cached_property
@@ -48,7 +49,9 @@ class PrintedMetrics:
         return Provenance(list(self._cells.values()))
 
     def measure(self) -> Iterator[Measurement]:
-        for figure in self._figures:
+        # In these cells, the tree that a figure describes may not have been recorded.
+        capped = {note.cell for note in self._evidence.notes("evidence-capped")}
+        for figure in (figure for figure in self._figures if figure.cell not in capped):
             earlier = [it for it in reversed(self._evaluations) if it.step < figure.step][:_MOST_EVALUATIONS]
             if earlier and not self._repeats_a_call(figure) and (measurement := self._judge(figure, earlier)):
                 yield measurement

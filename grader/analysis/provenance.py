@@ -8,7 +8,7 @@ from grader.analysis.printed import normalised
 from grader.notebook import Cell
 
 _MODEL_METHODS = {"predict", "score"}
-_NOT_PYTHON = re.compile(r"^(\s*)[!%].*$", re.M)
+_NOT_PYTHON = re.compile(r"^([ \t]*)[!%].*$", re.M)
 
 
 class Source(IntEnum):

@@ -49,7 +49,7 @@ def compare(model: Model, references: Sequence[Reference]) -> tuple[Verdict, Ref
     closest = max(references, key=lambda reference: _likeness(model, reference), default=None)
     if not model.is_valid_for_task:
         return "invalid", closest
-    if closest and closest.partition == model.partition and model.tree.classes:
+    if closest and closest.partition == model.partition:
         return "identical", closest
     tied = next((reference for reference in references if _differs_only_through_ties(model, reference)), None)
     return ("equivalent", tied) if tied else ("valid", closest)

@@ -11,6 +11,8 @@ from grader.errors import UnreadableError
 from grader.notebook import Cell, Notebook, Saved
 
 LARGEST_MB = 50
+MOST_CELLS = 1000
+MOST_CODE_CHARACTERS = 2_000_000
 _SHORTEST_RANDOM_ID = 8
 _NOTEBOOK_KEYS = re.compile(rb'"(?:nbformat|cells|worksheets)"\s*:')
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
@@ -47,7 +49,9 @@ def parse_notebook(content: bytes) -> Notebook:
         raw_cells = [cell for worksheet in worksheets for cell in _items(_field(worksheet, "cells"))]
     if not isinstance(raw_cells, list) or not all(isinstance(cell, dict) for cell in raw_cells):
         raise UnreadableError("not-notebook")
-    cells = [_cell(number, raw) for number, raw in enumerate(raw_cells, 1)]
+    cells = [_cell(number, raw) for number, raw in enumerate(raw_cells[: MOST_CELLS + 1], 1)]
+    if len(cells) > MOST_CELLS or len(Notebook(cells).code) > MOST_CODE_CHARACTERS:
+        raise UnreadableError("too-long", str(MOST_CELLS))
     return Notebook(cells, dict(_marks(document, raw_cells)))
 
 

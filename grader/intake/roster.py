@@ -101,10 +101,12 @@ def _students(sheet: Sheet, header_row: int, columns: dict[str, int]) -> Iterato
             ids["moodle"] = value["lms"] = participant[1]
         elif value["lms"]:
             ids["canvas" if is_canvas else "other"] = value["lms"]
-        name = value["name"] or f"{value['family']} {value['given']}".strip()
+        # A name keeps its own characters: normalising would change some kanji.
+        kinds = ("name",) if value["name"] else ("family", "given")
+        name = " ".join(word for kind in kinds if value[kind] for word in cells[columns[kind]].split())
         # A blank in the main column is filled only from another id, never from a row number or a name.
         student = value[id_columns[0]] or value["lms"] or value["login"]
-        if student:
+        if squeezed(student) and not student.startswith("※"):
             yield row, Identity(student, name, ids, is_certain=True, submitted_at=value["time"].strip("-") or None)
         elif name and not is_canvas:
             raise UsageError(f"{sheet.name}: row {row + 1} ({name}) has no student id.")

@@ -31,6 +31,8 @@ class Submission:
     """Empty for a student who is on the roster and handed in nothing."""
     is_unlisted: bool = False
     shares_its_id: bool = False
+    files_beside: dict[str, Path] = field(default_factory=dict)
+    """The neighbours of a notebook that is checked on its own."""
 
     @property
     def files(self) -> list[Item]:
@@ -41,7 +43,7 @@ class Submission:
         """By the names that the student gave them. The shallowest of two with one name wins."""
         named = [(_own_name(upload, file), file) for upload in self.uploads for file in upload.item.files()]
         named.sort(key=lambda pair: -pair[1].shown.count("/"))
-        return {name: file.path for name, file in named if file.path and not file.is_notebook}
+        return self.files_beside | {name: file.path for name, file in named if file.path and not file.is_notebook}
 
     def choose(self, assignment: str) -> Choice:
         """A readable one; then one with the assignment's name; then the latest upload; then the one with most code."""

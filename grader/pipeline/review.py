@@ -1,5 +1,6 @@
 """What only the instructor's run knows: how a submission arrived, whether it was late, and their own decisions."""
 
+import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -40,8 +41,10 @@ class Review:
         if submission.shares_its_id:
             yield notice("shared-id", True)
         if choice and choice.others:
-            others, is_a_guess = [other.shown for other in choice.others], choice.reason in ("readable", "longest")
-            yield notice("several-notebooks", is_a_guess, file=choice.file.shown, others=others, reason=choice.reason)
+            paths = [file.shown for file in (choice.file, *choice.others)]
+            file, *others = (path.removeprefix(f"{posixpath.commonpath(paths)}/") for path in paths)
+            is_a_guess = choice.reason in ("readable", "longest")
+            yield notice("several-notebooks", is_a_guess, file=file, others=others, reason=choice.reason)
         if choice and (refused := [it.shown for it in submission.files if it.refusal and it not in choice.others]):
             yield notice("refused", True, files=refused[:5])
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from grader.analysis.observations import FAILURES
 from grader.analysis.run import Run
 from grader.errors import UsageError
-from grader.intake.data_files import files_beside
-from grader.intake.files import Item, Scanner
+from grader.intake.data_files import files_beside, files_in
+from grader.intake.files import Scanner
 from grader.intake.identity import Identity, Upload
 from grader.intake.submissions import Submission
 from grader.notebook import Notebook
@@ -20,27 +20,21 @@ from grader.reporting.words import Words
 from grader.results import Inspection, Result
 
 
-def check_path(path: Path, grader: Grader, *, for_student: bool) -> Result:
+def check_path(path: Path, grader: Grader, *, for_student: bool, own_folder: Path | None = None) -> Result:
+    """`own_folder` holds the notebook's data files, where they are not beside it."""
     if not path.exists():
         raise UsageError(f"{path} does not exist.")
     with tempfile.TemporaryDirectory(prefix="grader-") as workspace:
         item = Scanner(Path(workspace)).scan(path)
-        uploads = [Upload(Identity(item.stem), item)]
-        if item.children is None and not item.refusal:
-            item.is_notebook = item.is_notebook or item.suffix not in (".pdf", ".py", ".url")
-            beside = files_beside(path.resolve(), grader.rubric.assignment) if item.is_notebook else {}
-            uploads += data_uploads(beside)
-        return check_submission(Submission(uploads[0].identity, uploads), grader, for_student=for_student)
+        submission = Submission(Identity(item.stem), [Upload(Identity(item.stem), item)])
+        if own_folder:
+            submission.files_beside = files_in(own_folder)
+        elif item.is_notebook:
+            submission.files_beside = files_beside(path.resolve(), grader.rubric.assignment)
+        return _check(submission, grader, for_student=for_student)
 
 
-def data_uploads(files: Mapping[str, Path]) -> list[Upload]:
-    items = [Item(name, name, path) for name, path in files.items()]
-    for item in items:
-        item.is_notebook = False
-    return [Upload(Identity(""), item) for item in items]
-
-
-def check_submission(submission: Submission, grader: Grader, *, for_student: bool) -> Result:
+def _check(submission: Submission, grader: Grader, *, for_student: bool) -> Result:
     try:
         graded = grader.grade(submission)
     except UsageError:

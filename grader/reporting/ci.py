@@ -17,6 +17,7 @@ def criterion_feedback(result: Result, criterion: CriterionScore, words: Words) 
     """Why a criterion lost points. One that lost them for want of a tree gets that finding."""
     costly = [it for it in result.findings if it.points]
     findings = [it for it in costly if it.criterion == criterion.id] or costly[:1]
+    findings = [it for finding in findings for it in (finding, *result.causes_of(finding))]
     score = words.say("score-line", score=number_text(criterion.points), max=number_text(criterion.max_points))
     return "\n".join([f"{criterion.title}: {score}", *(line for it in findings for line in finding_lines(it, words))])
 

@@ -22,7 +22,6 @@ from grader.evidence import Output
 from grader.reporting.pages import TEMPLATES
 from grader.reporting.words import Words
 
-_MOST_CELLS = 1000
 _LONGEST_CODE = 50_000
 _LONGEST_PROSE = 10_000
 _LONGEST_TEXT = 6_000
@@ -87,7 +86,7 @@ def notebook_html(run: Run, notes: Mapping[int, Markup], words: Words) -> Markup
         elif output.data:
             outputs[output.cell].append(output)
     cells = []
-    for cell in run.notebook.cells[:_MOST_CELLS]:
+    for cell in run.notebook.cells:
         label = words.say("cell", number=cell.number)
         shown = [_output(output, words) for output in outputs[cell.number] if not _is_a_drawings_boxes(output)]
         metadata = {"number": cell.number, "label": label, "note": str(notes.get(cell.number, ""))}

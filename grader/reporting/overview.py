@@ -19,7 +19,7 @@ from grader.reporting.words import Words
 from grader.results import ClassResults, Result
 from grader.scoring.rubric import Rubric
 
-_MOST_TREES = 12
+_MOST_TREES = 60
 _BANDS = 10
 _WORTH_TEACHING = DEDUCTIBLE | {"handout-labels", "removed-api", "metric-mislabelled", "custom-check"}
 

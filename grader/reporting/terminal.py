@@ -40,8 +40,9 @@ def finding_lines(finding: Finding, words: Words) -> list[str]:
 def check_text(result: Result, words: Words) -> str:
     lines = [f"{score_text(result, words)}  {standing(result, words)}".strip()]
     costly = [it for it in result.findings if it.points or result.score is None]
+    costly = [it for finding in costly for it in (finding, *result.causes_of(finding))]
     if not costly and not result.needs_review:
-        lines.append(words.say("all-correct"))
+        lines.append(words.say("full-marks" if result.findings else "all-correct"))
     for heading, findings in (("fix-first", costly), ("remarks", [it for it in result.findings if it not in costly])):
         lines += ["", words.say(heading)] if findings else []
         for finding in findings:

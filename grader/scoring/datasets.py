@@ -1,29 +1,28 @@
 """Builds a rubric's data set from its table and the rubric's words for it."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 from grader.analysis.observations import number_text
-from grader.analysis.task import Attribute, Dataset, Named
+from grader.analysis.task import Attribute, Dataset, Floats, Named
 from grader.intake.sheets import read_sheets
 from grader.scoring.rubric_file import ColumnTable, DataTable, ValueTable, in_every_language
 from grader.scoring.toml_files import one_of
+from grader.text import plain
 
 MOST_LEVELS = 20
 """A text column with more different values, such as names, is ignored."""
-_GAPS = ("", "NA", "N/A", "NaN", "nan")
+_GAPS = ("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None")
+"""As pandas reads them."""
+_MOSTLY = 0.9
 
 
 def read_dataset(table: DataTable, path: Path) -> Dataset:
     """Raises ValueError, starting with the key at fault."""
-    header, *rows = [
-        [cell.strip() for cell in row] for row in read_sheets(path)[0].rows if any(map(str.strip, row))
-    ] or [[]]
-    if len(rows) < 2 or any(len(row) > len(header) and any(row[len(header) :]) for row in rows):
-        raise ValueError(f"file: {path.name} needs one header row, and rows of data that fit under it")
-    columns = {name: [(row + [""] * len(header))[at] for row in rows] for at, name in enumerate(header) if name}
+    columns = _columns(path, table.target)
     for key, name in (("target", table.target), *((f"columns.{name}", name) for name in table.columns)):
         _check(key, name, list(columns), f"a column of {path.name}")
     target = _attribute(table.target, columns.pop(table.target), table, is_target=True)
@@ -38,6 +37,35 @@ def read_dataset(table: DataTable, path: Path) -> Dataset:
     return Dataset(tuple(filter(None, attributes)), target, positive)
 
 
+def _columns(path: Path, target: str) -> dict[str, list[str]]:
+    """The header is the first row that names the target, so a title may stand above it."""
+    rows = [[cell.strip() for cell in row] for row in read_sheets(path)[0].rows if any(map(str.strip, row))]
+    header, *rows = rows[next((at for at, row in enumerate(rows) if target in row), 0) :] or [[]]
+    if len(rows) < 2 or any(any(row[len(header) :]) for row in rows):
+        raise ValueError(f"file: {path.name} needs one header row, and rows of data that fit under it")
+    return {name: [(row + [""] * len(header))[at] for row in rows] for at, name in enumerate(header) if name}
+
+
+def _numbers(name: str, cells: list[str]) -> Floats | None:
+    """None for a column of words. A column of numbers with a few words in it is a slip, and is not guessed at."""
+    filled = [plain(cell) for cell in cells if cell not in _GAPS]
+    try:
+        return np.array([np.nan if cell in _GAPS else float(plain(cell)) for cell in cells])
+    except ValueError as error:
+        if sum(bool(re.fullmatch(r"-?[\d.,]+", cell)) for cell in filled) >= _MOSTLY * len(filled):
+            raise ValueError(f"file: column {name!r} holds numbers, but {error}") from None
+    return None
+
+
+def _words(name: str, cells: list[str]) -> list[str]:
+    words = sorted(set(cells) - set(_GAPS))
+    spellings: dict[str, str] = {}
+    for word in words if len(words) <= MOST_LEVELS else ():
+        if (other := spellings.setdefault(plain(word).casefold().rstrip("."), word)) != word:
+            raise ValueError(f"file: column {name!r} spells one value both {other!r} and {word!r}")
+    return words
+
+
 def _check(key: str, word: str, known: Sequence[str], what: str) -> None:
     try:
         one_of(word, known, what)
@@ -50,10 +78,8 @@ def _attribute(name: str, cells: list[str], table: DataTable, *, is_target: bool
     if column.role == "ignored":
         return None
     label = column.label or in_every_language(name)
-    try:
-        values = np.array([np.nan if cell in _GAPS else float(cell) for cell in cells])
-    except ValueError:
-        names = sorted(set(cells) - set(_GAPS))
+    if (values := _numbers(name, cells)) is None:
+        names = _words(name, cells)
     else:
         if not is_target and not column.values:
             return Attribute(name, label, column.aliases, values=values, role=column.role)

@@ -1,5 +1,6 @@
 """The instructor's own decisions. Grading reads this file and never changes it."""
 
+import contextlib
 import hashlib
 from pathlib import Path
 from typing import Annotated, Literal
@@ -11,7 +12,7 @@ from grader.scoring.rubric_file import Moment, RubricFile
 from grader.scoring.toml_files import Table, one_of, read_toml, validated
 from grader.text import plain
 
-FILE_NAME = "decisions.toml"
+_FILE_NAME = "decisions.toml"
 _STARTER = """\
 # Your decisions. Grading reads this file and never changes it. Edit it, then run `grader grade` again.
 format = 1
@@ -62,9 +63,11 @@ def same_student(typed: str, student: str) -> bool:
     return plain(typed).casefold() == plain(student).casefold()
 
 
-def create_decisions_file(path: Path, rubric: RubricFile) -> None:
-    with path.open("x", encoding="utf-8") as file:
+def decisions_in(folder: Path, rubric: RubricFile) -> Decisions:
+    """The output folder's own file, which starts as a commented example."""
+    with contextlib.suppress(FileExistsError), (folder / _FILE_NAME).open("x", encoding="utf-8") as file:
         file.write(_STARTER.format(criterion=next(iter(rubric.criteria)), criteria=", ".join(rubric.criteria)))
+    return read_decisions(folder / _FILE_NAME, rubric)
 
 
 def read_decisions(path: Path, rubric: RubricFile) -> Decisions:

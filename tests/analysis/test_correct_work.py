@@ -154,6 +154,9 @@ CLASS_NAMES = [
 
 METRICS = {
     "formulas-in-words": "print('F値 = 2 * 適合率 * 再現率 / (適合率 + 再現率)')\nprint('精度が1.0に近いほど良い')",
+    "more-than-is-recorded": """for seed in range(200):
+    a, b, c, d = train_test_split(X, y, random_state=seed)
+    print("正解率", DecisionTreeClassifier().fit(a, c).score(b, d))""",
     "column-called-f1": "print(export_text(t, feature_names=['f0', 'f1', 'f2', 'f3']))",
     "leave-one-out": """hits = 0
 for i in range(20):
@@ -213,6 +216,7 @@ COLAB_HABITS = [
     "name = input('名前は？')\nprint(name)",
     "while True:\n    try:\n        age = int(input())\n        break\n    except ValueError:\n        pass",
     "df.describe?",
+    "from google.colab import sheets\nsheets.InteractiveSheet(df=df)",
     "from tqdm.notebook import tqdm\nfor _ in tqdm(range(3)): pass",
     "import matplotlib.font_manager as fonts\nfonts.fontManager.addfont('/usr/share/fonts/made-up/ipag.ttf')",
     "import asyncio\nawait asyncio.sleep(0)",

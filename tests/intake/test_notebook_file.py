@@ -52,6 +52,7 @@ def test_files_as_they_arrive(content):
         (b"<!DOCTYPE html><html>", "web-page"),
         (b"import pandas", "not-notebook"),
         (b"[1, 2]", "not-notebook"),
+        (as_bytes(["1"] * 1001), "too-long"),
         (b'{"cells": ' + b"[" * 100_000, "damaged"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

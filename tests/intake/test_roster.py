@@ -27,6 +27,7 @@ def saved(tmp_path):
         pytest.param(CLEAN.encode("utf-8-sig"), id="bom"),
         pytest.param(CLEAN.replace("\n", "\r\n").encode("cp932"), id="japanese-excel"),
         pytest.param(CLEAN.replace(",", "\t").encode("utf-16"), id="unicode-text"),
+        pytest.param(f"{CLEAN}合計,2\n※ 再履修者を含む\n---", id="footer"),
         pytest.param(CLEAN.replace(",", ";"), id="semicolons"),
         pytest.param(f"機械学習 名簿,\n,\n{CLEAN},\n\n", id="title-and-empty-rows"),
         pytest.param("No.,Student ID , Full Name\n1, 00123,髙橋 架空\n2,A2 ,架空 花子", id="english"),

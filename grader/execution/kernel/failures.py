@@ -57,7 +57,7 @@ def _classify_import(error: ImportError) -> tuple[str, str]:
     # pandas wraps the error when an optional package, such as tabulate, is absent.
     root = error.__context__ if isinstance(error.__context__, ModuleNotFoundError) else error
     package = (root.name or "").partition(".")[0]
-    if isinstance(root, ModuleNotFoundError) and (package == "google" or package not in sys.modules):
+    if package == "google" or (isinstance(root, ModuleNotFoundError) and package not in sys.modules):
         return "package", package
     if asked_for := re.search(r"(?:install|update jupyter and) ([\w-]+)", str(error)):
         return "package", asked_for[1]

@@ -12,6 +12,7 @@ status-missing = missing
 status-error = grader error
 status-excused = excused
 queue = Needs a look
+    .worked = In the saved outputs, this cell ran to its end.
     .about = When you have looked, write reviewed = true or your points in decisions.toml, and grade again.
 distribution = Scores
 mistakes = Commonest mistakes
@@ -22,6 +23,7 @@ people = { $count ->
     }
 trees = The class's trees
     .about = Trees that divide the data alike are grouped. Distinct trees: { $count }.
+    .others = Show the rarer ones ({ $count })
     .more = Not shown: { $count } more.
 copies = Copy hints
     .about = Independent notebooks do not usually share these traces. They change no score and prove nothing. What much of the class shares is left out. Cell numbers are the first student's.

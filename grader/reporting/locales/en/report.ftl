@@ -7,6 +7,7 @@ no-points-lost = no deduction
 score-line = { $score } / { $max }
 no-score = No score
 all-correct = The grader found nothing to fix. Well done.
+full-marks = Full marks. The remarks below are still worth reading.
 provisional = Your instructor will look at some points, so the score may change.
 fix-first = Fix this first
 fix-more = { $count } more below.

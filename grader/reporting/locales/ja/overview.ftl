@@ -12,6 +12,7 @@ status-missing = 未提出
 status-error = 採点エラー
 status-excused = 免除
 queue = 要確認
+    .worked = 保存された出力では、このセルは最後まで実行できています。
     .about = 確認が済んだら decisions.toml に reviewed = true や点数を書き、もう一度採点してください。
 distribution = 得点の分布
 mistakes = 多かった間違い
@@ -19,7 +20,8 @@ mistakes = 多かった間違い
 people = { $count } 人
 trees = クラスの決定木
     .about = データの分け方が同じ木をまとめています。全部で { $count } 種類です。
-    .more = ほかの { $count } 種類は省略しました。
+    .others = 人数の少ない { $count } 種類を見る
+    .more = まれな { $count } 種類は省略しました。
 copies = 提出物の共通点
     .about = 別々に作ったノートブックでは普通は一致しない情報です。点数には影響せず、不正の証明でもありません。クラスの多くに共通するものは除いています。セル番号は 1 人目のものです。
 table = 全員の結果
