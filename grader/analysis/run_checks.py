@@ -72,7 +72,7 @@ def _observe(failure: Failure, evidence: Evidence, notebook: Notebook) -> Observ
         if expected or worked_on_colab:
             return Observation("missing-on-grader", cell, {"name": failure.subject}, free=True, review=not expected)
     if failure.kind in _OUT_OF_REACH and not notebook.cell(cell).saved.failed:
-        return unsure(_OUT_OF_REACH[failure.kind], cell, name=failure.subject or failure.name)
+        return unsure(_OUT_OF_REACH[failure.kind], cell, name=failure.subject or failure.message or failure.name)
     details = {"error": f"{failure.name}: {failure.message}".partition("\n")[0], "line": failure.line}
     if worked_on_colab and failure.after_chance and _could_be_bad_luck(failure):
         return unsure("chance-error", cell, "", **details)

@@ -55,6 +55,7 @@ def prepare(root: Path) -> dict[str, str]:
         "PATH": os.pathsep.join([str(programs), _SYSTEM_PATH]),
         "HOME": str(root),
         "USERPROFILE": str(root),
+        "USER": "root",
         "LANG": "C.UTF-8",
         "TZ": "UTC",
         "PYTHONUTF8": "1",

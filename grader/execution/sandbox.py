@@ -18,6 +18,7 @@ _SYSTEM_FILES = (
 )
 _SOFTWARE_FOLDERS = (
     "bin",
+    "sbin",
     "lib",
     "lib64",
     "libexec",

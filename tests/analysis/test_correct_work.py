@@ -216,6 +216,8 @@ COLAB_HABITS = [
     "name = input('名前は？')\nprint(name)",
     "while True:\n    try:\n        age = int(input())\n        break\n    except ValueError:\n        pass",
     "df.describe?",
+    "df.to_csv('/content/drive/MyDrive/授業/第11回/titanic.csv')",
+    "%load_ext autoreload\n%autoreload 2\nimport getpass; getpass.getuser()",
     "from google.colab import sheets\nsheets.InteractiveSheet(df=df)",
     "from tqdm.notebook import tqdm\nfor _ in tqdm(range(3)): pass",
     "import matplotlib.font_manager as fonts\nfonts.fontManager.addfont('/usr/share/fonts/made-up/ipag.ttf')",

@@ -22,6 +22,7 @@ from google.colab import drive
 drive.mount("/content/gdrive")
 os.chdir("/content/gdrive/MyDrive/ml")
 df = pd.read_csv("./data/train.csv")""",
+    "copied-from-drive": '!cp "/content/drive/My Drive/Colab Notebooks/train.csv" a.csv\ndf = pd.read_csv("a.csv")',
     "kaggle": 'df = pd.read_csv("../input/titanic/train.csv")',
     "windows": r'df = pd.read_csv(r"C:\Users\me\Desktop\Train.csv")',
     "url": 'df = pd.read_csv("https://data.invalid/raw/main/train.csv?raw=true")',

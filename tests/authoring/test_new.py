@@ -51,7 +51,7 @@ def test_three_classes_in_a_report(cli):
     report = "print(classification_report(b, t.predict(B)), confusion_matrix(b, t.predict(B)))"
     cli("grade", write(Path("class/a.ipynb"), [*start, report]), "--rubric", "task", "--lang", "en")
     page = Path("grading/reports/a.html").read_text("utf-8")
-    assert ("Actually virginica" in page, "petal width (cm)" in page, "nothing to fix" in page) == (True, True, True)
+    assert ("Actually virginica" in page, "petal width (cm)" in page, "Full marks" in page) == (True, True, True)
 
 
 def test_the_raw_table_is_kept_with_its_words(cli):

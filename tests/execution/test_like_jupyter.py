@@ -4,7 +4,8 @@ import os
 import nbformat
 from nbconvert.preprocessors import ExecutePreprocessor
 
-from grader.execution.executors import LocalExecutor
+from grader.execution.executors import LocalExecutor, can_confine
+from tests.conftest import program
 from tests.notebooks import CORRECT, SPLIT
 from tests.processes import printed
 
@@ -24,6 +25,11 @@ CELLS = [
     "def f():\n    return __name__\nf()",
     "%%capture quiet\nprint('hidden')",
     "quiet.stdout",
+    """import pathlib, shutil, tempfile
+with tempfile.TemporaryDirectory() as folder:
+    pathlib.Path(folder, "a").touch()
+    shutil.copy2(f"{folder}/a", f"{folder}/b")
+    print(sorted(path.name for path in pathlib.Path(folder).iterdir()))""",
 ]
 
 
@@ -78,6 +84,27 @@ def test_japanese_glyphs_are_really_drawn(run):
     )
     assert "missing from font" in without.model_dump_json()
     assert [output.kind for output in with_font.outputs] == ["display"]
+
+
+GRAPHVIZ = [
+    "import graphviz\ngraphviz.Source(export_graphviz(t))",
+    "import pydotplus\npicture = pydotplus.graph_from_dot_data(export_graphviz(t)).create_png()",
+    "export_graphviz(t, 'tree.dot')\n!dot -Tpng tree.dot -o tree.png\npicture = plt.imread('tree.png')",
+]
+
+
+def test_graphviz_draws_where_it_is_installed(run):
+    program("dot")
+    evidence = run(*CORRECT, *GRAPHVIZ)
+    assert (evidence.failures, evidence.notes("missing-program")) == ([], [])
+    assert "samples = 20" in evidence.outputs[1].data["image/svg+xml"]
+
+
+def test_where_graphviz_is_missing_a_placeholder_stands_in(run, monkeypatch):
+    monkeypatch.setattr("grader.execution.environment.has_graphviz", lambda: False)
+    with contextlib.closing(LocalExecutor(confine=can_confine())) as without:
+        evidence = run(*CORRECT, *GRAPHVIZ, using=without)
+    assert (evidence.failures, [note.subject for note in evidence.notes("missing-program")]) == ([], ["dot"] * 3)
 
 
 def test_nothing_is_installed(run):

@@ -11,7 +11,7 @@ from grader.execution.kernel.files import Files
 
 _PIP_INSTALL = re.compile(r"\b(?:pip3?|conda|mamba)\s[^;&|\n]*?\binstall\b([^;&|\n]*)")
 _ONLY_AN_INSTALLER = re.compile(r"\s*(?:sudo\s+)?(?:\S*python\S*\s+-m\s+)?(?:pip3?|apt|apt-get|conda)\s[^;&|\n]*")
-_ABSOLUTE_PATH = re.compile(r"(?<![\w/.:~-])/(?:My Drive|[\w/.-])+")
+_ABSOLUTE_PATH = re.compile(r"(?<![\w/.:~-])/(?:My Drive|Colab Notebooks|[\w/.-])+")
 _NOT_FOUND = re.compile(r"([\w.+-]+): (?:command )?not found")
 
 
@@ -27,7 +27,7 @@ class Commands:
                 self._channel.note("installed", package)
         if _ONLY_AN_INSTALLER.fullmatch(command):
             return
-        command = _ABSOLUTE_PATH.sub(lambda path: self._files.local(path[0]), command)
+        command = _ABSOLUTE_PATH.sub(lambda path: self._in_scratch(path[0]), command)
         shell = "/bin/bash" if os.path.exists("/bin/bash") else None
         decoder = codecs.getincrementaldecoder("utf-8")("replace")
         process = subprocess.Popen(
@@ -42,3 +42,6 @@ class Commands:
                     self._channel.note("missing-program", program)
                 yield text
         self.exit_code = process.wait()
+
+    def _in_scratch(self, path: str) -> str:
+        return self._files.file_or_folder(path) if "drive/" in path else self._files.local(path)

@@ -17,7 +17,7 @@ from typing import Any
 from grader.execution.filenames import name_key
 
 _REDIRECTED_ROOTS = ("/content", "/kaggle", "/gdrive", "/tmp", "/root")
-_ONE_PATH = ("access", "chmod", "lstat", "mkdir", "open", "readlink", "remove", "rmdir", "unlink", "utime")
+_ONE_PATH = ("access", "chmod", "lstat", "mkdir", "open", "readlink", "remove", "rmdir", "unlink")
 _TWO_PATHS = ("link", "rename", "replace", "symlink")
 _FONTS = (".ttf", ".ttc", ".otf")
 _OFFLINE = "there is no network during grading"
@@ -38,7 +38,8 @@ class Files:
 
     def install(self) -> None:
         builtins.open = io.open = self._open(io.open)
-        os.stat = self._with_paths(os.stat, self._readable)
+        os.stat = self._with_paths(os.stat, self.file_or_folder)
+        os.utime = self._with_paths(os.utime, self._existing)
         for name in _ONE_PATH:
             setattr(os, name, self._with_paths(getattr(os, name), self.local))
         for name in _TWO_PATHS:
@@ -71,6 +72,15 @@ class Files:
         except (OSError, ValueError):
             return False
         return True
+
+    def file_or_folder(self, path: str) -> str:
+        is_a_drive_folder = "drive/" in path and not os.path.splitext(path)[1]
+        return self._folder(path) if is_a_drive_folder else self._readable(path)
+
+    def _existing(self, path: str) -> str:
+        """In the sandbox `utime` always succeeds, but `Path.touch` relies on it to fail for a new file."""
+        self._stat(self.local(path))
+        return self.local(path)
 
     def _readable(self, path: str) -> str:
         local = self.local(path)

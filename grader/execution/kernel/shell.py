@@ -74,7 +74,9 @@ class NotebookShell(InteractiveShell):
             shell.register_magic_function(lambda line: shell._run_command(f"pip {line}"), "line", name)
         for name in ("bash", "sh", "shell"):
             shell.register_magic_function(lambda line, cell: shell._run_command(cell), "cell", name)
-        shell.register_magic_function(lambda line: None, "line", "matplotlib")
+        for name in ("matplotlib", "autoreload"):
+            shell.register_magic_function(lambda line: None, "line", name)
+        shell.extension_manager.loaded.add("autoreload")
         shell.enable_matplotlib("inline")
         return shell
 

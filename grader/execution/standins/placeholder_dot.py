@@ -26,7 +26,7 @@ def main() -> None:
     parser.add_argument("-O", dest="beside_source", action="store_true")
     options, rest = parser.parse_known_args()
     sources = [word for word in rest if not word.startswith("-")]
-    Path(os.environ["TMPDIR"], "missing-program-dot").touch()
+    Path(os.environ["TMPDIR"], "missing-program-dot").write_bytes(b"")
     if not sources:
         sys.stdin.buffer.read()
     picture = _SVG if options.format.startswith("svg") else _grey_pixel()
