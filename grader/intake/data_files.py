@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from grader import results
 from grader.errors import UsageError
 from grader.execution.filenames import name_key
 from grader.intake.identity import is_named_like
@@ -15,7 +16,7 @@ _OWN_FOLDER_DEPTH = 2
 
 
 def read_shared_files(paths: Sequence[Path]) -> dict[str, bytes]:
-    """Notebooks, and folders that hold one, are left out of a data folder: they may be somebody's work."""
+    """Notebooks, and folders that hold notebooks or results, are left out of a data folder."""
     files: dict[str, Path] = {}
     for path in paths:
         if not path.exists():
@@ -31,9 +32,15 @@ def files_in(folder: Path) -> dict[str, Path]:
 
 
 def files_beside(notebook: Path, assignment: str = "") -> dict[str, Path]:
-    """Nothing, if the folder may be a class's: it holds other notebooks, and this one has a name of its own."""
-    is_alone = not any(it.suffix.casefold() == ".ipynb" and it != notebook for it in notebook.parent.iterdir())
-    return files_in(notebook.parent) if is_alone or is_named_like(notebook.stem, assignment) else {}
+    """The folder is the student's own if this is its one notebook with the assignment's name.
+
+    Beside any other lone notebook, only tables are taken. Among several, the files may be classmates'.
+    """
+    others = [it for it in notebook.parent.iterdir() if it.suffix.casefold() == ".ipynb" and it != notebook]
+    if is_named_like(notebook.stem, assignment) and not any(is_named_like(it.stem, assignment) for it in others):
+        return files_in(notebook.parent)
+    beside = {} if others else files_in(notebook.parent)
+    return {name: path for name, path in beside.items() if path.suffix.casefold() in _TABLES}
 
 
 def offered_files(notebook: Notebook, shared: Mapping[str, bytes], own: Mapping[str, Path]) -> dict[str, bytes]:
@@ -58,8 +65,12 @@ def _files_below(folder: Path, depth: int) -> Iterator[Path]:
             continue
         if path.is_file() and path.suffix.casefold() != ".ipynb":
             yield path
-        elif path.is_dir() and depth > 1 and not any(path.glob("*.[iI][pP][yY][nN][bB]")):
+        elif path.is_dir() and depth > 1 and not _holds_somebodys_work(path):
             yield from _files_below(path, depth - 1)
+
+
+def _holds_somebodys_work(folder: Path) -> bool:
+    return any(folder.glob("*.[iI][pP][yY][nN][bB]")) or os.path.exists(folder / results.FILE_NAME)
 
 
 def _by_name(paths: Iterator[Path]) -> dict[str, Path]:

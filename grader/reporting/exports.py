@@ -66,6 +66,8 @@ def _why_no_grade(result: Result) -> str | None:
         return "excused"
     if result.status != "graded":
         return result.status
+    if result.needs_review and any(finding.code == "tree-unchecked" for finding in result.findings):
+        return "the tree could not be checked, and awaits your look"
     return "a criterion awaits your points" if any(it.is_pending for it in result.criteria) else None
 
 

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from tests.notebooks import DRAW, IMPORTS, charged, codes
@@ -80,3 +82,9 @@ def test_without_the_data_the_message_says_where_to_get_it(cli, tmp_path):
     assert outcome.status == 2
     assert "--data" in outcome.err
     assert "kaggle.com" in outcome.err
+
+
+def test_the_reference_gets_full_marks_and_on_the_real_table_the_published_accuracy(cli, kaggle_data):
+    outcome = cli("validate", "chapter14", "--data", kaggle_data)
+    assert (outcome.status, "100 / 100" in outcome.out) == (0, True)
+    assert ("0.8226711560044894" in outcome.out) == ("GRADER_TEST_TRAIN_CSV" in os.environ)

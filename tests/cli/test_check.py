@@ -101,3 +101,9 @@ def test_inspect(cli):
 def test_files_beside_a_notebook_are_offered_unless_they_may_be_a_classmates(cli, others, findings):
     make_tree(Path("f"), {"a1.ipynb": as_bytes(["open('/content/own.csv')"]), "own.csv": "1"} | others)
     assert [it["code"] for it in json.loads(cli("inspect", "f/a1.ipynb", "--json").out)["findings"]] == findings
+
+
+@pytest.mark.parametrize("path", ["notes.txt", "grading/grades.csv"])
+def test_the_instructors_files_near_a_notebook_are_not_offered(cli, path):
+    make_tree(Path("f"), {"a1.ipynb": as_bytes([f"open({path!r})"]), path: "private", "grading/results.json": ""})
+    assert json.loads(cli("inspect", "f/a1.ipynb", "--json").out)["findings"][0]["code"] == "missing-data"

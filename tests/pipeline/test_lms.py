@@ -143,3 +143,13 @@ def test_any_other_system(grade_class, cli):
     assert cli("export", "sheet", "own.csv", "--column", "第11回", "--to", "own.csv").status == 2
     assert "A123: not in the sheet" in cli("export", "sheet", "own.csv", "--column", "第11回").out
     assert Path("grading/export/own.csv").read_text("cp932") == "学籍番号,第11回\nA124,95\n"
+
+
+def test_a_score_that_nobody_has_checked_is_not_exported(grade_class, cli):
+    Path("all.zip").write_bytes(zip_bytes({"A1.ipynb": as_bytes([*CORRECT[:3], "X = input()", *CORRECT[3:]])}))
+    Path("own.csv").write_text("Student ID,Grade\nA1,\n")
+    for decision, row in (("", "A1,"), ("students.A1.reviewed = true", "A1,100")):
+        Path("mine.toml").write_text(f"format = 1\n{decision}")
+        grade_class("all.zip", "--decisions", "mine.toml")
+        cli("export", "sheet", "own.csv")
+        assert Path("grading/export/own.csv").read_text().splitlines()[1] == row

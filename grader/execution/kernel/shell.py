@@ -76,6 +76,7 @@ class NotebookShell(InteractiveShell):
             shell.register_magic_function(lambda line, cell: shell._run_command(cell), "cell", name)
         for name in ("matplotlib", "autoreload"):
             shell.register_magic_function(lambda line: None, "line", name)
+        assert shell.extension_manager
         shell.extension_manager.loaded.add("autoreload")
         shell.enable_matplotlib("inline")
         return shell

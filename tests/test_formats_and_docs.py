@@ -1,0 +1,64 @@
+"""What users stored keeps opening, and the examples in the docs work."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from grader.analysis.observations import DEDUCTIBLE
+from grader.results import ClassResults
+from grader.scoring.decisions import read_decisions
+from grader.scoring.rubric import load_rubric
+from tests.notebooks import CORRECT, DRAW, FIT, PREPARE, ROOT, START, charged, markdown
+
+STORED = ROOT / "tests/formats/1"
+
+
+def example(page, language):
+    return re.search(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S)[1]
+
+
+def holds(whole, part):
+    if isinstance(part, dict):
+        return all(key in whole and holds(whole[key], value) for key, value in part.items())
+    return len(whole) == len(part) and all(map(holds, whole, part)) if isinstance(part, list) else whole == part
+
+
+def test_results_of_format_1_open_whole():
+    stored = json.loads((STORED / "results.json").read_text("utf-8"))
+    assert holds(ClassResults.load(STORED).model_dump(mode="json"), stored)
+
+
+def test_a_rubric_and_decisions_of_format_1_give_the_same_scores(cli):
+    shutil.copytree(STORED, "grading")
+    notebooks = [ROOT / f"examples/class/demo{number}.ipynb" for number in ("02", "10")]
+    assert cli("grade", *notebooks, "--rubric", STORED).status == 0
+    before, after = ClassResults.load(STORED).students, ClassResults.load("grading").students
+    assert [(it.score, it.decision, it.needs_review) for it in after] == [
+        (it.score, it.decision, it.needs_review) for it in before
+    ]
+
+
+def test_the_worked_rubric(grade, tmp_path):
+    (tmp_path / "rubric.toml").write_text(example("rubrics.md", "toml"), "utf-8")
+    (tmp_path / "checks.py").write_text(example("rubrics.md", "python"), "utf-8")
+    assert {"custom-check", "wrong-settings"} < set(charged(grade(CORRECT, tmp_path)))
+    without_the_lecture = grade([*START, PREPARE, FIT.replace("=3", "=2"), DRAW, markdown("考察" * 25)], tmp_path)
+    assert (without_the_lecture.score, without_the_lecture.max_score) == (95, 100)
+
+
+def test_the_guides_decisions(tmp_path):
+    (tmp_path / "decisions.toml").write_text(example("instructor-guide.md", "toml"), "utf-8")
+    assert read_decisions(tmp_path / "decisions.toml", load_rubric().file).about("a123").points == {"figure": 5}
+
+
+def test_every_code_that_can_cost_points_is_documented():
+    assert set(re.findall(r"`([\w-]+)`", (ROOT / "docs/grading.md").read_text("utf-8"))) >= DEDUCTIBLE
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name)
+def test_links_lead_somewhere(page: Path):
+    links = re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
