@@ -79,8 +79,8 @@ def grade_class(
 ) -> ClassResults:
     """Grade folders, zips or notebooks, and write the reports, overview, `grades.csv` and `results.json` to `out`."""
     from grader.intake.collect import collect
-    from grader.intake.files import Scanner
     from grader.intake.roster import read_roster
+    from grader.intake.scanner import Scanner
     from grader.pipeline.output_folder import claim
     from grader.scoring.decisions import decisions_in, read_decisions
     from grader.scoring.rubric import load_rubric

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from grader.intake.files import Item
 from grader.intake.identity import Identity, Upload, lms_uploads, names_nobody
+from grader.intake.items import Item
 from grader.text import plain
 
 # What a student might hand in instead of a notebook. Other loose files are the instructor's own.

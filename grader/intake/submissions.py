@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader.errors import UnreadableError
-from grader.intake.files import Item
 from grader.intake.identity import Identity, Upload, is_named_like
+from grader.intake.items import Item
 from grader.intake.notebook_file import read_notebook
 from grader.notebook import Notebook
 

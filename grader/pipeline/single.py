@@ -9,8 +9,8 @@ from grader.analysis.observations import FAILURES
 from grader.analysis.run import Run
 from grader.errors import UsageError
 from grader.intake.data_files import files_beside, files_in
-from grader.intake.files import Scanner
 from grader.intake.identity import Identity, Upload
+from grader.intake.scanner import Scanner
 from grader.intake.submissions import Submission
 from grader.notebook import Notebook
 from grader.pipeline.grading import Graded, Grader

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from grader.errors import UsageError
+from grader.intake.directory import Directory
 from grader.intake.identity import Identity
-from grader.intake.roster import Directory, Roster
+from grader.intake.roster import Roster
 from grader.results import ClassResults, Result
 from grader.text import plain, squeezed
 

@@ -5,10 +5,10 @@ import unicodedata
 import pytest
 
 from grader.errors import UnreadableError, UsageError
-from grader.intake import files as files_module
+from grader.intake import scanner
 from grader.intake.collect import collect
-from grader.intake.files import Scanner
 from grader.intake.roster import read_roster
+from grader.intake.scanner import Scanner
 from tests.files import make_tree, zip_bytes
 from tests.notebooks import as_bytes
 
@@ -118,10 +118,10 @@ def test_a_link_to_a_classmates_work_is_refused(gather, tmp_path):
 
 
 def test_archives_past_the_limit_are_refused(gather, monkeypatch):
-    monkeypatch.setattr(files_module, "LARGEST_INNER_ARCHIVE_MB", 1)
+    monkeypatch.setattr(scanner, "LARGEST_INNER_ARCHIVE_MB", 1)
     bomb = zip_bytes({"w.ipynb": bytes(3 * 2**20)})
     assert why_unreadable(gather({"a1.zip": bomb, "b2.ipynb": NB})["a1"]) == "archive-size"
-    monkeypatch.setattr(files_module, "LARGEST_ARCHIVE_MB", 2)
+    monkeypatch.setattr(scanner, "LARGEST_ARCHIVE_MB", 2)
     with pytest.raises(UsageError, match="more than 2 MB"):
         gather({}, sources=["a1.zip"])
 

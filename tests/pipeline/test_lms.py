@@ -146,7 +146,7 @@ def test_any_other_system(grade_class, cli):
 
 
 def test_a_score_that_nobody_has_checked_is_not_exported(grade_class, cli):
-    Path("all.zip").write_bytes(zip_bytes({"A1.ipynb": as_bytes([*CORRECT[:3], "X = input()", *CORRECT[3:]])}))
+    Path("all.zip").write_bytes(zip_bytes({"A1.ipynb": as_bytes([*CORRECT[:3], "del X\nX = input()", *CORRECT[3:]])}))
     Path("own.csv").write_text("Student ID,Grade\nA1,\n")
     for decision, row in (("", "A1,"), ("students.A1.reviewed = true", "A1,100")):
         Path("mine.toml").write_text(f"format = 1\n{decision}")

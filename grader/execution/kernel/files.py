@@ -30,7 +30,7 @@ class Files:
         self.scratch = ""
         self.offered: dict[str, str] = {}
         self._software = tuple(software)
-        self._stat, self._mkdir = os.stat, os.mkdir
+        self._stat = os.stat
 
     @property
     def content(self) -> str:
