@@ -95,7 +95,8 @@ def _hinted_orders(hints: Sequence[Sequence[int]], count: int, size: int) -> lis
     orders: list[Ints] = []
     # An index may count from 1, as a passenger number does.
     shifted = [[row - start for row in hint] for start in (0, 1) for hint in hints]
-    for rows in (*shifted, *([list(range(size))] if count == size else [])):
+    first_and_last = [list(range(start, start + count)) for start in (0, size - count)]
+    for rows in (*shifted, *first_and_last):
         if min(rows) >= 0 and max(rows) < size and not any(np.array_equal(rows, order) for order in orders):
             orders.append(np.array(rows, np.intp))
     return orders

@@ -1,21 +1,24 @@
 """The analysis of one run: which trees could be the answer, and what is to be said if each of them is."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 
 from grader.analysis import figure_checks, lecture_checks, metric_checks, run_checks, saved_checks
 from grader.analysis.evaluations import Evaluation, Measurement, evaluations
 from grader.analysis.generalisation import Generalisation, check_overfitting, generalisation
 from grader.analysis.models import Model, recognise
-from grader.analysis.observations import Observation, unsure
+from grader.analysis.observations import Observation, number_text, unsure
 from grader.analysis.task import Task
 from grader.analysis.tree_checks import check_tree
 from grader.evidence import Evidence
 from grader.notebook import Cell, Notebook
 
 _MOST_CANDIDATES = 60
+_MOSTLY = 0.7
 _RECURSION = re.compile(r"^([ \t]*)def (\w+)\(.*\n(?:\1[ \t].*\n|\n){0,80}?\1[ \t].*\b\2\(", re.M)
 
 
@@ -83,7 +86,7 @@ class Run:
         ]
 
     def observations(self, graded: Model | None, task: Task) -> list[Observation]:
-        found = list(self._about_tree(graded, task) if graded else self._without_tree())
+        found = list(self._about_tree(graded, task) if graded else self._without_tree(task))
         found += saved_checks.check_saved_trees(self.models, self.evidence, self.notebook, has_tree=bool(graded))
         if task.lecture:
             found += lecture_checks.check_lecture(task.lecture, self.lecture_steps, self.evidence, self.notebook)
@@ -110,7 +113,7 @@ class Run:
         yield from (incident.observation for incident in self.incidents)
         yield from saved_checks.check_outputs_saved(graded, self.evidence, self.notebook)
 
-    def _without_tree(self) -> Iterator[Observation]:
+    def _without_tree(self, task: Task) -> Iterator[Observation]:
         """Say why there is no tree. A failure that kept the tree from being fitted is not charged a second time."""
         blocking = [incident for incident in self.incidents if "fit" in incident.blocked_calls]
         others = [model for model in self.models.values() if model.match]
@@ -126,6 +129,8 @@ class Run:
         elif blocking:
             cause = blocking[-1].observation
             yield Observation("no-tree", cause.cell, variant="blocked", review=cause.review)
+        elif strangers and self._may_be_the_assignments(strangers[-1], task):
+            yield unsure("tree-unchecked", strangers[-1].fit.cell, "unrecognised")
         elif strangers:
             rows = str(strangers[-1].table.size)
             yield Observation("no-tree", strangers[-1].fit.cell, {"rows": rows}, "other-data", review=True)
@@ -135,6 +140,16 @@ class Run:
         for incident in self.incidents:
             follows = "fit" in incident.blocked_calls or incident.blocked_calls & figure_checks.DRAWING_CALLS
             yield replace(incident.observation, free=True) if follows else incident.observation
+
+    def _may_be_the_assignments(self, model: Model, task: Task) -> bool:
+        """Shuffling and recoding can hide a small table. It was typed in earlier, and this one has its classes."""
+        dataset, counts = task.dataset, Counter(model.fit.labels)
+        code = " ".join(cell.source for cell in takewhile(lambda it: it.number != model.fit.cell, self.cells_as_run))
+        typed = set(re.findall(r"[\d.]+", f"{code} {self.notebook.cell(model.fit.cell).source}"))
+        values = [number_text(value) for it in dataset.attributes if not it.is_discrete for value in it.distinct]
+        was_typed = sum(value in typed for value in values) > _MOSTLY * len(values)
+        fits_inside = len(counts) == len(dataset.target.levels) and 1 / 3 <= counts.total() / dataset.size <= 2
+        return was_typed and fits_inside
 
     def _may_hide_a_tree(self) -> bool:
         """A tree that was only cross-validated, or grown by the student's own recursion, is for a person to judge."""

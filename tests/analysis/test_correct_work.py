@@ -78,6 +78,7 @@ print("正解率", accuracy_score(y_test, t.predict(s.transform(X_test))))
 t = {NEW_TREE}.fit(a, c)\nprint(t.score(b, d))\n{DRAW}""",
     "half-as-arrays": f"""a, b, c, d = train_test_split(X.values, y.values, test_size=0.5)
 t = DecisionTreeClassifier().fit(a, c)\nprint("accuracy", np.mean(t.predict(b) == d))\n{DRAW}""",
+    "last-rows-by-rank": f"t = {NEW_TREE}.fit(X.rank().values[6:], y.values[6:])\n{DRAW}",
     "stump": f"t = DecisionTreeClassifier(max_depth=1).fit(X, y)\n{DRAW}",
     "no-split-at-all": f"t = DecisionTreeClassifier(min_samples_split=50).fit(X, y)\n{DRAW}",
     "pruned": f"t = DecisionTreeClassifier(ccp_alpha=0.03, class_weight={{0: 2, 1: 1}}).fit(X, y)\n{DRAW}",

@@ -42,7 +42,11 @@ def reported(code):
     return [*CORRECT, code]
 
 
+BEYOND_RECOGNITION = """rows = np.random.RandomState(1).permutation(20)[:15]
+DecisionTreeClassifier().fit(np.sin(X.values[rows].astype(float)), y.values[rows])"""
+
 MISTAKES = {
+    "invented-rows": ("no-tree", 2, [IMPORTS, "DecisionTreeClassifier().fit(np.random.rand(20, 4), [0, 1] * 10)"]),
     "nothing-fitted": ("no-tree", None, [*START, PREPARE]),
     "lecture-only": ("no-tree", 2, [IMPORTS, LECTURE, DRAW]),
     "not-refitted": ("no-tree", 2, [IMPORTS, LECTURE, TABLE, PREPARE, DRAW]),
@@ -229,6 +233,7 @@ def test_leaving_out_another_attribute_costs_nothing(grade):
             [*CORRECT, "p = t.predict_proba(X)[:, 1] > 0.9\nprint('正解率', (p == y).mean())"], id="own-threshold"
         ),
         pytest.param([*START, "df.loc[20] = [1, 2, 'female', 19, 12.0]", PREPARE, FIT, DRAW], id="added-row"),
+        pytest.param([*START, PREPARE, BEYOND_RECOGNITION], id="unrecognised-table"),
         pytest.param([*FITTED, "print(t.tree_.children_left, t.tree_.feature)"], id="own-drawing"),
         pytest.param([*CORRECT, Saved("print(t.score(X, y))", text="0.85")], id="seeded-but-differs"),
     ],

@@ -20,6 +20,7 @@ no-tree--other-data = There is a tree, but the data it was fitted on ({ $rows } 
     .hint = Display the table that you pass to fit, and compare it with the assignment's.
 tree-unchecked = This cell cannot run on the grading machine, so your tree could not be checked. Nothing is deducted; your instructor will look.
     .label = Tree could not be checked
+tree-unchecked--unrecognised = It is not clear whether this tree was fitted on the assignment's data. Nothing is deducted; your instructor will look.
 tree-unverified = This tree's splits could not all be confirmed. Nothing is deducted; your instructor will look.
     .label = Splits could not be confirmed
 better-tree = This cell fits another tree that is correct. Your instructor will look at which one is your answer.
