@@ -35,6 +35,8 @@ class Match:
     leaks: list[int]
     """The columns that hold the target."""
     bits: float
+    was_searched: bool = False
+    """No index or split said which rows these are."""
 
     @cached_property
     def attributes(self) -> list[Attribute]:
@@ -85,7 +87,7 @@ def match(table: Table, labels: Sequence[str], hints: Sequence[Sequence[int]], d
     if (searched_rows := search_rows(X, labels, dataset)) is not None:
         searched = _read(X, names, labels, dataset, searched_rows, orders)
         # The search chose these rows because they fit, so their fit proves less.
-        discounted = replace(searched, bits=searched.bits - len(X) * math.log2(dataset.size) / 2)
+        discounted = replace(searched, was_searched=True, bits=searched.bits - len(X) * math.log2(dataset.size) / 2)
         if _convinces(discounted) or (searched.is_clean and _convinces(searched) and not searched.derived):
             found.append(discounted)
     return max(found, key=lambda candidate: (len(candidate.attributes), candidate.bits), default=None)

@@ -57,12 +57,16 @@ def _check_values(data: Match, cell: int) -> Iterator[Observation]:
         # The rows that they resemble are there too, so these are new ones.
         yield unsure("rows-added", cell, count=str(len(doubtful)))
         return
+    # In a part of the table that had to be searched for, a row may only have been taken for another.
+    unproven = data.was_searched and len(data.rows) < data.dataset.size
     for attribute, positions in dict(pair for pair in mistyped if pair[1]).items():
         row = int(data.rows[positions[0]])
         value = attribute.values[row]
         right = attribute.levels[int(value)].name if attribute.levels else number_text(value)
         details = {"row": str(row), "value": right, "count": str(len(positions))}
-        yield Observation("data-altered", cell, {"attribute": attribute.label, **details})
+        yield Observation(
+            "data-altered", cell, {"attribute": attribute.label, **details}, free=unproven, review=unproven
+        )
 
 
 def _check_attributes(data: Match, cell: int) -> Iterator[Observation]:

@@ -255,3 +255,10 @@ def test_chapter11_metrics_requires_four_metrics(grade):
     assert (charged(some), some.score) == (["metric-missing"] * 3, 85)
     every = f"{COUNTS}\nprint('正解率', (tp + tn) / 20, '適合率', tp / (tp + fp), '再現率', tp / (tp + fn))"
     assert grade([*CORRECT, every], "chapter11-metrics").score == 100
+
+
+def test_a_row_that_may_have_been_taken_for_another_is_not_charged_as_a_slip(grade):
+    few_columns = 'X = scale(X.drop(columns="乗船料金").values.astype(float))'
+    half = "A, _, a, _ = train_test_split(X, y.values, test_size=0.5, random_state=399)"
+    cells = [*START, 'df = df.sort_values("生存結果", ignore_index=True)', PREPARE, few_columns, half]
+    assert grade([*cells, "print(export_text(DecisionTreeClassifier().fit(A, a)))"]).score == 100
