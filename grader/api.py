@@ -32,8 +32,7 @@ def grade_notebook(
         from grader.pipeline.single import check_path
         from grader.scoring.rubric import load_rubric
 
-        loaded = load_rubric(rubric, as_paths(data))
-        grader = build_grader(loaded, executor, as_paths(data), lang, limits)
+        grader = build_grader(load_rubric(rubric, as_paths(data)), executor, lang, limits)
         return check_path(Path(path), grader, for_student=for_student)
 
 
@@ -98,7 +97,7 @@ def grade_class(
         collected = collect(sources, Scanner(folder.workspace, own_files), loaded.assignment, id_pattern, listed)
         decided = read_decisions(Path(decisions), loaded.file) if decisions else decisions_in(folder.path, loaded.file)
         caching = CachingExecutor(executor, folder.evidence, force=force)
-        grader = build_grader(loaded, caching, as_paths(data), lang, limits)
+        grader = build_grader(loaded, caching, lang, limits)
         return Batch(grader, folder, decided).run(collected, progress)
 
 

@@ -40,7 +40,7 @@ def _check_open_notebook(rubric: PathArgument | None, data: list[Path], lang: st
         from grader.pipeline.single import check_path
         from grader.scoring.rubric import load_rubric
 
-        grader = build_grader(load_rubric(rubric, data), executor, data, lang, None)
+        grader = build_grader(load_rubric(rubric, data), executor, lang, None)
         name = grader.rubric.file.notebook
         if "google.colab" not in sys.modules:
             raise UsageError(grader.words.say("check-needs-path", notebook=name))

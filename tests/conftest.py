@@ -58,7 +58,7 @@ def grade(executor, tmp_path_factory):
 
     @functools.cache
     def grader_for(rubric, data, lang, limits):
-        return build_grader(load_rubric(rubric, data), executor, data, lang, dict(limits))
+        return build_grader(load_rubric(rubric, data), executor, lang, dict(limits))
 
     def grade_cells(cells, rubric="chapter11", data=(), lang="en", **limits):
         path = notebooks.write(root / str(next(folders)) / "student.ipynb", cells)

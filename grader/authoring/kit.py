@@ -2,7 +2,6 @@
 
 import importlib.metadata
 import shutil
-from collections.abc import Sequence
 from pathlib import Path
 
 import tomli_w
@@ -21,14 +20,10 @@ _WHEEL = "Wheel-Version: 1.0\nGenerator: grader\nRoot-Is-Purelib: true\nTag: py3
 _REFERENCES = "references.json"
 
 
-def build_kit(
-    rubric: Rubric, executor: Executor, data: Sequence[Path], out: Path, url: str | None
-) -> tuple[Path, Path]:
+def build_kit(rubric: Rubric, executor: Executor, out: Path, url: str | None) -> tuple[Path, Path]:
     """Returns the package and the starter repository."""
     require_empty(out)
-    files = {
-        f"grader/rubrics/{rubric.file.name}/{name}": it for name, it in _rubric_files(rubric, executor, data).items()
-    }
+    files = {f"grader/rubrics/{rubric.file.name}/{name}": it for name, it in _rubric_files(rubric, executor).items()}
     files[f"grader/rubrics/{DEFAULT_RUBRIC.name}"] = rubric.file.name.encode()
     wheel = _write_wheel(out, files)
     starter, vendored = out / "starter", Path(".github", "grader")
@@ -41,9 +36,9 @@ def build_kit(
     return wheel, starter
 
 
-def _rubric_files(rubric: Rubric, executor: Executor, data: Sequence[Path]) -> dict[str, bytes]:
+def _rubric_files(rubric: Rubric, executor: Executor) -> dict[str, bytes]:
     """The rubric as one folder that needs nothing outside it."""
-    shared = read_shared_files([*rubric.data_files, *data])
+    shared = read_shared_files(rubric.data_files)
     references = load_references(rubric, shared, executor)
     if not rubric.file.feedback.show_reference_in_self_check:
         references = [it.model_copy(update={"outline": None, "metrics": {}}) for it in references]

@@ -18,9 +18,10 @@ from grader.authoring.data_search import find_data
 from grader.authoring.templating import render, require_empty
 from grader.errors import UnreadableError, UsageError
 from grader.execution.executors import Executor
-from grader.execution.job import Job
+from grader.execution.job import Limits
 from grader.intake.data_files import files_beside, offered_files, read_shared_files
 from grader.intake.notebook_file import read_notebook
+from grader.pipeline.running import Runner
 from grader.scoring.rubric import FILE_NAME
 from grader.storage import write_whole
 
@@ -33,10 +34,8 @@ def write_rubric(folder: Path, solution: Path, data: Sequence[Path], executor: E
         raise UsageError(f"{solution} is not a usable notebook ({error.reason}).") from None
     beside = files_beside(solution.resolve(), solution.stem)
     files = offered_files(notebook, read_shared_files(data), beside)
-    cells = [(cell.number, cell.source) for cell in notebook.code_cells]
-    evidence = executor.run(Job(cells, files=files, uploads=notebook.uploads, surveys_data=True))
-    run = Run(notebook, notebook.code_cells, evidence, None)
-    model = _answer(run, solution)
+    run = Runner(executor, Limits(), None, surveys_data=True).top_to_bottom(notebook, files)
+    model, evidence = _answer(run, solution), run.evidence
     source, matched = find_data(model, evidence, files)
     dataset, drawings = matched.dataset, drawings_of(model, evidence)
     name = re.sub(r"[^\w.-]|^\W", "_", folder.resolve().name)

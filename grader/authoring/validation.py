@@ -21,7 +21,7 @@ def validate_rubric(name_or_path: str | Path, data: Sequence[Path], executor: Ex
         f"{dataset.size} rows, {len(dataset.attributes)} attributes, target {dataset.target.name}"
     ]
     is_valid = True
-    solutions = assess_solutions(rubric, read_shared_files([*rubric.data_files, *data]), executor)
+    solutions = assess_solutions(rubric, read_shared_files(rubric.data_files), executor)
     for path, solution in solutions.items():
         model = solution.model
         accuracy = f", training accuracy {model.training_accuracy}" if model else ""

@@ -54,5 +54,5 @@ def kit(rubric: str | None, out: Path, url: str | None, data: tuple[Path, ...], 
         from grader.authoring.kit import build_kit
         from grader.scoring.rubric import load_rubric
 
-        wheel, starter = build_kit(load_rubric(rubric, data), executor, data, out, url)
+        wheel, starter = build_kit(load_rubric(rubric, data), executor, out, url)
     click.echo(f"Student package:    {wheel}\nStarter repository: {starter}")

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from grader.execution.job import Limits
+from grader.resources import LANGUAGES
 
 EXISTING = click.Path(exists=True, path_type=Path)
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -19,7 +20,7 @@ data = click.option(
     "--data", type=EXISTING, multiple=True, help="A file or folder that notebooks may read. Repeatable."
 )
 lang = click.option(
-    "--lang", type=click.Choice(["ja", "en"]), default="ja", show_default=True, help="Language of feedback."
+    "--lang", type=click.Choice(LANGUAGES), default="ja", show_default=True, help="Language of feedback."
 )
 no_sandbox = click.option(
     "--no-sandbox", is_flag=True, help="Run notebooks unconfined. They can then read and change your files."

@@ -16,6 +16,7 @@ class Runner:
     executor: Executor
     limits: Limits
     task: Task | None
+    surveys_data: bool = False
 
     def top_to_bottom(self, notebook: Notebook, files: Mapping[str, bytes]) -> Run:
         return self._run(notebook, notebook.code_cells, files)
@@ -26,7 +27,8 @@ class Runner:
         return None if cells == notebook.code_cells else self._run(notebook, cells, files)
 
     def _run(self, notebook: Notebook, cells: list[Cell], files: Mapping[str, bytes]) -> Run:
-        job = Job([(cell.number, cell.source) for cell in cells], self.limits, dict(files), notebook.uploads)
+        sources = [(cell.number, cell.source) for cell in cells]
+        job = Job(sources, self.limits, dict(files), notebook.uploads, surveys_data=self.surveys_data)
         return Run(notebook, cells, self.executor.run(job), self.task)
 
 

@@ -2,8 +2,7 @@
 
 import contextlib
 import dataclasses
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Any
 
 import platformdirs
@@ -25,11 +24,9 @@ def with_overrides(limits: Limits, overrides: Mapping[str, float] | None) -> Lim
     return dataclasses.replace(limits, **changes)
 
 
-def build_grader(
-    rubric: Rubric, executor: Executor, data: Sequence[Path], lang: str, limits: Mapping[str, float] | None
-) -> Grader:
+def build_grader(rubric: Rubric, executor: Executor, lang: str, limits: Mapping[str, float] | None) -> Grader:
     """Students' evidence is kept only where `executor` keeps it. The solutions' is kept for the next check."""
-    files = read_shared_files([*rubric.data_files, *data])
+    files = read_shared_files(rubric.data_files)
     for_solutions = executor
     if not isinstance(executor, CachingExecutor):
         with contextlib.suppress(OSError):

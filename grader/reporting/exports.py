@@ -69,7 +69,7 @@ def _why_no_grade(result: Result) -> str | None:
         return result.status
     if result.needs_review and any(finding.code == "tree-unchecked" for finding in result.findings):
         return "the tree could not be checked, and awaits your look"
-    return "a criterion awaits your points" if any(it.is_pending for it in result.criteria) else None
+    return None if result.is_final else "a criterion awaits your points"
 
 
 def _grade_column(roster: Roster, name: str | None) -> int:

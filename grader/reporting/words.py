@@ -12,6 +12,7 @@ from grader.analysis.task import Text
 from grader.errors import GraderError, UsageError
 from grader.notebook import Notebook
 from grader.reporting.excerpts import excerpt
+from grader.resources import LANGUAGES
 from grader.results import CopyHint, Finding, Notice
 
 LOCALES = Path(__file__).with_name("locales")
@@ -36,9 +37,8 @@ def _bundle(lang: str) -> FluentBundle:
 
 class Words:
     def __init__(self, lang: str) -> None:
-        languages = sorted(path.name for path in LOCALES.iterdir())
-        if lang not in languages:
-            raise UsageError(f"There is no language {lang!r}. Choose from {', '.join(languages)}.")
+        if lang not in LANGUAGES:
+            raise UsageError(f"There is no language {lang!r}. Choose from {', '.join(sorted(LANGUAGES))}.")
         self.lang, self._bundle = lang, _bundle(lang)
 
     def say(self, message_id: str, /, **details: Detail | float) -> str:

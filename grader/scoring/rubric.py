@@ -9,7 +9,7 @@ from typing import Any
 from grader.analysis.task import Dataset, Task
 from grader.errors import UsageError
 from grader.execution.filenames import name_key
-from grader.resources import DEFAULT_RUBRIC, RUBRICS
+from grader.resources import DEFAULT_RUBRIC, LANGUAGES, RUBRICS
 from grader.scoring.custom_checks import Check, load_check
 from grader.scoring.datasets import read_dataset
 from grader.scoring.rubric_file import DataTable, RubricFile
@@ -27,6 +27,7 @@ class Rubric:
     tables: dict[Path, Path]
     """Where each data table that the rubric names was found."""
     data_files: list[Path]
+    """What every notebook is offered: the rubric's own files, then the caller's."""
     checks: dict[str, Check]
     """By criterion."""
 
@@ -40,7 +41,7 @@ class Rubric:
 
 
 def load_rubric(name_or_path: str | PathLike[str] | None = None, data: Sequence[Path] = ()) -> Rubric:
-    """`data` is searched for a table that the rubric names but does not hold."""
+    """`data` is offered to notebooks, and searched for a table that the rubric names but does not hold."""
     path = find_rubric(name_or_path)
     file = validated(RubricFile, read_with_bases(path), path)
     datasets, tables, data_files = {}, {}, []
@@ -61,7 +62,7 @@ def load_rubric(name_or_path: str | PathLike[str] | None = None, data: Sequence[
         for name, criterion in file.criteria.items()
         if criterion.check
     }
-    return Rubric(path, file, task, tables, data_files, checks)
+    return Rubric(path, file, task, tables, [*data_files, *data], checks)
 
 
 def find_rubric(name_or_path: str | PathLike[str] | None, folder: Path = Path()) -> Path:
@@ -113,7 +114,7 @@ def path_keys(content: dict[str, Any]) -> list[tuple[dict[str, Any], str]]:
 def _laid_over(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
     merged = dict(base)
     for key, value in own.items():
-        if isinstance(value, dict) and isinstance(base.get(key), dict) and not value.keys() <= {"ja", "en"}:
+        if isinstance(value, dict) and isinstance(base.get(key), dict) and not value.keys() <= set(LANGUAGES):
             merged[key] = _laid_over(base[key], value)
         elif value is False and key in base:
             del merged[key]

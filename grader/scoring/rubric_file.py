@@ -14,9 +14,8 @@ from grader.analysis.observations import DEDUCTIBLE
 from grader.analysis.task import Text
 from grader.evidence import Settings
 from grader.execution.job import Limits
+from grader.resources import LANGUAGES
 from grader.scoring.toml_files import Table, one_of
-
-LANGUAGES = ("ja", "en")
 
 
 @dataclass(frozen=True)
