@@ -47,15 +47,17 @@ def inspect_notebook(
     """Run a notebook without a rubric, and list its trees, metrics and failures. Raises UnreadableError."""
     with local_executor(sandbox, hidden=[Path(path)]) as executor:
         from grader.execution.job import Limits
-        from grader.intake.data_files import files_beside, offered_files, read_shared_files
         from grader.intake.notebook_file import read_notebook
+        from grader.intake.own_files import files_beside, offered_files, without_class_lists
+        from grader.intake.shared_files import read_shared_files
         from grader.pipeline.running import Runner
         from grader.pipeline.setup import with_overrides
         from grader.pipeline.single import inspect
         from grader.reporting.words import Words
 
         notebook = read_notebook(Path(path))
-        files = offered_files(notebook, read_shared_files(as_paths(data)), files_beside(Path(path).resolve()))
+        beside = without_class_lists(notebook, files_beside(Path(path).resolve()))
+        files = offered_files(notebook, read_shared_files(as_paths(data)), beside)
         return inspect(notebook, files, Runner(executor, with_overrides(Limits(), limits), None), Words(lang))
 
 
@@ -80,13 +82,16 @@ def grade_class(
     from grader.intake.collect import collect
     from grader.intake.roster import read_roster
     from grader.intake.scanner import Scanner
+    from grader.intake.shared_files import Private, find_shared_files
     from grader.pipeline.output_folder import claim
-    from grader.scoring.decisions import decisions_in, read_decisions
+    from grader.scoring.decisions import DECISIONS, decisions_in, read_decisions
     from grader.scoring.rubric import load_rubric
 
-    sources, loaded = as_paths(submissions), load_rubric(rubric, as_paths(data))
+    sources = as_paths(submissions)
+    private = [*sources, *(Path(path) for path in (out, roster, decisions) if path)]
+    loaded = load_rubric(rubric, as_paths(data), Private(private))
     listed = read_roster(Path(roster)) if roster else None
-    executor = _class_executor(scheduler, sandbox, jobs, hidden=[*sources, Path(out), *loaded.private_paths])
+    executor = _class_executor(scheduler, sandbox, jobs, hidden=[*private, *loaded.private_paths])
     with contextlib.closing(executor), claim(Path(out)) as folder:
         if isinstance(executor, LocalExecutor) and (force or not folder.evidence.exists()):
             executor.warm_up()
@@ -97,8 +102,10 @@ def grade_class(
         collected = collect(sources, Scanner(folder.workspace, own_files), loaded.assignment, id_pattern, listed)
         decided = read_decisions(Path(decisions), loaded.file) if decisions else decisions_in(folder.path, loaded.file)
         caching = CachingExecutor(executor, folder.evidence, force=force)
-        grader = build_grader(loaded, caching, lang, limits)
-        return Batch(grader, folder, decided).run(collected, progress)
+        private += [folder.path / DECISIONS, *collected.paths, *filter(None, [loaded.file.references])]
+        shared = find_shared_files(loaded.data_files, Private(private, collected.ids_and_names))
+        grader = build_grader(loaded, caching, lang, limits, shared)
+        return Batch(grader, folder, decided).run(collected, shared, progress)
 
 
 def _class_executor(scheduler: str | None, sandbox: bool, jobs: int | None, hidden: Sequence[Path]) -> Executor:

@@ -187,6 +187,10 @@ class ClassResults(_Model):
     copy_hints: list[CopyHint] = []
     notes: list[str] = []
     """About the run as a whole, such as files that belong to no student."""
+    data_files: list[str] = []
+    """What every notebook could read."""
+    withheld_files: int = 0
+    """How many other files in the data folders they could not."""
 
     @classmethod
     def load(cls, folder: str | Path) -> Self:

@@ -12,8 +12,9 @@ from hypothesis import settings
 from grader.cli.main import run as run_cli
 from grader.execution.executors import LocalExecutor, can_confine
 from grader.execution.job import Job, Limits
-from grader.intake.data_files import offered_files, read_shared_files
 from grader.intake.notebook_file import parse_notebook
+from grader.intake.own_files import offered_files
+from grader.intake.shared_files import read_shared_files
 from grader.pipeline import single
 from grader.pipeline.running import Runner
 from grader.pipeline.setup import build_grader

@@ -2,6 +2,7 @@
 
 import importlib.metadata
 import shutil
+from dataclasses import dataclass
 from pathlib import Path
 
 import tomli_w
@@ -9,7 +10,7 @@ from wheel.wheelfile import WheelFile
 
 from grader.authoring.templating import render, require_empty
 from grader.execution.executors import Executor
-from grader.intake.data_files import read_shared_files
+from grader.intake.shared_files import read_shared_files
 from grader.pipeline.solutions import SUMMARIES, load_references
 from grader.resources import ACTION, DEFAULT_RUBRIC, PACKAGE
 from grader.scoring.rubric import FILE_NAME, Rubric, path_keys, read_with_bases
@@ -20,10 +21,19 @@ _WHEEL = "Wheel-Version: 1.0\nGenerator: grader\nRoot-Is-Purelib: true\nTag: py3
 _REFERENCES = "references.json"
 
 
-def build_kit(rubric: Rubric, executor: Executor, out: Path, url: str | None) -> tuple[Path, Path]:
-    """Returns the package and the starter repository."""
+@dataclass(frozen=True)
+class Kit:
+    package: Path
+    starter: Path
+    data_files: list[str]
+
+
+def build_kit(rubric: Rubric, executor: Executor, out: Path, url: str | None) -> Kit:
     require_empty(out)
-    files = {f"grader/rubrics/{rubric.file.name}/{name}": it for name, it in _rubric_files(rubric, executor).items()}
+    # A folder given as --data is only searched for the rubric's table: students would get whatever else it holds.
+    data = read_shared_files([*rubric.named_files, *(path for path in rubric.data if path.is_file())])
+    own = _rubric_files(rubric, data, executor)
+    files = {f"grader/rubrics/{rubric.file.name}/{name}": content for name, content in own.items()}
     files[f"grader/rubrics/{DEFAULT_RUBRIC.name}"] = rubric.file.name.encode()
     wheel = _write_wheel(out, files)
     starter, vendored = out / "starter", Path(".github", "grader")
@@ -33,13 +43,12 @@ def build_kit(rubric: Rubric, executor: Executor, out: Path, url: str | None) ->
     values = {"rubric": rubric.file, "folder": vendored.as_posix(), "wheel": wheel.name, "url": url and url.rstrip("/")}
     write_whole(starter / ".github" / "workflows" / "check.yml", render("workflow.yml.j2", **values))
     write_whole(starter / "README.md", render("README.ja.md.j2", **values))
-    return wheel, starter
+    return Kit(wheel, starter, list(data))
 
 
-def _rubric_files(rubric: Rubric, executor: Executor) -> dict[str, bytes]:
+def _rubric_files(rubric: Rubric, shared: dict[str, bytes], executor: Executor) -> dict[str, bytes]:
     """The rubric as one folder that needs nothing outside it."""
-    shared = read_shared_files(rubric.data_files)
-    references = load_references(rubric, shared, executor)
+    references = load_references(rubric, read_shared_files(rubric.data_files), executor)
     if not rubric.file.feedback.show_reference_in_self_check:
         references = [it.model_copy(update={"outline": None, "metrics": {}}) for it in references]
     files = {f"data/{name}": content for name, content in shared.items()}

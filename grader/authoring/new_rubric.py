@@ -19,8 +19,9 @@ from grader.authoring.templating import render, require_empty
 from grader.errors import UnreadableError, UsageError
 from grader.execution.executors import Executor
 from grader.execution.job import Limits
-from grader.intake.data_files import files_beside, offered_files, read_shared_files
 from grader.intake.notebook_file import read_notebook
+from grader.intake.own_files import files_beside, offered_files, without_class_lists
+from grader.intake.shared_files import find_shared_files, read_shared_files
 from grader.pipeline.running import Runner
 from grader.scoring.rubric import FILE_NAME
 from grader.storage import write_whole
@@ -32,8 +33,10 @@ def write_rubric(folder: Path, solution: Path, data: Sequence[Path], executor: E
         notebook = read_notebook(solution)
     except UnreadableError as error:
         raise UsageError(f"{solution} is not a usable notebook ({error.reason}).") from None
-    beside = files_beside(solution.resolve(), solution.stem)
-    files = offered_files(notebook, read_shared_files(data), beside)
+    # What is copied here ends up in the students' kit, so a folder gives only the files that the solution reads.
+    beside = without_class_lists(notebook, files_beside(solution.resolve(), solution.stem))
+    named = read_shared_files([path for path in data if path.is_file()])
+    files = offered_files(notebook, named, find_shared_files(data).paths | beside)
     run = Runner(executor, Limits(), None, surveys_data=True).top_to_bottom(notebook, files)
     model, evidence = _answer(run, solution), run.evidence
     source, matched = find_data(model, evidence, files)

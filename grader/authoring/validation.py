@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from grader.execution.executors import Executor
-from grader.intake.data_files import read_shared_files
+from grader.intake.shared_files import read_shared_files
 from grader.pipeline.solutions import assess_solutions
 from grader.reporting.terminal import finding_lines
 from grader.reporting.words import Words

@@ -54,5 +54,6 @@ def kit(rubric: str | None, out: Path, url: str | None, data: tuple[Path, ...], 
         from grader.authoring.kit import build_kit
         from grader.scoring.rubric import load_rubric
 
-        wheel, starter = build_kit(load_rubric(rubric, data), executor, out, url)
-    click.echo(f"Student package:    {wheel}\nStarter repository: {starter}")
+        built = build_kit(load_rubric(rubric, data), executor, out, url)
+    click.echo(f"Student package:    {built.package}\nStarter repository: {built.starter}")
+    click.echo(f"Data files in both: {', '.join(built.data_files)}")

@@ -53,7 +53,7 @@ def _formatted(result: Result, style: str, notebook: Path, lang: str) -> str:
 
     words = Words(lang)
     if style == "json":
-        return result.model_dump_json(indent=1)
+        return ci.json_for_a_log(result.model_dump_json(indent=1))
     if style == "junit":
         return ci.junit_xml(result, words)
     if style == "text":
@@ -81,6 +81,7 @@ def _append_to(variable: str, text: str) -> None:
 def inspect(notebook: Path, as_json: bool, no_sandbox: bool, **choices: Any) -> ExitCode:
     """List a notebook's trees, metrics and failures, without a rubric."""
     from grader.analysis.observations import unreadable
+    from grader.reporting.ci import json_for_a_log
     from grader.reporting.terminal import inspection_text
     from grader.reporting.words import Words
 
@@ -91,6 +92,6 @@ def inspect(notebook: Path, as_json: bool, no_sandbox: bool, **choices: Any) -> 
         inspection = Inspection(trees=[], metrics=[], findings=[words.finding(unreadable(error), None)])
         status = ExitCode.NOT_PASSED
     unjudged = {"trees": {"__all__": {"verdict"}}, "findings": {"__all__": {"points", "criterion"}}}
-    as_data = inspection.model_dump_json(indent=1, exclude=unjudged).encode()
+    as_data = json_for_a_log(inspection.model_dump_json(indent=1, exclude=unjudged)).encode()
     click.echo(as_data if as_json else inspection_text(inspection, words))
     return status

@@ -2,14 +2,34 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from urllib.parse import unquote
 
 _COPY_NUMBER = re.compile(r" ?\(\d+\)(?=\.\w+$|$)")
 
 
-def name_key(path_or_url: str) -> str:
-    """The file name alone, without folder, query, letter case or the " (1)" that a second upload gains."""
+def file_name(path_or_url: str) -> str:
+    """The name alone, without folder or query."""
     if "://" in path_or_url:
         path_or_url = unquote(re.split(r"[?#]", path_or_url)[0])
-    name = re.split(r"[/\\]", path_or_url)[-1]
-    return _COPY_NUMBER.sub("", unicodedata.normalize("NFC", name)).casefold()
+    return unicodedata.normalize("NFC", re.split(r"[/\\]", path_or_url)[-1])
+
+
+def original_name(path_or_url: str) -> str:
+    """The name without the " (1)" that a second upload or download gains."""
+    return _COPY_NUMBER.sub("", file_name(path_or_url))
+
+
+def name_key(path_or_url: str) -> str:
+    """The original name without letter case."""
+    return original_name(path_or_url).casefold()
+
+
+def closest_name(wanted: str, paths: Iterable[str]) -> str | None:
+    """The first path whose name is spelled as wanted; failing that, the first with a looser likeness."""
+    paths = list(paths)
+    for spelling in (file_name, original_name, name_key):
+        for path in paths:
+            if spelling(path) == spelling(wanted):
+                return path
+    return None

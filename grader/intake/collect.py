@@ -26,6 +26,16 @@ class Collected:
     ignored: list[str]
     """Files and folders that belong to no student."""
 
+    @property
+    def paths(self) -> list[Path]:
+        """Of every file that was handed in."""
+        return [file.path for submission in self.submissions for file in submission.files if file.path]
+
+    @property
+    def ids_and_names(self) -> list[list[str]]:
+        people = (submission.identity for submission in self.submissions)
+        return [[person.student, person.name, *person.ids.values()] for person in people]
+
 
 def collect(
     paths: Sequence[Path], scanner: Scanner, assignment: str, id_pattern: str | None, roster: Roster | None

@@ -55,6 +55,11 @@ def _bare(stem: str) -> str:
     return re.sub(r"[\s_-]", "", _COPY_WORDS.sub("", plain(stem).casefold()))
 
 
+def is_named_by_an_lms(name: str) -> bool:
+    """Canvas's names are not tested: one alone looks like any name with numbers in it."""
+    return bool(_MOODLE.fullmatch(name) or _MANABA.fullmatch(name))
+
+
 def lms_uploads(items: Sequence[Item]) -> list[Upload]:
     """The items of one folder that an LMS has named."""
     uploads = [upload for item in items if (upload := _moodle(item) or _manaba(item))]

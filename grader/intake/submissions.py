@@ -5,12 +5,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader.errors import UnreadableError
+from grader.execution.filenames import name_key
 from grader.intake.identity import Identity, Upload, is_named_like
 from grader.intake.items import Item
 from grader.intake.notebook_file import read_notebook
+from grader.intake.own_files import without_class_lists
 from grader.notebook import Notebook
 
 _SHARE_LINK = re.compile(rb"(?:colab\.research|drive|docs)\.google\.com")
+_RUNS_A_NOTEBOOK = re.compile(r"""^\s*%run\s.*?([^\s/'"]+\.ipynb)""", re.M)
 _SMALL_FILE = 20_000
 _FILES_NAMED = 5
 
@@ -38,12 +41,13 @@ class Submission:
     def files(self) -> list[Item]:
         return [file for upload in self.uploads for file in upload.item.files()]
 
-    @property
-    def other_files(self) -> dict[str, Path]:
-        """By the names that the student gave them. The shallowest of two with one name wins."""
-        named = [(_own_name(upload, file), file) for upload in self.uploads for file in upload.item.files()]
+    def files_with(self, choice: Choice) -> dict[str, Path]:
+        """The other files, by their paths from the notebook's folder. The shallowest of two with one path wins."""
+        folder = choice.file.shown.rpartition("/")[0]
+        named = [(_path_from(folder, upload, file), file) for upload in self.uploads for file in upload.item.files()]
         named.sort(key=lambda pair: -pair[1].shown.count("/"))
-        return self.files_beside | {name: file.path for name, file in named if file.path and not file.is_notebook}
+        handed_in = {name: file.path for name, file in named if file.path and file is not choice.file}
+        return without_class_lists(choice.notebook, self.files_beside) | handed_in
 
     def choose(self, assignment: str) -> Choice:
         """A readable one; then one with the assignment's name; then the latest upload; then the one with most code."""
@@ -60,6 +64,8 @@ class Submission:
                 ranked.append(((named, upload.number, len(notebook.code)), file, notebook))
         if not ranked:
             raise refusals[0][1] if refusals else self._what_arrived()
+        helpers = {name_key(name) for _, _, notebook in ranked for name in _RUNS_A_NOTEBOOK.findall(notebook.code)}
+        ranked = [it for it in ranked if it[0][0] or not name_key(it[1].name).endswith(tuple(helpers))] or ranked
         ranked.sort(key=lambda candidate: candidate[0], reverse=True)
         (rank, file, notebook), *rest = ranked
         reason = ""
@@ -89,6 +95,15 @@ class Submission:
 
 def _own_name(upload: Upload, file: Item) -> str:
     return upload.file_name if file is upload.item and upload.file_name else file.name
+
+
+def _path_from(folder: str, upload: Upload, file: Item) -> str:
+    """An archive counts as unpacked where it lies. A file that an LMS renamed counts as beside the notebook."""
+    if file is upload.item:
+        return _own_name(upload, file)
+    around = folder if file.shown.startswith(f"{folder}/") else upload.item.shown
+    *folders, name = file.shown.removeprefix(f"{around}/").split("/")
+    return "/".join([*(it for it in folders if not it.casefold().endswith(".zip")), name])
 
 
 def _read(file: Item) -> Notebook:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from grader import results
 from grader.analysis.copying import Traces, suspicious_pairs, traces
 from grader.intake.collect import Collected
+from grader.intake.shared_files import SharedFiles
 from grader.intake.submissions import Submission
 from grader.pipeline.grading import Graded, Grader
 from grader.pipeline.output_folder import GRADES, OVERVIEW, REPORTS, OutputFolder
@@ -43,7 +44,7 @@ class Batch:
         earlier = {result.student: result for result in folder.earlier.students} if folder.earlier else {}
         self._review = Review(grader, decisions, earlier)
 
-    def run(self, collected: Collected, progress: Progress) -> ClassResults:
+    def run(self, collected: Collected, shared: SharedFiles, progress: Progress) -> ClassResults:
         grader, folder = self._grader, self._folder
         _ = grader.references  # An unusable rubric stops the run here, before any student.
         kept = self._grade_all(collected.submissions, progress)
@@ -53,6 +54,8 @@ class Batch:
             students=[it.result for it in kept],
             copy_hints=[grader.words.copy_hint(pair) for pair in pairs],
             notes=self._notes(kept, collected.ignored),
+            data_files=list(shared.paths),
+            withheld_files=shared.withheld,
         )
         trees = {it.result.student: it.tree for it in kept if it.tree}
         write_whole(folder.path / OVERVIEW, overview_page(everyone, trees, grader.rubric, grader.words))

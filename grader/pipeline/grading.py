@@ -10,7 +10,7 @@ from grader.analysis.references import Reference, compare
 from grader.errors import UnreadableError
 from grader.execution.executors import Executor
 from grader.execution.job import Limits
-from grader.intake.data_files import offered_files
+from grader.intake.own_files import offered_files
 from grader.intake.submissions import Choice, Submission
 from grader.notebook import Notebook
 from grader.pipeline.assess import Assessment, assess
@@ -55,7 +55,7 @@ class Grader:
             choice = submission.choose(self.rubric.assignment)
         except UnreadableError as error:
             return self._without_score(submission, "unreadable", unreadable(error))
-        files = offered_files(choice.notebook, self.shared_files, submission.other_files)
+        files = offered_files(choice.notebook, self.shared_files, submission.files_with(choice))
         assessment = assess(choice.notebook, files, self.rubric, Runner(self.executor, self.limits, self.rubric.task))
         return self._scored(submission, choice, assessment)
 

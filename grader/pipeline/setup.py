@@ -10,7 +10,7 @@ import platformdirs
 from grader.errors import UsageError
 from grader.execution.executors import CachingExecutor, Executor
 from grader.execution.job import Limits
-from grader.intake.data_files import read_shared_files
+from grader.intake.shared_files import SharedFiles, find_shared_files
 from grader.pipeline.grading import Grader
 from grader.reporting.words import Words
 from grader.scoring.rubric import Rubric
@@ -24,9 +24,11 @@ def with_overrides(limits: Limits, overrides: Mapping[str, float] | None) -> Lim
     return dataclasses.replace(limits, **changes)
 
 
-def build_grader(rubric: Rubric, executor: Executor, lang: str, limits: Mapping[str, float] | None) -> Grader:
+def build_grader(
+    rubric: Rubric, executor: Executor, lang: str, limits: Mapping[str, float] | None, shared: SharedFiles | None = None
+) -> Grader:
     """Students' evidence is kept only where `executor` keeps it. The solutions' is kept for the next check."""
-    files = read_shared_files(rubric.data_files)
+    files = (shared or find_shared_files(rubric.data_files)).read()
     for_solutions = executor
     if not isinstance(executor, CachingExecutor):
         with contextlib.suppress(OSError):

@@ -8,8 +8,8 @@ from pathlib import Path
 from grader.analysis.observations import FAILURES
 from grader.analysis.run import Run
 from grader.errors import UsageError
-from grader.intake.data_files import files_beside, files_in
 from grader.intake.identity import Identity, Upload
+from grader.intake.own_files import files_beside, files_in
 from grader.intake.scanner import Scanner
 from grader.intake.submissions import Submission
 from grader.notebook import Notebook

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 from grader.analysis.observations import number_text
 from grader.reporting.terminal import finding_lines, score_text, standing
-from grader.reporting.words import Words, one_line
+from grader.reporting.words import LOG_COMMAND, Words, one_line
 from grader.results import CriterionScore, Result
 
 _NOT_IN_XML = re.compile("[^\t\n\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
@@ -48,7 +48,13 @@ def junit_xml(result: Result, words: Words) -> str:
             text = _NOT_IN_XML.sub(" ", text)
             ElementTree.SubElement(case, outcome, message=text).text = text
     ElementTree.indent(root)
-    return '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(root, "unicode")
+    document = LOG_COMMAND.sub("#&#35;", ElementTree.tostring(root, "unicode"))
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{document}'
+
+
+def json_for_a_log(document: str) -> str:
+    """The same JSON, spelled so that a CI log finds no command in it."""
+    return LOG_COMMAND.sub(r"#\\u0023", document)
 
 
 def github_annotations(result: Result, file: str, words: Words) -> str:
@@ -74,8 +80,7 @@ def github_summary(result: Result, words: Words) -> str:
 
 
 def _data(text: str) -> str:
-    """The runner also obeys "##[command]" in the middle of a line."""
-    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A").replace("##[", "## [")
+    return LOG_COMMAND.sub("## ", text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
 
 
 def _property(text: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from grader.analysis.observations import number_text
 from grader.results import ClassResults
-from grader.text import plain
+from grader.text import plain, without_controls
 
 
 def grades_csv(results: ClassResults, criteria: Sequence[str]) -> bytes:
@@ -25,14 +25,13 @@ def grades_csv(results: ClassResults, criteria: Sequence[str]) -> bytes:
             "yes" * it.excused,
             "yes" * it.needs_review,
             codes,
-            it.comment,
         ]
-        table.writerow(map(_cell, row))
+        table.writerow([*map(_cell, row), "\n".join(map(_cell, it.comment.splitlines()))])
     return text.getvalue().encode("utf-8-sig")
 
 
 def _cell(value: str | float | None) -> str:
     if not isinstance(value, str):
         return "" if value is None else number_text(value)
-    could_be_a_formula = plain(value).startswith(("=", "+", "-", "@")) or value.startswith(("\t", "\r"))
-    return f"'{value}" if could_be_a_formula else value
+    text = without_controls(value)
+    return f"'{text}" if plain(text).startswith(("=", "+", "-", "@")) else text

@@ -81,6 +81,9 @@ def class_summary(results: ClassResults, words: Words) -> Iterator[str]:
             names = ", ".join(it.student for it in group[:_MOST_NAMED]) + ", …" * (len(group) > _MOST_NAMED)
             yield one_line(f"{words.say(title)} ({len(group)}): {names}")
     yield from results.notes
+    yield one_line(f"{words.say('data-offered')} {', '.join(results.data_files)}")
+    if results.withheld_files:
+        yield words.say("data-withheld", count=results.withheld_files)
 
 
 def _bulleted(lines: list[str]) -> list[str]:

@@ -14,17 +14,19 @@ from grader.notebook import Notebook
 from grader.reporting.excerpts import excerpt
 from grader.resources import LANGUAGES
 from grader.results import CopyHint, Finding, Notice
+from grader.text import without_controls
 
 LOCALES = Path(__file__).with_name("locales")
 _LONGEST_DETAIL = 600
 _LONGEST_LINE = 100
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+LOG_COMMAND = re.compile(r"##(?=\w*\[)")
+"""GitHub and Azure obey "##[error]" and "##vso[…]" anywhere in a line."""
 _COMMENTS_QUOTED = 3
 
 
 def one_line(text: str) -> str:
-    """Without line breaks or the characters that steer a terminal."""
-    return _CONTROL.sub(" ", text)
+    """Without line breaks, or anything that steers a terminal or a CI log."""
+    return LOG_COMMAND.sub("## ", without_controls(text))
 
 
 @cache

@@ -12,7 +12,7 @@ from grader.scoring.rubric_file import Moment, RubricFile
 from grader.scoring.toml_files import Table, one_of, read_toml, validated
 from grader.text import plain
 
-_FILE_NAME = "decisions.toml"
+DECISIONS = "decisions.toml"
 _STARTER = """\
 # Your decisions. Grading reads this file and never changes it. Edit it, then run `grader grade` again.
 format = 1
@@ -65,9 +65,9 @@ def same_student(typed: str, student: str) -> bool:
 
 def decisions_in(folder: Path, rubric: RubricFile) -> Decisions:
     """The output folder's own file, which starts as a commented example."""
-    with contextlib.suppress(FileExistsError), (folder / _FILE_NAME).open("x", encoding="utf-8") as file:
+    with contextlib.suppress(FileExistsError), (folder / DECISIONS).open("x", encoding="utf-8") as file:
         file.write(_STARTER.format(criterion=next(iter(rubric.criteria)), criteria=", ".join(rubric.criteria)))
-    return read_decisions(folder / _FILE_NAME, rubric)
+    return read_decisions(folder / DECISIONS, rubric)
 
 
 def read_decisions(path: Path, rubric: RubricFile) -> Decisions:

@@ -8,7 +8,8 @@ from typing import Any
 
 from grader.analysis.task import Dataset, Task
 from grader.errors import UsageError
-from grader.execution.filenames import name_key
+from grader.execution.filenames import closest_name
+from grader.intake.shared_files import NOTHING_PRIVATE, Private, data_files_below
 from grader.resources import DEFAULT_RUBRIC, LANGUAGES, RUBRICS
 from grader.scoring.custom_checks import Check, load_check
 from grader.scoring.datasets import read_dataset
@@ -26,10 +27,17 @@ class Rubric:
     task: Task
     tables: dict[Path, Path]
     """Where each data table that the rubric names was found."""
-    data_files: list[Path]
-    """What every notebook is offered: the rubric's own files, then the caller's."""
+    named_files: list[Path]
+    """The files and folders that the rubric names."""
+    data: list[Path]
+    """Those that the caller names."""
     checks: dict[str, Check]
     """By criterion."""
+
+    @property
+    def data_files(self) -> list[Path]:
+        """What every notebook is offered."""
+        return [*self.named_files, *self.data]
 
     @property
     def assignment(self) -> str:
@@ -40,14 +48,16 @@ class Rubric:
         return [self.path.parent, *filter(None, [self.file.references])]
 
 
-def load_rubric(name_or_path: str | PathLike[str] | None = None, data: Sequence[Path] = ()) -> Rubric:
+def load_rubric(
+    name_or_path: str | PathLike[str] | None = None, data: Sequence[Path] = (), private: Private = NOTHING_PRIVATE
+) -> Rubric:
     """`data` is offered to notebooks, and searched for a table that the rubric names but does not hold."""
     path = find_rubric(name_or_path)
     file = validated(RubricFile, read_with_bases(path), path)
     datasets, tables, data_files = {}, {}, []
     for key in _DATA_TABLES:
         if table := getattr(file, key):
-            located = tables[table.file] = _locate(table, data, f"{path}: {key}.file")
+            located = tables[table.file] = _locate(table, data, private, f"{path}: {key}.file")
             data_files += [located, *table.extra_files]
             datasets[key] = _dataset(table, located, f"{path}: {key}")
     for key, wanted in [("references", file.references), *(("extra_files", it) for it in data_files)]:
@@ -62,7 +72,7 @@ def load_rubric(name_or_path: str | PathLike[str] | None = None, data: Sequence[
         for name, criterion in file.criteria.items()
         if criterion.check
     }
-    return Rubric(path, file, task, tables, [*data_files, *data], checks)
+    return Rubric(path, file, task, tables, data_files, list(data), checks)
 
 
 def find_rubric(name_or_path: str | PathLike[str] | None, folder: Path = Path()) -> Path:
@@ -114,7 +124,8 @@ def path_keys(content: dict[str, Any]) -> list[tuple[dict[str, Any], str]]:
 def _laid_over(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
     merged = dict(base)
     for key, value in own.items():
-        if isinstance(value, dict) and isinstance(base.get(key), dict) and not value.keys() <= set(LANGUAGES):
+        is_a_text = isinstance(value, dict) and value and value.keys() <= set(LANGUAGES)
+        if isinstance(value, dict) and isinstance(base.get(key), dict) and not is_a_text:
             merged[key] = _laid_over(base[key], value)
         elif value is False and key in base:
             del merged[key]
@@ -123,12 +134,13 @@ def _laid_over(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
     return merged
 
 
-def _locate(table: DataTable, data: Sequence[Path], where: str) -> Path:
+def _locate(table: DataTable, data: Sequence[Path], private: Private, where: str) -> Path:
     if table.file.is_file():
         return table.file
-    offered = (file for path in data for file in (sorted(path.rglob("*")) if path.is_dir() else [path]))
-    if found := next((it for it in offered if name_key(it.name) == name_key(table.file.name) and it.is_file()), None):
-        return found
+    offered = [path for path in data if path.is_file()]
+    offered += [file for path in data if path.is_dir() for file in data_files_below(path, private)]
+    if found := closest_name(table.file.name, map(str, offered)):
+        return Path(found)
     raise UsageError(f"{where}: {table.file.name} was not found. Pass it with --data. {table.source}".strip())
 
 

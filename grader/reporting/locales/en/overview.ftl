@@ -69,3 +69,5 @@ note-ignored = Files that belong to no student ({ $count }): { $files }
 note-missing-here = Students used these, and this machine lacks them (no points were lost): { $names }
 note-unknown-decisions = The decisions file names students who are not in this run: { $students }
 note-no-times = No submission time is known for some students ({ $count }), so they got no late penalty.
+data-offered = Files that notebooks could read:
+data-withheld = Other files in the data folders were not offered ({ $count }): they are not data, or may list students. To offer one, name it with its own --data.

@@ -66,3 +66,5 @@ note-ignored = どの学生のものでもないファイルが { $count } 件�
 note-missing-here = 学生が使っていて、このマシンにないものがあります（減点はしていません）：{ $names }
 note-unknown-decisions = 判断ファイルに、今回の採点にいない学生があります：{ $students }
 note-no-times = { $count } 人は提出時刻が分からないため、遅延の減点をしていません。
+data-offered = ノートブックから読めるファイル：
+data-withheld = データフォルダのほかのファイル（{ $count } 件）は、データではないか学生の一覧の可能性があるため、渡していません。必要なものは --data で 1 つずつ指定してください。

@@ -1,0 +1,97 @@
+"""Tells data files from all else that lies in a folder, and from sheets that list students."""
+
+import json
+import re
+from collections.abc import Collection
+from pathlib import Path
+
+from grader.errors import UsageError
+from grader.intake.sheets import read_sheets
+from grader.text import decoded, squeezed
+
+TABLES = (".csv", ".tsv", ".xlsx", ".xls")
+_TEXT_TABLES = (".csv", ".tsv", ".arff", ".jsonl")
+_MAY_BE_TABLES = (".txt", ".dat", ".data")
+_BINARY_DATA = (".parquet", ".feather", ".npy", ".npz")
+_BYTES_READ = 2**20
+_LINES_COMPARED = 20
+_HEADER_ROWS = 50
+
+# "Name" and "ID" are not among these: many data sets have them.
+_STUDENT_HEADERS = frozenset(
+    """学籍番号 学生番号 学生証番号 学番 学生id 学籍no 受講者番号 出席番号 idナンバー ユーザid ユーザーid ユーザ名
+    ユーザー名 ログインid メールアドレス 氏名 学生氏名 学生名 フルネーム 姓名 氏名漢字 姓 studentid studentnumber
+    studentno studentnum studentname sisuserid sisloginid idnumber githubusername username emailaddress email
+    fullname lastname surname familyname""".split()  # noqa: SIM905
+)
+_SHORTEST_ID, _SHORTEST_NUMBER = 3, 5
+
+
+def is_data(path: Path) -> bool:
+    """Whether the file is a table or an array. An old .xls file is not: it cannot be searched for students."""
+    suffix = path.suffix.casefold()
+    if suffix in _MAY_BE_TABLES:
+        return _has_columns(_start_of(path))
+    if suffix == ".json":
+        return _holds_records(path)
+    return suffix in (*_TEXT_TABLES, *_BINARY_DATA, ".xlsx")
+
+
+def lists_students(path: Path, students: Collection[Collection[str]] = ()) -> bool:
+    """Judged by its headers, or by the ids and names of `students`. A file that does not open may list them."""
+    try:
+        sheets = _cells_by_row(path)
+    except (UsageError, ValueError, RecursionError):
+        return True
+    known = [{squeezed(key) for key in keys if _is_distinctive(squeezed(key))} for keys in students]
+    for rows in sheets:
+        if any(_STUDENT_HEADERS & row or {"student", "score"} <= row for row in rows[:_HEADER_ROWS]):
+            return True
+        cells = set().union(*rows)
+        listed = sum(bool(keys & cells) for keys in known)
+        if listed and listed >= min(len(known), len(rows)) / 2:
+            return True
+    return False
+
+
+def _is_distinctive(key: str) -> bool:
+    """A short number could be a value in any table."""
+    return len(key.encode()) >= (_SHORTEST_NUMBER if key.isdigit() else _SHORTEST_ID)
+
+
+def _cells_by_row(path: Path) -> list[list[set[str]]]:
+    suffix = path.suffix.casefold()
+    if suffix == ".xlsx":
+        sheets = [sheet.rows for sheet in read_sheets(path)]
+    elif suffix == ".json":
+        sheets = [[re.findall(r'"([^"]*)"', json.dumps(json.loads(path.read_bytes()), ensure_ascii=False))]]
+    elif suffix in (*_TEXT_TABLES, *_MAY_BE_TABLES):
+        lines = _start_of(path).splitlines()
+        sheets = [[re.split(r"[,\t;:]", line) + (line.split() if suffix in _MAY_BE_TABLES else []) for line in lines]]
+    else:
+        return []
+    return [[set(map(squeezed, row)) for row in rows if any(row)] for rows in sheets]
+
+
+def _start_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return decoded(b"".join(file.readlines(_BYTES_READ)))[0]
+
+
+def _has_columns(text: str) -> bool:
+    lines = [line for line in text.splitlines() if line.strip() and not line.startswith("#")][:_LINES_COMPARED]
+    for separator in (",", "\t", ";", None):
+        widths = {len(line.split(separator)) for line in lines}
+        if len(lines) > 2 and len(widths) == 1 and widths != {1}:
+            return True
+    return False
+
+
+def _holds_records(path: Path) -> bool:
+    """Rows or columns, as pandas writes them. Settings, keys, notebooks and results have plain values at the top."""
+    try:
+        content = json.loads(path.read_bytes())
+    except (ValueError, RecursionError):
+        return False
+    parts = list(content.values()) if isinstance(content, dict) else content
+    return isinstance(parts, list) and bool(parts) and all(isinstance(part, dict | list) for part in parts)

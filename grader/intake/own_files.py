@@ -1,0 +1,90 @@
+"""The student's own files, and which of them their notebook is offered beside the instructor's."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Mapping
+from pathlib import Path, PurePosixPath
+
+from grader.execution.filenames import file_name, name_key, original_name
+from grader.intake.data_formats import TABLES, lists_students
+from grader.intake.identity import is_named_like
+from grader.intake.shared_files import LARGEST_MB, files_below
+from grader.notebook import Notebook
+from grader.text import decoded
+
+_OWN_FOLDER_DEPTH = 4
+_LONGEST_NAME = 80
+_CODE = (".py", ".ipynb")
+_ASKS_FOR_ANY_FILE = ("upload(", "glob(", "listdir(", "walk(")
+
+
+def files_in(folder: Path) -> dict[str, Path]:
+    """By their paths from the folder."""
+    return {path.relative_to(folder).as_posix(): path for path in files_below(folder, _OWN_FOLDER_DEPTH)}
+
+
+def files_beside(notebook: Path, assignment: str = "") -> dict[str, Path]:
+    """The folder is the student's own if this is its one notebook with the assignment's name.
+
+    Beside any other lone notebook, only tables are taken. Among several, the files may be classmates'.
+    """
+    others = [it for it in notebook.parent.iterdir() if it.suffix.casefold() == ".ipynb" and it != notebook]
+    if is_named_like(notebook.stem, assignment) and not any(is_named_like(it.stem, assignment) for it in others):
+        beside = files_in(notebook.parent)
+    elif others:
+        beside = {}
+    else:
+        beside = {name: path for name, path in files_in(notebook.parent).items() if path.suffix.casefold() in TABLES}
+    return {name: path for name, path in beside.items() if path != notebook}
+
+
+def without_class_lists(notebook: Notebook, files: Mapping[str, Path]) -> dict[str, Path]:
+    """For files that merely lie near a notebook, which may be in the instructor's folder."""
+    meant = files_meant(notebook, files)
+    return {name: path for name, path in meant.items() if path.suffix not in TABLES or not lists_students(path)}
+
+
+def files_meant(notebook: Notebook, files: Mapping[str, Path]) -> dict[str, Path]:
+    """Those that the notebook may mean, or a helper that it loads."""
+    uploads = [name for names in notebook.uploads.values() for name in names]
+    code, meant = _searchable("\n".join([notebook.code, *uploads])), dict[str, Path]()
+    while found := [name for name in files if name not in meant and _is_meant(name, code)]:
+        for name in found:
+            meant[name] = files[name]
+            if name.casefold().endswith(_CODE) and os.access(files[name], os.R_OK):
+                code += _searchable(decoded(files[name].read_bytes())[0])
+    return meant
+
+
+def offered_files(notebook: Notebook, shared: Mapping[str, bytes], own: Mapping[str, Path]) -> dict[str, bytes]:
+    """By path from the notebook's folder. The student's own file replaces the instructor's of the same name."""
+    files, room = dict[str, bytes](), LARGEST_MB * 2**20
+    for name, path in files_meant(notebook, own).items():
+        if os.access(path, os.R_OK) and path.stat().st_size <= room:
+            files["/".join(part[-_LONGEST_NAME:] for part in name.split("/"))] = path.read_bytes()
+            room -= path.stat().st_size
+    kept = {name: content for name, content in shared.items() if not any(_replaces(it, name, notebook) for it in files)}
+    return kept | files
+
+
+def _replaces(own: str, shared: str, notebook: Notebook) -> bool:
+    if original_name(own) == original_name(shared):
+        return True
+    return name_key(own) == name_key(shared) and file_name(shared) not in notebook.code
+
+
+def _searchable(code: str) -> str:
+    return re.sub(r" ?\(\d+\)(?=\.\w)", "", unicodedata.normalize("NFC", code)).casefold()
+
+
+def _is_meant(name: str, code: str) -> bool:
+    stem, suffix = os.path.splitext(name_key(name))
+    if suffix == ".py":
+        modules = [stem, *PurePosixPath(name.casefold()).parts[:-1]]
+        return any(re.search(rf"\b{re.escape(module)}\b", code) for module in modules)
+    if suffix == ".ipynb":
+        return bool(re.search(rf"\b(?:run|import)\b.*{re.escape(stem)}", code))
+    if suffix in TABLES:
+        return stem in code or any(call in code for call in _ASKS_FOR_ANY_FILE)
+    return bool(suffix) and stem + suffix in code

@@ -1,0 +1,90 @@
+"""The instructor's files that every notebook may read, and so may print into its report."""
+
+import os
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader import results
+from grader.errors import UsageError
+from grader.intake.data_formats import is_data, lists_students
+from grader.intake.identity import is_named_by_an_lms
+
+LARGEST_MB = 200
+_DEEPEST_FOLDER = 8
+_SOFTWARE_FOLDERS = ("__pycache__", "node_modules", "site-packages", "venv")
+
+
+@dataclass(frozen=True)
+class Private:
+    """What a run must keep from its notebooks."""
+
+    paths: Collection[Path] = ()
+    students: Collection[Collection[str]] = ()
+    """Each student's ids and name."""
+
+
+NOTHING_PRIVATE = Private()
+
+
+@dataclass(frozen=True)
+class SharedFiles:
+    paths: dict[str, Path]
+    """By the name that notebooks see."""
+    withheld: int
+    """How many other files the folders hold."""
+
+    def read(self) -> dict[str, bytes]:
+        if sum(path.stat().st_size for path in self.paths.values()) > LARGEST_MB * 2**20:
+            raise UsageError(f"The data files come to more than {LARGEST_MB} MB. Name only those that notebooks need.")
+        return {name: path.read_bytes() for name, path in self.paths.items()}
+
+
+def find_shared_files(paths: Sequence[Path], private: Private = NOTHING_PRIVATE) -> SharedFiles:
+    """A file that is named by itself is offered whatever it holds. A folder offers only its data files."""
+    closed = {path.resolve() for path in private.paths}
+    named: dict[str, Path] = {}
+    found: dict[str, Path] = {}
+    withheld = set()
+    for path in paths:
+        if not path.exists():
+            raise UsageError(f"The data file or folder {path} does not exist.")
+        if path.is_dir():
+            for file in reversed(files_below(path, _DEEPEST_FOLDER, closed)):
+                if is_data(file) and not lists_students(file, private.students):
+                    found[file.name] = file
+                else:
+                    withheld.add(file.resolve())
+        elif path.resolve() in closed:
+            raise UsageError(f"{path} is private to this run, so notebooks may not read it. Leave it out of --data.")
+        else:
+            named[path.name] = path
+    withheld -= {path.resolve() for path in named.values()}
+    return SharedFiles(dict(sorted((found | named).items())), len(withheld))
+
+
+def read_shared_files(paths: Sequence[Path]) -> dict[str, bytes]:
+    return find_shared_files(paths).read()
+
+
+def data_files_below(folder: Path, private: Private) -> list[Path]:
+    return files_below(folder, _DEEPEST_FOLDER, {path.resolve() for path in private.paths})
+
+
+def files_below(folder: Path, depth: int, closed: Collection[Path] = ()) -> list[Path]:
+    """The shallowest first. Hidden files, links, and folders that hold somebody's work are left out."""
+    return sorted(_walk(folder, depth, closed), key=lambda path: len(path.parts))
+
+
+def _walk(folder: Path, depth: int, closed: Collection[Path]) -> Iterator[Path]:
+    for path in sorted(folder.iterdir()) if os.access(folder, os.R_OK | os.X_OK) else []:
+        if path.name.startswith(".") or path.is_symlink() or path.resolve() in closed or is_named_by_an_lms(path.name):
+            continue
+        if path.is_file() and os.access(path, os.R_OK):
+            yield path
+        elif path.is_dir() and depth > 1 and path.name not in _SOFTWARE_FOLDERS and not _holds_somebodys_work(path):
+            yield from _walk(path, depth - 1, closed)
+
+
+def _holds_somebodys_work(folder: Path) -> bool:
+    return any(folder.glob("*.[iI][pP][yY][nN][bB]")) or os.path.exists(folder / results.FILE_NAME)
