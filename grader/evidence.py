@@ -80,6 +80,8 @@ class Tree(Record):
     seeded: bool
     weights: list[float] | None = None
     """Each row's weight, with `sample_weight` and `class_weight` multiplied."""
+    splitter_seed: int | None = None
+    """The one random number that scikit-learn drew for it, with which the same tree can be grown again."""
     edited: bool = False
     """The notebook changed the nodes after scikit-learn had grown them."""
 
@@ -107,6 +109,8 @@ class Prediction(Event):
     table: int
     labels: list[str]
     row_hints: list[list[int]] = []
+    variables: list[str] = []
+    """The notebook's names for the model at that moment."""
 
 
 class Drawing(Event):
@@ -126,6 +130,12 @@ class MetricCall(Event):
     first_from: int | None = None
     second_from: int | None = None
     """The prediction that this very array came from, where that is known."""
+    first_name: str = ""
+    second_name: str = ""
+    """The name of the column, for a side that was one."""
+    first_is_target: bool = False
+    second_is_target: bool = False
+    """This very object was given to a `fit` as its labels."""
     labels: list[str] = []
     """What each entry of `values` describes; for a matrix, its rows and columns. Empty for a single figure."""
     average: Literal["micro", "macro", "weighted"] | None = None
@@ -148,7 +158,7 @@ class Output(Event):
 
 
 FailureKind = Literal[
-    "error", "input", "self-check", "package", "network", "file", "denied",
+    "error", "input", "self-check", "package", "network", "file", "denied", "unlike-colab", "machine",
     "timeout", "notebook-timeout", "memory", "crash", "processes", "disk",
 ]  # fmt: skip
 
@@ -170,7 +180,10 @@ class Failure(Event):
 
 class Note(Event):
     event: Literal["note"] = "note"
-    kind: Literal["installed", "missing-program", "asked-input", "output-capped", "evidence-capped", "chance"]
+    kind: Literal[
+        "installed", "missing-program", "stood-in", "asked-input", "replayed-input",
+        "output-capped", "evidence-capped", "unrecorded", "stale-data", "busy-machine",
+    ]  # fmt: skip
     subject: str = ""
 
 
@@ -230,7 +243,11 @@ class Evidence(Record):
         return [event for event in self.events if isinstance(event, Failure)]
 
     def notes(self, kind: str) -> list[Note]:
-        return [event for event in self.events if isinstance(event, Note) and event.kind == kind]
+        return [note for note in self._notes if note.kind == kind]
+
+    @cached_property
+    def _notes(self) -> list[Note]:
+        return [event for event in self.events if isinstance(event, Note)]
 
 
 class ConsistencyCheck:

@@ -18,6 +18,10 @@ class Saved:
     has_output: bool = False
     has_picture: bool = False
     failed: bool = False
+    # Fields without a repr stay out of `Notebook.digest`, which stored decisions rely on.
+    stdout: str = field(default="", repr=False)
+    error: str = field(default="", repr=False)
+    """The name of the exception that the cell failed with."""
 
     @property
     def ran_cleanly(self) -> bool:
@@ -30,6 +34,8 @@ class Cell:
     kind: Literal["code", "markdown", "raw"]
     source: str
     saved: Saved = Saved()
+    pictures: dict[str, str] = field(default_factory=dict, repr=False)
+    """Those pasted into a text cell: data URLs by name."""
 
     @property
     def is_self_check(self) -> bool:

@@ -28,8 +28,8 @@ no_sandbox = click.option(
 
 _SECONDS, _COUNT = click.FloatRange(0, 10**6, min_open=True), click.IntRange(1)
 _LIMITS = {
-    "cell_seconds": ("--cell-timeout", "SECONDS", _SECONDS, "Time for one cell."),
-    "notebook_seconds": ("--notebook-timeout", "SECONDS", _SECONDS, "Time for one notebook."),
+    "cell_seconds": ("--cell-timeout", "SECONDS", _SECONDS, "Processor time for one cell."),
+    "notebook_seconds": ("--notebook-timeout", "SECONDS", _SECONDS, "Processor time for one notebook."),
     "memory_mb": ("--max-memory", "MB", _COUNT, "Memory for one notebook."),
     "processes": ("--max-processes", "N", _COUNT, "Processes that one notebook may have at once."),
     "disk_mb": ("--max-disk", "MB", _COUNT, "What one notebook may write."),

@@ -28,6 +28,8 @@ COLAB_VERSIONS = {
     "pydotplus": "2.0.2",
     "openpyxl": "3.1.5",
 }
+COLAB_EXTRA = ("imblearn", "lightgbm", "plotly", "polars", "pyarrow", "statsmodels", "tabulate", "xgboost")
+"""What the `colab` extra installs, by import name."""
 IDLE_PROGRAMS = ("pip", "pip3", "apt", "apt-get", "conda", "mamba", "uv", "sudo", "grader")
 _SYSTEM_PATH = os.pathsep.join([str(Path(sys.executable).parent), "/usr/local/bin", os.defpath])
 
@@ -69,6 +71,7 @@ def prepare(root: Path) -> dict[str, str]:
         "OMP_NUM_THREADS": "1",
         "OPENBLAS_NUM_THREADS": "1",
         "MKL_NUM_THREADS": "1",
+        "POLARS_MAX_THREADS": "1",
     }
 
 

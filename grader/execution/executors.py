@@ -1,5 +1,6 @@
 """Where jobs run: on this machine, with or without a cache in front."""
 
+import contextlib
 import hashlib
 import os
 import shutil
@@ -9,12 +10,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
-from grader.errors import UsageError
+from grader.errors import GraderError, UsageError
 from grader.evidence import Evidence
 from grader.execution import environment, sandbox
+from grader.execution.gate import Gate
 from grader.execution.job import Job
+from grader.execution.kernel.failures import OUTSIDE_CAUSES
 from grader.execution.launchers import ForkLauncher, FreshLauncher, Launcher, can_fork
-from grader.execution.supervisor import execute
+from grader.execution.supervisor import execute, load_could_explain
 from grader.storage import write_whole
 
 
@@ -66,7 +69,7 @@ class LocalExecutor:
             require_confinement()
         self.parallelism = parallelism or usable_cores()
         self._confine, self._hidden, self._many_jobs, self._abi = confine, hidden, many_jobs, landlock_abi
-        self._lock = threading.Lock()
+        self._lock, self._gate = threading.Lock(), Gate()
         self._started: tuple[Launcher, Path] | None = None
         self.is_closed = False
 
@@ -87,7 +90,19 @@ class LocalExecutor:
             return self._started
 
     def run(self, job: Job) -> Evidence:
-        return execute(job, *self.warm_up())
+        """A run that the machine may have spoiled is repeated with no other beside it. Raises GraderError."""
+        with self._gate.together() as turn, contextlib.suppress(GraderError):
+            evidence = self._execute(job)
+            if not load_could_explain(evidence, job, had_company=turn.had_company):
+                return evidence
+        with self._gate.alone():
+            return self._execute(job)
+
+    def _execute(self, job: Job) -> Evidence:
+        try:
+            return execute(job, *self.warm_up())
+        except OSError as error:
+            raise GraderError(f"the notebook could not be run: {error}") from error
 
     def close(self) -> None:
         with self._lock:
@@ -109,9 +124,13 @@ def _shut_down(launcher: Launcher, root: Path) -> None:
 class CachingExecutor:
     """Keeps evidence on disk, under a key made of everything that could change it."""
 
-    def __init__(self, inner: Executor, folder: Path, *, force: bool = False) -> None:
-        self._inner, self._folder, self._force = inner, folder, force
+    def __init__(self, inner: Executor, folder: Path, *, force: bool = False, keeps_failures: bool = True) -> None:
+        self._inner, self._folder, self._force, self._keeps_failures = inner, folder, force, keeps_failures
         self.parallelism = inner.parallelism
+
+    def for_solutions(self) -> "CachingExecutor":
+        """A solution that fails is tried afresh next time: one bad run must not block the rubric for good."""
+        return CachingExecutor(self._inner, self._folder, force=self._force, keeps_failures=False)
 
     @property
     def identity(self) -> str:
@@ -130,7 +149,11 @@ class CachingExecutor:
             except (FileNotFoundError, ValueError):
                 pass
         evidence = self._inner.run(job)
-        write_whole(path, evidence.model_dump_json())
+        has_failed = any(failure.kind not in OUTSIDE_CAUSES for failure in evidence.failures)
+        if evidence.notes("busy-machine") or (has_failed and not self._keeps_failures):
+            path.unlink(missing_ok=True)
+        else:
+            write_whole(path, evidence.model_dump_json())
         return evidence
 
     def close(self) -> None:

@@ -27,7 +27,8 @@ class Process:
     events: IO[bytes]
     members: Callable[[], list[int]]
     """The process and everything it started."""
-    end: Callable[[], None]
+    end: Callable[[], int]
+    """Kills them. Returns the exit status, or minus the signal that ended the process."""
 
 
 def can_fork() -> bool:
@@ -100,10 +101,10 @@ class ForkLauncher(Launcher):
         self._server.wait()
         self._control.close()
 
-    def _end(self, pid: int) -> None:
+    def _end(self, pid: int) -> int:
         with contextlib.suppress(ProcessLookupError):
             os.killpg(pid, signal.SIGKILL)
-        self._ask(str(pid))
+        return self._ask(str(pid))
 
     def _ask(self, request: str, *pipes: int) -> int:
         try:
@@ -133,12 +134,12 @@ class FreshLauncher(Launcher):
         for child in list(self._running):
             self._end(child)
 
-    def _end(self, child: "subprocess.Popen[bytes]") -> None:
+    def _end(self, child: "subprocess.Popen[bytes]") -> int:
         for pid in _family(child.pid) if child.returncode is None else []:
             with contextlib.suppress(psutil.Error):
                 psutil.Process(pid).kill()
-        child.wait()
         self._running.discard(child)
+        return child.wait()
 
 
 def _group(leader: int) -> list[int]:

@@ -1,46 +1,48 @@
-"""Watches one notebook from outside its process, and collects the evidence it streams."""
+"""Watches one notebook from outside its process, holds it to its limits, and tells its troubles from the machine's."""
 
 import contextlib
 import dataclasses
+import os
+import re
 import shutil
+import signal
 import tempfile
-import threading
 import time
-from functools import cache
 from pathlib import Path
 
 import psutil
-from pydantic import TypeAdapter, ValidationError
 
 from grader.errors import GraderError
-from grader.evidence import AnyEvent, ConsistencyCheck, Evidence, Failure, FailureKind, Progress
-from grader.execution.job import EVIDENCE_BYTES, MEGABYTE, Job
+from grader.evidence import AnyEvent, Evidence, Failure, FailureKind, Note, Progress
+from grader.execution.clock import Clock
+from grader.execution.event_stream import EventStream
+from grader.execution.job import MEGABYTE, Job
 from grader.execution.kernel.failures import calls_in
 from grader.execution.launchers import Launcher, Process
 from grader.execution.usage import exceeded_limit
 
 _POLL_SECONDS = 0.1
 _GRACE_SECONDS = 2.0
-"""How long a cell may take to obey its own timeout before the process is killed."""
+"""How long a cell may take to obey its timeout before the process is killed."""
 _STARTUP_SECONDS = 180
+_DRAINING_SECONDS = 60
 _MOST_ATTEMPTS = 4
-_MOST_EVENTS = 100_000
-
-
-@cache
-def _event_reader() -> TypeAdapter[AnyEvent]:
-    return TypeAdapter(AnyEvent)
+_KILLS = {-getattr(signal, name) for name in ("SIGKILL", "SIGTERM", "SIGHUP", "SIGINT") if hasattr(signal, name)}
+_MAY_KILL_ITSELF = re.compile(r"\bp?kill|raise_signal|terminate\(")
+_TIMEOUTS = ("timeout", "notebook-timeout")
 
 
 def execute(job: Job, launcher: Launcher, root: Path) -> Evidence:
-    """Run the job. A cell that kills the process is skipped in a new attempt, so it costs only itself."""
+    """Run the job. A cell that kills the process is skipped in a new attempt, so it costs only itself.
+
+    Raises GraderError where the machine failed.
+    """
     fatal: dict[int, Failure] = {}
-    seconds_left = job.limits.notebook_seconds
+    clock = Clock()
     while True:
         with tempfile.TemporaryDirectory(dir=root, ignore_cleanup_errors=True) as scratch:
-            attempt = _Attempt(dataclasses.replace(job, skipped=list(fatal)), launcher, Path(scratch))
-            failure = attempt.run(seconds_left)
-        seconds_left -= attempt.seconds
+            attempt = _Attempt(dataclasses.replace(job, skipped=list(fatal)), launcher, Path(scratch), clock)
+            failure = attempt.run()
         if failure is None:
             break
         fatal[failure.cell] = failure
@@ -55,78 +57,101 @@ def execute(job: Job, launcher: Launcher, root: Path) -> Evidence:
         if isinstance(event, Progress) and event.cell in attempt.job.skipped and event.cell in fatal:
             events.append(fatal.pop(event.cell))
     events += fatal.values()
+    if clock.was_disturbed and (
+        cells := [it.cell for it in events if isinstance(it, Failure) and it.kind in _TIMEOUTS]
+    ):
+        events.append(Note(cell=cells[0], kind="busy-machine"))
     return Evidence(events=[event.model_copy(update={"step": step}) for step, event in enumerate(events)])
 
 
+def load_could_explain(evidence: Evidence, job: Job, *, had_company: bool) -> bool:
+    """Whether the run met a limit that it might keep on a calm machine. Not so where the cell failed on Colab too."""
+    was_busy = had_company or bool(evidence.notes("busy-machine"))
+    return any(
+        failure.kind == "memory" or failure.name == "killed" or (failure.kind in _TIMEOUTS and was_busy)
+        for failure in evidence.failures
+        if not job.saved_run(failure.cell).error
+    )
+
+
 class _Attempt:
-    def __init__(self, job: Job, launcher: Launcher, scratch: Path) -> None:
-        self.job, self._launcher, self._scratch = job, launcher, scratch.resolve()
+    def __init__(self, job: Job, launcher: Launcher, scratch: Path, clock: Clock) -> None:
+        self.job, self._launcher, self._scratch, self._clock = job, launcher, scratch.resolve(), clock
         self.events: list[AnyEvent] = []
-        self.seconds = 0.0
-        self._sources = dict(job.cells)
-        self._cell = job.cells[0][0] if job.cells else 0
-        self._started: float | None = None
-        self._cell_started = time.monotonic()
-        self._done = False
-        self._stream_ended = threading.Event()
+        self._disk_was_full = False
 
-    def run(self, seconds: float) -> Failure | None:
+    def run(self) -> Failure | None:
+        """The failure that ended the process early, if one did."""
         process = self._launcher.launch()
-        reader = threading.Thread(target=self._exchange, args=(process,), daemon=True)
-        reader.start()
+        stream = EventStream(process, self.job, self._scratch)
+        stream.start()
         try:
-            kind = self._watch(process, seconds)
+            self._await_start(process, stream)
+            limit = self._watch(process, stream) if stream.has_started else None
+            ended_by_itself = not limit and not stream.is_done and _ends_soon(process.pid)
         finally:
-            process.end()
-        reader.join(_GRACE_SECONDS)
-        if self._started is None or self._launcher.closed:
+            status = process.end()
+        stream.join(_DRAINING_SECONDS)
+        self.events = stream.events
+        if not stream.has_started or self._launcher.closed:
             raise self._launcher.failure()
-        if shutil.disk_usage(self._scratch).free < MEGABYTE:
-            raise GraderError(f"the disk that holds {tempfile.gettempdir()} is full")
-        self.seconds = time.monotonic() - self._started
-        if self._done or not self._sources:
+        self._require_a_sound_disk(stream)
+        if stream.is_done or not self.job.cells:
             return None
-        return Failure(cell=self._cell, kind=kind, blocked_calls=calls_in(self._sources[self._cell]))
+        was_killed, sources = ended_by_itself and status in _KILLS, dict(self.job.cells)
+        if was_killed and not any(map(_MAY_KILL_ITSELF.search, sources.values())):
+            raise GraderError(f"the notebook's process was killed from outside, by signal {-status}")
+        return Failure(
+            cell=stream.cell, kind=limit or "crash", name="killed" if was_killed else "",
+            blocked_calls=calls_in(sources[stream.cell]),
+        )  # fmt: skip
 
-    def _watch(self, process: Process, seconds: float) -> FailureKind:
-        while not self._stream_ended.wait(_POLL_SECONDS) and _is_alive(process.pid):
-            now = time.monotonic()
-            if self._started is None:
-                if now - self._cell_started > _STARTUP_SECONDS:
-                    break
-            elif now - self._started > seconds:
+    def _await_start(self, process: Process, stream: EventStream) -> None:
+        # Counted in looks, not by the wall clock, which a pause would use up.
+        for _ in range(int(_STARTUP_SECONDS / _POLL_SECONDS)):
+            if stream.has_started or not stream.is_alive():
+                return
+            stream.join(_POLL_SECONDS)
+
+    def _watch(self, process: Process, stream: EventStream) -> FailureKind | None:
+        clock, limits, cell = self._clock, self.job.limits, None
+        clock.start([process.pid])
+        while True:
+            stream.join(_POLL_SECONDS)
+            if not stream.is_alive() or not _is_alive(process.pid):
+                return None
+            members = process.members()
+            clock.tick(members)
+            self._look_at_the_disk()
+            if stream.cell != cell:
+                cell = stream.cell
+                clock.next_cell()
+            if clock.notebook.beyond(limits.notebook_seconds) > 0:
                 return "notebook-timeout"
-            elif now - self._cell_started > self.job.limits.cell_seconds + _GRACE_SECONDS:
+            if clock.cell.beyond(limits.cell_seconds) > _GRACE_SECONDS:
                 return "timeout"
-            elif kind := exceeded_limit(process.members(), self._scratch, self.job):
+            if clock.cell.beyond(limits.cell_seconds) > 0 and hasattr(signal, "SIGALRM"):
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(process.pid, signal.SIGALRM)
+            if kind := exceeded_limit(members, self._scratch, self.job):
                 return kind
-        return "crash"
 
-    def _exchange(self, process: Process) -> None:
-        with contextlib.suppress(OSError, ValidationError), process.events:
-            with process.requests:
-                process.requests.write(f"{self._scratch}\n{self.job.to_json()}\n".encode())
-            self._read(process)
-        self._stream_ended.set()
+    def _look_at_the_disk(self) -> None:
+        self._disk_was_full |= shutil.disk_usage(self._scratch).free < MEGABYTE
 
-    def _read(self, process: Process) -> None:
-        """Stop at anything that the probe would not have sent; the attempt then counts as a crash."""
-        room = EVIDENCE_BYTES + (self.job.limits.output_mb + 1) * MEGABYTE
-        consistency = ConsistencyCheck()
-        while room > 0 and len(self.events) < _MOST_EVENTS and (line := process.events.readline(room)):
-            room -= len(line)
-            event = _event_reader().validate_json(line)
-            if self._started is None:
-                self._started = self._cell_started = time.monotonic()
-            elif isinstance(event, Progress) and event.event == "done":
-                self._done = True
-                return
-            elif event.cell not in self._sources:
-                return
-            elif consistency.accepts(event):
-                if isinstance(event, Progress):
-                    self._cell, self._cell_started = event.cell, time.monotonic()
-                self.events.append(event)
+    def _require_a_sound_disk(self, stream: EventStream) -> None:
+        self._look_at_the_disk()
+        if self._disk_was_full or any(isinstance(it, Failure) and it.kind == "machine" for it in stream.events):
+            raise GraderError(f"the disk that holds {tempfile.gettempdir()} is full or faulty")
+
+
+def _ends_soon(pid: int) -> bool:
+    """A process that is ending closes its pipes a moment before it is gone."""
+    for _ in range(int(_GRACE_SECONDS / _POLL_SECONDS)):
+        if not _is_alive(pid):
+            return True
+        time.sleep(_POLL_SECONDS)
+    return False
 
 
 def _is_alive(pid: int) -> bool:

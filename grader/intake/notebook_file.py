@@ -85,7 +85,15 @@ def _cell(number: int, raw: dict[str, Any]) -> Cell:
         return Cell(number, "code", source, _saved(raw))
     if kind == "heading":
         return Cell(number, "markdown", f"# {source}")
-    return Cell(number, "markdown" if kind == "markdown" else "raw", source)
+    return Cell(number, "markdown" if kind == "markdown" else "raw", source, pictures=dict(_pictures(raw)))
+
+
+def _pictures(raw: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    attachments = raw.get("attachments")
+    for name, bundle in attachments.items() if isinstance(attachments, dict) else ():
+        for mime in ("image/png", "image/jpeg", "image/gif"):
+            if content := re.sub(r"[^A-Za-z0-9+/=]", "", _text(_field(bundle, mime))):
+                yield name, f"data:{mime};base64,{content}"
 
 
 def _saved(raw: dict[str, Any]) -> Saved:
@@ -93,12 +101,16 @@ def _saved(raw: dict[str, Any]) -> Saved:
     # nbformat 3 keeps an output's content beside its type, not under "data".
     bundles = [output["data"] if isinstance(output.get("data"), dict) else output for output in outputs]
     count = raw.get("execution_count", raw.get("prompt_number"))
+    errors = [output for output in outputs if output.get("output_type") in ("error", "pyerr")]
+    printed = [output for output in outputs if output.get("name", output.get("stream")) == "stdout"]
     return Saved(
         count=count if isinstance(count, int) else None,
         text="\n".join(_text(bundle.get("text/plain", bundle.get("text"))) for bundle in bundles),
         has_output=bool(outputs),
         has_picture=any(key.startswith(("image/", "png", "svg", "jpeg")) for bundle in bundles for key in bundle),
-        failed=any(output.get("output_type") in ("error", "pyerr") for output in outputs),
+        failed=bool(errors),
+        stdout="".join(_text(output.get("text")) for output in printed),
+        error=(_text(errors[-1].get("ename")) or "Error") if errors else "",
     )
 
 

@@ -7,8 +7,10 @@ from grader.analysis.observations import Observation
 from grader.analysis.run import Run
 from grader.analysis.task import Task
 from grader.execution.executors import Executor
-from grader.execution.job import Job, Limits
+from grader.execution.job import Job, Limits, SavedRun
 from grader.notebook import Cell, Notebook
+
+_LONGEST_DIALOGUE = 100_000
 
 
 @dataclass(frozen=True)
@@ -28,8 +30,21 @@ class Runner:
 
     def _run(self, notebook: Notebook, cells: list[Cell], files: Mapping[str, bytes]) -> Run:
         sources = [(cell.number, cell.source) for cell in cells]
-        job = Job(sources, self.limits, dict(files), notebook.uploads, surveys_data=self.surveys_data)
+        job = Job(sources, self.limits, dict(files), _saved_runs(notebook), surveys_data=self.surveys_data)
         return Run(notebook, cells, self.executor.run(job), self.task)
+
+
+def _saved_runs(notebook: Notebook) -> dict[int, SavedRun]:
+    uploads, may_ask = notebook.uploads, "input" in notebook.code
+    return {
+        cell.number: SavedRun(
+            was_clean=cell.saved.ran_cleanly,
+            error=cell.saved.error,
+            stdout=cell.saved.stdout[:_LONGEST_DIALOGUE] if may_ask else "",
+            uploads=uploads.get(cell.number, []),
+        )
+        for cell in notebook.code_cells
+    }
 
 
 def out_of_order(top_to_bottom: Run, saved_order: Run) -> Observation:

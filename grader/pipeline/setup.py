@@ -30,9 +30,10 @@ def build_grader(
     """Students' evidence is kept only where `executor` keeps it. The solutions' is kept for the next check."""
     files = (shared or find_shared_files(rubric.data_files)).read()
     for_solutions = executor
-    if not isinstance(executor, CachingExecutor):
+    if isinstance(executor, CachingExecutor):
+        for_solutions = executor.for_solutions()
+    else:
         with contextlib.suppress(OSError):
-            for_solutions = CachingExecutor(
-                executor, platformdirs.user_cache_path("grader", ensure_exists=True) / "solutions"
-            )
+            folder = platformdirs.user_cache_path("grader", ensure_exists=True) / "solutions"
+            for_solutions = CachingExecutor(executor, folder).for_solutions()
     return Grader(rubric, executor, with_overrides(rubric.file.limits, limits), files, Words(lang), for_solutions)

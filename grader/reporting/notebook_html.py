@@ -7,11 +7,12 @@ import threading
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache, lru_cache
+from urllib.parse import unquote
 
 import nh3
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from nbconvert.exporters.templateexporter import TemplateExporter
-from nbconvert.filters.markdown_mistune import markdown2html_mistune
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbformat import NotebookNode, from_dict
 from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
@@ -19,6 +20,7 @@ from pygments.lexers.python import PythonLexer
 
 from grader.analysis.run import Run
 from grader.evidence import Output
+from grader.notebook import Cell
 from grader.reporting.pages import TEMPLATES
 from grader.reporting.words import Words
 
@@ -28,6 +30,7 @@ _LONGEST_TEXT = 6_000
 _LONGEST_HTML = 200_000
 _EMBEDDED_IMAGE = re.compile(r"data:image/(?:png|jpeg|gif);base64,")
 _PASTED_PICTURE = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=]+")
+_ATTACHMENT = re.compile(r"attachment:([^)\"'>\n]*[^)\"'>\s])")
 _ATTRIBUTES = {"img": {"src", "alt"}, "td": {"colspan", "rowspan"}, "th": {"colspan", "rowspan"}}
 _SHOWN_FIRST = ("image/png", "image/jpeg", "image/svg+xml", "text/html", "text/markdown", "text/plain")
 _lock = threading.Lock()
@@ -44,12 +47,18 @@ def _only_embedded_images(tag: str, attribute: str, value: str) -> str | None:
     return None if attribute == "src" and not _EMBEDDED_IMAGE.match(value) else value
 
 
+class _Renderer(IPythonRenderer):
+    def image(self, text: str, url: str, title: str | None = None) -> str:
+        """nbconvert's own fails on an attachment that the file does not hold. `text` is already escaped."""
+        return f'<img src="{escape(url)}" alt="">' if _EMBEDDED_IMAGE.match(url) else f"[{text}]"
+
+
 def _markdown(source: str) -> str:
     """Pasted pictures are set aside meanwhile, so that they do not count as text that is too long."""
     pictures = _PASTED_PICTURE.findall(source)
     numbers = itertools.count()
     text = _PASTED_PICTURE.sub(lambda _: f"{next(numbers):0100}", source)[:_LONGEST_PROSE]
-    html = _safe(markdown2html_mistune(text).replace("&#182;</a>", "</a>"))
+    html = _safe(MarkdownWithMath(renderer=_Renderer(escape=False, exclude_anchor_links=True)).render(text))
     by_number = {f"{number:0100}": picture for number, picture in enumerate(pictures)}
     return _PASTED_PICTURE.sub(lambda found: by_number.pop(found[0], ""), html)
 
@@ -90,11 +99,17 @@ def notebook_html(run: Run, notes: Mapping[int, Markup], words: Words) -> Markup
         label = words.say("cell", number=cell.number)
         shown = [_output(output, words) for output in outputs[cell.number] if not _is_a_drawings_boxes(output)]
         metadata = {"number": cell.number, "label": label, "note": str(notes.get(cell.number, ""))}
-        source = cell.source if cell.kind == "markdown" else _shortened(cell.source, _LONGEST_CODE, words)
+        source = _with_pictures(cell) if cell.kind == "markdown" else _shortened(cell.source, _LONGEST_CODE, words)
         cells.append({"cell_type": cell.kind, "source": source, "metadata": metadata, "outputs": shown})
     notebook: NotebookNode = from_dict({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
     with _lock:
         return Markup(_exporter().from_notebook_node(notebook, {"figure": words.say("notebook.figure")})[0])
+
+
+def _with_pictures(cell: Cell) -> str:
+    """Each attached picture is embedded where it is first used."""
+    unused = dict(cell.pictures)
+    return _ATTACHMENT.sub(lambda found: unused.pop(unquote(found[1]), found[0]), cell.source)
 
 
 def _is_a_drawings_boxes(output: Output) -> bool:

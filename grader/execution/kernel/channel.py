@@ -9,6 +9,7 @@ from typing import BinaryIO
 from grader.execution.job import MEGABYTE, Limits
 
 _CELL_TEXT_CHARACTERS = 100_000
+_MOST_OUTPUTS = 20_000
 _PICTURE_SHARE = 0.8
 """Pictures stop first, so that figures printed later can still be read."""
 
@@ -24,14 +25,18 @@ class Channel:
         self._pipe: BinaryIO | None = None
         self._owner = 0
         self._lock = threading.RLock()
-        self._scratch = "\0"
+        self._paths: dict[str, str] = {}
+        self._stdout: list[str] = []
+        self._outputs = 0
         self._output_limit = self._output_bytes = self._cell_characters = 0
         self._pending_stream = "stdout"
         self._pending: list[str] = []
         self._notes: set[tuple[int, str, str]] = set()
 
-    def connect(self, pipe: BinaryIO, limits: Limits, scratch: str) -> None:
-        self._pipe, self._owner, self._scratch = pipe, os.getpid(), scratch
+    def connect(self, pipe: BinaryIO, limits: Limits, paths: dict[str, str]) -> None:
+        """`paths` gives what to show in place of each folder of this machine."""
+        self._pipe, self._owner = pipe, os.getpid()
+        self._paths = dict(sorted(paths.items(), key=lambda pair: -len(pair[0])))
         self._output_limit = limits.output_mb * MEGABYTE
         self._output_bytes = self.evidence_bytes = 0
         self._pending.clear()
@@ -40,7 +45,16 @@ class Channel:
     def begin_cell(self, cell: int) -> None:
         self.flush()
         self.cell, self._cell_characters = cell, 0
+        self._stdout.clear()
         self.send("cell")
+
+    def cell_stdout(self) -> str:
+        return "".join(self._stdout)
+
+    def without_paths(self, text: str) -> str:
+        for path, shown in self._paths.items():
+            text = text.replace(path, shown)
+        return text
 
     def send(self, event: str, **fields: object) -> None:
         with self._lock:
@@ -60,6 +74,7 @@ class Channel:
             if room > 0:
                 self._pending_stream = stream
                 self._pending.append(text[:room])
+                self._stdout += [text[:room]] if stream == "stdout" else []
                 self._cell_characters += len(text)
             if len(text) > room:
                 self.note("output-capped")
@@ -76,16 +91,17 @@ class Channel:
                 self._output(self._pending_stream, {"text/plain": text}, self._output_limit)
 
     def _output(self, kind: str, data: dict[str, str], limit: float) -> None:
-        if self._output_bytes + sum(map(len, data.values())) > limit:
+        self._outputs += 1
+        if self._outputs > _MOST_OUTPUTS or self._output_bytes + sum(map(len, data.values())) > limit:
             self.note("output-capped")
         else:
-            self._output_bytes += self._write({"event": "output", "kind": kind, "data": data})
+            shown = {mime: self.without_paths(content) for mime, content in data.items()}
+            self._output_bytes += self._write({"event": "output", "kind": kind, "data": shown})
 
     def _write(self, fields: dict[str, object]) -> int:
         if self._pipe is None or os.getpid() != self._owner:
             return 0
-        # The scratch folder's name differs from run to run, and means nothing to the student.
-        text = json.dumps({"cell": self.cell, **fields}, ensure_ascii=False).replace(self._scratch, "")
+        text = json.dumps({"cell": self.cell, **fields}, ensure_ascii=False)
         line = text.encode(errors="replace") + b"\n"
         self.busy = True
         try:

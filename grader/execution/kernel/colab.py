@@ -8,7 +8,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from grader.execution.filenames import name_key
+from grader.execution.filenames import closest_name, name_key
 from grader.execution.job import Job
 from grader.execution.kernel.channel import Channel
 from grader.execution.kernel.failures import NeedsInput
@@ -27,9 +27,8 @@ class _Uploads(dict[str, bytes]):
     """Answers to "train.csv" and "train (1).csv" alike."""
 
     def __missing__(self, name: str) -> bytes:
-        for saved, content in self.items():
-            if name_key(saved) == name_key(name):
-                return content
+        if saved := closest_name(name, self):
+            return self[saved]
         raise FileNotFoundError(errno.ENOENT, "this upload was not handed in", name)
 
 
@@ -59,18 +58,18 @@ class Colab:
         print(f"Mounted at {mountpoint}")
 
     def _upload(self, target_dir: str = "") -> dict[str, bytes]:
-        offered = self._files.offered
+        offered = [path for path in self._files.offered if os.path.dirname(path) == self._files.content]
         code = "\n".join(source for _, source in self._job.cells).casefold()
-        mentioned = [path for key, path in offered.items() if Path(key).stem in code]
-        guessed = [os.path.basename(path) for path in mentioned or offered.values()]
-        names = self._job.uploads.get(self._channel.cell) or guessed
+        mentioned = [path for path in offered if Path(name_key(path)).stem in code]
+        guessed = [os.path.basename(path) for path in mentioned or offered]
+        names = self._job.saved_run(self._channel.cell).uploads or guessed
         if names and all(name.endswith(".whl") for name in names):
             return {}  # The self-check's own package, which need not be installed here.
-        if absent := [name for name in names or ["(upload)"] if name_key(name) not in offered]:
+        if absent := [name for name in names or ["(upload)"] if not closest_name(name, offered)]:
             raise FileNotFoundError(errno.ENOENT, "this upload was not handed in", absent[0])
         uploads = _Uploads()
         for name in names:
-            saved, source = Path(target_dir, os.path.basename(name)), Path(offered[name_key(name)])
+            saved, source = Path(target_dir, os.path.basename(name)), Path(str(closest_name(name, offered)))
             saved.parent.mkdir(parents=True, exist_ok=True)
             uploads[str(saved)] = source.read_bytes()
             saved.write_bytes(uploads[str(saved)])

@@ -10,6 +10,7 @@ from grader.execution.kernel.channel import Channel
 from grader.execution.kernel.files import Files
 
 _PIP_INSTALL = re.compile(r"\b(?:pip3?|conda|mamba)\s[^;&|\n]*?\binstall\b([^;&|\n]*)")
+_INSTALLS = re.compile(r"\b(?:pip3?|conda|mamba|apt|apt-get)\s[^;&|\n]*?\b(?:un)?install\b")
 _ONLY_AN_INSTALLER = re.compile(r"\s*(?:sudo\s+)?(?:\S*python\S*\s+-m\s+)?(?:pip3?|apt|apt-get|conda)\s[^;&|\n]*")
 _ABSOLUTE_PATH = re.compile(r"(?<![\w/.:~-])/(?:My Drive|Colab Notebooks|[\w/.-])+")
 _NOT_FOUND = re.compile(r"([\w.+-]+): (?:command )?not found")
@@ -19,9 +20,13 @@ class Commands:
     def __init__(self, channel: Channel, files: Files) -> None:
         self._channel, self._files = channel, files
         self.exit_code = 0
+        self.installing_cell: int | None = None
+        """The latest cell that ran an installer."""
 
     def output_of(self, command: str) -> Iterator[str]:
         self.exit_code = 0
+        if _INSTALLS.search(command):
+            self.installing_cell = self._channel.cell
         for arguments in _PIP_INSTALL.findall(command):
             for package in re.findall(r"(?<![\w-])[A-Za-z][\w.-]*", arguments):
                 self._channel.note("installed", package)

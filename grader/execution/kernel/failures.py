@@ -7,9 +7,16 @@ import sys
 import urllib.error
 from dataclasses import dataclass, field
 
-OUTSIDE_CAUSES = ("input", "self-check", "package", "network", "file", "denied")
+from grader.execution.newer_syntax import unparse
+
+OUTSIDE_CAUSES = ("input", "self-check", "package", "network", "file", "denied", "unlike-colab")
 """Kinds that may work on Colab. The rest of such a cell still runs."""
 
+# A file that is absent or unlike the student's raises more than OSError. UsageError is an unknown `%magic`.
+_ENVIRONMENT_ERRORS = {
+    "ImportError", "SyntaxError", "AttributeError", "OSError", "UsageError",
+    "UnicodeDecodeError", "BadZipFile", "ParserError", "EmptyDataError",
+}  # fmt: skip
 _CHANGED_IN_PLACE = re.compile(r"(\w+)(?:\[[^\n]*\])?\.(?:fit\w*\(|append\(|\w+\([^\n]*inplace)")
 _ASSIGNED = re.compile(r"^[ \t　]*(?:(?:def|class) +(\w+)|(?:from \S+ )?import +(.+)|([\w, ]+?)(?:\[.*\])? *=)", re.M)
 
@@ -44,6 +51,14 @@ def classify(error: BaseException) -> tuple[str, str]:
     return "error", (error.name or "") if isinstance(error, NameError) else ""
 
 
+def may_come_from_the_environment(error: BaseException) -> bool:
+    """Whether the same code could work with other versions, or other files."""
+    if type(error).__name__ == "NotFittedError":  # An AttributeError by descent only.
+        return False
+    kinds = (kind for each in (error, error.__cause__) for kind in type(each).__mro__)
+    return any(kind.__name__ in _ENVIRONMENT_ERRORS for kind in kinds)
+
+
 _PLAIN_KINDS = (
     (NeedsInput, "input"),
     (SelfCheck, "self-check"),
@@ -59,8 +74,8 @@ def _classify_import(error: ImportError) -> tuple[str, str]:
     package = (root.name or "").partition(".")[0]
     if package == "google" or (isinstance(root, ModuleNotFoundError) and package not in sys.modules):
         return "package", package
-    if asked_for := re.search(r"(?:install|update jupyter and) ([\w-]+)", str(error)):
-        return "package", asked_for[1]
+    if asked_for := re.search(r"(?:install|update jupyter and) ([\w-]+)|^(\w+)>=[\d.]+ is required", str(error)):
+        return "package", asked_for[1] or asked_for[2]
     return "error", ""
 
 
@@ -68,7 +83,9 @@ def _classify_os_error(error: OSError) -> tuple[str, str]:
     subject = str(error.filename or "")
     if isinstance(error, FileNotFoundError):
         return "file", subject
-    if error.errno in (errno.EFBIG, errno.ENOSPC):
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EIO):
+        return "machine", subject
+    if error.errno == errno.EFBIG:
         return "disk", subject
     if error.errno == errno.ENOMEM:
         return "memory", subject
@@ -81,6 +98,13 @@ def _classify_os_error(error: OSError) -> tuple[str, str]:
 class Origin:
     cell: int
     kind: str
+    failed_on_colab: bool = False
+    """The saved notebook shows the same error."""
+    is_stand_in: bool = False
+
+    @property
+    def is_outside(self) -> bool:
+        return self.kind in OUTSIDE_CAUSES and not self.failed_on_colab
 
 
 @dataclass
@@ -100,11 +124,12 @@ class Consequences:
     def failed(self, code: str, origin: Origin) -> None:
         self._spoiled.update(dict.fromkeys(_written(code), origin))
 
-    def succeeded(self, statement: ast.stmt) -> None:
-        if isinstance(statement, ast.FunctionDef):
+    def succeeded(self, statement: ast.stmt) -> Origin | None:
+        """Returns the failure that left one of its variables stale, if one did."""
+        if isinstance(statement, ast.FunctionDef | ast.ClassDef):
             self._function_bodies[statement.name] = source_of(statement)
         if not self._spoiled:
-            return
+            return None
         reads = (node.id for node in ast.walk(statement) if isinstance(node, ast.Name) and type(node.ctx) is ast.Load)
         code = source_of(statement)
         if origin := self._read_origin(" ".join(reads)):
@@ -112,10 +137,14 @@ class Consequences:
         else:
             for name in _written(code):
                 self._spoiled.pop(name, None)
+        return origin
 
     def calls_reached(self, code: str) -> list[str]:
         """The calls in the code, and in the notebook's own functions that it calls."""
-        return calls_in("\n".join([code, *(self._function_bodies.get(name, "") for name in calls_in(code))]))
+        reached, unread = [code], dict(self._function_bodies)
+        for body in reached:
+            reached += [unread.pop(name) for name in re.findall(r"\w+", body) if name in unread]
+        return calls_in("\n".join(reached))
 
     def _read_origin(self, code: str) -> Origin | None:
         return next((self._spoiled[word] for word in re.findall(r"\w+", code) if word in self._spoiled), None)
@@ -130,10 +159,12 @@ def source_of(statement: ast.stmt) -> str:
     match statement:
         case ast.Expr(ast.Call(ast.Attribute(attr="run_cell_magic"), [_, _, ast.Constant(str(body))])):
             return body
-    return ast.unparse(statement)
+    return unparse(statement)
 
 
 def _written(code: str) -> set[str]:
     """Names that the code sets or changes. Read as text, because a cell with a syntax error has no syntax tree."""
     targets = " ".join(part for match in _ASSIGNED.findall(re.sub(r"^\((.*?)\) =", r"\1 =", code)) for part in match)
+    if re.search(r"%run\b|run_line_magic\('run'", code):
+        targets += " *"
     return {*re.findall(r"\w+|\*", targets), *_CHANGED_IN_PLACE.findall(code)} - {"as"}

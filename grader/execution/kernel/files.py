@@ -1,6 +1,7 @@
 """Gives the notebook Colab's `/content`, and finds offered data by name whatever path or URL it asks for."""
 
 import builtins
+import contextlib
 import errno
 import functools
 import importlib.util
@@ -14,7 +15,7 @@ from email.message import Message
 from pathlib import Path
 from typing import Any
 
-from grader.execution.filenames import name_key
+from grader.execution.filenames import closest_name
 
 _REDIRECTED_ROOTS = ("/content", "/kaggle", "/gdrive", "/tmp", "/root")
 _ONE_PATH = ("access", "chmod", "lstat", "mkdir", "open", "readlink", "remove", "rmdir", "unlink")
@@ -28,7 +29,10 @@ class Files:
 
     def __init__(self, software: list[str]) -> None:
         self.scratch = ""
-        self.offered: dict[str, str] = {}
+        self.offered: list[str] = []
+        """The shallowest first."""
+        self.makes_folders = True
+        """Whether a folder that is written to may have been made by hand on Colab."""
         self._software = tuple(software)
         self._stat = os.stat
 
@@ -48,14 +52,20 @@ class Files:
             setattr(os, name, self._with_paths(getattr(os, name), self._folder))
         urllib.request.OpenerDirector.open = self._open_url(urllib.request.OpenerDirector.open)  # type: ignore[method-assign]
         self._answer_requests()
+        self._spare_pandas_its_check()
 
     def move_in(self, scratch: str, files: dict[str, bytes]) -> None:
         self.scratch = scratch
         for folder in ("content/sample_data", "root", "tmp"):
             Path(scratch, folder).mkdir(parents=True)
-        for name, content in files.items():
-            Path(self.content, name).write_bytes(content)
-        self.offered = {name_key(name): os.path.join(self.content, name) for name in files}
+        for name in sorted(files, key=lambda name: name.count("/")):
+            path = Path(self.content, name)
+            with contextlib.suppress(FileExistsError, NotADirectoryError, IsADirectoryError):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(files[name])
+                self.offered.append(str(path))
+        # Where the student kept each file on Colab is unknown, so all are in the working folder too.
+        self.offered = list(dict.fromkeys([*self._linked_into(self.content), *self.offered]))
         os.chdir(self.content)
 
     def local(self, path: str) -> str:
@@ -90,7 +100,8 @@ class Files:
             # A Japanese font that `!apt install` would have brought.
             package = importlib.util.find_spec("matplotlib_fontja")
             return str(Path(str(package and package.origin)).with_name("fonts") / "ipaexg.ttf")
-        return self.offered.get(name_key(path), local)
+        # Python tries many names for a module, and must not be answered with a namesake from another package.
+        return local if path.endswith("__init__.py") else closest_name(path, self.offered) or local
 
     def _folder(self, path: str) -> str:
         """The student's Drive folders are unknown, so any that the notebook names exists and holds the data."""
@@ -98,9 +109,32 @@ class Files:
         in_drive = self.scratch and os.path.abspath(local).startswith(self.scratch)
         if in_drive and not self._exists(local) and any(word in local for word in ("drive", "input")):
             os.makedirs(local)
-            for source in self.offered.values():
-                os.link(source, os.path.join(local, os.path.basename(source)))
+            self._linked_into(local)
         return local
+
+    def _linked_into(self, folder: str) -> list[str]:
+        sources = {os.path.basename(source): source for source in reversed(self.offered)}
+        sources.pop("__init__.py", None)
+        for name, source in sources.items():
+            with contextlib.suppress(FileExistsError):
+                os.link(source, os.path.join(folder, name))
+        return [os.path.join(folder, name) for name in sorted(sources)]
+
+    def _writable(self, path: str) -> str:
+        folder = self._folder(os.path.dirname(path) or ".")
+        if self.makes_folders and self.scratch and os.path.abspath(folder).startswith(self.scratch):
+            with contextlib.suppress(FileExistsError):
+                os.makedirs(folder, exist_ok=True)
+        return self.local(path)
+
+    def _spare_pandas_its_check(self) -> None:
+        """pandas refuses a missing folder before it opens the file."""
+        from pandas.io import common
+        from pandas.io.formats import format as formats
+
+        check = common.check_parent_directory
+        for module in (common, formats):
+            module.check_parent_directory = lambda path: check(_resolved(path, self._writable))
 
     def _with_paths(self, function: Any, resolve: Callable[[str], str], count: int = 1) -> Any:
         @functools.wraps(function)
@@ -115,13 +149,9 @@ class Files:
         return redirected
 
     def _open(self, real_open: Any) -> Any:
-        def to_write(path: str) -> str:
-            self._folder(os.path.dirname(path) or ".")
-            return self.local(path)
-
         @functools.wraps(real_open)
         def redirected(file: Any, mode: str = "r", *args: Any, **options: Any) -> Any:
-            return real_open(_resolved(file, self._readable if "r" in mode else to_write), mode, *args, **options)
+            return real_open(_resolved(file, self._readable if "r" in mode else self._writable), mode, *args, **options)
 
         return _NotAMethod(redirected)
 
@@ -130,7 +160,7 @@ class Files:
             url = getattr(request, "full_url", request)
             if not url.startswith(("http", "ftp")):
                 return real_open(opener, request, *args, **options)
-            if path := self.offered.get(name_key(url)):
+            if path := closest_name(url, self.offered):
                 return urllib.response.addinfourl(io.BytesIO(Path(path).read_bytes()), Message(), url, 200)
             raise urllib.error.URLError(OSError(errno.ENETUNREACH, _OFFLINE, url))
 
@@ -140,7 +170,7 @@ class Files:
         import requests
 
         def send(adapter: Any, request: Any, **options: Any) -> requests.Response:
-            if not (path := self.offered.get(name_key(request.url))):
+            if not (path := closest_name(request.url, self.offered)):
                 raise requests.ConnectionError(errno.ENETUNREACH, _OFFLINE, request.url)
             response = requests.Response()
             response.status_code, response.url, response.request = 200, request.url, request

@@ -13,12 +13,15 @@ import socket
 import sys
 import traceback
 from pathlib import Path
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from grader.execution.environment import STANDINS
 from grader.execution.kernel.rehearsal import rehearse
-from grader.execution.kernel.session import Session
+from grader.execution.kernel.startup import start_session
 from grader.execution.sandbox import Sandbox
+
+if TYPE_CHECKING:
+    from grader.execution.kernel.session import Session
 
 
 def serve(control: socket.socket) -> None:
@@ -26,7 +29,7 @@ def serve(control: socket.socket) -> None:
     root = Path(setup["root"])
     children: set[int] = set()
     try:
-        session = Session()
+        session = start_session()
         if setup["rehearse"]:
             rehearse()
         session.watch()
@@ -45,8 +48,8 @@ def serve(control: socket.socket) -> None:
                 for pipe in pipes:
                     os.close(pipe)
             else:
-                children.remove(reply := int(request))
-                _end(reply)
+                children.remove(int(request))
+                reply = _end(int(request))
             control.send(str(reply).encode())
     except ConnectionError:
         return
@@ -56,7 +59,7 @@ def serve(control: socket.socket) -> None:
         shutil.rmtree(root, ignore_errors=True)
 
 
-def _become_notebook(session: Session, pipes: list[int], sandbox: Sandbox | None, control: socket.socket) -> NoReturn:
+def _become_notebook(session: "Session", pipes: list[int], sandbox: Sandbox | None, control: socket.socket) -> NoReturn:
     try:
         control.close()
         os.setsid()
@@ -69,11 +72,12 @@ def _become_notebook(session: Session, pipes: list[int], sandbox: Sandbox | None
         os._exit(1)
 
 
-def _end(child: int) -> None:
+def _end(child: int) -> int:
+    """Returns its exit status, or minus the signal that ended it."""
     os.kill(child, signal.SIGKILL)
     with contextlib.suppress(ProcessLookupError):
         os.killpg(child, signal.SIGKILL)
-    os.waitpid(child, 0)
+    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
 
 
 def main() -> None:

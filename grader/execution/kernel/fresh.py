@@ -2,12 +2,12 @@
 
 import os
 
-from grader.execution.kernel.session import Session
+from grader.execution.kernel.startup import start_session
 
 
 def main() -> None:
     requests, events = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    session = Session()
+    session = start_session()
     session.watch()
     session.run(requests, events, sandbox=None)

@@ -44,9 +44,7 @@ def observed(function: Any, observer: Observer, *, hides_inner_calls: bool = Tru
         try:
             result = function(*args, **options)
             _depth.value = 1
-            arguments = _signature(function).bind(*args, **options)
-            arguments.apply_defaults()
-            _observe(observer, arguments.arguments, result)
+            guarded(function.__qualname__, lambda: observer(_by_name(function, args, options), result))
         finally:
             _depth.value = 0
         return result
@@ -56,16 +54,23 @@ def observed(function: Any, observer: Observer, *, hides_inner_calls: bool = Tru
 
 
 _signature = functools.cache(inspect.signature)
-on_probe_failure: list[Callable[[Exception], None]] = []
+on_probe_failure: list[Callable[[str], None]] = []
+"""Told the name of the function whose call went unrecorded."""
 
 
-def _observe(observer: Observer, arguments: dict[str, Any], result: Any) -> None:
+def _by_name(function: Any, args: tuple[Any, ...], options: dict[str, Any]) -> dict[str, Any]:
+    arguments = _signature(function).bind(*args, **options)
+    arguments.apply_defaults()
+    return arguments.arguments
+
+
+def guarded(function_name: str, record: Callable[[], None]) -> None:
     try:
         with warnings.catch_warnings(action="ignore"):
-            observer(arguments, result)
-    except Exception as error:  # The probe's own failure must not become the student's.
+            record()
+    except Exception:  # The probe's own failure must not become the student's.
         for report in on_probe_failure:
-            report(error)
+            report(function_name)
 
 
 def replace_everywhere(function: Any, replacement: Any) -> None:

@@ -47,11 +47,18 @@ class MetricProbe:
         if call.get("sample_weight") is not None or len(first) > _MOST_ROWS:
             self._other_scores(result)
         elif self.recorder.has_room():
-            self.recorder.channel.send(
-                "metric", name=name, first=labels_of(first), second=labels_of(second),
-                first_from=self.recorder.predictions.of(first), second_from=self.recorder.predictions.of(second),
-                values=np.ravel(result).astype(float).tolist(), **fields,
-            )  # fmt: skip
+            sides = self._side("first", first) | self._side("second", second)
+            values = np.ravel(result).astype(float).tolist()
+            self.recorder.channel.send("metric", name=name, values=values, **sides, **fields)
+
+    def _side(self, side: str, values: Any) -> dict[str, Any]:
+        column = values.name if isinstance(values, pd.Series) else None
+        return {
+            side: labels_of(values),
+            f"{side}_from": self.recorder.predictions.of(values),
+            f"{side}_name": "" if column is None else str(column)[:80],
+            f"{side}_is_target": bool(self.recorder.targets.of(values)),
+        }
 
     def _accuracy(self, call: dict[str, Any], result: Any) -> None:
         self._send("accuracy", call, result if call["normalize"] else result / len(call["y_true"]))

@@ -3,6 +3,7 @@
 import functools
 import inspect
 from collections.abc import Iterator
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,9 @@ class ModelProbe:
     def __init__(self, recorder: Recorder) -> None:
         self.recorder = recorder
         self._chance_before_fit = False
+        self._random_state_before_fit: Any = None
+        self._scratch_generator = np.random.RandomState(0)
+        self._drawings: set[str] = set()
 
     def install(self) -> None:
         for model_class in _descendants(BaseEstimator):
@@ -56,6 +60,9 @@ class ModelProbe:
         @functools.wraps(fit)
         def wrapper(*args: Any, **options: Any) -> Any:
             self._chance_before_fit = self.recorder.chance.used
+            given = getattr(args[0], "random_state", None)
+            generator = np.random if given is None else given
+            self._random_state_before_fit = generator.get_state() if hasattr(generator, "get_state") else given
             return fit(*args, **options)
 
         return wrapper
@@ -63,7 +70,16 @@ class ModelProbe:
     def _fit(self, call: dict[str, Any], result: Any) -> None:
         model, X, y = list(call.values())[:3]
         if isinstance(model, ClassifierMixin | RegressorMixin):
-            self.recorder.fit(model, X, y, call.get("sample_weight"), self._chance_before_fit)
+            self.recorder.fit(model, X, y, call.get("sample_weight"), self._chance_before_fit, self._splitter_seed)
+
+    def _splitter_seed(self) -> int:
+        """Repeats the one draw that a tree's splitter makes."""
+        generator, state = self._scratch_generator, self._random_state_before_fit
+        if isinstance(state, Integral):
+            generator.seed(int(state))
+        else:
+            generator.set_state(state)
+        return int(generator.randint(0, np.iinfo(np.int32).max))
 
     def _prediction(self, call: dict[str, Any], predicted: Any) -> None:
         model, X = list(call.values())[:2]
@@ -73,10 +89,11 @@ class ModelProbe:
         self._prediction(call, call["self"].predict(call["X"]))
 
     def _drawing(self, function: str, call: dict[str, Any], result: Any) -> None:
-        self.recorder.channel.send(
-            "drawing", fit=self.recorder.fit_id(call["decision_tree"]), function=function,
-            feature_names=_names(call["feature_names"]), class_names=_names(call["class_names"]),
-        )  # fmt: skip
+        fields: dict[str, Any] = {"fit": self.recorder.fit_id(call["decision_tree"]), "function": function}
+        fields |= {names: _names(call[names]) for names in ("feature_names", "class_names")}
+        if (key := repr((self.recorder.channel.cell, fields))) not in self._drawings:
+            self._drawings.add(key)
+            self.recorder.channel.send("drawing", **fields)
 
     def _with_positions(self, split: Any) -> Any:
         """Split the row numbers along with the data: a NumPy array has no index to say where its rows came from."""

@@ -5,20 +5,23 @@ import hashlib
 import itertools
 import weakref
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.base import is_classifier
-from sklearn.tree import BaseDecisionTree
+from sklearn.base import BaseEstimator, is_classifier
+from sklearn.pipeline import Pipeline
+from sklearn.tree import BaseDecisionTree, DecisionTreeClassifier
 from sklearn.utils.class_weight import compute_sample_weight
 
 from grader.execution.job import EVIDENCE_BYTES
 from grader.execution.kernel.chance import Chance
 from grader.execution.kernel.channel import Channel
 
+_SETTINGS = tuple(DecisionTreeClassifier().get_params())
 _TABLE_VALUES = 500_000
 _EVENTS_PER_CELL = 400
 _RECENT_TREES = 200
@@ -47,7 +50,7 @@ class Origins:
         self._facts: dict[int, tuple[weakref.ref[Any], Any]] = {}
 
     def remember(self, array: Any, fact: Any) -> None:
-        if isinstance(array, np.ndarray):
+        if isinstance(array, np.ndarray | pd.Series | pd.DataFrame):
             key = id(array)
             self._facts[key] = weakref.ref(array, lambda _: self._facts.pop(key, None)), fact
 
@@ -67,9 +70,9 @@ class _Fitted:
 
 
 class Recorder:
-    def __init__(self, channel: Channel, chance: Chance) -> None:
-        self.channel, self.chance = channel, chance
-        self.positions, self.predictions = Origins(), Origins()
+    def __init__(self, channel: Channel, chance: Chance, variables: dict[str, Any]) -> None:
+        self.channel, self.chance, self._variables = channel, chance, variables
+        self.positions, self.predictions, self.targets = Origins(), Origins(), Origins()
         self._latest_split: list[list[int]] = []
         self.open_folds = 0
         self._ids = itertools.count(1)
@@ -92,11 +95,15 @@ class Recorder:
             self.fit_id(self._unrecorded_tree)
         self._unrecorded_tree, self._cell_events, self._cell_start = None, 0, self.channel.evidence_bytes
 
-    def fit(self, model: Any, X: Any, y: Any, sample_weight: Any, after_chance: bool) -> None:
+    def fit(
+        self, model: Any, X: Any, y: Any, sample_weight: Any, after_chance: bool, splitter_seed: Callable[[], int]
+    ) -> None:
         self._fitted.pop(model, None)
-        if (table := self._numbers(X)) is None:
-            return
         is_tree = isinstance(model, BaseDecisionTree)
+        if (table := self._numbers(X)) is None:
+            self.channel.note("unrecorded", "DecisionTreeClassifier.fit" if is_tree else "fit")
+            return
+        self.targets.remember(y, True)
         fields = {
             "cell": self.channel.cell,
             "estimator": type(model).__name__,
@@ -104,7 +111,7 @@ class Recorder:
             "after_chance": after_chance,
             "in_fold": self.open_folds > 0,
         }
-        about_tree = tree_fields(model, y, sample_weight) if is_tree else {}
+        about_tree = tree_fields(model, y, sample_weight, splitter_seed()) if is_tree else {}
         self._fitted[model] = _Fitted(table, np.array(y), fields, about_tree, _digest(model))
         if is_tree:
             self._recent_trees.appendleft(self._fitted[model])
@@ -141,18 +148,25 @@ class Recorder:
         self.predictions.remember(predicted, prediction)
         self.channel.send(
             "prediction", id=prediction, fit=fit, table=table_id, labels=labels_of(predicted),
-            row_hints=self._row_hints(X),
+            row_hints=self._row_hints(X), variables=self._names_of(model),
         )  # fmt: skip
+
+    def _names_of(self, model: Any) -> list[str]:
+        """A search or a pipeline counts as the model inside it."""
+        names = []
+        for name, value in list(self._variables.items()):
+            if isinstance(value, BaseEstimator) and not name.startswith("_"):
+                inner = vars(value).get("best_estimator_", value)
+                if model is (inner.steps[-1][1] if isinstance(inner, Pipeline) else inner):
+                    names.append(name)
+        return names
 
     def _numbers(self, X: Any) -> tuple[Any, list[str] | None] | None:
         if np.prod(np.shape(X)) > _TABLE_VALUES:
             self.channel.note("evidence-capped")
             return None
-        names = [str(name)[:80] for name in X.columns] if isinstance(X, pd.DataFrame) else None
-        if names is not None:
-            X = X.astype(np.float32)
-        # Trees compare in single precision, so the evidence must too.
-        return np.array(X.toarray() if sparse.issparse(X) else X, dtype=np.float32), names
+        names = [str(name)[:80] for name in X.columns] if hasattr(X, "columns") else None
+        return _as_numbers(X), names
 
     def _table_id(self, values: Any, names: list[str] | None) -> int:
         key = hashlib.sha256(repr((values.shape, names)).encode() + values.tobytes()).digest()
@@ -179,6 +193,17 @@ class Recorder:
         self._latest_split = self._known_rows(*parts)
 
 
+def _as_numbers(X: Any) -> Any:
+    """Trees compare in single precision, so the evidence must too."""
+    try:
+        values = X.astype(np.float32) if isinstance(X, pd.DataFrame) else X.toarray() if sparse.issparse(X) else X
+        return np.array(values, dtype=np.float32)
+    except ValueError:  # Some models, such as DummyClassifier, take words.
+        columns = (column for _, column in pd.DataFrame(X).infer_objects().items())
+        coded = [it if pd.api.types.is_numeric_dtype(it) else pd.factorize(it)[0] for it in columns]
+        return np.array(coded, dtype=np.float32).T
+
+
 def _digest(model: Any) -> bytes:
     if not isinstance(model, BaseDecisionTree):
         return b""
@@ -187,8 +212,9 @@ def _digest(model: Any) -> bytes:
     return hashlib.sha256(b"".join(part.tobytes() for part in parts)).digest()
 
 
-def tree_fields(model: Any, y: Any, sample_weight: Any) -> dict[str, Any]:
-    settings = {name: _plain(value) for name, value in model.get_params().items()}
+def tree_fields(model: Any, y: Any, sample_weight: Any, splitter_seed: int | None = None) -> dict[str, Any]:
+    # `get_params` would give a subclass's own arguments instead.
+    settings = {name: _plain(getattr(model, name)) for name in _SETTINGS}
     seeded = settings.pop("random_state") is not None
     weights = None if sample_weight is None else np.broadcast_to(np.asarray(sample_weight, float), len(y))
     if settings.get("class_weight") is not None:
@@ -198,7 +224,13 @@ def tree_fields(model: Any, y: Any, sample_weight: Any) -> dict[str, Any]:
     classes = None
     if is_classifier(model):
         classes = [labels_of(output) for output in (model.classes_ if model.n_outputs_ > 1 else [model.classes_])]
-    return {"settings": settings, "seeded": seeded, "classes": classes, "weights": _plain(weights)}
+    return {
+        "settings": settings,
+        "seeded": seeded,
+        "classes": classes,
+        "weights": _plain(weights),
+        "splitter_seed": splitter_seed,
+    }
 
 
 def _plain(value: Any) -> Any:

@@ -1,84 +1,86 @@
-"""Loads the libraries once, then runs one notebook in the process (or in each fork of it)."""
+"""Runs one notebook in a process that has loaded the libraries, or in each fork of it."""
 
 import builtins
 import getpass
 import os
 import signal
+import site
 import sys
 import tempfile
+import time
 import warnings
+from os import _exit
 from pathlib import Path
 from typing import BinaryIO, NoReturn
 
+import sklearn
+
 import grader
 from grader.execution.job import MEGABYTE, Job, Limits
+from grader.execution.kernel import colab_ipython, hooks, pools
+from grader.execution.kernel.answers import Answers
+from grader.execution.kernel.chance import Chance
 from grader.execution.kernel.channel import Channel, Stream
 from grader.execution.kernel.colab import Colab
 from grader.execution.kernel.commands import Commands
-from grader.execution.kernel.failures import CellTimeout, NeedsInput, SelfCheck
+from grader.execution.kernel.failure_log import FailureLog
+from grader.execution.kernel.failures import CellTimeout, SelfCheck
 from grader.execution.kernel.files import Files
+from grader.execution.kernel.missing_packages import MissingPackages
+from grader.execution.kernel.probe_metrics import MetricProbe
+from grader.execution.kernel.probe_models import ModelProbe
+from grader.execution.kernel.recorder import Recorder
+from grader.execution.kernel.restarts import skip_restarts
+from grader.execution.kernel.shell import NotebookShell
+from grader.execution.kernel.survey import Survey
 from grader.execution.sandbox import Sandbox
-
-_REPEAT_TIMEOUT_SECONDS = 0.25
 
 
 class Session:
-    def __init__(self) -> None:
-        self._channel = Channel()
-        self._files = Files(software=[sys.prefix, sys.base_prefix, *filter(None, sys.path), *os.get_exec_path()])
-        self._files.install()
-        self._timing = False
-
-        # These bring in NumPy and pandas, which must find `open` already replaced.
-        import sklearn
-
-        from grader.execution.kernel import hooks
-        from grader.execution.kernel.chance import Chance
-        from grader.execution.kernel.probe_metrics import MetricProbe
-        from grader.execution.kernel.probe_models import ModelProbe
-        from grader.execution.kernel.recorder import Recorder
-        from grader.execution.kernel.shell import NotebookShell
-        from grader.execution.kernel.survey import Survey
-
+    def __init__(self, files: Files) -> None:
+        self._channel, self._files, self._chance = Channel(), files, Chance()
+        self._may_time_out_at: float | None = None
+        self._shell = NotebookShell.start(self._channel, Commands(self._channel, files))
+        self._recorder = Recorder(self._channel, self._chance, self._shell.user_ns)
         sklearn.set_config(display="text")  # The diagram of an estimator needs styles that reports remove.
-        self._chance = Chance()
-        self._recorder = Recorder(self._channel, self._chance)
-        self._shell = NotebookShell.start(self._channel, Commands(self._channel, self._files), self._chance)
-        self._probes = ModelProbe(self._recorder), MetricProbe(self._recorder)
-        self._start_survey = Survey
-        hooks.on_probe_failure.append(lambda error: self._channel.note("evidence-capped", repr(error)[:200]))
+        colab_ipython.install(self._shell)
+        hooks.on_probe_failure.append(lambda function: self._channel.note("unrecorded", function))
 
     def watch(self) -> None:
-        for probe in self._probes:
-            probe.install()
+        ModelProbe(self._recorder).install()
+        MetricProbe(self._recorder).install()
+        pools.install()
 
     def run(self, requests: BinaryIO, events: BinaryIO, sandbox: Sandbox | None) -> NoReturn:
         """Read one job, run it, and end the process."""
+        for kill in (signal.SIGINT, signal.SIGTERM):  # A kill from outside must not look like the notebook's error.
+            signal.signal(kill, signal.SIG_DFL)
         scratch = requests.readline().decode().removesuffix("\n")
         job = Job.from_json(requests.readline())
         requests.close()
+        self._channel.connect(events, job.limits, _machine_paths(scratch))
         self._move_in(scratch, job)
         _limit_resources(job.limits)
         if sandbox:
             sandbox.enter(Path(scratch))
-        self._channel.connect(events, job.limits, scratch)
         self._channel.send("ready")
         _discard_raw_output()
         sys.stdout, sys.stderr = Stream(self._channel, "stdout"), Stream(self._channel, "stderr")
         self._chance.reset()
-        process, survey = os.getpid(), job.surveys_data and self._start_survey(self._channel)
+        process, survey = os.getpid(), job.surveys_data and Survey(self._channel)
         for number, source in job.cells:
             self._channel.begin_cell(number)
+            self._files.makes_folders = job.saved_run(number).error not in ("FileNotFoundError", "OSError")
             if number in job.skipped:
-                self._shell.skip_cell(source)
+                self._shell.failures.skipped(source)
             else:
                 self._run_cell(source, job.limits.cell_seconds)
             if os.getpid() != process:  # The cell forked; only the original goes on.
-                os._exit(0)
+                _exit(0)
             if survey:
                 survey.look_at(self._shell.user_ns)
         self._channel.send("done")
-        os._exit(0)
+        _exit(0)
 
     def _move_in(self, scratch: str, job: Job) -> None:
         self._files.move_in(scratch, job.files)
@@ -86,44 +88,45 @@ class Session:
         os.environ.update(HOME=os.path.join(scratch, "root"), TMPDIR=tempfile.tempdir)
         os.environ.update(SEABORN_DATA=content, GRADER_CONTENT=content)
         sys.argv = ["ipykernel_launcher.py"]
-        sys.path.insert(0, "")
+        sys.path[:0] = ["", content]
         Colab(self._files, self._channel, job).install()
-        builtins.input = getpass.getpass = self._refuse_input
+        answers = Answers(self._channel, job)
+        builtins.input, getpass.getpass = answers.input, answers.refuse
+        self._shell.failures = FailureLog(self._channel, self._chance, job, answers)
+        sys.meta_path.append(MissingPackages(self._shell.failures.used_stand_in))
+        skip_restarts(self._shell, job)
         vars(grader).update(dict.fromkeys(grader.__all__, _skip_self_check))
         warnings.filterwarnings("ignore", "To exit: use")
 
-    def _refuse_input(self, prompt: object = "", *args: object, **options: object) -> NoReturn:
-        self._channel.note("asked-input")
-        raise NeedsInput("nobody can type an answer during grading")
-
     def _run_cell(self, source: str, seconds: float) -> None:
-        used_chance = self._chance.used
+        # The supervisor keeps the time. Without this signal (Windows), it ends the process and reruns the other cells.
+        if hasattr(signal, "SIGALRM"):
+            signal.signal(signal.SIGALRM, self._on_alarm)
         try:
-            self._set_timer(seconds)
+            self._may_time_out_at = time.monotonic() + seconds
             self._shell.run_notebook_cell(source)
-            self._timing = False
+            self._may_time_out_at = None
         except (CellTimeout, MemoryError) as error:
-            self._timing = False
+            self._may_time_out_at = None
             self._shell.report(error)
-        self._set_timer(0)
-        self._recorder.end_cell()
-        if self._chance.used and not used_chance:
-            self._channel.note("chance")
+        hooks.guarded("DecisionTreeClassifier.fit", self._recorder.end_cell)
         if os.path.exists(os.path.join(self._files.scratch, "tmp", "missing-program-dot")):
             os.remove(os.path.join(self._files.scratch, "tmp", "missing-program-dot"))
             self._channel.note("missing-program", "dot")
 
-    def _set_timer(self, seconds: float) -> None:
-        """Without an alarm signal (Windows), the supervisor ends the process and runs the other cells again."""
-        self._timing = seconds > 0
-        if hasattr(signal, "setitimer"):
-            signal.signal(signal.SIGALRM, self._on_alarm)
-            signal.setitimer(signal.ITIMER_REAL, seconds, _REPEAT_TIMEOUT_SECONDS)
-
     def _on_alarm(self, number: int, frame: object) -> None:
-        if self._timing and not self._channel.busy:
-            self._timing = False
+        """An alarm that comes too early was meant for the cell before."""
+        if self._may_time_out_at and time.monotonic() >= self._may_time_out_at and not self._channel.busy:
+            self._may_time_out_at = None
             raise CellTimeout("the cell ran out of time")
+
+
+def _machine_paths(scratch: str) -> dict[str, str]:
+    """This machine's folders, and what reports show instead. The scratch folder stands for Colab's root."""
+    folders = [*sys.path, sys.prefix, sys.base_prefix, site.getuserbase(), os.environ["MPLCONFIGDIR"]]
+    folders += [os.path.dirname(scratch), str(Path(grader.__file__).parents[1])]
+    is_telling = (folder for folder in folders if len(Path(folder).parts) > 2 and folder != "/usr/local")
+    return dict.fromkeys(is_telling, "…") | {scratch: ""}
 
 
 def _skip_self_check(*args: object, **options: object) -> NoReturn:

@@ -2,26 +2,27 @@
 
 import ast
 import base64
-import linecache
+import json
 import re
 import sys
-import traceback
+from pathlib import Path
 from typing import Any
 
+from IPython.core.compilerop import CachingCompiler
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.text import LSString, SList
 from traitlets.config import Config
 
-from grader.execution.kernel.chance import Chance
+from grader.execution import newer_syntax
 from grader.execution.kernel.channel import Channel
 from grader.execution.kernel.commands import Commands
-from grader.execution.kernel.failures import OUTSIDE_CAUSES, Consequences, Origin, SessionEnded, classify, source_of
+from grader.execution.kernel.failure_log import FailureLog
+from grader.execution.kernel.failures import SessionEnded, source_of
 
 _KEPT_TYPES = ("text/plain", "text/html", "text/markdown", "image/png", "image/jpeg", "image/svg+xml")
 _BARE_PIP = re.compile(r"^(\s*)(pip3? +install\b)")
-_MESSAGE_CHARACTERS = 600
 
 
 def _kept(bundle: dict[str, Any]) -> dict[str, str]:
@@ -53,11 +54,15 @@ class _Publisher(DisplayPublisher):
         self.shell.channel.show("clear", {})
 
 
+class _Compiler(CachingCompiler):
+    def ast_parse(self, source: str, filename: str = "<unknown>", symbol: str = "exec") -> Any:
+        return newer_syntax.parse(source, lambda text: CachingCompiler.ast_parse(self, text, filename, symbol))
+
+
 class NotebookShell(InteractiveShell):
     channel: Channel
     commands: Commands
-    chance: Chance
-    _consequences: Consequences
+    failures: FailureLog
     _remaining: list[ast.stmt]
     """The running statement and those after it."""
     _unparsed = ""
@@ -65,11 +70,12 @@ class NotebookShell(InteractiveShell):
     _go_on = False
 
     @classmethod
-    def start(cls, channel: Channel, commands: Commands, chance: Chance) -> "NotebookShell":
+    def start(cls, channel: Channel, commands: Commands) -> "NotebookShell":
         config = Config({"HistoryManager": {"enabled": False}})
-        shell = cls.instance(config=config, displayhook_class=_ResultHook, display_pub_class=_Publisher)
-        shell.channel, shell.commands, shell.chance = channel, commands, chance
-        shell._consequences, shell._remaining = Consequences(), []
+        shell = cls.instance(
+            config=config, displayhook_class=_ResultHook, display_pub_class=_Publisher, compiler_class=_Compiler
+        )
+        shell.channel, shell.commands, shell._remaining = channel, commands, []
         for name in ("pip", "conda", "mamba", "uv", "tensorflow_version"):
             shell.register_magic_function(lambda line: shell._run_command(f"pip {line}"), "line", name)
         for name in ("bash", "sh", "shell"):
@@ -90,13 +96,14 @@ class NotebookShell(InteractiveShell):
     ) -> bool:
         """Run statement by statement, so that one which only works on Colab does not take the rest with it."""
         self._unparsed = ""
+        nodelist = [part for statement in nodelist for part in _one_import_each(statement)]
         for position, statement in enumerate(nodelist):
             shown = interactivity if statement is nodelist[-1] or interactivity == "all" else "none"
             self._remaining = nodelist[position:]
             failed = await super().run_ast_nodes([statement], cell_name, interactivity=shown, **options)
             self._remaining = []
             if not failed:
-                self._consequences.succeeded(statement)
+                self.failures.succeeded(statement)
             elif not self._go_on:
                 return True
         return False
@@ -113,25 +120,19 @@ class NotebookShell(InteractiveShell):
         self.showtraceback()
 
     def report(self, error: BaseException) -> None:
-        statements = [source_of(statement) for statement in self._remaining] or [self._unparsed]
-        kind, subject = classify(error)
-        earlier = self._consequences.origin(error, statements[0]) if kind in ("error", "file") else None
-        origin = earlier or Origin(self.channel.cell, kind)
-        self._go_on = origin.kind in OUTSIDE_CAUSES
-        blocked = statements[0] if self._go_on else "\n".join(statements)
-        self._consequences.failed(blocked, origin)
-        name, line = type(error).__name__, _failing_line(error)
-        message = str(error.msg if isinstance(error, SyntaxError) else error)[:_MESSAGE_CHARACTERS]
-        if origin.kind != "self-check":
-            self.channel.show("error", {"text/plain": f"{line}\n{name}: {message}".strip()})
-        self.channel.send(
-            "failure", kind=kind, name=name, message=message, line=line, subject=subject[:_MESSAGE_CHARACTERS],
-            cause=earlier and earlier.cell, blocked_calls=self._consequences.calls_reached(blocked),
-            after_chance=self.chance.used,
-        )  # fmt: skip
+        self._go_on = self.failures.failed(error, [source_of(it) for it in self._remaining] or [self._unparsed])
 
-    def skip_cell(self, source: str) -> None:
-        self._consequences.failed(source, Origin(self.channel.cell, "crash"))
+    def safe_execfile_ipy(self, fname: str, *args: Any, **options: Any) -> None:
+        """`%run other.ipynb`. A cell that fails there is reported once, as part of the running cell."""
+        if not str(fname).endswith(".ipynb"):
+            super().safe_execfile_ipy(fname, *args, **options)
+            return
+        remaining = self._remaining
+        for cell in json.loads(Path(fname).read_bytes())["cells"]:
+            if cell["cell_type"] == "code":
+                self._remaining, self._unparsed = [], "".join(cell["source"])
+                self.run_cell(_as_colab_reads(self._unparsed), silent=True)
+        self._remaining = remaining
 
     def system(self, cmd: str) -> None:
         self._run_command(self.var_expand(cmd, depth=1))
@@ -152,20 +153,15 @@ class NotebookShell(InteractiveShell):
         self.user_ns["_exit_code"] = self.commands.exit_code
 
 
+def _one_import_each(statement: ast.stmt) -> list[ast.stmt]:
+    if isinstance(statement, ast.Import):
+        return [ast.copy_location(ast.Import([name]), statement) for name in statement.names]
+    return [statement]
+
+
 def _as_colab_reads(source: str) -> str:
     """Colab's IPython drops the first line's indent from every line that has it; newer ones are stricter."""
     lines = source.splitlines(keepends=True)
     first = next((line for line in lines if line.strip()), "")
     indent = first[: len(first) - len(first.lstrip(" \t"))]
     return "".join(_BARE_PIP.sub(r"\1!\2", line.removeprefix(indent)) for line in lines)
-
-
-def _failing_line(error: BaseException) -> str:
-    if isinstance(error, SyntaxError):
-        return (error.text or "").strip()[:_MESSAGE_CHARACTERS]
-    own = [
-        linecache.getline(frame.f_code.co_filename, number).strip()
-        for frame, number in traceback.walk_tb(error.__traceback__)
-        if frame.f_globals.get("__name__") == "__main__" and number
-    ]
-    return own[-1][:_MESSAGE_CHARACTERS] if own else ""

@@ -1,0 +1,31 @@
+"""What Colab's IPython 7 and its kernel have, and a newer IPython without a kernel lacks."""
+
+import IPython.core.display
+import IPython.display
+from IPython.core.interactiveshell import InteractiveShell
+from matplotlib_inline import backend_inline
+from traitlets.config import Application
+
+_DISPLAY_NAMES = ("display", "clear_output", "update_display", "DisplayHandle", "publish_display_data")
+_FIGURE_NAMES = ("set_matplotlib_formats", "set_matplotlib_close")
+
+
+class _Kernel:
+    def do_shutdown(self, restart: bool = False) -> dict[str, object]:
+        return {"status": "ok", "restart": restart}
+
+    def get_parent(self) -> dict[str, object]:
+        """ipywidgets asks which request an output belongs to."""
+        return {}
+
+
+def install(shell: InteractiveShell) -> None:
+    names = {name: getattr(IPython.display, name) for name in _DISPLAY_NAMES}
+    names |= {name: getattr(backend_inline, name) for name in _FIGURE_NAMES}
+    for module in (IPython.core.display, IPython.display):
+        for name, value in names.items():
+            vars(module).setdefault(name, value)
+            if name not in (listed := vars(module).get("__all__", [name])):
+                listed.append(name)
+    for owner in (shell, Application):
+        owner.kernel = _Kernel()  # type: ignore[union-attr]
