@@ -23,8 +23,11 @@ inputs:
 
 outputs:
   score:
-    description: The score. Empty if the notebook could not be graded.
+    description: The points earned. Empty if the notebook could not be graded.
     value: ${{ steps.check.outputs.score }}
+  pending:
+    description: The points that wait for the instructor.
+    value: ${{ steps.check.outputs.pending }}
   max-score:
     description: The full score.
     value: ${{ steps.check.outputs.max-score }}

@@ -45,16 +45,17 @@ class CriterionTest(pytest.Item):
     parent: NotebookFile
 
     def runtest(self) -> None:
-        from grader.reporting.ci import criterion_feedback, ungraded_feedback
+        from grader.reporting.ci import criterion_feedback, criterion_outcome, ungraded_feedback
         from grader.reporting.words import Words
 
         result, words = self.parent.result, Words(self.config.getoption("--rubric-lang"))
         if result.score is None:
             pytest.fail(ungraded_feedback(result, words), pytrace=False)
         criterion = next(it for it in result.criteria if it.id == self.name)
-        if criterion.is_pending:
-            pytest.skip(words.say("criteria.pending"))
-        if criterion.points < criterion.max_points:
+        outcome = criterion_outcome(result, criterion)
+        if outcome == "skipped":
+            pytest.skip(criterion_feedback(result, criterion, words))
+        if outcome == "failure":
             pytest.fail(criterion_feedback(result, criterion, words), pytrace=False)
 
     def reportinfo(self) -> tuple[Any, int, str]:

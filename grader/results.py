@@ -1,13 +1,15 @@
 """What grading returns. `results.json` is `ClassResults`, written out."""
 
+import json
 from collections.abc import Callable
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, PlainSerializer, PrivateAttr, ValidationError
+from pydantic import BaseModel, ConfigDict, PlainSerializer, PrivateAttr
 
 from grader.errors import UsageError
+from grader.results_formats import upgraded
 
 if TYPE_CHECKING:
     import pandas
@@ -15,7 +17,7 @@ if TYPE_CHECKING:
 FILE_NAME = "results.json"
 
 Status = Literal["graded", "unreadable", "missing", "error"]
-Verdict = Literal["invalid", "identical", "equivalent", "valid"]
+Verdict = Literal["invalid", "unverified", "identical", "equivalent", "valid"]
 Points = Annotated[float, PlainSerializer(lambda points: int(points) if points == int(points) else points)]
 
 
@@ -33,6 +35,8 @@ class Finding(_Model):
     """A line of the cell, by which to find it: Colab shows no cell numbers."""
     points: Points = 0
     """What it cost."""
+    pending: Points = 0
+    """What waits for the instructor because of it."""
     criterion: str | None = None
     needs_review: bool = False
 
@@ -75,15 +79,26 @@ class CriterionScore(_Model):
     automatic: Points | None
     """None for a criterion that only a person scores."""
     manual: Points | None = None
+    pending: Points = 0
 
     @property
     def points(self) -> float:
-        """A criterion that awaits a person counts in full until then."""
-        return next(it for it in (self.manual, self.automatic, self.max_points) if it is not None)
+        """Those earned so far."""
+        return (self.automatic or 0) if self.manual is None else self.manual
 
     @property
     def is_pending(self) -> bool:
+        return self.pending > 0
+
+    @property
+    def awaits_marking(self) -> bool:
+        """Only a person scores it, and has not yet."""
         return self.manual is None and self.automatic is None
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """The grader could not settle all of it."""
+        return self.is_pending and not self.awaits_marking
 
 
 class Notice(_Model):
@@ -111,6 +126,8 @@ class Decided(_Model):
 
     digest: str
     version: str | None
+    doubts: list[str] = []
+    """The codes of the findings that needed a look at the time."""
 
 
 class Result(_Model):
@@ -118,6 +135,9 @@ class Result(_Model):
     name: str = ""
     status: Status
     score: Points | None = None
+    """Earned points only."""
+    pending: Points = 0
+    """Neither earned nor lost: these wait for the instructor."""
     max_score: Points
     pass_mark: Points
     automatic_score: Points | None = None
@@ -138,17 +158,38 @@ class Result(_Model):
     _render: Callable[[], str] | None = PrivateAttr(None)
 
     @property
+    def mark_to_reach(self) -> float:
+        """The pass mark, less its share in the criteria that a person has yet to mark."""
+        unmarked = sum(criterion.max_points for criterion in self.criteria if criterion.awaits_marking)
+        return round(self.pass_mark * (1 - unmarked / self.max_score), 2)
+
+    @property
     def passed(self) -> bool:
-        return self.score is not None and self.score >= self.pass_mark
+        return self.score is not None and self.score >= self.mark_to_reach
 
     @property
     def is_final(self) -> bool:
-        return self.score is not None and not any(criterion.is_pending for criterion in self.criteria)
+        return self.score is not None and not self.pending
+
+    @property
+    def has_doubts(self) -> bool:
+        return any(criterion.is_in_doubt for criterion in self.criteria)
+
+    def add_up(self) -> None:
+        """Set `score` and `pending` from the criteria. A late penalty takes earned points first."""
+        after_penalty = sum(criterion.points for criterion in self.criteria) - self.late_penalty
+        self.score = round(max(0, after_penalty), 2)
+        self.pending = round(sum(criterion.pending for criterion in self.criteria) + min(0, after_penalty), 2)
 
     def causes_of(self, finding: Finding) -> list[Finding]:
         """A missing tree is mended by mending what stopped its cell, which is not charged a second time."""
         same_cell = [it for it in self.findings if it is not finding and it.cell and it.cell == finding.cell]
-        return [it for it in same_cell if finding.code == "no-tree" and not it.points]
+        has_a_cause = finding.code in ("no-tree", "tree-unchecked", "figure-unchecked", "metric-unchecked")
+        return [it for it in same_cell if has_a_cause and not it.points and not it.pending]
+
+    def with_causes(self, findings: list[Finding]) -> list[Finding]:
+        each_once = {id(it): it for finding in findings for it in (finding, *self.causes_of(finding))}
+        return list(each_once.values())
 
     def to_html(self) -> str:
         """The student's report: one self-contained page."""
@@ -172,7 +213,8 @@ class Result(_Model):
 
     def __repr__(self) -> str:
         outcome = self.status if self.score is None else f"{self.score:g}/{self.max_score:g}"
-        return f"<Result {self.student}: {outcome}>"
+        pending = f", {self.pending:g} pending" if self.pending else ""
+        return f"<Result {self.student}: {outcome}{pending}>"
 
 
 class CopyHint(_Model):
@@ -181,7 +223,7 @@ class CopyHint(_Model):
 
 
 class ClassResults(_Model):
-    format: Literal[1] = 1
+    format: Literal[2] = 2
     rubric: str
     students: list[Result]
     copy_hints: list[CopyHint] = []
@@ -197,10 +239,10 @@ class ClassResults(_Model):
         """Read what `grade` wrote to a folder."""
         path = Path(folder, FILE_NAME)
         try:
-            results = cls.model_validate_json(path.read_bytes())
+            results = cls.model_validate(upgraded(json.loads(path.read_bytes())))
         except OSError as error:
             raise UsageError(f"{path} cannot be read: {error.strerror}. Run `grader grade` first.") from error
-        except ValidationError as error:
+        except (ValueError, TypeError, KeyError, AttributeError) as error:
             raise UsageError(f"{path} was not written by this version of the grader, or is damaged.") from error
         return results.with_reports_in(Path(folder))
 
@@ -217,7 +259,7 @@ class ClassResults(_Model):
         """One row per student, with a column per criterion."""
         import pandas
 
-        columns = {"student", "name", "status", "score", "max_score", "automatic_score", "needs_review"}
+        columns = {"student", "name", "status", "score", "pending", "max_score", "automatic_score", "needs_review"}
         rows = [
             result.model_dump(include=columns)
             | {"verdict": result.tree and result.tree.verdict, "findings": [it.code for it in result.findings]}

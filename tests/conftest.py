@@ -121,13 +121,15 @@ def cli(executor, capfd, monkeypatch, tmp_path):
     return command
 
 
-def program(name):
-    """A program that some tests need. `.ci/run` installs them all, and there none may be skipped."""
-    if path := shutil.which(name):
-        return path
+def do_without(what):
+    """Skips the test, except under `.ci/run`, where nothing may be skipped."""
     if os.environ.get("GRADER_TEST_EVERYTHING"):
-        pytest.fail(f"{name} is not installed")
-    pytest.skip(f"needs {name}")
+        pytest.fail(f"this machine lacks {what}")
+    pytest.skip(f"needs {what}")
+
+
+def program(name):
+    return shutil.which(name) or do_without(name)
 
 
 @pytest.fixture(scope="session")

@@ -53,11 +53,24 @@ class Saved:
     source: str
     text: str | None = "ok"
     count: int | None = None
-    failed: bool = False
+    error: str = ""
+    was_run: bool = True
 
 
-def failing(source):
-    return Saved(source, failed=True)
+SAVED_TREE = Saved(DRAW, text="|--- 性別_male <= 0.50")
+
+
+def failing(source, error="Error"):
+    return Saved(source, error=error)
+
+
+def silent(source):
+    """A cell that was started, and shows nothing."""
+    return Saved(source, text=None)
+
+
+def never_run(cells):
+    return [Saved(cell, text=None, was_run=False) for cell in cells]
 
 
 def document(cells, **metadata):
@@ -68,10 +81,10 @@ def document(cells, **metadata):
             continue
         cell = Saved(cell) if isinstance(cell, str) else cell
         outputs = [] if cell.text is None else [{"output_type": "stream", "name": "stdout", "text": cell.text}]
-        if cell.failed:
-            outputs = [{"output_type": "error", "ename": "Error", "evalue": "", "traceback": []}]
+        if cell.error:
+            outputs = [{"output_type": "error", "ename": cell.error, "evalue": "", "traceback": []}]
         code = {"cell_type": "code", "metadata": {}, "source": cell.source}
-        built.append(code | {"execution_count": cell.count or number, "outputs": outputs})
+        built.append(code | {"execution_count": (cell.count or number) if cell.was_run else None, "outputs": outputs})
     return {"nbformat": 4, "nbformat_minor": 0, "metadata": metadata, "cells": built}
 
 
@@ -95,6 +108,10 @@ def codes(result):
 
 def charged(result):
     return sorted(finding.code for finding in result.findings if finding.points)
+
+
+def pending(result):
+    return sorted(finding.code for finding in result.findings if finding.pending)
 
 
 def finding(result, code):

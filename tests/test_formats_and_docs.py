@@ -26,9 +26,28 @@ def holds(whole, part):
     return len(whole) == len(part) and all(map(holds, whole, part)) if isinstance(part, list) else whole == part
 
 
-def test_results_of_format_1_open_whole():
-    stored = json.loads((STORED / "results.json").read_text("utf-8"))
-    assert holds(ClassResults.load(STORED).model_dump(mode="json"), stored)
+@pytest.mark.parametrize("version", ["1", "2"])
+def test_results_of_each_format_open_whole(version):
+    folder = ROOT / "tests/formats" / version
+    stored = json.loads((folder / "results.json").read_text("utf-8"))
+    assert holds(ClassResults.load(folder).model_dump(mode="json"), stored | {"format": 2})
+
+
+def test_what_format_1_left_open_becomes_pending():
+    students = ClassResults.load(ROOT / "tests/formats/1-open").students
+    assert {it.student: (it.score, it.pending) for it in students} == {
+        "in-doubt": (10, 100),
+        "reviewed": (110, 0),
+        "unchecked": (0, 110),
+        "unmarked": (100, 10),
+    }
+
+
+def test_a_review_stored_in_format_1_still_settles_its_doubt(cli):
+    shutil.copytree(ROOT / "tests/formats/1-open", "grading")
+    assert cli("grade", "grading/class/reviewed.ipynb", "--rubric", "grading/rubric.toml").status == 0
+    [result] = ClassResults.load("grading").students
+    assert (result.score, result.pending, result.needs_review) == (110, 0, False)
 
 
 def test_a_rubric_and_decisions_of_format_1_give_the_same_scores(cli):
@@ -46,7 +65,7 @@ def test_the_worked_rubric(grade, tmp_path):
     (tmp_path / "checks.py").write_text(example("rubrics.md", "python"), "utf-8")
     assert {"custom-check", "wrong-settings"} < set(charged(grade(CORRECT, tmp_path)))
     without_the_lecture = grade([*START, PREPARE, FIT.replace("=3", "=2"), DRAW, markdown("考察" * 25)], tmp_path)
-    assert (without_the_lecture.score, without_the_lecture.max_score) == (95, 100)
+    assert (without_the_lecture.score, without_the_lecture.pending, without_the_lecture.max_score) == (90, 5, 100)
 
 
 def test_the_guides_decisions(tmp_path):

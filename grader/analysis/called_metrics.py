@@ -1,68 +1,31 @@
-"""Ties each call of a scikit-learn metric to the tree and rows it describes, and recomputes it."""
+"""Recomputes a call of a scikit-learn metric for the tree and rows that it describes."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 
+from grader.analysis.call_subjects import Subject
 from grader.analysis.confusion import Confusion, Value
 from grader.analysis.evaluations import Diagnosis, Evaluation, Measurement
 from grader.evidence import MetricCall
 
 
-@dataclass(frozen=True)
-class Tie:
-    evaluation: Evaluation
-    claimed_truth: list[str]
-    swapped: bool
-    recoding: dict[str, str]
-    """From the labels in the call to the model's own, where the student translated its predictions."""
-
-
-def tie(call: MetricCall, evaluations: Sequence[Evaluation]) -> Tie | None:
-    earlier = [it for it in reversed(evaluations) if it.step < call.step and len(it.predicted) == len(call.first)]
-    sides = ((call.second_from, call.second, call.first, False), (call.first_from, call.first, call.second, True))
-    for source, given, other, swapped in sides:
-        if source is not None:
-            same_array = (it for it in earlier if it.prediction == source and it.predicted == given)
-            return next((Tie(it, other, swapped, {}) for it in same_array), None)
-    found = []
-    for evaluation in earlier:
-        for _, given, other, swapped in sides:
-            if (recoding := _recoding(given, evaluation.predicted)) is not None:
-                found.append(Tie(evaluation, [recoding.get(it, it) for it in other], swapped, recoding))
-    # A perfect tree's predictions equal the labels, so the first argument can look like a prediction by chance.
-    plausible = [it for it in found if not it.swapped or it.evaluation.truth in (None, it.claimed_truth)]
-    return min(
-        plausible, key=lambda it: (it.swapped, bool(it.recoding), it.evaluation.prediction is None), default=None
-    )
-
-
-def _recoding(given: list[str], predicted: list[str]) -> dict[str, str] | None:
-    if given == predicted:
-        return {}
-    recoding = dict(zip(given, predicted, strict=True))
-    one_to_one = len(set(recoding.values())) == len(recoding) > 1
-    return recoding if one_to_one and [recoding[label] for label in given] == predicted else None
-
-
-def measure(call: MetricCall, tied: Tie) -> Iterator[Measurement]:
-    known = tied.evaluation.truth
-    differences = sum(a != b for a, b in zip(known, tied.claimed_truth, strict=True)) if known else 0
-    # One stray label is a slip in typing the data, not a comparison with the wrong rows.
-    evaluation = tied.evaluation if differences > 1 else tied.evaluation.with_truth(tied.claimed_truth)
-    as_called = Confusion.of(tied.claimed_truth, evaluation.predicted)
-    for name, reported, expected, detail in _values(call, tied, evaluation, as_called):
+def measure(call: MetricCall, subject: Subject) -> Iterator[Measurement]:
+    evaluation = subject.evaluation
+    if subject.has_the_labels:
+        evaluation = evaluation.with_truth(subject.claimed_truth)
+    as_called = Confusion.of(subject.claimed_truth, evaluation.predicted)
+    for name, reported, expected, detail in _values(call, subject, evaluation, as_called):
         diagnosis: Diagnosis = "right"
         if not _same(reported, expected):
-            diagnosis = "swapped" if tied.swapped and differences <= 1 else "wrong"
+            diagnosis = "swapped" if subject.swapped and subject.has_the_labels else "wrong"
         yield Measurement(name, reported, expected, diagnosis, call.cell, call.step, evaluation, detail)
 
 
 def _values(
-    call: MetricCall, tied: Tie, evaluation: Evaluation, as_called: Confusion
+    call: MetricCall, subject: Subject, evaluation: Evaluation, as_called: Confusion
 ) -> Iterator[tuple[str, Value, Value, str]]:
     confusion, order = evaluation.confusion, evaluation.order
-    labels = [tied.recoding.get(label, label) for label in call.labels]
+    labels = [subject.recoding.get(label, label) for label in call.labels]
     if call.name == "crosstab":  # Its axes carry their names, so either way round is right.
         yield "confusion_matrix", as_called.matrix(order), confusion.matrix(order), ""
     elif call.name == "confusion_matrix":
@@ -77,7 +40,7 @@ def _values(
         expected = confusion.average(call.name, call.average)
         if not _divides_by_zero(confusion):
             yield call.name, _finite(call.values[0]), expected, call.average
-        elif not tied.swapped:
+        elif not subject.swapped:
             yield call.name, _finite(call.values[0]), _finite(call.values[0]), call.average
     else:
         by_label = dict(zip(labels, call.values, strict=False))
@@ -85,7 +48,7 @@ def _values(
             by_label = {order[-1]: by_label[order[-1]]}
         for label, value in by_label.items():
             expected = confusion.rate(call.name, label)
-            undefined = expected == 0 and _divides_by_zero(confusion) and not tied.swapped
+            undefined = expected == 0 and _divides_by_zero(confusion) and not subject.swapped
             usual = len(order) == 2 and label == order[-1]
             yield call.name, _finite(value), _finite(value) if undefined else expected, "" if usual else label
 

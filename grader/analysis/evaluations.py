@@ -8,6 +8,7 @@ from typing import Literal
 
 import numpy as np
 
+from grader.analysis.budget import metered
 from grader.analysis.confusion import Confusion, Value
 from grader.analysis.matching import numbers
 from grader.analysis.models import Model
@@ -28,6 +29,8 @@ class Evaluation:
     rows: Ints | None = None
     prediction: int | None = None
     """None where the notebook never asked for these predictions as a whole."""
+    variables: tuple[str, ...] = ()
+    """The notebook's names for the model when it asked."""
 
     @cached_property
     def confusion(self) -> Confusion:
@@ -44,7 +47,13 @@ class Evaluation:
         return sorted(labels, key=lambda label: (classes[label] == data.dataset.positive, classes[label]))
 
     def value(self, name: str) -> Value:
-        return self.confusion.value(name, self.order)
+        if name not in self._values:
+            self._values[name] = self.confusion.value(name, self.order)
+        return self._values[name]
+
+    @cached_property
+    def _values(self) -> dict[str, Value]:
+        return {}
 
     def with_truth(self, truth: list[str]) -> "Evaluation":
         return self if truth == self.truth else replace(self, truth=truth)
@@ -67,10 +76,10 @@ class Measurement:
 
 def evaluations(evidence: Evidence, models: dict[int, Model]) -> list[Evaluation]:
     """In the order they became possible."""
-    found = [_on_training_rows(model) for model in models.values() if model.fit.tree and model.visits]
+    found = [_on_training_rows(model) for model in metered(models.values()) if model.fit.tree and model.visits]
     tables = evidence.tables
     row_by_row: dict[Model, list[Evaluation]] = defaultdict(list)
-    for prediction in evidence.predictions:
+    for prediction in metered(evidence.predictions):
         found.append(_of_prediction(prediction, tables[prediction.table], models[prediction.fit]))
         if len(prediction.labels) == 1:
             row_by_row[found[-1].model].append(found[-1])
@@ -100,7 +109,9 @@ def _on_training_rows(model: Model) -> Evaluation:
 
 def _of_prediction(prediction: Prediction, table: Table, model: Model) -> Evaluation:
     data = model.match
-    unknown = Evaluation(model, prediction.step, prediction.labels, None, "unknown", None, prediction.id)
+    unknown = Evaluation(
+        model, prediction.step, prediction.labels, None, "unknown", None, prediction.id, tuple(prediction.variables)
+    )
     if table.id == model.table.id or table.columns == model.table.columns:
         return replace(unknown, truth=model.fit.labels, scope="training", rows=data.rows if data else None)
     if not data or data.labelling.kind != "target":

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from grader.analysis.budget import metered
 from grader.analysis.columns import Encoding
 from grader.analysis.models import Model
-from grader.analysis.observations import Observation, unsure
+from grader.analysis.observations import Observation, unchecked
+from grader.analysis.run_checks import Incidents
 from grader.analysis.task import Attribute, Task, mentioned, words
 from grader.evidence import Drawing, Evidence
 from grader.notebook import Notebook
@@ -22,17 +24,21 @@ def drawings_of(model: Model, evidence: Evidence) -> list[Drawing]:
 
 
 def check_figure(
-    model: Model, models: dict[int, Model], evidence: Evidence, notebook: Notebook, task: Task
+    model: Model, models: dict[int, Model], evidence: Evidence, notebook: Notebook, incidents: Incidents, task: Task
 ) -> list[Observation]:
     if drawings := drawings_of(model, evidence):
         # A drawing that was corrected later costs nothing.
-        checked = [list(_check_names(drawing, model, task)) for drawing in reversed(drawings)]
+        checked = [list(_check_names(drawing, model, task)) for drawing in metered(reversed(drawings))]
         return min(checked, key=lambda found: (sum(not each.free for each in found), len(found)))
-    later_failures = [failure for failure in evidence.failures if failure.step > model.fit.step]
-    if any(DRAWING_CALLS & set(failure.blocked_calls) for failure in later_failures):
-        return []  # The failure is the cause, and is reported itself.
-    if cell := next((cell for cell in notebook.code_cells if _DRAWS_OTHERWISE.search(cell.source)), None):
-        return [unsure("figure-unchecked", cell.number)]
+    blockage = incidents.blocking(DRAWING_CALLS, model.fit.step)
+    if blockage and blockage.is_excused:
+        return [unchecked("figure-unchecked", "no-figure", blockage.cause.cell, "blocked")]
+    unrecorded = {note.cell for note in evidence.notes("unrecorded") if note.subject in ("", *DRAWING_CALLS)}
+    for cell in notebook.code_cells:
+        if cell.saved.ran_cleanly and (cell.number in unrecorded or _DRAWS_OTHERWISE.search(cell.source)):
+            return [unchecked("figure-unchecked", "no-figure", cell.number)]
+    if blockage:
+        return [Observation("no-figure", blockage.cause.cell, variant="blocked", caused_by=blockage.cause)]
     for drawing in evidence.drawings:
         shown = models[drawing.fit].fit if drawing.fit is not None else None
         if drawing.step > model.fit.step and shown and shown.step < model.fit.step:

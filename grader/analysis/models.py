@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from grader.analysis import structure
+from grader.analysis.budget import metered
 from grader.analysis.matching import Match, match, numbers
 from grader.analysis.task import Dataset, Floats, Task
 from grader.analysis.verification import Fault, verify
@@ -79,7 +80,7 @@ class Model:
 
     @property
     def is_tampered(self) -> bool:
-        """A fault counts only in a tree that was edited: in any other, the verifier is as likely to be wrong."""
+        """A fault is the student's only in a tree that was seen to be edited. Any other leaves the tree unverified."""
         return not self.visits or (self.tree.edited and self.fault is not None)
 
     def is_same_tree_as(self, other: "Model") -> bool:
@@ -89,7 +90,7 @@ class Model:
 def recognise(evidence: Evidence, task: Task | None) -> dict[int, Model]:
     """Every model by its id."""
     tables, models = evidence.tables, {}
-    for fit in evidence.fits:
+    for fit in metered(evidence.fits):
         table = tables[fit.table]
         found = _match_either(_Input(table, fit), task.dataset, task.lecture) if task else (None, False)
         models[fit.id] = Model(fit, table, *found)

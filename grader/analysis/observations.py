@@ -1,7 +1,7 @@
 """Findings before they have points or words."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from grader.analysis.task import Text
 from grader.errors import UnreadableError
@@ -30,11 +30,29 @@ class Observation:
     review: bool = False
     only_if_charged: bool = False
     """Concerns something optional, so it is shown only where the rubric gives that points."""
+    might_be: str = ""
+    """The mistake that could not be ruled out. What it would cost is pending."""
+    is_suspected: bool = False
+    """It looks like a mistake, but the saved notebook speaks against that. What it would cost is pending."""
+    caused_by: "Observation | None" = None
+    """The failure that kept this from running. It costs only what that has not cost already."""
 
 
 def unsure(code: str, cell: int | None = None, variant: str = "", **details: Detail) -> Observation:
-    """Deduct nothing, and ask the instructor to look."""
+    """A doubt that no points depend on. The instructor is asked to look."""
     return Observation(code, cell, details, variant, free=True, review=True)
+
+
+def unchecked(code: str, might_be: str, cell: int | None = None, variant: str = "", **details: Detail) -> Observation:
+    return Observation(code, cell, details, variant, free=True, review=True, might_be=might_be)
+
+
+def as_unchecked(mistake: Observation) -> Observation:
+    return replace(mistake, free=True, review=True, might_be=mistake.code)
+
+
+def as_suspected(mistake: Observation) -> Observation:
+    return mistake if mistake.free else replace(mistake, review=True, is_suspected=True)
 
 
 def unreadable(error: UnreadableError) -> Observation:

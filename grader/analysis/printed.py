@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from grader.analysis.budget import metered
 from grader.analysis.confusion import Matrix
 from grader.evidence import Evidence
 
@@ -40,6 +41,8 @@ _PLAIN_WORDS = re.compile(
     r"|(?<![a-z])(?:the|a|my|of|on|for|is|was|by|hand|manual|decision|tree|dt|model|train|training|test|testing"
     r"|validation|data|set|score|overall|total|rate|classifier|classification|prediction)(?![a-z])|[\W\d_]"
 )
+_OUTPUT_WORDS = re.compile(r"混同行列|confusion[ _]matrix|array|support|macro|weighted|avg")
+_ONE_MINUS = re.compile(r"(?<![\d.])1(?:\.0|00%?)?\s*[-−]\s*$")
 _SPLIT_OF_A_TREE = re.compile(r"<=|\|--- ")
 _LONGEST_LINE = 500
 _LONGEST_OUTPUT = 100_000
@@ -78,12 +81,17 @@ class Printed:
     context: str = ""
     """The line's words that do not merely restate "the tree's figure on these rows"."""
     is_about_something_else: bool = False
+    line: str = ""
+    is_prose: bool = False
+    """The sentence goes on after the figure."""
+    has_heading: bool = False
+    """Words on a line above say what follows."""
 
 
 def printed_texts(evidence: Evidence) -> Iterator[tuple[int, int, str]]:
     """The cell, step and normalised text of each output. Cells that print piecemeal are joined up to a line end."""
     pending, pending_cell = "", 0
-    for output in evidence.outputs:
+    for output in metered(evidence.outputs):
         text = normalised((output.data.get("text/markdown") or output.data.get("text/plain", ""))[:_LONGEST_OUTPUT])
         if output.kind == "stdout":
             text = (pending if pending_cell == output.cell else "") + text
@@ -115,8 +123,10 @@ def numbers_in(text: str) -> list[Shown]:
 
 def find_rates(text: str) -> Iterator[Printed]:
     lines = [line for line in text.splitlines() if line.strip() and len(line) <= _LONGEST_LINE]
+    has_heading = False
     for line, next_line in zip(lines, [*lines[1:], ""], strict=False):
         labels = _merged_labels(line)
+        has_heading |= not labels and not is_bare(line)
         if not labels or _SPLIT_OF_A_TREE.search(line):
             continue
         ends = [label.start for label in labels[1:]] + [len(line)]
@@ -129,7 +139,26 @@ def find_rates(text: str) -> Iterator[Printed]:
                 around = _LABEL.sub("", line[: labels[0].start] + tail)
                 context = _PLAIN_WORDS.sub("", _COUNT_LABEL.sub("", around))
                 elsewhere = bool(_ABOUT_SOMETHING_ELSE.search(around))
-                yield Printed(label.names, line[label.start : label.end], tuple(numbers), None, context, elsewhere)
+                yield Printed(
+                    label.names, line[label.start : label.end], tuple(numbers), None, context,
+                    elsewhere or bool(_ONE_MINUS.search(line[: label.start])), line,
+                    is_prose=not is_bare(re.split(r"\d", tail)[-1]), has_heading=has_heading,
+                )  # fmt: skip
+
+
+def has_a_label(text: str) -> bool:
+    return bool(_LABEL.search(text))
+
+
+def names_a_matrix(text: str) -> bool:
+    return bool(
+        _COUNT_LABEL.search(text) or re.search(r"混同行列|混合行列|confusion_?matrix|(?:true|false)(?:pos|neg)", text)
+    )
+
+
+def is_bare(text: str) -> bool:
+    """Whether it holds only figures, the names of metrics, and words that restate them."""
+    return not _PLAIN_WORDS.sub("", _OUTPUT_WORDS.sub("", _COUNT_LABEL.sub("", _LABEL.sub("", text))))
 
 
 def _spread_out(values: list[list[Shown]], next_line: str) -> list[list[Shown]]:

@@ -1,18 +1,19 @@
 """Judges metrics that were computed by hand. A value is called wrong only when it can be nothing else."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import islice
-from statistics import fmean
-from typing import cast
 
+from grader.analysis.budget import metered
+from grader.analysis.claims import Claim, claim_of, evaluation_meant
 from grader.analysis.confusion import RATES, Value
 from grader.analysis.evaluations import Diagnosis, Evaluation, Measurement
 from grader.analysis.printed import Printed, find_matrices, find_rates, normalised, numbers_in, printed_texts
-from grader.analysis.provenance import Provenance, Source
+from grader.analysis.provenance import Provenance
+from grader.analysis.returned_figures import UNNAMED, ReturnedFigures
 from grader.analysis.task import Task
 from grader.evidence import Evidence
 from grader.notebook import Cell
@@ -21,6 +22,8 @@ _COARSE_ROUNDING = re.compile(r"round\((?![^\n]{0,200},\s*[2-9]\s*\))|\.[01]f|\.
 _F1_FROM_ROUNDED_RATES = 0.006
 _MOST_FIGURES = 500
 _MOST_EVALUATIONS = 200
+_MOST_NEIGHBOURS = 20
+_LONGEST_SAVED_TEXT = 20_000
 
 _Reading = Callable[[str], Value]
 """One way of counting, which gives each metric by its name."""
@@ -33,6 +36,11 @@ class _Figure:
     step: int
 
 
+def _counts_of(evaluation: Evaluation) -> object:
+    counts = frozenset(evaluation.confusion.counts.items()) if evaluation.truth else len(evaluation.predicted)
+    return counts, evaluation.variables, evaluation.prediction is None, evaluation.model.is_task_tree
+
+
 class PrintedMetrics:
     def __init__(
         self, evidence: Evidence, cells_as_run: list[Cell], evaluations: Sequence[Evaluation], task: Task | None
@@ -41,8 +49,10 @@ class PrintedMetrics:
         self._cells = {cell.number: cell for cell in cells_as_run}
         self._evaluations = evaluations
         self._rounds_coarsely = any(_COARSE_ROUNDING.search(cell.source) for cell in cells_as_run)
-        self._figures = list(islice(self._find(), _MOST_FIGURES))
-        self._computed = list(self._computed_elsewhere())
+        self._figures = sorted(islice(self._find(), _MOST_FIGURES), key=lambda figure: figure.step)
+        self._label_counts = Counter((figure.cell, figure.printed.names) for figure in self._figures)
+        self._returned = ReturnedFigures(evidence, evaluations)
+        self._by_hand: dict[int, list[Printed]] = defaultdict(list)
 
     @cached_property
     def _provenance(self) -> Provenance:
@@ -50,42 +60,31 @@ class PrintedMetrics:
 
     def measure(self) -> Iterator[Measurement]:
         # In these cells, the tree that a figure describes may not have been recorded.
-        capped = {note.cell for note in self._evidence.notes("evidence-capped")}
-        for figure in (figure for figure in self._figures if figure.cell not in capped):
-            earlier = [it for it in reversed(self._evaluations) if it.step < figure.step][:_MOST_EVALUATIONS]
-            if earlier and not self._repeats_a_call(figure) and (measurement := self._judge(figure, earlier)):
+        capped = {note.cell for kind in ("evidence-capped", "unrecorded") for note in self._evidence.notes(kind)}
+        figures = [it for it in metered(self._figures) if it.cell not in capped and not self._repeats_a_call(it)]
+        for figure in figures:
+            self._by_hand[figure.cell].append(figure.printed)
+        # Of evaluations with the same counts, the latest stands for all.
+        distinct: dict[object, Evaluation] = {}
+        waiting = deque(self._evaluations)
+        for figure in metered(figures):
+            while waiting and waiting[0].step < figure.step:
+                evaluation = waiting.popleft()
+                distinct.pop(_counts_of(evaluation), None)
+                distinct[_counts_of(evaluation)] = evaluation
+            earlier = list(islice(reversed(distinct.values()), _MOST_EVALUATIONS))
+            if earlier and (measurement := self._judge(figure, earlier)):
                 yield measurement
 
     def _find(self) -> Iterator[_Figure]:
-        by_cell: dict[int, tuple[int, str]] = {}
+        by_cell: dict[int, list[str]] = defaultdict(list)
+        last_steps = {}
         for cell, step, text in printed_texts(self._evidence):
             yield from (_Figure(printed, cell, step) for printed in find_rates(text))
-            by_cell[cell] = step, by_cell.get(cell, (0, ""))[1] + text + "\n"
-        for cell, (step, text) in by_cell.items():
-            yield from (_Figure(printed, cell, step) for printed in find_matrices(text))
-
-    def _computed_elsewhere(self) -> Iterator[tuple[str, int, float]]:
-        """The name ("" if it has none), step and value of each figure that a library returned, and of their means."""
-        by_cell = defaultdict(list)
-        for call in self._evidence.metric_calls:
-            if call.name in ("accuracy", *RATES):
-                yield from ((call.name, call.step, value) for value in call.values)
-                by_cell[call.cell, call.name].append(call)
-        for calls in (calls for calls in by_cell.values() if len(calls) > 2):
-            values = [call.values[0] for call in calls]
-            yield from (("", calls[0].step, fmean(part)) for part in (values, values[::2], values[1::2]))
-        yield from self._means_over_own_folds()
-        for scores in self._evidence.other_scores:
-            yield from (("", scores.step, value) for value in scores.values)
-
-    def _means_over_own_folds(self) -> Iterator[tuple[str, int, float]]:
-        by_cell = defaultdict(list)
-        for it in self._evaluations:
-            if it.prediction and it.truth:
-                by_cell[it.model.fit.cell, it.scope].append(it)
-        for folds in (folds for folds in by_cell.values() if len({it.model for it in folds}) > 1):
-            for name in ("accuracy", *RATES):
-                yield "", folds[0].step, fmean(cast(float, it.value(name)) for it in folds)
+            by_cell[cell].append(text)
+            last_steps[cell] = step
+        for cell, texts in by_cell.items():
+            yield from (_Figure(printed, cell, last_steps[cell]) for printed in find_matrices("\n".join(texts)))
 
     def _shows(self, printed: Printed, name: str, expected: Value) -> bool:
         if isinstance(expected, list):
@@ -100,12 +99,16 @@ class PrintedMetrics:
         printed = figure.printed
         if printed.matrix and not printed.label:
             flat = [count for row in printed.matrix for count in row]
-            return any(call.values == flat for call in self._evidence.metric_calls)
+            return tuple(flat) in self._returned.matrices
         return self._was_returned(figure, printed.names)
 
     def _was_returned(self, figure: _Figure, names: Sequence[str]) -> bool:
-        earlier = ((name, value) for name, step, value in self._computed if step < figure.step and name in names)
-        return any(self._shows(figure.printed, name, value) for name, value in earlier)
+        return any(
+            self._shows(figure.printed, name, value)
+            for name in names
+            for number in figure.printed.numbers
+            for value in self._returned.near(name, number, figure.step)
+        )
 
     def _judge(self, figure: _Figure, earlier: list[Evaluation]) -> Measurement | None:
         printed = figure.printed
@@ -117,20 +120,26 @@ class PrintedMetrics:
                 for detail, expected in self._right_values(figure, name, evaluation):
                     if self._shows(printed, name, expected):
                         return self._measurement(figure, name, evaluation, "right", expected, detail)
-        if self._was_returned(figure, [""]):
+        if self._was_returned(figure, [UNNAMED]):
             return None
-        # A single made-up row is not what a metric describes.
-        several = [evaluation for evaluation in earlier if len(evaluation.predicted) > 1] or earlier
-        latest = next((it for it in several if it.prediction and it.model is several[0].model), several[0])
-        if not latest.model.fit.tree:
+        sources = self._provenance.of(figure.cell, printed)
+        meant = evaluation_meant(sources, earlier)
+        if meant is None or not meant.model.fit.tree:
             return None
-        if not latest.truth:
-            return self._measurement(figure, printed.names[0], latest, "unsure", None)
-        return self._diagnose(figure, latest)
+        claim = claim_of(printed, sources, meant)
+        if claim is Claim.NONE:
+            return None
+        if not meant.truth:
+            return self._measurement(figure, printed.names[0], meant, "unsure", None)
+        return None if self._is_an_error_rate(printed, meant) else self._diagnose(figure, meant, claim)
+
+    def _is_an_error_rate(self, printed: Printed, evaluation: Evaluation) -> bool:
+        values = ((name, evaluation.value(name)) for name in printed.names if printed.context)
+        return any(isinstance(value, float) and self._shows(printed, name, 1 - value) for name, value in values)
 
     def _right_values(self, figure: _Figure, name: str, evaluation: Evaluation) -> Iterator[tuple[str, Value]]:
         printed, confusion, order = figure.printed, evaluation.confusion, evaluation.order
-        yield "", confusion.value(name, order)
+        yield "", evaluation.value(name)
         if name in RATES:
             # Two classes have a usual positive one, so another reading needs a word that announces it.
             if len(order) > 2 or printed.context or self._is_repeated(figure):
@@ -142,14 +151,14 @@ class PrintedMetrics:
 
     def _is_repeated(self, figure: _Figure) -> bool:
         """The same label twice in a cell, as in a loop over the classes."""
-        return sum(it.cell == figure.cell and it.printed.names == figure.printed.names for it in self._figures) > 1
+        return self._label_counts[figure.cell, figure.printed.names] > 1
 
-    def _diagnose(self, figure: _Figure, evaluation: Evaluation) -> Measurement:
+    def _diagnose(self, figure: _Figure, evaluation: Evaluation, claim: Claim) -> Measurement:
         printed, name = figure.printed, figure.printed.names[0]
         expected = evaluation.value(name)
         readings = self._misreadings(evaluation)
         fitting = [kind for kind, reading in readings.items() if self._explains(reading, printed)]
-        neighbours = [it.printed for it in self._figures if it.cell == figure.cell and not self._repeats_a_call(it)]
+        neighbours = self._by_hand[figure.cell][:_MOST_NEIGHBOURS]
         consistent = [kind for kind in fitting if all(self._explains(readings[kind], it) for it in neighbours)]
         diagnosis: Diagnosis
         if "handout" in consistent or fitting == ["handout"]:
@@ -160,7 +169,7 @@ class PrintedMetrics:
             diagnosis = "swapped"
         elif printed.label == "precision" and self._was_returned(figure, ["accuracy"]):
             diagnosis = "mislabelled"  # 精度 translates to either word.
-        elif "unsure" in consistent or not self._is_surely_about(figure, evaluation):
+        elif "unsure" in consistent or not self._is_surely_about(figure, evaluation, claim):
             diagnosis = "unsure"
         else:
             diagnosis = "exchanged" if "exchanged" in consistent else "wrong"
@@ -185,17 +194,15 @@ class PrintedMetrics:
         calls = (call for call in self._evidence.metric_calls if call.name == "confusion_matrix")
         return any(call.step < figure.step and call.first == evaluation.predicted for call in calls)
 
-    def _is_surely_about(self, figure: _Figure, evaluation: Evaluation) -> bool:
-        source = self._provenance.of(figure.cell, figure.printed.label)
-        if figure.printed.context or source is Source.OTHER:
-            return False
+    def _is_surely_about(self, figure: _Figure, evaluation: Evaluation, claim: Claim) -> bool:
         fit = evaluation.model.fit
-        if source is Source.TYPED:
+        if claim is Claim.TYPED:
             # Numbers copied from an earlier run were right for that run's random choices.
             return not fit.after_chance and evaluation.model.tree.seeded
-        saved = numbers_in(normalised(self._cells[figure.cell].saved.text))
-        unchanged = all(number in saved for number in figure.printed.numbers)
-        return not (fit.after_chance and evaluation.scope != "training" and unchanged)
+        if claim is Claim.COMPUTED and fit.after_chance and evaluation.scope != "training":
+            saved = numbers_in(normalised(self._cells[figure.cell].saved.text[:_LONGEST_SAVED_TEXT]))
+            return not all(number in saved for number in figure.printed.numbers)
+        return claim is Claim.COMPUTED
 
     def _measurement(
         self,

@@ -49,6 +49,8 @@ def compare(model: Model, references: Sequence[Reference]) -> tuple[Verdict, Ref
     closest = max(references, key=lambda reference: _likeness(model, reference), default=None)
     if not model.is_valid_for_task:
         return "invalid", closest
+    if model.fault:
+        return "unverified", closest
     if closest and closest.partition == model.partition:
         return "identical", closest
     tied = next((reference for reference in references if _differs_only_through_ties(model, reference)), None)
@@ -73,7 +75,7 @@ def _differs_only_through_ties(model: Model, reference: Reference) -> bool:
         and rows_digest(data.rows) == rows_digest(np.array(reference.rows))
     )
     altered = data.labelling.mistyped or any(len(it.mistyped) for it in data.encodings if it)
-    if not same_setup or altered or model.fault or not searches_exhaustively(settings, model.X.shape[1]):
+    if not same_setup or altered or not searches_exhaustively(settings, model.X.shape[1]):
         return False
     their_row = {row: position for position, row in enumerate(reference.rows)}
     theirs = np.array(reference.X)[[their_row[row] for row in data.rows.tolist()]]

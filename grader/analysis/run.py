@@ -1,25 +1,21 @@
 """The analysis of one run: which trees could be the answer, and what is to be said if each of them is."""
 
-import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import takewhile
 
 from grader.analysis import figure_checks, lecture_checks, metric_checks, run_checks, saved_checks
+from grader.analysis.candidates import candidates
 from grader.analysis.evaluations import Evaluation, Measurement, evaluations
 from grader.analysis.generalisation import Generalisation, check_overfitting, generalisation
+from grader.analysis.missing_tree import MissingTree, unrecorded_tree
 from grader.analysis.models import Model, recognise
-from grader.analysis.observations import Observation, number_text, unsure
+from grader.analysis.observations import Observation, as_suspected, as_unchecked, unchecked, unsure
+from grader.analysis.required_metrics import check_required
 from grader.analysis.task import Task
 from grader.analysis.tree_checks import check_tree
-from grader.evidence import Evidence
+from grader.evidence import AnyEvent, Drawing, Evidence, Fit, MetricCall, Prediction
 from grader.notebook import Cell, Notebook
-
-_MOST_CANDIDATES = 60
-_MOSTLY = 0.7
-_RECURSION = re.compile(r"^([ \t]*)def (\w+)\(.*\n(?:\1[ \t].*\n|\n){0,80}?\1[ \t].*\b\2\(", re.M)
 
 
 @dataclass(frozen=True)
@@ -28,6 +24,22 @@ class Run:
     cells_as_run: list[Cell]
     evidence: Evidence
     task: Task | None
+    is_abridged: bool = False
+    """There was too much to analyse in time, so most fits and all metrics were left out."""
+
+    def abridged(self, most_trees: int) -> "Run":
+        """With only the last few trees: those that were drawn, if any were."""
+        drawn = {drawing.fit for drawing in self.evidence.drawings}
+        trees = [fit.id for fit in self.evidence.fits if fit.tree]
+        kept = ([fit for fit in trees if fit in drawn] or trees)[::-1][:most_trees]
+        events: list[AnyEvent] = [
+            event
+            for event in self.evidence.events
+            if not isinstance(event, Prediction | MetricCall)
+            and not (isinstance(event, Fit) and event.id not in kept)
+            and not (isinstance(event, Drawing) and event.fit not in kept)
+        ]
+        return Run(self.notebook, self.cells_as_run, Evidence(events=events), self.task, is_abridged=True)
 
     @cached_property
     def models(self) -> dict[int, Model]:
@@ -39,10 +51,12 @@ class Run:
 
     @cached_property
     def measurements(self) -> list[Measurement]:
+        if self.is_abridged:
+            return []
         return metric_checks.measurements(self.evidence, self.cells_as_run, self.evaluations, self.task)
 
     @cached_property
-    def incidents(self) -> list[run_checks.Incident]:
+    def incidents(self) -> run_checks.Incidents:
         return run_checks.incidents(self.evidence, self.notebook)
 
     @cached_property
@@ -54,19 +68,8 @@ class Run:
         lecture = self.task and self.task.lecture
         return lecture_checks.lecture_steps(lecture, self.models, self.evidence) if lecture else []
 
-    def candidates(self) -> list[Model]:
-        return self.most_prominent(self.task_trees)[:_MOST_CANDIDATES]
-
-    def most_prominent(self, trees: list[Model]) -> list[Model]:
-        """Those that were drawn; failing those, used; failing those, fitted. Latest first."""
-        drawn = {drawing.fit for drawing in self.evidence.drawings}
-        used = {prediction.fit for prediction in self.evidence.predictions}
-        ranks = {
-            model: (2, True) if model.fit.id in drawn else (not model.fit.in_fold, model.fit.id in used)
-            for model in trees
-        }
-        top = max(ranks.values(), default=None)
-        return [model for model in reversed(trees) if ranks[model] == top]
+    def candidates(self, task: Task) -> list[Model]:
+        return candidates(self.task_trees, self.evidence, task)
 
     def generalisation(self, model: Model) -> Generalisation | None:
         wanted = self.task and self.task.estimates_held_out_accuracy and model.is_valid_for_task
@@ -79,18 +82,16 @@ class Run:
         return {}
 
     def observations_without_task(self) -> list[Observation]:
-        return [
-            *(incident.observation for incident in self.incidents),
-            *metric_checks.check_metrics(self.measurements, None),
-            *self._remarks,
-        ]
+        return [*self.incidents.observations, *metric_checks.check_metrics(self.measurements, None), *self._remarks]
 
     def observations(self, graded: Model | None, task: Task) -> list[Observation]:
-        found = list(self._about_tree(graded, task) if graded else self._without_tree(task))
-        found += saved_checks.check_saved_trees(self.models, self.evidence, self.notebook, has_tree=bool(graded))
-        if task.lecture:
-            found += lecture_checks.check_lecture(task.lecture, self.lecture_steps, self.evidence, self.notebook)
-        return found + self._remarks
+        saved_trees: list[Observation] = []
+        if not self.is_abridged:
+            saved_trees += saved_checks.check_saved_trees(
+                self.models, self.evidence, self.notebook, has_tree=bool(graded)
+            )
+        found = list(self._about_tree(graded, task) if graded else self._without_tree(task, bool(saved_trees)))
+        return [*found, *saved_trees, *self._about_lecture(task), *self._remarks]
 
     @cached_property
     def _remarks(self) -> list[Observation]:
@@ -100,57 +101,57 @@ class Run:
         ]
 
     def _about_tree(self, graded: Model, task: Task) -> Iterator[Observation]:
-        yield from check_tree(graded, task)
-        yield from figure_checks.check_figure(graded, self.models, self.evidence, self.notebook, task)
-        if graded.is_valid_for_task and graded.tree.classes:
-            yield from metric_checks.check_metrics(self.measurements, graded)
-            yield from metric_checks.check_required(task, graded, self.measurements, self.evaluations, self.evidence)
-        elif not graded.tree.edited:
-            better = [model for model in self.task_trees if model.is_valid_for_task and model.tree.classes]
-            yield from (unsure("better-tree", model.fit.cell) for model in better[-1:])
+        rivals = [] if graded.is_valid_for_task or graded.tree.edited else self._valid_trees()
+        yield from (unsure("better-tree", model.fit.cell) for model in rivals[-1:])
+        may_not_be_the_answer = bool(rivals) or self._may_lack_the_real_tree(graded)
+        for observation in check_tree(graded, task):
+            yield as_suspected(observation) if may_not_be_the_answer else observation
+        yield from figure_checks.check_figure(graded, self.models, self.evidence, self.notebook, self.incidents, task)
+        yield from self._about_metrics(graded, task)
         if estimate := self.generalisation(graded):
             yield from check_overfitting(estimate, graded.fit.cell)
-        yield from (incident.observation for incident in self.incidents)
+        yield from self.incidents.observations
         yield from saved_checks.check_outputs_saved(graded, self.evidence, self.notebook)
 
-    def _without_tree(self, task: Task) -> Iterator[Observation]:
-        """Say why there is no tree. A failure that kept the tree from being fitted is not charged a second time."""
-        blocking = [incident for incident in self.incidents if "fit" in incident.blocked_calls]
-        others = [model for model in self.models.values() if model.match]
-        strangers = [it for it in self.models.values() if it.fit.tree and not it.is_on_lecture_data]
-        probe_failures = [note for note in self.evidence.notes("evidence-capped") if note.subject]
-        wanted_a_tree = "DecisionTree" in self.notebook.code
-        excused = [incident.observation.cell for incident in blocking if incident.is_the_graders_fault]
-        excused += [note.cell for note in probe_failures]
-        if excused and wanted_a_tree:
-            yield unsure("tree-unchecked", excused[0])
-        elif others and not (blocking and wanted_a_tree):
-            yield Observation("wrong-estimator", others[-1].fit.cell, {"estimator": others[-1].fit.estimator})
-        elif blocking:
-            cause = blocking[-1].observation
-            yield Observation("no-tree", cause.cell, variant="blocked", review=cause.review)
-        elif strangers and self._may_be_the_assignments(strangers[-1], task):
-            yield unsure("tree-unchecked", strangers[-1].fit.cell, "unrecognised")
-        elif strangers:
-            rows = str(strangers[-1].table.size)
-            yield Observation("no-tree", strangers[-1].fit.cell, {"rows": rows}, "other-data", review=True)
+    def _valid_trees(self) -> list[Model]:
+        return [model for model in self.task_trees if model.is_valid_for_task and model.tree.classes]
+
+    def _may_lack_the_real_tree(self, graded: Model) -> bool:
+        """A later fit, or a step that prepared this one's data, ran on Colab and could not run here."""
+        later = self.incidents.blocking({"fit"}, graded.fit.step)
+        is_stale = any(note.cell == graded.fit.cell for note in self.evidence.notes("stale-data"))
+        if (later and later.is_excused) or (is_stale and self.notebook.cell(graded.fit.cell).saved.ran_cleanly):
+            return True
+        return self.is_abridged or unrecorded_tree(self.evidence, self.notebook) is not None
+
+    def _about_metrics(self, graded: Model, task: Task) -> Iterator[Observation]:
+        if self.is_abridged:
+            yield unchecked("too-much-to-check", "metric-wrong")
+            for name in task.required_metrics:
+                yield unchecked("metric-unchecked", "metric-missing", metric=name)
+            return
+        if graded.is_valid_for_task and graded.tree.classes:
+            yield from metric_checks.check_metrics(self.measurements, graded)
+        yield from check_required(task, graded, self.measurements, self.evaluations, self.evidence, self.incidents)
+
+    def _without_tree(self, task: Task, has_saved_tree: bool) -> Iterator[Observation]:
+        """The failure that kept the tree from being fitted is not charged a second time."""
+        if self.is_abridged:
+            missing = unchecked("too-much-to-check", "no-tree")
         else:
-            cell = max((model.fit.cell for model in self.models.values() if model.is_on_lecture_data), default=None)
-            yield Observation("no-tree", cell, variant="lecture" if cell else "", review=self._may_hide_a_tree())
-        for incident in self.incidents:
-            follows = "fit" in incident.blocked_calls or incident.blocked_calls & figure_checks.DRAWING_CALLS
-            yield replace(incident.observation, free=True) if follows else incident.observation
+            models = list(self.models.values())
+            missing = MissingTree(
+                self.notebook, self.evidence, models, self.incidents, task, has_saved_tree
+            ).observation()
+        yield replace(missing, caused_by=None)
+        needs_the_tree = {"fit", *figure_checks.DRAWING_CALLS}
+        part_of_it = [missing.caused_by, *(it.cause for it in self.incidents.blockages if it.calls & needs_the_tree)]
+        for observation in self.incidents.observations:
+            is_part = any(observation is cause for cause in part_of_it)
+            yield replace(observation, free=True, is_suspected=False) if is_part else observation
 
-    def _may_be_the_assignments(self, model: Model, task: Task) -> bool:
-        """Shuffling and recoding can hide a small table. It was typed in earlier, and this one has its classes."""
-        dataset, counts = task.dataset, Counter(model.fit.labels)
-        code = " ".join(cell.source for cell in takewhile(lambda it: it.number != model.fit.cell, self.cells_as_run))
-        typed = set(re.findall(r"[\d.]+", f"{code} {self.notebook.cell(model.fit.cell).source}"))
-        values = [number_text(value) for it in dataset.attributes if not it.is_discrete for value in it.distinct]
-        was_typed = sum(value in typed for value in values) > _MOSTLY * len(values)
-        fits_inside = len(counts) == len(dataset.target.levels) and 1 / 3 <= counts.total() / dataset.size <= 2
-        return was_typed and fits_inside
-
-    def _may_hide_a_tree(self) -> bool:
-        """A tree that was only cross-validated, or grown by the student's own recursion, is for a person to judge."""
-        return bool(self.evidence.other_scores or _RECURSION.search(self.notebook.code))
+    def _about_lecture(self, task: Task) -> Iterator[Observation]:
+        if task.lecture:
+            may_have_run = self.is_abridged or any(it.is_excused and it.calls for it in self.incidents.blockages)
+            for found in lecture_checks.check_lecture(task.lecture, self.lecture_steps, self.evidence, self.notebook):
+                yield as_unchecked(found) if may_have_run and found.only_if_charged else found

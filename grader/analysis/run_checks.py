@@ -1,11 +1,13 @@
-"""What went wrong while the notebook ran, and whose fault it was."""
+"""What went wrong while the notebook ran, whose fault it was, and what it kept from running."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 from grader.analysis import advice
-from grader.analysis.observations import Observation, unsure
+from grader.analysis.observations import Observation, as_suspected, unsure
 from grader.evidence import Evidence, Failure
+from grader.execution.environment import COLAB_EXTRA
 from grader.notebook import Notebook
 
 # Import names on Colab's image that a course like this meets. Others are excused by their saved outputs.
@@ -24,60 +26,100 @@ _LIMITS = {
     "disk": "disk-limit",
 }
 _OUT_OF_REACH = {"file": "missing-data", "network": "needs-network", "denied": "blocked"}
-_ALWAYS_THE_CODE = ("NameError", "SyntaxError", "IndentationError", "TabError", "ImportError", "ModuleNotFoundError")
+_ERRORS_OF_VALUES = ("ValueError", "IndexError", "KeyError", "ZeroDivisionError", "AssertionError", "StopIteration")
 
 
 @dataclass(frozen=True)
-class Incident:
-    """A first failure together with those that follow from it."""
+class Blockage:
+    """Calls that were not made, because of a failure in their cell or above it."""
 
-    observation: Observation
-    blocked_calls: frozenset[str]
+    calls: frozenset[str]
     step: int
+    cause: Observation
+    ran_on_colab: bool
+    """The saved notebook shows that the cell which holds them ran without an error."""
 
     @property
-    def is_the_graders_fault(self) -> bool:
-        return self.observation.code in ("needs-input", "missing-on-grader", "blocked", "chance-error")
+    def is_excused(self) -> bool:
+        return self.ran_on_colab and (self.cause.free or self.cause.is_suspected)
 
 
-def incidents(evidence: Evidence, notebook: Notebook) -> list[Incident]:
-    failures = evidence.failures
-    found: dict[tuple[str, int, str], Incident] = {}
-    for failure in failures:
-        follows = failure.cause is not None and any(it.cell == failure.cause and it.cause is None for it in failures)
-        if follows or failure.kind == "self-check":
-            continue
-        followers = [it for it in failures if it.cause == failure.cell]
-        observation = _observe(failure, evidence, notebook)
-        if cells := sorted({it.cell for it in followers} - {failure.cell}):
+@dataclass(frozen=True)
+class Incidents:
+    observations: list[Observation]
+    """One for each first failure. Those that follow from it are only listed there."""
+    blockages: list[Blockage]
+
+    def blocking(self, calls: Collection[str], after_step: int = -1) -> Blockage | None:
+        """The first excused blockage of any of these calls; failing that, the last."""
+        found = [it for it in self.blockages if it.step > after_step and not it.calls.isdisjoint(calls)]
+        return next((it for it in found if it.is_excused), found[-1] if found else None)
+
+
+def incidents(evidence: Evidence, notebook: Notebook) -> Incidents:
+    cells_with_a_cause = {failure.cell for failure in evidence.failures if failure.cause is None}
+    causes, followers = [], defaultdict(list)
+    for failure in evidence.failures:
+        if failure.cause in cells_with_a_cause:
+            followers[failure.cause].append(failure)
+        elif failure.kind != "self-check":
+            causes.append(failure)
+    observations: dict[tuple[str, int, str], Observation] = {}
+    blockages = []
+    # Which of a cell's failures a later one follows from is unknown, so the last takes them all.
+    last_in_cell = {failure.cell: failure for failure in causes}
+    for failure in causes:
+        own = followers[failure.cell] if failure is last_in_cell[failure.cell] else []
+        observation = _observe(failure, own, evidence, notebook)
+        if cells := sorted({it.cell for it in own} - {failure.cell}):
             observation = replace(observation, details={**observation.details, "followers": list(map(str, cells))})
-        blocked = frozenset(call for it in (failure, *followers) for call in it.blocked_calls)
-        key = observation.code, failure.cell, failure.subject
-        earlier = found.get(key, Incident(observation, blocked, failure.step))
-        found[key] = replace(earlier, blocked_calls=earlier.blocked_calls | blocked)
-    return list(found.values())
+        observation = observations.setdefault((observation.code, failure.cell, failure.subject), observation)
+        for each in (failure, *own):
+            ran_on_colab = notebook.cell(each.cell).saved.ran_cleanly
+            blockages.append(Blockage(frozenset(each.blocked_calls), each.step, observation, ran_on_colab))
+    return Incidents(list(observations.values()), sorted(blockages, key=lambda blockage: blockage.step))
 
 
-def _observe(failure: Failure, evidence: Evidence, notebook: Notebook) -> Observation:
-    cell, worked_on_colab = failure.cell, notebook.cell(failure.cell).saved.ran_cleanly
+def _observe(failure: Failure, followers: list[Failure], evidence: Evidence, notebook: Notebook) -> Observation:
+    cell, saved = failure.cell, notebook.cell(failure.cell).saved
     waited_for_input = failure.kind == "timeout" and any(it.cell == cell for it in evidence.notes("asked-input"))
     if failure.kind == "input" or waited_for_input:
         return Observation("needs-input", cell, free=True)
     if failure.kind in _LIMITS:
-        whole_notebook = failure.kind == "notebook-timeout"
-        review = whole_notebook or (worked_on_colab and notebook.cell(cell).saved.has_output)
-        return Observation(_LIMITS[failure.kind], cell, variant="notebook" * whole_notebook, review=review)
+        return _observe_limit(failure, followers, notebook)
     if failure.kind == "package":
         expected = failure.subject in _ON_COLAB or _was_installed(failure.subject, evidence)
-        if expected or worked_on_colab:
-            return Observation("missing-on-grader", cell, {"name": failure.subject}, free=True, review=not expected)
-    if failure.kind in _OUT_OF_REACH and not notebook.cell(cell).saved.failed:
+        if expected or saved.ran_cleanly or saved.error not in ("", failure.name):
+            return _missing_package(failure, evidence, review=not expected)
+    if failure.kind in _OUT_OF_REACH and saved.error != failure.name:
         return unsure(_OUT_OF_REACH[failure.kind], cell, name=failure.subject or failure.message or failure.name)
     details = {"error": f"{failure.name}: {failure.message}".partition("\n")[0], "line": failure.line}
-    if worked_on_colab and failure.after_chance and _could_be_bad_luck(failure):
+    if failure.kind == "unlike-colab":
+        return unsure("ran-on-colab", cell, "", **details)
+    if saved.ran_cleanly and failure.after_chance and _could_be_bad_luck(failure):
         return unsure("chance-error", cell, "", **details)
     cause = "removed" if advice.removed_api(failure) else advice.likely_cause(failure)
-    return Observation("cell-error", cell, {**details, "cause": cause}, review=worked_on_colab)
+    return Observation("cell-error", cell, {**details, "cause": cause}, review=saved.ran_cleanly)
+
+
+def _observe_limit(failure: Failure, followers: list[Failure], notebook: Notebook) -> Observation:
+    """Colab's limits are wider. An output of the cell, or of one that needs it, shows that it got to its end there."""
+    is_whole_notebook = failure.kind == "notebook-timeout"
+    observation = Observation(_LIMITS[failure.kind], failure.cell, variant="notebook" if is_whole_notebook else "")
+    witnesses = [notebook.cell(it.cell) for it in (failure, *followers)]
+    witnesses += notebook.cells[failure.cell :] if is_whole_notebook else []
+    shows_its_end = any(cell.saved.ran_cleanly and cell.saved.has_output for cell in witnesses)
+    if not (witnesses[0].saved.ran_cleanly and shows_its_end):
+        return observation
+    only_ends_itself = failure.kind == "crash" and not followers and "fit" not in failure.blocked_calls
+    return replace(observation, review=True) if only_ends_itself else as_suspected(observation)
+
+
+def _missing_package(failure: Failure, evidence: Evidence, *, review: bool) -> Observation:
+    was_stood_in = any(note.subject == failure.subject for note in evidence.notes("stood-in"))
+    details = {"name": failure.subject, "extra": "colab" if failure.subject in COLAB_EXTRA else ""}
+    variant = "stand-in" if was_stood_in else ""
+    return Observation("missing-on-grader", failure.cell, details, variant, free=True, review=review)
 
 
 def _was_installed(package: str, evidence: Evidence) -> bool:
@@ -86,8 +128,9 @@ def _was_installed(package: str, evidence: Evidence) -> bool:
 
 
 def _could_be_bad_luck(failure: Failure) -> bool:
-    """Another random split can leave a class out, or a count at zero."""
-    return failure.name not in _ALWAYS_THE_CODE and advice.likely_cause(failure) in ("other", "column")
+    """Another random split can leave a class out, or a count at zero. It cannot remove a method or an argument."""
+    is_about_values = failure.name in _ERRORS_OF_VALUES and not advice.removed_api(failure)
+    return is_about_values and advice.likely_cause(failure) in ("other", "column")
 
 
 def remarks(evidence: Evidence) -> Iterator[Observation]:
@@ -96,7 +139,9 @@ def remarks(evidence: Evidence) -> Iterator[Observation]:
         if failure.cause is None and (api := advice.removed_api(failure)):
             yield Observation("removed-api", failure.cell, {"old": api[0], "new": api[1]}, free=True)
     for note in {note.subject: note for note in reversed(evidence.notes("missing-program"))}.values():
-        yield Observation("missing-on-grader", note.cell, {"name": note.subject}, free=True)
-    for kind in ("output-capped", "evidence-capped"):
+        yield Observation("missing-on-grader", note.cell, {"name": note.subject, "extra": ""}, free=True)
+    for note in evidence.notes("replayed-input")[:1]:
+        yield Observation("needs-input", note.cell, variant="replayed", free=True)
+    for kind in ("output-capped", "evidence-capped", "unrecorded"):
         for note in evidence.notes(kind)[:1]:
             yield Observation(kind, note.cell, free=True)

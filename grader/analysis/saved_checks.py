@@ -1,13 +1,16 @@
 """Compares the outputs that were saved in the file with those of the rerun. Saved outputs never earn anything."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 
+from grader.analysis.budget import metered
 from grader.analysis.evaluations import Measurement
 from grader.analysis.figure_checks import DRAWING_CALLS, drawings_of
 from grader.analysis.models import Model
 from grader.analysis.observations import Observation, number_text, unsure
-from grader.analysis.printed import normalised, numbers_in, printed_texts
+from grader.analysis.printed import Shown, normalised, numbers_in, printed_texts
 from grader.evidence import Evidence
 from grader.notebook import Cell, Notebook
 
@@ -54,13 +57,21 @@ def _shows_a_tree(cell: Cell) -> bool:
 
 def check_saved_metrics(measured: list[Measurement], evidence: Evidence, notebook: Notebook) -> Iterator[Observation]:
     """Seeded work prints the same figures every time. Unseeded work need not."""
-    printed = list(printed_texts(evidence))
-    for measurement in measured:
+    printed = defaultdict(list)
+    for cell, _, text in printed_texts(evidence):
+        printed[cell].append(text)
+
+    @cache
+    def figures(cell: int) -> tuple[set[Shown], set[Shown]]:
+        return set(numbers_in("\n".join(printed[cell]))), set(numbers_in(normalised(notebook.cell(cell).saved.text)))
+
+    for measurement in metered(measured):
         model, value = measurement.evaluation.model, measurement.reported
         if isinstance(value, list) or model.fit.after_chance or not model.tree.seeded:
             continue
-        saved = numbers_in(normalised(notebook.cell(measurement.cell).saved.text))
-        now = [number for cell, _, text in printed if cell == measurement.cell for number in numbers_in(text)]
+        now, saved = figures(measurement.cell)
+        if now == saved:
+            continue
         shown_now, shown_then = (any(it.digits and it.could_be(value) for it in side) for side in (now, saved))
         if saved and shown_now and not shown_then:
             yield unsure("saved-differs", measurement.cell, metric=measurement.name, reported=number_text(value))

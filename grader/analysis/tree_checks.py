@@ -5,7 +5,7 @@ from typing import Any
 
 from grader.analysis.matching import Match
 from grader.analysis.models import Model
-from grader.analysis.observations import Observation, number_text, unsure
+from grader.analysis.observations import Observation, as_unchecked, number_text, unchecked, unsure
 from grader.analysis.task import Attribute, Task
 from grader.evidence import Settings
 
@@ -16,24 +16,27 @@ def comparable(settings: Settings) -> dict[str, Any]:
 
 
 def check_tree(model: Model, task: Task) -> Iterator[Observation]:
+    yield from check_setup(model, task)
+    if model.is_valid_for_task and model.fault:
+        yield unchecked("tree-unverified", "tree-invalid", model.fit.cell)
+
+
+def check_setup(model: Model, task: Task) -> Iterator[Observation]:
+    """All that needs no search for better splits. One mistake never hides another."""
     data, cell = model.data, model.fit.cell
     if data.labelling.kind == "other":
         predicted = data.labelling.attribute
         details = {"target": task.dataset.target.label} | ({"attribute": predicted.label} if predicted else {})
         yield Observation("wrong-target", cell, details, "" if predicted else "unknown")
-        return
-    if data.labelling.kind == "misaligned":
+    elif data.labelling.kind == "misaligned":
         yield Observation("labels-misaligned", cell)
     elif data.leaks:
         yield Observation("target-leak", cell, {"target": task.dataset.target.label})
     elif model.is_tampered:
-        yield Observation("tree-invalid", cell, {"reason": model.fault.reason if model.fault else "malformed"})
-    elif model.fault:
-        yield unsure("tree-unverified", cell)
+        yield Observation("tree-invalid", cell, {"reason": model.fault or "malformed"})
     if model.tree.classes is None:
         yield Observation("regression-tree", cell)
-    else:
-        yield from _check_settings(model, task)
+    yield from _check_settings(model, task)
     yield from _check_values(data, cell)
     yield from _check_attributes(data, cell)
 
@@ -64,9 +67,8 @@ def _check_values(data: Match, cell: int) -> Iterator[Observation]:
         value = attribute.values[row]
         right = attribute.levels[int(value)].name if attribute.levels else number_text(value)
         details = {"row": str(row), "value": right, "count": str(len(positions))}
-        yield Observation(
-            "data-altered", cell, {"attribute": attribute.label, **details}, free=unproven, review=unproven
-        )
+        slip = Observation("data-altered", cell, {"attribute": attribute.label, **details})
+        yield as_unchecked(slip) if unproven else slip
 
 
 def _check_attributes(data: Match, cell: int) -> Iterator[Observation]:
@@ -75,13 +77,18 @@ def _check_attributes(data: Match, cell: int) -> Iterator[Observation]:
             it and it.attribute is attribute and it.keeps_every_value for it in data.encodings
         ):
             yield Observation("identifier-feature", cell, {"attribute": attribute.label})
-    absent = [it for it in data.dataset.attributes if it not in data.attributes and not _is_constant(it, data)]
+    used = [*data.attributes, data.labelling.attribute]
+    absent = [it for it in data.dataset.attributes if it not in used and not _is_constant(it, data)]
     for attribute in (it for it in absent if it.role == "required"):
         if data.derived:
-            yield unsure("feature-unclear", cell, attribute=attribute.label)
+            yield unchecked("feature-unclear", "missing-feature", cell, attribute=attribute.label)
         else:
             yield Observation("missing-feature", cell, {"attribute": attribute.label})
-    if (expected := [it.label for it in absent if it.role == "expected"]) and not data.derived:
+    if (
+        (expected := [it.label for it in absent if it.role == "expected"])
+        and not data.derived
+        and data.labelling.kind != "other"
+    ):
         yield Observation("missing-feature", cell, {"attribute": expected}, "optional", free=True)
 
 

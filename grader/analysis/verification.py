@@ -6,11 +6,13 @@ Settings that choose splits at random promise no best split, and are checked for
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 
+from grader.analysis.budget import metered
+from grader.analysis.regrowth import grows_again
 from grader.analysis.splits import Constraints, Objective, best_gain
 from grader.analysis.structure import MalformedTreeError, Visit, leaves, walk
 from grader.analysis.task import Floats
@@ -19,23 +21,17 @@ from grader.evidence import Settings, Tree
 _TOLERANCE = 1e-9
 _SEARCHABLE = ("gini", "entropy", "log_loss", "squared_error", "friedman_mse")
 
-Reason = Literal["malformed", "counts", "prediction", "limit", "not-best", "stops-early"]
-
-
-@dataclass(frozen=True)
-class Fault:
-    reason: Reason
-    depth: int = 0
+Fault = Literal["malformed", "counts", "prediction", "limit", "not-best", "stops-early"]
 
 
 def verify(tree: Tree, X: Floats, labels: Sequence[str]) -> Fault | None:
     """The first fault from the root down, or None for a tree that these settings could have grown."""
     try:
-        verifier = _Verifier(tree, X, labels)
-        # On data with gaps, scikit-learn 1.6 grows trees that contradict their own counts. That is no student's fault.
-        return None if np.isnan(X).any() and not tree.edited else verifier.first_fault()
+        fault = _Verifier(tree, X, labels).first_fault()
     except (MalformedTreeError, ValueError, KeyError, OverflowError):
-        return Fault("malformed")
+        return "malformed"
+    # On data with gaps, scikit-learn 1.6 grows trees that contradict their own counts. That is no student's fault.
+    return None if fault is None or grows_again(tree, X, labels) else fault
 
 
 def searches_exhaustively(settings: Settings, columns: int) -> bool:
@@ -83,18 +79,18 @@ class _Verifier:
 
     def first_fault(self) -> Fault | None:
         if self.leaf_count > (self.settings.max_leaf_nodes or math.inf):
-            return Fault("limit")
-        for visit in self.visits.values():
+            return "limit"
+        for visit in metered(self.visits.values()):
             reason = self._contents(visit) or (self._leaf(visit) if visit.is_leaf else self._split(visit))
             if reason:
-                return Fault(reason, visit.depth)
+                return reason
         return None
 
     def _sums(self, visit: Visit) -> Floats:
         sums: Floats = self.objective.sums[visit.rows].sum(axis=0)
         return sums
 
-    def _contents(self, visit: Visit) -> Reason | None:
+    def _contents(self, visit: Visit) -> Fault | None:
         children = [] if visit.is_leaf else [self.visits[visit.node.left], self.visits[visit.node.right]]
         if any(len(each.rows) != each.node.samples or not len(each.rows) for each in (visit, *children)):
             return "counts"
@@ -121,7 +117,7 @@ class _Verifier:
             return None
         return best_gain(self.X, visit.rows, self.objective, self.constraints[visit.index])
 
-    def _leaf(self, visit: Visit) -> Reason | None:
+    def _leaf(self, visit: Visit) -> Fault | None:
         stopped_from_outside = self.settings.ccp_alpha > 0 or self.leaf_count == self.settings.max_leaf_nodes
         if stopped_from_outside or not self._may_split(visit) or self.objective.cost(self._sums(visit)) <= self.slack:
             return None
@@ -129,7 +125,7 @@ class _Verifier:
         worthwhile = best is not None and best > self.settings.min_impurity_decrease * self.weight + self.slack
         return "stops-early" if worthwhile else None
 
-    def _split(self, visit: Visit) -> Reason | None:
+    def _split(self, visit: Visit) -> Fault | None:
         left, right = self.visits[visit.node.left], self.visits[visit.node.right]
         constraints, gain = self.constraints[visit.index], self.objective.gain(left.rows, right.rows)
         too_small = any(

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from grader.analysis.candidates import by_prominence
 from grader.analysis.confusion import NAMES
 from grader.analysis.figure_checks import drawings_of
 from grader.analysis.matching import Match
@@ -70,7 +71,7 @@ def _answer(run: Run, solution: Path) -> Model:
     trees = [model for model in run.models.values() if model.fit.tree and model.tree.classes]
     if not trees:
         raise UsageError(f"{solution} fits no DecisionTreeClassifier here. `grader inspect` shows what it does.")
-    return run.most_prominent(trees)[0]
+    return by_prominence(trees, run.evidence)[0]
 
 
 def _class_names(

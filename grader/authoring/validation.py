@@ -28,9 +28,9 @@ def validate_rubric(name_or_path: str | Path, data: Sequence[Path], executor: Ex
         lines.append(f"{path.name}: {solution.tally.total:g} / {most:g}{accuracy}")
         problems = [it for it in solution.tally.charges if it.points or it.observation.review]
         for charge in problems:
-            finding = words.finding(charge.observation, solution.run.notebook, charge.criterion, charge.points)
+            finding = words.charged(charge, solution.run.notebook)
             lines += [f"    {line}" for line in finding_lines(finding, words)]
-        is_broken = any(it.points or it.observation.code == "check-failed" for it in problems)
+        is_broken = any(it.points or it.pending for it in problems)
         is_valid &= bool(model and model.is_valid_for_task) and not is_broken
     if not solutions:
         lines.append("It has no reference notebooks to run.")

@@ -29,7 +29,7 @@ from grader.storage import write_whole
 def check(
     notebook: Path, style: str, min_score: float | None, report: Path | None, no_sandbox: bool, **choices: Any
 ) -> ExitCode:
-    """Check one notebook, and exit with 1 below the pass mark."""
+    """Check one notebook, and exit with 1 if its earned points are below the pass mark."""
     if report and report.suffix.casefold() not in (".html", ".htm"):
         raise UsageError(f"--report names the page to write, so it must end in .html, unlike {report}.")
     if not no_sandbox and not can_confine():
@@ -60,7 +60,13 @@ def _formatted(result: Result, style: str, notebook: Path, lang: str) -> str:
         return terminal.check_text(result, words)
     _append_to("GITHUB_STEP_SUMMARY", ci.github_summary(result, words))
     score = "" if result.score is None else f"{result.score:g}"
-    _append_to("GITHUB_OUTPUT", f"score={score}\nmax-score={result.max_score:g}\npassed={str(result.passed).lower()}\n")
+    outputs = {
+        "score": score,
+        "max-score": f"{result.max_score:g}",
+        "passed": str(result.passed).lower(),
+        "pending": f"{result.pending:g}",
+    }
+    _append_to("GITHUB_OUTPUT", "".join(f"{name}={value}\n" for name, value in outputs.items()))
     file = notebook / (result.submission.file or "").partition("/")[2]
     return ci.github_annotations(result, Path(os.path.relpath(file)).as_posix(), words)
 
@@ -91,7 +97,7 @@ def inspect(notebook: Path, as_json: bool, no_sandbox: bool, **choices: Any) -> 
     except UnreadableError as error:
         inspection = Inspection(trees=[], metrics=[], findings=[words.finding(unreadable(error), None)])
         status = ExitCode.NOT_PASSED
-    unjudged = {"trees": {"__all__": {"verdict"}}, "findings": {"__all__": {"points", "criterion"}}}
+    unjudged = {"trees": {"__all__": {"verdict"}}, "findings": {"__all__": {"points", "pending", "criterion"}}}
     as_data = json_for_a_log(inspection.model_dump_json(indent=1, exclude=unjudged)).encode()
     click.echo(as_data if as_json else inspection_text(inspection, words))
     return status

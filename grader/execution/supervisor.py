@@ -57,10 +57,9 @@ def execute(job: Job, launcher: Launcher, root: Path) -> Evidence:
         if isinstance(event, Progress) and event.cell in attempt.job.skipped and event.cell in fatal:
             events.append(fatal.pop(event.cell))
     events += fatal.values()
-    if clock.was_disturbed and (
-        cells := [it.cell for it in events if isinstance(it, Failure) and it.kind in _TIMEOUTS]
-    ):
-        events.append(Note(cell=cells[0], kind="busy-machine"))
+    timeouts = [event for event in events if isinstance(event, Failure) and event.kind in _TIMEOUTS]
+    if timeouts and clock.was_disturbed:
+        events.append(Note(cell=timeouts[0].cell, kind="busy-machine"))
     return Evidence(events=[event.model_copy(update={"step": step}) for step, event in enumerate(events)])
 
 

@@ -42,7 +42,9 @@ def files_beside(notebook: Path, assignment: str = "") -> dict[str, Path]:
 def without_class_lists(notebook: Notebook, files: Mapping[str, Path]) -> dict[str, Path]:
     """For files that merely lie near a notebook, which may be in the instructor's folder."""
     meant = files_meant(notebook, files)
-    return {name: path for name, path in meant.items() if path.suffix not in TABLES or not lists_students(path)}
+    return {
+        name: path for name, path in meant.items() if path.suffix.casefold() not in TABLES or not lists_students(path)
+    }
 
 
 def files_meant(notebook: Notebook, files: Mapping[str, Path]) -> dict[str, Path]:

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from grader.analysis.budget import metered
 from grader.analysis.models import Model
-from grader.analysis.observations import DEDUCTIBLE, Observation, unsure
+from grader.analysis.observations import DEDUCTIBLE, Observation, as_unchecked
 from grader.analysis.run import Run
 from grader.notebook import Notebook
 from grader.pipeline.running import Runner, out_of_order
@@ -25,32 +26,40 @@ class Assessment:
     @property
     def mistakes(self) -> int:
         """Counted without the rubric's points, so that changing those never calls for another run."""
-        found = (charge.observation for charge in self.tally.charges)
-        return sum(not it.free and it.code in DEDUCTIBLE - _UNAFFECTED_BY_ORDER for it in found)
+        found = [charge.observation for charge in self.tally.charges]
+        codes = [it.might_be if it.free else it.code for it in found]
+        codes += ["cell-error" for it in found if it.code == "ran-on-colab"]
+        return sum(code in DEDUCTIBLE - _UNAFFECTED_BY_ORDER for code in codes)
+
+    @property
+    def worth(self) -> tuple[float, float]:
+        """Losing a point is worse than waiting for it."""
+        return self.tally.possible, self.tally.total
 
 
 def assess(notebook: Notebook, files: Mapping[str, bytes], rubric: Rubric, runner: Runner) -> Assessment:
-    plain = _best(runner.top_to_bottom(notebook, files), rubric)
+    plain = runner.analysed(runner.top_to_bottom(notebook, files), lambda run: _best(run, rubric))
     if not plain.mistakes or not (rerun := runner.in_saved_order(notebook, files)):
         return plain
-    saved = _best(rerun, rubric)
-    if saved.model is None or (saved.mistakes >= plain.mistakes and saved.tally.total <= plain.tally.total):
+    saved = runner.analysed(rerun, lambda run: _best(run, rubric))
+    if saved.model is None or (saved.mistakes >= plain.mistakes and saved.worth <= plain.worth):
         return plain
-    reordered = _best(rerun, rubric, [out_of_order(plain.run, rerun)])
+    reordered = runner.analysed(saved.run, lambda run: _best(run, rubric, [out_of_order(plain.run, run)]))
+    # The saved order explains what top to bottom left in doubt.
     return reordered if reordered.tally.total >= plain.tally.total else plain
 
 
 def _best(run: Run, rubric: Rubric, also: Sequence[Observation] = ()) -> Assessment:
-    """Candidates come latest first, and the first of equals wins."""
-    candidates: Sequence[Model | None] = run.candidates() or [None]
+    """The most prominent candidate comes first, and the first of equals wins."""
+    candidates: Sequence[Model | None] = run.candidates(rubric.task) or [None]
     best = None
-    for model in candidates:
+    for model in metered(candidates):
         observations = [*run.observations(model, rubric.task), *also]
         observations += _custom_observations(run, model, rubric, observations)
-        counted = tally(observations, rubric.file, is_blank=not run.notebook.code_cells)
-        if best is None or counted.total > best.tally.total:
-            best = Assessment(run, model, counted)
-        if not any(charge.points for charge in counted.charges):
+        assessment = Assessment(run, model, tally(observations, rubric.file, is_blank=not run.notebook.code_cells))
+        if best is None or assessment.worth > best.worth:
+            best = assessment
+        if not any(charge.points or charge.pending for charge in assessment.tally.charges):
             break
     assert best
     return best
@@ -62,6 +71,6 @@ def _custom_observations(run: Run, model: Model | None, rubric: Rubric, found: l
     work = Work(run.notebook, run.evidence, tree_summary(model, run) if model else None, metric_summaries(run))
     applicable = {name: it for name, it in rubric.checks.items() if model or not rubric.file.criteria[name].needs_tree}
     problems = list(filter(None, (run_check(name, check, work) for name, check in applicable.items())))
-    if any(it.code == "tree-unchecked" for it in found):
-        return [unsure(it.code, it.cell, "", **it.details) for it in problems]
+    if run.is_abridged or any(it.might_be == "no-tree" for it in found):  # The checks saw only a part of the work.
+        return [problem if problem.might_be else as_unchecked(problem) for problem in problems]
     return problems

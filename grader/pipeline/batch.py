@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from grader import results
 from grader.analysis.copying import Traces, suspicious_pairs, traces
+from grader.execution.environment import COLAB_EXTRA
 from grader.intake.collect import Collected
 from grader.intake.shared_files import SharedFiles
 from grader.intake.submissions import Submission
@@ -59,7 +60,7 @@ class Batch:
         )
         trees = {it.result.student: it.tree for it in kept if it.tree}
         write_whole(folder.path / OVERVIEW, overview_page(everyone, trees, grader.rubric, grader.words))
-        write_whole(folder.path / GRADES, grades_csv(everyone, [it.id for it in grader.criteria({})]))
+        write_whole(folder.path / GRADES, grades_csv(everyone, [it.id for it in grader.criteria()]))
         write_whole(folder.path / results.FILE_NAME, everyone.model_dump_json(indent=1) + "\n")
         folder.remove_stale_reports(everyone)
         return everyone.with_reports_in(folder.path)
@@ -107,6 +108,8 @@ class Batch:
         notes = [say("note-ignored", count=len(ignored), files=ignored[:10])] if ignored else []
         if missing := sorted({name for it in kept for name in it.missing_here}):
             notes.append(say("note-missing-here", names=missing[:20]))
+        if set(missing) & set(COLAB_EXTRA):
+            notes.append(say("colab-extra"))
         typed = self._decisions.students
         if strangers := [name for name in typed if not any(same_student(name, it.student) for it in students)]:
             notes.append(say("note-unknown-decisions", students=strangers))

@@ -19,7 +19,7 @@ from grader.pipeline.solutions import load_references
 from grader.pipeline.summaries import metric_summaries, tree_summary
 from grader.reporting.words import Words
 from grader.results import CriterionScore, Handed, Result, Status
-from grader.scoring.points import Charge
+from grader.scoring.points import Charge, Tally
 from grader.scoring.rubric import Rubric
 
 _log = logging.getLogger("grader")
@@ -66,14 +66,15 @@ class Grader:
         graded.result.notices.append(self.words.notice("error", True, error=f"{type(error).__name__}: {error}"[:500]))
         return graded
 
-    def criteria(self, points: Mapping[str, float]) -> list[CriterionScore]:
+    def criteria(self, tally: Tally | None = None) -> list[CriterionScore]:
         return [
             CriterionScore(
                 id=name,
                 title=self.words.of(criterion.title),
                 description=self.words.of(criterion.description),
                 max_points=criterion.points,
-                automatic=points.get(name),
+                automatic=tally.points.get(name) if tally else None,
+                pending=tally.pending(name) if tally and not criterion.manual else criterion.points,
             )
             for name, criterion in self.rubric.file.criteria.items()
             if criterion.points
@@ -83,16 +84,15 @@ class Grader:
         run, model, tally = assessment.run, assessment.model, assessment.tally
         verdict, reference = compare(model, self.references) if model else (None, None)
         result = self._result(submission, "graded", tally.charges, choice.notebook)
-        result.criteria = self.criteria(tally.points)
-        result.score = round(sum(criterion.points for criterion in result.criteria), 2)
-        result.automatic_score = round(tally.total, 2)
+        result.criteria, result.automatic_score = self.criteria(tally), tally.total
+        result.add_up()
         result.tree, result.metrics = tree_summary(model, run, verdict) if model else None, metric_summaries(run)
         result.submission.file, result.submission.version = choice.file.shown, choice.notebook.digest
         result.submission.other_notebooks = [other.shown for other in choice.others]
         return Graded(result, choice, assessment, reference)
 
     def _without_score(self, submission: Submission, status: Status, why: Observation) -> Graded:
-        result = self._result(submission, status, [Charge(why, None, 0)], None)
+        result = self._result(submission, status, [Charge(why)], None)
         result.submission.file = submission.uploads[0].item.shown if submission.uploads else None
         return Graded(result)
 
@@ -100,7 +100,7 @@ class Grader:
         self, submission: Submission, status: Status, charges: Sequence[Charge], notebook: Notebook | None
     ) -> Result:
         identity = submission.identity
-        findings = [self.words.finding(it.observation, notebook, it.criterion, it.points) for it in charges]
+        findings = [self.words.charged(it, notebook) for it in charges]
         return Result(
             student=identity.student,
             name=identity.name,
@@ -108,7 +108,7 @@ class Grader:
             max_score=self.rubric.file.max_score,
             pass_mark=self.rubric.file.pass_mark.of(self.rubric.file.max_score),
             needs_review=any(finding.needs_review for finding in findings),
-            findings=sorted(findings, key=lambda finding: (-finding.points, not finding.needs_review)),
+            findings=findings,
             submission=Handed(
                 ids=identity.ids, moodle_folder=identity.moodle_folder, submitted_at=identity.submitted_at
             ),

@@ -1,8 +1,11 @@
 """Runs a notebook from top to bottom, or in the order that its execution counts give."""
 
-from collections.abc import Mapping
+import contextlib
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import TypeVar
 
+from grader.analysis.budget import OutOfTimeError, limited_to
 from grader.analysis.observations import Observation
 from grader.analysis.run import Run
 from grader.analysis.task import Task
@@ -11,6 +14,10 @@ from grader.execution.job import Job, Limits, SavedRun
 from grader.notebook import Cell, Notebook
 
 _LONGEST_DIALOGUE = 100_000
+_LEAST_ANALYSIS_SECONDS = 30
+_TREES_WHEN_SHORT_OF_TIME = 3
+
+Outcome = TypeVar("Outcome")
 
 
 @dataclass(frozen=True)
@@ -27,6 +34,15 @@ class Runner:
         """None where that is the same order."""
         cells = notebook.in_saved_order()
         return None if cells == notebook.code_cells else self._run(notebook, cells, files)
+
+    def analysed(self, run: Run, analyse: Callable[[Run], Outcome]) -> Outcome:
+        """Where the analysis runs out of time, it starts again on less of the run."""
+        seconds = max(_LEAST_ANALYSIS_SECONDS, self.limits.cell_seconds)
+        for most_trees in (_TREES_WHEN_SHORT_OF_TIME, 0):
+            with contextlib.suppress(OutOfTimeError), limited_to(seconds, lambda: self.executor.is_closed):
+                return analyse(run)
+            run = run.abridged(most_trees)
+        return analyse(run)
 
     def _run(self, notebook: Notebook, cells: list[Cell], files: Mapping[str, bytes]) -> Run:
         sources = [(cell.number, cell.source) for cell in cells]

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from grader.analysis.observations import FAILURES
+from grader.analysis.budget import metered
+from grader.analysis.observations import FAILURES, Observation, unsure
 from grader.analysis.run import Run
 from grader.errors import UsageError
 from grader.intake.identity import Identity, Upload
@@ -58,13 +59,18 @@ def inspect(notebook: Notebook, files: Mapping[str, bytes], runner: Runner, word
     reordering = []
     if rerun and _troubles(rerun) < _troubles(plain):
         run, reordering = rerun, [out_of_order(plain, rerun)]
+    return runner.analysed(run, lambda run: _inspection(run, reordering, words))
+
+
+def _inspection(run: Run, reordering: list[Observation], words: Words) -> Inspection:
+    found = [*reordering, *run.observations_without_task(), *([unsure("too-much-to-check")] if run.is_abridged else [])]
     return Inspection(
-        trees=[tree_summary(model, run) for model in run.models.values() if model.fit.tree],
+        trees=[tree_summary(model, run) for model in metered(run.models.values()) if model.fit.tree],
         metrics=metric_summaries(run),
-        findings=[words.finding(it, notebook) for it in (*reordering, *run.observations_without_task())],
+        findings=[words.finding(observation, run.notebook) for observation in found],
     )
 
 
 def _troubles(run: Run) -> tuple[bool, int]:
     has_tree = any(fit.tree for fit in run.evidence.fits)
-    return not has_tree, sum(incident.observation.code in FAILURES for incident in run.incidents)
+    return not has_tree, sum(it.code in {*FAILURES, "ran-on-colab"} for it in run.incidents.observations)

@@ -3,8 +3,7 @@
 import re
 from xml.etree import ElementTree
 
-from grader.analysis.observations import number_text
-from grader.reporting.terminal import finding_lines, score_text, standing
+from grader.reporting.terminal import finding_lines, points_text, score_text, standing
 from grader.reporting.words import LOG_COMMAND, Words, one_line
 from grader.results import CriterionScore, Result
 
@@ -14,12 +13,22 @@ _MOST_SUMMARISED = 50
 
 
 def criterion_feedback(result: Result, criterion: CriterionScore, words: Words) -> str:
-    """Why a criterion lost points. One that lost them for want of a tree gets that finding."""
-    costly = [it for it in result.findings if it.points]
-    findings = [it for it in costly if it.criterion == criterion.id] or costly[:1]
-    findings = [it for finding in findings for it in (finding, *result.causes_of(finding))]
-    score = words.say("score-line", score=number_text(criterion.points), max=number_text(criterion.max_points))
+    """Why a criterion lacks points. One that lacks them for want of a tree gets that finding."""
+    if criterion.awaits_marking:
+        return f"{criterion.title}: {words.say('criteria.pending')}"
+    costly = [it for it in result.findings if it.points or it.pending]
+    findings = result.with_causes([it for it in costly if it.criterion == criterion.id] or costly[:1])
+    score = points_text(criterion.points, criterion.pending, criterion.max_points, words)
     return "\n".join([f"{criterion.title}: {score}", *(line for it in findings for line in finding_lines(it, words))])
+
+
+def criterion_outcome(result: Result, criterion: CriterionScore) -> str | None:
+    """None for full points. Points in doubt fail the test only where the notebook does not pass without them."""
+    if round(criterion.points + criterion.pending, 2) < criterion.max_points:
+        return "failure"
+    if criterion.is_in_doubt and not result.passed:
+        return "failure"
+    return "skipped" if criterion.is_pending else None
 
 
 def ungraded_feedback(result: Result, words: Words) -> str:
@@ -29,13 +38,7 @@ def ungraded_feedback(result: Result, words: Words) -> str:
 
 def junit_xml(result: Result, words: Words) -> str:
     """One test case per criterion."""
-    cases: list[tuple[str, str | None, str]] = []
-    for criterion in result.criteria:
-        if criterion.is_pending:
-            cases.append((criterion.id, "skipped", words.say("criteria.pending")))
-        else:
-            outcome = "failure" if criterion.points < criterion.max_points else None
-            cases.append((criterion.id, outcome, criterion_feedback(result, criterion, words)))
+    cases = [(it.id, criterion_outcome(result, it), criterion_feedback(result, it, words)) for it in result.criteria]
     cases = cases or [("notebook", "error", ungraded_feedback(result, words))]
     outcomes, student = [outcome for _, outcome, _ in cases], _NOT_IN_XML.sub(" ", result.student)
     totals = {"tests": len(cases), "skipped": outcomes.count("skipped")}
@@ -71,7 +74,9 @@ def github_summary(result: Result, words: Words) -> str:
     lines = [f"## {score_text(result, words)}", "", standing(result, words), ""]
     if result.criteria:
         lines += [f"| {words.say('criteria')} | |", "|---|--:|"]
-        lines += [f"| {_markdown(it.title)} | {it.points:g} / {it.max_points:g} |" for it in result.criteria]
+        for criterion in result.criteria:
+            points = points_text(criterion.points, criterion.pending, criterion.max_points, words)
+            lines.append(f"| {_markdown(criterion.title)} | {points} |")
     for finding in result.findings[:_MOST_SUMMARISED]:
         lines += ["", f"### {words.say(f'{finding.code}.label')}", ""]
         # GitHub links addresses and @names even when they are escaped, but never inside a code block.

@@ -67,9 +67,10 @@ def _why_no_grade(result: Result) -> str | None:
         return "excused"
     if result.status != "graded":
         return result.status
-    if result.needs_review and any(finding.code == "tree-unchecked" for finding in result.findings):
-        return "the tree could not be checked, and awaits your look"
-    return None if result.is_final else "a criterion awaits your points"
+    if result.is_final:
+        return None
+    why = "the grader could not settle them" if result.has_doubts else "a criterion awaits your points"
+    return f"{result.pending:g} points are pending: {why}"
 
 
 def _grade_column(roster: Roster, name: str | None) -> int:

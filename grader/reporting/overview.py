@@ -14,6 +14,7 @@ from grader.analysis.observations import DEDUCTIBLE, number_text
 from grader.analysis.outline import Outline, class_labels, outline
 from grader.analysis.task import Text
 from grader.reporting.pages import TEMPLATES, render
+from grader.reporting.terminal import score_text
 from grader.reporting.tree_drawing import tree_svg
 from grader.reporting.words import Words
 from grader.results import ClassResults, Result
@@ -40,7 +41,7 @@ def class_tree(model: Model) -> ClassTree | None:
 
 def overview_page(results: ClassResults, trees: Mapping[str, ClassTree], rubric: Rubric, words: Words) -> str:
     students = results.students
-    scores = [it.score for it in students if it.score is not None and not it.excused]
+    scores = [it.score or 0 for it in students if it.is_final and not it.excused]
     groups = defaultdict(list)
     for result in (it for it in students if it.student in trees):
         groups[trees[result.student].key].append(result)
@@ -52,7 +53,8 @@ def overview_page(results: ClassResults, trees: Mapping[str, ClassTree], rubric:
         title=words.of(rubric.file.title),
         results=results,
         by_id={result.student: result for result in students},
-        statuses=Counter(result.status for result in students),
+        statuses=Counter("pending" if it.pending and not it.excused else it.status for it in students),
+        score_text=lambda result: score_text(result, words),
         mean=round(statistics.fmean(scores), 1) if scores else None,
         median=statistics.median(scores) if scores else None,
         bands=_bands(scores, rubric.file.max_score),
@@ -81,7 +83,7 @@ def _mistakes(students: Sequence[Result]) -> list[tuple[str, bool, list[Result]]
     makers: dict[str, dict[str, Result]] = defaultdict(dict)
     costly = set()
     for result in students:
-        for finding in (it for it in result.findings if it.code in _WORTH_TEACHING):
+        for finding in (it for it in result.findings if it.code in _WORTH_TEACHING and not it.pending):
             makers[finding.code][result.student] = result
             costly |= {finding.code} if finding.points else set()
     ranked = sorted(makers.items(), key=lambda pair: (-len(pair[1]), pair[0] not in costly))

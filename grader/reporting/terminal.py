@@ -15,23 +15,35 @@ _UNGRADED = ("missing", "unreadable", "error")
 def score_text(result: Result, words: Words) -> str:
     if result.score is None:
         return words.say("no-score")
-    return words.say("score-line", score=number_text(result.score), max=number_text(result.max_score))
+    return points_text(result.score, result.pending, result.max_score, words)
+
+
+def points_text(earned: float, pending: float, most: float, words: Words) -> str:
+    figures = {"score": number_text(earned), "max": number_text(most)}
+    return (
+        words.say("score-pending", pending=number_text(pending), **figures)
+        if pending
+        else words.say("score-line", **figures)
+    )
 
 
 def standing(result: Result, words: Words) -> str:
     if result.score is None:
         return ""
-    mark, gap = number_text(result.pass_mark), result.pass_mark - result.score
-    return (
-        words.say("check-failed-mark", mark=mark, gap=number_text(gap))
-        if gap > 0
-        else words.say("check-passed", mark=mark)
-    )
+    mark, gap = number_text(result.mark_to_reach), result.mark_to_reach - result.score
+    if result.passed:
+        sentences = [words.say("check-passed", mark=mark)]
+    else:
+        sentences = [words.say("check-failed-mark", mark=mark, gap=number_text(gap))]
+    if any(criterion.awaits_marking for criterion in result.criteria):
+        sentences.append(words.say("check-without-manual"))
+    return " ".join(sentences)
 
 
 def finding_lines(finding: Finding, words: Words) -> list[str]:
     cell = f"{words.say('cell', number=finding.cell)}: " if finding.cell else ""
     cost = f" ({words.say('points-lost', points=number_text(finding.points))})" if finding.points else ""
+    cost += f" ({words.say('points-pending', points=number_text(finding.pending))})" if finding.pending else ""
     lines = [f"{cell}{finding.message}{cost}"]
     lines += [f"| {finding.line}"] if finding.line else []
     return [*lines, f"{words.say('hint')}: {finding.hint}"] if finding.hint else lines
@@ -40,10 +52,12 @@ def finding_lines(finding: Finding, words: Words) -> list[str]:
 def check_text(result: Result, words: Words) -> str:
     lines = [f"{score_text(result, words)}  {standing(result, words)}".strip()]
     costly = [it for it in result.findings if it.points or result.score is None]
-    costly = [it for finding in costly for it in (finding, *result.causes_of(finding))]
+    pending = [it for it in result.findings if it.pending]
     if not costly and not result.needs_review:
-        lines.append(words.say("full-marks" if result.findings else "all-correct"))
-    for heading, findings in (("fix-first", costly), ("remarks", [it for it in result.findings if it not in costly])):
+        lines.append(words.say("full-marks" if result.findings and result.is_final else "all-correct"))
+    sections = {"fix-first": result.with_causes(costly), "not-checked": result.with_causes(pending)}
+    sections["remarks"] = [it for it in result.findings if not any(it in shown for shown in sections.values())]
+    for heading, findings in sections.items():
         lines += ["", words.say(heading)] if findings else []
         for finding in findings:
             lines += _bulleted(finding_lines(finding, words))
@@ -69,12 +83,14 @@ def inspection_text(inspection: Inspection, words: Words) -> str:
 
 def class_summary(results: ClassResults, words: Words) -> Iterator[str]:
     students = results.students
-    scores = [it.score for it in students if it.score is not None]
+    scores = [it.score or 0 for it in students if it.is_final]
+    graded = sum(it.score is not None for it in students)
     mean = f" ({words.say('overview.mean')}: {statistics.fmean(scores):.1f})" if scores else ""
-    yield f"{words.say('overview.graded')}: {len(scores)} / {len(students)}{mean}"
+    yield f"{words.say('overview.graded')}: {graded} / {len(students)}{mean}"
     groups = {f"status-{status}": [it for it in students if it.status == status] for status in _UNGRADED}
     for code in ("unidentified", "unlisted", "changed"):
         groups[f"notice-{code}.label"] = [it for it in students if any(notice.code == code for notice in it.notices)]
+    groups["status-pending"] = [it for it in students if it.pending and not it.excused]
     groups["queue"] = [it for it in students if it.needs_review]
     for title, group in groups.items():
         if group:

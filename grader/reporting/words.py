@@ -14,6 +14,7 @@ from grader.notebook import Notebook
 from grader.reporting.excerpts import excerpt
 from grader.resources import LANGUAGES
 from grader.results import CopyHint, Finding, Notice
+from grader.scoring.points import Charge
 from grader.text import without_controls
 
 LOCALES = Path(__file__).with_name("locales")
@@ -57,9 +58,12 @@ class Words:
     def of(self, text: Text) -> str:
         return text[self.lang]
 
-    def finding(
-        self, observation: Observation, notebook: Notebook | None, criterion: str | None = None, points: float = 0
-    ) -> Finding:
+    def charged(self, charge: Charge, notebook: Notebook | None) -> Finding:
+        finding = self.finding(charge.observation, notebook)
+        finding.criterion, finding.points, finding.pending = charge.criterion, charge.points, charge.pending
+        return finding
+
+    def finding(self, observation: Observation, notebook: Notebook | None) -> Finding:
         line = excerpt(observation, notebook.cell(observation.cell)) if notebook and observation.cell else ""
         name = "--".join(filter(None, [observation.code, observation.variant]))
         details: dict[str, Detail | float] = dict(observation.details)
@@ -68,14 +72,14 @@ class Words:
         message = self.say(name, **details)
         if followers := details.get("followers"):
             message = self.say("with-followers", message=message, cells=followers)
+        has_own_hint = "hint" in self._bundle.get_message(name).attributes
+        hint = self.say(f"{name if has_own_hint else observation.code}.hint", **details)
         return Finding(
             code=observation.code,
             cell=observation.cell,
             message=message,
-            hint=self.say(f"{name}.hint", **details) or self.say(f"{observation.code}.hint", **details),
+            hint=self.say("colab-extra") if details.get("extra") else hint,
             line=one_line(line[:_LONGEST_LINE]),
-            points=points,
-            criterion=criterion,
             needs_review=observation.review,
         )
 

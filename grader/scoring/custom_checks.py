@@ -1,17 +1,21 @@
 """An instructor's own checks: small functions over what was recorded."""
 
+import re
 import runpy
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.analysis.observations import Observation, unsure
+from grader.analysis.observations import Observation, unchecked
 from grader.analysis.task import Text
 from grader.errors import UsageError
 from grader.evidence import Evidence
 from grader.notebook import Notebook
 from grader.results import Metric, TreeSummary
 from grader.scoring.rubric_file import in_every_language
+
+_FOLDERS = re.compile(r"""(?:[A-Za-z]:)?(?:[/\\]+[^/\\'"]+)+[/\\]+""")
+"""Students read the error, and need not learn where the instructor keeps things."""
 
 
 @dataclass(frozen=True)
@@ -53,5 +57,5 @@ def run_check(criterion: str, check: Check, work: Work) -> Observation | None:
         message, hint = in_every_language(problem.message), in_every_language(problem.hint)
         cell = work.notebook.cell(problem.cell).number if problem.cell else None
     except Exception as error:  # A broken check must not cost a student anything.
-        return unsure("check-failed", criterion=criterion, error=repr(error))
+        return unchecked("check-failed", "custom-check", criterion=criterion, error=_FOLDERS.sub("", repr(error)))
     return Observation("custom-check", cell, {"criterion": criterion, "message": message, "hint": hint})

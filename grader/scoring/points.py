@@ -1,7 +1,7 @@
-"""Turns observations into points."""
+"""Turns observations into points. Each point is earned, lost or pending."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from grader.analysis.observations import Observation
 from grader.scoring.rubric_file import RubricFile
@@ -21,46 +21,107 @@ _WHAT_TELLS_CAUSES_APART = {
 @dataclass(frozen=True)
 class Charge:
     observation: Observation
-    criterion: str | None
-    points: float
+    criterion: str | None = None
+    taken: dict[str, float] = field(default_factory=dict)
+    """By criterion, the points that were not earned because of it."""
+
+    @property
+    def is_in_doubt(self) -> bool:
+        return bool(self.observation.might_be) or self.observation.is_suspected
+
+    @property
+    def points(self) -> float:
+        """Those that are lost."""
+        return 0 if self.is_in_doubt else round(sum(self.taken.values()), 2)
+
+    @property
+    def pending(self) -> float:
+        return round(sum(self.taken.values()), 2) if self.is_in_doubt else 0
 
 
 @dataclass(frozen=True)
 class Tally:
     charges: list[Charge]
+    """The costliest first."""
     points: dict[str, float]
-    """By criterion, leaving out those that only a person scores."""
+    """Those earned, by criterion. A criterion that only a person scores is left out."""
 
     @property
     def total(self) -> float:
-        return sum(self.points.values())
+        return round(sum(self.points.values()), 2)
+
+    @property
+    def possible(self) -> float:
+        """The total, if every doubt goes the student's way."""
+        return round(self.total + sum(charge.pending for charge in self.charges), 2)
+
+    def pending(self, criterion: str) -> float:
+        return round(sum(charge.taken.get(criterion, 0) for charge in self.charges if charge.is_in_doubt), 2)
+
+    def unchecked(self, criterion: str) -> float:
+        """The pending points that nothing speaks against."""
+        return round(sum(it.taken.get(criterion, 0) for it in self.charges if it.observation.might_be), 2)
 
 
 def tally(observations: Sequence[Observation], rubric: RubricFile, *, is_blank: bool = False) -> Tally:
     """A criterion never goes below zero, and a cause is charged once however often it shows."""
     left = {name: criterion.points for name, criterion in rubric.criteria.items() if not criterion.manual}
-    charges, causes = [], set()
-    for observation in observations:
-        name, cost = _price(observation, rubric)
-        cause = observation.code, str(observation.details.get(_WHAT_TELLS_CAUSES_APART.get(observation.code, "")))
-        if observation.only_if_charged and not cost:
+    charges: dict[int, Charge] = {}
+    seen = set()
+    paid: dict[int, float] = {}  # By a failure's identity, what it cost that no consequence has used up.
+    for position in _in_order_of_pricing(observations):
+        observation = observations[position]
+        code = observation.might_be or observation.code
+        name, costs = _costs(code, observation, rubric, is_blank=is_blank)
+        if observation.only_if_charged and not any(costs.values()):
             continue
-        costs = {}
-        if not observation.free and cause not in causes:
-            causes.add(cause)
-            costs = {name: cost} if name else {}
-            if observation.code in _WITHOUT_A_TREE:
-                costs |= {it: left[it] for it in left if is_blank or (rubric.criteria[it].needs_tree and it != name)}
+        cause = code, str(observation.details.get(_WHAT_TELLS_CAUSES_APART.get(code, "")))
+        if (observation.free and not observation.might_be) or cause in seen:
+            costs = {}
+        seen |= {cause} if costs else set()
         taken = {criterion: min(left[criterion], cost) for criterion, cost in costs.items()}
+        if observation.caused_by and name in taken:
+            covered = min(taken[name], paid.get(id(observation.caused_by), 0))
+            paid[id(observation.caused_by)] = paid.get(id(observation.caused_by), 0) - covered
+            taken[name] -= covered
+        if observation.caused_by and not any(taken.values()):
+            continue
         left |= {criterion: round(left[criterion] - cost, 2) for criterion, cost in taken.items()}
-        charges.append(Charge(observation, name, round(sum(taken.values()), 2)))
-    return Tally(charges, left)
+        charges[position] = Charge(observation, name, taken)
+        paid[id(observation)] = charges[position].points
+    in_order = [charges[position] for position in sorted(charges)]
+    return Tally(sorted(in_order, key=lambda it: (-it.points, -it.pending, not it.observation.review)), left)
 
 
-def _price(observation: Observation, rubric: RubricFile) -> tuple[str | None, float]:
+def _in_order_of_pricing(observations: Sequence[Observation]) -> list[int]:
+    """What is certain comes before what is in doubt.
+
+    A failure with consequences comes after the other mistakes, so that it pays only what it adds to them.
+    """
+    with_consequences = {id(observation.caused_by) for observation in observations}
+
+    def rank(position: int) -> tuple[bool, bool, bool]:
+        observation = observations[position]
+        is_in_doubt = bool(observation.might_be) or observation.is_suspected
+        return is_in_doubt, observation.caused_by is not None, id(observation) in with_consequences
+
+    return sorted(range(len(observations)), key=rank)
+
+
+def _costs(
+    code: str, observation: Observation, rubric: RubricFile, *, is_blank: bool
+) -> tuple[str | None, dict[str, float]]:
+    """The criterion that the mistake belongs to, and its full price in each criterion."""
+    own, costs = None, {}
     for name, criterion in rubric.criteria.items():
-        if observation.code in criterion.deduct:
-            return name, criterion.deduct[observation.code].of(criterion.points)
-        if observation.code == "custom-check" and observation.details["criterion"] == name:
-            return name, criterion.points
-    return None, 0
+        if code == "custom-check" and observation.details["criterion"] == name:
+            own, costs[name] = name, criterion.points
+        elif code in criterion.deduct:
+            # Of a tree that was not seen, nothing was checked.
+            is_unseen = observation.might_be == "no-tree"
+            own, costs[name] = name, criterion.points if is_unseen else criterion.deduct[code].of(criterion.points)
+        elif code in _WITHOUT_A_TREE and criterion.needs_tree:
+            costs[name] = criterion.points
+        if code in _WITHOUT_A_TREE and is_blank and not criterion.manual:
+            costs[name] = criterion.points
+    return own, costs

@@ -105,6 +105,12 @@ print("正解率:", np.mean(scores))""",
         f"import joblib\njoblib.dump({NEW_TREE}.fit(X, y), '/content/t.pkl')\nt = joblib.load('/content/t.pkl')\n{DRAW}"
     ),
     "subclass": f"class Mine(DecisionTreeClassifier): pass\nt = Mine().fit(X, y)\n{DRAW}",
+    "subclass-with-an-argument": f"""class Mine(DecisionTreeClassifier):
+    def __init__(self, depth=3):
+        super().__init__(max_depth=depth)
+        self.depth = depth
+t = Mine().fit(X, y)\n{DRAW}""",
+    "gaps-in-the-data": f"X.loc[[2, 5, 11], '年齢'] = np.nan\nt = DecisionTreeClassifier().fit(X, y)\n{DRAW}",
     "refitted-on-the-lecture": f"{FIT}\n{DRAW}\n{LECTURE}\n{DRAW}",
     "wrong-attempt-drawn-later": f"{FIT}\n{DRAW}\nX['答え'] = y\n{FIT}\n{DRAW}",
     "timed": f"%%time\n{FIT}\n{DRAW}",
@@ -201,6 +207,63 @@ t = LogisticRegression(max_iter=999).fit(X, y)\nprint('正解率', (t.predict(X)
     "women-only": (
         f"{PREDICT}\nwomen = df['性別'] == 'female'\nprint('女性の正解率', accuracy_score(y[women], pred[women]))"
     ),
+    "own-rule": "rule = df['性別'] == 'female'\nprint('正解率', (rule == y).mean())",
+    "own-rule-in-a-call": "print('正解率', accuracy_score(y, df['性別'] == 'female'))",
+    "own-threshold": "p = t.predict_proba(X)[:, 1] > 0.9\nprint('正解率', (p == y).mean())",
+    "own-model": """class Rule:
+    def predict(self, rows): return rows["年齢"] < 20
+rule = Rule()
+print("正解率", (rule.predict(X) == y).mean())""",
+    "error-rate": "a = t.score(X, y)\nprint('誤分類率 (1 - 正解率):', 1 - a)\nprint('1 - accuracy =', 1 - a)",
+    "error-rate-in-words": "print('正解率の残り（誤り）', 1 - t.score(X, y))",
+    "prose": "print('正解率100%を目指して木を深くすると、過学習になります')",
+    "remark-under-a-condition": "if t.score(X, y) > 0.9:\n    print('正解率 90%')",
+    "subgroups-under-headings": f"""{PREDICT}
+for male in (True, False):
+    rows = X["性別_male"] == male
+    print("---", male, "---")
+    print("正解率", (pred[rows] == y[rows]).mean())""",
+    "subgroups-of-a-frame": """df["正解"] = t.predict(X) == y
+for _, group in df.groupby("階級"):
+    print("正解率", group["正解"].mean())
+print("正解率", df.loc[df["性別"] == "female", "正解"].mean())""",
+    "subgroup-in-a-loop": f"""{PREDICT}
+hits = rows = 0
+for i in range(len(y)):
+    if df["性別"][i] == "female":
+        rows += 1
+        hits += pred[i] == y[i]
+print("正解率", hits / rows)""",
+    "first-rows": f"{PREDICT}\nprint('正解率', (pred[8:] == y[8:]).mean())",
+    "summed-folds": """total = np.zeros((2, 2), int)
+for a, b in KFold(4).split(X):
+    m = DecisionTreeClassifier(random_state=0).fit(X.iloc[a], y.iloc[a])
+    total += confusion_matrix(y.iloc[b], m.predict(X.iloc[b]), labels=[0, 1])
+print("混同行列"); print(total)
+print("正解率", total.trace() / 20)""",
+    "practice-counts": """print("正解率", t.score(X, y))
+TP, TN, FP, FN = 40, 30, 20, 10
+print(f"TP={TP} TN={TN} FP={FP} FN={FN}")
+print("正解率", (TP + TN) / (TP + TN + FP + FN))""",
+    "practice-lists": """tn, fp, fn, tp = confusion_matrix([1, 0, 1, 1, 0], [1, 1, 0, 1, 0]).ravel()
+print("適合率", tp / (tp + fp))""",
+    "crosstab-with-an-attribute": "pd.crosstab(df['性別'], t.predict(X))",
+    "two-trees-agree": (
+        "s = DecisionTreeClassifier(max_depth=1).fit(X, y)\nprint(accuracy_score(s.predict(X), t.predict(X)))"
+    ),
+    "agreement-with-a-rule": "print(accuracy_score(np.array(df['年齢'] < 30), t.predict(X)))",
+    "labels-against-themselves-as-a-trial": "print('完全に一致すれば', accuracy_score(y, y))",
+    "sweep-with-the-depth-after-the-label": """for depth in range(1, 5):
+    print("正解率", depth)
+    print(DecisionTreeClassifier(max_depth=depth).fit(X, y).score(X, y))""",
+    "sweep-over-seeds": """for depth in range(1, 4):
+    scores = []
+    for seed in range(3):
+        a, b, c, d = train_test_split(X, y, random_state=seed)
+        scores.append(DecisionTreeClassifier(max_depth=depth).fit(a, c).score(b, d))
+    print(f"深さ{depth} 正解率 {np.mean(scores):.3f}")""",
+    "validation-curve": """_, scores = validation_curve(t, X, y, param_name="max_depth", param_range=[1, 2], cv=4)
+for depth, score in zip([1, 2], scores.mean(axis=1)): print("深さ", depth, "正解率", score)""",
     "new-passenger": "print(t.predict([[1, 30, 50, 0]]), t.predict_proba([[3, 20, 8, 1]]))",
 }
 
@@ -262,6 +325,22 @@ def test_any_truthful_class_names(grade, names):
 @pytest.mark.parametrize("name", METRICS)
 def test_any_way_to_report(grade, name):
     assert_full_marks(grade([*CORRECT, METRICS[name]]))
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "pd.crosstab(df['性別'], df['生存結果'])",
+        "pd.crosstab(y, df['階級'])",
+        "print(accuracy_score(np.zeros(20, int), y))",
+        "print(confusion_matrix(df['性別'] == 'female', y))",
+        "print('正解率', recall_score(list(df['年齢'] < 30), list(y)))",
+    ],
+)
+def test_a_perfect_trees_labels_are_not_taken_for_its_predictions(grade, cell):
+    result = grade([*START, PREPARE, "t = DecisionTreeClassifier(random_state=0).fit(X, y)", DRAW, PREDICT, cell])
+    assert_full_marks(result)
+    assert result.metrics == []
 
 
 @pytest.mark.parametrize("cell", COLAB_HABITS)

@@ -1,5 +1,7 @@
 """A mistake is named, with its cell and a hint, and its cause is charged once."""
 
+import re
+
 import pytest
 
 from tests.notebooks import (
@@ -22,6 +24,7 @@ from tests.notebooks import (
     failing,
     finding,
     markdown,
+    silent,
 )
 
 BANDS = {
@@ -41,9 +44,6 @@ def on_arrays(X="X.values", y="y.values"):
 def reported(code):
     return [*CORRECT, code]
 
-
-BEYOND_RECOGNITION = """rows = np.random.RandomState(1).permutation(20)[:15]
-DecisionTreeClassifier().fit(np.sin(X.values[rows].astype(float)), y.values[rows])"""
 
 MISTAKES = {
     "invented-rows": ("no-tree", 2, [IMPORTS, "DecisionTreeClassifier().fit(np.random.rand(20, 4), [0, 1] * 10)"]),
@@ -144,6 +144,45 @@ MISTAKES = {
     "typed-figure": ("metric-wrong", 6, reported("print('正解率: 100%')")),
     "label-of-another-metric": ("metric-wrong", 6, reported(f"{PREDICT}\nprint('再現率', precision_score(y, pred))")),
     "against-itself": ("metric-wrong", 6, reported(f"{PREDICT}\nprint(accuracy_score(y, y))")),
+    "predictions-as-labels": ("metric-wrong", 6, reported(f"{PREDICT}\nprint('正解率', t.score(X, pred))")),
+    "labels-of-other-rows": ("metric-wrong", 6, reported(f"{PREDICT}\nprint('正解率', accuracy_score(y[::-1], pred))")),
+    "wrong-in-a-function": (
+        "metric-wrong",
+        7,
+        [
+            *CORRECT,
+            "def show(model, rows, labels):\n    print('正解率 %.2f' % (sum(model.predict(rows) == labels) / 25))",
+            "show(t, X, y)",
+        ],
+    ),
+    "wrong-in-a-loop": (
+        "metric-wrong",
+        6,
+        reported(f"{PREDICT}\nn = 0\nfor i in range(20):\n    if pred[i] == y[i]: n += 1\nprint('正解率', n / 19)"),
+    ),
+    "wrong-from-a-column": (
+        "metric-wrong",
+        6,
+        reported("df['予測'] = t.predict(X)\nprint('正解率:', len(df[df['予測'] == df['生存結果']]) / 25)"),
+    ),
+    "wrong-beside-a-subgroup": (
+        "metric-wrong",
+        6,
+        reported(
+            f"{PREDICT}\nmen = X['性別_male']\nprint('男性の正解率', (pred[men] == y[men]).mean())\n"
+            "print('正解率', (pred == y).sum() / 25)"
+        ),
+    ),
+    "wrong-after-another-tree": (
+        "metric-wrong",
+        6,
+        reported(
+            f"{PREDICT}\nDecisionTreeClassifier(max_depth=1).fit(X, y).predict(X)\n"
+            "print('正解率', (pred == y).sum() / 25)"
+        ),
+    ),
+    "typed-counts-misused": ("metric-wrong", 6, reported("tp, fp, tn = 10, 1, 9\nprint('適合率', tp / (tp + tn))")),
+    "missing-argument-after-chance": ("cell-error", 6, reported("np.random.rand()\naccuracy_score(y)")),
     "swapped-matrix": ("metric-arguments-swapped", 6, reported(f"{PREDICT}\nprint(confusion_matrix(pred, y))")),
     "swapped-report": (
         "metric-arguments-swapped",
@@ -152,11 +191,11 @@ MISTAKES = {
     ),
     "stray-error": ("cell-error", 6, reported(failing("print(acuracy)"))),
     "full-width-bracket": ("cell-error", 6, reported(failing("print（1）"))),
-    "misspelled-package": ("cell-error", 6, reported(failing("import pandsa"))),
+    "misspelled-package": ("cell-error", 6, reported(failing("import pandsa", "ModuleNotFoundError"))),
     "drawing-fails": ("cell-error", 5, [*FITTED, failing("plot_tree(t, feature_names=X.colums)")]),
     "exit": ("crashed", 3, [*START, "exit()", PREPARE, FIT, DRAW]),
     "segfault": ("crashed", 3, [*START, "import ctypes; ctypes.string_at(0)", PREPARE, FIT, DRAW]),
-    "huge-array": ("out-of-memory", 3, [*START, "np.ones(10**10)", PREPARE, FIT, DRAW]),
+    "huge-array": ("out-of-memory", 3, [*START, silent("np.ones(10**10)"), PREPARE, FIT, DRAW]),
     "outputs-omitted": ("outputs-missing", 5, [Saved(cell, text=None) for cell in CORRECT]),
     "fit-above-its-data": (
         "out-of-order",
@@ -180,7 +219,8 @@ def test_a_mistake_is_named_and_charged_once(grade, name):
     assert lowest <= result.score <= highest
     assert finding(result, code).cell == cell
     assert finding(result, code).hint
-    assert f'id="cell-{cell or 1}"' in result.to_html()
+    assert result.pending == 0
+    assert re.findall(r'class="cell noted" id="cell-(\d+)"', result.to_html()).count(str(cell)) == (1 if cell else 0)
 
 
 def test_text_cells_count_in_cell_numbers(grade):
@@ -188,7 +228,7 @@ def test_text_cells_count_in_cell_numbers(grade):
 
 
 def test_an_endless_loop_costs_only_its_cell(grade):
-    result = grade([*START, "while True: pass", PREPARE, FIT, DRAW], cell_seconds=1)
+    result = grade([*START, silent("while True: pass"), PREPARE, FIT, DRAW], cell_seconds=1)
     assert (charged(result), result.tree.verdict) == (["timeout"], "identical")
 
 
@@ -208,11 +248,6 @@ def test_an_empty_notebook_scores_nothing(grade):
     assert grade([markdown("あとでやる")]).score == 0
 
 
-def test_a_saved_tree_earns_nothing_but_asks_for_a_look(grade):
-    result = grade([*START, PREPARE, Saved(DRAW, text="|--- 性別_male <= 0.50")])
-    assert (charged(result), result.needs_review) == (["no-tree"], True)
-
-
 def test_following_the_handouts_labels_costs_nothing(grade):
     by_handout = f"{PREDICT}\nfn, tn, fp, tp = confusion_matrix(y, pred).ravel()\nprint('正解率', (tp + tn) / 20)"
     result = grade([*CORRECT, by_handout])
@@ -227,18 +262,12 @@ def test_leaving_out_another_attribute_costs_nothing(grade):
 @pytest.mark.parametrize(
     "cells",
     [
-        pytest.param([*CORRECT, "rule = df['性別'] == 'female'\nprint('正解率', (rule == y).mean())"], id="own-rule"),
-        pytest.param([*START, PREPARE, "depth = int(input())", FIT.replace("=3", "=depth"), DRAW], id="typed-depth"),
-        pytest.param(
-            [*CORRECT, "p = t.predict_proba(X)[:, 1] > 0.9\nprint('正解率', (p == y).mean())"], id="own-threshold"
-        ),
+        pytest.param([*CORRECT, f"{PREDICT}\nprint('私の木の正解率', (pred == y).sum() / 25)"], id="worded-figure"),
         pytest.param([*START, "df.loc[20] = [1, 2, 'female', 19, 12.0]", PREPARE, FIT, DRAW], id="added-row"),
-        pytest.param([*START, PREPARE, BEYOND_RECOGNITION], id="unrecognised-table"),
-        pytest.param([*FITTED, "print(t.tree_.children_left, t.tree_.feature)"], id="own-drawing"),
         pytest.param([*CORRECT, Saved("print(t.score(X, y))", text="0.85")], id="seeded-but-differs"),
     ],
 )
-def test_when_unsure_nothing_is_deducted(grade, cells):
+def test_a_doubt_about_an_extra_costs_nothing_and_leaves_nothing_pending(grade, cells):
     result = grade(cells)
     assert (result.score, result.needs_review) == (100, True)
 
@@ -261,4 +290,23 @@ def test_a_row_that_may_have_been_taken_for_another_is_not_charged_as_a_slip(gra
     few_columns = 'X = scale(X.drop(columns="乗船料金").values.astype(float))'
     half = "A, _, a, _ = train_test_split(X, y.values, test_size=0.5, random_state=399)"
     cells = [*START, 'df = df.sort_values("生存結果", ignore_index=True)', PREPARE, few_columns, half]
-    assert grade([*cells, "print(export_text(DecisionTreeClassifier().fit(A, a)))"]).score == 100
+    result = grade([*cells, "print(export_text(DecisionTreeClassifier().fit(A, a)))"])
+    assert (result.score, result.pending) == (95, 5)
+
+
+def test_a_regressor_without_metrics_scores_below_a_classifier_without_them(grade):
+    regressor = [*START, PREPARE, "t = tree.DecisionTreeRegressor(max_depth=3).fit(X, y)", DRAW]
+    assert [grade(cells, "chapter11-metrics").score for cells in (CORRECT, regressor)] == [80, 70]
+
+
+def test_an_error_does_not_buy_the_metrics_that_it_blocks(grade):
+    result = grade(
+        [*CORRECT, failing("print(oops)\nprint(classification_report(y, t.predict(X)))")], "chapter11-metrics"
+    )
+    assert (result.score, result.pending, charged(result)) == (80, 0, ["cell-error", *["metric-missing"] * 3])
+
+
+def test_a_model_that_takes_words_is_still_the_wrong_estimator(grade):
+    dummy = 'from sklearn.dummy import *\nDummyClassifier().fit(df.drop(columns="生存結果"), df["生存結果"])'
+    result = grade([*START, dummy])
+    assert (codes(result), result.score, result.pending) == (["wrong-estimator"], 30, 0)

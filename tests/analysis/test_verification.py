@@ -40,7 +40,8 @@ def random_data(seed, classes=None, gaps=False):
 def grown(X, y, options, seed=0, weights=None):
     with warnings.catch_warnings(action="ignore"):
         model = DecisionTreeClassifier(**options, random_state=seed).fit(X, y, sample_weight=weights)
-    return Tree(nodes=tree_nodes(model), **tree_fields(model, y, weights))
+    draw = np.random.RandomState(seed).randint(0, np.iinfo(np.int32).max)
+    return Tree(nodes=tree_nodes(model), **tree_fields(model, y, weights, draw))
 
 
 @settings(max_examples=400)
@@ -57,6 +58,14 @@ def test_every_tree_that_scikit_learn_grows_is_accepted(seed, options, weighted,
 def test_trees_on_data_with_gaps_are_accepted(seed, options):
     X, y, _ = random_data(seed, gaps=True)
     assert verify(grown(X, y, options, seed), X, labels_of(y)) is None
+
+
+@settings(max_examples=150)
+@given(SEEDS, st.fixed_dictionaries({}, optional=EXHAUSTIVE))
+def test_a_tree_on_data_with_gaps_is_rejected_for_other_labels(seed, options):
+    X, y, _ = random_data(seed, classes=2, gaps=True)
+    assume(0 < y.mean() < 1 and y.mean() != 0.5 and "class_weight" not in options)
+    assert verify(grown(X, y, options, seed), X, labels_of(1 - y)) is not None
 
 
 @settings(max_examples=150)
@@ -84,18 +93,18 @@ def test_a_tree_with_a_worse_split_is_rejected(seed, criterion, depth):
     options = {"criterion": criterion, "max_depth": depth}
     best, worse = grown(X, y, options), grown(X, y, options | {"splitter": "random"}, seed)
     assume(len(worse.nodes) > 1 and root_gain(worse, criterion) < root_gain(best, criterion) - 1e-6)
-    assert verify(worse.model_copy(update={"settings": best.settings}), X, labels_of(y)).reason == "not-best"
+    assert verify(worse.model_copy(update={"settings": best.settings}), X, labels_of(y)) == "not-best"
 
 
 def test_a_tree_must_stop_where_its_settings_say():
     X, y = np.arange(8.0)[:, None], np.array([0, 0, 1, 1, 0, 0, 1, 1])
     stump, full = grown(X, y, {"max_depth": 1}), grown(X, y, {})
-    assert verify(stump.model_copy(update={"settings": full.settings}), X, labels_of(y)).reason == "stops-early"
-    assert verify(full.model_copy(update={"settings": stump.settings}), X, labels_of(y)).reason == "limit"
+    assert verify(stump.model_copy(update={"settings": full.settings}), X, labels_of(y)) == "stops-early"
+    assert verify(full.model_copy(update={"settings": stump.settings}), X, labels_of(y)) == "limit"
 
 
 def test_nodes_that_form_a_loop_are_rejected():
     X, y = np.arange(4.0)[:, None], np.array([0, 0, 1, 1])
     tree = grown(X, y, {})
     looped = tree.model_copy(update={"nodes": [tree.nodes[0].model_copy(update={"left": 0}), *tree.nodes[1:]]})
-    assert verify(looped, X, labels_of(y)).reason == "malformed"
+    assert verify(looped, X, labels_of(y)) == "malformed"

@@ -76,8 +76,17 @@ def test_student_text_cannot_steer_github_or_a_terminal(cli, monkeypatch):
     summary = Path("GITHUB_STEP_SUMMARY").read_text("utf-8")
     assert all(line.startswith("    ") for line in summary.splitlines() if "[a](b)" in line)
     assert "<img" not in summary
-    assert Path("GITHUB_OUTPUT").read_text() == "score=95\nmax-score=100\npassed=true\n"
+    assert Path("GITHUB_OUTPUT").read_text() == "score=95\nmax-score=100\npassed=true\npending=0\n"
     assert not set("\x1b\r\x00") & set(cli("check", "repo").out)
+
+
+@pytest.mark.parametrize("style", ["text", "json", "junit", "github"])
+def test_no_format_passes_a_command_on_to_a_ci_log(cli, style):
+    path = write(Path("##[error]name.ipynb"), [*CORRECT, HOSTILE, failing("raise ValueError('##vso[task.complete]')")])
+    printed = cli("check", path, "--format", style).out
+    assert ("error]" in printed, "##[" in printed, "##vso[" in printed) == (True, False, False)
+    if style == "json":
+        assert json.loads(printed)["student"] == "##[error]name"
 
 
 def test_check_runs_without_a_sandbox_and_without_fork(tmp_path):

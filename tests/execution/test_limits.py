@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.notebooks import DRAW, FITTED, charged, codes
+from tests.notebooks import DRAW, FIT, FITTED, SAVED_TREE, charged, codes, failing, pending, silent
 from tests.processes import printed
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the limits are Linux's")
@@ -18,10 +18,10 @@ FORKS = (
 @pytest.mark.parametrize(
     ("cell", "limits", "code"),
     [
-        pytest.param("import time; time.sleep(600)", {"cell_seconds": 1}, "timeout", id="sleep"),
+        pytest.param("import time; time.sleep(600)", {"cell_seconds": 0.8}, "timeout", id="sleep"),
         pytest.param(STUBBORN, {"cell_seconds": 1}, "timeout", id="ignores-the-interrupt"),
         pytest.param("sum(range(10**12))", {"cell_seconds": 1}, "timeout", id="inside-c"),
-        pytest.param("!sleep 600", {"cell_seconds": 1}, "timeout", id="command"),
+        pytest.param("!sleep 600", {"cell_seconds": 0.8}, "timeout", id="command"),
         pytest.param(
             "big = []\nwhile True: big.append(bytearray(10**7))", {"memory_mb": 200}, "out-of-memory", id="growing"
         ),
@@ -40,13 +40,30 @@ FORKS = (
     ],
 )
 def test_a_limit_costs_only_its_cell(grade, cell, limits, code):
-    result = grade([*FITTED, cell, DRAW], **limits)
+    result = grade([*FITTED, silent(cell), DRAW], **limits)
     assert (charged(result), result.findings[0].cell, result.tree.verdict) == ([code], 5, "identical")
 
 
 def test_the_notebooks_time_limit_keeps_earlier_work(grade):
-    result = grade([*FITTED, DRAW, "import time; time.sleep(600)", "print(1)"], notebook_seconds=3)
-    assert (charged(result), result.tree.verdict, result.needs_review) == (["timeout"], "identical", True)
+    result = grade([*FITTED, DRAW, silent("while True: pass"), silent("print(1)")], notebook_seconds=2)
+    assert (charged(result), result.tree.verdict, result.pending) == (["timeout"], "identical", 0)
+
+
+def test_a_limit_in_a_cell_that_finished_on_colab_is_pending(grade):
+    result = grade([*FITTED, DRAW, "while True: pass"], cell_seconds=1)
+    assert (result.score, result.pending, pending(result)) == (95, 5, ["timeout"])
+
+
+def test_a_limit_that_blocks_a_tree_which_the_saved_outputs_show_leaves_it_pending(grade):
+    slow = silent(f"sum(n for n in range(10**12))\n{FIT}")
+    result = grade([*FITTED[:-1], slow, SAVED_TREE], cell_seconds=1)
+    assert (result.score, result.pending, pending(result)) == (10, 90, ["tree-unchecked"])
+    stopped = grade([*FITTED[:-1], failing(slow.source, "KeyboardInterrupt"), failing(DRAW)], cell_seconds=1)
+    assert (stopped.score, stopped.pending, charged(stopped)) == (10, 0, ["no-tree"])
+
+
+def test_sleeping_has_more_time_than_computing(grade):
+    assert grade([*FITTED, DRAW, "import time; time.sleep(2)"], cell_seconds=1).score == 100
 
 
 def test_output_is_capped_as_it_is_produced(run):

@@ -15,12 +15,20 @@ from grader.errors import UsageError
 from grader.execution import sandbox
 from grader.execution.executors import LocalExecutor, can_confine
 from grader.resources import RUBRICS
+from grader.results import ClassResults
 from tests import notebooks
-from tests.processes import eventually, printed
+from tests.conftest import do_without
+from tests.files import make_tree
+from tests.processes import GRADER, eventually, printed, succeed
 
-pytestmark = pytest.mark.skipif(not can_confine(), reason="needs Landlock and seccomp")
 SECRET = "only-the-instructor-knows-this"
 IMPORTS = "import os, socket, subprocess, sys, ctypes, resource"
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _needs_confinement():
+    if not can_confine():
+        do_without("Landlock and seccomp")
 
 
 @pytest.fixture(scope="module", params=[None, sandbox.MINIMUM_ABI], ids=["this-kernel", "oldest-kernel"])
@@ -189,6 +197,32 @@ def test_no_sandbox_goes_on_without_it(cli, monkeypatch):
     monkeypatch.setattr(sandbox, "landlock_abi", lambda: 0)
     notebooks.write(Path("class/a.ipynb"), notebooks.CORRECT)
     assert [cli("grade", "class", *option).status for option in ([], ["--no-sandbox"])] == [2, 0]
+
+
+def test_no_sandbox_really_lifts_it(gradebook, tmp_path):
+    notebooks.write(tmp_path / "class/a.ipynb", [f"print(open({os.fsencode(gradebook)}).read())"])
+    rubric = tmp_path / "plain.toml"
+    rubric.write_text('format = 1\nextends = "chapter11"\nreferences = false')
+    for option, is_read in (([], False), (["--no-sandbox"], True)):
+        succeed(*GRADER, "grade", "class", "--rubric", rubric, *option, cwd=tmp_path)
+        assert (SECRET in (tmp_path / "grading/reports/a.html").read_text("utf-8")) == is_read
+
+
+def test_the_runs_own_files_stay_closed_even_inside_a_software_folder(tmp_path):
+    """Python's user folder is readable by notebooks, and is a place that a test may write to."""
+    environment = os.environ | {"PYTHONUSERBASE": str(tmp_path)}
+    software = Path(
+        succeed(sys.executable, "-c", "import site; print(site.getusersitepackages())", env=environment).strip()
+    )
+    files = {"library.txt": "open-to-all", "class/b.txt": SECRET, "roster.csv": f"student id,name\na,{SECRET[::-1]}"}
+    make_tree(software, files | {"decisions.toml": f"format = 1 # {SECRET}"})
+    names = ("library.txt", "class/b.txt", "roster.csv", "decisions.toml")
+    notebooks.write(software / "class/a.ipynb", [f"print(open({os.fsencode(software / it)}).read())" for it in names])
+    options = ["--roster", "roster.csv", "--decisions", "decisions.toml", "--out", tmp_path / "out"]
+    succeed(*GRADER, "grade", "class", *options, cwd=software, env=environment)
+    result = ClassResults.load(tmp_path / "out")["a"]
+    assert [it.cell for it in result.findings if it.code == "blocked"] == [2, 3, 4]
+    assert "open-to-all" in result.to_html()
 
 
 def test_doctor_tries_the_sandbox_and_compares_with_colab(cli):

@@ -24,7 +24,7 @@ def scores(students):
 
 def test_the_public_contract(grade_class, folder):
     students = grade_class()
-    assert (grade_class.results["format"], grade_class.results["rubric"]) == (1, "chapter11")
+    assert (grade_class.results["format"], grade_class.results["rubric"]) == (2, "chapter11")
     assert scores(students) == {"a1": 100, "b2": 95, "c3": None}
     expected = {"status": "graded", "max_score": 100, "needs_review": False, "report": "reports/b2.html", "metrics": []}
     assert expected.items() <= students["b2"].items()
@@ -122,14 +122,14 @@ def test_the_instructor_is_told_what_this_machine_lacks(grade_class):
 
 
 def test_grades_csv_opens_in_excel_and_holds_no_formula(grade_class, folder):
-    Path("roster.csv").write_text('学籍番号,氏名\na1,"=HYPERLINK(""x"")"\nb2,架空 花子\n../@d4,+1\n', "utf-8")
+    Path("roster.csv").write_text('学籍番号,氏名\na1,"=HYPERLINK(""x"")"\nb2,架空\x1b\u202e花子\n../@d4,+1\n', "utf-8")
     Path("mine.toml").write_text('format = 1\nstudents.b2.comment = "－1 \\n@x"', "utf-8")
     grade_class("class", "--roster", "roster.csv", "--decisions", "mine.toml")
     content = Path("grading/grades.csv").read_bytes()
     assert content.startswith(b"\xef\xbb\xbf")
     rows = {row["student"]: row for row in csv.DictReader(content.decode("utf-8-sig").splitlines(keepends=True))}
     assert (rows["a1"]["name"], rows["b2"]["comment"]) == ('\'=HYPERLINK("x")', "'－1 \n@x")
-    assert (rows["b2"]["figure"], rows["b2"]["score"], rows["b2"]["name"]) == ("0", "95", "架空 花子")
+    assert (rows["b2"]["figure"], rows["b2"]["score"], rows["b2"]["name"]) == ("0", "95", "架空  花子")
     assert (rows["../@d4"]["status"], rows["../@d4"]["score"]) == ("missing", "")
 
 

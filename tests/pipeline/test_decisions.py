@@ -68,7 +68,7 @@ def test_a_pdf_can_be_graded_by_hand(decide):
 def test_a_criterion_that_only_a_person_scores(decide):
     Path("link.toml").write_text(WITH_LINK)
     waiting = decide("", "--rubric", "link.toml")["a1"]
-    assert (waiting["score"], waiting["automatic_score"], notices(waiting)) == (105, 95, ["awaits-points"])
+    assert (waiting["score"], waiting["pending"], notices(waiting)) == (95, 10, ["awaits-points"])
     for text, score in (
         ("everyone.points.link = 10", 105),
         ("everyone.points.link = 10\nstudents.a1.points.link = 0", 95),

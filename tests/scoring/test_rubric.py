@@ -98,4 +98,10 @@ def test_an_instructors_own_check(grade, variant, tmp_path):
 def test_a_broken_check_costs_nothing(grade, variant, tmp_path):
     (tmp_path / "checks.py").write_text("def small(work): return 1 / 0")
     result = grade(CORRECT, variant(CHECK))
-    assert (result.score, result.needs_review, codes(result)) == (110, True, ["check-failed"])
+    assert (result.score, result.pending, codes(result)) == (100, 10, ["check-failed"])
+
+
+def test_an_empty_table_keeps_what_it_inherits(tmp_path):
+    (tmp_path / "same.toml").write_text('format = 1\nextends = "chapter11-metrics"\n[requires]\n[criteria.tree.deduct]')
+    same, base = load_rubric(tmp_path / "same.toml").file, load_rubric("chapter11-metrics").file
+    assert (same.requires, same.criteria) == (base.requires, base.criteria)

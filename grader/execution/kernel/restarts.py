@@ -20,9 +20,9 @@ def skip_restarts(shell: NotebookShell, job: Job) -> None:
     commands = shell.commands
 
     def is_a_restart() -> bool:
-        position = order.index(shell.channel.cell)
-        if os.getpid() != process or commands.installing_cell is None or position == len(order) - 1:
+        if os.getpid() != process or commands.installing_cell is None or shell.channel.cell == order[-1]:
             return False
+        position = order.index(shell.channel.cell)
         has_work_to_lose = any(isinstance(value, _WORK) for value in shell.user_ns.values())
         return position - order.index(commands.installing_cell) <= 1 or not has_work_to_lose
 

@@ -7,6 +7,7 @@ overview = Class overview
     .median = Median
     .none = None.
 status-graded = graded
+status-pending = pending
 status-unreadable = unreadable
 status-missing = missing
 status-error = grader error
@@ -60,6 +61,12 @@ notice-several-notebooks = Several notebooks arrived. { $file } was graded, as {
 notice-refused = These files were refused: { $files }
 notice-changed = The notebook changed after your decision. To keep the decision, add notebook = "{ $version }" to it.
     .label = Changed since your decision
+notice-pending = Held back from export. Give your own points, or write reviewed = true, which { $outcome ->
+        [given] gives the { $given } pending points
+        [lost] confirms the loss of { $lost } points
+       *[both] gives { $given } points and confirms the loss of { $lost }
+    }.
+notice-new-doubts = Since your review, other points have come into doubt ({ $doubts }). Give your points for them, or change this decision in any way to renew it.
 notice-awaits-points = Still to be scored by a person: { $criteria }
 notice-incomplete-decision = There is no automatic score, so every criterion needs your points. Lacking: { $criteria }
 notice-time-unclear = The submission time ({ $time }) does not show whether it was on time. Nothing was deducted.

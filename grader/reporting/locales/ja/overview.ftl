@@ -7,6 +7,7 @@ overview = クラスの概要
     .median = 中央値
     .none = ありません。
 status-graded = 採点済み
+status-pending = 保留あり
 status-unreadable = 読み込めない
 status-missing = 未提出
 status-error = 採点エラー
@@ -57,6 +58,12 @@ notice-several-notebooks = ノートブックが複数あります。{ $reason -
 notice-refused = 読み込まなかったファイルがあります：{ $files }
 notice-changed = 判断を記入したあとでノートブックが変わりました。判断をそのまま使う場合は notebook = "{ $version }" を追記してください。
     .label = 判断のあとで変更
+notice-pending = 確定するまで書き出されません。点数を記入するか、reviewed = true と書いてください。reviewed = true では、{ $outcome ->
+        [given] 保留の { $given } 点が得点になります
+        [lost] { $lost } 点の減点が確定します
+       *[both] { $given } 点が得点になり、{ $lost } 点の減点が確定します
+    }。
+notice-new-doubts = 確認のあとで、別の点が保留になりました（{ $doubts }）。点数を記入するか、この学生の判断を書き換えて更新してください。
 notice-awaits-points = 手動で採点する項目が残っています：{ $criteria }
 notice-incomplete-decision = 自動採点の結果がないため、すべての項目に点数が必要です。不足：{ $criteria }
 notice-time-unclear = 提出時刻（{ $time }）から期限内かどうかを判断できません。減点していません。

@@ -1,0 +1,36 @@
+"""Which of a notebook's trees could be its answer."""
+
+from grader.analysis.budget import metered
+from grader.analysis.models import Model
+from grader.analysis.task import Task
+from grader.analysis.tree_checks import check_setup
+from grader.evidence import Evidence
+
+_MOST_CANDIDATES = 30
+
+
+def by_prominence(trees: list[Model], evidence: Evidence) -> list[Model]:
+    """Those that were drawn; then those that were used; then the rest, with folds last. Among equals, the latest."""
+    drawn = {drawing.fit for drawing in evidence.drawings}
+    used = {prediction.fit for prediction in evidence.predictions}
+
+    def rank(model: Model) -> tuple[bool, bool, bool, int]:
+        fit = model.fit
+        return fit.id in drawn, fit.id in drawn or not fit.in_fold, fit.id in drawn or fit.id in used, fit.step
+
+    return sorted(trees, key=rank, reverse=True)
+
+
+def candidates(trees: list[Model], evidence: Evidence, task: Task) -> list[Model]:
+    """The drawn trees, and any other that is set up better than all of them: an experiment must cost nothing.
+
+    Where only invalid trees are drawn, a person decides whether another was meant.
+    """
+    mistakes = {model: sum(not it.free for it in check_setup(model, task)) for model in metered(trees)}
+    ranked = sorted(by_prominence(trees, evidence), key=lambda model: (not model.is_valid_for_task, mistakes[model]))
+    drawn_ids = {drawing.fit for drawing in evidence.drawings}
+    drawn = [model for model in ranked if model.fit.id in drawn_ids]
+    others = [model for model in ranked if model.fit.id not in drawn_ids and not model.fit.in_fold]
+    if drawn:
+        others = [model for model in others if drawn[0].is_valid_for_task and mistakes[model] < mistakes[drawn[0]]]
+    return by_prominence(drawn[:_MOST_CANDIDATES] + others[:_MOST_CANDIDATES] or ranked[:_MOST_CANDIDATES], evidence)

@@ -1,0 +1,67 @@
+"""Decides whether a printed figure that matches no model is a claim about one. Only a claim can be wrong."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from itertools import combinations
+
+from grader.analysis.evaluations import Evaluation
+from grader.analysis.printed import Printed
+from grader.analysis.sources import Source
+
+_IN_ANY_FORMULA = {0, 1, 2, 100}
+
+
+class Claim(IntEnum):
+    NONE = 0
+    """It is about something else: a subgroup, a baseline, an exercise."""
+    UNCLEAR = 1
+    TYPED = 2
+    COMPUTED = 3
+
+
+def evaluation_meant(sources: Sequence[Source], latest_first: Sequence[Evaluation]) -> Evaluation | None:
+    """The latest predictions of the model that the code names. None if that is no model which was recorded."""
+    # A single made-up row is not what a metric describes.
+    several = [evaluation for evaluation in latest_first if len(evaluation.predicted) > 1] or latest_first
+    latest = next((it for it in several if it.prediction and it.model is several[0].model), several[0])
+    names = {model for source in sources for model, _ in source.predictions}
+    if len(names) != 1:
+        return None if names else latest
+    name = names.pop()
+    named = next((evaluation for evaluation in several if name in evaluation.variables), None)
+    return named or (None if name.isidentifier() and (latest.variables or not latest.prediction) else latest)
+
+
+def claim_of(printed: Printed, sources: Sequence[Source], evaluation: Evaluation) -> Claim:
+    """Where several statements could have printed it, the weakest reading holds."""
+    if not sources:
+        return Claim.NONE if printed.context else Claim.UNCLEAR
+    claim = min(_claim(printed, source, evaluation) for source in sources)
+    return min(claim, Claim.UNCLEAR) if printed.context else claim
+
+
+def _claim(printed: Printed, source: Source, evaluation: Evaluation) -> Claim:
+    if source.is_part or len(source.predictions) > 1 or len(source.data) > 1:
+        return Claim.NONE
+    if not source.predictions:
+        is_typed = not source.data and not source.loop_lengths and not printed.matrix
+        return _typed_claim(printed, source, evaluation) if is_typed else Claim.NONE
+    if not source.loop_lengths <= {0, len(evaluation.predicted)}:
+        return Claim.NONE
+    if source.is_untraced:
+        return Claim.NONE if printed.context else Claim.UNCLEAR
+    return Claim.COMPUTED
+
+
+def _typed_claim(printed: Printed, source: Source, evaluation: Evaluation) -> Claim:
+    typed, size = set(source.constants) - _IN_ANY_FORMULA, len(evaluation.predicted)
+    if printed.is_prose:
+        return Claim.NONE
+    if all(any(number.value in (value, value * 100) for number in printed.numbers) for value in typed):
+        return Claim.UNCLEAR if printed.has_heading else Claim.TYPED  # The figure itself was typed.
+    if not evaluation.truth:
+        return Claim.NONE
+    counts = [count for row in evaluation.confusion.matrix(evaluation.order) for count in row]
+    if typed <= {size, *counts, *(a + b for a, b in combinations(counts, 2))}:
+        return Claim.UNCLEAR if printed.has_heading else Claim.TYPED
+    return Claim.UNCLEAR if size in (max(typed), sum(typed), sum(source.constants)) else Claim.NONE

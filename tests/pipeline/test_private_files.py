@@ -1,0 +1,114 @@
+"""The instructor's own files reach neither a notebook nor a kit. Every student here is made up."""
+
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from grader.intake.shared_files import Private, find_shared_files
+from tests.files import make_tree, workbook_bytes, zip_bytes
+from tests.notebooks import CORRECT, DRAW, FIT, IMPORTS, PREPARE, ROOT, as_bytes, write
+
+TABLE = "a,b\n1,2\n3,4\n"
+PASSENGERS = (ROOT / "rubrics/chapter11/passengers.csv").read_bytes()
+LISTS_FILES = "import os\nprint('FILES', sorted(name for name in os.listdir() if os.path.isfile(name)))"
+
+
+@pytest.fixture
+def desk(cli):
+    download = zip_bytes({"a123.ipynb": as_bytes([LISTS_FILES]), "b456.ipynb": as_bytes(CORRECT)})
+    files = {
+        "download.zip": download,
+        "last-week.zip": download,
+        "roster.csv": "ID,Name\na123,架空 花子\nb456,架空 次郎\n",
+        "midterm.csv": "a123,80\nb456,65\n",
+        "solution.py": "print('the answer')",
+        "notes.txt": "Ask b456 about the copied cell.",
+        "data/train.csv": TABLE,
+    }
+    make_tree(Path(), files)
+
+
+def test_a_data_folder_offers_only_data(desk, grade_class):
+    for _ in range(2):  # The second time, the results lie there too.
+        grade_class("download.zip", "--roster", "roster.csv", "--data", ".")
+        assert "FILES [&#39;events.csv&#39;, &#39;passengers.csv&#39;, &#39;train.csv&#39;]" in Path(
+            "grading/reports/a123.html"
+        ).read_text("utf-8")
+        assert "could read: events.csv, passengers.csv, train.csv" in grade_class.printed
+
+
+def test_code_and_archives_are_offered_when_named(desk, grade_class):
+    grade_class("download.zip", "--data", "solution.py", "--data", "last-week.zip")
+    assert grade_class.results["data_files"] == ["events.csv", "last-week.zip", "passengers.csv", "solution.py"]
+
+
+@pytest.mark.parametrize("name", ["roster.csv", "download.zip"])
+def test_the_runs_own_files_are_refused_even_when_named(desk, cli, name):
+    outcome = cli("grade", "download.zip", "--roster", "roster.csv", "--data", name)
+    assert (outcome.status, f"{name} is private" in outcome.err) == (2, True)
+
+
+def test_a_students_own_table_is_not_offered_to_the_class(grade_class):
+    make_tree(
+        Path("class"),
+        {"a1/chapter11.ipynb": as_bytes(CORRECT), "b2/report.pdf": "%PDF", "b2/mine.csv": TABLE, "all.csv": TABLE},
+    )
+    grade_class("class", "--data", "class")
+    assert grade_class.results["data_files"] == ["all.csv", "events.csv", "passengers.csv"]
+
+
+NOT_OFFERED = {
+    "名簿.csv": "2026年度 機械学習\n学籍番号,氏名\n".encode("cp932"),
+    "worksheet.csv": '\ufeffIdentifier,"Full name",Grade\n',
+    "gradebook.tsv": "Student\tID\tSIS User ID\n".encode("utf-16"),
+    "list.xlsx": workbook_bytes([["課題"], ["# ユーザID", "# 氏名"]]),
+    "names.csv": "架空 花子,A\n架空　次郎,B\n",
+    "scores.json": '[{"who": "a123", "points": 1}, {"who": "b456", "points": 2}]',
+    "grades.csv": "student,name,status,score\n",
+    "damaged.xlsx": b"PK\x03\x04",
+    "kaggle.json": '{"user": "made-up", "key": "secret"}',
+    "solution.txt": "import pandas as pd\nt = DecisionTreeClassifier()\nt.fit(X, y)\n",
+    "answer.json": as_bytes(CORRECT),
+    "model.pkl": b"",
+    "table.csv.gz": b"",
+    "架空 花子_812_assignsubmission_file/mine.csv": TABLE,
+}
+OFFERED = {
+    "train.csv": "PassengerId,Name,Cabin\n1,Made Up,A123\n2,Made Up Too,\n3,,\n4,,\n",
+    "iris.data": "5.1,3.5,setosa\n" * 3,
+    "points.txt": "1 2\n3 4\n5 6\n",
+    "records.json": '[{"a": 1}, {"a": 2}]',
+    "sheet.xlsx": workbook_bytes([["a", "b"], [1, 2]]),
+    "array.npy": b"",
+}
+
+
+def test_what_counts_as_data(tmp_path):
+    students = [["a123", "架空 花子"], ["b456", "架空 次郎"], ["3", ""]]
+    shared = find_shared_files([make_tree(tmp_path, NOT_OFFERED | OFFERED)], Private(students=students))
+    assert list(shared.paths) == sorted(OFFERED)
+
+
+def test_a_class_list_beside_a_checked_notebook_is_not_offered(cli):
+    make_tree(
+        Path("f"), {"chapter11.ipynb": as_bytes(["print(open('list.CSV').read())"]), "list.CSV": "学籍番号\nsecret1"}
+    )
+    cli("check", "f/chapter11.ipynb", "--report", "report.html")
+    assert "secret1" not in Path("report.html").read_text("utf-8")
+
+
+def test_a_kit_holds_only_files_that_are_named(desk, cli):
+    Path("extra.csv").write_text(TABLE)
+    outcome = cli("kit", "--data", ".", "--data", "extra.csv")
+    with zipfile.ZipFile(next(Path("kit").glob("*.whl"))) as wheel:
+        packed = sorted(Path(name).name for name in wheel.namelist() if "/chapter11/data/" in name)
+    assert packed == ["events.csv", "extra.csv", "passengers.csv"]
+    assert ", ".join(packed) in outcome.out
+
+
+def test_a_new_rubric_takes_only_the_files_that_its_solution_reads(desk, cli):
+    Path("data/mine.csv").write_bytes(PASSENGERS)
+    write(Path("answer.ipynb"), [IMPORTS, "df = pd.read_csv('mine.csv')", PREPARE, FIT, DRAW])
+    assert cli("new", "next", "--reference", "answer.ipynb", "--data", ".").status == 0
+    assert sorted(path.name for path in Path("next").rglob("*.*")) == ["answer.ipynb", "mine.csv", "rubric.toml"]
