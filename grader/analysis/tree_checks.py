@@ -1,11 +1,12 @@
 """What is wrong with a tree's data, target, settings or splits."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 from grader.analysis.matching import Match
 from grader.analysis.models import Model
-from grader.analysis.observations import Observation, as_unchecked, number_text, unchecked, unsure
+from grader.analysis.observations import Observation, number_text, unchecked, unsure
 from grader.analysis.task import Attribute, Task
 from grader.evidence import Settings
 
@@ -56,8 +57,8 @@ def _check_values(data: Match, cell: int) -> Iterator[Observation]:
     mistyped.append((data.dataset.target, list(data.labelling.mistyped)))
     doubtful = {position for _, positions in mistyped for position in positions}
     sound_rows = {row for position, row in enumerate(data.rows.tolist()) if position not in doubtful}
-    if doubtful and all(data.rows[position] in sound_rows for position in doubtful):
-        # The rows that they resemble are there too, so these are new ones.
+    have_their_originals = all(data.rows[position] in sound_rows for position in doubtful)
+    if doubtful and (have_their_originals or _were_made_by_oversampling(data, mistyped)):
         yield unsure("rows-added", cell, count=str(len(doubtful)))
         return
     # In a part of the table that had to be searched for, a row may only have been taken for another.
@@ -67,8 +68,17 @@ def _check_values(data: Match, cell: int) -> Iterator[Observation]:
         value = attribute.values[row]
         right = attribute.levels[int(value)].name if attribute.levels else number_text(value)
         details = {"row": str(row), "value": right, "count": str(len(positions))}
-        slip = Observation("data-altered", cell, {"attribute": attribute.label, **details})
-        yield as_unchecked(slip) if unproven else slip
+        if unproven:
+            yield unchecked("data-unclear", "data-altered", cell, attribute=attribute.label)
+        else:
+            yield Observation("data-altered", cell, {"attribute": attribute.label, **details})
+
+
+def _were_made_by_oversampling(data: Match, mistyped: list[tuple[Attribute, list[int]]]) -> bool:
+    """SMOTE appends rows that lie between real ones, so each is off in several columns. A slip is off in one."""
+    columns_off = Counter(position for _, positions in mistyped for position in positions)
+    are_the_last_rows = min(columns_off) == len(data.rows) - len(columns_off)
+    return are_the_last_rows and max(columns_off.values()) > 1
 
 
 def _check_attributes(data: Match, cell: int) -> Iterator[Observation]:

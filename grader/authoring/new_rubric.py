@@ -37,7 +37,10 @@ def write_rubric(folder: Path, solution: Path, data: Sequence[Path], executor: E
     # What is copied here ends up in the students' kit, so a folder gives only the files that the solution reads.
     beside = without_class_lists(notebook, files_beside(solution.resolve(), solution.stem))
     named = read_shared_files([path for path in data if path.is_file()])
-    files = offered_files(notebook, named, find_shared_files(data).paths | beside)
+    in_folders = {
+        name: path for name, path in find_shared_files(data).paths.items() if path.resolve() not in beside.values()
+    }
+    files = offered_files(notebook, named, in_folders | beside)
     run = Runner(executor, Limits(), None, surveys_data=True).top_to_bottom(notebook, files)
     model, evidence = _answer(run, solution), run.evidence
     source, matched = find_data(model, evidence, files)

@@ -45,6 +45,12 @@ def reported(code):
     return [*CORRECT, code]
 
 
+INTERPOLATED_ROWS = """X = X_train.astype(float).reset_index(drop=True)
+survivors = X[y_train.values == 1].values
+between = pd.DataFrame(0.7 * survivors[:2] + 0.3 * survivors[2:4], columns=X.columns)
+between[["階級", "性別_male"]] = between[["階級", "性別_male"]].round()
+X, y = pd.concat([X, between], ignore_index=True), [*y_train, 1, 1]"""
+
 MISTAKES = {
     "invented-rows": ("no-tree", 2, [IMPORTS, "DecisionTreeClassifier().fit(np.random.rand(20, 4), [0, 1] * 10)"]),
     "nothing-fitted": ("no-tree", None, [*START, PREPARE]),
@@ -264,6 +270,7 @@ def test_leaving_out_another_attribute_costs_nothing(grade):
     [
         pytest.param([*CORRECT, f"{PREDICT}\nprint('私の木の正解率', (pred == y).sum() / 25)"], id="worded-figure"),
         pytest.param([*START, "df.loc[20] = [1, 2, 'female', 19, 12.0]", PREPARE, FIT, DRAW], id="added-row"),
+        pytest.param([*START, PREPARE, SPLIT, INTERPOLATED_ROWS, FIT, DRAW], id="oversampled-like-smote"),
         pytest.param([*CORRECT, Saved("print(t.score(X, y))", text="0.85")], id="seeded-but-differs"),
     ],
 )
