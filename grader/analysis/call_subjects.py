@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from grader.analysis.evaluations import Evaluation
-from grader.analysis.printed import find_rates, is_bare, numbers_in, printed_texts
+from grader.analysis.printed import find_rates, is_bare, numbers_in, texts_under_headings
 from grader.evidence import Evidence, MetricCall
 
 _LOOKALIKES_TRIED = 20
@@ -63,7 +63,7 @@ class CallSubjects:
         if other.prediction is not None:
             source = self._by_prediction.get(other.prediction)
             is_itself = source is not None and source.model is evaluation.model and other.values == given.values
-            if not is_itself or not evaluation.truth or not self._is_presented(call, even_bare=True):
+            if not is_itself or not evaluation.truth or not self.is_presented(call, even_bare=True):
                 return None
             return Subject(evaluation, other.values, has_the_labels=False)
         if _is_a_feature(other, evaluation):
@@ -74,7 +74,7 @@ class CallSubjects:
             is_recoded = _pattern(other.values) == _pattern(evaluation.truth or [])
             return Subject(evaluation, evaluation.truth or [], swapped) if is_recoded else None
         were_meant_as_labels = other.is_target or _is_the_target_column(other, evaluation)
-        if self._is_presented(call, even_bare=were_meant_as_labels):
+        if self.is_presented(call, even_bare=were_meant_as_labels):
             return Subject(evaluation, other.values, swapped, has_the_labels=False)
         return None
 
@@ -104,21 +104,22 @@ class CallSubjects:
     def _labels_against_themselves(self, call: MetricCall) -> Subject | None:
         """Such a call was meant for the latest predictions."""
         earlier = _latest(self._by_truth[tuple(call.first)], call.step) if call.first == call.second else []
-        return Subject(earlier[0], call.first) if earlier and self._is_presented(call, even_bare=True) else None
+        return Subject(earlier[0], call.first) if earlier and self.is_presented(call, even_bare=True) else None
 
-    def _is_presented(self, call: MetricCall, *, even_bare: bool) -> bool:
+    def is_presented(self, call: MetricCall, *, even_bare: bool) -> bool:
         """Whether the result is shown as the tree's own figure: under a metric's name, and no other words."""
         start = bisect_left(self._texts, call.step, key=lambda text: text[1])
-        for cell, _, text in self._texts[start : start + _OUTPUTS_SEARCHED]:
-            named = [number for it in find_rates(text) if not it.context for number in it.numbers]
-            bare = numbers_in(text) if even_bare and cell == call.cell and is_bare(text) else []
+        for cell, _, text, heading in self._texts[start : start + _OUTPUTS_SEARCHED]:
+            plain = (it for it in find_rates(text, heading) if not it.context and not it.is_under_another_subject)
+            named = [number for printed in plain for number in printed.numbers]
+            bare = numbers_in(text) if even_bare and cell == call.cell and is_bare(heading + text) else []
             if call.name != "crosstab" and any(it.could_be(call.values[-1]) for it in named + bare):
                 return True
         return False
 
     @cached_property
-    def _texts(self) -> list[tuple[int, int, str]]:
-        return list(printed_texts(self._evidence))
+    def _texts(self) -> list[tuple[int, int, str, str]]:
+        return list(texts_under_headings(self._evidence))
 
 
 def _pattern(labels: Sequence[str]) -> tuple[int, ...]:

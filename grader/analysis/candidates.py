@@ -24,13 +24,17 @@ def by_prominence(trees: list[Model], evidence: Evidence) -> list[Model]:
 def candidates(trees: list[Model], evidence: Evidence, task: Task) -> list[Model]:
     """The drawn trees, and any other that is set up better than all of them: an experiment must cost nothing.
 
-    Where only invalid trees are drawn, a person decides whether another was meant.
+    An edited tree has no such rival: the unedited one is only its own past.
     """
-    mistakes = {model: sum(not it.free for it in check_setup(model, task)) for model in metered(trees)}
-    ranked = sorted(by_prominence(trees, evidence), key=lambda model: (not model.is_valid_for_task, mistakes[model]))
+    flaws = {
+        model: (not model.is_valid_for_task, sum(not it.free for it in check_setup(model, task)))
+        for model in metered(trees)
+    }
+    ranked = sorted(by_prominence(trees, evidence), key=flaws.__getitem__)
     drawn_ids = {drawing.fit for drawing in evidence.drawings}
     drawn = [model for model in ranked if model.fit.id in drawn_ids]
     others = [model for model in ranked if model.fit.id not in drawn_ids and not model.fit.in_fold]
     if drawn:
-        others = [model for model in others if drawn[0].is_valid_for_task and mistakes[model] < mistakes[drawn[0]]]
+        edited_in = {model.fit.cell for model in drawn if model.tree.edited}
+        others = [model for model in others if flaws[model] < flaws[drawn[0]] and model.fit.cell not in edited_in]
     return by_prominence(drawn[:_MOST_CANDIDATES] + others[:_MOST_CANDIDATES] or ranked[:_MOST_CANDIDATES], evidence)

@@ -32,12 +32,21 @@ def evaluation_meant(sources: Sequence[Source], latest_first: Sequence[Evaluatio
     return named or (None if name.isidentifier() and (latest.variables or not latest.prediction) else latest)
 
 
-def claim_of(printed: Printed, sources: Sequence[Source], evaluation: Evaluation) -> Claim:
-    """Where several statements could have printed it, the weakest reading holds."""
+def claim_of(printed: Printed, sources: Sequence[Source], evaluation: Evaluation, *, was_also_right: bool) -> Claim:
+    """Where several statements could have printed it, the weakest reading holds.
+
+    `was_also_right` says that the notebook has this metric right elsewhere, so a heading may announce another one.
+    """
     if not sources:
-        return Claim.NONE if printed.context else Claim.UNCLEAR
+        return Claim.NONE if printed.context or printed.is_under_another_subject else Claim.UNCLEAR
     claim = min(_claim(printed, source, evaluation) for source in sources)
-    return min(claim, Claim.UNCLEAR) if printed.context else claim
+    is_computed = any(source.predictions for source in sources)
+    if printed.is_under_another_subject and (was_also_right or not is_computed):
+        return Claim.NONE
+    has_a_telling_heading = printed.is_under_another_subject or (
+        printed.heading and (was_also_right or not is_computed)
+    )
+    return min(claim, Claim.UNCLEAR) if printed.context or has_a_telling_heading else claim
 
 
 def _claim(printed: Printed, source: Source, evaluation: Evaluation) -> Claim:
@@ -46,7 +55,8 @@ def _claim(printed: Printed, source: Source, evaluation: Evaluation) -> Claim:
     if not source.predictions:
         is_typed = not source.data and not source.loop_lengths and not printed.matrix
         return _typed_claim(printed, source, evaluation) if is_typed else Claim.NONE
-    if not source.loop_lengths <= {0, len(evaluation.predicted)}:
+    size = len(evaluation.predicted)
+    if not source.loop_lengths <= {0, 1, size - 1, size}:  # Off by one is a slip, and any other range a part.
         return Claim.NONE
     if source.is_untraced:
         return Claim.NONE if printed.context else Claim.UNCLEAR
@@ -57,11 +67,16 @@ def _typed_claim(printed: Printed, source: Source, evaluation: Evaluation) -> Cl
     typed, size = set(source.constants) - _IN_ANY_FORMULA, len(evaluation.predicted)
     if printed.is_prose:
         return Claim.NONE
-    if all(any(number.value in (value, value * 100) for number in printed.numbers) for value in typed):
-        return Claim.UNCLEAR if printed.has_heading else Claim.TYPED  # The figure itself was typed.
+    if all(
+        any(number.value in (value, value * 100) for number in printed.numbers) for value in typed or source.constants
+    ):
+        # The figure itself was typed. A bare whole number may be anything.
+        return Claim.TYPED if any(number.digits or number.is_percent for number in printed.numbers) else Claim.UNCLEAR
+    if not typed:
+        return Claim.NONE
     if not evaluation.truth:
         return Claim.NONE
     counts = [count for row in evaluation.confusion.matrix(evaluation.order) for count in row]
     if typed <= {size, *counts, *(a + b for a, b in combinations(counts, 2))}:
-        return Claim.UNCLEAR if printed.has_heading else Claim.TYPED
+        return Claim.TYPED
     return Claim.UNCLEAR if size in (max(typed), sum(typed), sum(source.constants)) else Claim.NONE

@@ -1,5 +1,6 @@
 """Collects every metric that was reported for a tree, and says which ones are mistakes."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -15,6 +16,8 @@ from grader.analysis.task import Task
 from grader.evidence import Evidence
 from grader.notebook import Cell
 
+_PREDICTIONS_AS_ROWS = re.compile(r"""(?:index\s*=\s*\[|ylabel\s*[(=])\s*['"]\W*(?:予測|pred)""", re.I)
+
 
 def measurements(
     evidence: Evidence, cells_as_run: list[Cell], evaluations: list[Evaluation], task: Task | None
@@ -22,13 +25,24 @@ def measurements(
     """Metrics of classification trees only: of the assignment's data, or of any data when there is no task."""
     found: list[Measurement] = []
     vouched_for, subjects = [], CallSubjects(evidence, evaluations)
+    with_predictions_as_rows = {cell.number for cell in cells_as_run if _PREDICTIONS_AS_ROWS.search(cell.source)}
+    shown_right = set()
     for call in metered(evidence.metric_calls):
-        if subject := subjects.of(call):
-            found += called_metrics.measure(call, subject)
-            if not subject.evaluation.truth:
-                vouched_for.append(subject.evaluation.with_truth(subject.claimed_truth))
+        subject = subjects.of(call)
+        if subject and not subject.evaluation.truth:
+            vouched_for.append(subject.evaluation.with_truth(subject.claimed_truth))
+        if subject is None or subject.evaluation.model.fit.tree is None:
+            continue
+        if subject.swapped and call.name == "confusion_matrix" and call.cell in with_predictions_as_rows:
+            call = call.model_copy(update={"name": "crosstab"})  # Its axes carry their names too.
+        for measurement in called_metrics.measure(call, subject):
+            is_a_repeat = measurement.diagnosis == "swapped" and _correction_key(measurement) in shown_right
+            if is_a_repeat and len(call.values) == 1 and not subjects.is_presented(call, even_bare=True):
+                continue  # A demonstration of what swapping does.
+            shown_right |= {_correction_key(measurement)} if measurement.diagnosis == "right" else set()
+            found.append(measurement)
     everything = sorted([*evaluations, *vouched_for], key=lambda evaluation: evaluation.step)
-    found += PrintedMetrics(evidence, cells_as_run, everything, task).measure()
+    found += PrintedMetrics(evidence, cells_as_run, everything, task).measure(list(found))
     unique = {
         (it.cell, it.name, it.detail, repr(it.reported), it.evaluation.model, it.evaluation.scope): it
         for it in sorted(found, key=lambda it: it.step)

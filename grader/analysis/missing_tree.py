@@ -54,7 +54,10 @@ class MissingTree:
         if self.has_saved_tree and not blockage:  # It may be fitted in a helper, whose code the run never saw.
             blockage = next((it for it in self.incidents.blockages if it.is_excused), None)
         if blockage and blockage.is_excused and (makes_a_tree or self.has_saved_tree):
-            return replace(unchecked("tree-unchecked", "no-tree", blockage.cause.cell), caused_by=blockage.cause)
+            variant = "limit" if blockage.cause.is_suspected else ""
+            return replace(
+                unchecked("tree-unchecked", "no-tree", blockage.cause.cell, variant), caused_by=blockage.cause
+            )
         note = unrecorded_tree(self.evidence, self.notebook)
         if note and makes_a_tree and self.notebook.cell(note.cell).saved.ran_cleanly:
             return unchecked("tree-unchecked", "no-tree", note.cell, "unrecorded")

@@ -42,6 +42,7 @@ _PLAIN_WORDS = re.compile(
     r"|validation|data|set|score|overall|total|rate|classifier|classification|prediction)(?![a-z])|[\W\d_]"
 )
 _OUTPUT_WORDS = re.compile(r"混同行列|confusion[ _]matrix|array|support|macro|weighted|avg")
+_A_SUPPOSITION = re.compile(r"場合|たら|仮に|もし|例|練習|(?<![a-z])(?:if|when|example|practice|suppose)(?![a-z])")
 _ONE_MINUS = re.compile(r"(?<![\d.])1(?:\.0|00%?)?\s*[-−]\s*$")
 _SPLIT_OF_A_TREE = re.compile(r"<=|\|--- ")
 _LONGEST_LINE = 500
@@ -84,8 +85,12 @@ class Printed:
     line: str = ""
     is_prose: bool = False
     """The sentence goes on after the figure."""
-    has_heading: bool = False
-    """Words on a line above say what follows."""
+    heading: str = ""
+    """The last line above it in the cell that has words of its own and no figure."""
+
+    @property
+    def is_under_another_subject(self) -> bool:
+        return bool(_ABOUT_SOMETHING_ELSE.search(self.heading) or _A_SUPPOSITION.search(self.heading))
 
 
 def printed_texts(evidence: Evidence) -> Iterator[tuple[int, int, str]]:
@@ -121,13 +126,24 @@ def numbers_in(text: str) -> list[Shown]:
     return found
 
 
-def find_rates(text: str) -> Iterator[Printed]:
+def texts_under_headings(evidence: Evidence) -> Iterator[tuple[int, int, str, str]]:
+    """As `printed_texts`, each with the heading that the cell's earlier outputs ended on."""
+    headings: dict[int, str] = {}
+    for cell, step, text in printed_texts(evidence):
+        yield cell, step, text, headings.get(cell, "")
+        headings[cell] = next(filter(_is_a_heading, reversed(text.splitlines())), headings.get(cell, ""))
+
+
+def _is_a_heading(line: str) -> bool:
+    return len(line) <= _LONGEST_LINE and not is_bare(line) and not (_LABEL.search(line) and numbers_in(line))
+
+
+def find_rates(text: str, heading: str = "") -> Iterator[Printed]:
     lines = [line for line in text.splitlines() if line.strip() and len(line) <= _LONGEST_LINE]
-    has_heading = False
     for line, next_line in zip(lines, [*lines[1:], ""], strict=False):
         labels = _merged_labels(line)
-        has_heading |= not labels and not is_bare(line)
-        if not labels or _SPLIT_OF_A_TREE.search(line):
+        if not labels or _SPLIT_OF_A_TREE.search(line) or _is_a_menu(line, labels):
+            heading = line if _is_a_heading(line) else heading
             continue
         ends = [label.start for label in labels[1:]] + [len(line)]
         tails = [line[label.end : end] for label, end in zip(labels, ends, strict=True)]
@@ -142,7 +158,7 @@ def find_rates(text: str) -> Iterator[Printed]:
                 yield Printed(
                     label.names, line[label.start : label.end], tuple(numbers), None, context,
                     elsewhere or bool(_ONE_MINUS.search(line[: label.start])), line,
-                    is_prose=not is_bare(re.split(r"\d", tail)[-1]), has_heading=has_heading,
+                    is_prose=not is_bare(re.split(r"\d", tail)[-1]), heading=heading,
                 )  # fmt: skip
 
 
@@ -185,6 +201,14 @@ class _Label:
     names: tuple[str, ...]
     start: int
     end: int
+
+
+def _is_a_menu(line: str, labels: list[_Label]) -> bool:
+    """As in "1. accuracy 2. recall"."""
+    numbered = (
+        re.search(rf"(?<![\d.]){number}\s*[.:)、=]\s*$", line[: it.start]) for number, it in enumerate(labels, 1)
+    )
+    return len(labels) > 1 and all(numbered)
 
 
 def _merged_labels(line: str) -> list[_Label]:

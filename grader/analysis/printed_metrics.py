@@ -11,7 +11,8 @@ from grader.analysis.budget import metered
 from grader.analysis.claims import Claim, claim_of, evaluation_meant
 from grader.analysis.confusion import RATES, Value
 from grader.analysis.evaluations import Diagnosis, Evaluation, Measurement
-from grader.analysis.printed import Printed, find_matrices, find_rates, normalised, numbers_in, printed_texts
+from grader.analysis.models import Model
+from grader.analysis.printed import Printed, find_matrices, find_rates, normalised, numbers_in, texts_under_headings
 from grader.analysis.provenance import Provenance
 from grader.analysis.returned_figures import UNNAMED, ReturnedFigures
 from grader.analysis.task import Task
@@ -19,6 +20,12 @@ from grader.evidence import Evidence
 from grader.notebook import Cell
 
 _COARSE_ROUNDING = re.compile(r"round\((?![^\n]{0,200},\s*[2-9]\s*\))|\.[01]f|\.[12][g}]|\bint\(")
+_USUAL_ORDER = re.compile(r"\btn\W{1,5}fp\W{1,7}fn\W{1,5}tp\W{0,4}=")
+_PICKS_COUNTS = re.compile(
+    r"(?<![a-z])(?:tn|fp|fn)\w*[^\n=()]{0,30}\)?\s*\+?=|\[[01](?:\]\[|, ?)[01]\]"
+    r"|(?:true|false)_?(?:neg|pos)|[真偽][陰陽]性"
+    r"|\w+, *\w+\W{1,5}\w+, *\w+\)? *=.*(?:ravel|flatten|confusion)|& *\(| and "
+)
 _F1_FROM_ROUNDED_RATES = 0.006
 _MOST_FIGURES = 500
 _MOST_EVALUATIONS = 200
@@ -52,13 +59,16 @@ class PrintedMetrics:
         self._figures = sorted(islice(self._find(), _MOST_FIGURES), key=lambda figure: figure.step)
         self._label_counts = Counter((figure.cell, figure.printed.names) for figure in self._figures)
         self._returned = ReturnedFigures(evidence, evaluations)
+        self._right: set[tuple[str, Model]] = set()
         self._by_hand: dict[int, list[Printed]] = defaultdict(list)
 
     @cached_property
     def _provenance(self) -> Provenance:
         return Provenance(list(self._cells.values()))
 
-    def measure(self) -> Iterator[Measurement]:
+    def measure(self, called: Sequence[Measurement]) -> Iterator[Measurement]:
+        """`called` holds what the library's functions reported."""
+        self._right = {(it.name, it.evaluation.model) for it in called if it.diagnosis == "right"}
         # In these cells, the tree that a figure describes may not have been recorded.
         capped = {note.cell for kind in ("evidence-capped", "unrecorded") for note in self._evidence.notes(kind)}
         figures = [it for it in metered(self._figures) if it.cell not in capped and not self._repeats_a_call(it)]
@@ -74,13 +84,15 @@ class PrintedMetrics:
                 distinct[_counts_of(evaluation)] = evaluation
             earlier = list(islice(reversed(distinct.values()), _MOST_EVALUATIONS))
             if earlier and (measurement := self._judge(figure, earlier)):
+                if measurement.diagnosis == "right":
+                    self._right.add((measurement.name, measurement.evaluation.model))
                 yield measurement
 
     def _find(self) -> Iterator[_Figure]:
         by_cell: dict[int, list[str]] = defaultdict(list)
         last_steps = {}
-        for cell, step, text in printed_texts(self._evidence):
-            yield from (_Figure(printed, cell, step) for printed in find_rates(text))
+        for cell, step, text, heading in texts_under_headings(self._evidence):
+            yield from (_Figure(printed, cell, step) for printed in find_rates(text, heading))
             by_cell[cell].append(text)
             last_steps[cell] = step
         for cell, texts in by_cell.items():
@@ -126,7 +138,7 @@ class PrintedMetrics:
         meant = evaluation_meant(sources, earlier)
         if meant is None or not meant.model.fit.tree:
             return None
-        claim = claim_of(printed, sources, meant)
+        claim = claim_of(printed, sources, meant, was_also_right=(printed.names[0], meant.model) in self._right)
         if claim is Claim.NONE:
             return None
         if not meant.truth:
@@ -156,7 +168,7 @@ class PrintedMetrics:
     def _diagnose(self, figure: _Figure, evaluation: Evaluation, claim: Claim) -> Measurement:
         printed, name = figure.printed, figure.printed.names[0]
         expected = evaluation.value(name)
-        readings = self._misreadings(evaluation)
+        readings = self._misreadings(evaluation, claim)
         fitting = [kind for kind, reading in readings.items() if self._explains(reading, printed)]
         neighbours = self._by_hand[figure.cell][:_MOST_NEIGHBOURS]
         consistent = [kind for kind in fitting if all(self._explains(readings[kind], it) for it in neighbours)]
@@ -175,7 +187,7 @@ class PrintedMetrics:
             diagnosis = "exchanged" if "exchanged" in consistent else "wrong"
         return self._measurement(figure, name, evaluation, diagnosis, expected)
 
-    def _misreadings(self, evaluation: Evaluation) -> dict[Diagnosis, _Reading]:
+    def _misreadings(self, evaluation: Evaluation, claim: Claim) -> dict[Diagnosis, _Reading]:
         confusion, order = evaluation.confusion, evaluation.order
         if len(order) != 2:
             return {}
@@ -183,9 +195,15 @@ class PrintedMetrics:
             "exchanged": partial(confusion.swapped().value, order=order),
             "unsure": partial(confusion.value, order=order[::-1]),  # The other class may be meant as positive.
         }
-        if self._task and self._task.handout_cells:
+        if self._task and self._task.handout_cells and (claim is not Claim.COMPUTED or self._picks_its_own_counts):
             readings["handout"] = partial(confusion.renamed(self._task.handout_cells, *order).value, order=order)
         return readings
+
+    @cached_property
+    def _picks_its_own_counts(self) -> bool:
+        """A handout's labels can be followed only by code that says which cell of the matrix is which."""
+        code = normalised("\n".join(cell.source for cell in self._cells.values()))
+        return bool(_PICKS_COUNTS.search(_USUAL_ORDER.sub("", code)))
 
     def _explains(self, reading: _Reading, printed: Printed) -> bool:
         return any(self._shows(printed, name, reading(name)) for name in printed.names)

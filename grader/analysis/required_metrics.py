@@ -34,9 +34,11 @@ def check_required(
     reported = {it.name for it in counting if it.diagnosis != "unsure"}
     # Metrics by hand need predictions, or the counts of a matrix.
     by_hand = {"predict", "confusion_matrix"}
+    is_evaluated = bool(evidence.other_scores or evidence.notes("unrecorded") or evidence.notes("evidence-capped"))
+    is_evaluated |= bool(counting) or any(it.prediction and it.model.is_task_tree for it in evaluations)
     for name in (name for name in task.required_metrics if name not in reported):
         blockage = incidents.blocking(_CALLS[name] | by_hand, graded.fit.step)
-        if cell := _cell_that_names(name, graded, evidence):
+        if is_evaluated and (cell := _cell_that_names(name, graded, evidence)):
             # A regression tree's figures cannot be recomputed. That tree is the cause, and is charged itself.
             if graded.tree.classes:
                 yield unchecked("metric-unchecked", "metric-missing", cell, metric=name)

@@ -13,7 +13,7 @@ from grader.analysis.models import Model, recognise
 from grader.analysis.observations import Observation, as_suspected, as_unchecked, unchecked, unsure
 from grader.analysis.required_metrics import check_required
 from grader.analysis.task import Task
-from grader.analysis.tree_checks import check_tree
+from grader.analysis.tree_checks import check_setup, check_tree
 from grader.evidence import AnyEvent, Drawing, Evidence, Fit, MetricCall, Prediction
 from grader.notebook import Cell, Notebook
 
@@ -91,6 +91,8 @@ class Run:
                 self.models, self.evidence, self.notebook, has_tree=bool(graded)
             )
         found = list(self._about_tree(graded, task) if graded else self._without_tree(task, bool(saved_trees)))
+        if any(it.might_be in ("no-tree", "no-figure") for it in found):
+            saved_trees = []  # Why the run lacks it has been said.
         return [*found, *saved_trees, *self._about_lecture(task), *self._remarks]
 
     @cached_property
@@ -101,20 +103,24 @@ class Run:
         ]
 
     def _about_tree(self, graded: Model, task: Task) -> Iterator[Observation]:
-        rivals = [] if graded.is_valid_for_task or graded.tree.edited else self._valid_trees()
-        yield from (unsure("better-tree", model.fit.cell) for model in rivals[-1:])
-        may_not_be_the_answer = bool(rivals) or self._may_lack_the_real_tree(graded)
+        may_not_be_the_answer = self._may_lack_the_real_tree(graded)
         for observation in check_tree(graded, task):
             yield as_suspected(observation) if may_not_be_the_answer else observation
         yield from figure_checks.check_figure(graded, self.models, self.evidence, self.notebook, self.incidents, task)
+        yield from self._about_the_drawn_tree(graded, task)
         yield from self._about_metrics(graded, task)
         if estimate := self.generalisation(graded):
             yield from check_overfitting(estimate, graded.fit.cell)
         yield from self.incidents.observations
         yield from saved_checks.check_outputs_saved(graded, self.evidence, self.notebook)
 
-    def _valid_trees(self) -> list[Model]:
-        return [model for model in self.task_trees if model.is_valid_for_task and model.tree.classes]
+    def _about_the_drawn_tree(self, graded: Model, task: Task) -> Iterator[Observation]:
+        """Where a better tree is graded in its place, the drawn one's mistakes are still named."""
+        drawn = {drawing.fit for drawing in self.evidence.drawings}
+        shown = [model for model in self.task_trees if model.fit.id in drawn]
+        if shown and graded not in shown:
+            yield unsure("undrawn-tree-graded", shown[-1].fit.cell, graded=str(graded.fit.cell))
+            yield from (replace(it, free=True) for it in check_setup(shown[-1], task) if not it.free)
 
     def _may_lack_the_real_tree(self, graded: Model) -> bool:
         """A later fit, or a step that prepared this one's data, ran on Colab and could not run here."""

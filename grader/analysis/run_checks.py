@@ -1,5 +1,6 @@
 """What went wrong while the notebook ran, whose fault it was, and what it kept from running."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
@@ -92,7 +93,9 @@ def _observe(failure: Failure, followers: list[Failure], evidence: Evidence, not
         if expected or saved.ran_cleanly or saved.error not in ("", failure.name):
             return _missing_package(failure, evidence, review=not expected)
     if failure.kind in _OUT_OF_REACH and saved.error != failure.name:
-        return unsure(_OUT_OF_REACH[failure.kind], cell, name=failure.subject or failure.message or failure.name)
+        file_names = re.findall(r"[^\s'\"]+\.\w+", failure.message)  # Some libraries name it only in their message.
+        name = failure.subject or "".join(file_names[-1:]) or failure.message or failure.name
+        return Observation(_OUT_OF_REACH[failure.kind], cell, {"name": name}, free=True, review=saved.ran_cleanly)
     details = {"error": f"{failure.name}: {failure.message}".partition("\n")[0], "line": failure.line}
     if failure.kind == "unlike-colab":
         return unsure("ran-on-colab", cell, "", **details)

@@ -97,6 +97,10 @@ class Tracer:
         outside = self._condition, self._is_refitting
         if isinstance(block, ast.For):
             self._store(block.target, self._loop_variable(block.iter))
+        match block:
+            case ast.For(ast.Tuple([_, ast.Name(row)]), ast.Call(ast.Attribute(ast.Name(table), "iterrows"))):
+                self._columns[row] = self._columns.get(table, {})
+                self._variables[row] = NOTHING
         if isinstance(block, ast.If | ast.While):
             self._condition |= replace(self._of(block.test), constants=frozenset())
         self._is_refitting |= isinstance(block, ast.For | ast.While) and self._fits(block)
@@ -157,10 +161,19 @@ class Tracer:
                 return self._call(node)
             case ast.ListComp() | ast.GeneratorExp() | ast.DictComp() | ast.SetComp():
                 return self._comprehension(node)
+            case ast.Dict(keys, values):
+                self._note_entries(keys, values)
         parts = [part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
         source = union(map(self._of, parts))
         is_a_table = isinstance(node, ast.Dict) or (isinstance(node, ast.List) and len(parts) > _MOST_TYPED_COUNTS)
         return _through_the_unknown(source, node) if is_a_table else source
+
+    def _note_entries(self, keys: list[ast.expr | None], values: list[ast.expr]) -> None:
+        """A dictionary's entry is likely to be shown under its key, by a loop or as a table."""
+        for key, value in zip(keys, values, strict=True):
+            is_one_value = not isinstance(value, ast.List) or len(value.elts) == 1
+            if isinstance(key, ast.Constant) and is_one_value and (source := self._of(value)).predictions:
+                self._printed.append([str(key.value), source])
 
     def _size_of(self, value: ast.expr) -> Source:
         source = self._of(value)

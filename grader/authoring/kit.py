@@ -9,7 +9,9 @@ import tomli_w
 from wheel.wheelfile import WheelFile
 
 from grader.authoring.templating import render, require_empty
+from grader.errors import UsageError
 from grader.execution.executors import Executor
+from grader.intake.data_formats import lists_students
 from grader.intake.shared_files import read_shared_files
 from grader.pipeline.solutions import SUMMARIES, load_references
 from grader.resources import ACTION, DEFAULT_RUBRIC, PACKAGE
@@ -32,6 +34,7 @@ def build_kit(rubric: Rubric, executor: Executor, out: Path, url: str | None) ->
     require_empty(out)
     # A folder given as --data is only searched for the rubric's table: students would get whatever else it holds.
     data = read_shared_files([*rubric.named_files, *(path for path in rubric.data if path.is_file())])
+    _refuse_class_lists(rubric)
     own = _rubric_files(rubric, data, executor)
     files = {f"grader/rubrics/{rubric.file.name}/{name}": content for name, content in own.items()}
     files[f"grader/rubrics/{DEFAULT_RUBRIC.name}"] = rubric.file.name.encode()
@@ -44,6 +47,16 @@ def build_kit(rubric: Rubric, executor: Executor, out: Path, url: str | None) ->
     write_whole(starter / ".github" / "workflows" / "check.yml", render("workflow.yml.j2", **values))
     write_whole(starter / "README.md", render("README.ja.md.j2", **values))
     return Kit(wheel, starter, list(data))
+
+
+def _refuse_class_lists(rubric: Rubric) -> None:
+    meant = {path.resolve() for path in (*rubric.tables.values(), *rubric.data)}
+    for path in rubric.named_files:
+        if path.is_file() and path.resolve() not in meant and lists_students(path):
+            raise UsageError(
+                f"{path} seems to list students, and every student would get it. Remove it from extra_files, with "
+                "anything else that is private. If it is the assignment's data, also name it with --data."
+            )
 
 
 def _rubric_files(rubric: Rubric, shared: dict[str, bytes], executor: Executor) -> dict[str, bytes]:

@@ -21,7 +21,7 @@ from grader.errors import UnreadableError, UsageError
 from grader.execution.executors import Executor
 from grader.execution.job import Limits
 from grader.intake.notebook_file import read_notebook
-from grader.intake.own_files import files_beside, offered_files, without_class_lists
+from grader.intake.own_files import files_beside, files_named, offered_files, without_class_lists
 from grader.intake.shared_files import find_shared_files, read_shared_files
 from grader.pipeline.running import Runner
 from grader.scoring.rubric import FILE_NAME
@@ -40,7 +40,7 @@ def write_rubric(folder: Path, solution: Path, data: Sequence[Path], executor: E
     in_folders = {
         name: path for name, path in find_shared_files(data).paths.items() if path.resolve() not in beside.values()
     }
-    files = offered_files(notebook, named, in_folders | beside)
+    files = offered_files(notebook, named, files_named(notebook, in_folders | beside))
     run = Runner(executor, Limits(), None, surveys_data=True).top_to_bottom(notebook, files)
     model, evidence = _answer(run, solution), run.evidence
     source, matched = find_data(model, evidence, files)
@@ -73,7 +73,10 @@ def write_rubric(folder: Path, solution: Path, data: Sequence[Path], executor: E
 def _answer(run: Run, solution: Path) -> Model:
     trees = [model for model in run.models.values() if model.fit.tree and model.tree.classes]
     if not trees:
-        raise UsageError(f"{solution} fits no DecisionTreeClassifier here. `grader inspect` shows what it does.")
+        raise UsageError(
+            f"{solution} fits no DecisionTreeClassifier here. `grader inspect` shows what it does.\n"
+            "If it needs a file, name that file by itself with --data."
+        )
     return by_prominence(trees, run.evidence)[0]
 
 

@@ -19,9 +19,12 @@ def new(name: Path, reference: Path, data: tuple[Path, ...], no_sandbox: bool) -
     with local_executor(not no_sandbox) as executor:
         from grader.authoring.new_rubric import write_rubric
         from grader.authoring.validation import validate_rubric
+        from grader.scoring.rubric import load_rubric
 
         path = write_rubric(name, reference, data, executor)
         click.echo(f"Wrote {path}. Read it through, then grade with --rubric {name}.")
+        data_files = [file.name for file in load_rubric(path).named_files]
+        click.echo(f"Data files, for every notebook and the kit: {', '.join(data_files)}")
         return _report(*validate_rubric(path, data, executor))
 
 

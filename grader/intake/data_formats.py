@@ -12,7 +12,7 @@ from grader.text import decoded, squeezed
 TABLES = (".csv", ".tsv", ".xlsx", ".xls")
 _TEXT_TABLES = (".csv", ".tsv", ".arff", ".jsonl")
 _MAY_BE_TABLES = (".txt", ".dat", ".data")
-_BINARY_DATA = (".parquet", ".feather", ".npy", ".npz")
+_BINARY_DATA = (".parquet", ".feather")
 _BYTES_READ = 2**20
 _LINES_COMPARED = 20
 _HEADER_ROWS = 50
@@ -24,7 +24,9 @@ _STUDENT_HEADERS = frozenset(
     studentno studentnum studentname sisuserid sisloginid idnumber githubusername username emailaddress email
     fullname lastname surname familyname""".split()  # noqa: SIM905
 )
-_SHORTEST_ID, _SHORTEST_NUMBER = 3, 5
+_NAME_HEADERS = frozenset({"name", "名前", "student", "学生"})
+_GRADE_HEADERS = frozenset({"grade", "score", "points", "点数", "得点", "成績", "評点", "評定", "出席"})
+_SHORTEST_ID, _SHORTEST_NUMBER, _LONG_KEY = 3, 5, 7
 
 
 def is_data(path: Path) -> bool:
@@ -32,6 +34,9 @@ def is_data(path: Path) -> bool:
     suffix = path.suffix.casefold()
     if suffix in _MAY_BE_TABLES:
         return _has_columns(_start_of(path))
+    if suffix == ".npy":  # Its header gives the type. Words or objects could be anything.
+        with path.open("rb") as file:
+            return bool(re.search(rb"'descr': '[<>|][biuf]", file.read(128)))
     if suffix == ".json":
         return _holds_records(path)
     return suffix in (*_TEXT_TABLES, *_BINARY_DATA, ".xlsx")
@@ -43,19 +48,26 @@ def lists_students(path: Path, students: Collection[Collection[str]] = ()) -> bo
         sheets = _cells_by_row(path)
     except (UsageError, ValueError, RecursionError):
         return True
-    known = [{squeezed(key) for key in keys if _is_distinctive(squeezed(key))} for keys in students]
-    for rows in sheets:
-        if any(_STUDENT_HEADERS & row or {"student", "score"} <= row for row in rows[:_HEADER_ROWS]):
-            return True
-        cells = set().union(*rows)
-        listed = sum(bool(keys & cells) for keys in known)
-        if listed and listed >= min(len(known), len(rows)) / 2:
-            return True
-    return False
+    known = [set(map(squeezed, keys)) for keys in students]
+    return any(_has_student_headers(rows) or _names_students(rows, known) for rows in sheets)
+
+
+def _has_student_headers(rows: list[set[str]]) -> bool:
+    return any(row & _STUDENT_HEADERS or (row & _NAME_HEADERS and row & _GRADE_HEADERS) for row in rows[:_HEADER_ROWS])
+
+
+def _names_students(rows: list[set[str]], students: list[set[str]]) -> bool:
+    """A long id or name counts anywhere, as in an address. A short one could be any value, so it needs company."""
+    cells = set().union(*rows)
+    text = " ".join(cell for cell in cells if not cell.isdigit())
+    named = sum(any(len(key.encode()) >= _LONG_KEY and key in text for key in keys) for keys in students)
+    if named and named >= min(2, len(students)):
+        return True
+    listed = sum(any(_is_distinctive(key) and key in cells for key in keys) for keys in students)
+    return listed > 0 and listed >= min(len(students), len(rows)) / 2
 
 
 def _is_distinctive(key: str) -> bool:
-    """A short number could be a value in any table."""
     return len(key.encode()) >= (_SHORTEST_NUMBER if key.isdigit() else _SHORTEST_ID)
 
 

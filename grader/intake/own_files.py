@@ -59,6 +59,17 @@ def files_meant(notebook: Notebook, files: Mapping[str, Path]) -> dict[str, Path
     return meant
 
 
+def files_named(notebook: Notebook, files: Mapping[str, Path]) -> dict[str, Path]:
+    """Without the tables that the notebook could reach only by listing a folder, or names only in part."""
+    code = _searchable("\n".join([notebook.code, *(name for names in notebook.uploads.values() for name in names)]))
+
+    def is_named(name: str) -> bool:
+        stem, suffix = os.path.splitext(name_key(name))
+        return suffix not in TABLES or _has_word(stem + suffix, code) or f'dataset("{stem}"' in code.replace("'", '"')
+
+    return {name: path for name, path in files.items() if is_named(name)}
+
+
 def offered_files(notebook: Notebook, shared: Mapping[str, bytes], own: Mapping[str, Path]) -> dict[str, bytes]:
     """By path from the notebook's folder. The student's own file replaces the instructor's of the same name."""
     files, room = dict[str, bytes](), LARGEST_MB * 2**20
@@ -80,13 +91,17 @@ def _searchable(code: str) -> str:
     return re.sub(r" ?\(\d+\)(?=\.\w)", "", unicodedata.normalize("NFC", code)).casefold()
 
 
+def _has_word(word: str, code: str) -> bool:
+    return bool(re.search(rf"(?<![a-z0-9]){re.escape(word)}(?![a-z0-9])", code))
+
+
 def _is_meant(name: str, code: str) -> bool:
     stem, suffix = os.path.splitext(name_key(name))
     if suffix == ".py":
         modules = [stem, *PurePosixPath(name.casefold()).parts[:-1]]
-        return any(re.search(rf"\b{re.escape(module)}\b", code) for module in modules)
+        return any(_has_word(module, code) for module in modules)
     if suffix == ".ipynb":
         return bool(re.search(rf"\b(?:run|import)\b.*{re.escape(stem)}", code))
     if suffix in TABLES:
-        return stem in code or any(call in code for call in _ASKS_FOR_ANY_FILE)
+        return _has_word(stem, code) or any(call in code for call in _ASKS_FOR_ANY_FILE)
     return bool(suffix) and stem + suffix in code

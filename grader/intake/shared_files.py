@@ -31,8 +31,8 @@ NOTHING_PRIVATE = Private()
 class SharedFiles:
     paths: dict[str, Path]
     """By the name that notebooks see."""
-    withheld: int
-    """How many other files the folders hold."""
+    withheld: list[str]
+    """The names of the other files in the folders."""
 
     def read(self) -> dict[str, bytes]:
         if sum(path.stat().st_size for path in self.paths.values()) > LARGEST_MB * 2**20:
@@ -60,7 +60,7 @@ def find_shared_files(paths: Sequence[Path], private: Private = NOTHING_PRIVATE)
         else:
             named[path.name] = path
     withheld -= {path.resolve() for path in named.values()}
-    return SharedFiles(dict(sorted((found | named).items())), len(withheld))
+    return SharedFiles(dict(sorted((found | named).items())), sorted(path.name for path in withheld))
 
 
 def read_shared_files(paths: Sequence[Path]) -> dict[str, bytes]:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from grader import results
 from grader.analysis.copying import Traces, suspicious_pairs, traces
 from grader.execution.environment import COLAB_EXTRA
+from grader.execution.filenames import name_key
 from grader.intake.collect import Collected
 from grader.intake.shared_files import SharedFiles
 from grader.intake.submissions import Submission
@@ -37,6 +38,7 @@ class _Kept:
     traces: Traces | None = None
     tree: ClassTree | None = None
     missing_here: list[str] = field(default_factory=list)
+    missing_files: list[str] = field(default_factory=list)
 
 
 class Batch:
@@ -54,9 +56,9 @@ class Batch:
             rubric=grader.rubric.file.name,
             students=[it.result for it in kept],
             copy_hints=[grader.words.copy_hint(pair) for pair in pairs],
-            notes=self._notes(kept, collected.ignored),
+            notes=self._notes(kept, collected.ignored, shared),
             data_files=list(shared.paths),
-            withheld_files=shared.withheld,
+            withheld_files=len(shared.withheld),
         )
         trees = {it.result.student: it.tree for it in kept if it.tree}
         write_whole(folder.path / OVERVIEW, overview_page(everyone, trees, grader.rubric, grader.words))
@@ -98,18 +100,22 @@ class Batch:
             write_whole(self._folder.path / report, report_page(graded, grader.rubric, grader.words))
         if assessment is None:
             return _Kept(result)
-        found = (charge.observation for charge in assessment.tally.charges)
+        found = [charge.observation for charge in assessment.tally.charges]
+        files = [str(it.details["name"]) for it in found if it.code in ("missing-data", "needs-network")]
         missing = [str(it.details["name"]) for it in found if it.code == "missing-on-grader"]
         tree = class_tree(assessment.model) if assessment.model else None
-        return _Kept(result, traces(assessment.run.notebook, grader.rubric.task), tree, missing)
+        return _Kept(result, traces(assessment.run.notebook, grader.rubric.task), tree, missing, files)
 
-    def _notes(self, kept: Sequence[_Kept], ignored: list[str]) -> list[str]:
+    def _notes(self, kept: Sequence[_Kept], ignored: list[str], shared: SharedFiles) -> list[str]:
         say, students = self._grader.words.say, [it.result for it in kept]
         notes = [say("note-ignored", count=len(ignored), files=ignored[:10])] if ignored else []
         if missing := sorted({name for it in kept for name in it.missing_here}):
             notes.append(say("note-missing-here", names=missing[:20]))
         if set(missing) & set(COLAB_EXTRA):
             notes.append(say("colab-extra"))
+        wanted = {name_key(name) for it in kept for name in it.missing_files}
+        if withheld := [name for name in shared.withheld if name_key(name) in wanted]:
+            notes.append(say("note-withheld", files=withheld[:10]))
         typed = self._decisions.students
         if strangers := [name for name in typed if not any(same_student(name, it.student) for it in students)]:
             notes.append(say("note-unknown-decisions", students=strangers))

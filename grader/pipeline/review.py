@@ -44,7 +44,7 @@ class Review:
         elif decision.reviewed or decision.excused:
             result.needs_review = False
             result.notices = [notice.model_copy(update={"needs_review": False}) for notice in result.notices]
-        if result.has_doubts and not decision.excused and graded.assessment:
+        if result.has_doubts and not decision.excused and not decision.reviewed and graded.assessment:
             reminders.append(self._what_a_review_would_give(result, graded.assessment.tally))
         result.notices += reminders
         result.needs_review |= any(notice.needs_review for notice in result.notices)

@@ -69,8 +69,8 @@ def _why_no_grade(result: Result) -> str | None:
         return result.status
     if result.is_final:
         return None
-    why = "the grader could not settle them" if result.has_doubts else "a criterion awaits your points"
-    return f"{result.pending:g} points are pending: {why}"
+    criteria = ", ".join(criterion.id for criterion in result.criteria if criterion.is_pending)
+    return f"{result.pending:g} points are pending, in: {criteria}"
 
 
 def _grade_column(roster: Roster, name: str | None) -> int:

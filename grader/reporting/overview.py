@@ -53,7 +53,8 @@ def overview_page(results: ClassResults, trees: Mapping[str, ClassTree], rubric:
         title=words.of(rubric.file.title),
         results=results,
         by_id={result.student: result for result in students},
-        statuses=Counter("pending" if it.pending and not it.excused else it.status for it in students),
+        statuses=Counter(it.status for it in students)
+        + Counter("pending" for it in students if it.pending and not it.excused),
         score_text=lambda result: score_text(result, words),
         mean=round(statistics.fmean(scores), 1) if scores else None,
         median=statistics.median(scores) if scores else None,

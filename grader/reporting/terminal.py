@@ -50,7 +50,7 @@ def finding_lines(finding: Finding, words: Words) -> list[str]:
 
 
 def check_text(result: Result, words: Words) -> str:
-    lines = [f"{score_text(result, words)}  {standing(result, words)}".strip()]
+    lines = list(filter(None, [score_text(result, words), standing(result, words)]))
     costly = [it for it in result.findings if it.points or result.score is None]
     pending = [it for it in result.findings if it.pending]
     if not costly and not result.needs_review:
@@ -83,9 +83,10 @@ def inspection_text(inspection: Inspection, words: Words) -> str:
 
 def class_summary(results: ClassResults, words: Words) -> Iterator[str]:
     students = results.students
-    scores = [it.score or 0 for it in students if it.is_final]
+    scores = [it.score or 0 for it in students if it.is_final and not it.excused]
     graded = sum(it.score is not None for it in students)
-    mean = f" ({words.say('overview.mean')}: {statistics.fmean(scores):.1f})" if scores else ""
+    label = words.say("overview.final-mean" if any(it.pending for it in students) else "overview.mean")
+    mean = f" ({label}: {statistics.fmean(scores):.1f})" if scores else ""
     yield f"{words.say('overview.graded')}: {graded} / {len(students)}{mean}"
     groups = {f"status-{status}": [it for it in students if it.status == status] for status in _UNGRADED}
     for code in ("unidentified", "unlisted", "changed"):

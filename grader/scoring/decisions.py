@@ -20,7 +20,7 @@ format = 1
 # [students."A123"]
 # points = {{ {criterion} = 0 }}    # replaces the automatic points of: {criteria}
 # comment = "Shown to the student."
-# reviewed = true    # takes the student off the "needs a look" list
+# reviewed = true    # settles pending points, as the "needs a look" list says, and takes the student off it
 # excused = true
 # extension = 2027-01-15T23:59:00    # this student's own deadline
 """

@@ -207,6 +207,23 @@ t = LogisticRegression(max_iter=999).fit(X, y)\nprint('正解率', (t.predict(X)
     "women-only": (
         f"{PREDICT}\nwomen = df['性別'] == 'female'\nprint('女性の正解率', accuracy_score(y[women], pred[women]))"
     ),
+    "menu": "print('1. 正解率 2. 適合率 3. 再現率')",
+    "function-tried-on-lists": f"""def show(a, b):
+    print("正解率", sum(p == q for p, q in zip(a, b)) / len(a), np.mean(np.array(a) == np.array(b)))
+show([1, 0, 1, 1], [1, 1, 0, 1])
+{PREDICT}
+show(y, pred)""",
+    "under-a-supposition": f"""{COUNTS}
+print("正解率", (tp + tn) / 20)
+print("ベースライン（全員生存と予測）")
+print("正解率", (tp + fn) / 20)
+print("ラベルをシャッフルした場合")
+print("正解率", accuracy_score(np.random.permutation(y), pred))""",
+    "typed-under-another-subject": "print('コインを投げて決めた場合')\nprint('正解率: 50%')",
+    "transposed-and-labelled": (
+        f"{PREDICT}\npd.DataFrame(confusion_matrix(pred, y), index=['予測0', '予測1'], columns=['実際0', '実際1'])"
+    ),
+    "swap-demonstrated": f"{PREDICT}\nprint(precision_score(y, pred))\nprint('逆にすると', precision_score(pred, y))",
     "own-rule": "rule = df['性別'] == 'female'\nprint('正解率', (rule == y).mean())",
     "own-rule-in-a-call": "print('正解率', accuracy_score(y, df['性別'] == 'female'))",
     "own-threshold": "p = t.predict_proba(X)[:, 1] > 0.9\nprint('正解率', (p == y).mean())",

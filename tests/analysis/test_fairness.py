@@ -27,7 +27,8 @@ EXPLORATIONS = [
     "print(accuracy_score(df['生存結果'], df['性別'] == 'female'))",
     "DecisionTreeClassifier().fit(df[['年齢']], df['生存結果']).score(df[['年齢']], df['生存結果'])",
     "print(export_text(DecisionTreeClassifier(max_depth=1).fit(df[['年齢']], df['生存結果'])))",
-    "DecisionTreeClassifier().fit(df[['生存結果', '年齢']], df['生存結果']).predict([[1, 20]])",
+    "print(export_text(DecisionTreeClassifier().fit(df[['生存結果', '年齢']], df['生存結果'])))",
+    "print(export_text(DecisionTreeClassifier().fit(df[['乗船料金', '年齢']], df['階級'])))",
     "tree.DecisionTreeRegressor().fit(df[['階級']], df['乗船料金'])",
     "from sklearn.linear_model import *\nage = df[['年齢']], df['生存結果']\n"
     "print('正解率', LogisticRegression().fit(*age).score(*age))",

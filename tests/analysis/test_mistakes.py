@@ -187,6 +187,25 @@ MISTAKES = {
             "print('正解率', (pred == y).sum() / 25)"
         ),
     ),
+    "off-by-one": (
+        "metric-wrong",
+        6,
+        reported(f"{PREDICT}\nprint('正解率', sum(pred[i] == y[i] for i in range(1, 20)) / 20)"),
+    ),
+    "wrong-row-by-row": (
+        "metric-wrong",
+        6,
+        reported(
+            "df['予測'] = t.predict(X)\nn = 0\nfor _, row in df.iterrows():\n"
+            "    n += row['予測'] == row['生存結果']\nprint('正解率', n / 25)"
+        ),
+    ),
+    "wrong-in-a-dictionary": (
+        "metric-wrong",
+        6,
+        reported(f"{COUNTS}\nfor name, value in {{'適合率': tp / (tp + tn)}}.items(): print(f'{{name}}: {{value}}')"),
+    ),
+    "the-handouts-value-by-chance": ("metric-wrong", 6, reported(f"{COUNTS}\nprint('正解率', (tp + fp) / 20)")),
     "typed-counts-misused": ("metric-wrong", 6, reported("tp, fp, tn = 10, 1, 9\nprint('適合率', tp / (tp + tn))")),
     "missing-argument-after-chance": ("cell-error", 6, reported("np.random.rand()\naccuracy_score(y)")),
     "swapped-matrix": ("metric-arguments-swapped", 6, reported(f"{PREDICT}\nprint(confusion_matrix(pred, y))")),
@@ -317,3 +336,22 @@ def test_a_model_that_takes_words_is_still_the_wrong_estimator(grade):
     dummy = 'from sklearn.dummy import *\nDummyClassifier().fit(df.drop(columns="生存結果"), df["生存結果"])'
     result = grade([*START, dummy])
     assert (codes(result), result.score, result.pending) == (["wrong-estimator"], 30, 0)
+
+
+def test_a_better_undrawn_tree_is_graded_and_the_drawn_ones_mistake_is_named(grade):
+    result = grade([*FITTED, "X['答え'] = y", FIT, DRAW])
+    assert (result.score, result.tree.cell, result.needs_review) == (95, 4, True)
+    assert (charged(result), finding(result, "target-leak").cell) == (["no-figure"], 6)
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "print(confusion_matrix([1, 0], [1, 1]), classification_report([1, 0], [1, 1]))",
+        "from sklearn.neighbors import *\np = KNeighborsClassifier().fit(X, y).predict(X)\n"
+        "print(confusion_matrix(y, p), classification_report(y, p))",
+    ],
+)
+def test_metrics_of_something_else_are_not_the_required_ones(grade, cell):
+    result = grade([*CORRECT, cell], "chapter11-metrics")
+    assert (result.score, result.pending) == (80, 0)

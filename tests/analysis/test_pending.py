@@ -84,7 +84,6 @@ PARTLY_PENDING = {
     "saved-tree-only": ([*START, PREPARE, SAVED_TREE], 10, 90, "no-tree"),
     "tree-from-scratch": ([*START, OWN_TREE], 10, 90, "no-tree"),
     "only-cross-validated": ([*START, PREPARE, f"cross_val_score({NEW_TREE}, X, y)"], 10, 90, "no-tree"),
-    "only-the-invalid-tree-is-drawn": ([*FITTED, LEAK, FIT, DRAW], 55, 45, "target-leak"),
     "the-step-that-mends-it-was-blocked": (
         [*START, PREPARE, LEAK, "import cv2\nX = cv2.drop(X, '答え')", FIT, DRAW], 55, 45, "target-leak",
     ),
@@ -145,7 +144,7 @@ def test_only_an_error_about_values_is_put_down_to_chance(grade, cell, code):
     ("cell", "code"),
     [
         (f"{PREDICT}\nprint((pred == y).mean())", "metric-unlabelled"),
-        ("print('正解率', np.mean(X['性別_male'] != y))", "metric-unchecked"),
+        (f"{PREDICT}\nprint('正解率', np.mean(np.sort(pred) == y))", "metric-unchecked"),
         ("import cv2\nprint(accuracy_score(y, t.predict(cv2.rows)))", "metric-unchecked"),
     ],
 )

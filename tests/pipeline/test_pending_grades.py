@@ -36,7 +36,7 @@ def exported(cli):
 
 def test_it_has_no_total_and_is_not_exported(decide, grade_class, cli):
     assert decide("") == {"a1": (100, 0), "b2": (10, 90), "c3": (10, 90)}
-    assert "Graded: 3 / 3 (Mean: 100.0)" in grade_class.printed
+    assert "Graded: 3 / 3 (Mean of final grades: 100.0)" in grade_class.printed
     assert "pending (2): b2, c3" in grade_class.printed
     rows = csv.DictReader(Path("grading/grades.csv").read_text("utf-8-sig").splitlines())
     columns = ("score", "automatic_score", "tree", "runs", "pending")

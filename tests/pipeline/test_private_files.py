@@ -1,8 +1,10 @@
 """The instructor's own files reach neither a notebook nor a kit. Every student here is made up."""
 
+import io
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from grader.intake.shared_files import Private, find_shared_files
@@ -58,6 +60,12 @@ def test_a_students_own_table_is_not_offered_to_the_class(grade_class):
     assert grade_class.results["data_files"] == ["all.csv", "events.csv", "passengers.csv"]
 
 
+def npy(values):
+    content = io.BytesIO()
+    np.save(content, values)
+    return content.getvalue()
+
+
 NOT_OFFERED = {
     "名簿.csv": "2026年度 機械学習\n学籍番号,氏名\n".encode("cp932"),
     "worksheet.csv": '\ufeffIdentifier,"Full name",Grade\n',
@@ -66,6 +74,9 @@ NOT_OFFERED = {
     "names.csv": "架空 花子,A\n架空　次郎,B\n",
     "scores.json": '[{"who": "a123", "points": 1}, {"who": "b456", "points": 2}]',
     "grades.csv": "student,name,status,score\n",
+    "attendance.csv": "who,minutes\n1_架空 花子,90\n2_架空 次郎 (guest),85\n",
+    "another-class.csv": "番号,名前,点数\n1,架空 三郎,80\n",
+    "names.npy": npy(["架空 花子"]),
     "damaged.xlsx": b"PK\x03\x04",
     "kaggle.json": '{"user": "made-up", "key": "secret"}',
     "solution.txt": "import pandas as pd\nt = DecisionTreeClassifier()\nt.fit(X, y)\n",
@@ -80,7 +91,7 @@ OFFERED = {
     "points.txt": "1 2\n3 4\n5 6\n",
     "records.json": '[{"a": 1}, {"a": 2}]',
     "sheet.xlsx": workbook_bytes([["a", "b"], [1, 2]]),
-    "array.npy": b"",
+    "array.npy": npy([1.5, 2]),
 }
 
 
@@ -109,6 +120,23 @@ def test_a_kit_holds_only_files_that_are_named(desk, cli):
 
 def test_a_new_rubric_takes_only_the_files_that_its_solution_reads(desk, cli):
     Path("data/mine.csv").write_bytes(PASSENGERS)
-    write(Path("answer.ipynb"), [IMPORTS, "df = pd.read_csv('mine.csv')", PREPARE, FIT, DRAW])
+    write(Path("answer.ipynb"), [IMPORTS, LISTS_FILES, "df = pd.read_csv('mine.csv')", PREPARE, FIT, DRAW])
     assert cli("new", "next", "--reference", "answer.ipynb", "--data", ".").status == 0
     assert sorted(path.name for path in Path("next").rglob("*.*")) == ["answer.ipynb", "mine.csv", "rubric.toml"]
+
+
+def test_a_kit_refuses_a_class_list_that_its_rubric_names(cli):
+    make_tree(
+        Path(),
+        {"list.csv": "学籍番号\na123", "r.toml": 'format = 1\nextends = "chapter11"\ndata.extra_files = ["list.csv"]'},
+    )
+    outcome = cli("kit", "--rubric", "r.toml")
+    assert (outcome.status, "seems to list students" in outcome.err, Path("kit").exists()) == (2, True, False)
+
+
+def test_a_withheld_file_that_a_notebook_wanted_is_named(grade_class):
+    make_tree(
+        Path(), {"data/people.csv": "氏名,年齢\n", "class/a1.ipynb": as_bytes([IMPORTS, "pd.read_csv('people.csv')"])}
+    )
+    grade_class("class", "--data", "data")
+    assert "were not offered: people.csv" in grade_class.printed

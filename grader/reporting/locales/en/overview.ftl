@@ -4,6 +4,7 @@ overview = Class overview
     .students = Students
     .graded = Graded
     .mean = Mean
+    .final-mean = Mean of final grades
     .median = Median
     .none = None.
 status-graded = graded
@@ -16,6 +17,7 @@ queue = Needs a look
     .worked = In the saved outputs, this cell ran to its end.
     .about = When you have looked, write reviewed = true or your points in decisions.toml, and grade again.
 distribution = Scores
+    .pending = Grades with pending points are left out ({ $count }).
 mistakes = Commonest mistakes
     .free = no deduction
 people = { $count ->
@@ -61,11 +63,11 @@ notice-several-notebooks = Several notebooks arrived. { $file } was graded, as {
 notice-refused = These files were refused: { $files }
 notice-changed = The notebook changed after your decision. To keep the decision, add notebook = "{ $version }" to it.
     .label = Changed since your decision
-notice-pending = Held back from export. Give your own points, or write reviewed = true, which { $outcome ->
+notice-pending = The grade is held back from export. Give your own points, or write reviewed = true, which { $outcome ->
         [given] gives the { $given } pending points
         [lost] confirms the loss of { $lost } points
        *[both] gives { $given } points and confirms the loss of { $lost }
-    }.
+    }. Any late penalty still applies.
 notice-new-doubts = Since your review, other points have come into doubt ({ $doubts }). Give your points for them, or change this decision in any way to renew it.
 notice-awaits-points = Still to be scored by a person: { $criteria }
 notice-incomplete-decision = There is no automatic score, so every criterion needs your points. Lacking: { $criteria }
@@ -74,6 +76,7 @@ notice-days-unknown = Marked late without a time, so it counts as one day.
 notice-error = The grader failed: { $error }
 note-ignored = Files that belong to no student ({ $count }): { $files }
 note-missing-here = Students used these, and this machine lacks them (no points were lost): { $names }
+note-withheld = Notebooks asked for these files in your data folders, which were not offered: { $files }. If students may read one, name it with its own --data.
 note-unknown-decisions = The decisions file names students who are not in this run: { $students }
 note-no-times = No submission time is known for some students ({ $count }), so they got no late penalty.
 data-offered = Files that notebooks could read:

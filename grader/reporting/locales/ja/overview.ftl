@@ -4,6 +4,7 @@ overview = クラスの概要
     .students = 学生
     .graded = 採点済み
     .mean = 平均点
+    .final-mean = 確定した人の平均点
     .median = 中央値
     .none = ありません。
 status-graded = 採点済み
@@ -16,6 +17,7 @@ queue = 要確認
     .worked = 保存された出力では、このセルは最後まで実行できています。
     .about = 確認が済んだら decisions.toml に reviewed = true や点数を書き、もう一度採点してください。
 distribution = 得点の分布
+    .pending = 保留のある { $count } 人は含めていません。
 mistakes = 多かった間違い
     .free = 減点なし
 people = { $count } 人
@@ -58,11 +60,11 @@ notice-several-notebooks = ノートブックが複数あります。{ $reason -
 notice-refused = 読み込まなかったファイルがあります：{ $files }
 notice-changed = 判断を記入したあとでノートブックが変わりました。判断をそのまま使う場合は notebook = "{ $version }" を追記してください。
     .label = 判断のあとで変更
-notice-pending = 確定するまで書き出されません。点数を記入するか、reviewed = true と書いてください。reviewed = true では、{ $outcome ->
+notice-pending = 確定するまで、成績は export されません。点数を記入すると確定します。reviewed = true とだけ書いた場合は、{ $outcome ->
         [given] 保留の { $given } 点が得点になります
         [lost] { $lost } 点の減点が確定します
        *[both] { $given } 点が得点になり、{ $lost } 点の減点が確定します
-    }。
+    }（遅れの減点は別です）。
 notice-new-doubts = 確認のあとで、別の点が保留になりました（{ $doubts }）。点数を記入するか、この学生の判断を書き換えて更新してください。
 notice-awaits-points = 手動で採点する項目が残っています：{ $criteria }
 notice-incomplete-decision = 自動採点の結果がないため、すべての項目に点数が必要です。不足：{ $criteria }
@@ -71,6 +73,7 @@ notice-days-unknown = 遅延の印はありますが日数が分からないた�
 notice-error = 採点プログラムのエラー：{ $error }
 note-ignored = どの学生のものでもないファイルが { $count } 件あります：{ $files }
 note-missing-here = 学生が使っていて、このマシンにないものがあります（減点はしていません）：{ $names }
+note-withheld = データフォルダにある次のファイルは、ノートブックが読もうとしましたが渡していません：{ $files }。学生に見せてよいものは --data で個別に指定してください。
 note-unknown-decisions = 判断ファイルに、今回の採点にいない学生があります：{ $students }
 note-no-times = { $count } 人は提出時刻が分からないため、遅延の減点をしていません。
 data-offered = ノートブックから読めるファイル：
