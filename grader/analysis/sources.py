@@ -164,7 +164,7 @@ class Tracer:
             case ast.Dict(keys, values):
                 self._note_entries(keys, values)
         parts = [part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
-        source = union(map(self._of, parts))
+        source = union(map(self._of, metered(parts)))
         is_a_table = isinstance(node, ast.Dict) or (isinstance(node, ast.List) and len(parts) > _MOST_TYPED_COUNTS)
         return _through_the_unknown(source, node) if is_a_table else source
 

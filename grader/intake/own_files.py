@@ -13,15 +13,21 @@ from grader.intake.shared_files import LARGEST_MB, files_below
 from grader.notebook import Notebook
 from grader.text import decoded
 
-_OWN_FOLDER_DEPTH = 4
+_OWN_FOLDER_DEPTH = 2
+_PACKAGE_DEPTH = 4
 _LONGEST_NAME = 80
 _CODE = (".py", ".ipynb")
 _ASKS_FOR_ANY_FILE = ("upload(", "glob(", "listdir(", "walk(")
 
 
 def files_in(folder: Path) -> dict[str, Path]:
-    """By their paths from the folder."""
-    return {path.relative_to(folder).as_posix(): path for path in files_below(folder, _OWN_FOLDER_DEPTH)}
+    """By their paths from the folder. Only packages are searched deeply: a whole Drive may be mounted here."""
+    paths = files_below(folder, _OWN_FOLDER_DEPTH)
+    packages = {path.parent for path in paths if path.suffix == ".py"} - {folder}
+    for package in sorted({*packages, folder / "src"}):
+        if not package.is_symlink() and package.is_dir():
+            paths += [path for path in files_below(package, _PACKAGE_DEPTH) if path.suffix == ".py"]
+    return {path.relative_to(folder).as_posix(): path for path in paths}
 
 
 def files_beside(notebook: Path, assignment: str = "") -> dict[str, Path]:
