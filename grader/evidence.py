@@ -227,6 +227,10 @@ class Evidence(Record):
         return [event for event in self.events if isinstance(event, Drawing)]
 
     @cached_property
+    def drawn_fits(self) -> set[int | None]:
+        return {drawing.fit for drawing in self.drawings}
+
+    @cached_property
     def metric_calls(self) -> list[MetricCall]:
         return [event for event in self.events if isinstance(event, MetricCall)]
 

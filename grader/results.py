@@ -252,6 +252,16 @@ class ClassResults(_Model):
                 result.with_report(_reader(folder.resolve() / result.report))
         return self
 
+    @property
+    def final_scores(self) -> list[float]:
+        """What the class's mean and distribution are made of."""
+        return [result.score or 0 for result in self.students if result.is_final and not result.excused]
+
+    @property
+    def held_back(self) -> list[Result]:
+        """The students whose grade waits for pending points."""
+        return [result for result in self.students if result.pending and not result.excused]
+
     def __getitem__(self, student: str) -> Result:
         return {result.student: result for result in self.students}[student]
 

@@ -108,12 +108,14 @@ class CallSubjects:
 
     def is_presented(self, call: MetricCall, *, even_bare: bool) -> bool:
         """Whether the result is shown as the tree's own figure: under a metric's name, and no other words."""
+        if call.name == "crosstab":  # It has no single figure to look for.
+            return False
         start = bisect_left(self._texts, call.step, key=lambda text: text[1])
         for cell, _, text, heading in self._texts[start : start + _OUTPUTS_SEARCHED]:
             plain = (it for it in find_rates(text, heading) if not it.context and not it.is_under_another_subject)
             named = [number for printed in plain for number in printed.numbers]
             bare = numbers_in(text) if even_bare and cell == call.cell and is_bare(heading + text) else []
-            if call.name != "crosstab" and any(it.could_be(call.values[-1]) for it in named + bare):
+            if any(it.could_be(call.values[-1]) for it in named + bare):
                 return True
         return False
 

@@ -11,12 +11,12 @@ _MOST_CANDIDATES = 30
 
 def by_prominence(trees: list[Model], evidence: Evidence) -> list[Model]:
     """Those that were drawn; then those that were used; then the rest, with folds last. Among equals, the latest."""
-    drawn = {drawing.fit for drawing in evidence.drawings}
     used = {prediction.fit for prediction in evidence.predictions}
 
     def rank(model: Model) -> tuple[bool, bool, bool, int]:
         fit = model.fit
-        return fit.id in drawn, fit.id in drawn or not fit.in_fold, fit.id in drawn or fit.id in used, fit.step
+        is_drawn = fit.id in evidence.drawn_fits
+        return is_drawn, is_drawn or not fit.in_fold, is_drawn or fit.id in used, fit.step
 
     return sorted(trees, key=rank, reverse=True)
 
@@ -31,9 +31,8 @@ def candidates(trees: list[Model], evidence: Evidence, task: Task) -> list[Model
         for model in metered(trees)
     }
     ranked = sorted(by_prominence(trees, evidence), key=flaws.__getitem__)
-    drawn_ids = {drawing.fit for drawing in evidence.drawings}
-    drawn = [model for model in ranked if model.fit.id in drawn_ids]
-    others = [model for model in ranked if model.fit.id not in drawn_ids and not model.fit.in_fold]
+    drawn = [model for model in ranked if model.fit.id in evidence.drawn_fits]
+    others = [model for model in ranked if model.fit.id not in evidence.drawn_fits and not model.fit.in_fold]
     if drawn:
         edited_in = {model.fit.cell for model in drawn if model.tree.edited}
         others = [model for model in others if flaws[model] < flaws[drawn[0]] and model.fit.cell not in edited_in]

@@ -40,12 +40,10 @@ def claim_of(printed: Printed, sources: Sequence[Source], evaluation: Evaluation
     if not sources:
         return Claim.NONE if printed.context or printed.is_under_another_subject else Claim.UNCLEAR
     claim = min(_claim(printed, source, evaluation) for source in sources)
-    is_computed = any(source.predictions for source in sources)
-    if printed.is_under_another_subject and (was_also_right or not is_computed):
+    may_be_another_figure = was_also_right or not any(source.predictions for source in sources)
+    if printed.is_under_another_subject and may_be_another_figure:
         return Claim.NONE
-    has_a_telling_heading = printed.is_under_another_subject or (
-        printed.heading and (was_also_right or not is_computed)
-    )
+    has_a_telling_heading = printed.is_under_another_subject or (printed.heading and may_be_another_figure)
     return min(claim, Claim.UNCLEAR) if printed.context or has_a_telling_heading else claim
 
 
@@ -72,9 +70,7 @@ def _typed_claim(printed: Printed, source: Source, evaluation: Evaluation) -> Cl
     ):
         # The figure itself was typed. A bare whole number may be anything.
         return Claim.TYPED if any(number.digits or number.is_percent for number in printed.numbers) else Claim.UNCLEAR
-    if not typed:
-        return Claim.NONE
-    if not evaluation.truth:
+    if not typed or not evaluation.truth:
         return Claim.NONE
     counts = [count for row in evaluation.confusion.matrix(evaluation.order) for count in row]
     if typed <= {size, *counts, *(a + b for a, b in combinations(counts, 2))}:

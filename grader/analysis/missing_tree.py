@@ -7,7 +7,7 @@ from functools import cached_property
 
 from grader.analysis.models import Model
 from grader.analysis.observations import Observation, as_suspected, number_text, unchecked
-from grader.analysis.run_checks import Incidents
+from grader.analysis.run_checks import Blockage, Incidents
 from grader.analysis.task import Task
 from grader.evidence import Evidence, Note
 from grader.notebook import Notebook
@@ -49,27 +49,26 @@ class MissingTree:
 
     def _excuse(self) -> Observation | None:
         """What kept the grader from seeing a tree that the student's own run had."""
-        makes_a_tree = _MAKES_A_TREE.search(self.notebook.code)
-        blockage = self.incidents.blocking({"fit"})
+        blockage = self._blocked_fit
         if self.has_saved_tree and not blockage:  # It may be fitted in a helper, whose code the run never saw.
             blockage = next((it for it in self.incidents.blockages if it.is_excused), None)
-        if blockage and blockage.is_excused and (makes_a_tree or self.has_saved_tree):
+        if blockage and blockage.is_excused and (self._makes_a_tree or self.has_saved_tree):
             variant = "limit" if blockage.cause.is_suspected else ""
             return replace(
                 unchecked("tree-unchecked", "no-tree", blockage.cause.cell, variant), caused_by=blockage.cause
             )
         note = unrecorded_tree(self.evidence, self.notebook)
-        if note and makes_a_tree and self.notebook.cell(note.cell).saved.ran_cleanly:
+        if note and self._makes_a_tree and self.notebook.cell(note.cell).saved.ran_cleanly:
             return unchecked("tree-unchecked", "no-tree", note.cell, "unrecorded")
-        for cell in self.notebook.code_cells if makes_a_tree else ():
+        for cell in self.notebook.code_cells if self._makes_a_tree else ():
             if cell.saved.ran_cleanly and _WAITS_FOR_A_CLICK.search(cell.source):
                 return unchecked("tree-unchecked", "no-tree", cell.number, "click")
         return None
 
     def _mistake(self, strangers: list[Model]) -> Observation:
         others = [model for model in self.models if model.match]
-        blockage = self.incidents.blocking({"fit"})
-        if others and not (blockage and _MAKES_A_TREE.search(self.notebook.code)):
+        blockage = self._blocked_fit
+        if others and not (blockage and self._makes_a_tree):
             return Observation("wrong-estimator", others[-1].fit.cell, {"estimator": others[-1].fit.estimator})
         if blockage and not blockage.is_excused:
             variant = "not-run" if blockage.cause.free else "blocked"
@@ -83,7 +82,7 @@ class MissingTree:
         if mistake.variant == "other-data":
             has_the_data = self._shows_the_values or _READS_A_FILE.search(self.notebook.code)
             return bool(has_the_data) and self.notebook.cell(mistake.cell or 1).saved.ran_cleanly
-        blockage = self.incidents.blocking({"fit"})
+        blockage = self._blocked_fit
         fitted_on_colab = mistake.variant == "blocked" and blockage is not None and blockage.ran_on_colab
         return self._has_the_data and (self.has_saved_tree or fitted_on_colab or self._may_hide_a_tree())
 
@@ -100,6 +99,14 @@ class MissingTree:
         was_typed = self._holds_the_values(" ".join(cell.source for cell in self.notebook.cells[: model.fit.cell]))
         fits_inside = len(counts) == len(dataset.target.levels) and 1 / 3 <= counts.total() / dataset.size <= 2
         return was_typed and fits_inside and not saved.failed
+
+    @cached_property
+    def _blocked_fit(self) -> Blockage | None:
+        return self.incidents.blocking({"fit"})
+
+    @cached_property
+    def _makes_a_tree(self) -> bool:
+        return bool(_MAKES_A_TREE.search(self.notebook.code))
 
     @cached_property
     def _code_and_outputs(self) -> str:

@@ -37,6 +37,10 @@ class Observation:
     caused_by: "Observation | None" = None
     """The failure that kept this from running. It costs only what that has not cost already."""
 
+    @property
+    def is_in_doubt(self) -> bool:
+        return bool(self.might_be) or self.is_suspected
+
 
 def unsure(code: str, cell: int | None = None, variant: str = "", **details: Detail) -> Observation:
     """A doubt that no points depend on. The instructor is asked to look."""

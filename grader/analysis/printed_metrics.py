@@ -80,8 +80,9 @@ class PrintedMetrics:
         for figure in metered(figures):
             while waiting and waiting[0].step < figure.step:
                 evaluation = waiting.popleft()
-                distinct.pop(_counts_of(evaluation), None)
-                distinct[_counts_of(evaluation)] = evaluation
+                counts = _counts_of(evaluation)
+                distinct.pop(counts, None)
+                distinct[counts] = evaluation
             earlier = list(islice(reversed(distinct.values()), _MOST_EVALUATIONS))
             if earlier and (measurement := self._judge(figure, earlier)):
                 if measurement.diagnosis == "right":

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from grader.analysis.budget import metered
 from grader.analysis.confusion import Value
 from grader.analysis.evaluations import Evaluation, Measurement
 from grader.analysis.models import Model
@@ -56,7 +55,7 @@ def check_required(
 
 def _cell_that_names(name: str, graded: Model, evidence: Evidence) -> int | None:
     """Where a figure of this name was printed or worked out, though it could not be tied to the tree."""
-    for cell, step, text in metered(printed_texts(evidence)):
+    for cell, step, text in printed_texts(evidence):
         if step > graded.fit.step and any(name in it.names[:1] for it in (*find_rates(text), *find_matrices(text))):
             return cell
     calls = [call.cell for call in evidence.metric_calls if call.name == name and call.step > graded.fit.step]
@@ -66,7 +65,7 @@ def _cell_that_names(name: str, graded: Model, evidence: Evidence) -> int | None
 
 def _cell_that_shows(name: str, own: list[Evaluation], evidence: Evidence) -> int | None:
     first_known = {repr(it.value(name)): it for it in reversed(own) if it.prediction}.values()
-    for cell, step, text in metered(printed_texts(evidence)):
+    for cell, step, text in printed_texts(evidence):
         if any(step > it.step and _appears(it.value(name), text) for it in first_known):
             return cell
     return None

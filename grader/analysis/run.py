@@ -29,9 +29,8 @@ class Run:
 
     def abridged(self, most_trees: int) -> "Run":
         """With only the last few trees: those that were drawn, if any were."""
-        drawn = {drawing.fit for drawing in self.evidence.drawings}
         trees = [fit.id for fit in self.evidence.fits if fit.tree]
-        kept = ([fit for fit in trees if fit in drawn] or trees)[::-1][:most_trees]
+        kept = ([fit for fit in trees if fit in self.evidence.drawn_fits] or trees)[::-1][:most_trees]
         events: list[AnyEvent] = [
             event
             for event in self.evidence.events
@@ -116,8 +115,7 @@ class Run:
 
     def _about_the_drawn_tree(self, graded: Model, task: Task) -> Iterator[Observation]:
         """Where a better tree is graded in its place, the drawn one's mistakes are still named."""
-        drawn = {drawing.fit for drawing in self.evidence.drawings}
-        shown = [model for model in self.task_trees if model.fit.id in drawn]
+        shown = [model for model in self.task_trees if model.fit.id in self.evidence.drawn_fits]
         if shown and graded not in shown:
             yield unsure("undrawn-tree-graded", shown[-1].fit.cell, graded=str(graded.fit.cell))
             yield from (replace(it, free=True) for it in check_setup(shown[-1], task) if not it.free)

@@ -142,7 +142,7 @@ def remarks(evidence: Evidence) -> Iterator[Observation]:
         if failure.cause is None and (api := advice.removed_api(failure)):
             yield Observation("removed-api", failure.cell, {"old": api[0], "new": api[1]}, free=True)
     for note in {note.subject: note for note in reversed(evidence.notes("missing-program"))}.values():
-        yield Observation("missing-on-grader", note.cell, {"name": note.subject, "extra": ""}, free=True)
+        yield Observation("missing-on-grader", note.cell, {"name": note.subject}, free=True)
     for note in evidence.notes("replayed-input")[:1]:
         yield Observation("needs-input", note.cell, variant="replayed", free=True)
     for kind in ("output-capped", "evidence-capped", "unrecorded"):

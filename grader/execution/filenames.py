@@ -29,7 +29,8 @@ def closest_name(wanted: str, paths: Iterable[str]) -> str | None:
     """The first path whose name is spelled as wanted; failing that, the first with a looser likeness."""
     paths = list(paths)
     for spelling in (file_name, original_name, name_key):
+        name = spelling(wanted)
         for path in paths:
-            if spelling(path) == spelling(wanted):
+            if spelling(path) == name:
                 return path
     return None

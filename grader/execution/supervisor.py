@@ -85,7 +85,7 @@ class _Attempt:
         stream = EventStream(process, self.job, self._scratch)
         stream.start()
         try:
-            self._await_start(process, stream)
+            _await_start(stream)
             limit = self._watch(process, stream) if stream.has_started else None
             ended_by_itself = not limit and not stream.is_done and _ends_soon(process.pid)
         finally:
@@ -104,13 +104,6 @@ class _Attempt:
             cell=stream.cell, kind=limit or "crash", name="killed" if was_killed else "",
             blocked_calls=calls_in(sources[stream.cell]),
         )  # fmt: skip
-
-    def _await_start(self, process: Process, stream: EventStream) -> None:
-        # Counted in looks, not by the wall clock, which a pause would use up.
-        for _ in range(int(_STARTUP_SECONDS / _POLL_SECONDS)):
-            if stream.has_started or not stream.is_alive():
-                return
-            stream.join(_POLL_SECONDS)
 
     def _watch(self, process: Process, stream: EventStream) -> FailureKind | None:
         clock, limits, cell = self._clock, self.job.limits, None
@@ -142,6 +135,14 @@ class _Attempt:
         self._look_at_the_disk()
         if self._disk_was_full or any(isinstance(it, Failure) and it.kind == "machine" for it in stream.events):
             raise GraderError(f"the disk that holds {tempfile.gettempdir()} is full or faulty")
+
+
+def _await_start(stream: EventStream) -> None:
+    # Counted in looks, not by the wall clock, which a pause would use up.
+    for _ in range(int(_STARTUP_SECONDS / _POLL_SECONDS)):
+        if stream.has_started or not stream.is_alive():
+            return
+        stream.join(_POLL_SECONDS)
 
 
 def _ends_soon(pid: int) -> bool:

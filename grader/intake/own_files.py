@@ -55,8 +55,7 @@ def without_class_lists(notebook: Notebook, files: Mapping[str, Path]) -> dict[s
 
 def files_meant(notebook: Notebook, files: Mapping[str, Path]) -> dict[str, Path]:
     """Those that the notebook may mean, or a helper that it loads."""
-    uploads = [name for names in notebook.uploads.values() for name in names]
-    code, meant = _searchable("\n".join([notebook.code, *uploads])), dict[str, Path]()
+    code, meant = _code_and_uploads(notebook), dict[str, Path]()
     while found := [name for name in files if name not in meant and _is_meant(name, code)]:
         for name in found:
             meant[name] = files[name]
@@ -67,7 +66,7 @@ def files_meant(notebook: Notebook, files: Mapping[str, Path]) -> dict[str, Path
 
 def files_named(notebook: Notebook, files: Mapping[str, Path]) -> dict[str, Path]:
     """Without the tables that the notebook could reach only by listing a folder, or names only in part."""
-    code = _searchable("\n".join([notebook.code, *(name for names in notebook.uploads.values() for name in names)]))
+    code = _code_and_uploads(notebook)
 
     def is_named(name: str) -> bool:
         stem, suffix = os.path.splitext(name_key(name))
@@ -91,6 +90,11 @@ def _replaces(own: str, shared: str, notebook: Notebook) -> bool:
     if original_name(own) == original_name(shared):
         return True
     return name_key(own) == name_key(shared) and file_name(shared) not in notebook.code
+
+
+def _code_and_uploads(notebook: Notebook) -> str:
+    uploads = [name for names in notebook.uploads.values() for name in names]
+    return _searchable("\n".join([notebook.code, *uploads]))
 
 
 def _searchable(code: str) -> str:

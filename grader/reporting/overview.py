@@ -41,7 +41,7 @@ def class_tree(model: Model) -> ClassTree | None:
 
 def overview_page(results: ClassResults, trees: Mapping[str, ClassTree], rubric: Rubric, words: Words) -> str:
     students = results.students
-    scores = [it.score or 0 for it in students if it.is_final and not it.excused]
+    scores = results.final_scores
     groups = defaultdict(list)
     for result in (it for it in students if it.student in trees):
         groups[trees[result.student].key].append(result)
@@ -53,8 +53,7 @@ def overview_page(results: ClassResults, trees: Mapping[str, ClassTree], rubric:
         title=words.of(rubric.file.title),
         results=results,
         by_id={result.student: result for result in students},
-        statuses=Counter(it.status for it in students)
-        + Counter("pending" for it in students if it.pending and not it.excused),
+        statuses=Counter(it.status for it in students) + Counter(pending=len(results.held_back)),
         score_text=lambda result: score_text(result, words),
         mean=round(statistics.fmean(scores), 1) if scores else None,
         median=statistics.median(scores) if scores else None,

@@ -9,6 +9,7 @@ from grader.analysis.metric_checks import value_text
 from grader.reporting.notebook_html import notebook_html
 from grader.reporting.pages import render
 from grader.reporting.performance_section import performances
+from grader.reporting.terminal import score_text
 from grader.reporting.tree_section import tree_section
 from grader.reporting.words import Words
 from grader.scoring.rubric import Rubric
@@ -35,6 +36,7 @@ def report_page(graded: "Graded", rubric: Rubric, words: Words) -> str:
     restored = {it.id for it in result.criteria if it.manual == it.max_points}
     return render(
         "report.html.j2", words, result=result, title=words.of(rubric.file.title), value_text=value_text,
+        score_text=score_text(result, words),
         to_fix=[it for it in result.findings if it.points and it.criterion not in restored],
         chosen_file=graded.choice.file.name if graded.choice and graded.choice.others else None, **sections,
     )  # fmt: skip

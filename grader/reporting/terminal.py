@@ -83,7 +83,7 @@ def inspection_text(inspection: Inspection, words: Words) -> str:
 
 def class_summary(results: ClassResults, words: Words) -> Iterator[str]:
     students = results.students
-    scores = [it.score or 0 for it in students if it.is_final and not it.excused]
+    scores = results.final_scores
     graded = sum(it.score is not None for it in students)
     label = words.say("overview.final-mean" if any(it.pending for it in students) else "overview.mean")
     mean = f" ({label}: {statistics.fmean(scores):.1f})" if scores else ""
@@ -91,7 +91,7 @@ def class_summary(results: ClassResults, words: Words) -> Iterator[str]:
     groups = {f"status-{status}": [it for it in students if it.status == status] for status in _UNGRADED}
     for code in ("unidentified", "unlisted", "changed"):
         groups[f"notice-{code}.label"] = [it for it in students if any(notice.code == code for notice in it.notices)]
-    groups["status-pending"] = [it for it in students if it.pending and not it.excused]
+    groups["status-pending"] = results.held_back
     groups["queue"] = [it for it in students if it.needs_review]
     for title, group in groups.items():
         if group:

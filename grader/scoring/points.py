@@ -26,17 +26,13 @@ class Charge:
     """By criterion, the points that were not earned because of it."""
 
     @property
-    def is_in_doubt(self) -> bool:
-        return bool(self.observation.might_be) or self.observation.is_suspected
-
-    @property
     def points(self) -> float:
         """Those that are lost."""
-        return 0 if self.is_in_doubt else round(sum(self.taken.values()), 2)
+        return 0 if self.observation.is_in_doubt else round(sum(self.taken.values()), 2)
 
     @property
     def pending(self) -> float:
-        return round(sum(self.taken.values()), 2) if self.is_in_doubt else 0
+        return round(sum(self.taken.values()), 2) if self.observation.is_in_doubt else 0
 
 
 @dataclass(frozen=True)
@@ -56,7 +52,7 @@ class Tally:
         return round(self.total + sum(charge.pending for charge in self.charges), 2)
 
     def pending(self, criterion: str) -> float:
-        return round(sum(charge.taken.get(criterion, 0) for charge in self.charges if charge.is_in_doubt), 2)
+        return round(sum(it.taken.get(criterion, 0) for it in self.charges if it.observation.is_in_doubt), 2)
 
     def unchecked(self, criterion: str) -> float:
         """The pending points that nothing speaks against."""
@@ -78,7 +74,8 @@ def tally(observations: Sequence[Observation], rubric: RubricFile, *, is_blank: 
         cause = code, str(observation.details.get(_WHAT_TELLS_CAUSES_APART.get(code, "")))
         if (observation.free and not observation.might_be) or cause in seen:
             costs = {}
-        seen |= {cause} if costs else set()
+        if costs:
+            seen.add(cause)
         taken = {criterion: min(left[criterion], cost) for criterion, cost in costs.items()}
         if observation.caused_by and name in taken:
             covered = min(taken[name], paid.get(id(observation.caused_by), 0))
@@ -102,8 +99,7 @@ def _in_order_of_pricing(observations: Sequence[Observation]) -> list[int]:
 
     def rank(position: int) -> tuple[bool, bool, bool]:
         observation = observations[position]
-        is_in_doubt = bool(observation.might_be) or observation.is_suspected
-        return is_in_doubt, observation.caused_by is not None, id(observation) in with_consequences
+        return observation.is_in_doubt, observation.caused_by is not None, id(observation) in with_consequences
 
     return sorted(range(len(observations)), key=rank)
 
