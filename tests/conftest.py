@@ -90,26 +90,40 @@ class Outcome:
 
 
 class Borrowed(LocalExecutor):
-    """Lends the session's warm process to a command, and counts what it runs."""
+    """Lends the session's warm process to a command, and counts what it runs.
+
+    Most commands run the same few notebooks, so a run without failures is made once and then repeated from memory.
+    """
 
     shared = None
     jobs = ()
+    remembered = None
 
     def warm_up(self):
         return self.shared.warm_up()
 
     def run(self, job):
         self.jobs.append(job)
-        return super().run(job)
+        key = self.identity, job.to_json()
+        evidence = self.remembered.get(key) or super().run(job)
+        if not evidence.failures:
+            self.remembered[key] = evidence
+        return evidence
+
+
+@pytest.fixture(scope="session")
+def remembered_runs():
+    return {}
 
 
 @pytest.fixture
-def cli(executor, capfd, monkeypatch, tmp_path):
+def cli(executor, remembered_runs, capfd, monkeypatch, tmp_path):
     """Runs the command line in this process, in an empty folder. `cli.jobs` holds what the last command executed."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("grader.api.LocalExecutor", Borrowed)
     monkeypatch.setattr(Borrowed, "shared", executor)
     monkeypatch.setattr(Borrowed, "jobs", [])
+    monkeypatch.setattr(Borrowed, "remembered", remembered_runs)
 
     def command(*arguments):
         Borrowed.jobs.clear()

@@ -1,12 +1,16 @@
 """What an instructor hands out: the grader with one rubric and no solution code, and a starter repository."""
 
+import base64
+import csv
+import hashlib
 import importlib.metadata
+import io
 import shutil
+import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-import tomli_w
-from wheel.wheelfile import WheelFile
+import tomlkit
 
 from grader.authoring.templating import render, require_empty
 from grader.errors import UsageError
@@ -75,23 +79,37 @@ def _rubric_files(rubric: Rubric, shared: dict[str, bytes], executor: Executor) 
         elif key == "extra_files":
             del table[key]
     content["references"], content["data"]["extra_files"] = _REFERENCES, [f"data/{name}" for name in shared]
-    return files | {_REFERENCES: SUMMARIES.dump_json(references), FILE_NAME: tomli_w.dumps(content).encode()}
+    return files | {_REFERENCES: SUMMARIES.dump_json(references), FILE_NAME: tomlkit.dumps(content).encode()}
 
 
 def _write_wheel(folder: Path, extra: dict[str, bytes]) -> Path:
+    """The installed grader with `extra`, as the binary distribution format specifies a wheel."""
     installed = importlib.metadata.distribution("grader")
+    name, info = f"grader-{installed.version}-py3-none-any.whl", f"grader-{installed.version}.dist-info"
+    files = {
+        file.relative_to(PACKAGE.parent).as_posix(): file.read_bytes()
+        for file in sorted(PACKAGE.rglob("*"))
+        if file.is_file() and not _LEFT_OUT & set(file.relative_to(PACKAGE).parts)
+    }
+    headers = (installed.read_text("METADATA") or "").partition("\n\n")[0]
+    files |= extra | {
+        f"{info}/METADATA": f"{headers}\n".encode(),
+        f"{info}/WHEEL": _WHEEL.encode(),
+        f"{info}/entry_points.txt": (installed.read_text("entry_points.txt") or "").encode(),
+    }
+    files[f"{info}/RECORD"] = _list_of_contents(files, f"{info}/RECORD")
     folder.mkdir(parents=True, exist_ok=True)
-    path = folder / f"grader-{installed.version}-py3-none-any.whl"
-    with WheelFile(path, "w") as wheel:
-        for file in sorted(PACKAGE.rglob("*")):
-            if file.is_file() and not _LEFT_OUT & set(file.relative_to(PACKAGE).parts):
-                wheel.write(file, file.relative_to(PACKAGE.parent).as_posix())
-        headers = (installed.read_text("METADATA") or "").partition("\n\n")[0]
-        info = {
-            "METADATA": f"{headers}\n",
-            "WHEEL": _WHEEL,
-            "entry_points.txt": installed.read_text("entry_points.txt"),
-        }
-        for name, content in (extra | {f"{wheel.dist_info_path}/{name}": it for name, it in info.items()}).items():
-            wheel.writestr(name, content)
-    return path
+    with zipfile.ZipFile(folder / name, "w", zipfile.ZIP_DEFLATED) as wheel:
+        for path, content in files.items():
+            wheel.writestr(path, content)
+    return folder / name
+
+
+def _list_of_contents(files: dict[str, bytes], own_path: str) -> bytes:
+    text = io.StringIO()
+    table = csv.writer(text, lineterminator="\n")
+    for path, content in files.items():
+        digest = base64.urlsafe_b64encode(hashlib.sha256(content).digest()).rstrip(b"=").decode()
+        table.writerow([path, f"sha256={digest}", len(content)])
+    table.writerow([own_path, "", ""])
+    return text.getvalue().encode()

@@ -13,11 +13,11 @@ import yaml
 
 from grader.execution.environment import COLAB_VERSIONS
 from tests.conftest import program
+from tests.environments import UV, environment_without_the_grader, install_alone
 from tests.notebooks import CORRECT, DRAW, FITTED, ROOT, START, document, write
 from tests.processes import GRADER, succeed
 
 pytestmark = [pytest.mark.installs, pytest.mark.xdist_group("installed")]
-UV = [sys.executable, "-m", "uv"]
 COLAB = COLAB_VERSIONS | {"ipykernel": "6.17.1", "jupyter-client": "7.4.9", "nbclient": "0.10.4", "jinja2": "3.1.6"}
 FAKE_COLAB = """\
 import json, sys, types
@@ -39,12 +39,6 @@ def kit(tmp_path_factory):
     return folder
 
 
-def environment_with(folder, *requirements):
-    succeed(*UV, "venv", "--python", sys.executable, folder)
-    succeed(*UV, "pip", "install", "--python", folder, *requirements)
-    return folder / "bin"
-
-
 def test_the_kit_holds_the_criteria_but_no_solution(kit):
     with zipfile.ZipFile(next(kit.glob("*.whl"))) as wheel:
         assert not [name for name in wheel.namelist() if name.endswith(".ipynb") or "/reference/" in name]
@@ -54,7 +48,10 @@ def test_the_kit_holds_the_criteria_but_no_solution(kit):
 
 
 def test_the_self_check_in_a_real_kernel_on_colabs_versions(kit, tmp_path):
-    programs = environment_with(tmp_path / "colab", "pip", *(f"{name}=={it}" for name, it in COLAB.items()))
+    """The one environment that is built from nothing, so it also shows that every dependency is declared."""
+    programs = tmp_path / "colab/bin"
+    succeed(*UV, "venv", "--python", sys.executable, programs.parent)
+    succeed(*UV, "pip", "install", "--python", programs.parent, "pip", *(f"{name}=={it}" for name, it in COLAB.items()))
     before = set(succeed(programs / "pip", "freeze").splitlines())
     succeed(programs / "pip", "install", "--no-compile", next(kit.glob("*.whl")))
     assert before <= set(succeed(programs / "pip", "freeze").splitlines())
@@ -85,6 +82,7 @@ def test_the_actions_shell_steps_in_the_starter_repository(kit, tmp_path):
     use = yaml.safe_load((repository / ".github/workflows/check.yml").read_text())["jobs"]["check"]["steps"][-1]
     action = yaml.safe_load((repository / use["uses"] / "action.yml").read_text())
     inputs = {name: it["default"] for name, it in action["inputs"].items()} | use["with"]
+    environment_without_the_grader(tmp_path / "grader")  # The action's own step then has little to install.
     runner = os.environ | {
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
         "RUNNER_TEMP": str(tmp_path),
@@ -108,7 +106,8 @@ def test_actionlint_accepts_the_workflow_and_the_action(kit):
 
 def test_installed_from_a_wheel_it_grades_and_hides_its_references(tmp_path):
     succeed(*UV, "build", "--out-dir", tmp_path, ROOT)
-    programs = environment_with(tmp_path / "venv", next(tmp_path.glob("*.whl")))
+    programs = environment_without_the_grader(tmp_path / "venv")
+    install_alone(tmp_path / "venv", next(tmp_path.glob("*.whl")))
     solution = next((tmp_path / "venv").rglob("gini-default.ipynb"))
     write(tmp_path / "class/a1.ipynb", [*CORRECT, f"open({os.fsencode(solution)})"])
     succeed(programs / "grader", "grade", "class", cwd=tmp_path)
