@@ -20,10 +20,10 @@ from baselines import timed
 from sklearn.tree import DecisionTreeClassifier
 from workload import write_class
 
-from grader.analysis.verification import verify
 from grader.evidence import Tree
 from grader.execution.executors import usable_cores
 from grader.execution.kernel.recorder import labels_of, tree_fields, tree_nodes
+from grader.families.tree.verification import verify
 
 PROGRAMS = Path(sys.executable).parent
 PARTS = ("kernels", "nbgrader", "scale", "check", "verify")

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from grader.api import grade_class, grade_notebook, inspect_notebook
     from grader.errors import GraderError, UnreadableError, UsageError
     from grader.results import ClassResults, Finding, Inspection, Result
-    from grader.scoring.custom_checks import Problem, Work
+    from grader.rubric.custom_checks import Problem, Work
     from grader.self_check import check
 
 __all__ = [
@@ -18,7 +18,7 @@ __all__ = [
 
 def __getattr__(name: str) -> object:
     # Loaded on first use: pytest and every notebook's process import this package, and need none of these.
-    for module in ("errors", "results", "api", "self_check", "scoring.custom_checks") if name in __all__ else ():
+    for module in ("errors", "results", "api", "self_check", "rubric.custom_checks") if name in __all__ else ():
         if hasattr(home := import_module(f"grader.{module}"), name):
             return getattr(home, name)
     raise AttributeError(f"module 'grader' has no attribute {name!r}")

@@ -30,7 +30,7 @@ def grade_notebook(
     with local_executor(sandbox, hidden=[Path(path)]) as executor:
         from grader.pipeline.setup import build_grader
         from grader.pipeline.single import check_path
-        from grader.scoring.rubric import load_rubric
+        from grader.rubric.loading import load_rubric
 
         grader = build_grader(load_rubric(rubric, as_paths(data)), executor, lang, limits)
         return check_path(Path(path), grader, for_student=for_student)
@@ -53,7 +53,7 @@ def inspect_notebook(
         from grader.pipeline.running import Runner
         from grader.pipeline.setup import with_overrides
         from grader.pipeline.single import inspect
-        from grader.reporting.words import Words
+        from grader.words import Words
 
         notebook = read_notebook(Path(path))
         beside = without_class_lists(notebook, files_beside(Path(path).resolve()))
@@ -80,12 +80,12 @@ def grade_class(
 ) -> ClassResults:
     """Grade folders, zips or notebooks, and write the reports, overview, `grades.csv` and `results.json` to `out`."""
     from grader.intake.collect import collect
-    from grader.intake.roster import read_roster
     from grader.intake.scanner import Scanner
     from grader.intake.shared_files import Private, find_shared_files
+    from grader.lms.roster import read_roster
     from grader.pipeline.output_folder import claim
+    from grader.rubric.loading import load_rubric
     from grader.scoring.decisions import DECISIONS, decisions_in, read_decisions
-    from grader.scoring.rubric import load_rubric
 
     sources = as_paths(submissions)
     private = [*sources, *(Path(path) for path in (out, roster, decisions) if path)]

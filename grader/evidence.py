@@ -12,11 +12,11 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 LEAF = -1
 
 
-class Record(BaseModel):
+class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", ser_json_inf_nan="constants", defer_build=True)
 
 
-class Event(Record):
+class Event(Frozen):
     cell: int
     """Position in the notebook, from 1, counting text cells too."""
     step: int = 0
@@ -44,7 +44,7 @@ class Table(Event):
         return self
 
 
-class Node(Record):
+class Node(Frozen):
     left: int
     right: int
     feature: int
@@ -55,7 +55,7 @@ class Node(Record):
     """For each output, the share of each class. A regression tree has the mean instead."""
 
 
-class Settings(Record):
+class Settings(Frozen):
     """A tree's constructor arguments, with scikit-learn's defaults."""
 
     criterion: str = "gini"
@@ -72,7 +72,7 @@ class Settings(Record):
     monotonic_cst: list[int] | None = None
 
 
-class Tree(Record):
+class Tree(Frozen):
     nodes: list[Node] = Field(min_length=1)
     classes: list[list[str]] | None
     """For each output, its labels in the order of `Node.value`. None for a regression tree."""
@@ -205,7 +205,7 @@ AnyEvent = Annotated[
 ]
 
 
-class Evidence(Record):
+class Evidence(Frozen):
     """Everything recorded in one run of one notebook, in the order it happened."""
 
     events: list[AnyEvent]

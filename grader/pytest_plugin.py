@@ -24,7 +24,7 @@ class NotebookFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         from grader.api import as_paths
         from grader.errors import UsageError
-        from grader.scoring.rubric import load_rubric
+        from grader.rubric.loading import load_rubric
 
         try:
             rubric = load_rubric(self.config.getoption("--rubric"), as_paths(self.config.getoption("--rubric-data")))
@@ -46,7 +46,7 @@ class CriterionTest(pytest.Item):
 
     def runtest(self) -> None:
         from grader.reporting.ci import criterion_feedback, criterion_outcome, ungraded_feedback
-        from grader.reporting.words import Words
+        from grader.words import Words
 
         result, words = self.parent.result, Words(self.config.getoption("--rubric-lang"))
         if result.score is None:

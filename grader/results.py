@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import pandas
 
 FILE_NAME = "results.json"
+METRIC_NAMES = ("confusion_matrix", "accuracy", "precision", "recall", "f1")
 
 Status = Literal["graded", "unreadable", "missing", "error"]
 Verdict = Literal["invalid", "unverified", "identical", "equivalent", "valid"]

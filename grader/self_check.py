@@ -38,7 +38,7 @@ def _check_open_notebook(rubric: PathArgument | None, data: list[Path], lang: st
     with local_executor(sandbox=None) as executor, tempfile.TemporaryDirectory(prefix="grader-") as folder:
         from grader.pipeline.setup import build_grader
         from grader.pipeline.single import check_path
-        from grader.scoring.rubric import load_rubric
+        from grader.rubric.loading import load_rubric
 
         grader = build_grader(load_rubric(rubric, data), executor, lang, None)
         name = grader.rubric.file.notebook

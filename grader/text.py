@@ -2,8 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 from bs4 import UnicodeDammit
+
+Text = dict[str, str]
+"""The same words by language code."""
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
@@ -27,3 +31,19 @@ def squeezed(text: str) -> str:
 def without_controls(text: str) -> str:
     """With a space for each line break, and for each character that steers a terminal or the direction of writing."""
     return _CONTROL.sub(" ", text)
+
+
+def number_text(value: float) -> str:
+    return f"{value:.4f}".rstrip("0").rstrip(".")
+
+
+def value_text(value: float | list[list[int]] | None) -> str:
+    """A metric's value: a number, a matrix, or a question mark where it is unknown."""
+    if value is None:
+        return "?"
+    return str(value) if isinstance(value, list) else number_text(value)
+
+
+def listing(names: Sequence[str], most: int) -> str:
+    """The first few names, and an ellipsis if there are more."""
+    return ", ".join([*names[:most], "…"] if len(names) > most else names)

@@ -18,8 +18,8 @@ from grader.intake.shared_files import read_shared_files
 from grader.pipeline import single
 from grader.pipeline.running import Runner
 from grader.pipeline.setup import build_grader
-from grader.reporting.words import Words
-from grader.scoring.rubric import load_rubric
+from grader.rubric.loading import load_rubric
+from grader.words import Words
 from tests import kaggle_like, notebooks
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

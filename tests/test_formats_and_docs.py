@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from grader.analysis.observations import DEDUCTIBLE
+from grader.codes import DEDUCTIBLE
 from grader.results import ClassResults
+from grader.rubric.loading import load_rubric
 from grader.scoring.decisions import read_decisions
-from grader.scoring.rubric import load_rubric
 from tests.notebooks import CORRECT, DRAW, FIT, PREPARE, ROOT, START, charged, markdown
 
 STORED = ROOT / "tests/formats/1"

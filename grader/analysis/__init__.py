@@ -1,1 +1,1 @@
-"""Turns evidence into findings. Does no I/O."""
+"""Checks that hold for any model. Turns evidence into observations, and does no I/O."""

@@ -1,99 +1,79 @@
 """Each fitted model of a run, with the data it was fitted on recognised."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import ClassVar
 
-import numpy as np
-
-from grader.analysis import structure
 from grader.analysis.budget import metered
-from grader.analysis.matching import Match, match, numbers
-from grader.analysis.task import Dataset, Floats, Task
-from grader.analysis.verification import Fault, verify
-from grader.evidence import Evidence, Fit, Table, Tree
+from grader.analysis.data.dataset import Dataset, Floats
+from grader.analysis.data.matching import Match, match, numbers
+from grader.analysis.task import Task
+from grader.evidence import Evidence, Fit, Table
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
+    """A fitted model of no known family. A family's subclass says what the model learned."""
+
     fit: Fit
     table: Table
     match: Match | None
     """None unless the model was fitted on the assignment's data."""
     is_on_lecture_data: bool = False
 
-    @property
-    def tree(self) -> Tree:
-        assert self.fit.tree, "only trees are asked for their nodes"
-        return self.fit.tree
+    has_a_family: ClassVar[bool] = False
+    """Only the metrics of such a model are judged."""
 
     @property
     def data(self) -> Match:
         assert self.match, "only models of the assignment's data are asked for it"
         return self.match
 
-    @property
-    def is_task_tree(self) -> bool:
-        return self.fit.tree is not None and self.match is not None
-
     @cached_property
     def X(self) -> Floats:
         return numbers(self.table)
 
-    @cached_property
-    def visits(self) -> dict[int, structure.Visit]:
-        """Empty for a malformed tree."""
-        try:
-            return structure.walk(self.tree, self.X)
-        except structure.MalformedTreeError:
-            return {}
-
-    @cached_property
-    def fault(self) -> Fault | None:
-        return verify(self.tree, self.X, self.fit.labels)
-
-    @cached_property
-    def training_predictions(self) -> list[str]:
-        return structure.predict(self.tree, self.visits) if self.visits else []
-
     @property
-    def training_accuracy(self) -> float | None:
-        if not self.visits or self.tree.classes is None:
-            return None
-        return float(np.mean(np.array(self.training_predictions) == np.array(self.fit.labels)))
-
-    @property
-    def depth(self) -> int:
-        return max((visit.depth for visit in self.visits.values()), default=0)
-
-    @property
-    def leaf_count(self) -> int:
-        return len(list(structure.leaves(self.visits)))
-
-    @cached_property
-    def partition(self) -> str:
-        return structure.partition_digest(self.visits, self.match.rows if self.match else np.arange(len(self.X)))
+    def could_be_the_answer(self) -> bool:
+        return self.has_a_family and self.match is not None
 
     @property
     def is_valid_for_task(self) -> bool:
-        return self.data.labelling.kind == "target" and not self.data.leaks and not self.is_tampered
+        return self.data.labelling.kind == "target" and not self.data.leaks
 
     @property
-    def is_tampered(self) -> bool:
-        """A fault is the student's only in a tree that was seen to be edited. Any other leaves the tree unverified."""
-        return not self.visits or (self.tree.edited and self.fault is not None)
+    def is_classifier(self) -> bool:
+        """False where that is not known."""
+        return False
 
-    def is_same_tree_as(self, other: "Model") -> bool:
-        return self is other or (other.is_task_tree and self.partition == other.partition)
+    @property
+    def is_reproducible(self) -> bool:
+        """Whether every run of the notebook fits the same model."""
+        return False
+
+    @cached_property
+    def training_predictions(self) -> list[str]:
+        """Worked out from what the model learned. Empty where that cannot be done."""
+        return []
+
+    @cached_property
+    def signature(self) -> str:
+        """Equal for two models that learned the same from the same rows."""
+        return f"fit {self.fit.id}"
+
+    def is_same_model_as(self, other: "Model") -> bool:
+        return self is other or (other.could_be_the_answer and self.signature == other.signature)
 
 
-def recognise(evidence: Evidence, task: Task | None) -> dict[int, Model]:
-    """Every model by its id."""
+def recognise(evidence: Evidence, task: Task | None, class_of: Callable[[Fit], type[Model]]) -> dict[int, Model]:
+    """Every fitted model by its id. `class_of` picks the family for each fit."""
     tables, models = evidence.tables, {}
     for fit in metered(evidence.fits):
         table = tables[fit.table]
         found = _match_either(_Input(table, fit), task.dataset, task.lecture) if task else (None, False)
-        models[fit.id] = Model(fit, table, *found)
+        models[fit.id] = class_of(fit)(fit, table, *found)
     return models
 
 

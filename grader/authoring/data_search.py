@@ -7,13 +7,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from grader.analysis.matching import Match, match
-from grader.analysis.models import Model
+from grader.analysis.data.matching import Match, match
 from grader.errors import UsageError
 from grader.evidence import Evidence, Frame
-from grader.intake.sheets import read_sheets
-from grader.scoring.datasets import MOST_LEVELS, read_dataset
-from grader.scoring.rubric_file import DataTable
+from grader.families.tree.model import TreeModel
+from grader.rubric.datasets import MOST_LEVELS, read_dataset
+from grader.rubric.schema import DataTable
+from grader.sheets import read_sheets
 
 _OWN_NAME = "data.csv"
 
@@ -25,11 +25,15 @@ class Source:
     class_names: list[str] = field(default_factory=list)
 
 
-def find_data(model: Model, evidence: Evidence, files: Mapping[str, bytes]) -> tuple[Source, Match]:
+def find_data(model: TreeModel, evidence: Evidence, files: Mapping[str, bytes]) -> tuple[Source, Match]:
     """The table with most rows that explains most of the tree's columns; of equals, the one nearest to the raw data."""
-    sources = [Source(name, it) for name, it in files.items() if name.casefold().endswith((".csv", ".tsv", ".xlsx"))]
+    sources = [
+        Source(name, content) for name, content in files.items() if name.casefold().endswith((".csv", ".tsv", ".xlsx"))
+    ]
     name = _OWN_NAME if _OWN_NAME not in files else f"rubric-{_OWN_NAME}"
-    sources += [Source(name, it.csv.encode(), it.class_names) for it in evidence.events if isinstance(it, Frame)]
+    sources += [
+        Source(name, frame.csv.encode(), frame.class_names) for frame in evidence.events if isinstance(frame, Frame)
+    ]
     sources.append(Source(name, _as_fitted(model)))
     found = [(source, matched) for source in sources for matched in _matches(source, model)]
     if not found:
@@ -43,7 +47,7 @@ def _explains_enough(matched: Match) -> bool:
     return matched.is_clean and bool(matched.attributes)
 
 
-def _matches(source: Source, model: Model) -> Iterator[Match]:
+def _matches(source: Source, model: TreeModel) -> Iterator[Match]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table")
         path.write_bytes(source.content)
@@ -63,7 +67,7 @@ def _matches(source: Source, model: Model) -> Iterator[Match]:
                 yield matched
 
 
-def _as_fitted(model: Model) -> bytes:
+def _as_fitted(model: TreeModel) -> bytes:
     text = io.StringIO()
     names = model.table.names or [f"x{column}" for column in range(model.X.shape[1])]
     rows = ([*(f"{value:.7g}" for value in row), label] for row, label in zip(model.X, model.fit.labels, strict=True))

@@ -19,7 +19,7 @@ from grader.intake.data_formats import lists_students
 from grader.intake.shared_files import read_shared_files
 from grader.pipeline.solutions import SUMMARIES, load_references
 from grader.resources import ACTION, DEFAULT_RUBRIC, PACKAGE
-from grader.scoring.rubric import FILE_NAME, Rubric, path_keys, read_with_bases
+from grader.rubric.loading import FILE_NAME, Rubric, path_keys, read_with_bases
 from grader.storage import write_whole
 
 _LEFT_OUT = {"rubrics", "reference", "__pycache__"}
@@ -67,7 +67,7 @@ def _rubric_files(rubric: Rubric, shared: dict[str, bytes], executor: Executor) 
     """The rubric as one folder that needs nothing outside it."""
     references = load_references(rubric, read_shared_files(rubric.data_files), executor)
     if not rubric.file.feedback.show_reference_in_self_check:
-        references = [it.model_copy(update={"outline": None, "metrics": {}}) for it in references]
+        references = [reference.model_copy(update={"outline": None, "metrics": {}}) for reference in references]
     files = {f"data/{name}": content for name, content in shared.items()}
     content = read_with_bases(rubric.path)
     for position, (table, key) in enumerate(path_keys(content)):

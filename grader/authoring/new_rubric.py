@@ -7,24 +7,24 @@ from pathlib import Path
 
 import numpy as np
 
-from grader.analysis.candidates import by_prominence
-from grader.analysis.confusion import NAMES
-from grader.analysis.figure_checks import drawings_of
-from grader.analysis.matching import Match
-from grader.analysis.models import Model
-from grader.analysis.run import Run
-from grader.analysis.saved_checks import check_outputs_saved
-from grader.analysis.task import Attribute
+from grader.analysis.data.dataset import Attribute
+from grader.analysis.data.matching import Match
 from grader.authoring.data_search import find_data
 from grader.authoring.templating import render, require_empty
 from grader.errors import UnreadableError, UsageError
 from grader.execution.executors import Executor
 from grader.execution.job import Limits
+from grader.families.tree.candidates import by_prominence
+from grader.families.tree.drawing_checks import drawings_of
+from grader.families.tree.model import TreeModel
+from grader.families.tree.run import Run
+from grader.families.tree.saved_checks import check_outputs_saved
 from grader.intake.notebook_file import read_notebook
 from grader.intake.own_files import files_beside, files_named, offered_files, without_class_lists
 from grader.intake.shared_files import find_shared_files, read_shared_files
 from grader.pipeline.running import Runner
-from grader.scoring.rubric import FILE_NAME
+from grader.results import METRIC_NAMES
+from grader.rubric.loading import FILE_NAME
 from grader.storage import write_whole
 
 
@@ -53,11 +53,11 @@ def write_rubric(folder: Path, solution: Path, data: Sequence[Path], executor: E
         data_file=source.name,
         extra_files=[name for name in files if name != source.name],
         dataset=dataset,
-        class_names=_class_names(source.class_names, [it.class_names for it in drawings], model, matched),
+        class_names=_class_names(source.class_names, [drawing.class_names for drawing in drawings], model, matched),
         positive=_positive(model, matched),
         roles={attribute.name: _role(attribute, matched) for attribute in dataset.attributes},
         settings=model.tree.settings.model_dump(exclude_defaults=True),
-        metrics=[name for name in NAMES if any(it.name == name for it in run.measurements)],
+        metrics=[name for name in METRIC_NAMES if any(measurement.name == name for measurement in run.measurements)],
         is_drawn=bool(drawings),
         has_outputs=not any(check_outputs_saved(model, evidence, notebook)),
         holds_rows_out=len(set(matched.rows.tolist())) < dataset.size,
@@ -70,8 +70,8 @@ def write_rubric(folder: Path, solution: Path, data: Sequence[Path], executor: E
     return folder / FILE_NAME
 
 
-def _answer(run: Run, solution: Path) -> Model:
-    trees = [model for model in run.models.values() if model.fit.tree and model.tree.classes]
+def _answer(run: Run, solution: Path) -> TreeModel:
+    trees = [model for model in run.trees if model.is_classifier]
     if not trees:
         raise UsageError(
             f"{solution} fits no DecisionTreeClassifier here. `grader inspect` shows what it does.\n"
@@ -81,19 +81,21 @@ def _answer(run: Run, solution: Path) -> Model:
 
 
 def _class_names(
-    from_data: list[str], from_drawings: list[list[str] | None], model: Model, matched: Match
+    from_data: list[str], from_drawings: list[list[str] | None], model: TreeModel, matched: Match
 ) -> dict[str, str]:
     """Words for the target's values, where the data set or the drawing has them."""
     levels, classes = matched.dataset.target.levels, matched.labelling.classes
     if from_data:
         return {
-            it.name: from_data[int(it.name)] for it in levels if it.name.isdigit() and int(it.name) < len(from_data)
+            level.name: from_data[int(level.name)]
+            for level in levels
+            if level.name.isdigit() and int(level.name) < len(from_data)
         }
     names, labels = next(filter(None, from_drawings), []), (model.tree.classes or [[]])[0]
     return {levels[classes[label]].name: name for label, name in zip(labels, names, strict=False) if label in classes}
 
 
-def _positive(model: Model, matched: Match) -> str | None:
+def _positive(model: TreeModel, matched: Match) -> str | None:
     levels = matched.dataset.target.levels
     return levels[matched.labelling.classes[max(model.fit.labels)]].name if len(levels) == 2 else None
 

@@ -7,8 +7,8 @@ from grader.execution.executors import Executor
 from grader.intake.shared_files import read_shared_files
 from grader.pipeline.solutions import assess_solutions
 from grader.reporting.terminal import finding_lines
-from grader.reporting.words import Words
-from grader.scoring.rubric import load_rubric
+from grader.rubric.loading import load_rubric
+from grader.words import Words
 
 
 def validate_rubric(name_or_path: str | Path, data: Sequence[Path], executor: Executor) -> tuple[list[str], bool]:
@@ -26,11 +26,11 @@ def validate_rubric(name_or_path: str | Path, data: Sequence[Path], executor: Ex
         model = solution.model
         accuracy = f", training accuracy {model.training_accuracy}" if model else ""
         lines.append(f"{path.name}: {solution.tally.total:g} / {most:g}{accuracy}")
-        problems = [it for it in solution.tally.charges if it.points or it.observation.review]
+        problems = [charge for charge in solution.tally.charges if charge.points or charge.observation.review]
         for charge in problems:
             finding = words.charged(charge, solution.run.notebook)
             lines += [f"    {line}" for line in finding_lines(finding, words)]
-        is_broken = any(it.points or it.pending for it in problems)
+        is_broken = any(problem.points or problem.pending for problem in problems)
         is_valid &= bool(model and model.is_valid_for_task) and not is_broken
     if not solutions:
         lines.append("It has no reference notebooks to run.")

@@ -19,7 +19,7 @@ def new(name: Path, reference: Path, data: tuple[Path, ...], no_sandbox: bool) -
     with local_executor(not no_sandbox) as executor:
         from grader.authoring.new_rubric import write_rubric
         from grader.authoring.validation import validate_rubric
-        from grader.scoring.rubric import load_rubric
+        from grader.rubric.loading import load_rubric
 
         path = write_rubric(name, reference, data, executor)
         click.echo(f"Wrote {path}. Read it through, then grade with --rubric {name}.")
@@ -55,7 +55,7 @@ def kit(rubric: str | None, out: Path, url: str | None, data: tuple[Path, ...], 
     """Build the student package and a starter repository. Neither holds solution code."""
     with local_executor(not no_sandbox) as executor:
         from grader.authoring.kit import build_kit
-        from grader.scoring.rubric import load_rubric
+        from grader.rubric.loading import load_rubric
 
         built = build_kit(load_rubric(rubric, data), executor, out, url)
     click.echo(f"Student package:    {built.package}\nStarter repository: {built.starter}")

@@ -49,7 +49,7 @@ def check(
 
 def _formatted(result: Result, style: str, notebook: Path, lang: str) -> str:
     from grader.reporting import ci, terminal
-    from grader.reporting.words import Words
+    from grader.words import Words
 
     words = Words(lang)
     if style == "json":
@@ -86,10 +86,10 @@ def _append_to(variable: str, text: str) -> None:
 @options.limits
 def inspect(notebook: Path, as_json: bool, no_sandbox: bool, **choices: Any) -> ExitCode:
     """List a notebook's trees, metrics and failures, without a rubric."""
-    from grader.analysis.observations import unreadable
+    from grader.observations import unreadable
     from grader.reporting.ci import json_for_a_log
     from grader.reporting.terminal import inspection_text
-    from grader.reporting.words import Words
+    from grader.words import Words
 
     words, status = Words(choices["lang"]), ExitCode.DONE
     try:

@@ -29,7 +29,7 @@ def doctor() -> None:
     versions |= {name: (importlib.metadata.version(name), it) for name, it in environment.COLAB_VERSIONS.items()}
     for name, (here, on_colab) in versions.items():
         differs = here.split(".")[:2] != on_colab.split(".")[:2]
-        click.echo(f"  {name:<14}{here:<12}{on_colab:<10}{'differs' * differs}".rstrip())
+        click.echo(f"  {name:<14}{here:<12}{on_colab:<10}{'differs' if differs else ''}".rstrip())
     if not environment.has_graphviz():
         click.echo(
             "\nGraphviz's `dot` is not installed. Reports show a placeholder for its pictures; no points are lost."

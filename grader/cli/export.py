@@ -11,7 +11,7 @@ from grader.results import ClassResults
 from grader.storage import write_whole
 
 if TYPE_CHECKING:
-    from grader.reporting.exports import Export
+    from grader.lms.grade_sheet import Export
 
 _results = click.option(
     "--results", "folder", type=options.FOLDER, default="grading", show_default=True, help="What `grade` wrote."
@@ -31,8 +31,8 @@ def export() -> None:
 @_to
 def sheet(sheet_file: Path, folder: Path, column: str | None, to: Path | None) -> None:
     """Fill in a copy of a Moodle worksheet, Canvas gradebook or manaba sheet."""
-    from grader.intake.roster import read_roster
-    from grader.reporting.exports import filled_sheet
+    from grader.lms.grade_sheet import filled_sheet
+    from grader.lms.roster import read_roster
 
     to = to or folder / "export" / sheet_file.name
     if to.resolve() == sheet_file.resolve():
@@ -57,13 +57,13 @@ def reports(folder: Path, to: Path | None) -> None:
 
 
 def _export_reports(folder: Path, to: Path, *, for_moodle: bool) -> None:
-    from grader.reporting.exports import reports_zip
+    from grader.lms.grade_sheet import reports_zip
 
     _write(reports_zip(ClassResults.load(folder), folder, for_moodle=for_moodle), to, "reports", "Without a report")
 
 
 def _write(export: "Export", to: Path, what: str, left_out: str) -> None:
-    from grader.reporting.words import one_line
+    from grader.words import one_line
 
     write_whole(to, export.content)
     lines = [f"Wrote {len(export.done)} {what} to {to}."]

@@ -31,7 +31,7 @@ def grade(submissions: tuple[Path, ...], out: Path, no_sandbox: bool, **choices:
     with _progress_bar() as progress:
         results = grade_class(submissions, out=out, sandbox=not no_sandbox, progress=progress, **choices)
     from grader.reporting.terminal import class_summary
-    from grader.reporting.words import Words
+    from grader.words import Words
 
     words = Words(choices["lang"])
     click.echo("\n".join([*class_summary(results, words), f"{words.say('overview')}: {out / 'index.html'}"]))

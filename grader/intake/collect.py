@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.errors import UsageError
-from grader.intake.directory import Directory, merged
 from grader.intake.identity import Upload
 from grader.intake.items import Item
 from grader.intake.layouts import Layout, with_id_pattern
-from grader.intake.roster import Roster, read_roster
 from grader.intake.scanner import Scanner
 from grader.intake.submissions import Submission
+from grader.lms.directory import Directory, merged
+from grader.lms.roster import Roster, read_roster
 from grader.text import plain
 
 _MANABA_LIST = "reportlist.xlsx"

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from grader.errors import UsageError
-from grader.intake.sheets import read_sheets
+from grader.sheets import read_sheets
 from grader.text import decoded, squeezed
 
 TABLES = (".csv", ".tsv", ".xlsx", ".xls")

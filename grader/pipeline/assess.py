@@ -4,15 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from grader.analysis.budget import metered
-from grader.analysis.models import Model
-from grader.analysis.observations import DEDUCTIBLE, Observation, as_unchecked
-from grader.analysis.run import Run
+from grader.codes import DEDUCTIBLE
+from grader.families.tree.model import TreeModel
+from grader.families.tree.run import Run
 from grader.notebook import Notebook
+from grader.observations import Observation, as_unchecked
 from grader.pipeline.running import Runner, out_of_order
 from grader.pipeline.summaries import metric_summaries, tree_summary
-from grader.scoring.custom_checks import Work, run_check
+from grader.rubric.custom_checks import Work, run_check
+from grader.rubric.loading import Rubric
 from grader.scoring.points import Tally, tally
-from grader.scoring.rubric import Rubric
 
 _UNAFFECTED_BY_ORDER = {"outputs-missing", "overfitting", "lecture-entropy", "lecture-gain", "lecture-tree"}
 
@@ -20,7 +21,7 @@ _UNAFFECTED_BY_ORDER = {"outputs-missing", "overfitting", "lecture-entropy", "le
 @dataclass(frozen=True)
 class Assessment:
     run: Run
-    model: Model | None
+    model: TreeModel | None
     tally: Tally
 
     @property
@@ -51,7 +52,7 @@ def assess(notebook: Notebook, files: Mapping[str, bytes], rubric: Rubric, runne
 
 def _best(run: Run, rubric: Rubric, also: Sequence[Observation] = ()) -> Assessment:
     """The most prominent candidate comes first, and the first of equals wins."""
-    candidates: Sequence[Model | None] = run.candidates(rubric.task) or [None]
+    candidates: Sequence[TreeModel | None] = run.candidates(rubric.task) or [None]
     best = None
     for model in metered(candidates):
         observations = [*run.observations(model, rubric.task), *also]
@@ -65,7 +66,9 @@ def _best(run: Run, rubric: Rubric, also: Sequence[Observation] = ()) -> Assessm
     return best
 
 
-def _custom_observations(run: Run, model: Model | None, rubric: Rubric, found: list[Observation]) -> list[Observation]:
+def _custom_observations(
+    run: Run, model: TreeModel | None, rubric: Rubric, found: list[Observation]
+) -> list[Observation]:
     if not rubric.checks:
         return []
     work = Work(run.notebook, run.evidence, tree_summary(model, run) if model else None, metric_summaries(run))

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
 
 from grader import results
-from grader.analysis.copying import Traces, suspicious_pairs, traces
+from grader.analysis.notebook.traces import Traces, suspicious_pairs, traces
 from grader.execution.environment import COLAB_EXTRA
 from grader.execution.filenames import name_key
 from grader.intake.collect import Collected
@@ -16,7 +16,7 @@ from grader.intake.submissions import Submission
 from grader.pipeline.grading import Graded, Grader
 from grader.pipeline.output_folder import GRADES, OVERVIEW, REPORTS, OutputFolder
 from grader.pipeline.review import Review
-from grader.reporting.gradebook import grades_csv
+from grader.reporting.grade_tables import grades_csv
 from grader.reporting.overview import ClassTree, class_tree, overview_page
 from grader.reporting.report import report_page
 from grader.results import ClassResults, Result

@@ -5,22 +5,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from grader.analysis.observations import Observation, unreadable, unsure
-from grader.analysis.references import Reference, compare
 from grader.errors import UnreadableError
 from grader.execution.executors import Executor
 from grader.execution.job import Limits
+from grader.families.tree.references import Reference, compare
 from grader.intake.own_files import offered_files
 from grader.intake.submissions import Choice, Submission
 from grader.notebook import Notebook
+from grader.observations import Observation, unreadable, unsure
 from grader.pipeline.assess import Assessment, assess
 from grader.pipeline.running import Runner
 from grader.pipeline.solutions import load_references
 from grader.pipeline.summaries import metric_summaries, tree_summary
-from grader.reporting.words import Words
 from grader.results import CriterionScore, Handed, Result, Status
+from grader.rubric.loading import Rubric
 from grader.scoring.points import Charge, Tally
-from grader.scoring.rubric import Rubric
+from grader.words import Words
 
 _log = logging.getLogger("grader")
 

@@ -4,7 +4,6 @@ import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from grader.analysis.observations import number_text
 from grader.intake.submissions import Choice, Submission
 from grader.pipeline.grading import Graded, Grader
 from grader.results import Decided, Notice, Result
@@ -12,6 +11,7 @@ from grader.scoring.decisions import Decision, Decisions
 from grader.scoring.lateness import days_late, penalty
 from grader.scoring.points import Tally
 from grader.scoring.settling import give_points, settle_doubts
+from grader.text import number_text
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from grader.analysis.budget import OutOfTimeError, limited_to
-from grader.analysis.observations import Observation
-from grader.analysis.run import Run
 from grader.analysis.task import Task
 from grader.execution.executors import Executor
 from grader.execution.job import Job, Limits, SavedRun
+from grader.families.tree.run import Run
 from grader.notebook import Cell, Notebook
+from grader.observations import Observation
 
 _LONGEST_DIALOGUE = 100_000
 _LEAST_ANALYSIS_SECONDS = 30

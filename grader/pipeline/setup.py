@@ -12,8 +12,8 @@ from grader.execution.executors import CachingExecutor, Executor
 from grader.execution.job import Limits
 from grader.intake.shared_files import SharedFiles, find_shared_files
 from grader.pipeline.grading import Grader
-from grader.reporting.words import Words
-from grader.scoring.rubric import Rubric
+from grader.rubric.loading import Rubric
+from grader.words import Words
 
 
 def with_overrides(limits: Limits, overrides: Mapping[str, float] | None) -> Limits:

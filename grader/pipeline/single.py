@@ -6,19 +6,20 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.analysis.budget import metered
-from grader.analysis.observations import FAILURES, Observation, unsure
-from grader.analysis.run import Run
+from grader.codes import Trait, has_trait
 from grader.errors import UsageError
+from grader.families.tree.run import Run
 from grader.intake.identity import Identity, Upload
 from grader.intake.own_files import files_beside, files_in
 from grader.intake.scanner import Scanner
 from grader.intake.submissions import Submission
 from grader.notebook import Notebook
+from grader.observations import Observation, unsure
 from grader.pipeline.grading import Graded, Grader
 from grader.pipeline.running import Runner, out_of_order
 from grader.pipeline.summaries import metric_summaries, tree_summary
-from grader.reporting.words import Words
 from grader.results import Inspection, Result
+from grader.words import Words
 
 
 def check_path(path: Path, grader: Grader, *, for_student: bool, own_folder: Path | None = None) -> Result:
@@ -65,7 +66,7 @@ def inspect(notebook: Notebook, files: Mapping[str, bytes], runner: Runner, word
 def _inspection(run: Run, reordering: list[Observation], words: Words) -> Inspection:
     found = [*reordering, *run.observations_without_task(), *([unsure("too-much-to-check")] if run.is_abridged else [])]
     return Inspection(
-        trees=[tree_summary(model, run) for model in metered(run.models.values()) if model.fit.tree],
+        trees=[tree_summary(model, run) for model in metered(run.trees)],
         metrics=metric_summaries(run),
         findings=[words.finding(observation, run.notebook) for observation in found],
     )
@@ -73,4 +74,4 @@ def _inspection(run: Run, reordering: list[Observation], words: Words) -> Inspec
 
 def _troubles(run: Run) -> tuple[bool, int]:
     has_tree = any(fit.tree for fit in run.evidence.fits)
-    return not has_tree, sum(it.code in {*FAILURES, "ran-on-colab"} for it in run.incidents.observations)
+    return not has_tree, sum(has_trait(it.code, Trait.STOPS_A_CELL) for it in run.incidents.observations)

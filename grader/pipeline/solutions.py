@@ -7,14 +7,14 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from grader.analysis.references import Reference, summarise
 from grader.errors import UnreadableError, UsageError
 from grader.execution.executors import Executor
 from grader.execution.job import Limits
+from grader.families.tree.references import Reference, summarise
 from grader.intake.notebook_file import read_notebook
 from grader.pipeline.assess import Assessment, assess
 from grader.pipeline.running import Runner
-from grader.scoring.rubric import Rubric
+from grader.rubric.loading import Rubric
 
 SUMMARIES = TypeAdapter(list[Reference])
 """A student's kit holds these as a JSON file instead of the notebooks."""

@@ -1,15 +1,15 @@
 """A run's trees and metrics in their public shapes."""
 
-from grader.analysis.evaluations import held_out_accuracy
-from grader.analysis.figure_checks import drawings_of
-from grader.analysis.models import Model
-from grader.analysis.run import Run
+from grader.analysis.metrics.evaluations import held_out_accuracy
+from grader.families.tree.drawing_checks import drawings_of
+from grader.families.tree.model import TreeModel
+from grader.families.tree.run import Run
 from grader.results import Metric, TreeSummary, Verdict
 
 _CORRECT = {"right": True, "unsure": None}
 
 
-def tree_summary(model: Model, run: Run, verdict: Verdict | None = None) -> TreeSummary:
+def tree_summary(model: TreeModel, run: Run, verdict: Verdict | None = None) -> TreeSummary:
     estimate = run.generalisation(model)
     return TreeSummary(
         verdict=verdict,

@@ -4,8 +4,8 @@ import re
 from xml.etree import ElementTree
 
 from grader.reporting.terminal import finding_lines, points_text, score_text, standing
-from grader.reporting.words import LOG_COMMAND, Words, one_line
 from grader.results import CriterionScore, Result
+from grader.words import LOG_COMMAND, Words, one_line
 
 _NOT_IN_XML = re.compile("[^\t\n\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")

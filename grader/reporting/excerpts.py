@@ -2,8 +2,8 @@
 
 import re
 
-from grader.analysis.observations import Observation
 from grader.notebook import Cell
+from grader.observations import Observation
 
 _METRIC_WORDS = {
     "accuracy": r"acc|正解率|正答率|精度|\.score\(",

@@ -18,11 +18,11 @@ from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
-from grader.analysis.run import Run
 from grader.evidence import Output
+from grader.families.tree.run import Run
 from grader.notebook import Cell
 from grader.reporting.pages import TEMPLATES
-from grader.reporting.words import Words
+from grader.words import Words
 
 _LONGEST_CODE = 50_000
 _LONGEST_PROSE = 10_000

@@ -9,16 +9,16 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from grader.analysis.models import Model
-from grader.analysis.observations import DEDUCTIBLE, number_text
-from grader.analysis.outline import Outline, class_labels, outline
-from grader.analysis.task import Text
+from grader.codes import DEDUCTIBLE
+from grader.families.tree.model import TreeModel
+from grader.families.tree.outline import Outline, class_labels, outline
 from grader.reporting.pages import TEMPLATES, render
 from grader.reporting.terminal import score_text
 from grader.reporting.tree_drawing import tree_svg
-from grader.reporting.words import Words
 from grader.results import ClassResults, Result
-from grader.scoring.rubric import Rubric
+from grader.rubric.loading import Rubric
+from grader.text import Text, number_text
+from grader.words import Words
 
 _MOST_TREES = 60
 _BANDS = 10
@@ -33,9 +33,9 @@ class ClassTree:
     classes: list[Text]
 
 
-def class_tree(model: Model) -> ClassTree | None:
+def class_tree(model: TreeModel) -> ClassTree | None:
     shape = outline(model)
-    key = model.partition, model.is_valid_for_task
+    key = model.signature, model.is_valid_for_task
     return ClassTree(key, shape, list(class_labels(model).values())) if shape else None
 
 

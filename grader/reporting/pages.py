@@ -6,8 +6,8 @@ from typing import Any
 
 import jinja2
 
-from grader.analysis.observations import number_text
-from grader.reporting.words import Words
+from grader.text import number_text
+from grader.words import Words
 
 TEMPLATES = Path(__file__).with_name("templates")
 

@@ -5,15 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from grader.analysis.confusion import NAMES, Matrix, Value
-from grader.analysis.evaluations import Evaluation, Measurement, Scope, by_scope
-from grader.analysis.models import Model
-from grader.analysis.observations import number_text
-from grader.analysis.outline import class_labels
-from grader.analysis.references import Reference
-from grader.analysis.run import Run
-from grader.analysis.task import Attribute
-from grader.reporting.words import Words
+from grader.analysis.data.dataset import Attribute
+from grader.analysis.metrics.confusion import Matrix, Value
+from grader.analysis.metrics.evaluations import Evaluation, Measurement, Scope, by_scope
+from grader.families.tree.model import TreeModel
+from grader.families.tree.outline import class_labels
+from grader.families.tree.references import Reference
+from grader.families.tree.run import Run
+from grader.results import METRIC_NAMES
+from grader.text import number_text
+from grader.words import Words
 
 _MOST_ROWS = 10
 _MOST_COLUMNS = 8
@@ -40,7 +41,7 @@ class Performance:
     errors: list[list[str]]
 
 
-def performances(model: Model, run: Run, reference: Reference | None, words: Words) -> list[Performance]:
+def performances(model: TreeModel, run: Run, reference: Reference | None, words: Words) -> list[Performance]:
     if not model.is_valid_for_task or not model.tree.classes:
         return []
     labels = {label: words.of(text) for label, text in class_labels(model).items()}
@@ -50,7 +51,9 @@ def performances(model: Model, run: Run, reference: Reference | None, words: Wor
     evaluations, sections = by_scope(model, run.evaluations), []
     for scope in ("held-out", "training", "mixed", "unknown"):
         measured = [
-            it for it in run.measurements if it.evaluation.scope == scope and model.is_same_tree_as(it.evaluation.model)
+            it
+            for it in run.measurements
+            if it.evaluation.scope == scope and model.is_same_model_as(it.evaluation.model)
         ]
         evaluation = evaluations.get(scope) or next((it.evaluation for it in measured if it.evaluation.truth), None)
         if evaluation is None or not (measured or scope in ("held-out", "training")):
@@ -74,7 +77,7 @@ def performances(model: Model, run: Run, reference: Reference | None, words: Wor
 
 
 def _metric_rows(evaluation: Evaluation, measured: list[Measurement], theirs: dict[str, Value]) -> Iterator[MetricRow]:
-    for name in NAMES:
+    for name in METRIC_NAMES:
         reports = list({repr((it.reported, it.detail)): it for it in measured if it.name == name}.values())
         for report in reports[-_MOST_REPORTS:]:
             yield MetricRow(name, report, report.expected, None if report.detail else theirs.get(name))

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
-from grader.analysis.metric_checks import value_text
 from grader.reporting.notebook_html import notebook_html
 from grader.reporting.pages import render
 from grader.reporting.performance_section import performances
 from grader.reporting.terminal import score_text
 from grader.reporting.tree_section import tree_section
-from grader.reporting.words import Words
-from grader.scoring.rubric import Rubric
+from grader.rubric.loading import Rubric
+from grader.text import value_text
+from grader.words import Words
 
 if TYPE_CHECKING:
     from grader.pipeline.grading import Graded

@@ -3,10 +3,9 @@
 import statistics
 from collections.abc import Iterator
 
-from grader.analysis.metric_checks import value_text
-from grader.analysis.observations import number_text
-from grader.reporting.words import Words, one_line
 from grader.results import ClassResults, Finding, Inspection, Result
+from grader.text import number_text, value_text
+from grader.words import Words, one_line
 
 _MOST_NAMED = 20
 _UNGRADED = ("missing", "unreadable", "error")

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 from markupsafe import Markup
 
-from grader.analysis.outline import Outline, Question
+from grader.families.tree.outline import Outline, Question
 from grader.reporting.pages import render
-from grader.reporting.words import Words
+from grader.words import Words
 
 _FONT, _LINE, _PADDING = 12, 15, 7
 _GAP, _LEVEL_GAP, _MARGIN = 8, 36, 12

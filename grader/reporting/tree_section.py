@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
-from grader.analysis.columns import entropy
-from grader.analysis.differences import differences
-from grader.analysis.gains import root_gains
-from grader.analysis.models import Model
-from grader.analysis.outline import class_labels, outline
-from grader.analysis.references import Reference
+from grader.analysis.data.encodings import entropy
 from grader.evidence import Settings
+from grader.families.tree.differences import differences
+from grader.families.tree.gains import root_gains
+from grader.families.tree.model import TreeModel
+from grader.families.tree.outline import class_labels, outline
+from grader.families.tree.references import Reference
 from grader.reporting.tree_drawing import question_text, tree_svg
-from grader.reporting.words import Words
+from grader.words import Words
 
 _MOST_GAINS = 10
 
@@ -50,7 +50,7 @@ def settings_text(settings: dict[str, Any], words: Words) -> str:
     return ", ".join(changed) or words.say("tree.defaults")
 
 
-def tree_section(model: Model, reference: Reference | None, words: Words) -> TreeSection:
+def tree_section(model: TreeModel, reference: Reference | None, words: Words) -> TreeSection:
     own, other = outline(model), reference.outline if reference else None
     dataset, settings = model.data.dataset, model.tree.settings
     comparable = own and other and model.data.labelling.kind == "target"
@@ -76,7 +76,7 @@ def tree_section(model: Model, reference: Reference | None, words: Words) -> Tre
     return TreeSection(yours, theirs, explanations, has_other_rows, before, _gains(model, words))
 
 
-def _gains(model: Model, words: Words) -> list[Gain]:
+def _gains(model: TreeModel, words: Words) -> list[Gain]:
     data, root = model.data, model.visits.get(0)
     encoding = data.encodings[root.node.feature] if root and not root.is_leaf else None
     gains = [

@@ -1,1 +1,1 @@
-"""Rubrics, points and the instructor's decisions. Knows nothing of HTML."""
+"""All arithmetic on points, as pure functions. Knows nothing of HTML."""

@@ -8,9 +8,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from grader.errors import UsageError
-from grader.scoring.rubric_file import Moment, RubricFile
-from grader.scoring.toml_files import Table, one_of, read_toml, validated
+from grader.rubric.schema import Moment, RubricFile
 from grader.text import plain
+from grader.toml_files import TomlTable, one_of, read_toml, validated
 
 DECISIONS = "decisions.toml"
 _STARTER = """\
@@ -28,7 +28,7 @@ format = 1
 PointsByCriterion = dict[str, Annotated[float, Field(ge=0, strict=True)]]
 
 
-class Decision(Table):
+class Decision(TomlTable):
     points: PointsByCriterion = {}
     comment: str = ""
     reviewed: bool = False
@@ -46,11 +46,11 @@ class Decision(Table):
         return bool(self.points or self.comment or self.reviewed)
 
 
-class Everyone(Table):
+class Everyone(TomlTable):
     points: PointsByCriterion = {}
 
 
-class Decisions(Table):
+class Decisions(TomlTable):
     format: Literal[1] = 1
     everyone: Everyone = Everyone()
     students: dict[str, Decision] = {}

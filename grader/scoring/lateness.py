@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from dateutil import parser
 
 from grader.intake.identity import Identity
-from grader.scoring.rubric_file import Deadline
+from grader.rubric.schema import Deadline
 
 
 def days_late(identity: Identity, deadline: Deadline, extension: datetime | None) -> int | None:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from grader.analysis.observations import Observation
-from grader.scoring.rubric_file import RubricFile
+from grader.observations import Observation
+from grader.rubric.schema import RubricFile
 
 _WITHOUT_A_TREE = ("no-tree", "wrong-estimator")
 _WHAT_TELLS_CAUSES_APART = {

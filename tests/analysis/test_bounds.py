@@ -3,7 +3,7 @@
 import pytest
 
 from grader.analysis import budget
-from grader.analysis.printed import Shown
+from grader.analysis.metrics.printed_text import Shown
 from grader.pipeline import running
 from tests.notebooks import CORRECT, PREDICT, codes, pending
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from grader.analysis.gains import root_gains
-from grader.scoring.rubric import load_rubric
+from grader.families.tree.gains import root_gains
+from grader.rubric.loading import load_rubric
 from tests.notebooks import CORRECT, IMPORTS, LECTURE, charged, codes
 
 ENTROPY = "def entropy(p): return -(p * np.log2(p)).sum()\nprint(entropy(np.array([6, 9]) / 15))"

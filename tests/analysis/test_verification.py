@@ -5,9 +5,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeClassifier
 
-from grader.analysis.verification import verify
 from grader.evidence import Tree
 from grader.execution.kernel.recorder import labels_of, tree_fields, tree_nodes
+from grader.families.tree.verification import verify
 
 EXHAUSTIVE = {
     "criterion": st.sampled_from(["gini", "entropy", "log_loss"]),

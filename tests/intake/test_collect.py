@@ -7,8 +7,8 @@ import pytest
 from grader.errors import UnreadableError, UsageError
 from grader.intake import scanner
 from grader.intake.collect import collect
-from grader.intake.roster import read_roster
 from grader.intake.scanner import Scanner
+from grader.lms.roster import read_roster
 from tests.files import make_tree, zip_bytes
 from tests.notebooks import as_bytes
 

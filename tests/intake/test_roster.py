@@ -1,8 +1,8 @@
 import pytest
 
 from grader.errors import UsageError
-from grader.intake.roster import read_roster
-from grader.intake.sheets import read_sheets
+from grader.lms.roster import read_roster
+from grader.sheets import read_sheets
 from tests.files import workbook_bytes
 
 CLEAN = "学籍番号,氏名\n00123,髙橋 架空\nA2,架空 花子\n"

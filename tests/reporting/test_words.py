@@ -3,9 +3,9 @@ import re
 import pytest
 from fluent.syntax import ast, parse
 
-from grader.analysis.observations import DEDUCTIBLE
-from grader.reporting.words import LOCALES
+from grader.codes import DEDUCTIBLE
 from grader.resources import PACKAGE
+from grader.words import LOCALES
 
 
 def messages(lang):

@@ -3,8 +3,8 @@ from datetime import datetime
 import pytest
 
 from grader.intake.identity import Identity
+from grader.rubric.schema import Deadline
 from grader.scoring.lateness import days_late, penalty
-from grader.scoring.rubric_file import Deadline
 
 DEADLINE = Deadline(at=datetime(2027, 1, 15, 23, 59), timezone="Asia/Tokyo", penalty="10%", per_day=True)
 

@@ -6,7 +6,6 @@ import traceback
 
 from grader.execution.job import Job
 from grader.execution.kernel.answers import Answers
-from grader.execution.kernel.chance import Chance
 from grader.execution.kernel.channel import Channel
 from grader.execution.kernel.failures import (
     OUTSIDE_CAUSES,
@@ -17,13 +16,14 @@ from grader.execution.kernel.failures import (
     may_come_from_the_environment,
     source_of,
 )
+from grader.execution.kernel.randomness import Randomness
 
 _MESSAGE_CHARACTERS = 600
 
 
 class FailureLog:
-    def __init__(self, channel: Channel, chance: Chance, job: Job, answers: Answers) -> None:
-        self._channel, self._chance, self._job, self._answers = channel, chance, job, answers
+    def __init__(self, channel: Channel, randomness: Randomness, job: Job, answers: Answers) -> None:
+        self._channel, self._randomness, self._job, self._answers = channel, randomness, job, answers
         self._consequences = Consequences()
         self._missing_packages: dict[str, Origin] = {}
         self._stand_in: Origin | None = None
@@ -67,7 +67,7 @@ class FailureLog:
         self._channel.send(
             "failure", kind=kind, name=name, message=message, line=line, subject=self._shown(subject),
             cause=earlier and earlier.cell, blocked_calls=self._consequences.calls_reached(blocked),
-            after_chance=self._chance.used,
+            after_chance=self._randomness.used,
         )  # fmt: skip
         return goes_on
 

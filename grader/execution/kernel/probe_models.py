@@ -59,7 +59,7 @@ class ModelProbe:
 
         @functools.wraps(fit)
         def wrapper(*args: Any, **options: Any) -> Any:
-            self._chance_before_fit = self.recorder.chance.used
+            self._chance_before_fit = self.recorder.randomness.used
             given = getattr(args[0], "random_state", None)
             generator = np.random if given is None else given
             self._random_state_before_fit = generator.get_state() if hasattr(generator, "get_state") else given

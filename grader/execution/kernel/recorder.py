@@ -18,8 +18,8 @@ from sklearn.tree import BaseDecisionTree, DecisionTreeClassifier
 from sklearn.utils.class_weight import compute_sample_weight
 
 from grader.execution.job import EVIDENCE_BYTES
-from grader.execution.kernel.chance import Chance
 from grader.execution.kernel.channel import Channel
+from grader.execution.kernel.randomness import Randomness
 
 _SETTINGS = tuple(DecisionTreeClassifier().get_params())
 _TABLE_VALUES = 500_000
@@ -70,8 +70,8 @@ class _Fitted:
 
 
 class Recorder:
-    def __init__(self, channel: Channel, chance: Chance, variables: dict[str, Any]) -> None:
-        self.channel, self.chance, self._variables = channel, chance, variables
+    def __init__(self, channel: Channel, randomness: Randomness, variables: dict[str, Any]) -> None:
+        self.channel, self.randomness, self._variables = channel, randomness, variables
         self.positions, self.predictions, self.targets = Origins(), Origins(), Origins()
         self._latest_split: list[list[int]] = []
         self.open_folds = 0

@@ -19,7 +19,6 @@ import grader
 from grader.execution.job import MEGABYTE, Job, Limits
 from grader.execution.kernel import colab_ipython, hooks, pools
 from grader.execution.kernel.answers import Answers
-from grader.execution.kernel.chance import Chance
 from grader.execution.kernel.channel import Channel, Stream
 from grader.execution.kernel.colab import Colab
 from grader.execution.kernel.commands import Commands
@@ -29,6 +28,7 @@ from grader.execution.kernel.files import Files
 from grader.execution.kernel.missing_packages import MissingPackages
 from grader.execution.kernel.probe_metrics import MetricProbe
 from grader.execution.kernel.probe_models import ModelProbe
+from grader.execution.kernel.randomness import Randomness
 from grader.execution.kernel.recorder import Recorder
 from grader.execution.kernel.restarts import skip_restarts
 from grader.execution.kernel.shell import NotebookShell
@@ -38,10 +38,10 @@ from grader.execution.sandbox import Sandbox
 
 class Session:
     def __init__(self, files: Files) -> None:
-        self._channel, self._files, self._chance = Channel(), files, Chance()
+        self._channel, self._files, self._randomness = Channel(), files, Randomness()
         self._may_time_out_at: float | None = None
         self._shell = NotebookShell.start(self._channel, Commands(self._channel, files))
-        self._recorder = Recorder(self._channel, self._chance, self._shell.user_ns)
+        self._recorder = Recorder(self._channel, self._randomness, self._shell.user_ns)
         sklearn.set_config(display="text")  # The diagram of an estimator needs styles that reports remove.
         colab_ipython.install(self._shell)
         hooks.on_probe_failure.append(lambda function: self._channel.note("unrecorded", function))
@@ -66,7 +66,7 @@ class Session:
         self._channel.send("ready")
         _discard_raw_output()
         sys.stdout, sys.stderr = Stream(self._channel, "stdout"), Stream(self._channel, "stderr")
-        self._chance.reset()
+        self._randomness.reset()
         process, survey = os.getpid(), job.surveys_data and Survey(self._channel)
         for number, source in job.cells:
             self._channel.begin_cell(number)
@@ -92,7 +92,7 @@ class Session:
         Colab(self._files, self._channel, job).install()
         answers = Answers(self._channel, job)
         builtins.input, getpass.getpass = answers.input, answers.refuse
-        self._shell.failures = FailureLog(self._channel, self._chance, job, answers)
+        self._shell.failures = FailureLog(self._channel, self._randomness, job, answers)
         sys.meta_path.append(MissingPackages(self._shell.failures.used_stand_in))
         skip_restarts(self._shell, job)
         vars(grader).update(dict.fromkeys(grader.__all__, _skip_self_check))

@@ -1,0 +1,1 @@
+"""Recognises the assignment's data, by its values, in what a model was given."""

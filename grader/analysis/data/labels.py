@@ -1,0 +1,69 @@
+"""Decides what the student's labels are: the target, another column, or the target in the wrong order."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from grader.analysis.data.dataset import Attribute, Dataset, Ints
+from grader.analysis.data.encodings import encoding_of
+
+_MISTYPED_SHARE = 0.1
+
+
+@dataclass(frozen=True)
+class Labelling:
+    kind: Literal["target", "misaligned", "other"]
+    classes: dict[str, int]
+    """The class that each of the student's labels stands for."""
+    mistyped: tuple[int, ...] = ()
+    attribute: Attribute | None = None
+    """The column that was predicted instead, where it is known."""
+
+    @property
+    def is_exact(self) -> bool:
+        return self.kind == "target" and not self.mistyped
+
+
+def read_labels(labels: Sequence[str], dataset: Dataset, rows: Ints, other_orders: Sequence[Ints]) -> Labelling:
+    truth = dataset.classes[rows]
+    classes, wrong = _pair_up(labels, truth)
+    if not wrong:
+        return Labelling("target", classes)
+    for order in other_orders:
+        classes_in_order, wrong_in_order = _pair_up(labels, dataset.classes[order])
+        if not wrong_in_order:
+            return Labelling("misaligned", classes_in_order)
+    if attribute := _attribute_behind(labels, dataset, rows):
+        return Labelling("other", {}, attribute=attribute)
+    same_counts = sorted(Counter(labels).values()) == sorted(Counter(truth.tolist()).values())
+    # Reordering keeps the class counts; slips of the finger seldom do.
+    if len(wrong) <= max(1, len(labels) * _MISTYPED_SHARE * (1 if same_counts else 2)) and len(classes) > 1:
+        return Labelling("target", classes, wrong)
+    if same_counts or (len(rows) < dataset.size and len(set(labels)) == len(dataset.target.levels)):
+        return Labelling("misaligned", classes)
+    return Labelling("other", {})
+
+
+def _pair_up(labels: Sequence[str], truth: Ints) -> tuple[dict[str, int], tuple[int, ...]]:
+    """Pair labels with classes one to one, commonest first, and list the rows that disagree."""
+    pairs = list(zip(labels, truth.tolist(), strict=True))
+    classes: dict[str, int] = {}
+    for (label, true_class), _ in Counter(pairs).most_common():
+        if label not in classes and true_class not in classes.values():
+            classes[label] = true_class
+    return classes, tuple(row for row, (label, true_class) in enumerate(pairs) if classes.get(label) != true_class)
+
+
+def _attribute_behind(labels: Sequence[str], dataset: Dataset, rows: Ints) -> Attribute | None:
+    try:
+        column = np.array(labels, float)
+    except ValueError:
+        column = np.unique(labels, return_inverse=True)[1].astype(float)
+    found = [
+        encoding for encoding in (encoding_of(column, attribute, rows) for attribute in dataset.attributes) if encoding
+    ]
+    exact = [encoding for encoding in found if not len(encoding.mistyped)]
+    return max(exact, key=lambda encoding: (encoding.is_certain, encoding.bits)).attribute if exact else None

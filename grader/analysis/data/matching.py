@@ -1,0 +1,149 @@
+"""Recognises the assignment's data in a table that a model was given."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from grader.analysis.data.dataset import Attribute, Dataset, Floats, Ints
+from grader.analysis.data.encodings import Encoding, entropy, explain
+from grader.analysis.data.labels import Labelling, read_labels
+from grader.analysis.data.row_search import assign, search_rows
+from grader.evidence import Table
+
+_CONVINCING_BITS = 16
+_CONVINCING_LABELS = 10
+_MOST_COLUMNS = 2000
+
+
+def numbers(table: Table) -> Floats:
+    return np.array(table.columns, float).T
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    dataset: Dataset
+    X: Floats
+    names: list[str]
+    rows: Ints
+    """The data set's row behind each of the student's rows."""
+    encodings: list[Encoding | None]
+    """One per column; None for a column that is derived from several attributes, or from none."""
+    labelling: Labelling
+    leaks: list[int]
+    """The columns that hold the target."""
+    bits: float
+    was_searched: bool = False
+    """No index or split said which rows these are."""
+
+    @cached_property
+    def attributes(self) -> list[Attribute]:
+        used = {encoding.attribute for encoding in self.encodings if encoding}
+        return [attribute for attribute in self.dataset.attributes if attribute in used]
+
+    @property
+    def derived(self) -> list[int]:
+        varying = np.flatnonzero(np.ptp(np.nan_to_num(self.X), axis=0)).tolist()
+        return [column for column in varying if not self.encodings[column] and column not in self.leaks]
+
+    @property
+    def is_clean(self) -> bool:
+        mistyped = any(len(encoding.mistyped) for encoding in self.encodings if encoding)
+        return self.labelling.is_exact and not mistyped and len(self.derived) <= len(self.attributes)
+
+    def locate(self, X: Floats, hints: Sequence[Sequence[int]]) -> Ints | None:
+        """The data set's rows in a table encoded as this one is. None if they, or their labels, are in doubt."""
+        if np.array_equal(X, self.X, equal_nan=True):
+            return self.rows
+        possible = np.ones((len(X), self.dataset.size), bool)
+        for encoding, column in zip(self.encodings, X.T, strict=True):
+            if encoding:
+                possible &= encoding.allows(column)
+        for rows in _hinted_orders(hints, len(X), self.dataset.size):
+            if self.attributes and possible[np.arange(len(X)), rows].all():
+                return rows
+        held_out = possible & ~np.isin(np.arange(self.dataset.size), self.rows)
+        for candidates in (held_out, possible):
+            if candidates.any(axis=1).all():
+                rows = assign(candidates)
+                other_class = self.dataset.classes[rows][:, None] != self.dataset.classes
+                return None if (candidates & other_class).any() else rows
+        return None
+
+
+def match(table: Table, labels: Sequence[str], hints: Sequence[Sequence[int]], dataset: Dataset) -> Match | None:
+    X, names = numbers(table), table.names or [""] * len(table.columns)
+    if len(names) > _MOST_COLUMNS:
+        return None
+    orders = _hinted_orders(hints, len(X), dataset.size)
+    found = []
+    for rows in orders:
+        found.append(_read(X, names, labels, dataset, rows, orders))
+        if found[-1].is_clean and _convinces(found[-1]) and found[-1].attributes:
+            return found[-1]
+    found = [candidate for candidate in found if _convinces(candidate)]
+    if (searched_rows := search_rows(X, labels, dataset)) is not None:
+        searched = _read(X, names, labels, dataset, searched_rows, orders)
+        # The search chose these rows because they fit, so their fit proves less.
+        discounted = replace(searched, was_searched=True, bits=searched.bits - len(X) * math.log2(dataset.size) / 2)
+        if _convinces(discounted) or (searched.is_clean and _convinces(searched) and not searched.derived):
+            found.append(discounted)
+    return max(found, key=lambda candidate: (len(candidate.attributes), candidate.bits), default=None)
+
+
+def _hinted_orders(hints: Sequence[Sequence[int]], count: int, size: int) -> list[Ints]:
+    orders: list[Ints] = []
+    # An index may count from 1, as a passenger number does.
+    shifted = [[row - start for row in hint] for start in (0, 1) for hint in hints]
+    first_and_last = [list(range(start, start + count)) for start in (0, size - count)]
+    for rows in (*shifted, *first_and_last):
+        if min(rows) >= 0 and max(rows) < size and not any(np.array_equal(rows, order) for order in orders):
+            orders.append(np.array(rows, np.intp))
+    return orders
+
+
+def _convinces(candidate: Match) -> bool:
+    by_labels = candidate.labelling.is_exact and len(candidate.rows) >= _CONVINCING_LABELS
+    return candidate.bits >= _CONVINCING_BITS or (by_labels and candidate.bits > 0)
+
+
+def _read(
+    X: Floats, names: list[str], labels: Sequence[str], dataset: Dataset, rows: Ints, orders: list[Ints]
+) -> Match:
+    labelling = read_labels(labels, dataset, rows, orders)
+    encodings = [explain(column, dataset, rows, name) for column, name in zip(X.T, names, strict=True)]
+    exact = {encoding.attribute for encoding in encodings if encoding and not len(encoding.mistyped)}
+    leaks = []
+    for position, (encoding, name) in enumerate(zip(encodings, names, strict=True)):
+        doubtful = not encoding or len(encoding.mistyped) > 0 or dataset.target.mention_in(name) > 0
+        if doubtful and labelling.kind == "target" and _depends_only_on(X[:, position], labels):
+            leaks.append(position)
+            encodings[position] = None
+        elif encoding and _is_derived_lookalike(encoding, name, exact):
+            encodings[position] = None
+    bits_by_attribute = {
+        explained.attribute: explained.bits
+        for explained in sorted(filter(None, encodings), key=lambda explained: explained.bits)
+    }
+    bits = sum(max(0, bits) for bits in bits_by_attribute.values())
+    if labelling.kind == "target":
+        bits += len(rows) * entropy(np.bincount(dataset.classes[rows])) - 3 - 5 * len(labelling.mistyped)
+    return Match(dataset, X, names, rows, encodings, labelling, leaks, bits)
+
+
+def _depends_only_on(column: Floats, labels: Sequence[str]) -> bool:
+    values = np.nan_to_num(column).tolist()
+    return len(set(values)) > 1 and len(set(zip(labels, values, strict=True))) == len(set(labels))
+
+
+def _is_derived_lookalike(encoding: Encoding, name: str, exact: set[Attribute]) -> bool:
+    """A column such as "adult male" differs from an attribute in a few rows without being a mistyped copy of it."""
+    if not len(encoding.mistyped):
+        return False
+    if encoding.attribute in exact:
+        return True
+    if encoding.line:
+        return False
+    return not encoding.attribute.is_named_in(name) if name else len(encoding.mistyped) > 1

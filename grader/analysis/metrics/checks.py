@@ -1,0 +1,102 @@
+"""Collects every metric that was reported for a tree, and says which ones are mistakes."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from grader.analysis.budget import metered
+from grader.analysis.metrics import called
+from grader.analysis.metrics.by_hand import PrintedMetrics
+from grader.analysis.metrics.call_subjects import CallSubjects
+from grader.analysis.metrics.evaluations import Evaluation, Measurement
+from grader.analysis.models import Model
+from grader.analysis.task import Task
+from grader.evidence import Evidence
+from grader.notebook import Cell
+from grader.observations import Observation, unsure
+from grader.text import value_text
+
+_PREDICTIONS_AS_ROWS = re.compile(r"""(?:index\s*=\s*\[|ylabel\s*[(=])\s*['"]\W*(?:予測|pred)""", re.I)
+
+
+def measurements(
+    evidence: Evidence, cells_as_run: list[Cell], evaluations: list[Evaluation], task: Task | None
+) -> list[Measurement]:
+    """The metrics that classifiers of a known family reported. With a task, only those about its data."""
+    found: list[Measurement] = []
+    vouched_for, subjects = [], CallSubjects(evidence, evaluations)
+    with_predictions_as_rows = {cell.number for cell in cells_as_run if _PREDICTIONS_AS_ROWS.search(cell.source)}
+    shown_right = set()
+    for call in metered(evidence.metric_calls):
+        subject = subjects.of(call)
+        if subject and not subject.evaluation.truth:
+            vouched_for.append(subject.evaluation.with_truth(subject.claimed_truth))
+        if subject is None or not subject.evaluation.model.has_a_family:
+            continue
+        if subject.swapped and call.name == "confusion_matrix" and call.cell in with_predictions_as_rows:
+            call = call.model_copy(update={"name": "crosstab"})  # Its axes carry their names too.
+        for measurement in called.measure(call, subject):
+            is_a_repeat = measurement.diagnosis == "swapped" and _correction_key(measurement) in shown_right
+            if is_a_repeat and len(call.values) == 1 and not subjects.is_presented(call, even_bare=True):
+                continue  # A demonstration of what swapping does.
+            shown_right |= {_correction_key(measurement)} if measurement.diagnosis == "right" else set()
+            found.append(measurement)
+    everything = sorted([*evaluations, *vouched_for], key=lambda evaluation: evaluation.step)
+    found += PrintedMetrics(evidence, cells_as_run, everything, task).measure(list(found))
+    unique = {
+        (
+            measurement.cell,
+            measurement.name,
+            measurement.detail,
+            repr(measurement.reported),
+            measurement.evaluation.model,
+            measurement.evaluation.scope,
+        ): measurement
+        for measurement in sorted(found, key=lambda measurement: measurement.step)
+        if measurement.evaluation.model.is_classifier and (not task or measurement.evaluation.model.match)
+    }
+    return list(unique.values())
+
+
+def check_metrics(measured: list[Measurement], graded: Model | None) -> Iterator[Observation]:
+    """One observation for each kind of mistake in each cell. Without a graded tree, every tree's metrics count."""
+    seen = set()
+    last_right = {
+        _correction_key(measurement): measurement
+        for measurement in sorted(measured, key=lambda measurement: measurement.step)
+        if measurement.diagnosis == "right"
+    }
+    for measurement in metered(measured):
+        model = measurement.evaluation.model
+        if measurement.diagnosis == "right" or (graded and not model.is_valid_for_task):
+            continue
+        observation = _observe(measurement)
+        later = last_right.get(_correction_key(measurement), measurement)
+        if not observation.free and later.step > measurement.step and later.cell != measurement.cell:
+            observation = replace(observation, code="metric-corrected", variant="", free=True)
+        elif not observation.free and graded and not graded.is_same_model_as(model):
+            observation = replace(observation, code="experiment-metric", variant="", free=True, review=True)
+        if (key := (observation.code, observation.cell)) not in seen:
+            seen.add(key)
+            yield observation
+
+
+def _observe(measurement: Measurement) -> Observation:
+    details = {
+        "metric": measurement.name,
+        "reported": value_text(measurement.reported),
+        "expected": value_text(measurement.expected),
+    }
+    cell = measurement.cell
+    return {
+        "swapped": Observation("metric-arguments-swapped", cell, details),
+        "exchanged": Observation("metric-wrong", cell, details, "exchanged"),
+        "wrong": Observation("metric-wrong", cell, details),
+        "handout": Observation("handout-labels", cell, details, free=True),
+        "mislabelled": unsure("metric-mislabelled", cell, "", **details),
+        "unsure": unsure("metric-unclear", cell, "", **details),
+    }[measurement.diagnosis]
+
+
+def _correction_key(measurement: Measurement) -> tuple[str, str, str]:
+    return measurement.name, repr(measurement.expected), measurement.evaluation.model.signature

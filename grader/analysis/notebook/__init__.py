@@ -1,0 +1,1 @@
+"""What concerns the notebook as a whole: its failures, and traces of copying."""

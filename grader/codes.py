@@ -1,0 +1,108 @@
+"""Every finding code, with what the rest of the grader needs to know about it. The wording is in locales/."""
+
+from enum import Flag, auto
+
+
+class Trait(Flag):
+    NONE = 0
+    CAN_COST = auto()
+    """A rubric may charge it."""
+    WORTH_TEACHING = auto()
+    """The overview counts it among the class's mistakes."""
+    STOPS_A_CELL = auto()
+    LEAVES_NO_MODEL = auto()
+    """Criteria that need a model lose their points with it."""
+    IGNORES_ORDER = auto()
+    """Running the cells in another order cannot mend it."""
+    HAS_A_CAUSE = auto()
+    """It is mended by mending what stopped its cell, so that is shown beside it."""
+    ABOUT_THE_DRAWING = auto()
+    LACKS_A_FILE = auto()
+    LACKS_A_PACKAGE = auto()
+
+
+_REMARK = Trait.NONE
+_MISTAKE = Trait.CAN_COST | Trait.WORTH_TEACHING
+_FAILURE = _MISTAKE | Trait.STOPS_A_CELL
+
+CODES: dict[str, Trait] = {
+    # The tree
+    "no-tree": _MISTAKE | Trait.LEAVES_NO_MODEL | Trait.HAS_A_CAUSE,
+    "wrong-estimator": _MISTAKE | Trait.LEAVES_NO_MODEL,
+    "wrong-target": _MISTAKE,
+    "target-leak": _MISTAKE,
+    "labels-misaligned": _MISTAKE,
+    "tree-invalid": _MISTAKE,
+    "regression-tree": _MISTAKE,
+    "wrong-settings": _MISTAKE,
+    "overfitting": _MISTAKE | Trait.IGNORES_ORDER,
+    "tree-unchecked": Trait.HAS_A_CAUSE,
+    "tree-unverified": _REMARK,
+    "too-much-to-check": _REMARK,
+    "undrawn-tree-graded": _REMARK,
+    "saved-tree": _REMARK,
+    # The data
+    "data-altered": _MISTAKE,
+    "missing-feature": _MISTAKE,
+    "identifier-feature": _MISTAKE,
+    "data-unclear": _REMARK,
+    "feature-unclear": _REMARK,
+    "rows-added": _REMARK,
+    # The drawing
+    "no-figure": _MISTAKE,
+    "wrong-figure": _MISTAKE | Trait.ABOUT_THE_DRAWING,
+    "wrong-feature-names": _MISTAKE | Trait.ABOUT_THE_DRAWING,
+    "wrong-class-names": _MISTAKE | Trait.ABOUT_THE_DRAWING,
+    "unnamed-features": Trait.ABOUT_THE_DRAWING,
+    "figure-unchecked": Trait.HAS_A_CAUSE,
+    # Metrics
+    "metric-wrong": _MISTAKE,
+    "metric-arguments-swapped": _MISTAKE,
+    "metric-missing": _MISTAKE,
+    "handout-labels": Trait.WORTH_TEACHING,
+    "metric-mislabelled": Trait.WORTH_TEACHING,
+    "metric-unchecked": Trait.HAS_A_CAUSE,
+    "metric-unclear": _REMARK,
+    "metric-unlabelled": _REMARK,
+    "metric-corrected": _REMARK,
+    "experiment-metric": _REMARK,
+    # Saved outputs and order
+    "out-of-order": _MISTAKE,
+    "outputs-missing": _MISTAKE | Trait.IGNORES_ORDER | Trait.ABOUT_THE_DRAWING,
+    "saved-differs": _REMARK,
+    # Running
+    "cell-error": _FAILURE,
+    "timeout": _FAILURE,
+    "out-of-memory": _FAILURE,
+    "crashed": _FAILURE,
+    "process-limit": _FAILURE,
+    "disk-limit": _FAILURE,
+    "ran-on-colab": Trait.STOPS_A_CELL,
+    "removed-api": Trait.WORTH_TEACHING,
+    "missing-on-grader": Trait.LACKS_A_PACKAGE,
+    "missing-data": Trait.LACKS_A_FILE,
+    "needs-network": Trait.LACKS_A_FILE,
+    "chance-error": _REMARK,
+    "needs-input": _REMARK,
+    "blocked": _REMARK,
+    "output-capped": _REMARK,
+    "evidence-capped": _REMARK,
+    "unrecorded": _REMARK,
+    # The lecture's example, and the instructor's own checks
+    "lecture-entropy": _MISTAKE | Trait.IGNORES_ORDER,
+    "lecture-gain": _MISTAKE | Trait.IGNORES_ORDER,
+    "lecture-tree": _MISTAKE | Trait.IGNORES_ORDER,
+    "custom-check": Trait.WORTH_TEACHING,
+    "check-failed": _REMARK,
+    # Not graded
+    "not-submitted": _REMARK,
+    "unreadable": _REMARK,
+    "grader-error": _REMARK,
+}
+
+
+def has_trait(code: str, trait: Trait) -> bool:
+    return trait in CODES.get(code, Trait.NONE)
+
+
+DEDUCTIBLE = frozenset(code for code in CODES if has_trait(code, Trait.CAN_COST))

@@ -1,0 +1,70 @@
+"""A fitted decision tree: its nodes, the rows that reach each, and whether it could have been grown so."""
+
+from functools import cached_property
+
+import numpy as np
+
+from grader.analysis.models import Model
+from grader.evidence import Tree
+from grader.families.tree import nodes
+from grader.families.tree.verification import Fault, verify
+
+
+class TreeModel(Model):
+    has_a_family = True
+
+    @property
+    def tree(self) -> Tree:
+        assert self.fit.tree, "only a fit with nodes becomes a TreeModel"
+        return self.fit.tree
+
+    @property
+    def is_classifier(self) -> bool:
+        return bool(self.tree.classes)
+
+    @property
+    def is_reproducible(self) -> bool:
+        return self.tree.seeded and not self.fit.after_chance
+
+    @cached_property
+    def visits(self) -> dict[int, nodes.Visit]:
+        """Each node with the rows that reach it. Empty for a malformed tree."""
+        try:
+            return nodes.walk(self.tree, self.X)
+        except nodes.MalformedTreeError:
+            return {}
+
+    @cached_property
+    def fault(self) -> Fault | None:
+        return verify(self.tree, self.X, self.fit.labels)
+
+    @cached_property
+    def training_predictions(self) -> list[str]:
+        return nodes.predict(self.tree, self.visits) if self.visits else []
+
+    @property
+    def training_accuracy(self) -> float | None:
+        if not self.visits or not self.is_classifier:
+            return None
+        return float(np.mean(np.array(self.training_predictions) == np.array(self.fit.labels)))
+
+    @property
+    def depth(self) -> int:
+        return max((visit.depth for visit in self.visits.values()), default=0)
+
+    @property
+    def leaf_count(self) -> int:
+        return len(list(nodes.leaves(self.visits)))
+
+    @cached_property
+    def signature(self) -> str:
+        return nodes.partition_digest(self.visits, self.match.rows if self.match else np.arange(len(self.X)))
+
+    @property
+    def is_valid_for_task(self) -> bool:
+        return super().is_valid_for_task and not self.is_tampered
+
+    @property
+    def is_tampered(self) -> bool:
+        """A fault is the student's only in a tree that was seen to be edited. Any other leaves the tree unverified."""
+        return not self.visits or (self.tree.edited and self.fault is not None)

@@ -1,0 +1,98 @@
+"""A tree retold in the data's own words, whatever its encoding."""
+
+import numpy as np
+from pydantic import BaseModel
+
+from grader.analysis.data.encodings import Encoding
+from grader.families.tree.model import TreeModel
+from grader.families.tree.nodes import Visit, predicted_label, rows_digest
+from grader.text import Text, number_text
+
+_DEEPEST = 5
+_MOST_NODES = 23
+
+
+class Question(BaseModel):
+    subject: Text
+    threshold: str | None = None
+    """The first branch is at or below it."""
+    levels: tuple[list[Text], list[Text]] | None = None
+    """The values on each branch. With neither this nor a threshold, the first branch is those that have a value."""
+
+
+class Outline(BaseModel):
+    rows: str
+    """Equal for nodes that hold the same rows."""
+    counts: list[int]
+    prediction: int
+    question: Question | None = None
+    children: list["Outline"] = []
+    continues: bool = False
+    """The tree goes on below, too deep to show."""
+
+
+def class_labels(model: TreeModel) -> dict[str, Text]:
+    """The student's labels, in the rubric's order and words where they are the target's."""
+    classes, levels = model.data.labelling.classes, model.data.dataset.target.levels
+    labels = sorted(set(model.fit.labels), key=lambda label: (classes.get(label, len(levels)), label))
+    return {label: levels[classes[label]].label if label in classes else _verbatim(label, model) for label in labels}
+
+
+def outline(model: TreeModel) -> Outline | None:
+    if not model.visits:
+        return None
+    depths = [visit.depth for visit in model.visits.values()]
+    deepest = max(limit for limit in range(_DEEPEST + 1) if sum(depth <= limit for depth in depths) <= _MOST_NODES)
+    order, labels = list(class_labels(model)), np.array(model.fit.labels)
+
+    def retell(visit: Visit) -> Outline:
+        counts = [int((labels[visit.rows] == label).sum()) for label in order]
+        predicted = predicted_label(model.tree, visit.node)
+        prediction = order.index(predicted) if predicted in order else int(np.argmax(counts))
+        node = Outline(rows=rows_digest(model.data.rows[visit.rows]), counts=counts, prediction=prediction)
+        if visit.is_leaf or visit.depth == deepest:
+            return node.model_copy(update={"continues": not visit.is_leaf})
+        question, flipped = _question(model, visit)
+        children = [retell(model.visits[index]) for index in (visit.node.left, visit.node.right)]
+        return node.model_copy(update={"question": question, "children": children[:: -1 if flipped else 1]})
+
+    return retell(model.visits[0])
+
+
+def _verbatim(text: str, model: TreeModel) -> Text:
+    return dict.fromkeys(model.data.dataset.target.label, text)
+
+
+def _question(model: TreeModel, visit: Visit) -> tuple[Question, bool]:
+    """The question, and whether its branches come in the opposite order to the tree's."""
+    column, threshold = visit.node.feature, visit.node.threshold
+    encoding = model.data.encodings[column]
+    if encoding and not np.isfinite(threshold):
+        return Question(subject=encoding.attribute.label), False
+    if encoding and (worded := _in_own_words(encoding, threshold, model)):
+        return worded
+    name = model.data.names[column] or f"x[{column}]"
+    subject = model.data.dataset.target.label if column in model.data.leaks else _verbatim(name, model)
+    return Question(subject=subject, threshold=number_text(threshold)), False
+
+
+def _in_own_words(encoding: Encoding, threshold: float, model: TreeModel) -> tuple[Question, bool] | None:
+    attribute, goes_left = encoding.attribute, encoding.encoded <= threshold
+    if encoding.line:
+        slope, intercept = encoding.line
+        cut = number_text(round((threshold - intercept) / slope, 3))
+        return Question(subject=attribute.label, threshold=cut), slope < 0
+    changes = np.flatnonzero(goes_left[1:] != goes_left[:-1])
+    if len(changes) == 1 and not attribute.is_discrete:
+        cut = number_text(round(encoding.source[changes[0] : changes[0] + 2].mean(), 3))
+        return Question(subject=attribute.label, threshold=cut), not goes_left[0]
+    if not len(changes) or not attribute.is_discrete:
+        return None
+    first, second = (
+        [
+            attribute.levels[int(value)].label if attribute.levels else _verbatim(number_text(value), model)
+            for value in values
+        ]
+        for values in (encoding.source[goes_left == goes_left[0]], encoding.source[goes_left != goes_left[0]])
+    )
+    return Question(subject=attribute.label, levels=(first, second)), not goes_left[0]

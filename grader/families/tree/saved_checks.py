@@ -1,0 +1,51 @@
+"""Compares the trees in the saved outputs with those of the rerun. Saved outputs never earn anything."""
+
+import re
+from collections.abc import Iterator
+
+from grader.analysis.metrics.printed_text import printed_texts
+from grader.analysis.models import Model
+from grader.evidence import Evidence
+from grader.families.tree.drawing_checks import DRAWING_CALLS, drawings_of
+from grader.notebook import Cell, Notebook
+from grader.observations import Observation, unsure
+
+_ROOT_SIZE = re.compile(r"samples = (\d+)(?![\d.%])")
+_TEXT_TREE = "|--- "
+
+
+def check_outputs_saved(model: Model, evidence: Evidence, notebook: Notebook) -> Iterator[Observation]:
+    visible = {cell for cell, step, _ in printed_texts(evidence) if step > model.fit.step}
+    showing = visible & {drawing.cell for drawing in drawings_of(model, evidence)} or visible
+    if showing and not any(notebook.cell(number).saved.has_output for number in showing):
+        yield Observation("outputs-missing", min(showing))
+
+
+def check_saved_trees(
+    models: dict[int, Model], evidence: Evidence, notebook: Notebook, *, has_tree: bool
+) -> Iterator[Observation]:
+    """A tree in the saved outputs that the rerun did not draw."""
+    shown_before: set[int | None] = set()
+    for cell in notebook.code_cells:
+        drawn = [drawing.fit for drawing in evidence.drawings if drawing.cell == cell.number]
+        if _shows_a_tree(cell) and not cell.saved.failed:
+            sizes = {models[fit].table.size for fit in drawn if fit is not None}
+            saved_size = _ROOT_SIZE.search(cell.saved.text)
+            # A picture cannot be read, but a second drawing of an old tree was hardly what the student saw.
+            is_another = int(saved_size[1]) not in sizes if saved_size else set(drawn) <= shown_before
+            only_renders = not drawn and not _calls_a_drawing(cell) and shown_before
+            if not only_renders and (not drawn or (is_another and not has_tree)):
+                yield unsure("saved-tree", cell.number)
+                return
+        shown_before.update(drawn)
+
+
+def _calls_a_drawing(cell: Cell) -> bool:
+    return any(re.search(rf"^[^#\n]*\b{call}\s*\(", cell.source, re.M) for call in DRAWING_CALLS)
+
+
+def _shows_a_tree(cell: Cell) -> bool:
+    if cell.is_self_check:
+        return False
+    in_words = _ROOT_SIZE.search(cell.saved.text) or _TEXT_TREE in cell.saved.text
+    return bool(in_words) or (cell.saved.has_picture and _calls_a_drawing(cell))

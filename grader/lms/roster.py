@@ -1,0 +1,111 @@
+"""A list of students: the instructor's own, or a sheet that an LMS gave them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.errors import UsageError
+from grader.intake.identity import Identity
+from grader.sheets import Sheet, read_sheets
+from grader.text import plain, squeezed
+
+# Each kind of column, with its headers from the most to the least telling.
+_HEADERS = {
+    "id": "学籍番号 学生番号 学生証番号 学番 学生id 学籍no 受講者番号 studentid studentnumber studentno studentnum "
+    "sisuserid idnumber idナンバー",
+    "lms": "identifier id",
+    "login": "ユーザid ユーザーid ユーザ名 ユーザー名 ログインid sisloginid "
+    "userid username login githubusername github",
+    "email": "メールアドレス メール emailaddress email mail",
+    "name": "氏名 名前 学生氏名 学生名 フルネーム 姓名 氏名漢字 fullname name studentname student",
+    "family": "姓 lastname surname familyname",
+    "given": "名 firstname givenname",
+    "role": "ロール role",
+    "time": "提出日時 最終更新日時提出 lastmodifiedsubmission submittedat submitted",
+    "section": "section",
+    "number": "番号 出席番号 number no",
+}
+_PARTICIPANT = re.compile(r"(?:Participant|参加者)\s*(\d+)")
+_STAFF = re.compile(r"教員|担当|管理|補助|teacher|instructor|assistant|^ta$", re.I)
+_NOT_A_STUDENT = {
+    "pointspossible",
+    "manualposting",
+    "studenttest",
+    "teststudent",
+    "合計",
+    "計",
+    "平均",
+    "total",
+    "average",
+}
+_HEADER_ROWS = 50
+
+
+@dataclass(frozen=True)
+class Roster:
+    sheet: Sheet
+    header_row: int
+    students: dict[int, Identity]
+    """By row, from 0."""
+
+    @property
+    def headers(self) -> list[str]:
+        return self.sheet.rows[self.header_row]
+
+
+def read_roster(path: Path, name: str = "") -> Roster:
+    candidates = [
+        (bool({"id", "lms"} & columns.keys()), len(columns), -row, -position, sheet, columns)
+        for position, sheet in enumerate(read_sheets(path, name))
+        for row, cells in enumerate(sheet.rows[:_HEADER_ROWS])
+        if (columns := _columns(cells)).keys() - {"family", "given", "role", "time", "section"}
+    ]
+    if not candidates:
+        raise UsageError(f"{name or path} has no header row with a student id, such as 学籍番号 or Student ID.")
+    _, _, row, _, sheet, columns = max(candidates, key=lambda candidate: candidate[:4])
+    roster = Roster(sheet, -row, dict(_students(sheet, -row, columns)))
+    if not roster.students:
+        raise UsageError(f"{sheet.name} lists no students below its header.")
+    first_rows: dict[str, int] = {}
+    for row, student in roster.students.items():
+        first = first_rows.setdefault(student.student.casefold(), row)
+        if squeezed(roster.students[first].name) != squeezed(student.name):
+            raise UsageError(f"{sheet.name}: rows {first + 1} and {row + 1} give {student.student} to two students.")
+    return roster
+
+
+def _columns(cells: Sequence[str]) -> dict[str, int]:
+    headers = [squeezed(cell) for cell in cells]
+    columns = {}
+    for kind, names in _HEADERS.items():
+        if name := next((name for name in names.split() if name in headers), None):
+            columns[kind] = headers.index(name)
+    return columns
+
+
+def _students(sheet: Sheet, header_row: int, columns: dict[str, int]) -> Iterator[tuple[int, Identity]]:
+    headers = sheet.rows[header_row]
+    is_canvas = "section" in columns and "student" in map(squeezed, headers)
+    id_columns = [kind for kind in ("id", "lms", "login", "number", "email", "name") if kind in columns]
+    for row, cells in enumerate(sheet.rows[header_row + 1 :], header_row + 1):
+        if cells and cells[0].strip() == "#end":
+            return
+        value = defaultdict(str, {kind: plain(cells[at]) for kind, at in columns.items() if at < len(cells)})
+        if cells == headers or _STAFF.search(value["role"]) or _NOT_A_STUDENT & set(map(squeezed, value.values())):
+            continue
+        ids = {kind: value[kind] for kind in ("login", "email") if value[kind]}
+        if participant := _PARTICIPANT.fullmatch(value["lms"]):
+            ids["moodle"] = value["lms"] = participant[1]
+        elif value["lms"]:
+            ids["canvas" if is_canvas else "other"] = value["lms"]
+        # A name keeps its own characters: normalising would change some kanji.
+        kinds = ("name",) if value["name"] else ("family", "given")
+        name = " ".join(word for kind in kinds if value[kind] for word in cells[columns[kind]].split())
+        # A blank in the main column is filled only from another id, never from a row number or a name.
+        student = value[id_columns[0]] or value["lms"] or value["login"]
+        if squeezed(student) and not student.startswith("※"):
+            yield row, Identity(student, name, ids, is_certain=True, submitted_at=value["time"].strip("-") or None)
+        elif name and not is_canvas:
+            raise UsageError(f"{sheet.name}: row {row + 1} ({name}) has no student id.")

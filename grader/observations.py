@@ -1,0 +1,54 @@
+"""Findings before they have points or words."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from grader.errors import UnreadableError
+from grader.text import Text
+
+Detail = str | Text | list[str] | list[Text]
+
+
+@dataclass(frozen=True)
+class Observation:
+    code: str
+    cell: int | None = None
+    details: Mapping[str, Detail] = field(default_factory=dict)
+    variant: str = ""
+    """Picks a more exact message for the same code."""
+    free: bool = False
+    """Costs nothing whatever the rubric says: it is not the student's fault, or its cause is charged elsewhere."""
+    review: bool = False
+    only_if_charged: bool = False
+    """Concerns something optional, so it is shown only where the rubric gives that points."""
+    might_be: str = ""
+    """The mistake that could not be ruled out. What it would cost is pending."""
+    is_suspected: bool = False
+    """It looks like a mistake, but the saved notebook speaks against that. What it would cost is pending."""
+    caused_by: "Observation | None" = None
+    """The failure that kept this from running. It costs only what that has not cost already."""
+
+    @property
+    def is_in_doubt(self) -> bool:
+        return bool(self.might_be) or self.is_suspected
+
+
+def unsure(code: str, cell: int | None = None, variant: str = "", **details: Detail) -> Observation:
+    """A doubt that no points depend on. The instructor is asked to look."""
+    return Observation(code, cell, details, variant, free=True, review=True)
+
+
+def unchecked(code: str, might_be: str, cell: int | None = None, variant: str = "", **details: Detail) -> Observation:
+    return Observation(code, cell, details, variant, free=True, review=True, might_be=might_be)
+
+
+def as_unchecked(mistake: Observation) -> Observation:
+    return replace(mistake, free=True, review=True, might_be=mistake.code)
+
+
+def as_suspected(mistake: Observation) -> Observation:
+    return mistake if mistake.free else replace(mistake, review=True, is_suspected=True)
+
+
+def unreadable(error: UnreadableError) -> Observation:
+    return unsure("unreadable", None, error.reason, detail=error.detail)

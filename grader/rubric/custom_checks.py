@@ -1,0 +1,61 @@
+"""An instructor's own checks: small functions over what was recorded."""
+
+import re
+import runpy
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.errors import UsageError
+from grader.evidence import Evidence
+from grader.notebook import Notebook
+from grader.observations import Observation, unchecked
+from grader.results import Metric, TreeSummary
+from grader.rubric.schema import in_every_language
+from grader.text import Text
+
+_FOLDERS = re.compile(r"""(?:[A-Za-z]:)?(?:[/\\]+[^/\\'"]+)+[/\\]+""")
+"""Students read the error, and need not learn where the instructor keeps things."""
+
+
+@dataclass(frozen=True)
+class Work:
+    """What a check is given."""
+
+    notebook: Notebook
+    evidence: Evidence
+    tree: TreeSummary | None
+    """The tree that is being graded."""
+    metrics: list[Metric]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """What a check returns when it is not satisfied. Texts are strings, or `{"ja": …, "en": …}`."""
+
+    message: str | Text
+    hint: str | Text = ""
+    cell: int | None = None
+
+
+Check = Callable[[Work], Problem | None]
+
+
+def load_check(reference: Path, where: str) -> Check:
+    file_name, _, function_name = reference.name.rpartition(":")
+    try:
+        check: Check = runpy.run_path(str(reference.with_name(file_name or reference.name)))[function_name]
+    except Exception as error:
+        raise UsageError(f'{where}: expected "file.py:function", and loading it gave {error!r}.') from error
+    return check
+
+
+def run_check(criterion: str, check: Check, work: Work) -> Observation | None:
+    try:
+        if (problem := check(work)) is None:
+            return None
+        message, hint = in_every_language(problem.message), in_every_language(problem.hint)
+        cell = work.notebook.cell(problem.cell).number if problem.cell else None
+    except Exception as error:  # A broken check must not cost a student anything.
+        return unchecked("check-failed", "custom-check", criterion=criterion, error=_FOLDERS.sub("", repr(error)))
+    return Observation("custom-check", cell, {"criterion": criterion, "message": message, "hint": hint})

@@ -1,0 +1,152 @@
+"""Finds a rubric, and loads it with everything that it extends and refers to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from grader.analysis.data.dataset import Dataset
+from grader.analysis.task import Task
+from grader.errors import UsageError
+from grader.execution.filenames import closest_name
+from grader.intake.shared_files import NOTHING_PRIVATE, Private, data_files_below
+from grader.resources import DEFAULT_RUBRIC, LANGUAGES, RUBRICS
+from grader.rubric.custom_checks import Check, load_check
+from grader.rubric.datasets import read_dataset
+from grader.rubric.schema import DataTable, RubricFile
+from grader.toml_files import read_toml, validated
+
+FILE_NAME = "rubric.toml"
+_DATA_TABLES = ("data", "lecture")
+
+
+@dataclass(frozen=True, eq=False)
+class Rubric:
+    path: Path
+    file: RubricFile
+    task: Task
+    tables: dict[Path, Path]
+    """Where each data table that the rubric names was found."""
+    named_files: list[Path]
+    """The files and folders that the rubric names."""
+    data: list[Path]
+    """Those that the caller names."""
+    checks: dict[str, Check]
+    """By criterion."""
+
+    @property
+    def data_files(self) -> list[Path]:
+        """What every notebook is offered."""
+        return [*self.named_files, *self.data]
+
+    @property
+    def assignment(self) -> str:
+        return self.file.notebook.removesuffix(".ipynb")
+
+    @property
+    def private_paths(self) -> list[Path]:
+        return [self.path.parent, *filter(None, [self.file.references])]
+
+
+def load_rubric(
+    name_or_path: str | PathLike[str] | None = None, data: Sequence[Path] = (), private: Private = NOTHING_PRIVATE
+) -> Rubric:
+    """`data` is offered to notebooks, and searched for a table that the rubric names but does not hold."""
+    path = find_rubric(name_or_path)
+    file = validated(RubricFile, read_with_bases(path), path)
+    datasets, tables, data_files = {}, {}, []
+    for key in _DATA_TABLES:
+        if table := getattr(file, key):
+            located = tables[table.file] = _locate(table, data, private, f"{path}: {key}.file")
+            data_files += [located, *table.extra_files]
+            datasets[key] = _dataset(table, located, f"{path}: {key}")
+    for key, wanted in [("references", file.references), *(("extra_files", extra) for extra in data_files)]:
+        if wanted and not wanted.exists():
+            raise UsageError(f"{path}: {key}: {wanted} does not exist.")
+    task = Task(
+        datasets["data"], datasets.get("lecture"), file.requires.settings, file.requires.metrics,
+        {str(name): meant for name, meant in file.feedback.handout_cells.items()}, file.feedback.held_out_accuracy,
+    )  # fmt: skip
+    checks = {
+        name: load_check(criterion.check, f"{path}: criteria.{name}.check")
+        for name, criterion in file.criteria.items()
+        if criterion.check
+    }
+    return Rubric(path, file, task, tables, data_files, list(data), checks)
+
+
+def find_rubric(name_or_path: str | PathLike[str] | None, folder: Path = Path()) -> Path:
+    if name_or_path is None:
+        return RUBRICS / DEFAULT_RUBRIC.read_text("utf-8").strip() / FILE_NAME
+    given = folder / name_or_path
+    for path in (given, given / FILE_NAME, RUBRICS / name_or_path / FILE_NAME):
+        if path.is_file():
+            return path.resolve()
+    built_in = ", ".join(sorted(path.parent.name for path in RUBRICS.glob(f"*/{FILE_NAME}")))
+    raise UsageError(
+        f"There is no rubric {str(name_or_path)!r}. Give the path of a {FILE_NAME}, or one of: {built_in}."
+    )
+
+
+def read_with_bases(path: Path, extending: Sequence[Path] = ()) -> dict[str, Any]:
+    """The rubric's keys laid over those of the rubric it extends, with every path made absolute."""
+    if path in extending:
+        raise UsageError(f"{path}: extends: the rubric extends itself.")
+    content = read_toml(path)
+    content.setdefault("name", path.parent.name if path.name == FILE_NAME else path.stem)
+    for table, key in path_keys(content):
+        value = table[key]
+        table[key] = (
+            [str(path.parent / str(entry)) for entry in value] if isinstance(value, list) else str(path.parent / value)
+        )
+    if (base_name := content.pop("extends", None)) is None:
+        return content
+    try:
+        base_path = find_rubric(str(base_name), path.parent)
+    except UsageError as error:
+        raise UsageError(f"{path}: extends: {error}") from None
+    base = read_with_bases(base_path, [*extending, path])
+    for key in _DATA_TABLES:
+        if isinstance(content.get(key), dict) and "file" in content[key]:
+            base.pop(key, None)  # Another table has other columns.
+    return _laid_over(base, content)
+
+
+def path_keys(content: dict[str, Any]) -> list[tuple[dict[str, Any], str]]:
+    """Each table and key that holds a path, or a list of them."""
+    criteria = content.get("criteria")
+    places = [(content, "references")]
+    places += [(content.get(table, {}), key) for table in _DATA_TABLES for key in ("file", "extra_files")]
+    places += [(criterion, "check") for criterion in (criteria.values() if isinstance(criteria, dict) else ())]
+    return [(table, key) for table, key in places if isinstance(table, dict) and isinstance(table.get(key), str | list)]
+
+
+def _laid_over(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in own.items():
+        is_a_text = isinstance(value, dict) and value and value.keys() <= set(LANGUAGES)
+        if isinstance(value, dict) and isinstance(base.get(key), dict) and not is_a_text:
+            merged[key] = _laid_over(base[key], value)
+        elif value is False and key in base:
+            del merged[key]
+        else:
+            merged[key] = value
+    return merged
+
+
+def _locate(table: DataTable, data: Sequence[Path], private: Private, where: str) -> Path:
+    if table.file.is_file():
+        return table.file
+    offered = [path for path in data if path.is_file()]
+    offered += [file for path in data if path.is_dir() for file in data_files_below(path, private)]
+    if found := closest_name(table.file.name, map(str, offered)):
+        return Path(found)
+    raise UsageError(f"{where}: {table.file.name} was not found. Pass it with --data. {table.source}".strip())
+
+
+def _dataset(table: DataTable, path: Path, where: str) -> Dataset:
+    try:
+        return read_dataset(table, path)
+    except ValueError as error:
+        raise UsageError(f"{where}.{error}") from None

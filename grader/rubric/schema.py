@@ -1,0 +1,157 @@
+"""The keys of rubric.toml. docs/rubrics.md explains each."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
+
+from grader.codes import DEDUCTIBLE
+from grader.evidence import Settings
+from grader.execution.job import Limits
+from grader.resources import LANGUAGES
+from grader.results import METRIC_NAMES
+from grader.text import Text
+from grader.toml_files import TomlTable, one_of
+
+
+@dataclass(frozen=True)
+class Amount:
+    number: float
+    is_percent: bool = False
+
+    def of(self, whole: float) -> float:
+        return whole * self.number / 100 if self.is_percent else self.number
+
+
+def _amount(value: object) -> Amount:
+    if isinstance(value, int | float) and not isinstance(value, bool) and value >= 0:
+        return Amount(value)
+    if percent := re.fullmatch(r"(\d+(?:\.\d+)?) ?%", "100%" if value == "all" else str(value)):
+        return Amount(float(percent[1]), is_percent=True)
+    raise ValueError('write points (5), a share ("50%") or "all"')
+
+
+def in_every_language(value: object) -> Text:
+    if isinstance(value, str):
+        return dict.fromkeys(LANGUAGES, value)
+    if isinstance(value, dict) and value and all(isinstance(text, str) for text in value.values()):
+        given = {one_of(language, LANGUAGES, "a language"): text for language, text in value.items()}
+        return dict.fromkeys(LANGUAGES, next(iter(given.values()))) | given
+    raise ValueError('write "text", or { ja = "…", en = "…" }')
+
+
+def _setting_values(settings: dict[str, Any]) -> dict[str, Any]:
+    """TOML has no None."""
+    for name in settings:
+        one_of(name, Settings.model_fields, "a setting that can be required")
+    values = {name: None if str(value).casefold() == "none" else value for name, value in settings.items()}
+    checked = Settings.model_validate(values)
+    one_of(checked.criterion, ("gini", "entropy", "log_loss"), "a criterion")
+    return {name: getattr(checked, name) for name in values}
+
+
+def _with_time_of_day(value: object) -> object:
+    if not isinstance(value, datetime):
+        raise ValueError("write a date and a time without quotes, such as 2027-01-15T23:59:00")
+    return value
+
+
+AmountValue = Annotated[Amount, PlainValidator(_amount)]
+Wording = Annotated[Text, PlainValidator(in_every_language)]
+Moment = Annotated[datetime, BeforeValidator(_with_time_of_day)]
+Code = Annotated[str, AfterValidator(lambda code: one_of(code, DEDUCTIBLE, "a finding that can cost points"))]
+MetricName = Annotated[str, AfterValidator(lambda name: one_of(name, METRIC_NAMES, "a metric"))]
+ConfusionCell = Literal["TN", "FP", "FN", "TP"]
+
+
+class ValueTable(TomlTable):
+    label: Wording | None = None
+    aliases: tuple[str, ...] = ()
+
+
+class ColumnTable(ValueTable):
+    role: Literal["required", "expected", "optional", "identifier", "ignored"] = "expected"
+    values: dict[str, ValueTable] = {}
+
+
+class DataTable(TomlTable):
+    file: Path
+    target: str
+    positive: str | int | None = None
+    source: str = ""
+    extra_files: tuple[Path, ...] = ()
+    columns: dict[str, ColumnTable] = {}
+
+
+class Requires(TomlTable):
+    settings: Annotated[dict[str, Any], AfterValidator(_setting_values)] = {}
+    metrics: tuple[MetricName, ...] = ()
+
+
+class Criterion(TomlTable):
+    title: Wording
+    description: Wording = in_every_language("")
+    points: Annotated[float, Field(ge=0, strict=True)]
+    deduct: dict[Code, AmountValue] = {}
+    needs_tree: bool = False
+    manual: bool = False
+    check: Path | None = None
+
+    @model_validator(mode="after")
+    def _has_one_scorer(self) -> Self:
+        if self.manual and (self.deduct or self.check or self.needs_tree):
+            raise ValueError("a manual criterion cannot also have deduct, check or needs_tree")
+        return self
+
+
+class Deadline(TomlTable):
+    at: Moment
+    timezone: ZoneInfo
+    penalty: AmountValue = Amount(0)
+    per_day: bool = False
+
+
+class Feedback(TomlTable):
+    show_reference_in_self_check: bool = False
+    held_out_accuracy: bool = False
+    handout_cells: dict[ConfusionCell, ConfusionCell] = {}
+
+
+class RubricFile(TomlTable):
+    format: Literal[1]
+    name: Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
+    title: Wording
+    notebook: str
+    pass_mark: AmountValue = Amount(80, is_percent=True)
+    references: Path | None = None
+    data: DataTable
+    lecture: DataTable | None = None
+    requires: Requires = Requires()
+    criteria: Annotated[dict[str, Criterion], Field(min_length=1)]
+    feedback: Feedback = Feedback()
+    deadline: Deadline | None = None
+    limits: Limits = Limits()
+
+    @property
+    def max_score(self) -> float:
+        return sum(criterion.points for criterion in self.criteria.values())
+
+    @model_validator(mode="after")
+    def _is_coherent(self) -> Self:
+        charged: dict[str, str] = {}
+        for name, criterion in self.criteria.items():
+            for code in criterion.deduct:
+                if charged.setdefault(code, name) != name:
+                    raise ValueError(f"criteria.{name}.deduct.{code}: criteria.{charged[code]} charges it already")
+        for key, code in (("settings", "wrong-settings"), ("metrics", "metric-missing")):
+            if getattr(self.requires, key) and code not in charged:
+                raise ValueError(f"requires.{key}: no criterion says what {code} costs")
+        if self.max_score <= 0:
+            raise ValueError("criteria: the points add up to 0")
+        if self.pass_mark.of(self.max_score) > self.max_score:
+            raise ValueError(f"pass_mark: it is above the full score of {self.max_score:g}")
+        return self

@@ -1,0 +1,52 @@
+"""Reads the TOML files that instructors edit, with errors that name the key."""
+
+import difflib
+import tomllib
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from grader.errors import UsageError
+from grader.text import decoded
+
+
+class TomlTable(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+TableType = TypeVar("TableType", bound=TomlTable)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(decoded(path.read_bytes())[0])
+    except OSError as error:
+        raise UsageError(f"{path} cannot be read: {error.strerror}.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise UsageError(
+            f"{path} is not valid TOML: {error}.\n"
+            'Look for full-width characters and curly quotes, and put Japanese keys in straight quotes ("性別").'
+        ) from error
+
+
+def validated(table: type[TableType], content: dict[str, Any], path: Path) -> TableType:
+    try:
+        return table.model_validate(content)
+    except ValidationError as error:
+        problems = {}
+        for problem in error.errors():
+            key = ".".join(str(part) for part in problem["loc"] if part != "[key]")
+            is_unknown = problem["type"] in ("extra_forbidden", "unexpected_keyword_argument")
+            problems[key] = "unknown key" if is_unknown else problem["msg"].removeprefix("Value error, ")
+        raise UsageError(
+            "\n".join(f"{path}: {key}: {why}".replace(": : ", ": ") for key, why in problems.items())
+        ) from None
+
+
+def one_of(word: str, known: Any, what: str) -> str:
+    if word not in known:
+        close = difflib.get_close_matches(word, list(known), n=1)
+        advice = f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(sorted(known))}"
+        raise ValueError(f"{word!r} is not {what}; {advice}")
+    return word

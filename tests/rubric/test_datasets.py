@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+
+from grader.rubric.datasets import read_dataset
+from grader.rubric.schema import DataTable
+
+CLEAN = "kind,size,label\n" + "".join(f"{'ab'[row % 2]},{row}.5,{row % 3}\n" for row in range(12))
+
+
+@pytest.fixture
+def read(tmp_path):
+    def dataset(text):
+        (tmp_path / "data.csv").write_text(text, "utf-8")
+        return read_dataset(DataTable(file="data.csv", target="label"), tmp_path / "data.csv")
+
+    return dataset
+
+
+@pytest.mark.parametrize("text", [CLEAN, f"Made-up data\n\n{CLEAN},,\n", CLEAN.replace("1.5", "１．５")])
+def test_tables_as_people_save_them(read, text):
+    kind, size = read(text).attributes
+    assert ([level.name for level in kind.levels], size.values.tolist()) == (
+        ["a", "b"],
+        [row + 0.5 for row in range(12)],
+    )
+
+
+def test_a_gap(read):
+    assert np.isnan(read(CLEAN.replace("0.5", "n/a", 1)).attributes[1].values[0])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (CLEAN.replace("3.5", "about 3"), "'size' holds numbers, but .*about 3"),
+        (CLEAN.replace(",", ";").replace(".", ","), "'size' holds numbers, but .*0,5"),
+        (CLEAN.replace("a,0", "A,0"), "both 'A' and 'a'"),
+        (CLEAN + "a,1,\n", "one in every row"),
+    ],
+)
+def test_a_slip_in_the_table_is_named(read, text, cause):
+    with pytest.raises(ValueError, match=cause):
+        read(text)
