@@ -30,9 +30,9 @@ PARTS = ("kernels", "nbgrader", "scale", "check", "verify")
 REPEATS = 5
 
 
-def grade(folder: Path, *options: object) -> tuple[float, float]:
+def grade(folder: Path, *options: object, out: Path | None = None) -> tuple[float, float]:
     """Seconds for the whole command, and the main process's peak memory in MB."""
-    out, peak, start = folder.with_name(f"{folder.name}-out"), 0, time.perf_counter()
+    out, peak, start = out or folder.with_name(f"{folder.name}-out"), 0, time.perf_counter()
     command = [str(part) for part in (PROGRAMS / "grader", "grade", folder, "--out", out, *options)]
     with psutil.Popen(command, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
@@ -45,12 +45,13 @@ def grade(folder: Path, *options: object) -> tuple[float, float]:
     return seconds, peak / 2**20
 
 
-def one_round(root: Path, size: int, jobs: int) -> tuple[float, float, float, float]:
-    """A cold run, a rescoring, the floor and the memory. They take turns, because a machine's speed drifts."""
+def one_round(root: Path, size: int, jobs: int) -> tuple[float, float, float, float, float]:
+    """A cold run, a late notebook, a rescoring, the floor and the memory. They take turns: a machine's speed drifts."""
     shutil.rmtree(root / "class-out", ignore_errors=True)
     first, memory = grade(root / "class", "--jobs", jobs)
+    late, _ = grade(root / "late", "--jobs", jobs, out=root / "class-out")
     again, _ = grade(root / "class", "--jobs", jobs, "--rubric", root / "points.toml", "--lang", "en")
-    return first, again, baselines.floor(size, jobs), memory
+    return first, late, again, baselines.floor(size, jobs), memory
 
 
 def verification_seconds(rows: int) -> float:
@@ -87,11 +88,13 @@ def main(size: int, rounds: int, jobs: int, nbgrader: str | None, skip: tuple[st
     with tempfile.TemporaryDirectory() as temporary:
         root = Path(temporary)
         notebooks = write_class(root / "class", size)
+        write_class(root / "late", 1, first=size)
         (root / "points.toml").write_text('format = 1\nextends = "chapter11"\ncriteria.figure.points = 8')
         measured = [one_round(root, size, jobs) for _ in range(rounds)]
-        first, again, floor, memory = map(statistics.median, zip(*measured, strict=True))
+        first, late, again, floor, memory = map(statistics.median, zip(*measured, strict=True))
         spread = ", ".join(f"{it[0]:.1f}" for it in measured)
         show(f"grader grade, {size} notebooks", first, f"median of {spread}; {memory:.0f} MB")
+        show("one late notebook added", late, f"{late / first:.1%} of the first run")
         show("again, with other points and language", again, f"{again / first:.1%} of the first run")
         show("the cells alone", floor, f"the grader takes {first / floor:.2f} x")
         if "kernels" not in skip:

@@ -46,9 +46,9 @@ def sources(number: int) -> list[str]:
     return [f"# {number}\n{cell}" for cell in cells]
 
 
-def write_class(folder: Path, size: int) -> list[Path]:
+def write_class(folder: Path, size: int, first: int = 0) -> list[Path]:
     folder.mkdir(parents=True)
-    for number in range(size):
+    for number in range(first, first + size):
         cells = [new_markdown_cell(f"# 決定木 {number}")]
         for count, source in enumerate(sources(number), 1):
             picture = base64.b64encode(random.Random(number).randbytes(SAVED_PICTURE_BYTES)).decode()

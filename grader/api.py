@@ -1,11 +1,14 @@
 """The public functions. Each starts the notebook's process first and imports the rest while that warms up."""
 
 import contextlib
+import functools
+import getpass
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
-from grader.execution.executors import CachingExecutor, Executor, LocalExecutor, can_confine
+from grader.execution.executors import Executor, LocalExecutor, can_confine
 from grader.results import ClassResults, Inspection, Result
 
 PathArgument = str | PathLike[str]
@@ -29,11 +32,12 @@ def grade_notebook(
     """
     with local_executor(sandbox, hidden=[Path(path)]) as executor:
         from grader.pipeline.setup import build_grader
-        from grader.pipeline.single import check_path
+        from grader.pipeline.single import Checker
         from grader.rubric.loading import load_rubric
+        from grader.words import Words
 
-        grader = build_grader(load_rubric(rubric, as_paths(data)), executor, lang, limits)
-        return check_path(Path(path), grader, for_student=for_student)
+        grader = build_grader(load_rubric(rubric, as_paths(data)), executor, limits)
+        return Checker(grader, executor, Words(lang), for_student).check(Path(path))
 
 
 def inspect_notebook(
@@ -62,7 +66,7 @@ def inspect_notebook(
 
 
 def grade_class(
-    submissions: Paths,
+    submissions: Paths = (),
     *,
     out: PathArgument = "grading",
     rubric: PathArgument | None = None,
@@ -70,42 +74,66 @@ def grade_class(
     roster: PathArgument | None = None,
     id_pattern: str | None = None,
     decisions: PathArgument | None = None,
-    lang: str = "ja",
+    lang: str | None = None,
     limits: Mapping[str, float] | None = None,
+    reset: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
     sandbox: bool = True,
     force: bool = False,
+    same_assignment: bool = False,
+    yes: bool | Callable[[str], bool] = False,
+    by: str | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> ClassResults:
-    """Grade folders, zips or notebooks, and write the reports, overview, `grades.csv` and `results.json` to `out`."""
-    from grader.intake.collect import collect
-    from grader.intake.scanner import Scanner
-    from grader.intake.shared_files import Private, find_shared_files
-    from grader.lms.roster import read_roster
+    """Add folders, zips or notebooks to the gradebook in `out`, grade what needs it, and write the reports and sheets.
+
+    The folder remembers `rubric` to `limits`. `yes` answers, or is asked, whether to take in a doubtful download.
+    """
+    from grader.pipeline.class_run import ClassRun
     from grader.pipeline.output_folder import claim
-    from grader.rubric.loading import load_rubric
-    from grader.scoring.decisions import DECISIONS, decisions_in, read_decisions
+    from grader.pipeline.remembering import Choices
 
-    sources = as_paths(submissions)
-    private = [*sources, *(Path(path) for path in (out, roster, decisions) if path)]
-    loaded = load_rubric(rubric, as_paths(data), Private(private))
-    listed = read_roster(Path(roster)) if roster else None
-    executor = _class_executor(scheduler, sandbox, jobs, hidden=[*private, *loaded.private_paths])
-    with contextlib.closing(executor), claim(Path(out)) as folder:
-        if isinstance(executor, LocalExecutor) and (force or not folder.evidence.exists()):
-            executor.warm_up()
-        from grader.pipeline.batch import Batch
-        from grader.pipeline.setup import build_grader
+    choices = Choices(
+        rubric=os.fspath(rubric) if rubric else None,
+        data=as_paths(data),
+        roster=Path(roster) if roster else None,
+        id_pattern=id_pattern,
+        decisions=Path(decisions) if decisions else None,
+        lang=lang,
+        limits=limits or {},
+        reset=reset,
+    )
+    executor = functools.partial(_class_executor, scheduler, sandbox, jobs)
+    confirm = yes if callable(yes) else lambda warning: yes
+    with claim(Path(out)) as folder:
+        sources = as_paths(submissions)
+        return ClassRun(folder, sources, choices, executor, progress, confirm, who(by), force, same_assignment).run()
 
-        own_files = [folder.path, *as_paths(data), *([Path(roster)] if roster else [])]
-        collected = collect(sources, Scanner(folder.workspace, own_files), loaded.assignment, id_pattern, listed)
-        decided = read_decisions(Path(decisions), loaded.file) if decisions else decisions_in(folder.path, loaded.file)
-        caching = CachingExecutor(executor, folder.evidence, force=force)
-        private += [folder.path / DECISIONS, *collected.paths, *filter(None, [loaded.file.references])]
-        shared = find_shared_files(loaded.data_files, Private(private, collected.ids_and_names))
-        grader = build_grader(loaded, caching, lang, limits, shared)
-        return Batch(grader, folder, decided).run(collected, shared, progress)
+
+def current_results(results: PathArgument = "grading", *, by: str | None = None) -> ClassResults:
+    """The gradebook's results under the decisions as they now stand. Reports and sheets follow; nothing is executed."""
+    from grader.pipeline.output_folder import claim_graded
+    from grader.pipeline.publishing import refresh
+
+    with claim_graded(Path(results)) as folder:
+        return refresh(folder, who(by))
+
+
+def forget(students: str | Sequence[str], *, results: PathArgument = "grading", by: str | None = None) -> ClassResults:
+    """Remove students from the gradebook, with their files, reports, decisions and history."""
+    from grader.pipeline.forgetting import forget_students
+    from grader.pipeline.output_folder import claim_graded
+
+    with claim_graded(Path(results)) as folder:
+        return forget_students(folder, [students] if isinstance(students, str) else students, who(by))
+
+
+def who(by: str | None) -> str:
+    """The name that the history gives for a change."""
+    with contextlib.suppress(KeyError, OSError):  # In a container, the user may have no name.
+        return by or os.environ.get("GRADER_USER") or getpass.getuser()
+    return ""
 
 
 def _class_executor(scheduler: str | None, sandbox: bool, jobs: int | None, hidden: Sequence[Path]) -> Executor:

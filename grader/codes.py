@@ -16,6 +16,8 @@ class Trait(Flag):
     """Running the cells in another order cannot mend it."""
     HAS_A_CAUSE = auto()
     """It is mended by mending what stopped its cell, so that is shown beside it."""
+    ONE_CAUSE = auto()
+    """It is charged once, however many metrics or attributes it touches."""
     ABOUT_THE_DRAWING = auto()
     LACKS_A_FILE = auto()
     LACKS_A_PACKAGE = auto()
@@ -57,7 +59,7 @@ CODES: dict[str, Trait] = {
     "figure-unchecked": Trait.HAS_A_CAUSE,
     # Metrics
     "metric-wrong": _MISTAKE,
-    "metric-arguments-swapped": _MISTAKE,
+    "metric-arguments-swapped": _MISTAKE | Trait.ONE_CAUSE,
     "metric-missing": _MISTAKE,
     "handout-labels": Trait.WORTH_TEACHING,
     "metric-mislabelled": Trait.WORTH_TEACHING,

@@ -29,8 +29,20 @@ class Observation:
     """The failure that kept this from running. It costs only what that has not cost already."""
 
     @property
-    def is_in_doubt(self) -> bool:
-        return bool(self.might_be) or self.is_suspected
+    def mistake(self) -> str:
+        """The code whose price applies."""
+        return self.might_be or self.code
+
+    @property
+    def subject(self) -> str:
+        """The metric, attribute or criterion that it is about, if it is about one."""
+        for key in ("metric", "attribute", "criterion"):
+            detail = self.details.get(key)
+            if isinstance(detail, dict):
+                return next(iter(detail.values()))
+            if isinstance(detail, str):
+                return detail
+        return ""
 
 
 def unsure(code: str, cell: int | None = None, variant: str = "", **details: Detail) -> Observation:

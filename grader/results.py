@@ -6,19 +6,23 @@ from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, PlainSerializer, PrivateAttr
+from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PrivateAttr
 
+from grader.codes import Trait, has_trait
 from grader.errors import UsageError
+from grader.output_names import RESULTS
 from grader.results_formats import upgraded
 
 if TYPE_CHECKING:
     import pandas
 
-FILE_NAME = "results.json"
 METRIC_NAMES = ("confusion_matrix", "accuracy", "precision", "recall", "f1")
 
 Status = Literal["graded", "unreadable", "missing", "error"]
 Verdict = Literal["invalid", "unverified", "identical", "equivalent", "valid"]
+Scope = Literal["training", "held-out", "mixed", "unknown"]
+"""Which rows a figure describes."""
+WhyItCounts = Literal["only", "picked", "latest", "best", "unordered"]
 Points = Annotated[float, PlainSerializer(lambda points: int(points) if points == int(points) else points)]
 
 
@@ -28,6 +32,8 @@ class _Model(BaseModel):
 
 class Finding(_Model):
     code: str
+    id: str = ""
+    """How a decision names it: `code:subject@cell`, without the parts that it lacks."""
     cell: int | None = None
     """Counted from 1, text cells included."""
     message: str
@@ -39,7 +45,11 @@ class Finding(_Model):
     pending: Points = 0
     """What waits for the instructor because of it."""
     criterion: str | None = None
+    by_criterion: dict[str, Points] = {}
+    """Where it cost its `points`."""
     needs_review: bool = False
+    ruling: Literal["overruled", "checked"] | None = None
+    """The instructor set this mistake aside, or checked what the grader could not."""
 
 
 class TreeSummary(_Model):
@@ -67,7 +77,7 @@ class Metric(_Model):
     """None when the grader is unsure."""
     cell: int
     tree_cell: int
-    rows: Literal["training", "held-out", "mixed", "unknown"]
+    rows: Scope
     detail: str = ""
     """The class or the kind of average, where it is not the usual one."""
 
@@ -92,6 +102,10 @@ class CriterionScore(_Model):
         return self.pending > 0
 
     @property
+    def has_lost_points(self) -> bool:
+        return round(self.points + self.pending, 2) < self.max_points
+
+    @property
     def awaits_marking(self) -> bool:
         """Only a person scores it, and has not yet."""
         return self.manual is None and self.automatic is None
@@ -110,7 +124,7 @@ class Notice(_Model):
     needs_review: bool
 
 
-class Handed(_Model):
+class SubmissionSummary(_Model):
     """What a student handed in."""
 
     file: str | None = None
@@ -122,7 +136,31 @@ class Handed(_Model):
     days_late: int | None = None
 
 
-class Decided(_Model):
+class AttemptSummary(_Model):
+    number: int
+    file: str
+    version: str | None = None
+    status: Status
+    score: Points | None = None
+    """What the student would have, if it counted."""
+    pending: Points = 0
+    submitted_at: str | None = None
+    days_late: int | None = None
+    counts: bool
+
+
+class Lateness(_Model):
+    """Why an attempt was late. Times are in the rubric's time zone."""
+
+    days: int
+    deadline: str
+    handed_in: str | None
+    """None where the LMS gave only a late marker."""
+    is_waived: bool = False
+    is_capped: bool = False
+
+
+class DecisionSummary(_Model):
     """Which decision was applied, and the version of the notebook that it was made about."""
 
     digest: str
@@ -141,8 +179,13 @@ class Result(_Model):
     """Neither earned nor lost: these wait for the instructor."""
     max_score: Points
     pass_mark: Points
+    mark_to_reach: Points | None = None
+    """The pass mark, less its share in the criteria that a person has yet to mark."""
     automatic_score: Points | None = None
     late_penalty: Points = 0
+    lateness: Lateness | None = None
+    adjustment: Points = 0
+    adjustment_reason: str = ""
     excused: bool = False
     needs_review: bool = False
     report: str | None = None
@@ -152,21 +195,20 @@ class Result(_Model):
     metrics: list[Metric] = []
     criteria: list[CriterionScore] = []
     comment: str = ""
+    note: str = ""
+    """The instructor's own. No student sees it."""
     notices: list[Notice] = []
-    submission: Handed = Handed()
-    decision: Decided | None = None
+    submission: SubmissionSummary = SubmissionSummary()
+    attempts: list[AttemptSummary] = []
+    counts_because: WhyItCounts | None = None
+    decision: DecisionSummary | None = None
 
     _render: Callable[[], str] | None = PrivateAttr(None)
 
     @property
-    def mark_to_reach(self) -> float:
-        """The pass mark, less its share in the criteria that a person has yet to mark."""
-        unmarked = sum(criterion.max_points for criterion in self.criteria if criterion.awaits_marking)
-        return round(self.pass_mark * (1 - unmarked / self.max_score), 2)
-
-    @property
     def passed(self) -> bool:
-        return self.score is not None and self.score >= self.mark_to_reach
+        mark = self.pass_mark if self.mark_to_reach is None else self.mark_to_reach
+        return self.score is not None and self.score >= mark
 
     @property
     def is_final(self) -> bool:
@@ -176,20 +218,19 @@ class Result(_Model):
     def has_doubts(self) -> bool:
         return any(criterion.is_in_doubt for criterion in self.criteria)
 
-    def add_up(self) -> None:
-        """Set `score` and `pending` from the criteria. A late penalty takes earned points first."""
-        after_penalty = sum(criterion.points for criterion in self.criteria) - self.late_penalty
-        self.score = round(max(0, after_penalty), 2)
-        self.pending = round(sum(criterion.pending for criterion in self.criteria) + min(0, after_penalty), 2)
+    @property
+    def counted_attempt(self) -> AttemptSummary | None:
+        return next((attempt for attempt in self.attempts if attempt.counts), None)
 
     def causes_of(self, finding: Finding) -> list[Finding]:
-        """A missing tree is mended by mending what stopped its cell, which is not charged a second time."""
-        same_cell = [it for it in self.findings if it is not finding and it.cell and it.cell == finding.cell]
-        has_a_cause = finding.code in ("no-tree", "tree-unchecked", "figure-unchecked", "metric-unchecked")
-        return [it for it in same_cell if has_a_cause and not it.points and not it.pending]
+        """What stopped the finding's cell. That is the thing to mend, though it is not charged a second time."""
+        if not finding.cell or not has_trait(finding.code, Trait.HAS_A_CAUSE):
+            return []
+        same_cell = [other for other in self.findings if other is not finding and other.cell == finding.cell]
+        return [other for other in same_cell if not other.points and not other.pending]
 
     def with_causes(self, findings: list[Finding]) -> list[Finding]:
-        each_once = {id(it): it for finding in findings for it in (finding, *self.causes_of(finding))}
+        each_once = {id(shown): shown for finding in findings for shown in (finding, *self.causes_of(finding))}
         return list(each_once.values())
 
     def to_html(self) -> str:
@@ -226,6 +267,8 @@ class CopyHint(_Model):
 class ClassResults(_Model):
     format: Literal[2] = 2
     rubric: str
+    title: str = ""
+    lang: str = "ja"
     students: list[Result]
     copy_hints: list[CopyHint] = []
     notes: list[str] = []
@@ -234,11 +277,13 @@ class ClassResults(_Model):
     """What every notebook could read."""
     withheld_files: int = 0
     """How many other files in the data folders they could not."""
+    news: list[str] = Field(default=[], exclude=True)
+    """What the command that returned this did, such as which grades it changed. It is not stored."""
 
     @classmethod
     def load(cls, folder: str | Path) -> Self:
         """Read what `grade` wrote to a folder."""
-        path = Path(folder, FILE_NAME)
+        path = Path(folder, RESULTS)
         try:
             results = cls.model_validate(upgraded(json.loads(path.read_bytes())))
         except OSError as error:

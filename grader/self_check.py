@@ -37,15 +37,16 @@ def check(
 def _check_open_notebook(rubric: PathArgument | None, data: list[Path], lang: str) -> Result:
     with local_executor(sandbox=None) as executor, tempfile.TemporaryDirectory(prefix="grader-") as folder:
         from grader.pipeline.setup import build_grader
-        from grader.pipeline.single import check_path
+        from grader.pipeline.single import Checker
         from grader.rubric.loading import load_rubric
+        from grader.words import Words
 
-        grader = build_grader(load_rubric(rubric, data), executor, lang, None)
+        grader, words = build_grader(load_rubric(rubric, data), executor, None), Words(lang)
         name = grader.rubric.file.notebook
         if "google.colab" not in sys.modules:
-            raise UsageError(grader.words.say("check-needs-path", notebook=name))
-        Path(folder, name).write_bytes(_from_colab() or _uploaded(folder, grader.words.say("check-upload")))
-        return check_path(Path(folder, name), grader, for_student=True, own_folder=Path.cwd())
+            raise UsageError(words.say("check-needs-path", notebook=name))
+        Path(folder, name).write_bytes(_from_colab() or _uploaded(folder, words.say("check-upload")))
+        return Checker(grader, executor, words, for_student=True).check(Path(folder, name), own_folder=Path.cwd())
 
 
 def _from_colab() -> bytes | None:

@@ -7,18 +7,28 @@ import re
 import warnings
 import zipfile
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from grader.errors import UsageError
-from grader.text import decoded
+from grader.text import decoded, plain
 
 LARGEST_MB = 50
 _MOST_ROWS = 200_000
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
-Changes = Mapping[tuple[int, int], float | str]
+
+@dataclass(frozen=True)
+class Number:
+    """A number, and how a text file is to spell it."""
+
+    value: float
+    text: str
+
+
+Changes = Mapping[tuple[int, int], Number | str]
 """New values by row and column, from 0."""
 
 
@@ -26,12 +36,23 @@ class Sheet:
     """A CSV file, or one worksheet of a workbook."""
 
     rows: list[list[str]]
+    encoding = ""
+    delimiter = ""
+    """Both are empty for a worksheet."""
 
     def __init__(self, name: str, content: bytes) -> None:
         self.name, self._content = name, content
 
+    def cell(self, row: int, column: int) -> str:
+        return self.rows[row][column] if column < len(self.rows[row]) else ""
+
     def changed(self, changes: Changes) -> bytes:
-        raise NotImplementedError
+        raise UsageError(f"{self.name} is in Excel's old format, which cannot be filled in. Save it as .xlsx first.")
+
+
+def as_plain_text(text: str) -> str:
+    """With an apostrophe in front, where a spreadsheet would take it for a formula."""
+    return f"'{text}" if plain(text).startswith(("=", "+", "-", "@")) else text
 
 
 def read_sheets(path: Path, name: str = "") -> list[Sheet]:
@@ -43,7 +64,7 @@ def read_sheets(path: Path, name: str = "") -> list[Sheet]:
     except OSError as error:
         raise UsageError(f"{name} cannot be read: {error.strerror}.") from error
     if content.startswith(_OLD_EXCEL):
-        raise UsageError(f"{name} is an old or password-protected Excel file. Save it as plain .xlsx or CSV.")
+        return _old_worksheets(name, content)
     if not content.startswith(b"PK\x03\x04"):
         return [_TextSheet(name, content)]
     try:
@@ -55,29 +76,37 @@ def read_sheets(path: Path, name: str = "") -> list[Sheet]:
 class _TextSheet(Sheet):
     def __init__(self, name: str, content: bytes) -> None:
         super().__init__(name, content)
-        self._text, self._encoding = decoded(content)
+        self._text, self.encoding = decoded(content)
         unquoted = re.sub(r'"[^"]*"', "", self._text[:20_000])
-        self._delimiter = max(",\t;", key=unquoted.count)
+        self.delimiter = max(",\t;", key=unquoted.count)
         try:
-            self.rows = list(csv.reader(io.StringIO(self._text, newline=""), delimiter=self._delimiter, strict=True))
+            self.rows = list(csv.reader(io.StringIO(self._text, newline=""), delimiter=self.delimiter, strict=True))
         except csv.Error as error:
             raise UsageError(f"{name} is not valid CSV; look for a stray quotation mark ({error}).") from error
 
     def changed(self, changes: Changes) -> bytes:
         """Edits the text in place, so that quoting, line ends and every other byte stay."""
-        fields = re.compile(rf'("(?:[^"]|"")*"|[^{self._delimiter}\r\n]*)({self._delimiter}|\r\n|\r|\n|\Z)')
+        fields = re.compile(rf'("(?:[^"]|"")*"|[^{self.delimiter}\r\n]*)({self.delimiter}|\r\n|\r|\n|\Z)')
+        written = {place: self._field(value) for place, value in changes.items()}
         parts, row, column = [], 0, 0
         for field, ending in fields.findall(self._text):
-            parts.append(str(changes.get((row, column), field)))
-            if ending == self._delimiter:
+            parts.append(written.get((row, column), field))
+            if ending == self.delimiter:
                 column += 1
             else:
                 beyond = range(column + 1, max((at[1] + 1 for at in changes if at[0] == row), default=0))
-                parts += [f"{self._delimiter}{changes.get((row, later), '')}" for later in beyond]
+                parts += [f"{self.delimiter}{written.get((row, later), '')}" for later in beyond]
                 row, column = row + 1, 0
             parts.append(ending)
         mark = next((mark for mark in _MARKS if self._content.startswith(mark)), b"")
-        return mark + "".join(parts).encode(self._encoding)
+        return mark + "".join(parts).encode(self.encoding, errors="replace")
+
+    def _field(self, value: Number | str) -> str:
+        text = value.text if isinstance(value, Number) else as_plain_text(value)
+        needs_quotes = any(character in text for character in ',;\t"\r\n')
+        if isinstance(value, Number):
+            needs_quotes = self.delimiter in text
+        return '"' + text.replace('"', '""') + '"' if needs_quotes else text
 
 
 class _Worksheet(Sheet):
@@ -85,14 +114,39 @@ class _Worksheet(Sheet):
         super().__init__(name, content)
         self._title = worksheet.title
         rows = worksheet.iter_rows(max_row=min(worksheet.max_row, _MOST_ROWS))
-        self.rows = [[_as_shown(cell) for cell in row] for row in rows]
+        self.rows = [[_as_shown(cell.value, cell.number_format) for cell in row] for row in rows]
 
     def changed(self, changes: Changes) -> bytes:
         workbook, saved = _workbook(self._content, rich_text=True), io.BytesIO()
         for (row, column), value in changes.items():
-            workbook[self._title].cell(row + 1, column + 1).value = value
+            cell = workbook[self._title].cell(row + 1, column + 1)
+            if isinstance(value, Number):
+                cell.value = value.value
+            elif cell.data_type != "f":  # Words never replace the instructor's formula, and never become one.
+                cell.value = value
+                cell.data_type = "s"
         workbook.save(saved)
         return saved.getvalue()
+
+
+def _old_worksheets(name: str, content: bytes) -> list[Sheet]:
+    import xlrd
+
+    try:
+        workbook = xlrd.open_workbook(file_contents=content, formatting_info=True, logfile=io.StringIO())
+    except Exception as error:  # xlrd has no one error for a file that it cannot read.
+        raise UsageError(f"{name} is a damaged or password-protected Excel file. Save it as .xlsx or CSV.") from error
+
+    def shown(cell: Any) -> str:
+        is_a_date = cell.ctype == xlrd.XL_CELL_DATE
+        value = xlrd.xldate_as_datetime(cell.value, workbook.datemode) if is_a_date else cell.value
+        return _as_shown(value, workbook.format_map[workbook.xf_list[cell.xf_index].format_key].format_str or "")
+
+    sheets = []
+    for worksheet in workbook.sheets():
+        sheets.append(Sheet(name, content))
+        sheets[-1].rows = [[shown(cell) for cell in row] for row in worksheet.get_rows()]
+    return sheets
 
 
 def _workbook(content: bytes, **options: bool) -> Any:
@@ -102,8 +156,8 @@ def _workbook(content: bytes, **options: bool) -> Any:
         return openpyxl.load_workbook(io.BytesIO(content), **options)
 
 
-def _as_shown(cell: Any) -> str:
+def _as_shown(value: object, number_format: str) -> str:
     """A student number is often stored as a number, with a format that shows its leading zeros."""
-    if isinstance(cell.value, int | float) and float(cell.value).is_integer():
-        return str(int(cell.value)).zfill(len(cell.number_format) if set(cell.number_format) == {"0"} else 0)
-    return "" if cell.value is None else str(cell.value)
+    if isinstance(value, int | float) and float(value).is_integer():
+        return str(int(value)).zfill(len(number_format) if set(number_format) == {"0"} else 0)
+    return "" if value is None else str(value)

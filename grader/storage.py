@@ -1,5 +1,7 @@
-"""Writes that leave either the old file or the whole new one."""
+"""Writes that leave either the old file or the whole new one, and digests by which to tell what changed."""
 
+import hashlib
+import json
 import os
 import uuid
 from pathlib import Path
@@ -22,3 +24,9 @@ def remove_partial_files(*folders: Path) -> None:
     for folder in folders:
         for partial in folder.glob(f".*{_PARTIAL}"):
             partial.unlink()
+
+
+def digest_of(content: object) -> str:
+    """Of bytes, or of anything that JSON can hold."""
+    encoded = content if isinstance(content, bytes) else json.dumps(content, sort_keys=True).encode()
+    return hashlib.sha256(encoded).hexdigest()

@@ -6,15 +6,19 @@ from collections.abc import Sequence
 
 from bs4 import UnicodeDammit
 
+from grader.resources import LANGUAGES
+
 Text = dict[str, str]
 """The same words by language code."""
 
+LOG_COMMAND = re.compile(r"##(?=\w*\[)")
+"""GitHub and Azure obey "##[error]" and "##vso[…]" anywhere in a line."""
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
 def decoded(content: bytes) -> tuple[str, str]:
-    """The text and its encoding: whatever a byte order mark says, UTF-8, or Japanese Windows's CP932."""
-    reading = UnicodeDammit(content, user_encodings=["utf-8", "cp932"])
+    """The text and its encoding: whatever a byte order mark says, UTF-8, or Windows's Japanese or Western one."""
+    reading = UnicodeDammit(content, user_encodings=["utf-8", "cp932", "cp1252"])
     return reading.unicode_markup or "", reading.original_encoding or "utf-8"
 
 
@@ -47,3 +51,12 @@ def value_text(value: float | list[list[int]] | None) -> str:
 def listing(names: Sequence[str], most: int) -> str:
     """The first few names, and an ellipsis if there are more."""
     return ", ".join([*names[:most], "…"] if len(names) > most else names)
+
+
+def one_line(text: str) -> str:
+    """Without line breaks, or anything that steers a terminal or a CI log."""
+    return LOG_COMMAND.sub("## ", without_controls(text))
+
+
+def in_every_language(text: str) -> Text:
+    return dict.fromkeys(LANGUAGES, text)

@@ -2,6 +2,7 @@
 
 import difflib
 import tomllib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -9,6 +10,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from grader.errors import UsageError
 from grader.text import decoded
+
+UNKNOWN_KEY = "unknown key"
 
 
 class TomlTable(BaseModel):
@@ -30,15 +33,19 @@ def read_toml(path: Path) -> dict[str, Any]:
         ) from error
 
 
-def validated(table: type[TableType], content: dict[str, Any], path: Path) -> TableType:
+def validated(
+    table: type[TableType], content: dict[str, Any], path: Path, explain: Callable[[list[str], str], str] | None = None
+) -> TableType:
+    """`explain` is given a faulty key's parts and the problem, and returns a more helpful account of it."""
     try:
         return table.model_validate(content)
     except ValidationError as error:
         problems = {}
         for problem in error.errors():
-            key = ".".join(str(part) for part in problem["loc"] if part != "[key]")
+            parts = [str(part) for part in problem["loc"] if part != "[key]"]
             is_unknown = problem["type"] in ("extra_forbidden", "unexpected_keyword_argument")
-            problems[key] = "unknown key" if is_unknown else problem["msg"].removeprefix("Value error, ")
+            why = UNKNOWN_KEY if is_unknown else problem["msg"].removeprefix("Value error, ")
+            problems[".".join(parts)] = explain(parts, why) if explain else why
         raise UsageError(
             "\n".join(f"{path}: {key}: {why}".replace(": : ", ": ") for key, why in problems.items())
         ) from None

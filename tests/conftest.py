@@ -59,13 +59,12 @@ def grade(executor, tmp_path_factory):
 
     @functools.cache
     def grader_for(rubric, data, lang, limits):
-        return build_grader(load_rubric(rubric, data), executor, lang, dict(limits))
+        grader = build_grader(load_rubric(rubric, data), executor, dict(limits))
+        return single.Checker(grader, executor, Words(lang), for_student=False)
 
     def grade_cells(cells, rubric="chapter11", data=(), lang="en", **limits):
         path = notebooks.write(root / str(next(folders)) / "student.ipynb", cells)
-        result = single.check_path(
-            path, grader_for(rubric, tuple(data), lang, tuple(limits.items())), for_student=False
-        )
+        result = grader_for(rubric, tuple(data), lang, tuple(limits.items())).check(path)
         assert result.status == "graded", result.notices
         return result
 

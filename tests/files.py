@@ -4,6 +4,7 @@ import io
 import zipfile
 
 import openpyxl
+import xlwt
 
 
 def make_tree(root, files):
@@ -33,5 +34,17 @@ def workbook_bytes(rows, adjust=lambda sheet: None):
     for row in rows:
         workbook.active.append(row)
     adjust(workbook.active)
+    workbook.save(content)
+    return content.getvalue()
+
+
+def old_workbook_bytes(rows):
+    workbook, content = xlwt.Workbook(), io.BytesIO()
+    sheet = workbook.add_sheet("Sheet1")
+    for row, cells in enumerate(rows):
+        for column, value in enumerate(cells):
+            sheet.write(
+                row, column, value, xlwt.easyxf(num_format_str="M/D/YY h:mm" if hasattr(value, "year") else None)
+            )
     workbook.save(content)
     return content.getvalue()

@@ -4,6 +4,8 @@ import subprocess
 import sys
 import time
 
+import psutil
+
 GRADER = [sys.executable, "-m", "grader"]
 
 
@@ -22,3 +24,11 @@ def succeed(*command, **options):
     done = subprocess.run([str(part) for part in command], capture_output=True, text=True, check=False, **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+def family_while_a_notebook_sleeps(pid):
+    try:
+        family = psutil.Process(pid).children(recursive=True)
+        return family if any(process.name() == "sleep" for process in family) else None
+    except psutil.NoSuchProcess:
+        return None

@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 from grader.codes import DEDUCTIBLE
+from grader.gradebook.decisions_file import read_decisions
 from grader.results import ClassResults
 from grader.rubric.loading import load_rubric
-from grader.scoring.decisions import read_decisions
-from tests.notebooks import CORRECT, DRAW, FIT, PREPARE, ROOT, START, charged, markdown
+from tests.notebooks import CORRECT, DRAW, FIT, PREPARE, ROOT, START, charged, markdown, write
 
 STORED = ROOT / "tests/formats/1"
 
@@ -46,7 +46,7 @@ def test_what_format_1_left_open_becomes_pending():
 def test_a_review_stored_in_format_1_still_settles_its_doubt(cli):
     shutil.copytree(ROOT / "tests/formats/1-open", "grading")
     assert cli("grade", "grading/class/reviewed.ipynb", "--rubric", "grading/rubric.toml").status == 0
-    [result] = ClassResults.load("grading").students
+    result = ClassResults.load("grading")["reviewed"]
     assert (result.score, result.pending, result.needs_review) == (110, 0, False)
 
 
@@ -60,6 +60,51 @@ def test_a_rubric_and_decisions_of_format_1_give_the_same_scores(cli):
     ]
 
 
+def grades(folder="grading"):
+    return {
+        result.student: (result.score, result.pending, result.excused, result.needs_review)
+        for result in ClassResults.load(folder).students
+    }
+
+
+@pytest.fixture(params=["1-folder", "2-folder"])
+def old_folder(cli, request):
+    """What a release without a gradebook wrote for tests/formats/class, with decisions."""
+    shutil.copytree(ROOT / "tests/formats/class", ".", dirs_exist_ok=True)
+    shutil.copytree(ROOT / "tests/formats" / request.param, "grading")
+    return grades()
+
+
+def test_a_folder_without_a_gradebook_takes_a_late_student_and_keeps_everyone(cli, old_folder):
+    assert "taken over" in cli("history", "002").out
+    write(Path("late/架空 六郎_806_assignsubmission_file/w.ipynb"), CORRECT)
+    assert "Name it once with --rubric" in cli("grade", "late").err
+    assert cli("grade", "late", "--rubric", "chapter11-metrics").status == 2
+    assert cli("grade", "late", "--rubric", "rubric.toml").status == 0
+    assert grades() == old_folder | {"006": (100, 0, False, True)}
+    report = Path("grading/reports/002.html").read_text("utf-8")
+    for part in ("架空の学生です。", "Your decision tree", "DecisionTreeClassifier", "−3"):
+        assert part in report
+    assert "will look" not in Path("grading/reports/003.html").read_text("utf-8")
+
+
+def test_its_results_get_their_notebooks_and_its_decisions_stay_bound_to_them(cli, old_folder):
+    assert cli("grade", "download", "--rubric", "rubric.toml").status == 0
+    assert grades() == old_folder
+    assert [len(result.attempts) for result in ClassResults.load("grading").students] == [1, 1, 1, 1, 1, 0, 0]
+    write(next(Path("download").glob("*_802_*/*")), CORRECT)
+    cli("grade", "download")
+    assert "changed" in [notice.code for notice in ClassResults.load("grading")["002"].notices]
+
+
+def test_it_can_be_exported_joined_and_forgotten_from_without_its_rubric(cli, old_folder):
+    assert [
+        cli(*command).status
+        for command in (["export", "reports"], ["term", "grading", "--out", "term"], ["forget", "001"])
+    ] == [0, 0, 0]
+    assert grades() == {student: grade for student, grade in old_folder.items() if student != "001"}
+
+
 def test_the_worked_rubric(grade, tmp_path):
     (tmp_path / "rubric.toml").write_text(example("rubrics.md", "toml"), "utf-8")
     (tmp_path / "checks.py").write_text(example("rubrics.md", "python"), "utf-8")
@@ -70,7 +115,8 @@ def test_the_worked_rubric(grade, tmp_path):
 
 def test_the_guides_decisions(tmp_path):
     (tmp_path / "decisions.toml").write_text(example("instructor-guide.md", "toml"), "utf-8")
-    assert read_decisions(tmp_path / "decisions.toml", load_rubric().file).about("a123").points == {"figure": 5}
+    most = {name: criterion.points for name, criterion in load_rubric().file.criteria.items()}
+    assert read_decisions(tmp_path / "decisions.toml", most).students["A123"].points == {"figure": 5}
 
 
 def test_every_code_that_can_cost_points_is_documented():

@@ -11,6 +11,7 @@ from grader.analysis.data.dataset import Dataset, Floats
 from grader.analysis.data.matching import Match, match, numbers
 from grader.analysis.task import Task
 from grader.evidence import Evidence, Fit, Table
+from grader.text import Text, in_every_language
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +63,15 @@ class Model:
     def signature(self) -> str:
         """Equal for two models that learned the same from the same rows."""
         return f"fit {self.fit.id}"
+
+    @cached_property
+    def class_labels(self) -> dict[str, Text]:
+        """The student's labels, in the rubric's order and words where they are the target's."""
+        classes, levels = self.data.labelling.classes, self.data.dataset.target.levels
+        labels = sorted(set(self.fit.labels), key=lambda label: (classes.get(label, len(levels)), label))
+        return {
+            label: levels[classes[label]].label if label in classes else in_every_language(label) for label in labels
+        }
 
     def is_same_model_as(self, other: "Model") -> bool:
         return self is other or (other.could_be_the_answer and self.signature == other.signature)

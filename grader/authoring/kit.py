@@ -5,12 +5,11 @@ import csv
 import hashlib
 import importlib.metadata
 import io
+import re
 import shutil
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
-
-import tomlkit
 
 from grader.authoring.templating import render, require_empty
 from grader.errors import UsageError
@@ -19,7 +18,8 @@ from grader.intake.data_formats import lists_students
 from grader.intake.shared_files import read_shared_files
 from grader.pipeline.solutions import SUMMARIES, load_references
 from grader.resources import ACTION, DEFAULT_RUBRIC, PACKAGE
-from grader.rubric.loading import FILE_NAME, Rubric, path_keys, read_with_bases
+from grader.rubric.loading import Rubric
+from grader.rubric.packing import as_one_folder
 from grader.storage import write_whole
 
 _LEFT_OUT = {"rubrics", "reference", "__pycache__"}
@@ -40,8 +40,9 @@ def build_kit(rubric: Rubric, executor: Executor, out: Path, url: str | None) ->
     data = read_shared_files([*rubric.named_files, *(path for path in rubric.data if path.is_file())])
     _refuse_class_lists(rubric)
     own = _rubric_files(rubric, data, executor)
-    files = {f"grader/rubrics/{rubric.file.name}/{name}": content for name, content in own.items()}
-    files[f"grader/rubrics/{DEFAULT_RUBRIC.name}"] = rubric.file.name.encode()
+    folder = re.sub(r"[^\w.-]|^\W", "_", rubric.file.name)
+    files = {f"grader/rubrics/{folder}/{name}": content for name, content in own.items()}
+    files[f"grader/rubrics/{DEFAULT_RUBRIC.name}"] = folder.encode()
     wheel = _write_wheel(out, files)
     starter, vendored = out / "starter", Path(".github", "grader")
     (starter / vendored).mkdir(parents=True)
@@ -64,22 +65,11 @@ def _refuse_class_lists(rubric: Rubric) -> None:
 
 
 def _rubric_files(rubric: Rubric, shared: dict[str, bytes], executor: Executor) -> dict[str, bytes]:
-    """The rubric as one folder that needs nothing outside it."""
+    """With summaries in place of the solutions."""
     references = load_references(rubric, read_shared_files(rubric.data_files), executor)
     if not rubric.file.feedback.show_reference_in_self_check:
         references = [reference.model_copy(update={"outline": None, "metrics": {}}) for reference in references]
-    files = {f"data/{name}": content for name, content in shared.items()}
-    content = read_with_bases(rubric.path)
-    for position, (table, key) in enumerate(path_keys(content)):
-        if key == "check":
-            path, _, function = table[key].rpartition(":")
-            files[f"check{position}.py"], table[key] = Path(path).read_bytes(), f"check{position}.py:{function}"
-        elif key == "file":
-            table[key] = f"data/{rubric.tables[Path(table[key])].name}"
-        elif key == "extra_files":
-            del table[key]
-    content["references"], content["data"]["extra_files"] = _REFERENCES, [f"data/{name}" for name in shared]
-    return files | {_REFERENCES: SUMMARIES.dump_json(references), FILE_NAME: tomlkit.dumps(content).encode()}
+    return as_one_folder(rubric, {_REFERENCES: SUMMARIES.dump_json(references)}, shared)
 
 
 def _write_wheel(folder: Path, extra: dict[str, bytes]) -> Path:

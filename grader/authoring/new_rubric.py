@@ -1,6 +1,5 @@
 """Writes a rubric from what a solution was seen to do."""
 
-import re
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
@@ -45,7 +44,7 @@ def write_rubric(folder: Path, solution: Path, data: Sequence[Path], executor: E
     model, evidence = _answer(run, solution), run.evidence
     source, matched = find_data(model, evidence, files)
     dataset, drawings = matched.dataset, drawings_of(model, evidence)
-    name = re.sub(r"[^\w.-]|^\W", "_", folder.resolve().name)
+    name = folder.resolve().name
     rubric = render(
         "rubric.toml.j2",
         name=name,

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from grader.analysis.notebook.excerpts import excerpt
 from grader.execution.executors import Executor
 from grader.intake.shared_files import read_shared_files
 from grader.pipeline.solutions import assess_solutions
 from grader.reporting.terminal import finding_lines
 from grader.rubric.loading import load_rubric
+from grader.scoring.recording import recorded
+from grader.scoring.settling import as_finding
 from grader.words import Words
 
 
@@ -25,12 +28,16 @@ def validate_rubric(name_or_path: str | Path, data: Sequence[Path], executor: Ex
     for path, solution in solutions.items():
         model = solution.model
         accuracy = f", training accuracy {model.training_accuracy}" if model else ""
-        lines.append(f"{path.name}: {solution.tally.total:g} / {most:g}{accuracy}")
-        problems = [charge for charge in solution.tally.charges if charge.points or charge.observation.review]
-        for charge in problems:
-            finding = words.charged(charge, solution.run.notebook)
-            lines += [f"    {line}" for line in finding_lines(finding, words)]
-        is_broken = any(problem.points or problem.pending for problem in problems)
+        lines.append(f"{path.name}: {solution.tally.earned:g} / {most:g}{accuracy}")
+        for position, charge in solution.tally.charges.items():
+            observation = solution.priced[position][0]
+            if charge.lost or observation.review:
+                finding = as_finding(
+                    recorded(observation, line=excerpt(observation, solution.run.notebook)), words.lang
+                )
+                finding.points, finding.pending = charge.lost, charge.pending
+                lines += [f"    {line}" for line in finding_lines(finding, words)]
+        is_broken = any(charge.lost or charge.pending for charge in solution.tally.charges.values())
         is_valid &= bool(model and model.is_valid_for_task) and not is_broken
     if not solutions:
         lines.append("It has no reference notebooks to run.")

@@ -36,7 +36,9 @@ def check(
         click.echo("This machine cannot confine notebooks. Check only your own work here.", err=True)
     result = grade_notebook(notebook, sandbox=False if no_sandbox else None, for_student=True, **choices)
     if min_score is not None:
-        result.pass_mark = min_score
+        from grader.scoring.decide import with_pass_mark
+
+        with_pass_mark(result, min_score)
     if report:
         write_whole(report, result.to_html())
         result.report = str(report)
@@ -89,15 +91,20 @@ def inspect(notebook: Path, as_json: bool, no_sandbox: bool, **choices: Any) -> 
     from grader.observations import unreadable
     from grader.reporting.ci import json_for_a_log
     from grader.reporting.terminal import inspection_text
+    from grader.scoring.recording import recorded
+    from grader.scoring.settling import as_finding
     from grader.words import Words
 
     words, status = Words(choices["lang"]), ExitCode.DONE
     try:
         inspection = inspect_notebook(notebook, sandbox=not no_sandbox, **choices)
     except UnreadableError as error:
-        inspection = Inspection(trees=[], metrics=[], findings=[words.finding(unreadable(error), None)])
+        inspection = Inspection(trees=[], metrics=[], findings=[as_finding(recorded(unreadable(error)), words.lang)])
         status = ExitCode.NOT_PASSED
-    unjudged = {"trees": {"__all__": {"verdict"}}, "findings": {"__all__": {"points", "pending", "criterion"}}}
+    unjudged = {
+        "trees": {"__all__": {"verdict"}},
+        "findings": {"__all__": {"points", "pending", "criterion", "by_criterion", "ruling"}},
+    }
     as_data = json_for_a_log(inspection.model_dump_json(indent=1, exclude=unjudged)).encode()
     click.echo(as_data if as_json else inspection_text(inspection, words))
     return status

@@ -22,6 +22,10 @@ data = click.option(
 lang = click.option(
     "--lang", type=click.Choice(LANGUAGES), default="ja", show_default=True, help="Language of feedback."
 )
+results = click.option(
+    "--results", "folder", type=FOLDER, default="grading", show_default=True, help="The folder that `grade` wrote."
+)
+by = click.option("--by", metavar="NAME", help="Who the history names.  [default: $GRADER_USER, or your login]")
 no_sandbox = click.option(
     "--no-sandbox", is_flag=True, help="Run notebooks unconfined. They can then read and change your files."
 )

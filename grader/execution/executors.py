@@ -125,12 +125,9 @@ class CachingExecutor:
     """Keeps evidence on disk, under a key made of everything that could change it."""
 
     def __init__(self, inner: Executor, folder: Path, *, force: bool = False, keeps_failures: bool = True) -> None:
+        """A solution's failure is not kept: one bad run must not block the rubric for good."""
         self._inner, self._folder, self._force, self._keeps_failures = inner, folder, force, keeps_failures
         self.parallelism = inner.parallelism
-
-    def for_solutions(self) -> "CachingExecutor":
-        """A solution that fails is tried afresh next time: one bad run must not block the rubric for good."""
-        return CachingExecutor(self._inner, self._folder, force=self._force, keeps_failures=False)
 
     @property
     def identity(self) -> str:

@@ -1,67 +1,54 @@
-"""From the paths that the instructor names to one submission per student."""
+"""From the paths that the instructor names to what each download holds of each student."""
 
 import os
 import re
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from grader import output_names
 from grader.errors import UsageError
-from grader.intake.identity import Upload
 from grader.intake.items import Item
 from grader.intake.layouts import Layout, with_id_pattern
+from grader.intake.notebook_names import bare_name, names_nobody
 from grader.intake.scanner import Scanner
 from grader.intake.submissions import Submission
+from grader.intake.uploads import Upload, lms_uploads
 from grader.lms.directory import Directory, merged
-from grader.lms.roster import Roster, read_roster
+from grader.lms.identity import Identity
+from grader.lms.names import MANABA_LISTS
+from grader.lms.roster import read_roster
 from grader.text import plain
 
-_MANABA_LIST = "reportlist.xlsx"
+IsKnown = Callable[[str], bool]
+"""Whether a file or folder name is the id of a student of the class."""
 
 
-@dataclass(frozen=True)
-class Collected:
+@dataclass
+class Download:
+    """One folder or zip of a class. The files and folders of single students, taken together, are also one."""
+
     submissions: list[Submission]
-    ignored: list[str]
+    origins: dict[Item, Path]
+    """For each upload, the path that the instructor named."""
+    listed: list[Identity] = field(default_factory=list)
+    """Everyone on the class list that came inside it."""
+    ignored: list[str] = field(default_factory=list)
     """Files and folders that belong to no student."""
-
-    @property
-    def paths(self) -> list[Path]:
-        """Of every file that was handed in."""
-        return [file.path for submission in self.submissions for file in submission.files if file.path]
-
-    @property
-    def ids_and_names(self) -> list[list[str]]:
-        people = (submission.identity for submission in self.submissions)
-        return [[person.student, person.name, *person.ids.values()] for person in people]
 
 
 def collect(
-    paths: Sequence[Path], scanner: Scanner, assignment: str, id_pattern: str | None, roster: Roster | None
-) -> Collected:
+    paths: Sequence[Path], scanner: Scanner, assignment: str, id_pattern: str | None, is_known: IsKnown
+) -> list[Download]:
+    """The order of the paths does not matter."""
     pattern = _compiled(id_pattern) if id_pattern else None
-    paths = list({path.resolve(): path for path in paths}.values())
-    layout = Layout(assignment)
-    folder_names = [Path(os.path.abspath(path)).parent.name for path in paths]
-    layout.add_sources([_scan(path, scanner, is_alone=len(paths) == 1) for path in paths], folder_names)
-    uploads = list(with_id_pattern(layout.uploads, pattern)) if pattern else layout.uploads
-    lists = [item for item in layout.ignored if item.name == _MANABA_LIST and item.path]
-    for item in lists:
-        assert item.path
-        uploads = _under_listed_ids(uploads, read_roster(item.path, item.shown))
-    if not uploads:
+    distinct = sorted({path.resolve(): Path(os.path.abspath(path)) for path in paths}.values())
+    sources = {_scan(path, scanner, is_alone=len(distinct) == 1): path for path in distinct}
+    sources = {source: path for source, path in sources.items() if _without_output(source)}
+    downloads = [_download(layout, sources, pattern) for layout in _layouts(sources, assignment, is_known)]
+    if not any(download.submissions for download in downloads):
         raise UsageError(f"No submissions were found in {', '.join(map(str, paths))}.")
-    submissions = _grouped(_under_listed_ids(uploads, roster) if roster else uploads)
-    if roster:
-        listed = {person.student: person for person in roster.students.values()}
-        for submission in submissions:
-            entry = listed.pop(submission.identity.student, None) if submission.identity.is_certain else None
-            submission.is_unlisted = entry is None
-        submissions += map(Submission, listed.values())
-    _make_ids_unique(submissions)
-    submissions.sort(key=lambda submission: submission.identity.student)
-    return Collected(submissions, [item.shown for item in layout.ignored if item not in lists])
+    return downloads
 
 
 def _compiled(id_pattern: str) -> re.Pattern[str]:
@@ -74,6 +61,10 @@ def _compiled(id_pattern: str) -> re.Pattern[str]:
 def _scan(path: Path, scanner: Scanner, *, is_alone: bool) -> Item:
     if not path.exists():
         raise UsageError(f"{path} does not exist.")
+    for folder in path.resolve().parents:
+        is_inside = path.resolve().relative_to(folder).parts[0] in output_names.ALL
+        if is_inside and (folder / output_names.GRADEBOOK).exists():
+            raise UsageError(f"{path} was written by the grader, so it is not a submission.")
     item = scanner.scan(path)
     if item.refusal and is_alone:
         size = f"it unpacks to more than {item.refusal.detail} MB, or holds too many files"
@@ -83,50 +74,119 @@ def _scan(path: Path, scanner: Scanner, *, is_alone: bool) -> Item:
     return item
 
 
-def _under_listed_ids(uploads: Sequence[Upload], roster: Roster) -> list[Upload]:
-    """A name alone is not trusted when two of an LMS's students bear it."""
-    directory = Directory(list(roster.students.values()))
-    bearers = Counter(name for name, _ in {(it.identity.name, it.identity.student) for it in uploads})
-    renamed = []
-    for upload in uploads:
-        known = upload.identity
-        wanted = replace(known, name="") if bearers[known.name] > 1 else known
-        file_names = [upload.file_name] if upload.file_name else [it.stem for it in upload.item.notebooks()]
-        listed = directory.by_id_or_name(wanted, file_names if known.is_unidentified or known.ids else ())
-        renamed.append(replace(upload, identity=merged(known, listed)) if listed else upload)
-    return _without_captures(uploads, renamed)
+def _without_output(item: Item) -> bool:
+    """Removes the grader's own output, of any week, from the item. False if nothing else is left of it."""
+    if not item.children:
+        return True
+    is_output = output_names.is_an_output_folder([child.name for child in item.children])
+    others = [child for child in item.children if not (is_output and child.name in output_names.ALL)]
+    item.children = [child for child in others if _without_output(child)]
+    return any(map(_holds_work, item.children)) if is_output else bool(item.children)
 
 
-def _without_captures(before: Sequence[Upload], after: Sequence[Upload]) -> list[Upload]:
-    """Two people whom the LMS tells apart never become one, whatever their files are called."""
-    accounts: dict[str, set[str]] = {}
-    for old, new in zip(before, after, strict=True):
-        if old.identity.ids:
-            accounts.setdefault(new.identity.student, set()).add(old.identity.student)
-    clashing = {student for student, olds in accounts.items() if len(olds) > 1}
-    return [old if new.identity.student in clashing else new for old, new in zip(before, after, strict=True)]
+def _holds_work(item: Item) -> bool:
+    return bool(item.notebooks() or lms_uploads([item]))
+
+
+def _layouts(sources: dict[Item, Path], assignment: str, is_known: IsKnown) -> list[Layout]:
+    classes = {source: Layout(assignment) for source in sources if not _may_be_one_students(source, assignment)}
+    for source, layout in classes.items():
+        layout.add_download(source)
+    in_classes = {upload.identity.student.casefold() for layout in classes.values() for upload in layout.uploads}
+
+    def is_a_student(name: str) -> bool:
+        return name.casefold() in in_classes or is_known(name)
+
+    singles, loose = Layout(assignment), []
+    folder_names = [path.parent.name for path in sources.values()]
+    for source, path in sources.items():
+        if source in classes:
+            continue
+        if source.children is None:
+            is_told_apart = len(sources) > 1 or is_a_student(path.parent.name)
+            has_own_folder = is_told_apart and folder_names.count(path.parent.name) == 1
+            if has_own_folder and source.is_notebook and names_nobody(source.stem, assignment):
+                singles.uploads.append(Upload(Identity(path.parent.name), source))
+            else:
+                loose.append(source)
+        elif _is_one_students(source, is_a_student, is_alone=len(sources) == 1):
+            loose.append(source)
+        else:
+            classes[source] = Layout(assignment)
+            classes[source].add_download(source)
+    singles.add_students(loose)
+    return [*classes.values(), singles]
+
+
+def _may_be_one_students(source: Item, assignment: str) -> bool:
+    """A file, a repository, a folder that an LMS named, or a folder with one notebook that names nobody."""
+    if source.children is None or source.is_repository or lms_uploads([source]):
+        return True
+    notebooks = source.notebooks()
+    return len(notebooks) == 1 and names_nobody(notebooks[0].stem, assignment)
+
+
+def _is_one_students(source: Item, is_a_student: IsKnown, *, is_alone: bool) -> bool:
+    """Otherwise it is a download, if only of one late student."""
+    if lms_uploads([source]) or is_a_student(source.stem):
+        return True
+    holds_a_student = any(lms_uploads([folder]) or is_a_student(folder.stem) for folder in _folders_in(source))
+    return not is_alone and (source.is_repository or not holds_a_student)
+
+
+def _folders_in(item: Item) -> Iterator[Item]:
+    for child in item.children or ():
+        if child.children is not None:
+            yield child
+            yield from _folders_in(child)
+
+
+def _download(layout: Layout, sources: dict[Item, Path], pattern: re.Pattern[str] | None) -> Download:
+    uploads = list(with_id_pattern(layout.uploads, pattern)) if pattern else layout.uploads
+    source_of = {
+        inner: path for source, path in sources.items() for inner in (source, *_folders_in(source), *source.files())
+    }
+    download = Download([], {upload.item: source_of[upload.item] for upload in uploads})
+    for item in layout.ignored:
+        if item.name.casefold() in MANABA_LISTS and item.path:
+            download.listed += read_roster(item.path, item.shown).students.values()
+        else:
+            download.ignored.append(item.shown)
+    directory = Directory(download.listed)
+    for position, upload in enumerate(uploads):
+        if listed := directory.by_id(upload.identity):
+            uploads[position] = replace(upload, identity=merged(upload.identity, listed))
+    download.submissions = [part for submission in _grouped(uploads) for part in _split_by_time(submission)]
+    return download
 
 
 def _grouped(uploads: Sequence[Upload]) -> list[Submission]:
     groups: dict[tuple[str, ...], Submission] = {}
-    for upload in sorted(uploads, key=lambda it: not it.item.notebooks()):
+    for upload in sorted(uploads, key=lambda upload: not upload.item.notebooks()):
         identity = upload.identity
         key: tuple[str, ...] = (plain(identity.student).casefold(),)
         if not identity.is_certain:
             # a123.pdf goes with the a123.ipynb beside it, but a second notebook is never assumed to be theirs.
             key += (upload.item.shown.rpartition("/")[0],)
-            key += (str(len(groups)),) if key in groups and upload.item.notebooks() else ()
+            if key in groups and upload.item.notebooks():
+                key += (str(len(groups)),)
         groups.setdefault(key, Submission(identity)).uploads.append(upload)
     return list(groups.values())
 
 
-def _make_ids_unique(submissions: Sequence[Submission]) -> None:
-    totals, seen = Counter(it.identity.student.casefold() for it in submissions), Counter[str]()
-    for submission in sorted(submissions, key=lambda it: it.is_unlisted):
-        student = submission.identity.student
-        seen[student.casefold()] += 1
-        submission.shares_its_id = totals[student.casefold()] > 1
-        if seen[student.casefold()] > 1:
-            submission.identity = replace(submission.identity, student=f"{student}~{seen[student.casefold()]}")
-        if len(submissions) == 1:
-            submission.identity = replace(submission.identity, is_unidentified=False)
+def _split_by_time(submission: Submission) -> list[Submission]:
+    """Canvas numbers its uploads. A notebook whose name repeats, or that is the first late one, was handed in anew."""
+    numbered = [upload for upload in submission.uploads if upload.number and upload.item.notebooks()]
+    parts: list[Submission] = []
+    for upload in sorted(numbered, key=lambda upload: upload.number):
+        names = {_bare_name_of(earlier) for earlier in parts[-1].uploads} if parts else set()
+        if not parts or upload.identity.late != parts[-1].identity.late or _bare_name_of(upload) in names:
+            parts.append(Submission(upload.identity))
+        parts[-1].uploads.append(upload)
+    for part in parts:
+        part.uploads += [upload for upload in submission.uploads if upload not in numbered]
+    return parts or [submission]
+
+
+def _bare_name_of(upload: Upload) -> str:
+    return bare_name(Item(upload.file_name, "").stem)

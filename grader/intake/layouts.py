@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from grader.intake.identity import Identity, Upload, lms_uploads, names_nobody
 from grader.intake.items import Item
+from grader.intake.notebook_names import names_nobody
+from grader.intake.uploads import Upload, lms_uploads
+from grader.lms.identity import Identity
 from grader.text import plain
 
 # What a student might hand in instead of a notebook. Other loose files are the instructor's own.
@@ -25,22 +27,12 @@ class Layout:
     uploads: list[Upload] = field(default_factory=list)
     ignored: list[Item] = field(default_factory=list)
 
-    def add_sources(self, sources: Sequence[Item], folder_names: Sequence[str]) -> None:
-        """`folder_names` holds the folder around each source, which names it when its own name does not."""
-        loose = []
-        for source, folder_name in zip(sources, folder_names, strict=True):
-            notebooks, is_one_of_many = source.notebooks(), len(sources) > 1
-            is_one_students = is_one_of_many and len(notebooks) == 1 and self._names_nobody(notebooks[0])
-            if source.children is None:
-                if is_one_students and folder_names.count(folder_name) == 1:
-                    self.uploads.append(Upload(Identity(folder_name), source))
-                else:
-                    loose.append(source)
-            elif is_one_students or lms_uploads([source]) or (is_one_of_many and source.is_repository):
-                loose.append(source)
-            else:
-                self._add_class(source.children, may_be_wrapped=True)
-        self._add_class(loose, are_all_wanted=True)
+    def add_download(self, download: Item) -> None:
+        self._add_class(download.children or [], may_be_wrapped=True)
+
+    def add_students(self, items: Sequence[Item]) -> None:
+        """Each is one student's, and was named by the instructor."""
+        self._add_class(items, are_all_wanted=True)
 
     def _add_class(self, items: Sequence[Item], *, may_be_wrapped: bool = False, are_all_wanted: bool = False) -> None:
         from_lms = lms_uploads(items)
@@ -85,7 +77,9 @@ class Layout:
         if len({upload.identity.student for upload in lms_uploads(children)}) > 1:
             return True
         if notebooks := [child for child in children if child.is_notebook]:
-            is_coursework = any(self._names_nobody(it) or it.stem.startswith(self.assignment[:5]) for it in notebooks)
+            is_coursework = any(
+                self._names_nobody(file) or file.stem.startswith(self.assignment[:5]) for file in notebooks
+            )
             return len(notebooks) >= _NOTEBOOKS_IN_A_SECTION and not is_coursework
         holding = [child for child in children if any(map(self._names_nobody, child.notebooks()))]
         return len(holding) >= _FOLDERS_IN_A_SECTION

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from grader.execution.filenames import file_name, name_key, original_name
 from grader.intake.data_formats import TABLES, lists_students
-from grader.intake.identity import is_named_like
+from grader.intake.notebook_names import is_named_like
 from grader.intake.shared_files import LARGEST_MB, files_below
 from grader.notebook import Notebook
 from grader.text import decoded
@@ -114,4 +114,5 @@ def _is_meant(name: str, code: str) -> bool:
         return bool(re.search(rf"\b(?:run|import)\b.*{re.escape(stem)}", code))
     if suffix in TABLES:
         return _has_word(stem, code) or any(call in code for call in _ASKS_FOR_ANY_FILE)
-    return bool(suffix) and stem + suffix in code
+    # A bare name such as "data" is also a common variable, so it counts only where a string ends in it.
+    return stem + suffix in code if suffix else bool(re.search(rf"""["'/\n]{re.escape(stem)}(?:["']|$)""", code, re.M))

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader import results
 from grader.errors import UsageError
 from grader.intake.data_formats import is_data, lists_students
-from grader.intake.identity import is_named_by_an_lms
+from grader.lms.names import is_named_by_an_lms
+from grader.output_names import GRADEBOOK, RESULTS, TERM_CSV
 
 LARGEST_MB = 200
 _DEEPEST_FOLDER = 8
@@ -87,4 +87,5 @@ def _walk(folder: Path, depth: int, closed: Collection[Path]) -> Iterator[Path]:
 
 
 def _holds_somebodys_work(folder: Path) -> bool:
-    return any(folder.glob("*.[iI][pP][yY][nN][bB]")) or os.path.exists(folder / results.FILE_NAME)
+    holds_results = any(os.path.exists(folder / name) for name in (GRADEBOOK, RESULTS, TERM_CSV))
+    return any(folder.glob("*.[iI][pP][yY][nN][bB]")) or holds_results

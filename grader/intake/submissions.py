@@ -1,4 +1,4 @@
-"""One student's files, and which of their notebooks is graded."""
+"""What one student handed in at one time, and which of its notebooks could be their answer."""
 
 import re
 from dataclasses import dataclass, field
@@ -6,12 +6,15 @@ from pathlib import Path
 
 from grader.errors import UnreadableError
 from grader.execution.filenames import name_key
-from grader.intake.identity import Identity, Upload, is_named_like
 from grader.intake.items import Item
 from grader.intake.notebook_file import read_notebook
-from grader.intake.own_files import without_class_lists
+from grader.intake.notebook_names import holds_the_name, is_named_for_another_week
+from grader.intake.uploads import Upload
+from grader.lms.identity import Identity
 from grader.notebook import Notebook
+from grader.text import listing
 
+MOST_NOTEBOOKS = 5
 _SHARE_LINK = re.compile(rb"(?:colab\.research|drive|docs)\.google\.com")
 _RUNS_A_NOTEBOOK = re.compile(r"""^\s*%run\s.*?([^\s/'"]+\.ipynb)""", re.M)
 _SMALL_FILE = 20_000
@@ -19,64 +22,52 @@ _FILES_NAMED = 5
 
 
 @dataclass(frozen=True)
-class Choice:
+class Candidate:
+    """A notebook, or what arrived in place of one."""
+
     file: Item
-    notebook: Notebook
-    others: list[Item]
-    reason: str
-    """Why this one of several: "readable", "name", "latest", "longest" or "same". Empty for the only one."""
+    notebook: Notebook | None = None
+    refusal: UnreadableError | None = None
+    is_named: bool = True
+    """False for a notebook that lies beside one with the assignment's name."""
 
 
 @dataclass
 class Submission:
     identity: Identity
     uploads: list[Upload] = field(default_factory=list)
-    """Empty for a student who is on the roster and handed in nothing."""
-    is_unlisted: bool = False
-    shares_its_id: bool = False
-    files_beside: dict[str, Path] = field(default_factory=dict)
-    """The neighbours of a notebook that is checked on its own."""
 
     @property
     def files(self) -> list[Item]:
         return [file for upload in self.uploads for file in upload.item.files()]
 
-    def files_with(self, choice: Choice) -> dict[str, Path]:
+    def files_with(self, notebook: Item) -> dict[str, Path]:
         """The other files, by their paths from the notebook's folder. The shallowest of two with one path wins."""
-        folder = choice.file.shown.rpartition("/")[0]
+        folder = notebook.shown.rpartition("/")[0]
         named = [(_path_from(folder, upload, file), file) for upload in self.uploads for file in upload.item.files()]
         named.sort(key=lambda pair: -pair[1].shown.count("/"))
-        handed_in = {name: file.path for name, file in named if file.path and file is not choice.file}
-        return without_class_lists(choice.notebook, self.files_beside) | handed_in
+        return {name: file.path for name, file in named if file.path and file is not notebook}
 
-    def choose(self, assignment: str) -> Choice:
-        """A readable one; then one with the assignment's name; then the latest upload; then the one with most code."""
-        ranked, refusals = [], []
-        for upload in self.uploads:
-            for file in upload.item.notebooks():
-                try:
-                    notebook = _read(file)
-                except UnreadableError as refusal:
-                    refusals.append((file, refusal))
-                    continue
-                stem = Item(_own_name(upload, file), "").stem
-                named = 2 * is_named_like(stem, assignment) or assignment.casefold() in stem.casefold()
-                ranked.append(((named, upload.number, len(notebook.code)), file, notebook))
-        if not ranked:
-            raise refusals[0][1] if refusals else self._what_arrived()
-        helpers = {name_key(name) for _, _, notebook in ranked for name in _RUNS_A_NOTEBOOK.findall(notebook.code)}
-        ranked = [it for it in ranked if it[0][0] or not name_key(it[1].name).endswith(tuple(helpers))] or ranked
-        ranked.sort(key=lambda candidate: candidate[0], reverse=True)
-        (rank, file, notebook), *rest = ranked
-        reason = ""
-        if refusals:
-            reason = "readable"
-        elif rest and all(other.code == notebook.code for _, _, other in rest):
-            reason = "same"
-        elif rest:
-            differing = (why for why, a, b in zip(("name", "latest"), rank, rest[0][0], strict=False) if a != b)
-            reason = next(differing, "longest")
-        return Choice(file, notebook, [other for _, other, _ in rest] + [other for other, _ in refusals], reason)
+    def candidates(self, assignment: str) -> list[Candidate]:
+        """Never empty. Those with the assignment's name come first, and then those with most code.
+
+        Copies, helpers that another notebook runs, and other weeks' notebooks are left out.
+        """
+        stems = {
+            file: Item(upload.own_name(file), "").stem for upload in self.uploads for file in upload.item.notebooks()
+        }
+        if not stems:
+            return [Candidate(self.uploads[0].item, refusal=self._what_arrived())]
+        named = {file for file, stem in stems.items() if holds_the_name(stem, assignment)}
+        this_weeks = [file for file in stems if not (named and is_named_for_another_week(stems[file], assignment))]
+        found = [_read(file, is_named=file in named or not named) for file in this_weeks or stems]
+        code = "\n".join(candidate.notebook.code for candidate in found if candidate.notebook)
+        helpers = tuple(name_key(name) for name in _RUNS_A_NOTEBOOK.findall(code))
+        answers = [one for one in found if one.file in named or not name_key(one.file.name).endswith(helpers)]
+        distinct: dict[str, Candidate] = {}
+        for candidate in sorted(answers or found, key=_rank):
+            distinct.setdefault(candidate.notebook.digest if candidate.notebook else candidate.file.shown, candidate)
+        return list(distinct.values())
 
     def _what_arrived(self) -> UnreadableError:
         files = self.files
@@ -84,7 +75,7 @@ class Submission:
             return refusal
         if not files:
             return UnreadableError("nothing")
-        names = ", ".join(file.name for file in files[:_FILES_NAMED]) + ", …" * (len(files) > _FILES_NAMED)
+        names = listing([file.name for file in files], _FILES_NAMED)
         suffixes = {file.suffix for file in files}
         if suffixes & {".pdf", ".py"}:
             return UnreadableError("only-pdf" if ".pdf" in suffixes else "only-script", names)
@@ -93,20 +84,23 @@ class Submission:
         return UnreadableError("only-link" if is_link else "no-notebook", names)
 
 
-def _own_name(upload: Upload, file: Item) -> str:
-    return upload.file_name if file is upload.item and upload.file_name else file.name
-
-
 def _path_from(folder: str, upload: Upload, file: Item) -> str:
     """An archive counts as unpacked where it lies. A file that an LMS renamed counts as beside the notebook."""
     if file is upload.item:
-        return _own_name(upload, file)
+        return upload.own_name(file)
     around = folder if file.shown.startswith(f"{folder}/") else upload.item.shown
     *folders, name = file.shown.removeprefix(f"{around}/").split("/")
-    return "/".join([*(it for it in folders if not it.casefold().endswith(".zip")), name])
+    return "/".join([*(part for part in folders if not part.casefold().endswith(".zip")), name])
 
 
-def _read(file: Item) -> Notebook:
+def _read(file: Item, *, is_named: bool) -> Candidate:
     if file.refusal or file.path is None:
-        raise file.refusal or UnreadableError("not-notebook")
-    return read_notebook(file.path)
+        return Candidate(file, refusal=file.refusal or UnreadableError("not-notebook"), is_named=is_named)
+    try:
+        return Candidate(file, read_notebook(file.path), is_named=is_named)
+    except UnreadableError as refusal:
+        return Candidate(file, refusal=refusal, is_named=is_named)
+
+
+def _rank(candidate: Candidate) -> tuple[bool, int]:
+    return not candidate.is_named, -len(candidate.notebook.code) if candidate.notebook else 1

@@ -1,76 +1,130 @@
-"""Results in the shapes that an LMS takes back."""
+"""Fills a copy of the LMS's grade sheet in."""
 
-import io
 import re
-import zipfile
-from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 
 from grader.errors import UsageError
-from grader.intake.identity import Identity
-from grader.lms.directory import Directory
+from grader.lms import feedback
+from grader.lms.directory import Directory, is_the_group
+from grader.lms.export import Export
+from grader.lms.identity import Identity
+from grader.lms.maximum import Maximum, maximum_for
 from grader.lms.roster import Roster
 from grader.results import ClassResults, Result
-from grader.text import plain, squeezed
+from grader.sheets import Number
+from grader.text import number_text, plain, squeezed
+from grader.words import Words
+
+Scaling = Callable[[Result, float, int], float]
+"""A result's score for a sheet's maximum, to so many decimals."""
 
 _GRADE_HEADERS = ("grade", "評定", "評点", "合計点")
-_MAXIMUM_HEADERS = ("maximumgrade", "最大評点")
 _CANVAS_ASSIGNMENT = re.compile(r".+ \(\d+\)")
+_MOODLE_OPTION = (
+    "If these students have grades or feedback files in Moodle already, tick this when you upload, or Moodle may skip "
+    'them: "Allow updating records that have been modified more recently in Moodle than in the spreadsheet" '
+    "(スプレッドシートより最近にMoodle内のレコードが修正されている場合、更新を許可します)."
+)
 
 
-@dataclass
-class Export:
-    content: bytes = b""
-    done: list[Result] = field(default_factory=list)
-    left_out: list[tuple[str, str]] = field(default_factory=list)
-    """Each student, and why."""
-
-
-def filled_sheet(results: ClassResults, roster: Roster, column_name: str | None) -> Export:
-    """Only grade cells change. Students are found by id, never by name."""
-    column = _grade_column(roster, column_name)
-    directory = Directory([Identity(it.student, ids=it.submission.ids) for it in results.students])
-    unplaced = {result.student: result for result in results.students}
-    export, changes = Export(), dict[tuple[int, int], float | str]()
-    found = {row: directory.by_id(listed) for row, listed in roster.students.items()}
-    for row, listed in roster.students.items():
-        match, who = found[row], f"{listed.student} {listed.name}".strip()
-        if match is None:
-            export.left_out.append((who, "not in the results"))
-            continue
-        result = results[match.student]
-        unplaced.pop(result.student, None)
-        if len({roster.students[at].student for at, other in found.items() if other is match}) > 1:
-            export.left_out.append((who, f"several rows fit {result.student}"))
-        elif result.excused and "canvas" in listed.ids:
+def filled_sheet(
+    results: ClassResults,
+    roster: Roster,
+    scale: Scaling,
+    *,
+    column_name: str | None = None,
+    out_of: float | None = None,
+    with_feedback: bool = True,
+) -> Export:
+    """Only grade and feedback cells change. Students are found by id, and Moodle's groups by their name."""
+    export, column = Export(), _grade_column(roster, column_name)
+    changes: dict[tuple[int, int], Number | str] = {}
+    maxima = set()
+    for row, result in _rows_to_fill(results, roster, export):
+        export.done.append(result)
+        if result.excused:
             changes[row, column] = "EX"
-            export.done.append(result)
-        elif why := _why_no_grade(result):
-            export.left_out.append((who, why))
-        else:
-            grade = round(
-                (result.score or 0) * (_maximum(roster, row, column) or result.max_score) / result.max_score, 2
-            )
-            changes[row, column] = int(grade) if grade.is_integer() else grade
-            export.done.append(result)
-    if len(unplaced) == len(results.students):
-        raise UsageError(
-            f"No student in {roster.sheet.name} has an id that is in the results. Grade with it as --roster."
-        )
-    export.left_out += [(student, "not in the sheet") for student in unplaced]
+            continue
+        maximum = maximum_for(roster, row, column, out_of)
+        maxima.add(maximum and maximum.points)
+        maximum = maximum or Maximum(result.max_score, "," if roster.sheet.delimiter == ";" else ".")
+        changes[row, column] = maximum.written(scale(result, maximum.points, maximum.decimals))
+        if with_feedback:
+            changes |= _feedback_cells(roster, row, result, Words(results.lang))
     export.content = roster.sheet.changed(changes)
+    export.advice += [
+        f"Grades are out of {number_text(points)}."
+        if points
+        else "The sheet states no maximum, so grades are the rubric's points. --out-of scales them."
+        for points in sorted(maxima, key=lambda points: points or 0)
+    ]
+    if any("moodle" in listed.ids for listed in roster.students.values()):
+        export.advice.append(_MOODLE_OPTION)
+        zeros = [roster.students[row] for (row, _), new in changes.items() if isinstance(new, Number) and not new.value]
+        if zeros:
+            names = ", ".join(map(_described, zeros))
+            export.advice.append(f"Moodle may drop a grade of 0. Check these, and enter them by hand if so: {names}")
     return export
 
 
-def _why_no_grade(result: Result) -> str | None:
+def _rows_to_fill(results: ClassResults, roster: Roster, export: Export) -> Iterator[tuple[int, Result]]:
+    """Everyone else goes into `export.left_out`."""
+    by_id = {result.student: result for result in results.students}
+    people = [Identity(result.student, result.name, result.submission.ids) for result in results.students]
+    directory = Directory(people)
+    groups = _groups_among(people, roster)
+    found = {row: groups.get(listed.group) or directory.by_id(listed) for row, listed in roster.students.items()}
+    if not any(found.values()):
+        raise UsageError(
+            f"No student in {roster.sheet.name} has an id that is in the results. Grade with it as --roster."
+        )
+    claimants = defaultdict(set)
+    for row, person in found.items():
+        claimants[person and person.student].add(roster.students[row].student)
+    for row, listed in roster.students.items():
+        if (person := found[row]) is None:
+            export.left_out.append((_described(listed), "not in the results"))
+        elif len(claimants[person.student]) > 1 and listed.group not in groups:
+            export.left_out.append((_described(listed), f"several rows fit {person.student}"))
+        elif why := _why_no_grade(by_id[person.student], listed):
+            export.left_out.append((_described(listed), why))
+        else:
+            yield row, by_id[person.student]
+    export.left_out += [(student, "not in the sheet") for student in by_id if student not in claimants]
+
+
+def _groups_among(people: list[Identity], roster: Roster) -> dict[str, Identity]:
+    """Graded without this sheet as the roster, a Moodle group is one entry in the results."""
+    members = {(listed.ids.get("moodle"), listed.name) for listed in roster.students.values()}
+    entries = [person for person in people if (person.ids.get("moodle"), person.name) not in members]
+    names = {listed.group for listed in roster.students.values() if listed.group}
+    fitting = {name: [entry for entry in entries if is_the_group(entry, name)] for name in names}
+    return {name: found[0] for name, found in fitting.items() if len(found) == 1}
+
+
+def _described(listed: Identity) -> str:
+    return f"{listed.student} {listed.name}".strip()
+
+
+def _why_no_grade(result: Result, listed: Identity) -> str | None:
     if result.excused:
-        return "excused"
+        return None if "canvas" in listed.ids else "excused"
     if result.status != "graded":
         return result.status
     if result.is_final:
         return None
     criteria = ", ".join(criterion.id for criterion in result.criteria if criterion.is_pending)
     return f"{result.pending:g} points are pending, in: {criteria}"
+
+
+def _feedback_cells(roster: Roster, row: int, result: Result, words: Words) -> dict[tuple[int, int], str]:
+    columns = [at for at, header in enumerate(roster.headers) if squeezed(header) in feedback.HEADERS]
+    if len(columns) != 1:
+        return {}
+    current = roster.sheet.cell(row, columns[0])
+    text = feedback.feedback_cell(current, result, words, is_html="moodle" in roster.students[row].ids)
+    return {} if text == current else {(row, columns[0]): text}
 
 
 def _grade_column(roster: Roster, name: str | None) -> int:
@@ -84,34 +138,3 @@ def _grade_column(roster: Roster, name: str | None) -> int:
         choices = ", ".join(repr(headers[at]) for at in assignments or range(len(headers)) if headers[at])
         raise UsageError(f"{roster.sheet.name}: say with --column which column takes the grades: {choices}.")
     return fitting[0]
-
-
-def _maximum(roster: Roster, row: int, column: int) -> float | None:
-    """What the LMS counts as full marks: Moodle has a column for it, and Canvas a row."""
-    rows = roster.sheet.rows
-    cells = [rows[row][at : at + 1] for at, header in enumerate(roster.headers) if squeezed(header) in _MAXIMUM_HEADERS]
-    cells += [it[column : column + 1] for it in rows if it and squeezed(it[0]) == "pointspossible"]
-    number = re.fullmatch(r"\d+(?:[.,]\d{1,2})?", plain(cells[0][0])) if cells and cells[0] else None
-    return float(number[0].replace(",", ".")) if number else None
-
-
-def reports_zip(results: ClassResults, folder: Path, *, for_moodle: bool) -> Export:
-    export, content = Export(), io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for result in results.students:
-            if result.report is None:
-                export.left_out.append((result.student, result.status))
-            elif for_moodle and not result.submission.moodle_folder:
-                export.left_out.append((result.student, "not from a Moodle download"))
-            else:
-                name = PurePosixPath(result.report).name
-                archive.write(
-                    folder / result.report, f"{result.submission.moodle_folder}/feedback.html" if for_moodle else name
-                )
-                export.done.append(result)
-    if for_moodle and not export.done:
-        raise UsageError(
-            "These results do not come from a Moodle download. `grader export reports` suits other systems."
-        )
-    export.content = content.getvalue()
-    return export

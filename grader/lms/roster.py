@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.errors import UsageError
-from grader.intake.identity import Identity
+from grader.lms.identity import Identity
 from grader.sheets import Sheet, read_sheets
 from grader.text import plain, squeezed
 
@@ -24,9 +24,16 @@ _HEADERS = {
     "given": "名 firstname givenname",
     "role": "ロール role",
     "time": "提出日時 最終更新日時提出 lastmodifiedsubmission submittedat submitted",
+    "status": "status ステータス",
+    "due": "duedate 終了日時 期限 提出期限",
+    "group": "group グループ team チーム 班",
     "section": "section",
     "number": "番号 出席番号 number no",
 }
+_NOT_ENOUGH_ALONE = {"family", "given", "role", "time", "status", "due", "group", "section"}
+_EXTENSION = re.compile(r"(?:extension granted|延長)[^:]*:\s*(.+?)(?= - |$)", re.I)
+# Read as Japanese, an accented letter and the letter after it become one kanji: Ren馥 for Renée.
+_WESTERN_READ_AS_JAPANESE = re.compile(r"[a-z][^\x00-\x7f\u3000（【]|[^\x00-\x7f\u3000][a-z]|\b[A-Z][\u7e00-\uf8ff]")
 _PARTICIPANT = re.compile(r"(?:Participant|参加者)\s*(\d+)")
 _STAFF = re.compile(r"教員|担当|管理|補助|teacher|instructor|assistant|^ta$", re.I)
 _NOT_A_STUDENT = {
@@ -60,7 +67,7 @@ def read_roster(path: Path, name: str = "") -> Roster:
         (bool({"id", "lms"} & columns.keys()), len(columns), -row, -position, sheet, columns)
         for position, sheet in enumerate(read_sheets(path, name))
         for row, cells in enumerate(sheet.rows[:_HEADER_ROWS])
-        if (columns := _columns(cells)).keys() - {"family", "given", "role", "time", "section"}
+        if (columns := _columns(cells)).keys() - _NOT_ENOUGH_ALONE
     ]
     if not candidates:
         raise UsageError(f"{name or path} has no header row with a student id, such as 学籍番号 or Student ID.")
@@ -68,12 +75,24 @@ def read_roster(path: Path, name: str = "") -> Roster:
     roster = Roster(sheet, -row, dict(_students(sheet, -row, columns)))
     if not roster.students:
         raise UsageError(f"{sheet.name} lists no students below its header.")
+    _refuse_garbled_names(roster)
     first_rows: dict[str, int] = {}
     for row, student in roster.students.items():
         first = first_rows.setdefault(student.student.casefold(), row)
         if squeezed(roster.students[first].name) != squeezed(student.name):
             raise UsageError(f"{sheet.name}: rows {first + 1} and {row + 1} give {student.student} to two students.")
     return roster
+
+
+def _refuse_garbled_names(roster: Roster) -> None:
+    """Under English headers, the same bytes can be Japanese or Western text."""
+    if roster.sheet.encoding == "cp932" and "".join(roster.headers).isascii():
+        for row, student in roster.students.items():
+            if _WESTERN_READ_AS_JAPANESE.search(student.name):
+                raise UsageError(
+                    f"{roster.sheet.name}: the name in row {row + 1} could be in the Windows-1252 encoding or in "
+                    "Shift_JIS. Save the file as CSV UTF-8 or as .xlsx."
+                )
 
 
 def _columns(cells: Sequence[str]) -> dict[str, int]:
@@ -87,13 +106,15 @@ def _columns(cells: Sequence[str]) -> dict[str, int]:
 
 def _students(sheet: Sheet, header_row: int, columns: dict[str, int]) -> Iterator[tuple[int, Identity]]:
     headers = sheet.rows[header_row]
-    is_canvas = "section" in columns and "student" in map(squeezed, headers)
+    is_canvas = "section" in columns and squeezed(headers[0]) in ("student", "lastname")
     id_columns = [kind for kind in ("id", "lms", "login", "number", "email", "name") if kind in columns]
     for row, cells in enumerate(sheet.rows[header_row + 1 :], header_row + 1):
         if cells and cells[0].strip() == "#end":
             return
         value = defaultdict(str, {kind: plain(cells[at]) for kind, at in columns.items() if at < len(cells)})
         if cells == headers or _STAFF.search(value["role"]) or _NOT_A_STUDENT & set(map(squeezed, value.values())):
+            continue
+        if is_canvas and squeezed(value["given"] + value["family"]) in _NOT_A_STUDENT:
             continue
         ids = {kind: value[kind] for kind in ("login", "email") if value[kind]}
         if participant := _PARTICIPANT.fullmatch(value["lms"]):
@@ -106,6 +127,16 @@ def _students(sheet: Sheet, header_row: int, columns: dict[str, int]) -> Iterato
         # A blank in the main column is filled only from another id, never from a row number or a name.
         student = value[id_columns[0]] or value["lms"] or value["login"]
         if squeezed(student) and not student.startswith("※"):
-            yield row, Identity(student, name, ids, is_certain=True, submitted_at=value["time"].strip("-") or None)
+            yield row, _with_submission(Identity(student, name, ids, is_certain=True), value)
         elif name and not is_canvas:
             raise UsageError(f"{sheet.name}: row {row + 1} ({name}) has no student id.")
+
+
+def _with_submission(student: Identity, value: dict[str, str]) -> Identity:
+    due_dates = [value["due"].strip("-"), *_EXTENSION.findall(value["status"])]
+    return replace(
+        student,
+        submitted_at=value["time"].strip("-") or None,
+        group=value["group"],
+        due_dates=tuple(date for date in due_dates if any(map(str.isdigit, date))),
+    )

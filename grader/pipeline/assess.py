@@ -4,38 +4,47 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from grader.analysis.budget import metered
-from grader.codes import DEDUCTIBLE
+from grader.codes import Trait, has_trait
 from grader.families.tree.model import TreeModel
 from grader.families.tree.run import Run
 from grader.notebook import Notebook
 from grader.observations import Observation, as_unchecked
 from grader.pipeline.running import Runner, out_of_order
 from grader.pipeline.summaries import metric_summaries, tree_summary
+from grader.records import Price
 from grader.rubric.custom_checks import Work, run_check
 from grader.rubric.loading import Rubric
-from grader.scoring.points import Tally, tally
-
-_UNAFFECTED_BY_ORDER = {"outputs-missing", "overfitting", "lecture-entropy", "lecture-gain", "lecture-tree"}
+from grader.scoring.pricing import priced, terms_of
+from grader.scoring.tally import Tally, tally
 
 
 @dataclass(frozen=True)
 class Assessment:
     run: Run
     model: TreeModel | None
+    priced: list[tuple[Observation, Price]]
     tally: Tally
+
+    @property
+    def observations(self) -> list[Observation]:
+        """Those that a report shows, before any decision."""
+        return [self.priced[position][0] for position in sorted(self.tally.charges)]
 
     @property
     def mistakes(self) -> int:
         """Counted without the rubric's points, so that changing those never calls for another run."""
-        found = [charge.observation for charge in self.tally.charges]
-        codes = [it.might_be if it.free else it.code for it in found]
-        codes += ["cell-error" for it in found if it.code == "ran-on-colab"]
-        return sum(code in DEDUCTIBLE - _UNAFFECTED_BY_ORDER for code in codes)
+        return sum(map(_another_order_could_mend, self.observations))
 
     @property
     def worth(self) -> tuple[float, float]:
         """Losing a point is worse than waiting for it."""
-        return self.tally.possible, self.tally.total
+        return self.tally.possible, self.tally.earned
+
+
+def _another_order_could_mend(observation: Observation) -> bool:
+    if observation.free and not observation.might_be:
+        return has_trait(observation.code, Trait.STOPS_A_CELL) and not has_trait(observation.code, Trait.CAN_COST)
+    return has_trait(observation.mistake, Trait.CAN_COST) and not has_trait(observation.mistake, Trait.IGNORES_ORDER)
 
 
 def assess(notebook: Notebook, files: Mapping[str, bytes], rubric: Rubric, runner: Runner) -> Assessment:
@@ -47,7 +56,7 @@ def assess(notebook: Notebook, files: Mapping[str, bytes], rubric: Rubric, runne
         return plain
     reordered = runner.analysed(saved.run, lambda run: _best(run, rubric, [out_of_order(plain.run, run)]))
     # The saved order explains what top to bottom left in doubt.
-    return reordered if reordered.tally.total >= plain.tally.total else plain
+    return reordered if reordered.tally.earned >= plain.tally.earned else plain
 
 
 def _best(run: Run, rubric: Rubric, also: Sequence[Observation] = ()) -> Assessment:
@@ -57,10 +66,11 @@ def _best(run: Run, rubric: Rubric, also: Sequence[Observation] = ()) -> Assessm
     for model in metered(candidates):
         observations = [*run.observations(model, rubric.task), *also]
         observations += _custom_observations(run, model, rubric, observations)
-        assessment = Assessment(run, model, tally(observations, rubric.file, is_blank=not run.notebook.code_cells))
+        pairs = priced(observations, rubric.file, is_blank=not run.notebook.code_cells)
+        assessment = Assessment(run, model, pairs, tally([price for _, price in pairs], terms_of(rubric.file)))
         if best is None or assessment.worth > best.worth:
             best = assessment
-        if not any(charge.points or charge.pending for charge in assessment.tally.charges):
+        if not any(charge.lost or charge.pending for charge in assessment.tally.charges.values()):
             break
     assert best
     return best
@@ -72,8 +82,11 @@ def _custom_observations(
     if not rubric.checks:
         return []
     work = Work(run.notebook, run.evidence, tree_summary(model, run) if model else None, metric_summaries(run))
-    applicable = {name: it for name, it in rubric.checks.items() if model or not rubric.file.criteria[name].needs_tree}
+    applicable = {
+        name: check for name, check in rubric.checks.items() if model or not rubric.file.criteria[name].needs_tree
+    }
     problems = list(filter(None, (run_check(name, check, work) for name, check in applicable.items())))
-    if run.is_abridged or any(it.might_be == "no-tree" for it in found):  # The checks saw only a part of the work.
+    if run.is_abridged or any(has_trait(observation.might_be, Trait.LEAVES_NO_MODEL) for observation in found):
+        # The checks saw only a part of the work.
         return [problem if problem.might_be else as_unchecked(problem) for problem in problems]
     return problems

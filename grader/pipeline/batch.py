@@ -1,136 +1,77 @@
-"""Grades a class, and writes the reports, the overview and the gradebook."""
+"""Gives every attempt in the gradebook a record. One that was made under the same conditions is kept."""
 
 import errno
-import re
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from grader import results
-from grader.analysis.notebook.traces import Traces, suspicious_pairs, traces
-from grader.execution.environment import COLAB_EXTRA
-from grader.execution.filenames import name_key
-from grader.intake.collect import Collected
-from grader.intake.shared_files import SharedFiles
-from grader.intake.submissions import Submission
+from grader.errors import UnreadableError
+from grader.execution.executors import CachingExecutor, Executor
+from grader.gradebook.contents import Attempt
+from grader.intake.notebook_file import parse_notebook
 from grader.pipeline.grading import Graded, Grader
-from grader.pipeline.output_folder import GRADES, OVERVIEW, REPORTS, OutputFolder
-from grader.pipeline.review import Review
-from grader.reporting.grade_tables import grades_csv
-from grader.reporting.overview import ClassTree, class_tree, overview_page
-from grader.reporting.report import report_page
-from grader.results import ClassResults, Result
-from grader.scoring.decisions import Decisions, same_student
-from grader.storage import write_whole
+from grader.pipeline.output_folder import OutputFolder
+from grader.storage import digest_of
 
 Progress = Callable[[int, int], None]
-"""Told how many students are done, and of how many."""
+"""Told how many notebooks are done, and of how many."""
 
-_UNSAFE_IN_A_FILE_NAME = re.compile(r'[\\/:*?"<>|\x00-\x1f]|^[. ]|[. ]$')
-_LONGEST_NAME = 60
+_OUT_OF_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 @dataclass(frozen=True)
-class _Kept:
-    """All that stays in memory of a student once their report is written."""
-
-    result: Result
-    traces: Traces | None = None
-    tree: ClassTree | None = None
-    missing_here: list[str] = field(default_factory=list)
-    missing_files: list[str] = field(default_factory=list)
-
-
 class Batch:
-    def __init__(self, grader: Grader, folder: OutputFolder, decisions: Decisions) -> None:
-        self._grader, self._folder, self._decisions = grader, folder, decisions
-        earlier = {result.student: result for result in folder.earlier.students} if folder.earlier else {}
-        self._review = Review(grader, decisions, earlier)
+    folder: OutputFolder
+    executor: Executor
+    conditions: str
+    """A digest of everything but the attempt that could change a record."""
+    force: bool
 
-    def run(self, collected: Collected, shared: SharedFiles, progress: Progress) -> ClassResults:
-        grader, folder = self._grader, self._folder
+    def without_a_record(self) -> list[list[Attempt]]:
+        """Gives the others theirs. Attempts that are graded alike come together."""
+        alike = defaultdict(list)
+        for attempt in (attempt for attempt in self.folder.book.attempts if not attempt.is_imported):
+            attempt.record = None if self.force else self.folder.store.find_record(self._record_key(attempt))
+            if attempt.record is None:
+                alike[self._record_key(attempt)].append(attempt)
+        return list(alike.values())
+
+    def grade(self, groups: list[list[Attempt]], grader: Grader, progress: Progress) -> None:
         _ = grader.references  # An unusable rubric stops the run here, before any student.
-        kept = self._grade_all(collected.submissions, progress)
-        pairs = suspicious_pairs({it.result.student: it.traces for it in kept if it.traces is not None})
-        everyone = ClassResults(
-            rubric=grader.rubric.file.name,
-            students=[it.result for it in kept],
-            copy_hints=[grader.words.copy_hint(pair) for pair in pairs],
-            notes=self._notes(kept, collected.ignored, shared),
-            data_files=list(shared.paths),
-            withheld_files=len(shared.withheld),
-        )
-        trees = {it.result.student: it.tree for it in kept if it.tree}
-        write_whole(folder.path / OVERVIEW, overview_page(everyone, trees, grader.rubric, grader.words))
-        write_whole(folder.path / GRADES, grades_csv(everyone, [it.id for it in grader.criteria()]))
-        write_whole(folder.path / results.FILE_NAME, everyone.model_dump_json(indent=1) + "\n")
-        folder.remove_stale_reports(everyone)
-        return everyone.with_reports_in(folder.path)
-
-    def _grade_all(self, submissions: Sequence[Submission], progress: Progress) -> list[_Kept]:
-        pool = ThreadPoolExecutor(self._grader.executor.parallelism)
+        pool = ThreadPoolExecutor(self.executor.parallelism)
         try:
-            futures = [
-                pool.submit(self._grade, *pair) for pair in zip(submissions, _report_names(submissions), strict=True)
-            ]
+            futures = [pool.submit(self._record, attempts, grader) for attempts in groups]
             progress(0, len(futures))
             for done, future in enumerate(as_completed(futures), 1):
                 future.result()
                 progress(done, len(futures))
-            return [future.result() for future in futures]
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
-            self._grader.executor.close()
+            self.executor.close()
             pool.shutdown()
 
-    def _grade(self, submission: Submission, report: str) -> _Kept:
+    def _record_key(self, attempt: Attempt) -> str:
+        """The file counts too: traces of copying lie in its metadata, which an attempt's key leaves out."""
+        return digest_of([attempt.key, attempt.notebook, self.conditions])
+
+    def _record(self, attempts: list[Attempt], grader: Grader) -> None:
         try:
-            return self._finish(submission, self._grader.grade(submission), report)
+            graded = self._graded(attempts[0], grader)
         except Exception as error:
-            out_of_space = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-            if out_of_space or self._grader.executor.is_closed:
+            if (isinstance(error, OSError) and error.errno in _OUT_OF_SPACE) or self.executor.is_closed:
                 raise
-            return self._finish(submission, self._grader.failed(submission, error), report)
+            graded = grader.failed(error)
+        key = self._record_key(attempts[0]) if graded.is_repeatable else None
+        number = self.folder.store.add_record(graded.record, graded.details, key)
+        for attempt in attempts:
+            attempt.record = number
 
-    def _finish(self, submission: Submission, graded: Graded, report: str) -> _Kept:
-        grader, result, assessment = self._grader, graded.result, graded.assessment
-        self._review.apply(submission, graded)
-        if result.status != "missing":
-            result.report = report
-            write_whole(self._folder.path / report, report_page(graded, grader.rubric, grader.words))
-        if assessment is None:
-            return _Kept(result)
-        found = [charge.observation for charge in assessment.tally.charges]
-        files = [str(it.details["name"]) for it in found if it.code in ("missing-data", "needs-network")]
-        missing = [str(it.details["name"]) for it in found if it.code == "missing-on-grader"]
-        tree = class_tree(assessment.model) if assessment.model else None
-        return _Kept(result, traces(assessment.run.notebook, grader.rubric.task), tree, missing, files)
-
-    def _notes(self, kept: Sequence[_Kept], ignored: list[str], shared: SharedFiles) -> list[str]:
-        say, students = self._grader.words.say, [it.result for it in kept]
-        notes = [say("note-ignored", count=len(ignored), files=ignored[:10])] if ignored else []
-        if missing := sorted({name for it in kept for name in it.missing_here}):
-            notes.append(say("note-missing-here", names=missing[:20]))
-        if set(missing) & set(COLAB_EXTRA):
-            notes.append(say("colab-extra"))
-        wanted = {name_key(name) for it in kept for name in it.missing_files}
-        if withheld := [name for name in shared.withheld if name_key(name) in wanted]:
-            notes.append(say("note-withheld", files=withheld[:10]))
-        typed = self._decisions.students
-        if strangers := [name for name in typed if not any(same_student(name, it.student) for it in students)]:
-            notes.append(say("note-unknown-decisions", students=strangers))
-        undated = [it for it in students if it.score is not None and it.submission.days_late is None]
-        if self._grader.rubric.file.deadline and undated:
-            notes.append(say("note-no-times", count=len(undated)))
-        return notes
-
-
-def _report_names(submissions: Sequence[Submission]) -> list[str]:
-    """Safe on every system, and distinct even where letter case is ignored."""
-    names: dict[str, str] = {}
-    for submission in submissions:
-        name = _UNSAFE_IN_A_FILE_NAME.sub("_", submission.identity.student[:_LONGEST_NAME])
-        while name.casefold() in names:
-            name += "+"
-        names[name.casefold()] = f"{REPORTS}/{name}.html"
-    return list(names.values())
+    def _graded(self, attempt: Attempt, grader: Grader) -> Graded:
+        if attempt.refusal or attempt.notebook is None:
+            return grader.refused(UnreadableError(*attempt.refusal or ["not-notebook"]))
+        notebook = parse_notebook(self.folder.store.file(attempt.notebook))
+        files = {name: self.folder.unpack(digest, f"own/{digest}") for name, digest in attempt.files.items()}
+        return grader.grade(
+            notebook, files, CachingExecutor(self.executor, self.folder.evidence_of(attempt), force=self.force)
+        )

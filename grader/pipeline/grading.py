@@ -1,115 +1,107 @@
-"""Grades one submission. The batch, the self-check and CI all come through here."""
+"""Grades one notebook into a record. The class, the self-check and CI all come through here."""
 
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
+from grader.analysis.metrics.performance import performances
+from grader.analysis.notebook.excerpts import excerpt
+from grader.analysis.notebook.shown_cells import shown_cells
+from grader.analysis.notebook.traces import traces
+from grader.codes import Trait, has_trait
 from grader.errors import UnreadableError
 from grader.execution.executors import Executor
 from grader.execution.job import Limits
 from grader.families.tree.references import Reference, compare
+from grader.families.tree.view import tree_view
 from grader.intake.own_files import offered_files
-from grader.intake.submissions import Choice, Submission
 from grader.notebook import Notebook
-from grader.observations import Observation, unreadable, unsure
+from grader.observations import unreadable, unsure
 from grader.pipeline.assess import Assessment, assess
 from grader.pipeline.running import Runner
 from grader.pipeline.solutions import load_references
 from grader.pipeline.summaries import metric_summaries, tree_summary
-from grader.results import CriterionScore, Handed, Result, Status
+from grader.records import Answer, Record, Terms
 from grader.rubric.loading import Rubric
-from grader.scoring.points import Charge, Tally
-from grader.words import Words
+from grader.scoring.pricing import terms_of
+from grader.scoring.recording import record_without_score, recorded
+from grader.views import Details
 
 _log = logging.getLogger("grader")
+_LONGEST_ERROR = 500
 
 
 @dataclass(frozen=True)
 class Graded:
-    """A result, with what its report and the class overview need besides."""
-
-    result: Result
-    choice: Choice | None = None
-    assessment: Assessment | None = None
-    reference: Reference | None = None
+    record: Record
+    details: Details
+    is_repeatable: bool = True
+    """Grading it again under the same conditions would give the same."""
 
 
 @dataclass(frozen=True)
 class Grader:
     rubric: Rubric
-    executor: Executor
     limits: Limits
     shared_files: Mapping[str, bytes]
-    words: Words
     solutions_executor: Executor
 
     @cached_property
     def references(self) -> Sequence[Reference]:
         return load_references(self.rubric, self.shared_files, self.solutions_executor)
 
-    def grade(self, submission: Submission) -> Graded:
-        if not submission.uploads:
-            return self._without_score(submission, "missing", Observation("not-submitted"))
-        try:
-            choice = submission.choose(self.rubric.assignment)
-        except UnreadableError as error:
-            return self._without_score(submission, "unreadable", unreadable(error))
-        files = offered_files(choice.notebook, self.shared_files, submission.files_with(choice))
-        assessment = assess(choice.notebook, files, self.rubric, Runner(self.executor, self.limits, self.rubric.task))
-        return self._scored(submission, choice, assessment)
+    @cached_property
+    def terms(self) -> Terms:
+        return terms_of(self.rubric.file)
 
-    def failed(self, submission: Submission, error: Exception) -> Graded:
-        """The grader's own failure gives no score at all, never a zero."""
-        _log.debug("grading %r failed", submission.identity.student, exc_info=error)
-        graded = self._without_score(submission, "error", unsure("grader-error"))
-        graded.result.notices.append(self.words.notice("error", True, error=f"{type(error).__name__}: {error}"[:500]))
-        return graded
-
-    def criteria(self, tally: Tally | None = None) -> list[CriterionScore]:
-        return [
-            CriterionScore(
-                id=name,
-                title=self.words.of(criterion.title),
-                description=self.words.of(criterion.description),
-                max_points=criterion.points,
-                automatic=tally.points.get(name) if tally else None,
-                pending=tally.pending(name) if tally and not criterion.manual else criterion.points,
-            )
-            for name, criterion in self.rubric.file.criteria.items()
-            if criterion.points
-        ]
-
-    def _scored(self, submission: Submission, choice: Choice, assessment: Assessment) -> Graded:
-        run, model, tally = assessment.run, assessment.model, assessment.tally
+    def grade(
+        self, notebook: Notebook, own_files: Mapping[str, Path], executor: Executor, *, shows_reference: bool = True
+    ) -> Graded:
+        files = offered_files(notebook, self.shared_files, own_files)
+        assessment = assess(notebook, files, self.rubric, Runner(executor, self.limits, self.rubric.task))
+        run, model = assessment.run, assessment.model
         verdict, reference = compare(model, self.references) if model else (None, None)
-        result = self._result(submission, "graded", tally.charges, choice.notebook)
-        result.criteria, result.automatic_score = self.criteria(tally), tally.total
-        result.add_up()
-        result.tree, result.metrics = tree_summary(model, run, verdict) if model else None, metric_summaries(run)
-        result.submission.file, result.submission.version = choice.file.shown, choice.notebook.digest
-        result.submission.other_notebooks = [other.shown for other in choice.others]
-        return Graded(result, choice, assessment, reference)
-
-    def _without_score(self, submission: Submission, status: Status, why: Observation) -> Graded:
-        result = self._result(submission, status, [Charge(why)], None)
-        result.submission.file = submission.uploads[0].item.shown if submission.uploads else None
-        return Graded(result)
-
-    def _result(
-        self, submission: Submission, status: Status, charges: Sequence[Charge], notebook: Notebook | None
-    ) -> Result:
-        identity = submission.identity
-        findings = [self.words.charged(it, notebook) for it in charges]
-        return Result(
-            student=identity.student,
-            name=identity.name,
-            status=status,
-            max_score=self.rubric.file.max_score,
-            pass_mark=self.rubric.file.pass_mark.of(self.rubric.file.max_score),
-            needs_review=any(finding.needs_review for finding in findings),
-            findings=findings,
-            submission=Handed(
-                ids=identity.ids, moodle_folder=identity.moodle_folder, submitted_at=identity.submitted_at
-            ),
+        details, answer = _details(assessment, reference if shows_reference else None), None
+        if model and details.tree and details.tree.yours:
+            answer = Answer(group=f"{model.signature} {model.is_valid_for_task}", picture=details.tree.yours)
+        record = Record(
+            status="graded",
+            terms=self.terms,
+            findings=[recorded(found, price, excerpt(found, notebook)) for found, price in assessment.priced],
+            tree=tree_summary(model, run, verdict) if model else None,
+            metrics=metric_summaries(run),
+            answer=answer,
+            traces=traces(notebook, self.rubric.task),
+            lacking_files=_names_lacking(assessment, Trait.LACKS_A_FILE),
+            lacking_packages=_names_lacking(assessment, Trait.LACKS_A_PACKAGE),
         )
+        # An instructor's own check may depend on anything, and the other two on how busy the machine was.
+        is_repeatable = not (self.rubric.checks or run.is_abridged or run.evidence.notes("busy-machine"))
+        return Graded(record, details, is_repeatable)
+
+    def refused(self, refusal: UnreadableError) -> Graded:
+        return Graded(record_without_score(self.terms, "unreadable", unreadable(refusal)), Details())
+
+    def failed(self, error: Exception) -> Graded:
+        """The grader's own failure gives no score at all, never a zero."""
+        _log.debug("grading failed", exc_info=error)
+        described = f"{type(error).__name__}: {error}"[:_LONGEST_ERROR]
+        record = record_without_score(self.terms, "error", unsure("grader-error"), described)
+        return Graded(record, Details(), is_repeatable=False)
+
+
+def _details(assessment: Assessment, reference: Reference | None) -> Details:
+    run, model = assessment.run, assessment.model
+    theirs = reference.metrics if reference else {}
+    return Details(
+        tree=tree_view(model, reference, len(run.task_trees)) if model else None,
+        performances=performances(model, run.evaluations, run.measurements, theirs) if model else [],
+        lecture=run.lecture_steps if any(step.cell for step in run.lecture_steps) else [],
+        cells=shown_cells(run.notebook, run.evidence),
+    )
+
+
+def _names_lacking(assessment: Assessment, trait: Trait) -> list[str]:
+    return [str(found.details["name"]) for found in assessment.observations if has_trait(found.code, trait)]

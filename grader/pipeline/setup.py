@@ -10,10 +10,9 @@ import platformdirs
 from grader.errors import UsageError
 from grader.execution.executors import CachingExecutor, Executor
 from grader.execution.job import Limits
-from grader.intake.shared_files import SharedFiles, find_shared_files
+from grader.intake.shared_files import read_shared_files
 from grader.pipeline.grading import Grader
 from grader.rubric.loading import Rubric
-from grader.words import Words
 
 
 def with_overrides(limits: Limits, overrides: Mapping[str, float] | None) -> Limits:
@@ -24,16 +23,9 @@ def with_overrides(limits: Limits, overrides: Mapping[str, float] | None) -> Lim
     return dataclasses.replace(limits, **changes)
 
 
-def build_grader(
-    rubric: Rubric, executor: Executor, lang: str, limits: Mapping[str, float] | None, shared: SharedFiles | None = None
-) -> Grader:
-    """Students' evidence is kept only where `executor` keeps it. The solutions' is kept for the next check."""
-    files = (shared or find_shared_files(rubric.data_files)).read()
-    for_solutions = executor
-    if isinstance(executor, CachingExecutor):
-        for_solutions = executor.for_solutions()
-    else:
-        with contextlib.suppress(OSError):
-            folder = platformdirs.user_cache_path("grader", ensure_exists=True) / "solutions"
-            for_solutions = CachingExecutor(executor, folder).for_solutions()
-    return Grader(rubric, executor, with_overrides(rubric.file.limits, limits), files, Words(lang), for_solutions)
+def build_grader(rubric: Rubric, executor: Executor, limits: Mapping[str, float] | None) -> Grader:
+    """For a single notebook. The solutions' evidence is kept for the next check."""
+    with contextlib.suppress(OSError):
+        folder = platformdirs.user_cache_path("grader", ensure_exists=True) / "solutions"
+        executor = CachingExecutor(executor, folder, keeps_failures=False)
+    return Grader(rubric, with_overrides(rubric.file.limits, limits), read_shared_files(rubric.data_files), executor)

@@ -2,56 +2,96 @@
 
 import tempfile
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from grader.analysis.budget import metered
+from grader.analysis.notebook.excerpts import excerpt
 from grader.codes import Trait, has_trait
-from grader.errors import UsageError
+from grader.errors import UnreadableError, UsageError
+from grader.execution.executors import Executor
 from grader.families.tree.run import Run
-from grader.intake.identity import Identity, Upload
-from grader.intake.own_files import files_beside, files_in
+from grader.intake.own_files import files_beside, files_in, without_class_lists
 from grader.intake.scanner import Scanner
-from grader.intake.submissions import Submission
+from grader.intake.submissions import MOST_NOTEBOOKS, Candidate, Submission
+from grader.intake.uploads import Upload
+from grader.lms.identity import Identity
 from grader.notebook import Notebook
 from grader.observations import Observation, unsure
 from grader.pipeline.grading import Graded, Grader
 from grader.pipeline.running import Runner, out_of_order
 from grader.pipeline.summaries import metric_summaries, tree_summary
-from grader.results import Inspection, Result
+from grader.records import Record
+from grader.results import Inspection, Result, SubmissionSummary
+from grader.scoring.attempts import Contender, counted
+from grader.scoring.decide import Circumstances, decide
+from grader.scoring.decisions import Decision
+from grader.scoring.recording import recorded
+from grader.scoring.settling import as_finding
+from grader.views import Details
 from grader.words import Words
 
 
-def check_path(path: Path, grader: Grader, *, for_student: bool, own_folder: Path | None = None) -> Result:
-    """`own_folder` holds the notebook's data files, where they are not beside it."""
-    if not path.exists():
-        raise UsageError(f"{path} does not exist.")
-    with tempfile.TemporaryDirectory(prefix="grader-") as workspace:
-        item = Scanner(Path(workspace)).scan(path)
-        submission = Submission(Identity(item.stem), [Upload(Identity(item.stem), item)])
-        if own_folder:
-            submission.files_beside = files_in(own_folder)
-        elif item.is_notebook:
-            submission.files_beside = files_beside(path.resolve(), grader.rubric.assignment)
-        return _check(submission, grader, for_student=for_student)
+@dataclass(frozen=True)
+class Checker:
+    grader: Grader
+    executor: Executor
+    words: Words
+    for_student: bool
 
+    def check(self, path: Path, own_folder: Path | None = None) -> Result:
+        """`own_folder` holds the notebook's data files, where they are not beside it."""
+        if not path.exists():
+            raise UsageError(f"{path} does not exist.")
+        assignment = self.grader.rubric.assignment
+        with tempfile.TemporaryDirectory(prefix="grader-") as workspace:
+            item = Scanner(Path(workspace)).scan(path)
+            submission = Submission(Identity(item.stem), [Upload(Identity(item.stem), item)])
+            beside = files_in(own_folder) if own_folder else {}
+            if item.is_notebook and not own_folder:
+                beside = files_beside(path.resolve(), assignment)
+            candidates = submission.candidates(assignment)[:MOST_NOTEBOOKS]
+            graded = [self._grade(candidate, beside, submission.files_with(candidate.file)) for candidate in candidates]
+        contenders = [
+            Contender(self._result(submission, candidate, outcome.record), is_named=candidate.is_named)
+            for candidate, outcome in zip(candidates, graded, strict=True)
+        ]
+        result = counted(contenders, "latest")
+        details = next(one.details for one, attempt in zip(graded, result.attempts, strict=True) if attempt.counts)
+        return result.with_report(lambda: self._report(result, details))
 
-def _check(submission: Submission, grader: Grader, *, for_student: bool) -> Result:
-    try:
-        graded = grader.grade(submission)
-    except UsageError:
-        raise
-    except Exception as error:
-        graded = grader.failed(submission, error)
-    if for_student and not grader.rubric.file.feedback.show_reference_in_self_check:
-        graded = replace(graded, reference=None)
-    return graded.result.with_report(lambda: _report(graded, grader))
+    def _grade(self, candidate: Candidate, beside: dict[str, Path], handed_in: dict[str, Path]) -> Graded:
+        if candidate.notebook is None:
+            return self.grader.refused(candidate.refusal or UnreadableError("not-notebook"))
+        shows_reference = not self.for_student or self.grader.rubric.file.feedback.show_reference_in_self_check
+        try:
+            files = without_class_lists(candidate.notebook, beside) | handed_in
+            return self.grader.grade(candidate.notebook, files, self.executor, shows_reference=shows_reference)
+        except UsageError:
+            raise
+        except Exception as error:
+            return self.grader.failed(error)
 
+    def _result(self, submission: Submission, candidate: Candidate, record: Record) -> Result:
+        summary = SubmissionSummary(
+            file=candidate.file.shown,
+            version=candidate.notebook.digest if candidate.notebook else None,
+            other_notebooks=[
+                file.shown for file in submission.files if file.is_notebook and file is not candidate.file
+            ],
+        )
+        result = decide(
+            record, Decision(), None, Circumstances(submission.identity.student, self.words, submission=summary)
+        )
+        # The other notices tell the instructor what to decide.
+        result.notices = [notice for notice in result.notices if record.error]
+        result.needs_review = any(finding.needs_review for finding in result.findings)
+        return result
 
-def _report(graded: Graded, grader: Grader) -> str:
-    from grader.reporting.report import report_page  # Brings in nbconvert, which a plain check does not need.
+    def _report(self, result: Result, details: Details) -> str:
+        from grader.reporting.report import report_page  # Brings in nbconvert, which a plain check does not need.
 
-    return report_page(graded, grader.rubric, grader.words)
+        return report_page(result, details, self.words.of(self.grader.rubric.file.title), self.words)
 
 
 def inspect(notebook: Notebook, files: Mapping[str, bytes], runner: Runner, words: Words) -> Inspection:
@@ -68,10 +108,10 @@ def _inspection(run: Run, reordering: list[Observation], words: Words) -> Inspec
     return Inspection(
         trees=[tree_summary(model, run) for model in metered(run.trees)],
         metrics=metric_summaries(run),
-        findings=[words.finding(observation, run.notebook) for observation in found],
+        findings=[as_finding(recorded(one, line=excerpt(one, run.notebook)), words.lang) for one in found],
     )
 
 
 def _troubles(run: Run) -> tuple[bool, int]:
     has_tree = any(fit.tree for fit in run.evidence.fits)
-    return not has_tree, sum(has_trait(it.code, Trait.STOPS_A_CELL) for it in run.incidents.observations)
+    return not has_tree, sum(has_trait(found.code, Trait.STOPS_A_CELL) for found in run.incidents.observations)

@@ -50,6 +50,6 @@ def load_references(rubric: Rubric, files: Mapping[str, bytes], executor: Execut
     for path, solution in assess_solutions(rubric, files, executor).items():
         if solution.model is None or not solution.model.is_valid_for_task:
             raise UsageError(f"{rubric.path}: references: {path.name} has no correct tree. `grader validate` says why.")
-        if not any(charge.observation.code == "wrong-settings" for charge in solution.tally.charges):
+        if not any(observation.code == "wrong-settings" for observation in solution.observations):
             references.append(summarise(solution.model, solution.run.evaluations))
     return references

@@ -19,7 +19,7 @@ def tree_summary(model: TreeModel, run: Run, verdict: Verdict | None = None) -> 
         leaves=model.leaf_count,
         estimator=model.fit.estimator,
         settings=model.tree.settings.model_dump(exclude_defaults=True),
-        attributes=[it.name for it in model.match.attributes] if model.match else model.table.names or [],
+        attributes=[attribute.name for attribute in model.match.attributes] if model.match else model.table.names or [],
         drawn=bool(drawings_of(model, run.evidence)),
         training_accuracy=model.training_accuracy,
         held_out_accuracy=held_out_accuracy(model, run.evaluations),
@@ -30,14 +30,14 @@ def tree_summary(model: TreeModel, run: Run, verdict: Verdict | None = None) -> 
 def metric_summaries(run: Run) -> list[Metric]:
     return [
         Metric(
-            name=it.name,
-            reported=it.reported,
-            expected=it.expected,
-            correct=_CORRECT.get(it.diagnosis, False),
-            cell=it.cell,
-            tree_cell=it.evaluation.model.fit.cell,
-            rows=it.evaluation.scope,
-            detail=it.detail,
+            name=measurement.name,
+            reported=measurement.reported,
+            expected=measurement.expected,
+            correct=_CORRECT.get(measurement.diagnosis, False),
+            cell=measurement.cell,
+            tree_cell=measurement.evaluation.model.fit.cell,
+            rows=measurement.evaluation.scope,
+            detail=measurement.detail,
         )
-        for it in run.measurements
+        for measurement in run.measurements
     ]

@@ -5,7 +5,8 @@ from xml.etree import ElementTree
 
 from grader.reporting.terminal import finding_lines, points_text, score_text, standing
 from grader.results import CriterionScore, Result
-from grader.words import LOG_COMMAND, Words, one_line
+from grader.text import LOG_COMMAND, one_line
+from grader.words import Words
 
 _NOT_IN_XML = re.compile("[^\t\n\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
@@ -16,15 +17,17 @@ def criterion_feedback(result: Result, criterion: CriterionScore, words: Words) 
     """Why a criterion lacks points. One that lacks them for want of a tree gets that finding."""
     if criterion.awaits_marking:
         return f"{criterion.title}: {words.say('criteria.pending')}"
-    costly = [it for it in result.findings if it.points or it.pending]
-    findings = result.with_causes([it for it in costly if it.criterion == criterion.id] or costly[:1])
+    costly = [finding for finding in result.findings if finding.points or finding.pending]
+    findings = result.with_causes([finding for finding in costly if finding.criterion == criterion.id] or costly[:1])
     score = points_text(criterion.points, criterion.pending, criterion.max_points, words)
-    return "\n".join([f"{criterion.title}: {score}", *(line for it in findings for line in finding_lines(it, words))])
+    return "\n".join(
+        [f"{criterion.title}: {score}", *(line for finding in findings for line in finding_lines(finding, words))]
+    )
 
 
 def criterion_outcome(result: Result, criterion: CriterionScore) -> str | None:
     """None for full points. Points in doubt fail the test only where the notebook does not pass without them."""
-    if round(criterion.points + criterion.pending, 2) < criterion.max_points:
+    if criterion.has_lost_points:
         return "failure"
     if criterion.is_in_doubt and not result.passed:
         return "failure"
@@ -38,7 +41,9 @@ def ungraded_feedback(result: Result, words: Words) -> str:
 
 def junit_xml(result: Result, words: Words) -> str:
     """One test case per criterion."""
-    cases = [(it.id, criterion_outcome(result, it), criterion_feedback(result, it, words)) for it in result.criteria]
+    cases = [
+        (part.id, criterion_outcome(result, part), criterion_feedback(result, part, words)) for part in result.criteria
+    ]
     cases = cases or [("notebook", "error", ungraded_feedback(result, words))]
     outcomes, student = [outcome for _, outcome, _ in cases], _NOT_IN_XML.sub(" ", result.student)
     totals = {"tests": len(cases), "skipped": outcomes.count("skipped")}

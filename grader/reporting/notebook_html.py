@@ -4,8 +4,7 @@ import base64
 import itertools
 import re
 import threading
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from urllib.parse import unquote
 
@@ -18,21 +17,17 @@ from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
-from grader.evidence import Output
-from grader.families.tree.run import Run
-from grader.notebook import Cell
 from grader.reporting.pages import TEMPLATES
+from grader.views import ShownCell, ShownOutput
 from grader.words import Words
 
 _LONGEST_CODE = 50_000
 _LONGEST_PROSE = 10_000
 _LONGEST_TEXT = 6_000
-_LONGEST_HTML = 200_000
 _EMBEDDED_IMAGE = re.compile(r"data:image/(?:png|jpeg|gif);base64,")
 _PASTED_PICTURE = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=]+")
 _ATTACHMENT = re.compile(r"attachment:([^)\"'>\n]*[^)\"'>\s])")
 _ATTRIBUTES = {"img": {"src", "alt"}, "td": {"colspan", "rowspan"}, "th": {"colspan", "rowspan"}}
-_SHOWN_FIRST = ("image/png", "image/jpeg", "image/svg+xml", "text/html", "text/markdown", "text/plain")
 _lock = threading.Lock()
 
 
@@ -86,43 +81,28 @@ def _exporter() -> TemplateExporter:
     )
 
 
-def notebook_html(run: Run, notes: Mapping[int, Markup], words: Words) -> Markup:
+def notebook_html(shown: Sequence[ShownCell], notes: Mapping[int, Markup], words: Words) -> Markup:
     """`notes` go below their cells."""
-    outputs: dict[int, list[Output]] = defaultdict(list)
-    for output in run.evidence.outputs:
-        if output.kind == "clear":
-            outputs[output.cell].clear()
-        elif output.data:
-            outputs[output.cell].append(output)
     cells = []
-    for cell in run.notebook.cells:
+    for cell in shown:
         label = words.say("cell", number=cell.number)
-        shown = [_output(output, words) for output in outputs[cell.number] if not _is_a_drawings_boxes(output)]
+        outputs = [_output(output, words) for output in cell.outputs]
         metadata = {"number": cell.number, "label": label, "note": str(notes.get(cell.number, ""))}
         source = _with_pictures(cell) if cell.kind == "markdown" else _shortened(cell.source, _LONGEST_CODE, words)
-        cells.append({"cell_type": cell.kind, "source": source, "metadata": metadata, "outputs": shown})
+        cells.append({"cell_type": cell.kind, "source": source, "metadata": metadata, "outputs": outputs})
     notebook: NotebookNode = from_dict({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
     with _lock:
         return Markup(_exporter().from_notebook_node(notebook, {"figure": words.say("notebook.figure")})[0])
 
 
-def _with_pictures(cell: Cell) -> str:
+def _with_pictures(cell: ShownCell) -> str:
     """Each attached picture is embedded where it is first used."""
     unused = dict(cell.pictures)
     return _ATTACHMENT.sub(lambda found: unused.pop(unquote(found[1]), found[0]), cell.source)
 
 
-def _is_a_drawings_boxes(output: Output) -> bool:
-    """The list that `plot_tree` returns only repeats the picture."""
-    return output.kind == "result" and output.data.get("text/plain", "").startswith("[Text(")
-
-
-def _output(output: Output, words: Words) -> dict[str, object]:
-    fitting = (
-        it for it in _SHOWN_FIRST if it in output.data and (it != "text/html" or len(output.data[it]) < _LONGEST_HTML)
-    )
-    mime = next(fitting, "text/plain")
-    content = output.data.get(mime, "")
+def _output(output: ShownOutput, words: Words) -> dict[str, object]:
+    mime, content = output.mime, output.content
     if mime == "image/svg+xml":
         content = base64.b64encode(content.encode()).decode()  # Shown as an image, an SVG runs no script.
     elif mime == "text/plain":

@@ -1,12 +1,15 @@
 """The templates. Everything put into an HTML one is escaped unless it is `Markup`."""
 
+import base64
+import hashlib
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import jinja2
+from markupsafe import Markup
 
-from grader.text import number_text
+from grader.text import number_text, value_text
 from grader.words import Words
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -24,8 +27,18 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
     )
     environment.filters["number"] = number_text
+    environment.filters["value"] = value_text
     return environment
 
 
 def render(template: str, words: Words, /, **values: Any) -> str:
     return _environment().get_template(template).render(say=words.say, of=words.of, lang=words.lang, **values)
+
+
+def table_script() -> dict[str, str]:
+    """The script that sorts and searches a table, and the hash by which the page's policy lets it run."""
+    script = (TEMPLATES / "table.js").read_text("utf-8")
+    return {
+        "script": Markup(script),
+        "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    }

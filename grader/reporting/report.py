@@ -1,42 +1,43 @@
 """One student's report."""
 
 from collections import defaultdict
-from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
 from grader.reporting.notebook_html import notebook_html
 from grader.reporting.pages import render
-from grader.reporting.performance_section import performances
 from grader.reporting.terminal import score_text
-from grader.reporting.tree_section import tree_section
-from grader.rubric.loading import Rubric
-from grader.text import value_text
+from grader.reporting.tree_drawing import question_text, tree_svg
+from grader.results import Result
+from grader.scoring.figures import criteria_total
+from grader.views import Details, TreePicture
 from grader.words import Words
 
-if TYPE_CHECKING:
-    from grader.pipeline.grading import Graded
 
-
-def report_page(graded: "Graded", rubric: Rubric, words: Words) -> str:
-    result, assessment = graded.result, graded.assessment
-    sections: dict[str, Any] = dict.fromkeys(("tree", "performances", "lecture", "notebook", "tree_count"))
-    if assessment:
-        run, by_cell = assessment.run, defaultdict(list)
-        for finding in result.findings:
-            by_cell[finding.cell].append(finding)
-        notes = {cell: Markup(render("cell_notes.html.j2", words, findings=it)) for cell, it in by_cell.items() if cell}
-        sections["notebook"] = notebook_html(run, notes, words)
-        sections["lecture"] = run.lecture_steps if any(step.cell for step in run.lecture_steps) else None
-        if model := assessment.model:
-            sections["tree"] = tree_section(model, graded.reference, words)
-            sections["performances"] = performances(model, run, graded.reference, words)
-            sections["tree_count"] = len(run.task_trees)
-    # Where the instructor has given a criterion its full points, there is nothing left to fix in it.
-    restored = {it.id for it in result.criteria if it.manual == it.max_points}
+def report_page(result: Result, details: Details, title: str, words: Words) -> str:
+    by_cell = defaultdict(list)
+    for finding in result.findings:
+        by_cell[finding.cell].append(finding)
+    notes = {
+        cell: Markup(render("cell_notes.html.j2", words, findings=found)) for cell, found in by_cell.items() if cell
+    }
+    differences = details.tree.differences if details.tree else []
+    marks = {difference.rows: number for number, difference in enumerate(differences, 1)}
     return render(
-        "report.html.j2", words, result=result, title=words.of(rubric.file.title), value_text=value_text,
+        "report.html.j2",
+        words,
+        result=result,
+        details=details,
+        title=title,
         score_text=score_text(result, words),
-        to_fix=[it for it in result.findings if it.points and it.criterion not in restored],
-        chosen_file=graded.choice.file.name if graded.choice and graded.choice.others else None, **sections,
-    )  # fmt: skip
+        criteria_total=criteria_total(result),
+        notebook=None if details.cells is None else notebook_html(details.cells, notes, words),
+        imported=Markup(details.imported_html),  # It was made safe when it was first written.
+        tree_svg=lambda picture: tree_svg(picture, words, marks),
+        question_text=lambda question: question_text(question, words),
+        settings_text=lambda picture: _settings_text(picture, words),
+    )
+
+
+def _settings_text(picture: TreePicture, words: Words) -> str:
+    return ", ".join(f"{name}={value!r}" for name, value in picture.settings.items()) or words.say("tree.defaults")

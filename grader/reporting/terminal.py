@@ -1,11 +1,11 @@
 """Results as plain text."""
 
-import statistics
 from collections.abc import Iterator
 
 from grader.results import ClassResults, Finding, Inspection, Result
-from grader.text import number_text, value_text
-from grader.words import Words, one_line
+from grader.scoring import figures
+from grader.text import listing, number_text, one_line, value_text
+from grader.words import Words
 
 _MOST_NAMED = 20
 _UNGRADED = ("missing", "unreadable", "error")
@@ -17,19 +17,26 @@ def score_text(result: Result, words: Words) -> str:
     return points_text(result.score, result.pending, result.max_score, words)
 
 
+def grade_text(result: Result, words: Words) -> str:
+    """For the instructor: the score, or why there is none."""
+    if result.excused or result.score is None:
+        return words.say("status-excused" if result.excused else f"status-{result.status}")
+    return score_text(result, words)
+
+
 def points_text(earned: float, pending: float, most: float, words: Words) -> str:
-    figures = {"score": number_text(earned), "max": number_text(most)}
+    numbers = {"score": number_text(earned), "max": number_text(most)}
     return (
-        words.say("score-pending", pending=number_text(pending), **figures)
+        words.say("score-pending", pending=number_text(pending), **numbers)
         if pending
-        else words.say("score-line", **figures)
+        else words.say("score-line", **numbers)
     )
 
 
 def standing(result: Result, words: Words) -> str:
     if result.score is None:
         return ""
-    mark, gap = number_text(result.mark_to_reach), result.mark_to_reach - result.score
+    mark, gap = number_text(result.mark_to_reach or 0), figures.short_of_passing(result)
     if result.passed:
         sentences = [words.say("check-passed", mark=mark)]
     else:
@@ -50,12 +57,16 @@ def finding_lines(finding: Finding, words: Words) -> list[str]:
 
 def check_text(result: Result, words: Words) -> str:
     lines = list(filter(None, [score_text(result, words), standing(result, words)]))
-    costly = [it for it in result.findings if it.points or result.score is None]
-    pending = [it for it in result.findings if it.pending]
+    if result.submission.other_notebooks and result.submission.file:
+        lines.append(words.say("graded-file", file=result.submission.file))
+    costly = [finding for finding in result.findings if finding.points or result.score is None]
+    pending = [finding for finding in result.findings if finding.pending]
     if not costly and not result.needs_review:
         lines.append(words.say("full-marks" if result.findings and result.is_final else "all-correct"))
     sections = {"fix-first": result.with_causes(costly), "not-checked": result.with_causes(pending)}
-    sections["remarks"] = [it for it in result.findings if not any(it in shown for shown in sections.values())]
+    sections["remarks"] = [
+        finding for finding in result.findings if not any(finding in shown for shown in sections.values())
+    ]
     for heading, findings in sections.items():
         lines += ["", words.say(heading)] if findings else []
         for finding in findings:
@@ -67,13 +78,18 @@ def inspection_text(inspection: Inspection, words: Words) -> str:
     lines = [f"Trees ({len(inspection.trees)})"]
     for tree in inspection.trees:
         settings = ", ".join(f"{name}={value!r}" for name, value in tree.settings.items())
-        shape = f"{tree.rows} rows, depth {tree.depth}, {tree.leaves} leaves" + ", drawn" * tree.drawn
+        shape = f"{tree.rows} rows, depth {tree.depth}, {tree.leaves} leaves" + (", drawn" if tree.drawn else "")
         lines.append(f"  cell {tree.cell}: {tree.estimator}({settings}): {shape}")
     lines.append(f"Metrics ({len(inspection.metrics)})")
-    for it in inspection.metrics:
-        name, verdict = f"{it.name} {it.detail}".strip(), {True: "right", False: "WRONG", None: "unsure"}[it.correct]
-        figures = f"{value_text(it.reported)}, recomputed {value_text(it.expected)}"
-        lines.append(f"  cell {it.cell}: {name} {figures}: {verdict} (tree of cell {it.tree_cell}, {it.rows} rows)")
+    for metric in inspection.metrics:
+        name, verdict = (
+            f"{metric.name} {metric.detail}".strip(),
+            {True: "right", False: "WRONG", None: "unsure"}[metric.correct],
+        )
+        values = f"{value_text(metric.reported)}, recomputed {value_text(metric.expected)}"
+        lines.append(
+            f"  cell {metric.cell}: {name} {values}: {verdict} (tree of cell {metric.tree_cell}, {metric.rows} rows)"
+        )
     lines.append(f"Findings ({len(inspection.findings)})")
     for finding in inspection.findings:
         lines += _bulleted(finding_lines(finding, words))
@@ -82,19 +98,25 @@ def inspection_text(inspection: Inspection, words: Words) -> str:
 
 def class_summary(results: ClassResults, words: Words) -> Iterator[str]:
     students = results.students
-    scores = results.final_scores
-    graded = sum(it.score is not None for it in students)
-    label = words.say("overview.final-mean" if any(it.pending for it in students) else "overview.mean")
-    mean = f" ({label}: {statistics.fmean(scores):.1f})" if scores else ""
-    yield f"{words.say('overview.graded')}: {graded} / {len(students)}{mean}"
-    groups = {f"status-{status}": [it for it in students if it.status == status] for status in _UNGRADED}
+    graded = sum(result.score is not None for result in students)
+    label = words.say("overview.final-mean" if results.held_back else "overview.mean")
+    mean = figures.mean(results.final_scores)
+    yield words.say("news-assignment", title=results.title, rubric=results.rubric)
+    yield from results.news
+    yield f"{words.say('overview.graded')}: {graded} / {len(students)}" + (
+        "" if mean is None else f" ({label}: {mean:.1f})"
+    )
+    expected = [result for result in students if not result.excused]
+    groups = {f"status-{status}": [result for result in expected if result.status == status] for status in _UNGRADED}
     for code in ("unidentified", "unlisted", "changed"):
-        groups[f"notice-{code}.label"] = [it for it in students if any(notice.code == code for notice in it.notices)]
+        groups[f"notice-{code}.label"] = [
+            result for result in students if any(notice.code == code for notice in result.notices)
+        ]
     groups["status-pending"] = results.held_back
-    groups["queue"] = [it for it in students if it.needs_review]
+    groups["queue"] = [result for result in students if result.needs_review]
     for title, group in groups.items():
         if group:
-            names = ", ".join(it.student for it in group[:_MOST_NAMED]) + ", …" * (len(group) > _MOST_NAMED)
+            names = listing([result.student for result in group], _MOST_NAMED)
             yield one_line(f"{words.say(title)} ({len(group)}): {names}")
     yield from results.notes
     yield one_line(f"{words.say('data-offered')} {', '.join(results.data_files)}")

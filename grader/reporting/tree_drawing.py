@@ -1,13 +1,13 @@
 """Draws a tree as SVG, narrow enough for a phone."""
 
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from markupsafe import Markup
 
-from grader.families.tree.outline import Outline, Question
 from grader.reporting.pages import render
+from grader.views import Outline, Question, TreePicture
 from grader.words import Words
 
 _FONT, _LINE, _PADDING = 12, 15, 7
@@ -55,8 +55,9 @@ def question_text(question: Question | None, words: Words) -> str:
     return f"{words.of(question.subject)}: {' / '.join(branches(question, words))}" if question else ""
 
 
-def tree_svg(root: Outline, classes: Sequence[str], words: Words, marks: Mapping[str, int] | None = None) -> Markup:
+def tree_svg(picture: TreePicture, words: Words, marks: Mapping[str, int] | None = None) -> Markup:
     """`marks` numbers the nodes that differ from another tree, by their rows."""
+    classes = [words.of(label) for label in picture.classes]
 
     def box(node: Outline, branch: str) -> _Box:
         counts = [f"{_short(name)} {count}" for name, count in zip(classes, node.counts, strict=False)]
@@ -69,7 +70,7 @@ def tree_svg(root: Outline, classes: Sequence[str], words: Words, marks: Mapping
             [box(child, answer) for child, answer in zip(node.children, answers, strict=True)],
         )  # fmt: skip
 
-    top = box(root, "")
+    top = box(picture.outline, "")
     height = _LINE * (len(top.lines) + 1) + 2 * _PADDING
     extents = _arrange(top)
     left, right = min(low for low, _ in extents), max(high for _, high in extents)
@@ -91,8 +92,8 @@ def _arrange(box: _Box) -> list[tuple[float, float]]:
         edges = [
             edge + shift
             for side, shift in ((left, -offset), (right, offset))
-            for it in side[level : level + 1]
-            for edge in it
+            for extent in side[level : level + 1]
+            for edge in extent
         ]
         extents.append((min(edges), max(edges)))
     return extents
@@ -105,7 +106,7 @@ def _place(box: _Box, parent_x: float, y: float, level_height: float) -> None:
 
 
 def _text_width(text: str) -> float:
-    return round(_FONT * sum(1 if unicodedata.east_asian_width(it) in "WFA" else 0.58 for it in text))
+    return round(_FONT * sum(1 if unicodedata.east_asian_width(letter) in "WFA" else 0.58 for letter in text))
 
 
 def _short(text: str) -> str:

@@ -11,7 +11,7 @@ from grader.evidence import Evidence
 from grader.notebook import Notebook
 from grader.observations import Observation, unchecked
 from grader.results import Metric, TreeSummary
-from grader.rubric.schema import in_every_language
+from grader.rubric.schema import as_text
 from grader.text import Text
 
 _FOLDERS = re.compile(r"""(?:[A-Za-z]:)?(?:[/\\]+[^/\\'"]+)+[/\\]+""")
@@ -54,7 +54,7 @@ def run_check(criterion: str, check: Check, work: Work) -> Observation | None:
     try:
         if (problem := check(work)) is None:
             return None
-        message, hint = in_every_language(problem.message), in_every_language(problem.hint)
+        message, hint = as_text(problem.message), as_text(problem.hint)
         cell = work.notebook.cell(problem.cell).number if problem.cell else None
     except Exception as error:  # A broken check must not cost a student anything.
         return unchecked("check-failed", "custom-check", criterion=criterion, error=_FOLDERS.sub("", repr(error)))

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from grader.analysis.data.dataset import Attribute, Dataset, Floats, Named
-from grader.rubric.schema import ColumnTable, DataTable, ValueTable, in_every_language
+from grader.rubric.schema import ColumnTable, DataTable, ValueTable
 from grader.sheets import read_sheets
-from grader.text import number_text, plain
+from grader.text import in_every_language, number_text, plain
 from grader.toml_files import one_of
 
 MOST_LEVELS = 20

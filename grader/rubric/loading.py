@@ -54,7 +54,7 @@ def load_rubric(
 ) -> Rubric:
     """`data` is offered to notebooks, and searched for a table that the rubric names but does not hold."""
     path = find_rubric(name_or_path)
-    file = validated(RubricFile, read_with_bases(path), path)
+    file = read_rubric_file(path)
     datasets, tables, data_files = {}, {}, []
     for key in _DATA_TABLES:
         if table := getattr(file, key):
@@ -74,6 +74,11 @@ def load_rubric(
         if criterion.check
     }
     return Rubric(path, file, task, tables, data_files, list(data), checks)
+
+
+def read_rubric_file(path: Path) -> RubricFile:
+    """Only its keys, without the files that they name."""
+    return validated(RubricFile, read_with_bases(path), path)
 
 
 def find_rubric(name_or_path: str | PathLike[str] | None, folder: Path = Path()) -> Path:

@@ -35,7 +35,8 @@ def _amount(value: object) -> Amount:
     raise ValueError('write points (5), a share ("50%") or "all"')
 
 
-def in_every_language(value: object) -> Text:
+def as_text(value: object) -> Text:
+    """A string, or a table by language. A language that is left out gets the first one's words."""
     if isinstance(value, str):
         return dict.fromkeys(LANGUAGES, value)
     if isinstance(value, dict) and value and all(isinstance(text, str) for text in value.values()):
@@ -61,7 +62,7 @@ def _with_time_of_day(value: object) -> object:
 
 
 AmountValue = Annotated[Amount, PlainValidator(_amount)]
-Wording = Annotated[Text, PlainValidator(in_every_language)]
+Wording = Annotated[Text, PlainValidator(as_text)]
 Moment = Annotated[datetime, BeforeValidator(_with_time_of_day)]
 Code = Annotated[str, AfterValidator(lambda code: one_of(code, DEDUCTIBLE, "a finding that can cost points"))]
 MetricName = Annotated[str, AfterValidator(lambda name: one_of(name, METRIC_NAMES, "a metric"))]
@@ -94,7 +95,7 @@ class Requires(TomlTable):
 
 class Criterion(TomlTable):
     title: Wording
-    description: Wording = in_every_language("")
+    description: Wording = as_text("")
     points: Annotated[float, Field(ge=0, strict=True)]
     deduct: dict[Code, AmountValue] = {}
     needs_tree: bool = False
@@ -108,11 +109,16 @@ class Criterion(TomlTable):
         return self
 
 
-class Deadline(TomlTable):
+class DeadlineTable(TomlTable):
     at: Moment
     timezone: ZoneInfo
     penalty: AmountValue = Amount(0)
     per_day: bool = False
+    max_penalty: AmountValue | None = None
+
+
+class Attempts(TomlTable):
+    counts: Literal["latest", "best"] = "latest"
 
 
 class Feedback(TomlTable):
@@ -123,7 +129,7 @@ class Feedback(TomlTable):
 
 class RubricFile(TomlTable):
     format: Literal[1]
-    name: Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
+    name: Annotated[str, Field(min_length=1)]
     title: Wording
     notebook: str
     pass_mark: AmountValue = Amount(80, is_percent=True)
@@ -133,7 +139,8 @@ class RubricFile(TomlTable):
     requires: Requires = Requires()
     criteria: Annotated[dict[str, Criterion], Field(min_length=1)]
     feedback: Feedback = Feedback()
-    deadline: Deadline | None = None
+    deadline: DeadlineTable | None = None
+    attempts: Attempts = Attempts()
     limits: Limits = Limits()
 
     @property

@@ -1,49 +1,59 @@
-"""The instructor's own decisions. Grading reads this file and never changes it."""
+"""The instructor's decisions: the keys of decisions.toml, and what each was made about."""
 
-import contextlib
 import hashlib
-from pathlib import Path
+import re
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field, StringConstraints
 
-from grader.errors import UsageError
-from grader.rubric.schema import Moment, RubricFile
+from grader.codes import CODES
+from grader.records import RecordedFinding
+from grader.rubric.schema import Moment
 from grader.text import plain
-from grader.toml_files import TomlTable, one_of, read_toml, validated
+from grader.toml_files import TomlTable, one_of
+from grader.views import Stored
 
-DECISIONS = "decisions.toml"
-_STARTER = """\
-# Your decisions. Grading reads this file and never changes it. Edit it, then run `grader grade` again.
-format = 1
+_FINDING = re.compile(r"(?P<code>[^:@]*)(?::(?P<subject>.+?))?(?:@(?P<cell>\d+))?")
 
-# [students."A123"]
-# points = {{ {criterion} = 0 }}    # replaces the automatic points of: {criteria}
-# comment = "Shown to the student."
-# reviewed = true    # settles pending points, as the "needs a look" list says, and takes the student off it
-# excused = true
-# extension = 2027-01-15T23:59:00    # this student's own deadline
-"""
+
+def _names_a_finding(typed: str) -> str:
+    parts = _FINDING.fullmatch(plain(typed))
+    one_of(parts["code"] if parts else typed, CODES, "a finding code")
+    return plain(typed)
+
 
 PointsByCriterion = dict[str, Annotated[float, Field(ge=0, strict=True)]]
 
 
+class Adjustment(TomlTable):
+    points: Annotated[float, Field(strict=True)]
+    reason: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+
+
 class Decision(TomlTable):
+    # Stored digests depend on the order of these keys, so new ones go last.
     points: PointsByCriterion = {}
     comment: str = ""
     reviewed: bool = False
     excused: bool = False
     extension: Moment | None = None
     notebook: str = ""
-    """The version of the notebook that the decision is about, as the overview shows it."""
+    """The version of the notebook that the decision is about."""
+    note: str = ""
+    adjustment: Adjustment | None = None
+    waive_late_penalty: bool = False
+    overrule: list[Annotated[str, AfterValidator(_names_a_finding)]] = []
+    attempt: Annotated[int, Field(ge=1, strict=True)] | None = None
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(self.model_dump_json(exclude_defaults=True).encode()).hexdigest()[:12]
+        """A private note is left out: writing one does not renew a decision."""
+        content = self.model_dump_json(exclude_defaults=True, exclude={"note"})
+        return hashlib.sha256(content.encode()).hexdigest()[:12]
 
     @property
     def judges_the_notebook(self) -> bool:
-        return bool(self.points or self.comment or self.reviewed)
+        return bool(self.points or self.comment or self.reviewed or self.adjustment or self.overrule or self.attempt)
 
 
 class Everyone(TomlTable):
@@ -55,34 +65,28 @@ class Decisions(TomlTable):
     everyone: Everyone = Everyone()
     students: dict[str, Decision] = {}
 
-    def about(self, student: str) -> Decision:
-        return next((it for name, it in self.students.items() if same_student(name, student)), Decision())
+
+class Binding(Stored):
+    """What the instructor had before them when they last wrote or edited a decision."""
+
+    digest: str
+    version: str | None
+    """Of the notebook that the decision is about."""
+    doubts: list[str]
+    """The codes of that notebook's findings that needed a look."""
+    losses: list[str] = []
+    """The codes of those that cost points."""
+    notices: list[str] = []
+    known_versions: list[str | None] = []
+    """Of every attempt that had arrived."""
 
 
-def same_student(typed: str, student: str) -> bool:
-    return plain(typed).casefold() == plain(student).casefold()
-
-
-def decisions_in(folder: Path, rubric: RubricFile) -> Decisions:
-    """The output folder's own file, which starts as a commented example."""
-    with contextlib.suppress(FileExistsError), (folder / DECISIONS).open("x", encoding="utf-8") as file:
-        file.write(_STARTER.format(criterion=next(iter(rubric.criteria)), criteria=", ".join(rubric.criteria)))
-    return read_decisions(folder / DECISIONS, rubric)
-
-
-def read_decisions(path: Path, rubric: RubricFile) -> Decisions:
-    decisions = validated(Decisions, read_toml(path), path)
-    given = {"everyone": decisions.everyone.points}
-    given |= {f"students.{student}": decision.points for student, decision in decisions.students.items()}
-    for table, points in given.items():
-        for name, value in points.items():
-            try:
-                most = rubric.criteria[one_of(name, rubric.criteria, "a criterion")].points
-                if value > most:
-                    raise ValueError(f"the criterion has only {most:g} points")
-            except ValueError as error:
-                raise UsageError(f"{path}: {table}.points.{name}: {error}") from None
-    for student, decision in decisions.students.items():
-        if decisions.about(student) is not decision:
-            raise UsageError(f"{path}: students.{student}: this student has two tables.")
-    return decisions
+def is_named_by(typed: str, finding: RecordedFinding) -> bool:
+    """Whether `code`, `code@cell`, `code:subject` or `code:subject@cell` fits the finding."""
+    parts = _FINDING.fullmatch(typed)
+    return (
+        parts is not None
+        and parts["code"] == finding.code
+        and parts["subject"] in (None, plain(finding.subject))
+        and parts["cell"] in (None, str(finding.cell))
+    )

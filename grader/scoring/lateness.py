@@ -1,36 +1,76 @@
-"""Whether a submission was late, from what the LMS recorded. File times are never used."""
+"""Whether an attempt was late, and what that costs. Only what an LMS recorded is used, never a file's time."""
 
 import math
-import re
+from dataclasses import dataclass
 from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
-from dateutil import parser
-
-from grader.intake.identity import Identity
-from grader.rubric.schema import Deadline
-
-
-def days_late(identity: Identity, deadline: Deadline, extension: datetime | None) -> int | None:
-    """Each day begun counts. None when nothing says when it was handed in."""
-    if submitted := _moment(identity.submitted_at or ""):
-        moments = (it.replace(tzinfo=it.tzinfo or deadline.timezone) for it in (submitted, extension or deadline.at))
-        submitted, due = moments
-        # A deadline of 23:59 lasts to the end of that minute.
-        return max(0, math.ceil((submitted.replace(second=0, microsecond=0) - due) / timedelta(days=1)))
-    if identity.late is None or (identity.late and extension):
-        return None
-    return int(identity.late)
+from grader.results import Lateness
+from grader.views import Stored
 
 
-def penalty(days: int, deadline: Deadline, max_score: float) -> float:
-    return deadline.penalty.of(max_score) * (days if deadline.per_day else min(days, 1))
+class Deadline(Stored):
+    """A rubric's deadline, with its amounts in points."""
+
+    at: datetime
+    timezone: str
+    penalty: float
+    per_day: bool = False
+    max_penalty: float | None = None
+
+    def local(self, moment: datetime) -> datetime:
+        zone = ZoneInfo(self.timezone)
+        return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
 
 
-def _moment(text: str) -> datetime | None:
-    """Only a date that cannot be misread: the year first, or the month in words."""
-    text = re.sub(r"(\d{4})年\s*(\d+)月\s*(\d+)日\s*(?:\(.*?\))?", r"\1-\2-\3 ", text)
-    is_clear = re.match(r"\d{4}[-/]", text) or re.search(r"[A-Za-z]{3,}.*\d{4}", text)
-    try:
-        return parser.parse(text) if is_clear and ":" in text else None
-    except (ValueError, OverflowError):
-        return None
+@dataclass(frozen=True)
+class Timing:
+    """What an LMS says of when one attempt was handed in."""
+
+    text: str | None = None
+    """The time as the LMS wrote it."""
+    moment: datetime | None = None
+    """None where the text could be misread."""
+    is_marked_late: bool | None = None
+    is_only_a_bound: bool = False
+    """The attempt came then or earlier. That can show it was on time, but not that it was late."""
+    extensions: tuple[datetime | None, ...] = ()
+    """The student's own due dates in the LMS. None stands for one that could be misread."""
+
+
+def due_date(timing: Timing, deadline: Deadline, extension: datetime | None) -> datetime:
+    """The instructor's own extension. Without one, the latest of the rubric's date and the LMS's."""
+    dates = [extension] if extension else [deadline.at, *filter(None, timing.extensions)]
+    return max(map(deadline.local, dates))
+
+
+def days_late(timing: Timing, deadline: Deadline, extension: datetime | None) -> int | None:
+    """Each day begun counts. None where it is not known."""
+    if timing.moment is None:
+        if timing.is_marked_late is None or (timing.is_marked_late and extension):
+            return None
+        return int(timing.is_marked_late)
+    # A deadline of 23:59 lasts to the end of that minute.
+    handed_in = deadline.local(timing.moment).replace(second=0, microsecond=0)
+    days = max(0, math.ceil((handed_in - due_date(timing, deadline, extension)) / timedelta(days=1)))
+    is_in_doubt = timing.is_only_a_bound or (None in timing.extensions and not extension)
+    return None if days and is_in_doubt else days
+
+
+def penalty(days: int, deadline: Deadline) -> float:
+    uncapped = _uncapped_penalty(days, deadline)
+    return uncapped if deadline.max_penalty is None else min(uncapped, deadline.max_penalty)
+
+
+def _uncapped_penalty(days: int, deadline: Deadline) -> float:
+    return deadline.penalty * (days if deadline.per_day else min(days, 1))
+
+
+def explained(days: int, timing: Timing, deadline: Deadline, extension: datetime | None) -> Lateness:
+    style = "%Y-%m-%d %H:%M %Z"
+    return Lateness(
+        days=days,
+        deadline=due_date(timing, deadline, extension).strftime(style),
+        handed_in=deadline.local(timing.moment).strftime(style) if timing.moment else None,
+        is_capped=penalty(days, deadline) < _uncapped_penalty(days, deadline),
+    )

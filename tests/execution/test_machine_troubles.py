@@ -115,6 +115,6 @@ def test_a_timeout_in_company_is_tried_again_alone(monkeypatch, saved_error, out
 )
 def test_what_is_cached(tmp_path, first, is_a_solution, second):
     outcomes = iter([first, FINE])
-    cache = CachingExecutor(SimpleNamespace(parallelism=1, identity="", run=lambda job: next(outcomes)), tmp_path)
-    cache = cache.for_solutions() if is_a_solution else cache
+    inner = SimpleNamespace(parallelism=1, identity="", run=lambda job: next(outcomes))
+    cache = CachingExecutor(inner, tmp_path, keeps_failures=not is_a_solution)
     assert [cache.run(Job([])), cache.run(Job([]))] == [first, second]

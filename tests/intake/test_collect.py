@@ -1,36 +1,64 @@
 """Nobody is dropped or merged silently."""
 
+import contextlib
 import unicodedata
+from dataclasses import dataclass
 
 import pytest
 
-from grader.errors import UnreadableError, UsageError
+from grader.errors import UsageError
+from grader.gradebook.contents import Book, Student
+from grader.gradebook.store import Store
 from grader.intake import scanner
-from grader.intake.collect import collect
 from grader.intake.scanner import Scanner
 from grader.lms.roster import read_roster
+from grader.pipeline.receiving import take_in
 from tests.files import make_tree, zip_bytes
 from tests.notebooks import as_bytes
 
 NB, LONGER = as_bytes(["x = 1"]), as_bytes(["x = 1", "y = 2"])
 
 
+@dataclass
+class Found:
+    student: Student
+    attempts: list
+
+    @property
+    def files(self):
+        return [attempt.file.rpartition("/")[2] for attempt in self.attempts]
+
+
 @pytest.fixture
 def gather(tmp_path):
-    def submissions(files, pattern=None, roster=None, sources=("",)):
+    """Each call is one more run on the same gradebook."""
+    book = Book()
+    (tmp_path / "work").mkdir()
+
+    def students(files, pattern=None, roster=None, sources=("",)):
         root = make_tree(tmp_path / "class", files)
-        listed = roster and read_roster(make_tree(tmp_path, {"roster.csv": roster}) / "roster.csv")
-        (tmp_path / "work").mkdir(exist_ok=True)
-        found = collect([root / it for it in sources], Scanner(tmp_path / "work"), "chapter11", pattern, listed)
-        return {submission.identity.student: submission for submission in found.submissions}
+        if roster:
+            path = make_tree(tmp_path, {"roster.csv": roster}) / "roster.csv"
+            book.options.roster = list(read_roster(path).students.values())
+        book.runs, book.options.id_pattern = book.runs + 1, pattern
+        take_in([root / name for name in sources], Scanner(tmp_path / "work"), "chapter11", book, store)
+        return {
+            student.identity.student: Found(
+                student, [one for part in book.hand_ins_of(student) for one in part.attempts]
+            )
+            for student in book.students
+        }
 
-    return submissions
+    with contextlib.closing(Store(tmp_path / "store")) as store:
+        yield students
 
 
-def why_unreadable(submission):
-    with pytest.raises(UnreadableError) as raised:
-        submission.choose("chapter11")
-    return raised.value.reason
+def why_unreadable(found):
+    return found.attempts[-1].refusal[0]
+
+
+def counts(students):
+    return {name: len(found.attempts) for name, found in students.items()}
 
 
 LAYOUTS = {
@@ -60,6 +88,15 @@ LAYOUTS = {
         ["山田花子_LATE_41_907_w-1.ipynb", "山田花子_41_900_w.ipynb", "anon_x9Q_908_w.ipynb"],
         ["41", "anon_x9Q"],
     ),
+    "canvas-underscores": (["van_dyke_41_900_my_work.ipynb", "o_neil_LATE_42_901_w.ipynb"], ["41", "42"]),
+    "moodle-default-group": (
+        ["Team A_3_assignsubmission_file/w.ipynb", "Default group_assignsubmission_file/w.ipynb"],
+        ["3", "Default group"],
+    ),
+    "another-weeks-output": (
+        ["a1.ipynb", "b2/w.ipynb", "out/gradebook.sqlite", "out/reports/a1.html", "out/my.pdf"],
+        ["a1", "b2"],
+    ),
     "not-canvas": (["taro_2026_12_w.ipynb", "hana_2026_12_w.ipynb"], ["hana_2026_12_w", "taro_2026_12_w"]),
     "manaba": (["A123@u456/w.ipynb", "A124@u457/w.ipynb"], ["A123", "A124"]),
     "manaba-flat": (["A123@u456@w.ipynb", "A124@u457@課題.ipynb"], ["A123", "A124"]),
@@ -74,13 +111,13 @@ def test_layouts(gather, layout, zipped):
     files = dict.fromkeys(names, NB)
     found = gather({"all.zip": zip_bytes(files)}, sources=["all.zip"]) if zipped else gather(files)
     assert list(found) == students
-    assert all(submission.choose("chapter11").notebook.code == "x = 1" for submission in found.values())
+    assert not any(attempt.refusal for one in found.values() for attempt in one.attempts)
 
 
 def test_a_zip_per_student_inside_a_zip(gather):
     inner = {"a1.zip": zip_bytes({"w/chapter11.ipynb": NB, "w/old.ipynb": NB}), "b2.zip": b"broken"}
     found = gather({"all.zip": zip_bytes(inner)}, sources=["all.zip"])
-    assert found["a1"].choose("chapter11").file.name == "chapter11.ipynb"
+    assert found["a1"].files == ["chapter11.ipynb"]
     assert why_unreadable(found["b2"]) == "archive-broken"
 
 
@@ -127,30 +164,85 @@ def test_archives_past_the_limit_are_refused(gather, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("files", "chosen", "reason"),
+    ("files", "attempts"),
     [
-        ({"a1/draft.ipynb": LONGER, "a1/chapter11 (1).ipynb": NB}, "chapter11 (1).ipynb", "name"),
-        ({"a1/x.ipynb": NB, "a1/y.ipynb": LONGER}, "y.ipynb", "longest"),
-        ({"a1/chapter11.ipynb": b"{", "a1/y.ipynb": NB}, "y.ipynb", "readable"),
-        ({"a_1_10_chapter11.ipynb": LONGER, "a_1_11_chapter11-1.ipynb": NB}, "a_1_11_chapter11-1.ipynb", "latest"),
+        ({"draft.ipynb": LONGER, "chapter11 (1).ipynb": NB}, ["chapter11 (1).ipynb", "draft.ipynb"]),
+        ({"x.ipynb": NB, "y.ipynb": LONGER}, ["y.ipynb", "x.ipynb"]),
+        ({"chapter11.ipynb": b"{", "y.ipynb": NB}, ["chapter11.ipynb", "y.ipynb"]),
+        ({"chapter11.ipynb": NB, "copy.ipynb": NB}, ["chapter11.ipynb"]),
+        ({"chapter11.ipynb": NB, "chapter12.ipynb": LONGER}, ["chapter11.ipynb"]),
+        ({"x.ipynb": as_bytes(["%run helper.ipynb"]), "helper.ipynb": LONGER}, ["x.ipynb"]),
     ],
 )
-def test_the_choice_among_several_notebooks(gather, files, chosen, reason):
-    choice = next(iter(gather(files | {"zz/w.ipynb": NB}).values())).choose("chapter11")
-    assert (choice.file.name, choice.reason, len(choice.others)) == (chosen, reason, 1)
+def test_which_of_several_notebooks_are_attempts(gather, files, attempts):
+    found = gather({f"a1/{name}": content for name, content in files.items()} | {"zz/w.ipynb": NB})
+    assert found["a1"].files == attempts
 
 
 def test_files_that_name_nobody_are_each_kept_as_unidentified(gather):
     found = gather(
         dict.fromkeys(["chapter11.ipynb", "chapter11 (1).ipynb", "chapter11 のコピー.ipynb", "a1.ipynb"], NB)
     )
-    assert [student for student, it in found.items() if not it.identity.is_unidentified] == ["a1"]
+    assert [student for student, it in found.items() if not it.student.identity.is_unidentified] == ["a1"]
     assert len(found) == 4
 
 
-def test_one_id_from_two_places_is_not_merged(gather):
-    found = gather(dict.fromkeys(["mon/a1.ipynb", "mon/b2.ipynb", "tue/A1.ipynb"], NB), sources=["mon", "tue"])
-    assert {student for student, it in found.items() if it.shares_its_id} == {"a1", "A1~2"}
+def test_one_name_twice_in_a_download_is_two_students_and_each_keeps_their_resubmission(gather):
+    files = dict.fromkeys(
+        [f"{day}/{name}.ipynb" for day in ("mon", "tue") for name in ("a1", f"{day}2", f"{day}3", f"{day}4")], NB
+    )
+    assert {name for name, found in gather(files).items() if found.student.shares_its_id} == {"a1", "a1~2"}
+    again = counts(gather({"tue/a1.ipynb": LONGER}))
+    assert (again["a1"], again["a1~2"], len(again)) == (1, 2, 8)
+
+
+@pytest.mark.parametrize(
+    ("files", "source"),
+    [
+        ({"late/a1.ipynb": LONGER}, "late"),
+        ({"late/A1.ipynb": LONGER}, "late/A1.ipynb"),
+        ({"late/a1/chapter11.ipynb": LONGER}, "late"),
+        ({"late/a1/chapter11.ipynb": LONGER}, "late/a1"),
+        ({"late/a1/chapter11.ipynb": LONGER}, "late/a1/chapter11.ipynb"),
+        ({"a1.zip": zip_bytes({"chapter11.ipynb": LONGER})}, "a1.zip"),
+        ({"late.zip": zip_bytes({"a1/chapter11.ipynb": LONGER})}, "late.zip"),
+    ],
+)
+@pytest.mark.parametrize("with_the_first", [[], ["first"]])
+def test_one_late_notebook_finds_its_student_however_it_is_named(gather, files, source, with_the_first):
+    gather({"first/a1/chapter11.ipynb": NB, "first/b2/chapter11.ipynb": NB}, sources=["first"])
+    assert counts(gather(files, sources=[source, *with_the_first])) == {"a1": 2, "b2": 1}
+
+
+def test_a_moodle_download_of_one_student_is_not_a_student(gather):
+    files = {
+        f"{name}.zip": zip_bytes({f"A B_{number}_assignsubmission_file/chapter11.ipynb": NB})
+        for name, number in (("first", 7), ("late", 8))
+    }
+    assert list(gather(files, sources=files)) == ["7", "8"]
+
+
+def test_a_classmates_identical_notebook_is_their_own(gather, tmp_path):
+    gather({"a1.ipynb": NB, "b2.ipynb": NB})
+    (tmp_path / "class/b2.ipynb").rename(tmp_path / "class/c3.ipynb")
+    assert counts(gather({})) == {"a1": 1, "b2": 1, "c3": 1}
+
+
+def test_an_unidentified_file_that_is_renamed_becomes_its_students(gather, tmp_path):
+    gather({"a1.ipynb": NB, "chapter11 (1).ipynb": LONGER}, roster="学籍番号\na1\nb2\n")
+    (tmp_path / "class/chapter11 (1).ipynb").rename(tmp_path / "class/b2.ipynb")
+    assert counts(gather({})) == {"a1": 1, "b2": 1}
+
+
+def test_unidentified_files_of_two_downloads_are_never_one_student(gather):
+    gather({"first/chapter11.ipynb": NB, "first/a1.ipynb": NB}, sources=["first"])
+    found = gather({"late/chapter11.ipynb": LONGER, "late/b2.ipynb": NB}, sources=["late"])
+    assert counts(found) == {"a1": 1, "b2": 1, "chapter11": 1, "chapter11~2": 1}
+
+
+def test_an_id_pattern_that_comes_later_renames_the_students(gather):
+    gather({"課題_A123.ipynb": NB, "課題_A124.ipynb": NB})
+    assert counts(gather({}, pattern=r"A\d+")) == {"A123": 1, "A124": 1}
 
 
 @pytest.mark.parametrize(
@@ -170,8 +262,8 @@ def test_what_arrived_instead_of_a_notebook(gather, name, content, reason):
 def test_an_id_pattern(gather):
     names = ["課題_Ａ１２３_山田.ipynb", "A123 (1).ipynb", "B456-chapter11", "Untitled0.ipynb"]
     found = gather(dict.fromkeys(names, NB), pattern=r"[A-Z]\d{3}")
-    assert {student: len(it.uploads) for student, it in found.items()} == {"A123": 2, "B456": 1, "Untitled0": 1}
-    assert found["Untitled0"].identity.is_unidentified
+    assert counts(found) == {"A123": 1, "B456": 1, "Untitled0": 1}
+    assert found["Untitled0"].student.identity.is_unidentified
 
 
 def test_a_roster_names_the_students_and_shows_who_is_absent_or_unknown(gather):
@@ -180,7 +272,7 @@ def test_a_roster_names_the_students_and_shows_who_is_absent_or_unknown(gather):
         dict.fromkeys(["123.ipynb", "a2.ipynb", "課題A300.ipynb", "架空四郎_chapter11.ipynb", "zz.ipynb"], NB),
         roster=roster,
     )
-    assert {student: (len(it.uploads), it.is_unlisted) for student, it in found.items()} == {
+    assert {student: (len(it.attempts), it.student.is_unlisted) for student, it in found.items()} == {
         "00123": (1, False),
         "A2": (1, False),
         "A300": (1, False),
@@ -194,10 +286,10 @@ def test_a_participant_number_is_not_a_student_number(gather):
     found = gather(
         {"架空 花子_812_assignsubmission_file/w.ipynb": NB}, roster="学籍番号,氏名\n812,架空 次郎\n900,架空　花子\n"
     )
-    assert {student: len(it.uploads) for student, it in found.items()} == {"812": 0, "900": 1}
+    assert counts(found) == {"812": 0, "900": 1}
 
 
 def test_namesakes_are_not_guessed(gather):
     files = dict.fromkeys([f"架空 花子_{number}_assignsubmission_file/w.ipynb" for number in (1, 2)], NB)
     found = gather(files, roster="学籍番号,氏名\nA1,架空 花子\n")
-    assert {student: it.is_unlisted for student, it in found.items()} == {"1": True, "2": True, "A1": False}
+    assert {student: it.student.is_unlisted for student, it in found.items()} == {"1": True, "2": True, "A1": False}

@@ -51,7 +51,8 @@ def test_a_second_run_executes_only_what_changed(grade_class, cli, folder):
     assert cli.jobs == []
     write(folder / "b2.ipynb", [*CORRECT, "print(1)"])
     assert (grade_class()["b2"]["score"], len(cli.jobs)) == (100, 1)
-    for options, executed in ((["--cell-timeout", "9"], 2), (["--force"], 5), (["--data", "points.toml"], 5)):
+    # Both of b2's attempts are graded, beside a1's and the three solutions.
+    for options, executed in ((["--cell-timeout", "9"], 3), (["--force"], 6), (["--data", "points.toml"], 6)):
         grade_class("class", *options)
         assert len(cli.jobs) == executed
 
@@ -100,11 +101,11 @@ def test_an_output_folder_inside_the_submissions_is_not_a_student(cli, folder):
     assert [it.student for it in grader.ClassResults.load("class/out").students] == ["a1", "b2", "c3"]
 
 
-def test_a_report_goes_when_its_student_does(grade_class, folder):
+def test_a_student_stays_when_their_file_goes(grade_class, folder):
     grade_class()
     (folder / "b2.ipynb").unlink()
     grade_class()
-    assert sorted(os.listdir("grading/reports")) == ["a1.html", "c3.html"]
+    assert sorted(os.listdir("grading/reports")) == ["a1.html", "b2.html", "c3.html"]
 
 
 def test_own_data_is_offered_but_never_a_classmates(grade_class):

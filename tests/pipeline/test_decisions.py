@@ -87,7 +87,15 @@ def test_a_decision_about_nobody_is_pointed_out(decide, grade_class):
     [
         ("students.a1.points.figure = 6", "students.a1.points.figure: the criterion has only 5"),
         ("students.a1.points.figur = 1", "did you mean 'figure'"),
-        ("students.a1.coment = ''", "students.a1.coment"),
+        ("students.a1.coment = ''", "did you mean 'comment'"),
+        ("students.a1.points = 90", "The form is: points = { tree = 0 }"),
+        ("students.a1.adjustment = -5", "The form is: adjustment = { points = -5, reason ="),
+        ("students.a1.adjustment.points = -5", "adjustment.reason: Field required. The form is"),
+        ("students.a1.overrule = 'no-figure'", 'The form is: overrule = ["no-figure"'),
+        ("students.a1.overrule = ['no-figur@4']", "did you mean 'no-figure'"),
+        ("students.a1.extension = 2027-01-22", "The form is: extension = 2027-01-15T23:59:00"),
+        ("a1.reviewed = true", 'below a line such as [students."A123"]'),
+        ("everyone.excused = true", "takes only points"),
         ("students.a1.reviewed = true\nstudents.A1.excused = true", "two tables"),
     ],
 )

@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from tests.notebooks import CORRECT, FITTED, write
-from tests.processes import GRADER, eventually, succeed
+from tests.processes import GRADER, eventually, family_while_a_notebook_sleeps, succeed
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs signals and fork")
 STUDENTS = 6
@@ -44,24 +44,16 @@ def is_running(process):
         return False
 
 
-def family_while_a_notebook_sleeps(pid):
-    try:
-        family = psutil.Process(pid).children(recursive=True)
-        return family if any(process.name() == "sleep" for process in family) else None
-    except psutil.NoSuchProcess:
-        return None
-
-
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=["ctrl-c", "kill"])
 def test_a_stopped_run_leaves_nothing_behind_and_the_next_resumes(folder, how):
     with start(folder) as grading:
-        assert eventually(lambda: list(folder.glob("grading/reports/*.html")))
+        assert eventually(lambda: len(list(folder.glob("grading/.grader-cache/evidence/*"))) > 1)
         family = eventually(lambda: family_while_a_notebook_sleeps(grading.pid))
         grading.send_signal(how)
     assert grading.returncode == (130 if how == signal.SIGINT else -how)
     assert eventually(lambda: not any(map(is_running, family)) and not list((folder / "tmp").iterdir()))
     assert not (folder / "grading/results.json").exists()
-    done = {path: path.stat().st_mtime_ns for path in folder.glob("grading/.grader-cache/evidence/*.json")}
+    done = {path: path.stat().st_mtime_ns for path in folder.glob("grading/.grader-cache/evidence/*/*.json")}
     assert start(folder).wait() == 0
     assert [it["score"] for it in students(folder)] == [95, 100] * 3
     assert len(done) > 3

@@ -1,13 +1,15 @@
 """From each LMS's download to its filled-in sheet."""
 
+import csv
 import zipfile
+from datetime import datetime
 from pathlib import Path
 
 import openpyxl
 import pytest
 
-from tests.files import workbook_bytes, zip_bytes
-from tests.notebooks import CORRECT, FITTED, as_bytes
+from tests.files import old_workbook_bytes, workbook_bytes, zip_bytes
+from tests.notebooks import CORRECT, FITTED, as_bytes, document, write
 
 GOOD, UNDRAWN = as_bytes(CORRECT), as_bytes(FITTED)
 DEADLINE = """format = 1
@@ -48,7 +50,7 @@ def test_moodle(grade_class, cli, lang, word):
     assert [student["status"] for student in students.values()] == ["graded", "graded", "unreadable", "missing"]
 
     outcome = cli("export", "sheet", "sheet.csv")
-    assert Path("grading/export/sheet.csv").read_text("utf-8") == sheet.format(10, 8.5, word=word)
+    assert Path("grading/export/sheet.csv").read_text("utf-8") == sheet.format("10.00", "8.50", word=word)
     assert "814 架空 次郎: unreadable" in outcome.out
     assert "815 架空 三郎: missing" in outcome.out
 
@@ -83,12 +85,12 @@ def test_canvas(grade_class, cli, roster):
     Path("book.csv").write_bytes(CANVAS.format("", "", "").encode())
     Path("mine.toml").write_text(f"format = 1\nstudents.{'00125' if roster else '43'}.excused = true")
     grade_class("canvas.zip", "--rubric", "due.toml", "--decisions", "mine.toml", *roster)
-    assert "chapter11-1.ipynb was graded, as it was uploaded last" in Path("grading/index.html").read_text("utf-8")
+    assert "attempt 2 of 2: the latest counts" in Path("grading/index.html").read_text("utf-8")
 
     unclear = cli("export", "sheet", "book.csv")
     assert (unclear.status, "'Tree (55)'" in unclear.err) == (2, True)
     cli("export", "sheet", "book.csv", "--column", "Tree", "--to", "filled.csv")
-    assert Path("filled.csv").read_bytes() == CANVAS.format(50, 45, "EX").encode()
+    assert Path("filled.csv").read_bytes() == CANVAS.format("50.00", "45.00", "EX").encode()
 
 
 def test_manaba(grade_class, cli):
@@ -120,6 +122,7 @@ def test_manaba(grade_class, cli):
     assert {name: (it["name"], it["score"]) for name, it in students.items()} == {
         "A123": ("架空 花子", 100),
         "A124": ("架空 次郎", 85),
+        "A125": ("架空 三郎", None),
     }
 
     assert "A125" in cli("export", "sheet", "sheet.xlsx").out
@@ -127,6 +130,7 @@ def test_manaba(grade_class, cli):
     changed = {
         cell.coordinate: cell.value for row in after for cell in row if cell.value != before[cell.coordinate].value
     }
+    assert changed.pop("F9").startswith("[Feedback] Cell 4: The assignment's tree is never drawn.")
     assert changed == {"E8": 100, "E9": 85}
     assert (after["H8"].hyperlink.target, after["A7"].font.bold) == ("A123@u1\\", True)
 
@@ -153,3 +157,117 @@ def test_a_score_that_nobody_has_checked_is_not_exported(grade_class, cli):
         grade_class("all.zip", "--decisions", "mine.toml")
         cli("export", "sheet", "own.csv")
         assert Path("grading/export/own.csv").read_text().splitlines()[1] == row
+
+
+def test_manabas_old_excel_list_shows_who_is_absent(grade_class, cli):
+    rows = [["# ロール", "# ユーザID", "# 学籍番号", "# 氏名", "# 合計点", "# 提出日時"]]
+    rows += [
+        ["履修生", "u1", "0123", "架空 花子", "", datetime(2027, 1, 17, 10)],
+        ["履修生", "u2", "0124", "架空 次郎"],
+    ]
+    Path("list.xls").write_bytes(old_workbook_bytes(rows))
+    Path("manaba.zip").write_bytes(
+        zip_bytes({"reportlist.xls": Path("list.xls").read_bytes(), "0123@u1/課題.ipynb": GOOD})
+    )
+    students = grade_class("manaba.zip", "--rubric", "due.toml")
+    assert {name: (student["status"], student["score"]) for name, student in students.items()} == {
+        "0123": ("graded", 90),
+        "0124": ("missing", None),
+    }
+    assert "Save it as .xlsx" in cli("export", "sheet", "list.xls").err
+    ids = [cell.value for cell in openpyxl.load_workbook("grading/grades.xlsx").active["A"]]
+    assert ids == ["student", "0123", "0124"]
+
+
+@pytest.mark.parametrize(
+    ("headers", "extended", "overridden"),
+    [
+        (
+            "Identifier,Full name,Status,Due date,Last modified (submission)",
+            "Submitted for grading - Extension granted until: Friday, 22 January 2027, 11:59 PM",
+            "Tuesday, 19 January 2027, 11:59 PM",
+        ),
+        (
+            "ID,氏名,ステータス,終了日時,最終更新日時 (提出)",
+            "評定のために提出済み - 次の日時まで延長が許可されました: 2027年 01月 22日(金曜日) 23:59",
+            "2027年 01月 19日(火曜日) 23:59",
+        ),
+    ],
+    ids=["en", "ja"],
+)
+def test_moodles_extensions_and_overrides(grade_class, headers, extended, overridden):
+    cells = [(extended, "-"), ("Submitted", overridden), ("Submitted - 3 days 10 hours late", "-")]
+    rows = [
+        f'Participant {number},N{number},"{status}","{due}",2027-01-19 10:00'
+        for number, (status, due) in enumerate(cells, 1)
+    ]
+    Path("sheet.csv").write_text("\n".join([headers, *rows]), "utf-8")
+    Path("all.zip").write_bytes(zip_bytes({f"N{n}_{n}_assignsubmission_file/w.ipynb": GOOD for n in (1, 2, 3)}))
+    students = grade_class("all.zip", "--roster", "sheet.csv", "--rubric", "due.toml")
+    assert [student["score"] for student in students.values()] == [100, 100, 90]
+
+
+GROUPS = """\
+Identifier,Full name,Group,Grade,Maximum grade
+Participant 1,架空 一郎,Team_A,{},100
+Participant 2,架空 二郎,Team_A,{},100
+Participant 3,架空 三郎,Team B,{},100
+Participant 4,架空 四郎,Team C,,100
+"""
+
+
+@pytest.mark.parametrize("roster", [[], ["--roster", "sheet.csv"]])
+def test_moodles_group_work_goes_to_the_members_and_to_no_stranger(grade_class, cli, roster):
+    cells = [cell | {"metadata": {"id": f"shared-cell-{n}"}} for n, cell in enumerate(document(CORRECT)["cells"])]
+    download = {
+        "Team A_4_assignsubmission_file/w.ipynb": as_bytes(cells),
+        "Team B_1_assignsubmission_file/w.ipynb": UNDRAWN,
+    }
+    Path("all.zip").write_bytes(zip_bytes(download))
+    Path("sheet.csv").write_text(GROUPS.format("", "", ""), "utf-8")
+    students = grade_class("all.zip", *roster)
+    cli("export", "sheet", "sheet.csv")
+    assert Path("grading/export/sheet.csv").read_text("utf-8") == GROUPS.format(100, 100, 95)
+    assert grade_class.results["copy_hints"] == []
+    if roster:
+        assert [student["score"] for student in students.values()] == [100, 100, 95, None]
+        cli("export", "moodle-feedback")
+        with zipfile.ZipFile("grading/export/moodle-feedback.zip") as feedback:
+            assert [name.split("_")[1] for name in feedback.namelist()] == ["1", "2", "3"]
+
+
+def test_canvas_with_its_names_in_two_columns(grade_class, cli):
+    book = "LastName,FirstName,ID,SIS User ID,Section,Tree (55)\n    Points Possible,,,,,50\n"
+    book += "Van_Kakuu,Ai,41,S1,ML,{}\nStudent,Test,99,,ML,\n"
+    Path("book.csv").write_text(book.format(""))
+    write(Path("class/van_kakuuai_41_900_w.ipynb"), FITTED)
+    assert list(grade_class("class", "--roster", "book.csv")) == ["S1"]
+    cli("export", "sheet", "book.csv")
+    assert Path("grading/export/book.csv").read_text() == book.format(47.5)
+
+
+def test_the_feedback_column_and_what_moodle_needs(grade_class, cli):
+    Path("all.zip").write_bytes(
+        zip_bytes({"A_1_assignsubmission_file/w.ipynb": UNDRAWN, "B_2_assignsubmission_file/w.ipynb": as_bytes([])})
+    )
+    Path("sheet.csv").write_text(
+        "Identifier,Full name,Grade,Maximum grade,Feedback comments\n"
+        "Participant 1,A,,100,Mine.\nParticipant 2,B,,100,\n"
+    )
+    grade_class("all.zip")
+
+    def exported(decision, *options):
+        Path("grading/decisions.toml").write_text(f"[students.1]\n{decision}")
+        outcome = cli("export", "sheet", "sheet.csv", *options)
+        Path("sheet.csv").write_bytes(Path("grading/export/sheet.csv").read_bytes())
+        return [row[-1] for row in csv.reader(Path("sheet.csv").read_text("utf-8").splitlines())][1], outcome.out
+
+    assert exported("", "--no-feedback")[0] == "Mine."
+    feedback, printed = exported('comment = "=1 <b>\\n\\"so\\""\nnote = "secret"')
+    assert feedback.startswith('Mine. [Feedback] =1 &lt;b&gt; "so" Cell 4: The assignment')
+    assert ("secret" in feedback, "modified more recently" in printed, "by hand if so: 2 B" in printed) == (
+        False,
+        True,
+        True,
+    )
+    assert exported('overrule = ["no-figure"]')[0] == "Mine."

@@ -80,7 +80,7 @@ def test_a_review_does_not_settle_a_doubt_that_arises_later(decide, grade_class)
     Path("mine.csv").write_bytes((ROOT / "rubrics/chapter11/passengers.csv").read_bytes())
     decide("", "--data", "mine.csv")
     assert decide("students.b2.reviewed = true", "--data", "mine.csv")["b2"] == (100, 0)
-    assert decide("students.b2.reviewed = true")["b2"] == (10, 90)
+    assert decide("students.b2.reviewed = true", "--reset")["b2"] == (10, 90)
     assert "new-doubts" in [notice["code"] for notice in grade_class.results["students"][1]["notices"]]
     assert decide('students.b2 = { reviewed = true, comment = "Seen." }')["b2"] == (100, 0)
 

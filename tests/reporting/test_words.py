@@ -3,7 +3,7 @@ import re
 import pytest
 from fluent.syntax import ast, parse
 
-from grader.codes import DEDUCTIBLE
+from grader.codes import CODES, DEDUCTIBLE
 from grader.resources import PACKAGE
 from grader.words import LOCALES
 
@@ -20,7 +20,7 @@ def messages(lang):
                 f"{message.id.name}.{it.id.name}": it for it in message.attributes
             }
             found |= {
-                name: set(re.findall(r"\$(\w+)", text[it.span.start : it.span.end])) for name, it in parts.items()
+                name: set(re.findall(r"\$(\w+)", text[it.span.start : it.span.end])) for name, it in parts.items() if it
             }
     return found
 
@@ -31,9 +31,15 @@ def test_both_languages_have_the_same_messages():
 
 def test_every_finding_code_has_a_message_and_a_label():
     source = "".join(path.read_text("utf-8") for path in PACKAGE.rglob("*.py"))
-    codes = {*re.findall(r'\b(?:Observation|unsure)\(\s*"([\w-]+)"', source), *DEDUCTIBLE}
+    assert set(re.findall(r'\b(?:Observation|unsure|unchecked)\(\s*"([\w-]+)"', source)) <= CODES.keys()
+    notices = re.findall(r'notice\("([\w-]+)"', source)
     reasons = re.findall(r'UnreadableError\("([\w-]+)"', source)
-    wanted = {*codes, *(f"{code}.label" for code in codes), *(f"unreadable--{reason}" for reason in reasons)}
+    wanted = {
+        *CODES,
+        *(f"{code}.label" for code in CODES),
+        *(f"notice-{code}" for code in notices),
+        *(f"unreadable--{reason}" for reason in reasons),
+    }
     assert wanted - messages("ja").keys() == set()
 
 

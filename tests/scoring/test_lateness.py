@@ -2,11 +2,14 @@ from datetime import datetime
 
 import pytest
 
-from grader.intake.identity import Identity
-from grader.rubric.schema import Deadline
-from grader.scoring.lateness import days_late, penalty
+from grader.lms.times import parse_time
+from grader.scoring.lateness import Deadline, Timing, days_late, penalty
 
-DEADLINE = Deadline(at=datetime(2027, 1, 15, 23, 59), timezone="Asia/Tokyo", penalty="10%", per_day=True)
+DEADLINE = Deadline(at=datetime(2027, 1, 15, 23, 59), timezone="Asia/Tokyo", penalty=5, per_day=True)
+
+
+def at(time, **more):
+    return Timing(time, parse_time(time), **more)
 
 
 @pytest.mark.parametrize(
@@ -24,16 +27,36 @@ DEADLINE = Deadline(at=datetime(2027, 1, 15, 23, 59), timezone="Asia/Tokyo", pen
     ],
 )
 def test_days_late(time, days):
-    assert days_late(Identity("a", submitted_at=time), DEADLINE, None) == days
+    assert days_late(at(time), DEADLINE, None) == days
 
 
 def test_an_extension_replaces_the_deadline():
-    assert days_late(Identity("a", submitted_at="2027-01-18 10:00"), DEADLINE, datetime(2027, 1, 18, 12)) == 0
+    assert days_late(at("2027-01-18 10:00"), DEADLINE, datetime(2027, 1, 18, 12)) == 0
+
+
+@pytest.mark.parametrize(
+    ("in_the_lms", "days"),
+    [
+        ((datetime(2027, 1, 17, 12),), 1),
+        ((datetime(2027, 1, 1),), 3),
+        ((None,), None),
+        ((datetime(2027, 2, 1), None), 0),
+    ],
+)
+def test_the_lms_can_only_move_a_deadline_later(in_the_lms, days):
+    assert days_late(at("2027-01-18 10:00", extensions=in_the_lms), DEADLINE, None) == days
+
+
+def test_a_time_that_is_only_a_bound_can_show_that_work_was_on_time_but_not_that_it_was_late():
+    times = [at(time, is_only_a_bound=True) for time in ("2027-01-15 10:00", "2027-01-18 10:00")]
+    assert [days_late(time, DEADLINE, None) for time in times] == [0, None]
 
 
 def test_a_late_marker_cannot_be_compared_with_an_extension():
-    assert [days_late(Identity("a", late=True), DEADLINE, it) for it in (None, datetime(2027, 2, 1))] == [1, None]
+    marked = Timing(is_marked_late=True)
+    assert [days_late(marked, DEADLINE, extension) for extension in (None, datetime(2027, 2, 1))] == [1, None]
 
 
 def test_penalty():
-    assert [penalty(3, DEADLINE.model_copy(update={"per_day": it}), 50) for it in (True, False)] == [15, 5]
+    changes = ({}, {"per_day": False}, {"max_penalty": 12})
+    assert [penalty(3, DEADLINE.model_copy(update=change)) for change in changes] == [15, 5, 12]

@@ -14,8 +14,8 @@ from grader.analysis.data.matching import numbers
 from grader.analysis.metrics.confusion import Confusion, Value
 from grader.analysis.models import Model
 from grader.evidence import Evidence, Prediction, Table
+from grader.results import Scope
 
-Scope = Literal["training", "held-out", "mixed", "unknown"]
 Diagnosis = Literal["right", "swapped", "exchanged", "handout", "mislabelled", "wrong", "unsure"]
 
 

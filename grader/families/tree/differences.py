@@ -2,20 +2,12 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from grader.families.tree.impurity import Objective
-from grader.families.tree.outline import Outline
-
-
-@dataclass(frozen=True)
-class Difference:
-    kind: Literal["tie", "split", "stops", "goes-on"]
-    yours: Outline
-    theirs: Outline
+from grader.views import Difference, Outline
 
 
 def differences(yours: Outline, theirs: Outline, criterion: str) -> Iterator[Difference]:
@@ -24,15 +16,19 @@ def differences(yours: Outline, theirs: Outline, criterion: str) -> Iterator[Dif
         return
     if not yours.question or not theirs.question:
         if yours.question or theirs.question:
-            yield Difference("goes-on" if yours.question else "stops", yours, theirs)
+            yield _difference("goes-on" if yours.question else "stops", yours, theirs)
         return
     same_parts = {child.rows for child in yours.children} == {child.rows for child in theirs.children}
     if not same_parts or yours.question.subject != theirs.question.subject:
         is_tied = math.isclose(_cost(yours, criterion), _cost(theirs, criterion), abs_tol=1e-9)
-        yield Difference("tie" if is_tied else "split", yours, theirs)
+        yield _difference("tie" if is_tied else "split", yours, theirs)
     for own in yours.children:
         for other in theirs.children:
             yield from differences(own, other, criterion)
+
+
+def _difference(kind: Literal["tie", "split", "stops", "goes-on"], yours: Outline, theirs: Outline) -> Difference:
+    return Difference(kind=kind, rows=yours.rows, yours=yours.question, theirs=theirs.question)
 
 
 def _cost(node: Outline, criterion: str) -> float:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -17,15 +16,9 @@ from grader.families.tree.model import TreeModel
 from grader.notebook import Notebook
 from grader.observations import Observation
 from grader.text import number_text
+from grader.views import LectureStep
 
 _TOPICS = {"entropy": re.compile(r"entropy\s*\(|エントロピー"), "gain": re.compile(r"gain\s*\(|情報利得")}
-
-
-@dataclass(frozen=True)
-class LectureStep:
-    part: str
-    cell: int | None
-    """Where the notebook shows it rightly, if anywhere."""
 
 
 @cache
@@ -39,13 +32,13 @@ def lecture_steps(lecture: Dataset, models: dict[int, Model], evidence: Evidence
     steps = []
     for part, values in _right_values(lecture).items():
         cells = (cell for cell, number in figures if any(number.could_be(value) for value in values))
-        steps.append(LectureStep(part, next(cells, None)))
+        steps.append(LectureStep(part=part, cell=next(cells, None)))
     trees = (
         model
         for model in models.values()
         if model.is_on_lecture_data and isinstance(model, TreeModel) and not model.fault
     )
-    return [*steps, LectureStep("tree", next((model.fit.cell for model in trees), None))]
+    return [*steps, LectureStep(part="tree", cell=next((model.fit.cell for model in trees), None))]
 
 
 def check_lecture(

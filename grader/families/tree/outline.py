@@ -1,49 +1,24 @@
 """A tree retold in the data's own words, whatever its encoding."""
 
 import numpy as np
-from pydantic import BaseModel
 
 from grader.analysis.data.encodings import Encoding
 from grader.families.tree.model import TreeModel
 from grader.families.tree.nodes import Visit, predicted_label, rows_digest
-from grader.text import Text, number_text
+from grader.text import in_every_language, number_text
+from grader.views import Outline, Question
 
 _DEEPEST = 5
 _MOST_NODES = 23
 
 
-class Question(BaseModel):
-    subject: Text
-    threshold: str | None = None
-    """The first branch is at or below it."""
-    levels: tuple[list[Text], list[Text]] | None = None
-    """The values on each branch. With neither this nor a threshold, the first branch is those that have a value."""
-
-
-class Outline(BaseModel):
-    rows: str
-    """Equal for nodes that hold the same rows."""
-    counts: list[int]
-    prediction: int
-    question: Question | None = None
-    children: list["Outline"] = []
-    continues: bool = False
-    """The tree goes on below, too deep to show."""
-
-
-def class_labels(model: TreeModel) -> dict[str, Text]:
-    """The student's labels, in the rubric's order and words where they are the target's."""
-    classes, levels = model.data.labelling.classes, model.data.dataset.target.levels
-    labels = sorted(set(model.fit.labels), key=lambda label: (classes.get(label, len(levels)), label))
-    return {label: levels[classes[label]].label if label in classes else _verbatim(label, model) for label in labels}
-
-
 def outline(model: TreeModel) -> Outline | None:
+    """The top of the tree, as much as a picture can hold. None for a malformed tree."""
     if not model.visits:
         return None
     depths = [visit.depth for visit in model.visits.values()]
     deepest = max(limit for limit in range(_DEEPEST + 1) if sum(depth <= limit for depth in depths) <= _MOST_NODES)
-    order, labels = list(class_labels(model)), np.array(model.fit.labels)
+    order, labels = list(model.class_labels), np.array(model.fit.labels)
 
     def retell(visit: Visit) -> Outline:
         counts = [int((labels[visit.rows] == label).sum()) for label in order]
@@ -59,10 +34,6 @@ def outline(model: TreeModel) -> Outline | None:
     return retell(model.visits[0])
 
 
-def _verbatim(text: str, model: TreeModel) -> Text:
-    return dict.fromkeys(model.data.dataset.target.label, text)
-
-
 def _question(model: TreeModel, visit: Visit) -> tuple[Question, bool]:
     """The question, and whether its branches come in the opposite order to the tree's."""
     column, threshold = visit.node.feature, visit.node.threshold
@@ -72,7 +43,7 @@ def _question(model: TreeModel, visit: Visit) -> tuple[Question, bool]:
     if encoding and (worded := _in_own_words(encoding, threshold, model)):
         return worded
     name = model.data.names[column] or f"x[{column}]"
-    subject = model.data.dataset.target.label if column in model.data.leaks else _verbatim(name, model)
+    subject = model.data.dataset.target.label if column in model.data.leaks else in_every_language(name)
     return Question(subject=subject, threshold=number_text(threshold)), False
 
 
@@ -90,7 +61,7 @@ def _in_own_words(encoding: Encoding, threshold: float, model: TreeModel) -> tup
         return None
     first, second = (
         [
-            attribute.levels[int(value)].label if attribute.levels else _verbatim(number_text(value), model)
+            attribute.levels[int(value)].label if attribute.levels else in_every_language(number_text(value))
             for value in values
         ]
         for values in (encoding.source[goes_left == goes_left[0]], encoding.source[goes_left != goes_left[0]])

@@ -7,14 +7,15 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict
 
 from grader.analysis.metrics.confusion import Value
-from grader.analysis.metrics.evaluations import Evaluation, Scope, by_scope
+from grader.analysis.metrics.evaluations import Evaluation, by_scope
 from grader.families.tree.checks import comparable
 from grader.families.tree.impurity import best_gain
 from grader.families.tree.model import TreeModel
 from grader.families.tree.nodes import rows_digest
-from grader.families.tree.outline import Outline, outline
+from grader.families.tree.outline import outline
 from grader.families.tree.verification import leaf_constraints, objective_of, searches_exhaustively
-from grader.results import METRIC_NAMES, Verdict
+from grader.results import METRIC_NAMES, Scope, Verdict
+from grader.views import Outline
 
 
 class Reference(BaseModel):

@@ -20,6 +20,7 @@ from grader.families.tree.missing import MissingTree, unrecorded_tree
 from grader.families.tree.model import TreeModel
 from grader.notebook import Cell, Notebook
 from grader.observations import Observation, as_suspected, as_unchecked, unchecked, unsure
+from grader.views import LectureStep
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ class Run:
         return [tree for tree in self.trees if tree.match]
 
     @cached_property
-    def lecture_steps(self) -> list[lecture_checks.LectureStep]:
+    def lecture_steps(self) -> list[LectureStep]:
         lecture = self.task and self.task.lecture
         return lecture_checks.lecture_steps(lecture, self.models, self.evidence) if lecture else []
 

@@ -40,7 +40,7 @@ too-much-to-check = The notebook fits and scores so many models that not all of 
 undrawn-tree-graded = The tree that you drew has a mistake, so the better one from cell { $graded } was graded instead.
     .label = An undrawn tree was graded
     .hint = Draw the tree that you mean as your answer.
-saved-tree = The saved output shows a tree that a fresh run does not produce. Your instructor will look.
+saved-tree = The saved output shows a tree that a fresh run does not produce.
     .label = Saved tree cannot be reproduced
     .hint = Did you delete or edit a cell after running it? Restart the session and run all cells to find out.
 wrong-estimator = The model is a { $estimator }, not a decision tree.
@@ -84,7 +84,7 @@ data-altered = “{ $attribute }” differs from the assignment's data (rows aff
 data-unclear = It is not clear whether “{ $attribute }” holds the assignment's values in every row.
     .label = Data could not be checked
     .hint = Pass the table to fit as a DataFrame, with its index and column names.
-rows-added = The tree is also fitted on rows that are not in the assignment's data ({ $count }). Nothing is deducted; your instructor will look.
+rows-added = The tree is also fitted on rows that are not in the assignment's data ({ $count }). Nothing is deducted.
     .label = Rows added
 missing-feature = “{ $attribute }” is not among the features.
     .label = Attribute left out
@@ -135,10 +135,10 @@ metric-arguments-swapped = The labels and predictions are passed the wrong way r
 handout-labels = Your { $metric } ({ $reported }) follows the handout's example, but that example puts TN, FP and FN in the wrong places. The right value is { $expected }. Nothing is deducted.
     .label = Followed the handout's error
     .hint = confusion_matrix returns [[TN, FP], [FN, TP]].
-metric-mislabelled = The { $reported } that is labelled { $metric } is the accuracy. Nothing is deducted; your instructor will look.
+metric-mislabelled = The { $reported } that is labelled { $metric } is the accuracy. Nothing is deducted.
     .label = Metric under another name
     .hint = Accuracy is the share of all predictions that are right. Precision is the share of positive predictions that are right.
-metric-unclear = It is not clear which tree and rows the { $metric } of { $reported } describes. Nothing is deducted; your instructor will look.
+metric-unclear = It is not clear which tree and rows the { $metric } of { $reported } describes. Nothing is deducted.
     .label = Metric could not be checked
 metric-corrected = The { $metric } here ({ $reported }) is wrong, but a later cell gets it right.
     .label = Metric corrected later
@@ -158,7 +158,7 @@ metric-unlabelled = What looks like the { $metric } is printed without a name.
 
 ## Saved outputs and order
 
-saved-differs = The random seed is fixed, yet a fresh run gives a different { $metric } ({ $reported }) from the saved output. Nothing is deducted; your instructor will look.
+saved-differs = The random seed is fixed, yet a fresh run gives a different { $metric } ({ $reported }) from the saved output. Nothing is deducted.
     .label = Differs from the saved output
     .hint = Run all cells again and save before you hand in.
 outputs-missing = The notebook was saved without this cell's output.
@@ -187,7 +187,7 @@ cell-error = This cell stopped with an error: { $error }
         [removed] This way of writing it has been removed from the library. Use its replacement.
        *[other] Compare the error with the line that stopped. If you do not need the cell, delete it.
     }
-chance-error = A fresh run stopped here with an error ({ $error }). Other random numbers may be to blame, so nothing is deducted; your instructor will look.
+chance-error = A fresh run stopped here with an error ({ $error }). Other random numbers may be to blame, so nothing is deducted.
     .label = Error that may be chance
     .hint = Set random_state to get the same result every time.
 ran-on-colab = This cell ran without an error when you saved it, but not on the grading machine ({ $error }). Nothing is deducted for that.
@@ -257,7 +257,7 @@ check-failed = The check for “{ $criterion }” could not run ({ $error }). Th
 
 not-submitted = Nothing was handed in.
     .label = Not handed in
-grader-error = The grader itself failed, so there is no score. This is not your mistake; your instructor will look.
+grader-error = The grader itself failed, so there is no score. This is not your mistake.
     .label = Grader failed
 unreadable = The notebook could not be read.
     .label = Unreadable

@@ -41,6 +41,8 @@ table = All students
     .findings = Findings
     .file = Graded file
     .late = late
+    .attempt = attempt { $number } of { $count }: { $why }
+    .note = Your note: { $note }
 copy-cell-id = The same Colab cell ids ({ $count }), in cells { $cells }.
 copy-output-id = The same output ids ({ $count }), in cells { $cells }.
 copy-run-time = The same run times to the millisecond ({ $count }), in cells { $cells }.
@@ -53,31 +55,37 @@ notice-unidentified = Unidentified: the file name does not say whose it is.
 notice-unlisted = Not on the roster.
     .label = Not on the roster
 notice-shared-id = Another submission has the same id. They were graded apart.
-notice-several-notebooks = Several notebooks arrived. { $file } was graded, as { $reason ->
-        [name] it has the assignment's name
-        [latest] it was uploaded last
-        [readable] it could be read
-        [same] they all hold the same code
-       *[longest] it holds the most code
-    }. Others: { $others }.
+notice-same-name = Files with this name came in several downloads at once, and were taken for one student's attempts: { $files }. If they are two people's, run grader forget, and rename one.
+notice-too-many-notebooks = Too many notebooks arrived to grade them all. Not graded: { $files }
+notice-attempt-unchecked = These could not be fully graded, and may be better than the attempt that counts: { $files }
+notice-earlier-attempt-scored = The attempt that counts has no score, but another has. To let that one count, write attempt = { $attempt }.
+notice-no-such-attempt = Your decision picks attempt { $attempt }, but the student has { $count }.
+notice-attempt-since-pick = Another attempt arrived after you picked attempt { $attempt }. Pick again, or edit the decision to keep it.
+notice-review-of-another = Your review was of another attempt. Say which one counts with attempt = N; grader history lists them.
+notice-nothing-to-overrule = Your decision overrules { $typed }, which this notebook does not have. Its findings are: { $findings }
+notice-not-regraded = This grade is from other criteria than the rubric's, because the gradebook lacks the notebook. Grade its download again.
 notice-refused = These files were refused: { $files }
-notice-changed = The notebook changed after your decision. To keep the decision, add notebook = "{ $version }" to it.
+notice-changed = The notebook changed after your decision. Remove what no longer applies, or add notebook = "{ $version }" to keep it all.
     .label = Changed since your decision
 notice-pending = The grade is held back from export. Give your own points, or write reviewed = true, which { $outcome ->
         [given] gives the { $given } pending points
         [lost] confirms the loss of { $lost } points
        *[both] gives { $given } points and confirms the loss of { $lost }
     }. Any late penalty still applies.
-notice-new-doubts = Since your review, other points have come into doubt ({ $doubts }). Give your points for them, or change this decision in any way to renew it.
+notice-new-doubts = Since your review, other points have come into doubt ({ $doubts }). Give your points for them, or edit this decision (other than its note) to renew it.
 notice-awaits-points = Still to be scored by a person: { $criteria }
 notice-incomplete-decision = There is no automatic score, so every criterion needs your points. Lacking: { $criteria }
 notice-time-unclear = The submission time ({ $time }) does not show whether it was on time. Nothing was deducted.
+notice-time-untied = The sheet's time ({ $time }) is late, but cannot be tied to one attempt, so it cost nothing. A newer download may be needed. To charge it anyway, use an adjustment.
+notice-time-borrowed = The sheet gives this attempt the same time as an earlier one ({ $time }). If the sheet is out of date, download it again and pass it as --roster.
+notice-time-unknown = No time is known for this attempt, so it got no late penalty. Pass an up-to-date sheet as --roster.
 notice-days-unknown = Marked late without a time, so it counts as one day.
 notice-error = The grader failed: { $error }
 note-ignored = Files that belong to no student ({ $count }): { $files }
 note-missing-here = Students used these, and this machine lacks them (no points were lost): { $names }
 note-withheld = Notebooks asked for these files in your data folders, which were not offered: { $files }. If students may read one, name it with its own --data.
-note-unknown-decisions = The decisions file names students who are not in this run: { $students }
+note-unknown-decisions = The decisions file names students who are not in the class: { $students }
 note-no-times = No submission time is known for some students ({ $count }), so they got no late penalty.
+note-imported = Some grades come from an earlier version, which kept no notebooks ({ $count }). Grade their download once more, so that they can be regraded.
 data-offered = Files that notebooks could read:
 data-withheld = Other files in the data folders were not offered ({ $count }): they are not data, or may list students. To offer one, name it with its own --data.

@@ -40,7 +40,7 @@ too-much-to-check = 学習や評価の回数がとても多く、時間内にす
 undrawn-tree-graded = 図に描いた木には誤りがあるため、代わりにセル { $graded } の木を採点しました。
     .label = 図にない木を採点した
     .hint = 解答にしたい木を図に描きましょう。
-saved-tree = 保存された出力には決定木がありますが、実行し直すと同じ木が出てきません。先生が確認します。
+saved-tree = 保存された出力には決定木がありますが、実行し直すと同じ木が出てきません。
     .label = 保存された木を再現できない
     .hint = 実行したあとでセルを消したり書き換えたりしていませんか。セッションを再起動し、すべてのセルを実行して確かめましょう。
 wrong-estimator = 決定木ではなく { $estimator } で学習しています。
@@ -84,7 +84,7 @@ data-altered = 「{ $attribute }」の値が課題のデータと { $count } か
 data-unclear = 「{ $attribute }」の値がすべて課題のデータどおりかどうか、判断できませんでした。
     .label = データを確認できなかった
     .hint = インデックスと列名を残した DataFrame のまま fit に渡すと確認できます。
-rows-added = 課題のデータにない行が { $count } 行、学習に使われています。減点はせず、先生が確認します。
+rows-added = 課題のデータにない行が { $count } 行、学習に使われています。減点はしていません。
     .label = 行が追加されている
 missing-feature = 「{ $attribute }」が説明変数に入っていません。
     .label = 使っていない属性がある
@@ -135,10 +135,10 @@ metric-arguments-swapped = 正解と予測を逆の順で渡しているため�
 handout-labels = { $metric }（{ $reported }）は配布資料の例のとおりに計算されていますが、その例は TN・FP・FN の位置が誤っています。正しくは { $expected } です。減点はありません。
     .label = 配布資料の誤りに従っている
     .hint = confusion_matrix の結果は [[TN, FP], [FN, TP]] の順に並んでいます。
-metric-mislabelled = 「{ $metric }」として表示している { $reported } は、正解率（accuracy）の値です。減点はせず、先生が確認します。
+metric-mislabelled = 「{ $metric }」として表示している { $reported } は、正解率（accuracy）の値です。減点はしていません。
     .label = 指標の名前が違う
     .hint = 「精度」は accuracy の意味でも precision の意味でも使われます。英語では 2 つを区別しましょう。
-metric-unclear = { $metric }として表示されている { $reported } が、どの木のどのデータについての値か判断できませんでした。減点はせず、先生が確認します。
+metric-unclear = { $metric }として表示されている { $reported } が、どの木のどのデータについての値か判断できませんでした。減点はしていません。
     .label = 評価指標を確認できなかった
 metric-corrected = ここでの{ $metric }（{ $reported }）は誤りですが、あとのセルで正しく計算できています。
     .label = 評価指標をあとで直している
@@ -158,7 +158,7 @@ metric-unlabelled = { $metric }らしい値が、名前なしで表示されて�
 
 ## Saved outputs and order
 
-saved-differs = 乱数が固定されているのに、実行し直した{ $metric }（{ $reported }）が保存された出力と違います。減点はせず、先生が確認します。
+saved-differs = 乱数が固定されているのに、実行し直した{ $metric }（{ $reported }）が保存された出力と違います。減点はしていません。
     .label = 保存された値と違う
     .hint = 提出の前に、すべてのセルを実行し直してから保存しましょう。
 outputs-missing = セルの出力が保存されていません。
@@ -187,7 +187,7 @@ cell-error = エラーで止まりました：{ $error }
         [removed] 今のライブラリにはない、古い書き方です。新しい書き方に直しましょう。
        *[other] エラーの内容と、止まった行を見比べてみましょう。要らないセルなら消してかまいません。
     }
-chance-error = 実行し直すとエラーになりました（{ $error }）。乱数の出方による可能性があるため、減点はせず、先生が確認します。
+chance-error = 実行し直すとエラーになりました（{ $error }）。乱数の出方による可能性があるため、減点はしていません。
     .label = 乱数によるかもしれないエラー
     .hint = random_state を指定すると、毎回同じ結果になります。
 ran-on-colab = このセルは保存されたときには動いていましたが、採点環境ではエラーになりました（{ $error }）。これについての減点はありません。
@@ -257,7 +257,7 @@ check-failed = 項目「{ $criterion }」を自動で確認できませんでし
 
 not-submitted = 提出がありません。
     .label = 未提出
-grader-error = 採点プログラムの側で問題が起き、採点できませんでした。あなたの誤りではありません。先生が確認します。
+grader-error = 採点プログラムの側で問題が起き、採点できませんでした。あなたの誤りではありません。
     .label = 採点プログラムの問題
 unreadable = ノートブックを読み込めませんでした。
     .label = 読み込めない

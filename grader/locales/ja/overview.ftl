@@ -38,6 +38,8 @@ table = 全員の結果
     .findings = 指摘
     .file = 採点したファイル
     .late = 遅延
+    .attempt = { $count } 件中 { $number } 件目：{ $why }
+    .note = メモ：{ $note }
 copy-cell-id = { $count } 個のセルで、Colab のセル ID が同じです（セル { $cells }）。
 copy-output-id = { $count } 個のセルで、出力の ID が同じです（セル { $cells }）。
 copy-run-time = { $count } 個のセルで、実行時刻がミリ秒まで同じです（セル { $cells }）。
@@ -50,31 +52,37 @@ notice-unidentified = ファイル名から学生を特定できません。
 notice-unlisted = 名簿に見つかりません。
     .label = 名簿にない
 notice-shared-id = 同じ ID の提出がほかにもあります。別々に採点しました。
-notice-several-notebooks = ノートブックが複数あります。{ $reason ->
-        [name] 課題の名前に合う
-        [latest] 最後に提出された
-        [readable] 読み込めた
-        [same] コードはどれも同じで、
-       *[longest] コードが最も長い
-    } { $file } を採点しました（ほか：{ $others }）。
+notice-same-name = 同じ名前のファイルが複数のダウンロードにあったため、1 人の再提出として扱いました：{ $files }。別人の場合は grader forget で消し、片方の名前を変えてください。
+notice-too-many-notebooks = ノートブックが多すぎるため、一部は採点していません：{ $files }
+notice-attempt-unchecked = 次の提出は最後まで採点できていません。成績にしたものより良い可能性があります：{ $files }
+notice-earlier-attempt-scored = 成績にする提出には点数がありませんが、別の提出にはあります。そちらを使う場合は attempt = { $attempt } と書いてください。
+notice-no-such-attempt = 判断では { $attempt } 件目の提出を選んでいますが、この学生の提出は { $count } 件です。
+notice-attempt-since-pick = { $attempt } 件目を選んだあとで、新しい提出がありました。選び直すか、そのままでよければ判断を書き換えて更新してください。
+notice-review-of-another = 確認済みなのは別の提出です。成績にする提出を attempt = 番号 で指定してください（番号は grader history で確認できます）。
+notice-nothing-to-overrule = 取り消すよう指定された { $typed } は、このノートブックの指摘にありません。指摘は次のとおりです：{ $findings }
+notice-not-regraded = ノートブックが保存されていないため、今のルーブリックとは違う配点のままです。元のダウンロードをもう一度採点してください。
 notice-refused = 読み込まなかったファイルがあります：{ $files }
-notice-changed = 判断を記入したあとでノートブックが変わりました。判断をそのまま使う場合は notebook = "{ $version }" を追記してください。
+notice-changed = 判断を記入したあとでノートブックが変わりました。不要になった判断は消し、そのまま使う場合は notebook = "{ $version }" を追記してください。
     .label = 判断のあとで変更
 notice-pending = 確定するまで、成績は export されません。点数を記入すると確定します。reviewed = true とだけ書いた場合は、{ $outcome ->
         [given] 保留の { $given } 点が得点になります
         [lost] { $lost } 点の減点が確定します
        *[both] { $given } 点が得点になり、{ $lost } 点の減点が確定します
     }（遅れの減点は別です）。
-notice-new-doubts = 確認のあとで、別の点が保留になりました（{ $doubts }）。点数を記入するか、この学生の判断を書き換えて更新してください。
+notice-new-doubts = 確認のあとで、別の点が保留になりました（{ $doubts }）。点数を記入するか、この学生の判断（note 以外）を書き換えて更新してください。
 notice-awaits-points = 手動で採点する項目が残っています：{ $criteria }
 notice-incomplete-decision = 自動採点の結果がないため、すべての項目に点数が必要です。不足：{ $criteria }
 notice-time-unclear = 提出時刻（{ $time }）から期限内かどうかを判断できません。減点していません。
+notice-time-untied = シートの提出時刻（{ $time }）は締切後ですが、どの提出のものか決められないため減点していません。新しい提出がまだダウンロードされていない可能性があります。減点する場合は adjustment を使ってください。
+notice-time-borrowed = シートの提出時刻（{ $time }）が前の提出と同じです。シートが古い場合は、ダウンロードし直して --roster に指定してください。
+notice-time-unknown = この提出の時刻が分からないため、遅延の減点をしていません。最新のシートを --roster に指定してください。
 notice-days-unknown = 遅延の印はありますが日数が分からないため、1 日として計算しました。
 notice-error = 採点プログラムのエラー：{ $error }
 note-ignored = どの学生のものでもないファイルが { $count } 件あります：{ $files }
 note-missing-here = 学生が使っていて、このマシンにないものがあります（減点はしていません）：{ $names }
 note-withheld = データフォルダにある次のファイルは、ノートブックが読もうとしましたが渡していません：{ $files }。学生に見せてよいものは --data で個別に指定してください。
-note-unknown-decisions = 判断ファイルに、今回の採点にいない学生があります：{ $students }
+note-unknown-decisions = 判断ファイルに、クラスにいない学生が書かれています：{ $students }
 note-no-times = { $count } 人は提出時刻が分からないため、遅延の減点をしていません。
+note-imported = { $count } 人の成績は以前のバージョンのもので、ノートブックが保存されていません。再採点できるよう、元のダウンロードをもう一度採点してください。
 data-offered = ノートブックから読めるファイル：
 data-withheld = データフォルダのほかのファイル（{ $count } 件）は、データではないか学生の一覧の可能性があるため、渡していません。必要なものは --data で 1 つずつ指定してください。

@@ -2,7 +2,8 @@
 
 import re
 
-from grader.notebook import Cell
+from grader.codes import Trait, has_trait
+from grader.notebook import Notebook
 from grader.observations import Observation
 
 _METRIC_WORDS = {
@@ -14,14 +15,16 @@ _METRIC_WORDS = {
 }
 _DRAWS = r"plot_tree|export_"
 _FITS = r"\.fit\(|DecisionTree"
-_ABOUT_THE_DRAWING = re.compile(r"wrong-figure|.*-names|unnamed-features|outputs-missing")
 
 
-def excerpt(observation: Observation, cell: Cell) -> str:
+def excerpt(observation: Observation, notebook: Notebook) -> str:
+    """Empty for a finding that has no cell."""
+    if not observation.cell:
+        return ""
     if line := observation.details.get("line"):
         return str(line)
-    lines = [line.strip() for line in cell.source.splitlines()]
+    lines = [line.strip() for line in notebook.cell(observation.cell).source.splitlines()]
     statements = [line for line in lines if line and not line.startswith(("#", "import ", "from "))]
-    topic = _DRAWS if _ABOUT_THE_DRAWING.fullmatch(observation.code) else _FITS
+    topic = _DRAWS if has_trait(observation.code, Trait.ABOUT_THE_DRAWING) else _FITS
     topic = _METRIC_WORDS.get(str(observation.details.get("metric")), topic)
     return next((line for line in statements if re.search(topic, line, re.I)), "".join(statements[:1]))

@@ -1,0 +1,91 @@
+"""What a report shows of a classifier's predictions, on each kind of rows."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal
+
+import numpy as np
+
+from grader.analysis.data.dataset import Attribute
+from grader.analysis.metrics.confusion import Value
+from grader.analysis.metrics.evaluations import Evaluation, Measurement, by_scope
+from grader.analysis.models import Model
+from grader.results import METRIC_NAMES, Scope
+from grader.text import Text, in_every_language, number_text
+from grader.views import MetricRow, Misclassified, Performance
+
+_MOST_ROWS = 10
+_MOST_COLUMNS = 8
+_MOST_REPORTS = 4
+_OUTCOMES: dict[str, Literal["right", "wrong", "unsure"]] = {"right": "right", "unsure": "unsure"}
+
+
+def performances(
+    model: Model,
+    evaluations: Sequence[Evaluation],
+    measurements: Sequence[Measurement],
+    reference: Mapping[Scope, Mapping[str, Value]],
+) -> list[Performance]:
+    """Training and held-out rows are always shown. Other rows are shown only where the student reported on them."""
+    if not model.is_valid_for_task or not model.is_classifier:
+        return []
+    largest, sections = by_scope(model, evaluations), []
+    own = [measurement for measurement in measurements if model.is_same_model_as(measurement.evaluation.model)]
+    for scope in ("held-out", "training", "mixed", "unknown"):
+        measured = [measurement for measurement in own if measurement.evaluation.scope == scope]
+        labelled = (measurement.evaluation for measurement in measured if measurement.evaluation.truth)
+        evaluation = largest.get(scope) or next(labelled, None)
+        if evaluation and (measured or scope in ("held-out", "training")):
+            rows = list(_metric_rows(evaluation, measured, reference.get(scope, {})))
+            sections.append(_performance(model, evaluation, rows))
+    return sections
+
+
+def _performance(model: Model, evaluation: Evaluation, metrics: list[MetricRow]) -> Performance:
+    labels = model.class_labels
+    columns = [*model.data.attributes[:_MOST_COLUMNS], model.data.dataset.target]
+    wrong = np.flatnonzero(np.array(evaluation.truth) != np.array(evaluation.predicted))
+    located = [] if evaluation.rows is None else sorted((int(evaluation.rows[at]), at) for at in wrong)
+    errors = [
+        Misclassified(
+            index=row,
+            values=[_value_in(column, row) for column in columns],
+            predicted=labels.get(evaluation.predicted[at], in_every_language("?")),
+        )
+        for row, at in located[:_MOST_ROWS]
+    ]
+    return Performance(
+        scope=evaluation.scope,
+        size=len(evaluation.predicted),
+        classes=[labels.get(label, in_every_language(label)) for label in evaluation.order],
+        matrix=evaluation.confusion.matrix(evaluation.order),
+        metrics=metrics,
+        error_count=len(wrong),
+        error_columns=[column.label for column in columns],
+        errors=errors,
+    )
+
+
+def _metric_rows(
+    evaluation: Evaluation, measured: list[Measurement], reference: Mapping[str, Value]
+) -> Iterator[MetricRow]:
+    for name in METRIC_NAMES:
+        distinct = {repr((report.reported, report.detail)): report for report in measured if report.name == name}
+        for report in list(distinct.values())[-_MOST_REPORTS:]:
+            yield MetricRow(
+                name=name,
+                expected=report.expected,
+                reference=None if report.detail else reference.get(name),
+                reported=report.reported,
+                detail=report.detail,
+                outcome=_OUTCOMES.get(report.diagnosis, "wrong"),
+                cell=report.cell,
+            )
+        if not distinct and name != "confusion_matrix":
+            yield MetricRow(name=name, expected=evaluation.value(name), reference=reference.get(name))
+
+
+def _value_in(attribute: Attribute, row: int) -> Text:
+    value = attribute.values[row]
+    if np.isnan(value):
+        return in_every_language("—")
+    return attribute.levels[int(value)].label if attribute.levels else in_every_language(number_text(value))

@@ -1,0 +1,1 @@
+"""Stored attempts, records, decisions and history. Never runs or analyses a notebook."""

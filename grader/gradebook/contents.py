@@ -1,0 +1,178 @@
+"""What a gradebook holds. All of it is stored for good, so a new field needs a default.
+
+A file is referred to by the digest under which the store keeps it.
+"""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from grader.lms.identity import Identity
+from grader.records import Terms
+from grader.results import CopyHint, Result
+from grader.scoring.decisions import Binding
+from grader.scoring.lateness import Deadline
+from grader.text import Text
+
+
+class _Entry(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+
+class Attempt(_Entry):
+    """One notebook with the files that it needs, or what arrived in place of a notebook."""
+
+    key: str
+    """Equal for the same cells, outputs and needed files."""
+    version: str | None
+    file: str
+    """Where it was, as the instructor would look for it."""
+    is_named: bool = True
+    notebook: str | None = None
+    files: dict[str, str] = {}
+    """The other files, by their paths from the notebook's folder."""
+    refusal: tuple[str, str] | None = None
+    """Why it cannot be read: a reason and a detail."""
+    record: int | None = None
+    is_imported: bool = False
+    """It comes from results that were written without a gradebook, so its notebook is not here."""
+
+
+class HandIn(_Entry):
+    """What one download held of one student or group."""
+
+    id: int = 0
+    run: int
+    account: str = ""
+    """Whose it is before any roster is asked. Hand-ins with the same account belong together."""
+    sender: Identity
+    listed_as: list[Identity] = []
+    """Whom the last roster that knew this account took it for. Several for a group."""
+    origin: str = ""
+    """The path that the instructor named."""
+    place: str = ""
+    """Where it lay inside that."""
+    file_names: list[str] = []
+    """What the student called their notebooks, which may hold their id."""
+    upload_number: int = 0
+    sheet_time: str | None = None
+    """The time from a roster, once it has been tied to this hand-in."""
+    is_time_borrowed: bool = False
+    """The roster gave an earlier hand-in the same time, so it may be out of date."""
+    attempts: list[Attempt]
+    ungraded_notebooks: list[str] = []
+    is_over_the_limit: bool = False
+    refused_files: list[str] = []
+
+    @property
+    def time(self) -> str | None:
+        return self.sender.submitted_at or self.sheet_time
+
+
+class Change(_Entry):
+    """One entry of a student's history."""
+
+    at: datetime
+    by: str
+    run: int
+    grader: str
+    rubric: str
+    rubric_version: str
+    reasons: list[str]
+    decision: dict[str, Any] = {}
+    everyones_points: dict[str, float] = {}
+    result: Result
+
+
+class Student(_Entry):
+    identity: Identity
+    hand_ins: list[int] = []
+    former_ids: list[str] = []
+    is_unlisted: bool = False
+    shares_its_id: bool = False
+    binding: Binding | None = None
+    result: Result | None = None
+    """As last decided."""
+    doubts: list[str] = []
+    """Those of the attempt that counted then, settled or not."""
+    basis: dict[str, str] = {}
+    """A digest of each thing that the result rested on, by which to say why it changes."""
+    history: list[int] = []
+
+
+class Assignment(_Entry):
+    """As much of the rubric as deciding needs."""
+
+    name: str
+    title: Text
+    terms: Terms
+    most_points: dict[str, float]
+    """The most that a decision may give in each criterion, hidden ones included."""
+    deadline: Deadline | None = None
+    counts: Literal["latest", "best"] = "latest"
+    task: dict[str, str] | None = None
+    """What makes it this assignment and no other. None until an imported folder is graded with its rubric."""
+    version: str = ""
+
+
+class Location(_Entry):
+    """A path that is still found after the output folder is moved, alone or with what lies around it."""
+
+    absolute: str
+    relative: str
+    """From the output folder."""
+
+
+class DataCopy(_Entry):
+    file: str
+    option: int | None
+    """Which of `Options.data` it came from. None for a file that the rubric names."""
+
+
+class Options(_Entry):
+    """What the next run uses unless it is told otherwise."""
+
+    built_in_rubric: str | None = None
+    rubric: Location | None = None
+    roster: list[Identity] | None = None
+    roster_file: Location | None = None
+    roster_digest: str = ""
+    data: list[Location] = []
+    decisions: Location | None = None
+    id_pattern: str | None = None
+    lang: str = "ja"
+    limits: dict[str, float] = {}
+
+
+class Book(_Entry):
+    runs: int = 0
+    options: Options = Options()
+    assignment: Assignment | None = None
+    rubrics: dict[str, dict[str, str]] = {}
+    """Every version that was graded with, as the files of one folder."""
+    data_copies: dict[str, DataCopy] = {}
+    """What every notebook was offered, by name."""
+    withheld_files: list[str] = []
+    conditions: str = ""
+    """A digest of the data, limits and libraries that the notebooks ran with."""
+    listed: list[Identity] = []
+    """Everyone on the class lists that came inside downloads."""
+    ignored_files: list[str] = []
+    imported_copy_hints: list[CopyHint] = []
+    reports: dict[str, str] = {}
+    """Each report on disk, with a digest of what it was drawn from."""
+    hand_ins: dict[int, HandIn] = {}
+    students: list[Student] = []
+
+    @property
+    def class_list(self) -> list[Identity]:
+        return self.listed if self.options.roster is None else self.options.roster
+
+    @property
+    def attempts(self) -> list[Attempt]:
+        return [attempt for hand_in in self.hand_ins.values() for attempt in hand_in.attempts]
+
+    def hand_ins_of(self, student: Student) -> list[HandIn]:
+        """In the order they came."""
+        return [self.hand_ins[number] for number in sorted(student.hand_ins)]

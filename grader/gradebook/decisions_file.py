@@ -1,0 +1,110 @@
+"""decisions.toml, which the instructor edits by hand."""
+
+import contextlib
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+
+import tomlkit
+
+from grader.errors import UsageError
+from grader.gradebook.contents import Student
+from grader.scoring.decisions import Decision, Decisions
+from grader.storage import write_whole
+from grader.text import decoded, plain
+from grader.toml_files import UNKNOWN_KEY, one_of, read_toml, validated
+
+# Each key of a student's table: its form, and what it does.
+_FORMS = {
+    "points": ("points = {{ {criterion} = 0 }}", "replaces the automatic points of: {criteria}"),
+    "overrule": ('overrule = ["no-figure", "cell-error@7"]', "a finding's code, with @ and its cell for only one"),
+    "reviewed": ("reviewed = true", 'settles pending points, as the "needs a look" list says'),
+    "adjustment": ('adjustment = {{ points = -5, reason = "Shown to the student." }}', "added to the score"),
+    "comment": ('comment = "Shown to the student."', ""),
+    "note": ('note = "Never shown to the student."', ""),
+    "extension": ("extension = 2027-01-15T23:59:00", "this student's own deadline"),
+    "waive_late_penalty": ("waive_late_penalty = true", ""),
+    "attempt": ("attempt = 1", "the attempt that counts, as `grader history` numbers them"),
+    "excused": ("excused = true", ""),
+    "notebook": ('notebook = "0123456789ab"', "the version that the decision is about"),
+}
+_HEADING = """\
+# Your decisions. Grading never changes this file. Edit it, then run `grader grade` again.
+format = 1
+
+# [students."A123"]
+"""
+
+
+def id_key(student: str) -> str:
+    """Equal for two spellings of one id."""
+    return plain(student).casefold()
+
+
+def start_decisions(path: Path, criteria: Collection[str]) -> None:
+    """Writes a commented example, unless the file is there."""
+    lines = [f"# {form}    # {meaning}" if meaning else f"# {form}" for form, meaning in _FORMS.values()]
+    with contextlib.suppress(FileExistsError), path.open("x", encoding="utf-8") as file:
+        file.write(_HEADING + _filled("\n".join(lines), criteria) + "\n")
+
+
+def read_decisions(path: Path, most_points: Mapping[str, float]) -> Decisions:
+    content = read_toml(path)
+    decisions = validated(Decisions, content, path, lambda key, why: _with_the_right_form(key, why, most_points))
+    given = {"everyone": decisions.everyone.points}
+    given |= {f"students.{student}": decision.points for student, decision in decisions.students.items()}
+    for table, points in given.items():
+        for name, value in points.items():
+            try:
+                most = most_points[one_of(name, most_points, "a criterion")]
+                if value > most:
+                    raise ValueError(f"the criterion has only {most:g} points. For more, use an adjustment.")
+            except ValueError as error:
+                raise UsageError(f"{path}: {table}.points.{name}: {error}") from None
+    spellings: dict[str, str] = {}
+    for student in decisions.students:
+        if spellings.setdefault(id_key(student), student) != student:
+            raise UsageError(f"{path}: students.{student}: this student has two tables.")
+    return decisions
+
+
+def tables_of(students: Sequence[Student], decisions: Decisions) -> dict[str, str]:
+    """The name of each student's table. One that was written under a former id holds, unless that id is another's."""
+    typed = {id_key(name): name for name in decisions.students}
+    in_use = {id_key(student.identity.student) for student in students}
+    tables = {}
+    for student in students:
+        former = [key for key in map(id_key, reversed(student.former_ids)) if key not in in_use]
+        if name := next(filter(None, map(typed.get, [id_key(student.identity.student), *former])), None):
+            tables[student.identity.student] = name
+    return tables
+
+
+def decisions_by_student(students: Sequence[Student], decisions: Decisions) -> dict[str, Decision]:
+    return {student: decisions.students[name] for student, name in tables_of(students, decisions).items()}
+
+
+def remove_tables(path: Path, names: Collection[str]) -> None:
+    """The rest of the file stays as it was typed, comments included."""
+    document = tomlkit.parse(decoded(path.read_bytes())[0])
+    for name in names:
+        del document["students"][name]
+    write_whole(path, tomlkit.dumps(document))
+
+
+def _with_the_right_form(key: list[str], why: str, criteria: Collection[str]) -> str:
+    is_a_students_key = key[0] == "students" and len(key) > 2
+    name = key[2] if is_a_students_key else key[-1] if key[0] != "everyone" else "points"
+    if key[0] == "everyone":
+        why += ". [everyone] takes only points"
+    elif not is_a_students_key and key[0] != "format":
+        return f'{why}. Put each decision below a line such as [students."A123"].'
+    elif name not in _FORMS and why == UNKNOWN_KEY:
+        try:
+            one_of(name, _FORMS, "a key of a decision")
+        except ValueError as error:
+            return str(error)
+    return f"{why.rstrip('.')}. The form is: {_filled(_FORMS[name][0], criteria)}" if name in _FORMS else why
+
+
+def _filled(text: str, criteria: Collection[str]) -> str:
+    return text.format(criterion=next(iter(criteria), "tree"), criteria=", ".join(criteria))

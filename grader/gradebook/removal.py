@@ -1,0 +1,52 @@
+"""Takes students, or all that one run brought, out of the book. `Store.sweep` then erases their files."""
+
+from collections.abc import Collection
+
+from grader.errors import UsageError
+from grader.gradebook.contents import Book, Student
+from grader.gradebook.decisions_file import id_key
+from grader.gradebook.enrolment import enrol
+from grader.text import one_line
+from grader.toml_files import one_of
+
+
+def find_student(book: Book, typed: str) -> Student:
+    """By their id, or else by one that they had before."""
+    by_id = {id_key(former): student for student in book.students for former in student.former_ids}
+    by_id |= {id_key(student.identity.student): student for student in book.students}
+    if id_key(typed) not in by_id:
+        ids = [student.identity.student for student in book.students]
+        try:
+            one_of(typed, ids, "a student in this gradebook")
+        except ValueError as error:
+            raise UsageError(one_line(str(error).partition("; choose from")[0])) from None
+    return by_id[id_key(typed)]
+
+
+def remove_students(book: Book, students: Collection[Student]) -> None:
+    """A group's hand-in stays for its other members."""
+    gone = {student.identity.student for student in students}
+    book.students = [student for student in book.students if student.identity.student not in gone]
+    kept = {number for student in book.students for number in student.hand_ins}
+    book.hand_ins = {number: hand_in for number, hand_in in book.hand_ins.items() if number in kept}
+    for hand_in in book.hand_ins.values():
+        hand_in.listed_as = [person for person in hand_in.listed_as if person.student not in gone]
+    all_ids = {name for student in students for name in (*student.former_ids, *student.identity.ids.values())} | gone
+    book.listed = [person for person in book.listed if person.student not in all_ids]
+    if book.options.roster is not None:
+        book.options.roster = [person for person in book.options.roster if person.student not in gone]
+    book.imported_copy_hints = [hint for hint in book.imported_copy_hints if gone.isdisjoint(hint.students)]
+    book.ignored_files = [path for path in book.ignored_files if not any(name in path for name in all_ids)]
+
+
+def remove_run(book: Book, run: int) -> int:
+    """Returns how many hand-ins the run had brought."""
+    brought = [number for number, hand_in in book.hand_ins.items() if hand_in.run == run]
+    if not brought:
+        raise UsageError(
+            f"Run {run} brought nothing that is in the gradebook. `grader history` shows each attempt's run."
+        )
+    for number in brought:
+        del book.hand_ins[number]
+    enrol(book)
+    return len(brought)

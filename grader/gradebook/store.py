@@ -1,0 +1,157 @@
+"""The gradebook on disk: one SQLite file.
+
+Files, records and history entries are added as they come, and mean nothing until the book refers to them. The book
+itself is replaced in one transaction, so a run that is stopped changes no grade.
+"""
+
+import contextlib
+import sqlite3
+import threading
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from grader.errors import GraderError, UsageError
+from grader.gradebook.contents import Book, Change, HandIn, Student
+from grader.records import Record
+from grader.storage import digest_of
+from grader.views import Details
+
+FORMAT = 1
+_TABLES = f"""
+BEGIN;
+CREATE TABLE book (content TEXT NOT NULL);
+CREATE TABLE hand_ins (id INTEGER PRIMARY KEY, content TEXT NOT NULL);
+CREATE TABLE students (id TEXT PRIMARY KEY, content TEXT NOT NULL);
+CREATE TABLE files (id TEXT PRIMARY KEY, compressed BLOB NOT NULL);
+CREATE TABLE records (id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT, content TEXT NOT NULL, details BLOB NOT NULL);
+CREATE INDEX records_by_key ON records (key);
+CREATE TABLE history (id INTEGER PRIMARY KEY AUTOINCREMENT, content TEXT NOT NULL);
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+_QUICKEST = 1
+
+
+class Store:
+    """Safe to share between threads."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._lock = path, threading.RLock()
+        self._records: dict[int, Record] = {}
+        with self._explained_errors():
+            self._database = sqlite3.connect(path, check_same_thread=False)
+        try:
+            self._prepare()
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._database.close()
+
+    def load(self) -> Book | None:
+        """None for a gradebook that has never been saved."""
+        if not (saved := self._column("SELECT content FROM book")):
+            return None
+        with self._explained_errors():
+            book = Book.model_validate_json(saved[0])
+            hand_ins = map(HandIn.model_validate_json, self._column("SELECT content FROM hand_ins ORDER BY id"))
+            book.hand_ins = {hand_in.id: hand_in for hand_in in hand_ins}
+            book.students = [
+                *map(Student.model_validate_json, self._column("SELECT content FROM students ORDER BY id"))
+            ]
+        return book
+
+    def save(self, book: Book) -> None:
+        hand_ins = [(number, hand_in.model_dump_json()) for number, hand_in in book.hand_ins.items()]
+        students = [(student.identity.student, student.model_dump_json()) for student in book.students]
+        with self._transaction() as database:
+            for table in ("book", "hand_ins", "students"):
+                database.execute(f"DELETE FROM {table}")
+            database.execute("INSERT INTO book VALUES (?)", [book.model_dump_json(exclude={"hand_ins", "students"})])
+            database.executemany("INSERT INTO hand_ins VALUES (?, ?)", hand_ins)
+            database.executemany("INSERT INTO students VALUES (?, ?)", students)
+
+    def add_file(self, content: bytes) -> str:
+        digest = digest_of(content)
+        with self._lock, self._explained_errors():  # Committed with whatever is written next.
+            if not self._column("SELECT 1 FROM files WHERE id = ?", digest):
+                self._database.execute("INSERT INTO files VALUES (?, ?)", (digest, zlib.compress(content, _QUICKEST)))
+        return digest
+
+    def file(self, digest: str) -> bytes:
+        return zlib.decompress(self._column("SELECT compressed FROM files WHERE id = ?", digest)[0])
+
+    def add_record(self, record: Record, details: Details, key: str | None) -> int:
+        """With a key, `find_record` offers it for reuse."""
+        row = key, record.model_dump_json(), zlib.compress(details.model_dump_json().encode(), _QUICKEST)
+        with self._transaction() as database:
+            return database.execute("INSERT INTO records VALUES (NULL, ?, ?, ?)", row).lastrowid or 0
+
+    def find_record(self, key: str) -> int | None:
+        number: int | None = self._column("SELECT max(id) FROM records WHERE key = ?", key)[0]
+        return number
+
+    def record(self, number: int) -> Record:
+        if number not in self._records:
+            content = self._column("SELECT content FROM records WHERE id = ?", number)[0]
+            self._records[number] = Record.model_validate_json(content)
+        return self._records[number]
+
+    def details(self, number: int) -> Details:
+        compressed = self._column("SELECT details FROM records WHERE id = ?", number)[0]
+        return Details.model_validate_json(zlib.decompress(compressed))
+
+    def add_change(self, change: Change) -> int:
+        with self._lock, self._explained_errors():  # Committed with the book.
+            cursor = self._database.execute("INSERT INTO history VALUES (NULL, ?)", [change.model_dump_json()])
+            return cursor.lastrowid or 0
+
+    def change(self, number: int) -> Change:
+        return Change.model_validate_json(self._column("SELECT content FROM history WHERE id = ?", number)[0])
+
+    def sweep(self, book: Book) -> None:
+        """Erases all that the book does not refer to. SQLite overwrites it, so nothing of it stays in the file."""
+        files = {copy.file for copy in book.data_copies.values()}
+        files.update(file for rubric in book.rubrics.values() for file in rubric.values())
+        for attempt in book.attempts:
+            files.update(filter(None, [attempt.notebook, *attempt.files.values()]))
+        with self._transaction():
+            self._keep_only("files", files)
+            self._keep_only("records", [attempt.record for attempt in book.attempts])
+            self._keep_only("history", [number for student in book.students for number in student.history])
+
+    def _keep_only(self, table: str, wanted: Iterable[object]) -> None:
+        unwanted = set(self._column(f"SELECT id FROM {table}")).difference(wanted)
+        self._database.executemany(f"DELETE FROM {table} WHERE id = ?", [(key,) for key in unwanted])
+
+    def _prepare(self) -> None:
+        self._column("PRAGMA secure_delete = ON")
+        stored_format = self._column("PRAGMA user_version")[0]
+        if stored_format > FORMAT:
+            raise UsageError(f"{self._path} was written by a newer grader. Upgrade this one to open it.")
+        if not stored_format:
+            with self._explained_errors():
+                self._database.executescript(_TABLES)
+
+    def _column(self, query: str, *values: object) -> list[Any]:
+        with self._lock, self._explained_errors():
+            return [row[0] for row in self._database.execute(query, values)]
+
+    @contextlib.contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._lock, self._explained_errors(), self._database:
+            yield self._database
+
+    @contextlib.contextmanager
+    def _explained_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.OperationalError as error:
+            raise GraderError(f"{self._path} could not be read or written: {error}") from error
+        except (sqlite3.DatabaseError, ValueError) as error:
+            raise UsageError(
+                f"{self._path} is damaged. Restore it from a backup, or grade into a new folder."
+            ) from error

@@ -1,0 +1,89 @@
+"""Follows each student through several assignments' results."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from grader.lms.directory import id_keys, name_forms
+from grader.lms.identity import Identity
+from grader.results import ClassResults, Result
+from grader.scoring.term import Mark, TermTotal, mark_of, term_total
+from grader.text import squeezed
+
+
+@dataclass
+class TermRow:
+    student: str = ""
+    """Empty for someone who is known only by name and by Moodle's participant numbers."""
+    name: str = ""
+    results: dict[int, Result] = field(default_factory=dict)
+    """By the assignment's position."""
+
+
+@dataclass(frozen=True)
+class Term:
+    names: list[str]
+    """One for each assignment, all different."""
+    assignments: list[ClassResults]
+    rows: list[TermRow]
+
+    @cached_property
+    def maxima(self) -> list[float]:
+        return [max((result.max_score for result in results.students), default=0) for results in self.assignments]
+
+    def marks(self, row: TermRow) -> list[Mark]:
+        return [mark_of(row.results.get(position), maximum) for position, maximum in enumerate(self.maxima)]
+
+    def total(self, row: TermRow) -> TermTotal:
+        return term_total(self.marks(row))
+
+    @property
+    def incomplete_rows(self) -> list[TermRow]:
+        """Those that some assignment does not know at all. One person may then stand in two rows."""
+        return [row for row in self.rows if len(row.results) < len(self.assignments)]
+
+
+def join(names: Sequence[str], assignments: Sequence[ClassResults]) -> Term:
+    """By id. By name only where one side has no lasting id, and no assignment has two who bear that name."""
+    shared_names: set[str] = set()
+    for results in assignments:
+        bearers = Counter(squeezed(result.name) for result in results.students)
+        shared = (result.name for result in results.students if bearers[squeezed(result.name)] > 1)
+        shared_names.update(*map(name_forms, shared))
+    rows: list[TermRow] = []
+    by_key: dict[tuple[str, str], TermRow] = {}
+    for position, results in enumerate(assignments):
+        for result in results.students:
+            person = _lasting_identity(result)
+            keys = [key for key in id_keys(person) if key[1]] if not person.is_unidentified else []
+            name_keys = [("name", form) for form in sorted(name_forms(result.name)) if form not in shared_names]
+            by_id = [by_key[key] for key in keys if key in by_key]
+            by_name = [by_key[key] for key in name_keys if key in by_key]
+            fitting = by_id + [row for row in by_name if not _have_different_ids(row, result)]
+            row = next((row for row in fitting if position not in row.results), None)
+            if row is None:
+                rows.append(row := TermRow())
+            row.student, row.name = row.student or person.student, row.name or result.name
+            row.results[position] = result
+            by_key |= {key: by_key.get(key, row) for key in keys + name_keys}
+    for row in rows:
+        emails = (result.submission.ids.get("email", "") for result in row.results.values())
+        row.student = row.student or next(filter(None, emails), "")
+    return Term(list(names), list(assignments), sorted(rows, key=lambda row: (not row.student, row.student, row.name)))
+
+
+def _lasting_identity(result: Result) -> Identity:
+    """Moodle gives a student another participant number in every assignment, so that number says nothing here."""
+    ids = dict(result.submission.ids)
+    is_a_participant_number = ids.pop("moodle", None) == result.student.partition("~")[0]
+    is_unidentified = any(notice.code == "unidentified" for notice in result.notices)
+    return Identity("" if is_a_participant_number else result.student, ids=ids, is_unidentified=is_unidentified)
+
+
+def _have_different_ids(row: TermRow, result: Result) -> bool:
+    """For two whose ids did not match: whether both have one of the same kind, and so are namesakes."""
+    emails = [known.submission.ids.get("email") for known in row.results.values()]
+    return bool(
+        (row.student and _lasting_identity(result).student) or (any(emails) and result.submission.ids.get("email"))
+    )

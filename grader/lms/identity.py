@@ -1,0 +1,30 @@
+"""Who a person is, as far as a file's name or a row of a list says."""
+
+from dataclasses import dataclass, field
+
+OWN_NUMBERS = ("moodle", "canvas")
+"""The kinds of id that mean something only inside their LMS."""
+
+
+@dataclass(frozen=True)
+class Identity:
+    """It is stored in gradebooks, so a new field needs a default."""
+
+    student: str
+    name: str = ""
+    ids: dict[str, str] = field(default_factory=dict)
+    """Other ids by kind: "moodle", "canvas", "login", "email" or "other"."""
+    is_certain: bool = False
+    """An LMS, the id pattern or the roster says so; everything with this id is then one student's."""
+    is_unidentified: bool = False
+    late: bool | None = None
+    submitted_at: str | None = None
+    """As the LMS wrote it."""
+    moodle_folder: str = ""
+    group: str = ""
+    due_dates: tuple[str, ...] = ()
+    """The student's own, from an extension or an override, as the LMS wrote them."""
+
+    @property
+    def own_number(self) -> str | None:
+        return next((self.ids[kind] for kind in OWN_NUMBERS if kind in self.ids), None)

@@ -1,0 +1,49 @@
+### For the instructor: what a run did, a student's history, and the term.
+
+news-assignment = { $title } (rubric { $rubric })
+news-new = { $count ->
+        [0] Nothing new was handed in.
+       *[other] Students with new work ({ $count }): { $students }
+    }
+news-changed = Grades that changed ({ $count }): { $grades }
+news-superseded = For these students the gradebook has a later attempt than this download: { $students }
+news-roster-changed = { $file } has changed since it was read. To use it as it is now, pass it as --roster.
+news-copy-used = { $file } is gone, so the gradebook's copy was used.
+
+history =
+    .attempts = Attempts
+    .changes = History
+    .only = counts
+    .latest = the latest counts
+    .best = the best counts
+    .unordered = order unknown, the best counts
+    .picked = picked by your decision
+    .run = from run { $run }, version { $version }
+    .handed-in = handed in { $time }
+    .why = Why: { $reasons }
+    .who = By { $by }, with grader { $grader } and rubric { $rubric }
+    .counted = Attempt { $number } of { $student }: { $file }
+    .decision = Decision:
+    .everyone = Points for everyone:
+    .overruled = overruled
+    .checked = checked by hand
+reason-first = first graded
+reason-imported = taken over from results without a gradebook
+reason-attempts = the attempts changed
+reason-decision = the decision changed
+reason-everyone = the points for everyone changed
+reason-rubric = the rubric changed
+reason-conditions = the data, limits or libraries changed
+reason-grader = the grader changed
+reason-time = a submission time or due date changed
+reason-id = the student's id changed
+reason-rerun = graded again
+
+term = The term's grades
+    .assignment = Assignment
+    .out-of = Out of
+    .total = Total
+    .search = Search by id or name
+    .about = Missing work counts as 0. An excused assignment is left out of the student's maximum. With anything pending there is no total yet; work that could not be read is pending.
+    .pending = Without a total yet ({ $count }): { $students }
+    .incomplete = Unknown to some assignment, which counts as missing ({ $count }): { $students }. If one person has two rows, grade each assignment with the same roster.

@@ -1,0 +1,49 @@
+### For the instructor: what a run did, a student's history, and the term.
+
+news-assignment = { $title }（ルーブリック { $rubric }）
+news-new = { $count ->
+        [0] 新しい提出はありませんでした。
+       *[other] 新しい提出（{ $count } 人）：{ $students }
+    }
+news-changed = 成績が変わった学生（{ $count } 人）：{ $grades }
+news-superseded = 次の学生には、このダウンロードより新しい提出がすでにあります：{ $students }
+news-roster-changed = { $file } は、読み込んだあとで変更されています。今の内容を使うには --roster に指定してください。
+news-copy-used = { $file } が見つからないため、成績簿に保存してある写しを使いました。
+
+history =
+    .attempts = 提出
+    .changes = 履歴
+    .only = 成績に使用
+    .latest = 最後の提出を使用
+    .best = 最高点を使用
+    .unordered = 順番が不明のため最高点を使用
+    .picked = 判断で指定
+    .run = 採点 { $run } 回目（run { $run }）で追加、バージョン { $version }
+    .handed-in = 提出時刻 { $time }
+    .why = 理由：{ $reasons }
+    .who = 実行者 { $by }、grader { $grader }、ルーブリック { $rubric }
+    .counted = { $student } の { $number } 件目の提出：{ $file }
+    .decision = 判断：
+    .everyone = 全員への点数：
+    .overruled = 取り消し
+    .checked = 手動で確認済み
+reason-first = 最初の採点
+reason-imported = 以前のバージョンの結果を引き継ぎ
+reason-attempts = 提出の追加・削除
+reason-decision = 判断の変更
+reason-everyone = 全員への点数の変更
+reason-rubric = ルーブリックの変更
+reason-conditions = データ・制限・ライブラリの変更
+reason-grader = 採点プログラムの更新
+reason-time = 提出時刻または締切の変更
+reason-id = 学生の ID の変更
+reason-rerun = 再採点
+
+term = 学期の成績
+    .assignment = 課題
+    .out-of = 満点
+    .total = 合計
+    .search = 学籍番号・氏名で検索
+    .about = 未提出は 0 点として合計します。免除された課題は、その学生の満点から除きます。保留が残っている間は合計を出しません。読み込めなかった提出も保留です。
+    .pending = 合計が未確定の学生（{ $count } 人）：{ $students }
+    .incomplete = 一部の課題に記録がなく、未提出として扱った学生（{ $count } 人）：{ $students }。同じ人が 2 行に分かれている場合は、どの課題も同じ名簿で採点してください。

@@ -1,0 +1,83 @@
+"""The class as `results.json` gives it: each student's result, the copy hints, and notes on the whole."""
+
+from collections.abc import Iterator, Sequence
+
+from grader.execution.environment import COLAB_EXTRA
+from grader.execution.filenames import name_key
+from grader.gradebook.contents import Book
+from grader.gradebook.copy_hints import copy_hints
+from grader.gradebook.decisions_file import tables_of
+from grader.gradebook.standing import Standing
+from grader.lms.directory import is_the_group
+from grader.records import Trace
+from grader.results import ClassResults, CopyHint
+from grader.scoring.decisions import Decisions
+from grader.words import Words
+
+_MOST_NAMED = 10
+
+
+def class_results(book: Book, standings: Sequence[Standing], decisions: Decisions) -> ClassResults:
+    assert book.assignment
+    words = Words(book.options.lang)
+    return ClassResults(
+        rubric=book.assignment.name,
+        title=words.of(book.assignment.title),
+        lang=words.lang,
+        students=[student.result for student in book.students if student.result],
+        copy_hints=_copy_hints(book, standings, words),
+        notes=[*_about_files(book, standings, words), *_about_students(book, standings, decisions, words)],
+        data_files=list(book.data_copies),
+        withheld_files=len(book.withheld_files),
+    )
+
+
+def _copy_hints(book: Book, standings: Sequence[Standing], words: Words) -> list[CopyHint]:
+    """A team counts once, under its first member, so that teammates never give each other a hint."""
+    traces: dict[str, list[Trace]] = {}
+    teams = set()
+    with_notebooks = set()
+    for standing in standings:
+        identity, timed = standing.student.identity, standing.counted_attempt
+        if timed is None or timed.attempt.is_imported or standing.record.status != "graded":
+            continue
+        with_notebooks.add(identity.student)
+        # Moodle's worksheet has a group column only for group work.
+        is_in_a_team = identity.group and (
+            "moodle" in identity.ids or is_the_group(timed.hand_in.sender, identity.group)
+        )
+        if not (is_in_a_team and identity.group in teams):
+            traces[identity.student] = standing.record.traces
+            teams.add(identity.group if is_in_a_team else "")
+    present = {student.identity.student for student in book.students}
+    imported = [
+        hint
+        for hint in book.imported_copy_hints
+        if present.issuperset(hint.students) and not with_notebooks.issuperset(hint.students)
+    ]
+    return [*copy_hints(traces, words), *imported]
+
+
+def _about_files(book: Book, standings: Sequence[Standing], words: Words) -> Iterator[str]:
+    if ignored := book.ignored_files:
+        yield words.say("note-ignored", count=len(ignored), files=ignored[:_MOST_NAMED])
+    records = [standing.record for standing in standings]
+    if packages := sorted({name for record in records for name in record.lacking_packages}):
+        yield words.say("note-missing-here", names=packages[: 2 * _MOST_NAMED])
+    if set(packages) & set(COLAB_EXTRA):
+        yield words.say("colab-extra")
+    wanted = {name_key(name) for record in records for name in record.lacking_files}
+    if withheld := [name for name in book.withheld_files if name_key(name) in wanted]:
+        yield words.say("note-withheld", files=withheld[:_MOST_NAMED])
+
+
+def _about_students(book: Book, standings: Sequence[Standing], decisions: Decisions, words: Words) -> Iterator[str]:
+    used = set(tables_of(book.students, decisions).values())
+    if unused := [name for name in decisions.students if name not in used]:
+        yield words.say("note-unknown-decisions", students=unused)
+    results = [standing.result for standing in standings]
+    undated = sum(result.score is not None and result.submission.days_late is None for result in results)
+    if book.assignment and book.assignment.deadline and undated:
+        yield words.say("note-no-times", count=undated)
+    if imported := sum(timed.attempt.is_imported for one in standings if (timed := one.counted_attempt)):
+        yield words.say("note-imported", count=imported)

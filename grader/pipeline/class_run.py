@@ -1,0 +1,133 @@
+"""One run of `grade`: takes downloads in, grades what needs it, and publishes the class."""
+
+import contextlib
+import dataclasses
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader import output_names
+from grader.errors import UsageError
+from grader.execution.executors import CachingExecutor, Executor, LocalExecutor
+from grader.gradebook.contents import HandIn
+from grader.gradebook.enrolment import enrol
+from grader.gradebook.timeline import latest, tie_sheet_times
+from grader.intake.scanner import Scanner
+from grader.intake.shared_files import Private, find_shared_files
+from grader.pipeline import guards, remembering
+from grader.pipeline.batch import Batch, Progress
+from grader.pipeline.grading import Grader
+from grader.pipeline.output_folder import OutputFolder
+from grader.pipeline.publishing import current_decisions, decide_class, publish
+from grader.pipeline.receiving import take_in
+from grader.pipeline.setup import with_overrides
+from grader.results import ClassResults
+from grader.rubric.loading import Rubric
+from grader.storage import digest_of
+from grader.text import listing
+from grader.version import exact_version
+from grader.words import Words
+
+_MOST_NAMED = 20
+
+
+@dataclass(frozen=True)
+class ClassRun:
+    folder: OutputFolder
+    sources: Sequence[Path]
+    choices: remembering.Choices
+    executor_hiding: Callable[[Sequence[Path]], Executor]
+    """Makes an executor whose notebooks cannot read these paths."""
+    progress: Progress
+    confirm: Callable[[str], bool]
+    by: str
+    force: bool = False
+    same_assignment: bool = False
+
+    def run(self) -> ClassResults:
+        """Nothing that it changes in the book lasts before `publish` saves it."""
+        folder, book = self.folder, self.folder.book
+        if not self.sources and book.assignment is None:
+            raise UsageError(f"{folder.path} holds no grades yet. Name the folders, zips or notebooks to grade.")
+        news = remembering.update_options(folder, self.choices)
+        private = self._private_paths()
+        rubric, more_news = remembering.remembered_rubric(folder, self.choices, Private(private))
+        assignment = remembering.describe_assignment(folder, rubric)
+        if not self.same_assignment:
+            guards.require_same_assignment(book.assignment, assignment, rubric.file, folder.path)
+        book.assignment, book.runs = assignment, book.runs + 1
+        decisions = current_decisions(folder)
+        with contextlib.closing(self.executor_hiding([*private, *rubric.private_paths])) as executor:
+            if isinstance(executor, LocalExecutor) and (self.force or not book.hand_ins):
+                executor.warm_up()
+            received, handed_in = self._take_in(rubric)
+            self._ask(guards.renumbered_students(book))
+            self._grade(rubric, executor, [*private, *handed_in])
+        standings = decide_class(folder, decisions)
+        self._ask(guards.lowered_grades(standings))
+        results = publish(folder, standings, decisions, self.by)
+        folder.sweep()
+        results.news = [*news, *more_news, *self._about_arrivals(received), *results.news]
+        return results
+
+    def _private_paths(self) -> list[Path]:
+        """Earlier downloads too: they may still lie in a folder that is given as data."""
+        folder, options = self.folder, self.folder.book.options
+        earlier = {Path(hand_in.origin) for hand_in in folder.book.hand_ins.values() if hand_in.origin}
+        roster = [folder.find(options.roster_file)] if options.roster_file else []
+        own = [folder.path, *(folder.path / name for name in output_names.ALL)]
+        return [*self.sources, *earlier, *roster, *own, folder.decisions_file]
+
+    def _take_in(self, rubric: Rubric) -> tuple[list[HandIn], list[Path]]:
+        folder, book = self.folder, self.folder.book
+        received: list[HandIn] = []
+        paths: list[Path] = []
+        if self.sources:
+            roster = [folder.find(book.options.roster_file)] if book.options.roster_file else []
+            skipped = [folder.path, *(folder.path / name for name in output_names.ALL), *rubric.data, *roster]
+            scanner = Scanner(folder.workspace, skipped)
+            received, paths = take_in(self.sources, scanner, rubric.assignment, book, folder.store)
+        else:
+            enrol(book)
+        tie_sheet_times(book, is_sheet_new=self.choices.roster is not None)
+        return received, paths
+
+    def _grade(self, rubric: Rubric, executor: Executor, private: list[Path]) -> None:
+        folder, book = self.folder, self.folder.book
+        assert book.assignment
+        people = [student.identity for student in book.students]
+        names = [[person.student, person.name, *person.ids.values()] for person in people]
+        shared = find_shared_files(
+            rubric.data_files, Private([*private, *filter(None, [rubric.file.references])], names)
+        )
+        contents, limits = shared.read(), with_overrides(rubric.file.limits, book.options.limits)
+        remembering.keep_data(folder, shared, contents)
+        data = {name: copy.file for name, copy in book.data_copies.items()}
+        book.conditions = digest_of([data, [*map(float, dataclasses.astuple(limits))], executor.identity])
+        batch = Batch(folder, executor, f"{book.conditions} {book.assignment.version} {exact_version()}", self.force)
+        if groups := batch.without_a_record():
+            solutions = CachingExecutor(executor, folder.evidence_of(None), force=self.force, keeps_failures=False)
+            batch.grade(groups, Grader(rubric, limits, contents, solutions), self.progress)
+
+    def _ask(self, warning: str | None) -> None:
+        if warning and not self.confirm(warning):
+            raise UsageError(
+                f"{warning} Nothing was changed.\n"
+                "Grade another assignment into its own folder with --out. To add these all the same, add --yes."
+            )
+
+    def _about_arrivals(self, received: list[HandIn]) -> list[str]:
+        book, words = self.folder.book, Words(self.folder.book.options.lang)
+        if not received or book.runs == 1:
+            return []
+        seen, new, superseded = {hand_in.id for hand_in in received}, [], []
+        for student in book.students:
+            hand_ins = book.hand_ins_of(student)
+            if any(hand_in.run == book.runs for hand_in in hand_ins):
+                new.append(student.identity.student)
+            if seen.intersection(student.hand_ins) and seen.isdisjoint(hand_in.id for hand_in in latest(hand_ins)):
+                superseded.append(student.identity.student)
+        news = [words.say("news-new", count=len(new), students=listing(new, _MOST_NAMED))]
+        if superseded:
+            news.append(words.say("news-superseded", students=listing(superseded, _MOST_NAMED)))
+        return news

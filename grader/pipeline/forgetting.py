@@ -1,0 +1,78 @@
+"""`forget`: removes students with all their files, or takes back what one run brought."""
+
+import zipfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from grader import output_names as names
+from grader.gradebook.contents import Student
+from grader.gradebook.decisions_file import read_decisions, remove_tables, tables_of
+from grader.gradebook.removal import find_student, remove_run, remove_students
+from grader.pipeline.output_folder import OutputFolder
+from grader.pipeline.publishing import refresh, remove_reports, write_class_files
+from grader.results import ClassResults
+
+
+def forget_students(folder: OutputFolder, ids: Sequence[str], by: str) -> ClassResults:
+    book = folder.book
+    students = list(
+        {student.identity.student: student for student in (find_student(book, id_) for id_ in ids)}.values()
+    )
+    tables = _tables_of_only(students, folder)
+    reports = [student.result.report for student in students if student.result and student.result.report]
+    remove_students(book, students)
+    folder.store.save(book)
+    news = [f"Forgot {', '.join(student.identity.student for student in students)}."]
+    if tables and book.options.decisions:
+        news.append(f"{folder.decisions_file} is your own file, and still has their decisions.")
+    elif tables:
+        remove_tables(folder.decisions_file, tables)
+    remove_reports(folder, reports)
+    book.reports = {report: stamp for report, stamp in book.reports.items() if report not in reports}
+    news += _clear_exports(folder.path / names.EXPORTS, students)
+    results = _republished(folder, by)
+    results.news = [*news, "A download or roster that still has them would bring them back.", *results.news]
+    return results
+
+
+def forget_run(folder: OutputFolder, run: int, by: str) -> ClassResults:
+    count = remove_run(folder.book, run)
+    results = _republished(folder, by)
+    results.news.insert(0, f"Took back the {count} hand-ins that run {run} had brought.")
+    return results
+
+
+def _republished(folder: OutputFolder, by: str) -> ClassResults:
+    results = refresh(folder, by)
+    if folder.book.assignment and folder.book.assignment.task is None:  # `refresh` leaves an imported folder as it is.
+        folder.store.save(folder.book)
+        write_class_files(folder, results, [])
+    folder.sweep()
+    return results
+
+
+def _tables_of_only(students: Sequence[Student], folder: OutputFolder) -> set[str]:
+    """A group's decision stays for its other members."""
+    if folder.book.assignment is None or not folder.decisions_file.exists():
+        return set()
+    tables = tables_of(folder.book.students, read_decisions(folder.decisions_file, folder.book.assignment.most_points))
+    theirs = {tables.pop(student.identity.student, "") for student in students}
+    return theirs - {"", *tables.values()}
+
+
+def _clear_exports(exports: Path, students: Sequence[Student]) -> list[str]:
+    """Archives of reports are easily made again. A filled sheet is the LMS's own, so it is only pointed out."""
+    results = [student.result for student in students if student.result and student.result.report]
+    theirs = {Path(result.report or "").name for result in results}
+    theirs |= {f"{result.submission.moodle_folder}/feedback.html" for result in results}
+    news = []
+    for path in sorted(exports.glob("*")):
+        if path.suffix != ".zip" or not zipfile.is_zipfile(path):
+            news.append(f"{path} was left as it is, and may name them.")
+            continue
+        with zipfile.ZipFile(path) as archive:
+            holds_their_report = not theirs.isdisjoint(archive.namelist())
+        if holds_their_report:
+            path.unlink()
+            news.append(f"Removed {path}, which held their report. Export it again.")
+    return news

@@ -1,0 +1,38 @@
+"""`history`: what a student's grade rests on, as text and as the files themselves."""
+
+from pathlib import Path, PurePosixPath
+
+from grader.errors import UsageError
+from grader.gradebook.contents import Student
+from grader.gradebook.history import history_of
+from grader.gradebook.timeline import timed_attempts
+from grader.pipeline.output_folder import OutputFolder
+from grader.reporting.history import history_text
+from grader.storage import write_whole
+from grader.words import Words
+
+
+def student_history(folder: OutputFolder, student: Student, lang: str | None) -> str:
+    assert student.result
+    attempts = timed_attempts(student, folder.book.hand_ins_of(student))
+    return history_text(
+        student.result, attempts, history_of(student, folder.store), Words(lang or folder.book.options.lang)
+    )
+
+
+def write_files(folder: OutputFolder, student: Student, to: Path) -> int:
+    """Each attempt's files, and each rubric that the student was graded with. Returns how many files that makes."""
+    if to.exists() and any(to.iterdir()):
+        raise UsageError(f"{to} is not empty. Choose another folder, or remove it first.")
+    files: dict[str, str] = {}
+    for number, timed in enumerate(timed_attempts(student, folder.book.hand_ins_of(student)), 1):
+        attempt = timed.attempt
+        own = {PurePosixPath(attempt.file).name: attempt.notebook} if attempt.notebook else {}
+        files |= {f"attempt-{number}/{name}": digest for name, digest in (attempt.files | own).items()}
+    for version in {change.rubric_version for change in history_of(student, folder.store)}:
+        files |= {f"rubric-{version}/{name}": digest for name, digest in folder.book.rubrics.get(version, {}).items()}
+    for name, digest in files.items():
+        # These names come from students, so none may lead out of the folder.
+        parts = [part.replace("\\", "_").replace(":", "_") for part in name.split("/") if part not in ("", ".", "..")]
+        write_whole(to.joinpath(*parts), folder.store.file(digest))
+    return len(files)

@@ -1,0 +1,94 @@
+"""What is kept of a graded attempt. Results are decided from it, and reports drawn from it, without any analysis.
+
+Records are stored for good, so a new field needs a default. Texts are kept in every language, as they were worded then.
+"""
+
+from typing import Literal
+
+from grader.results import Metric, Status, TreeSummary
+from grader.text import Text
+from grader.views import Stored, TreePicture
+
+
+class CriterionTerms(Stored):
+    id: str
+    title: Text
+    description: Text
+    points: float
+    is_manual: bool = False
+
+
+class Terms(Stored):
+    """What a rubric offered."""
+
+    criteria: list[CriterionTerms]
+    """Only those that have points."""
+    max_score: float
+    pass_mark: float
+
+
+class Price(Stored):
+    """What a finding would cost if it were the only one."""
+
+    criterion: str | None = None
+    """The one that it belongs to."""
+    costs: dict[str, float] = {}
+    cause: str = ""
+    """Findings with the same cause are charged once."""
+    doubt: Literal["unchecked", "suspected"] | None = None
+    """With a doubt, the costs are pending. A review gives unchecked points, and confirms a suspected loss."""
+    follows: int | None = None
+    """The position of the failure that kept this from running."""
+
+
+class RecordedFinding(Stored):
+    code: str
+    subject: str = ""
+    """The metric, attribute or criterion, for a code that a cell can have several of."""
+    cell: int | None = None
+    line: str = ""
+    message: Text
+    hint: Text
+    needs_review: bool = False
+    price: Price = Price()
+
+    @property
+    def id(self) -> str:
+        subject = f":{self.subject}" if self.subject else ""
+        return f"{self.code}{subject}@{self.cell}" if self.cell else f"{self.code}{subject}"
+
+
+class Trace(Stored):
+    """Something that a copy of the notebook would inherit."""
+
+    kind: str
+    value: str
+    cell: int | None
+
+
+class Answer(Stored):
+    """The graded model, for the overview's gallery."""
+
+    group: str
+    """Equal for models that learned the same, and are both valid or both not."""
+    picture: TreePicture
+
+
+class Record(Stored):
+    """The bulky part of a report, `views.Details`, is stored beside this."""
+
+    status: Status
+    terms: Terms
+    findings: list[RecordedFinding]
+    tree: TreeSummary | None = None
+    metrics: list[Metric] = []
+    answer: Answer | None = None
+    traces: list[Trace] = []
+    lacking_files: list[str] = []
+    lacking_packages: list[str] = []
+    error: str = ""
+    """For the instructor: how the grader failed."""
+
+    @property
+    def doubts(self) -> list[str]:
+        return sorted({finding.code for finding in self.findings if finding.needs_review})

@@ -1,0 +1,41 @@
+"""A rubric as one folder that needs nothing outside it."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import tomlkit
+
+from grader.rubric.loading import FILE_NAME, Rubric, path_keys, read_with_bases
+
+_REFERENCES = "references"
+
+
+def reference_files(rubric: Rubric) -> dict[str, bytes]:
+    """The rubric's solutions, under the names that `as_one_folder` takes."""
+    location = rubric.file.references
+    if location is None:
+        return {}
+    if location.suffix == ".json":
+        return {f"{_REFERENCES}.json": location.read_bytes()}
+    paths = sorted(location.glob("*.ipynb")) if location.is_dir() else [location]
+    return {f"{_REFERENCES}/{path.stem}.ipynb": path.read_bytes() for path in paths}
+
+
+def as_one_folder(rubric: Rubric, references: Mapping[str, bytes], extra: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Each file by its path in the folder. `extra` replaces the rubric's `extra_files`."""
+    files = {f"data/{name}": content for name, content in extra.items()}
+    content = read_with_bases(rubric.path)
+    for position, (table, key) in enumerate(path_keys(content)):
+        if key == "check":
+            path, _, function = table[key].rpartition(":")
+            files[f"check{position}.py"], table[key] = Path(path).read_bytes(), f"check{position}.py:{function}"
+        elif key == "file":
+            located = rubric.tables[Path(table[key])]
+            table[key] = f"data/{located.name}"
+            files[table[key]] = located.read_bytes()
+        else:
+            del table[key]
+    content["data"]["extra_files"] = [f"data/{name}" for name in extra]
+    if references:
+        content["references"] = next(iter(references)).partition("/")[0]
+    return {**files, **references, FILE_NAME: tomlkit.dumps(content).encode()}

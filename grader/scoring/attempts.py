@@ -1,0 +1,57 @@
+"""Which of a student's attempts counts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from grader.results import AttemptSummary, Result, WhyItCounts
+
+
+@dataclass(frozen=True)
+class Contender:
+    result: Result
+    """What the student gets if this attempt counts."""
+    is_latest: bool = True
+    """Nothing is known to have come after it. Where the order is unknown, that holds for several."""
+    is_named: bool = True
+    """False for a notebook that came beside one with the assignment's name."""
+
+
+def counted(contenders: Sequence[Contender], counts: Literal["latest", "best"], picked: int | None = None) -> Result:
+    """The result of the attempt that counts, with all of them listed. Attempts are numbered from 1."""
+    numbered = dict(enumerate(contenders, 1))
+    eligible = [number for number, contender in numbered.items() if counts == "best" or contender.is_latest]
+    why: WhyItCounts = "best" if counts == "best" else "latest" if len(eligible) == 1 else "unordered"
+    winner = max(eligible, key=lambda number: _merit(numbered[number]))
+    if picked in numbered:
+        winner, why = picked, "picked"
+    attempts = [_summary(number, contender.result, counts=number == winner) for number, contender in numbered.items()]
+    return numbered[winner].result.model_copy(
+        update={"attempts": attempts, "counts_because": why if len(attempts) > 1 else "only"}
+    )
+
+
+def _merit(contender: Contender) -> tuple[float, float, bool, bool]:
+    """An attempt that could still turn out best wins for now, so that the grade waits for the instructor.
+
+    A notebook under another name may be mere scratch work, so only what it has earned speaks for it.
+    """
+    result = contender.result
+    earned = -1 if result.score is None else result.score
+    possible = result.max_score if result.status == "error" else earned + result.pending
+    return possible if contender.is_named else earned, earned, contender.is_named, contender.is_latest
+
+
+def _summary(number: int, result: Result, *, counts: bool) -> AttemptSummary:
+    submission = result.submission
+    return AttemptSummary(
+        number=number,
+        file=submission.file or "",
+        version=submission.version,
+        status=result.status,
+        score=result.score,
+        pending=result.pending,
+        submitted_at=submission.submitted_at,
+        days_late=submission.days_late,
+        counts=counts,
+    )

@@ -1,0 +1,196 @@
+"""From one attempt's record and the instructor's decision to its result."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from grader.records import Record
+from grader.results import DecisionSummary, Notice, Result, SubmissionSummary
+from grader.scoring import lateness
+from grader.scoring.decisions import Binding, Decision, is_named_by
+from grader.scoring.lateness import Deadline, Timing
+from grader.scoring.settling import Judgement, Settlement, settle
+from grader.scoring.tally import total
+from grader.text import number_text
+from grader.words import Words
+
+
+@dataclass(frozen=True)
+class Circumstances:
+    """All that bears on a result and is in neither the record nor the student's decision."""
+
+    student: str
+    words: Words
+    name: str = ""
+    submission: SubmissionSummary = field(default_factory=SubmissionSummary)
+    timing: Timing = field(default_factory=Timing)
+    binding: Binding | None = None
+    everyones_points: Mapping[str, float] = field(default_factory=dict)
+    notices: Sequence[Notice] = ()
+    """About how the attempt arrived."""
+
+    @property
+    def is_the_decided_notebook(self) -> bool:
+        return self.binding is not None and self.binding.version == self.submission.version
+
+    @property
+    def arrived_after_the_decision(self) -> bool:
+        binding = self.binding
+        return binding is not None and self.submission.version not in (binding.version, *binding.known_versions)
+
+
+def decide(record: Record, decision: Decision, deadline: Deadline | None, circumstances: Circumstances) -> Result:
+    """Pure: it reads nothing else, and changes none of its arguments."""
+    words = circumstances.words
+    judgement = _judgement(record, decision, circumstances)
+    settlement = settle(record, judgement, words.lang)
+    result = _unscored_result(record, decision, circumstances, settlement)
+    is_graded_by_hand = bool(decision.points) and not any(part.awaits_marking for part in settlement.criteria)
+    if record.status == "graded" or is_graded_by_hand:
+        result.status, result.criteria = "graded", settlement.criteria
+        result.automatic_score = settlement.automatic_score
+        if deadline:
+            result.notices += _charge_lateness(result, decision, deadline, circumstances)
+        _add_up(result, decision)
+    if record.error:
+        result.notices.append(words.notice("error", error=record.error))
+    _clear_what_was_seen(result, record, decision, circumstances)
+    if not decision.excused:
+        result.notices += _reminders(result, record, decision, circumstances, settlement)
+    result.needs_review = any(finding.needs_review for finding in result.findings)
+    result.needs_review |= any(notice.needs_review for notice in result.notices)
+    return result
+
+
+def with_pass_mark(result: Result, pass_mark: float) -> Result:
+    """Criteria that a person has yet to mark are left out of the test, so the mark shrinks in proportion."""
+    unmarked = sum(criterion.max_points for criterion in result.criteria if criterion.awaits_marking)
+    result.pass_mark, result.mark_to_reach = pass_mark, round(pass_mark * (1 - unmarked / result.max_score), 2)
+    return result
+
+
+def _judgement(record: Record, decision: Decision, circumstances: Circumstances) -> Judgement:
+    """Points hold for any attempt. A review and an overruling hold only for the notebook that they were about."""
+    points = {**circumstances.everyones_points, **decision.points}
+    if not circumstances.binding or not circumstances.is_the_decided_notebook:
+        return Judgement(points, outdated=decision.points if circumstances.arrived_after_the_decision else ())
+    overruled = [
+        position
+        for position, finding in enumerate(record.findings)
+        if any(is_named_by(typed, finding) for typed in decision.overrule)
+    ]
+    return Judgement(points, overruled, decision.reviewed and not _has_new_doubts(record, circumstances.binding))
+
+
+def _has_new_doubts(record: Record, binding: Binding) -> bool:
+    """Whether points depend on one that the instructor had not seen. A loss that they saw is no news as a suspicion."""
+    return any(
+        finding.code not in binding.doubts
+        and not (finding.price.doubt == "suspected" and finding.code in binding.losses)
+        for finding in record.findings
+        if finding.price.doubt and any(finding.price.costs.values())
+    )
+
+
+def _unscored_result(
+    record: Record, decision: Decision, circumstances: Circumstances, settlement: Settlement
+) -> Result:
+    binding = circumstances.binding
+    return Result(
+        student=circumstances.student,
+        name=circumstances.name,
+        status=record.status,
+        max_score=record.terms.max_score,
+        pass_mark=record.terms.pass_mark,
+        excused=decision.excused,
+        findings=settlement.findings,
+        tree=record.tree,
+        metrics=record.metrics,
+        comment=decision.comment,
+        note=decision.note,
+        notices=[notice.model_copy() for notice in circumstances.notices],
+        submission=circumstances.submission.model_copy(),
+        decision=DecisionSummary.model_validate(binding.model_dump()) if binding else None,
+    )
+
+
+def _charge_lateness(
+    result: Result, decision: Decision, deadline: Deadline, circumstances: Circumstances
+) -> Iterator[Notice]:
+    timing, words = circumstances.timing, circumstances.words
+    days = result.submission.days_late = lateness.days_late(timing, deadline, decision.extension)
+    if days:
+        result.lateness = lateness.explained(days, timing, deadline, decision.extension)
+        result.lateness.is_waived = decision.waive_late_penalty
+    if decision.waive_late_penalty:
+        return
+    if days:
+        result.late_penalty = lateness.penalty(days, deadline)
+        if deadline.per_day and timing.moment is None:
+            yield words.notice("days-unknown")
+    elif days is None and (timing.text or timing.is_marked_late):
+        yield words.notice("time-untied" if timing.is_only_a_bound else "time-unclear", time=timing.text or "LATE")
+
+
+def _add_up(result: Result, decision: Decision) -> None:
+    """The late penalty comes first, then the adjustment. Neither takes a score below 0 or above the maximum."""
+    earned = total([criterion.points for criterion in result.criteria])
+    possible = total([earned, *(criterion.pending for criterion in result.criteria)])
+    result.late_penalty = round(min(possible, result.late_penalty), 2)
+    asked = decision.adjustment.points if decision.adjustment else 0
+
+    def final(points: float) -> float:
+        return round(min(result.max_score, max(0, max(0, points - result.late_penalty) + asked)), 2)
+
+    result.score, result.pending = final(earned), total([final(possible), -final(earned)])
+    result.adjustment, result.adjustment_reason = asked, decision.adjustment.reason if decision.adjustment else ""
+    if not result.pending:  # Both are shown as far as they took effect, so that the report adds up.
+        result.late_penalty = min(earned, result.late_penalty)
+        result.adjustment = total([result.score, result.late_penalty, -earned])
+    with_pass_mark(result, result.pass_mark)
+
+
+def _clear_what_was_seen(result: Result, record: Record, decision: Decision, circumstances: Circumstances) -> None:
+    """Settling every point in doubt, by points or by overruling, is as good as a review of the findings."""
+    had_points_in_doubt = record.status != "graded" or any(finding.price.doubt for finding in record.findings)
+    settled_them = bool(decision.points or decision.overrule) and result.status == "graded" and not result.has_doubts
+    if decision.excused or (circumstances.is_the_decided_notebook and had_points_in_doubt and settled_them):
+        for finding in result.findings:
+            finding.needs_review = False
+    seen = circumstances.binding.notices if circumstances.binding and decision.reviewed else []
+    for notice in result.notices:
+        if decision.excused or (notice.code in seen and circumstances.is_the_decided_notebook):
+            notice.needs_review = False
+
+
+def _reminders(
+    result: Result, record: Record, decision: Decision, circumstances: Circumstances, settlement: Settlement
+) -> Iterator[Notice]:
+    """What the instructor has yet to do about this student."""
+    words = circumstances.words
+    unmarked = [criterion for criterion in settlement.criteria if criterion.awaits_marking]
+    if result.status == "graded" and unmarked:
+        yield words.notice("awaits-points", criteria=[criterion.title for criterion in unmarked])
+    elif result.status != "graded" and (decision.points or decision.adjustment):
+        yield words.notice("incomplete-decision", criteria=[criterion.id for criterion in unmarked])
+    if circumstances.arrived_after_the_decision:
+        if record.status != "error":
+            yield words.notice("changed", version=result.submission.version or "-")
+        return
+    unused = [typed for typed in decision.overrule if not any(is_named_by(typed, found) for found in record.findings)]
+    if unused and circumstances.is_the_decided_notebook:
+        yield words.notice("nothing-to-overrule", typed=unused, findings=[found.id for found in result.findings] or "–")
+    if not result.has_doubts:
+        return
+    if decision.reviewed and not circumstances.is_the_decided_notebook:
+        yield words.notice("review-of-another")
+    elif decision.reviewed:
+        codes = dict.fromkeys(finding.code for finding in result.findings if finding.pending)
+        yield words.notice("new-doubts", doubts=[words.say(f"{code}.label") for code in codes])
+    else:
+        yield _what_a_review_would_give(result, settlement.unchecked, words)
+
+
+def _what_a_review_would_give(result: Result, given: float, words: Words) -> Notice:
+    lost = total([-given, *(criterion.pending for criterion in result.criteria if criterion.is_in_doubt)])
+    outcome = "both" if given and lost else "given" if given else "lost"
+    return words.notice("pending", outcome=outcome, given=number_text(given), lost=number_text(lost))

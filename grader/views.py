@@ -1,0 +1,126 @@
+"""The pictures, tables and cells of a report, as plain data. They are stored with the record that they belong to."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from grader.results import Scope
+from grader.text import Text
+
+MetricValue = float | list[list[int]]
+
+
+class Stored(BaseModel):
+    model_config = ConfigDict(frozen=True, ser_json_inf_nan="constants", defer_build=True)
+
+
+class Question(Stored):
+    subject: Text
+    threshold: str | None = None
+    """The first branch is at or below it."""
+    levels: tuple[list[Text], list[Text]] | None = None
+    """The values on each branch. With neither this nor a threshold, the first branch is those that have a value."""
+
+
+class Outline(Stored):
+    rows: str
+    """Equal for nodes that hold the same rows."""
+    counts: list[int]
+    prediction: int
+    question: Question | None = None
+    children: list["Outline"] = []
+    continues: bool = False
+    """The tree goes on below, too deep to show."""
+
+
+class TreePicture(Stored):
+    outline: Outline
+    classes: list[Text]
+    settings: dict[str, Any]
+    """Those that differ from scikit-learn's defaults."""
+
+
+class Difference(Stored):
+    """A node at which a student's tree and the reference part ways."""
+
+    kind: Literal["tie", "split", "stops", "goes-on"]
+    rows: str
+    yours: Question | None
+    theirs: Question | None
+
+
+class Gain(Stored):
+    attribute: Text
+    value: float
+    is_chosen: bool
+    is_used: bool
+
+
+class TreeView(Stored):
+    yours: TreePicture | None
+    theirs: TreePicture | None
+    differences: list[Difference]
+    entropy: float
+    gains: list[Gain]
+    trees_fitted: int
+
+
+class MetricRow(Stored):
+    name: str
+    expected: MetricValue | None
+    reference: MetricValue | None = None
+    reported: MetricValue | None = None
+    detail: str = ""
+    outcome: Literal["right", "wrong", "unsure"] | None = None
+    cell: int | None = None
+
+
+class Misclassified(Stored):
+    index: int
+    values: list[Text]
+    predicted: Text
+
+
+class Performance(Stored):
+    """A model's predictions for one kind of rows."""
+
+    scope: Scope
+    size: int
+    classes: list[Text]
+    matrix: list[list[int]]
+    metrics: list[MetricRow]
+    error_count: int
+    error_columns: list[Text]
+    errors: list[Misclassified]
+
+
+class LectureStep(Stored):
+    part: str
+    cell: int | None
+    """Where the notebook shows it rightly, if anywhere."""
+
+
+class ShownOutput(Stored):
+    kind: str
+    mime: str
+    content: str
+
+
+class ShownCell(Stored):
+    """As the student wrote it and the grader's run printed it: nothing here is safe to put into a page yet."""
+
+    number: int
+    kind: Literal["code", "markdown", "raw"]
+    source: str
+    pictures: dict[str, str] = {}
+    outputs: list[ShownOutput] = []
+
+
+class Details(Stored):
+    tree: TreeView | None = None
+    performances: list[Performance] = []
+    lecture: list[LectureStep] = []
+    cells: list[ShownCell] | None = None
+    """None where no notebook ran."""
+    imported_html: str = ""
+    """These sections as a release without a gradebook wrote them."""
