@@ -51,7 +51,7 @@ class CriterionTest(pytest.Item):
         result, words = self.parent.result, Words(self.config.getoption("--rubric-lang"))
         if result.score is None:
             pytest.fail(ungraded_feedback(result, words), pytrace=False)
-        criterion = next(it for it in result.criteria if it.id == self.name)
+        criterion = next(part for part in result.criteria if part.id == self.name)
         outcome = criterion_outcome(result, criterion)
         if outcome == "skipped":
             pytest.skip(criterion_feedback(result, criterion, words))

@@ -318,7 +318,10 @@ class ClassResults(_Model):
         columns = {"student", "name", "status", "score", "pending", "max_score", "automatic_score", "needs_review"}
         rows = [
             result.model_dump(include=columns)
-            | {"verdict": result.tree and result.tree.verdict, "findings": [it.code for it in result.findings]}
+            | {
+                "verdict": result.tree and result.tree.verdict,
+                "findings": [finding.code for finding in result.findings],
+            }
             | {f"points.{criterion.id}": criterion.points for criterion in result.criteria}
             for result in self.students
         ]

@@ -25,7 +25,9 @@ def _with_pending(student: dict[str, Any]) -> dict[str, Any]:
         elif student["tree"] is None and open_doubts & {"no-tree", "saved-tree"}:
             criterion["pending"] = criterion["max_points"] - criterion["automatic"]
     if pending := sum(criterion.get("pending", 0) for criterion in student["criteria"]):
-        earned = sum((it["automatic"] or 0) if it["manual"] is None else it["manual"] for it in student["criteria"])
+        earned = sum(
+            (part["automatic"] or 0) if part["manual"] is None else part["manual"] for part in student["criteria"]
+        )
         earned -= student["late_penalty"]
         student["score"], student["pending"] = round(max(0, earned), 2), round(pending + min(0, earned), 2)
     return student

@@ -24,7 +24,9 @@ def decoded(content: bytes) -> tuple[str, str]:
 
 def plain(text: str) -> str:
     """Without full-width letters and digits, invisible characters or surrounding space."""
-    return "".join(it for it in unicodedata.normalize("NFKC", text) if unicodedata.category(it) != "Cf").strip()
+    return "".join(
+        letter for letter in unicodedata.normalize("NFKC", text) if unicodedata.category(letter) != "Cf"
+    ).strip()
 
 
 def squeezed(text: str) -> str:

@@ -26,7 +26,9 @@ def doctor() -> None:
     click.echo("\nDefault limits: " + ", ".join(f"{name}={value}" for name, value in vars(Limits()).items()))
     click.echo(f"\n{'':<16}{'here':<12}Colab")
     versions = {"Python": (platform.python_version(), environment.COLAB_PYTHON)}
-    versions |= {name: (importlib.metadata.version(name), it) for name, it in environment.COLAB_VERSIONS.items()}
+    versions |= {
+        name: (importlib.metadata.version(name), version) for name, version in environment.COLAB_VERSIONS.items()
+    }
     for name, (here, on_colab) in versions.items():
         differs = here.split(".")[:2] != on_colab.split(".")[:2]
         click.echo(f"  {name:<14}{here:<12}{on_colab:<10}{'differs' if differs else ''}".rstrip())

@@ -35,8 +35,8 @@ def files_beside(notebook: Path, assignment: str = "") -> dict[str, Path]:
 
     Beside any other lone notebook, only tables are taken. Among several, the files may be classmates'.
     """
-    others = [it for it in notebook.parent.iterdir() if it.suffix.casefold() == ".ipynb" and it != notebook]
-    if is_named_like(notebook.stem, assignment) and not any(is_named_like(it.stem, assignment) for it in others):
+    others = [path for path in notebook.parent.iterdir() if path.suffix.casefold() == ".ipynb" and path != notebook]
+    if is_named_like(notebook.stem, assignment) and not any(is_named_like(other.stem, assignment) for other in others):
         beside = files_in(notebook.parent)
     elif others:
         beside = {}
@@ -82,7 +82,9 @@ def offered_files(notebook: Notebook, shared: Mapping[str, bytes], own: Mapping[
         if os.access(path, os.R_OK) and path.stat().st_size <= room:
             files["/".join(part[-_LONGEST_NAME:] for part in name.split("/"))] = path.read_bytes()
             room -= path.stat().st_size
-    kept = {name: content for name, content in shared.items() if not any(_replaces(it, name, notebook) for it in files)}
+    kept = {
+        name: content for name, content in shared.items() if not any(_replaces(own, name, notebook) for own in files)
+    }
     return kept | files
 
 

@@ -74,7 +74,10 @@ class Scanner:
 
     def _unpack(self, archive: zipfile.ZipFile, root: Item, depth: int) -> None:
         members = archive.infolist()
-        size, largest = sum(it.file_size for it in members), LARGEST_INNER_ARCHIVE_MB if depth else LARGEST_ARCHIVE_MB
+        size, largest = (
+            sum(member.file_size for member in members),
+            LARGEST_INNER_ARCHIVE_MB if depth else LARGEST_ARCHIVE_MB,
+        )
         if len(members) > MOST_ARCHIVE_FILES or size > min(self._room, largest * 2**20):
             raise UnreadableError("archive-size", str(largest))
         self._room -= size

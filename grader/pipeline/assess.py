@@ -52,7 +52,8 @@ def assess(notebook: Notebook, files: Mapping[str, bytes], rubric: Rubric, runne
     if not plain.mistakes or not (rerun := runner.in_saved_order(notebook, files)):
         return plain
     saved = runner.analysed(rerun, lambda run: _best(run, rubric))
-    if saved.model is None or (saved.mistakes >= plain.mistakes and saved.worth <= plain.worth):
+    is_no_better = plain.model is not None and saved.mistakes >= plain.mistakes and saved.worth <= plain.worth
+    if saved.model is None or is_no_better:
         return plain
     reordered = runner.analysed(saved.run, lambda run: _best(run, rubric, [out_of_order(plain.run, run)]))
     # The saved order explains what top to bottom left in doubt.

@@ -81,4 +81,4 @@ def _as_ranges(numbers: list[int]) -> str:
         if rank[number] != rank[stretches[-1][-1]] + 1:
             stretches.append([])
         stretches[-1].append(number)
-    return " → ".join(f"{it[0]}–{it[-1]}" if len(it) > 1 else str(it[0]) for it in stretches)
+    return " → ".join(f"{stretch[0]}–{stretch[-1]}" if len(stretch) > 1 else str(stretch[0]) for stretch in stretches)

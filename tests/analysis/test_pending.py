@@ -158,3 +158,9 @@ def test_an_event_that_cannot_be_read_is_not_a_crash(grade):
     garbles = "get_ipython().channel.send('metric', name='unknown')"
     result = grade([*FITTED, garbles, DRAW])
     assert (result.score, codes(result)) == (100, ["unrecorded"])
+
+
+def test_a_tree_that_only_the_saved_order_fits_is_graded_whatever_else_it_lacks(grade):
+    cells = [*START, Saved(FIT, count=4), Saved(PREPARE, count=3), DRAW]
+    result = grade(cells, "chapter11-metrics")
+    assert (result.score, result.pending) == (75, 0)
