@@ -5,6 +5,8 @@ from collections.abc import Collection
 GRADEBOOK, DECISIONS, CACHE = "gradebook.sqlite", "decisions.toml", ".grader-cache"
 OVERVIEW, REPORTS, EXPORTS, RESULTS = "index.html", "reports", "export", "results.json"
 GRADES_CSV, GRADES_XLSX, TERM_CSV, TERM_XLSX = "grades.csv", "grades.xlsx", "term.csv", "term.xlsx"
+HISTORY = "grader-history.txt"
+"""Marks a folder that `history --files` wrote."""
 ALL = (
     GRADEBOOK,
     f"{GRADEBOOK}-journal",

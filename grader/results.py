@@ -186,6 +186,8 @@ class Result(_Model):
     lateness: Lateness | None = None
     adjustment: Points = 0
     adjustment_reason: str = ""
+    was_kept_in_range: bool = False
+    """In full, the penalty or the adjustment would have taken the score below 0 or above the maximum."""
     excused: bool = False
     needs_review: bool = False
     report: str | None = None

@@ -105,6 +105,20 @@ def test_it_can_be_exported_joined_and_forgotten_from_without_its_rubric(cli, ol
     assert grades() == {student: grade for student, grade in old_folder.items() if student != "001"}
 
 
+def test_its_decisions_are_never_left_unapplied_by_an_export(cli, old_folder):
+    with Path("grading/decisions.toml").open("a") as file:
+        file.write('[students."001"]\nextension = 2027-01-20T10:00:00\n')
+    outcome = cli("export", "reports")
+    assert (outcome.status, "--rubric" in outcome.err) == (2, True)
+
+
+def test_its_penalties_do_not_grow_with_a_rubric_that_cannot_regrade_it(cli, old_folder):
+    rubric = Path("rubric.toml").read_text().replace("penalty = 10", 'penalty = "10%"')
+    Path("rubric.toml").write_text(f"{rubric}criteria.tree.points = 165")
+    cli("grade", "--rubric", "rubric.toml")
+    assert grades()["001"] == (80, 0, False, True)
+
+
 def test_the_worked_rubric(grade, tmp_path):
     (tmp_path / "rubric.toml").write_text(example("rubrics.md", "toml"), "utf-8")
     (tmp_path / "checks.py").write_text(example("rubrics.md", "python"), "utf-8")

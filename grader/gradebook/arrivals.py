@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
+from grader.gradebook.accounts import Accounts
 from grader.gradebook.contents import Attempt, Book, HandIn
 from grader.gradebook.decisions_file import id_key
 from grader.lms.times import parse_time
@@ -13,7 +14,7 @@ from grader.lms.times import parse_time
 def receive(book: Book, downloads: Sequence[Sequence[HandIn]]) -> list[HandIn]:
     """Returns the gradebook's hand-in for each one that came. The new ones have this run's number."""
     first_id = max(book.hand_ins, default=0) + 1
-    received = [hand_in for download in downloads for hand_in in _Arrival(book).receive(download)]
+    received = [hand_in for download in downloads for hand_in in _receive_download(book, download)]
     new = [book.hand_ins.pop(number) for number in list(book.hand_ins) if number >= first_id]
     for number, hand_in in enumerate(sorted(new, key=_when), first_id):
         hand_in.id = number
@@ -26,101 +27,81 @@ def _when(hand_in: HandIn) -> tuple[str, int]:
     return (parse_time(hand_in.time) or datetime.min).isoformat(), hand_in.upload_number
 
 
-class _Arrival:
-    """One download. Two of its entries under one name are two people, unless an LMS says otherwise."""
+def _receive_download(book: Book, download: Sequence[HandIn]) -> list[HandIn]:
+    accounts, known = Accounts(book.hand_ins.values()), _recognised(book, download)
+    for position, stored in known.items():
+        _update(stored, download[position], accounts)
+    bearers = Counter(id_key(incoming.sender.student) for incoming in download)
+    for incoming in (incoming for position, incoming in enumerate(download) if position not in known):
+        incoming.account = accounts.account_for(incoming, has_a_namesake=bearers[id_key(incoming.sender.student)] > 1)
+        _tell_versions_apart(incoming, [old for old in book.hand_ins.values() if old.account == incoming.account])
+        incoming.id = max(book.hand_ins, default=0) + 1
+        book.hand_ins[incoming.id] = incoming
+    return [known.get(position, incoming) for position, incoming in enumerate(download)]
 
-    def __init__(self, book: Book) -> None:
-        self._book = book
-        self._claimed: set[int] = set()
-        self._accounts_in_use: set[str] = set()
-        self._accounts = {id_key(stored.account): stored.account for stored in book.hand_ins.values()}
-        self._by_content: dict[str | None, list[HandIn]] = defaultdict(list)
-        self._by_name: dict[str, list[HandIn]] = defaultdict(list)
-        for stored in book.hand_ins.values():
-            self._by_content[stored.attempts[0].version].append(stored)
-            self._by_name[id_key(stored.sender.student)].append(stored)
-        self._doubtful = {number for student in book.students if student.is_unlisted for number in student.hand_ins}
 
-    def receive(self, download: Sequence[HandIn]) -> list[HandIn]:
-        found: dict[int, HandIn] = {}
-        for fits in (_is_the_same, _lay_in_the_same_place, self._was_renamed):
-            for position, incoming in enumerate(download):
-                known = (stored for stored in self._with_the_same_work(incoming) if fits(stored, incoming))
-                if position not in found and (stored := next(known, None)):
-                    found[position] = self._update(stored, incoming)
-        bearers = Counter(id_key(incoming.sender.student) for incoming in download)
+def _recognised(book: Book, download: Sequence[HandIn]) -> dict[int, HandIn]:
+    """By position in the download, the stored hand-in with the same work from the same person.
+
+    Classmates' work can be identical, so the surest sign of the person is tried for everyone before the next.
+    """
+    by_content: dict[str | None, list[HandIn]] = defaultdict(list)
+    for stored in reversed(book.hand_ins.values()):
+        first = stored.attempts[0]
+        by_content[first.version if first.is_imported else first.key].append(stored)
+    known: dict[int, HandIn] = {}
+    taken = set()
+    for is_from_the_same_person in (_has_the_same_name, _lay_in_the_same_place, _was_renamed):
         for position, incoming in enumerate(download):
-            if position not in found:
-                found[position] = self._add(incoming, has_a_namesake=bearers[id_key(incoming.sender.student)] > 1)
-        return [found[position] for position in range(len(download))]
+            keys = [None, *(key for attempt in incoming.attempts for key in (attempt.key, attempt.version))]
+            for stored in (stored for key in keys for stored in by_content.get(key, ())):
+                is_free = position not in known and stored.id not in taken
+                if is_free and _holds_the_same(stored, incoming) and is_from_the_same_person(stored, incoming):
+                    known[position] = stored
+                    taken.add(stored.id)
+    return known
 
-    def _with_the_same_work(self, incoming: HandIn) -> list[HandIn]:
-        versions = [attempt.version for attempt in incoming.attempts]
-        candidates = [stored for version in (*versions, None) for stored in self._by_content.get(version, ())]
-        return [stored for stored in candidates if stored.id not in self._claimed and _holds_the_same(stored, incoming)]
 
-    def _was_renamed(self, stored: HandIn, incoming: HandIn) -> bool:
-        """A file that named no student was renamed by the instructor, or numbered anew by a browser."""
-        if stored.sender.is_unidentified and incoming.sender.is_unidentified:
-            return True
-        is_in_doubt = (stored.sender.is_unidentified and not stored.listed_as) or stored.id in self._doubtful
-        return is_in_doubt and not stored.sender.ids and stored.origin == incoming.origin
-
-    def _update(self, stored: HandIn, incoming: HandIn) -> HandIn:
-        sender, was_imported = incoming.sender, stored.attempts[0].is_imported
-        if stored.sender.late is False:  # Canvas marks all of a student's files late once their last one is.
-            sender = replace(sender, late=False)
-        is_the_same_name = id_key(sender.student) == id_key(stored.sender.student)
-        says_less = sender.is_unidentified or (not sender.is_certain and (was_imported or stored.sender.is_certain))
-        if says_less and not is_the_same_name:
+def _update(stored: HandIn, incoming: HandIn, accounts: Accounts) -> None:
+    """Takes over what the new download says, where that is not less than was known."""
+    sender, was_imported = incoming.sender, stored.attempts[0].is_imported
+    if stored.sender.late is False:  # Canvas marks all of a student's files late once their last one is.
+        sender = replace(sender, late=False)
+    if id_key(sender.student) != id_key(stored.sender.student):
+        if sender.is_unidentified or (not sender.is_certain and (was_imported or stored.sender.is_certain)):
             sender = stored.sender
-        elif not is_the_same_name:
-            stored.account, stored.listed_as = self._account_for(incoming, has_a_namesake=False), []
-        if was_imported:
-            if stored.attempts[0].version is None and incoming.attempts[0].refusal:
-                incoming.attempts[0].version = None  # That is what its decision is bound to.
-            stored.attempts, stored.origin, stored.upload_number = (
-                incoming.attempts,
-                incoming.origin,
-                incoming.upload_number,
-            )
-        by_key = {attempt.key: attempt for attempt in incoming.attempts}
-        for attempt in stored.attempts:
-            attempt.files = by_key[attempt.key].files | attempt.files
-        stored.sender, stored.place, stored.file_names = sender, incoming.place, incoming.file_names
-        stored.ungraded_notebooks, stored.refused_files = incoming.ungraded_notebooks, incoming.refused_files
-        self._claimed.add(stored.id)
-        self._accounts_in_use.add(stored.account)
-        return stored
-
-    def _add(self, incoming: HandIn, *, has_a_namesake: bool) -> HandIn:
-        incoming.account = self._account_for(incoming, has_a_namesake=has_a_namesake)
-        incoming.id = max(self._book.hand_ins, default=0) + 1
-        self._book.hand_ins[incoming.id] = incoming
-        self._accounts_in_use.add(incoming.account)
-        return incoming
-
-    def _account_for(self, incoming: HandIn, *, has_a_namesake: bool) -> str:
-        sender = incoming.sender
-        if sender.is_certain:
-            return self._accounts.setdefault(id_key(sender.student), sender.student)
-        same_name = self._by_name.get(id_key(sender.student), [])
-        if sender.is_unidentified:
-            fitting = [old for old in same_name if (old.origin, old.place) == (incoming.origin, incoming.place)]
-        elif has_a_namesake or len({old.account for old in same_name}) > 1:
-            fitting = [old for old in same_name if old.place == incoming.place]
         else:
-            fitting = same_name
-        free = (old.account for old in fitting if old.account not in self._accounts_in_use)
-        return next(free, None) or self._new_account(sender.student)
+            stored.account, stored.listed_as = accounts.account_for(incoming), []
+    accounts.mark_as_present(stored.account)
+    if was_imported:
+        _give_it_its_notebook(stored, incoming)
+    by_key = {attempt.key: attempt for attempt in incoming.attempts}
+    for attempt in stored.attempts:
+        attempt.files = by_key[attempt.key].files | attempt.files
+    stored.sender, stored.place, stored.file_names = sender, incoming.place, incoming.file_names
+    stored.upload_names = sorted({*stored.upload_names, *incoming.upload_names})
+    stored.ungraded_notebooks, stored.refused_files = incoming.ungraded_notebooks, incoming.refused_files
+    if incoming.run not in (stored.run, *stored.later_runs):
+        stored.later_runs.append(incoming.run)
 
-    def _new_account(self, name: str) -> str:
-        account, number = name, 1
-        while id_key(account) in self._accounts:
-            number += 1
-            account = f"{name}~{number}"
-        self._accounts[id_key(account)] = account
-        return account
+
+def _give_it_its_notebook(stored: HandIn, incoming: HandIn) -> None:
+    imported = stored.attempts[0]
+    real = next(attempt for attempt in incoming.attempts if _is_the_imported_one(imported, attempt))
+    real.imported_key = imported.key
+    if real.refusal:
+        real.version = imported.version  # That is what its decision is bound to.
+    stored.attempts, stored.origin, stored.upload_number = incoming.attempts, incoming.origin, incoming.upload_number
+
+
+def _tell_versions_apart(incoming: HandIn, earlier: Sequence[HandIn]) -> None:
+    """A version names a notebook's cells. The same cells with other files beside them need a version of their own."""
+    known = {attempt.key: attempt.version for hand_in in earlier for attempt in hand_in.attempts}
+    for attempt in incoming.attempts:
+        if attempt.key in known:
+            attempt.version = known[attempt.key]
+        elif attempt.version in known.values():
+            attempt.version = attempt.key[:12]
 
 
 def _holds_the_same(stored: HandIn, incoming: HandIn) -> bool:
@@ -132,22 +113,22 @@ def _holds_the_same(stored: HandIn, incoming: HandIn) -> bool:
 
 
 def _is_the_imported_one(imported: Attempt, attempt: Attempt) -> bool:
-    """Older results have no version for a notebook that got no score."""
+    """Older results have no version for a notebook that got no score, so its name must do."""
     if imported.version:
         return imported.version == attempt.version
-    name = imported.file.rpartition("/")[2]
-    return name in attempt.file.split("/")
+    has_the_name = imported.file.rpartition("/")[2] in attempt.file.split("/")
+    return has_the_name and (attempt.refusal is not None or imported.refusal is None)
 
 
 def _keys(hand_in: HandIn) -> set[str]:
     return {attempt.key for attempt in hand_in.attempts}
 
 
-def _is_the_same(stored: HandIn, incoming: HandIn) -> bool:
+def _has_the_same_name(stored: HandIn, incoming: HandIn) -> bool:
     """The same name counts only where no other student shares it, or in the same place."""
     is_ambiguous = id_key(stored.account) != id_key(stored.sender.student) and not stored.sender.is_certain
-    has_the_same_name = id_key(stored.sender.student) == id_key(incoming.sender.student)
-    return has_the_same_name and (not is_ambiguous or stored.place == incoming.place)
+    is_the_same = id_key(stored.sender.student) == id_key(incoming.sender.student)
+    return is_the_same and (not is_ambiguous or stored.place == incoming.place)
 
 
 def _lay_in_the_same_place(stored: HandIn, incoming: HandIn) -> bool:
@@ -155,3 +136,10 @@ def _lay_in_the_same_place(stored: HandIn, incoming: HandIn) -> bool:
     if stored.attempts[0].is_imported:
         return any(stored.attempts[0].file == attempt.file for attempt in incoming.attempts)
     return stored.place == incoming.place
+
+
+def _was_renamed(stored: HandIn, incoming: HandIn) -> bool:
+    """A file that named no student was numbered anew by a browser, or renamed by the instructor where it lay."""
+    if not stored.sender.is_unidentified:
+        return False
+    return incoming.sender.is_unidentified or (not stored.listed_as and stored.origin == incoming.origin)

@@ -37,6 +37,8 @@ class Attempt(_Entry):
     record: int | None = None
     is_imported: bool = False
     """It comes from results that were written without a gradebook, so its notebook is not here."""
+    imported_key: str = ""
+    """The key that it had until it got its notebook."""
 
 
 class HandIn(_Entry):
@@ -44,6 +46,8 @@ class HandIn(_Entry):
 
     id: int = 0
     run: int
+    later_runs: list[int] = []
+    """Those that brought it again."""
     account: str = ""
     """Whose it is before any roster is asked. Hand-ins with the same account belong together."""
     sender: Identity
@@ -53,6 +57,8 @@ class HandIn(_Entry):
     """The path that the instructor named."""
     place: str = ""
     """Where it lay inside that."""
+    upload_names: list[str] = []
+    """Of the student's own files and folders in the download."""
     file_names: list[str] = []
     """What the student called their notebooks, which may hold their id."""
     upload_number: int = 0
@@ -60,6 +66,8 @@ class HandIn(_Entry):
     """The time from a roster, once it has been tied to this hand-in."""
     is_time_borrowed: bool = False
     """The roster gave an earlier hand-in the same time, so it may be out of date."""
+    is_a_return: bool = False
+    """It repeats an earlier hand-in, and only a roster's newer time says that it was handed in again."""
     attempts: list[Attempt]
     ungraded_notebooks: list[str] = []
     is_over_the_limit: bool = False
@@ -88,6 +96,8 @@ class Change(_Entry):
 class Student(_Entry):
     identity: Identity
     hand_ins: list[int] = []
+    attempt_numbers: dict[str, int] = {}
+    """By the attempt's key. A number is never given twice, so that a decision can rely on it."""
     former_ids: list[str] = []
     is_unlisted: bool = False
     shares_its_id: bool = False
@@ -126,8 +136,23 @@ class Location(_Entry):
 
 class DataCopy(_Entry):
     file: str
-    option: int | None
-    """Which of `Options.data` it came from. None for a file that the rubric names."""
+    location: Location
+    is_the_rubrics: bool
+    """The rubric names it, not `--data`."""
+
+
+class StoredRoster(_Entry):
+    people: list[Identity]
+    file: Location | None = None
+    digest: str = ""
+
+
+class EarlierLists(_Entry):
+    """The class lists as they were before the last run that changed them."""
+
+    run: int
+    roster: StoredRoster | None
+    listed: list[Identity]
 
 
 class Options(_Entry):
@@ -135,9 +160,7 @@ class Options(_Entry):
 
     built_in_rubric: str | None = None
     rubric: Location | None = None
-    roster: list[Identity] | None = None
-    roster_file: Location | None = None
-    roster_digest: str = ""
+    roster: StoredRoster | None = None
     data: list[Location] = []
     decisions: Location | None = None
     id_pattern: str | None = None
@@ -158,6 +181,7 @@ class Book(_Entry):
     """A digest of the data, limits and libraries that the notebooks ran with."""
     listed: list[Identity] = []
     """Everyone on the class lists that came inside downloads."""
+    earlier_lists: EarlierLists | None = None
     ignored_files: list[str] = []
     imported_copy_hints: list[CopyHint] = []
     reports: dict[str, str] = {}
@@ -167,7 +191,7 @@ class Book(_Entry):
 
     @property
     def class_list(self) -> list[Identity]:
-        return self.listed if self.options.roster is None else self.options.roster
+        return self.listed if self.options.roster is None else self.options.roster.people
 
     @property
     def attempts(self) -> list[Attempt]:

@@ -44,7 +44,7 @@ def start_decisions(path: Path, criteria: Collection[str]) -> None:
     """Writes a commented example, unless the file is there."""
     lines = [f"# {form}    # {meaning}" if meaning else f"# {form}" for form, meaning in _FORMS.values()]
     with contextlib.suppress(FileExistsError), path.open("x", encoding="utf-8") as file:
-        file.write(_HEADING + _filled("\n".join(lines), criteria) + "\n")
+        file.write(_HEADING + _filled("\n".join(lines), criteria) + "\n\n")
 
 
 def read_decisions(path: Path, most_points: Mapping[str, float]) -> Decisions:
@@ -84,11 +84,29 @@ def decisions_by_student(students: Sequence[Student], decisions: Decisions) -> d
 
 
 def remove_tables(path: Path, names: Collection[str]) -> None:
-    """The rest of the file stays as it was typed, comments included."""
-    document = tomlkit.parse(decoded(path.read_bytes())[0])
+    """With the comments directly above them. The rest of the file stays as it was typed."""
+    text = decoded(path.read_bytes())[0]
     for name in names:
+        document = tomlkit.parse(text)
         del document["students"][name]
-    write_whole(path, tomlkit.dumps(document))
+        text = _with_the_right_comments(text.splitlines(keepends=True), tomlkit.dumps(document))
+    write_whole(path, text)
+
+
+def _with_the_right_comments(before: list[str], after: str) -> str:
+    """tomlkit counts the comments above a table to the table before it, so it removes the wrong ones."""
+    kept = after.splitlines(keepends=True)
+    size = len(before) - len(kept)
+    headers = (at for at, line in enumerate(before) if line.lstrip().startswith("["))
+    start = next((at for at in headers if before[:at] + before[at + size :] == kept), None)
+    if start is None:  # It was not one table under a header of its own.
+        return after
+    end = start + size
+    while end < len(before) and before[end - 1].lstrip().startswith("#"):
+        end -= 1
+    while start > 0 and before[start - 1].lstrip().startswith("#"):
+        start -= 1
+    return "".join(before[:start] + before[end:])
 
 
 def _with_the_right_form(key: list[str], why: str, criteria: Collection[str]) -> str:
@@ -103,7 +121,9 @@ def _with_the_right_form(key: list[str], why: str, criteria: Collection[str]) ->
             one_of(name, _FORMS, "a key of a decision")
         except ValueError as error:
             return str(error)
-    return f"{why.rstrip('.')}. The form is: {_filled(_FORMS[name][0], criteria)}" if name in _FORMS else why
+    why = why.partition(" or instance of")[0].replace("a valid dictionary", "a table")
+    sentence = why if why.endswith((".", "?")) else f"{why}."
+    return f"{sentence} The form is: {_filled(_FORMS[name][0], criteria)}" if name in _FORMS else why
 
 
 def _filled(text: str, criteria: Collection[str]) -> str:

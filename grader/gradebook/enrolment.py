@@ -20,8 +20,7 @@ def enrol(book: Book) -> None:
     listed = {id_key(person.student): Student(identity=person) for person in book.class_list}
     unlisted = []
     for account, hand_ins in accounts.items():
-        known_before = next((hand_in.listed_as for hand_in in hand_ins if hand_in.listed_as), [])
-        people = [_with_due_dates(person, known_before) for person in matches[account]] or known_before
+        people = matches[account]
         for hand_in in hand_ins:
             hand_in.listed_as = people
         sender, numbers = hand_ins[-1].sender, [hand_in.id for hand_in in hand_ins]
@@ -36,39 +35,74 @@ def enrol(book: Book) -> None:
     students = [*listed.values(), *unlisted]
     _mark_shared_ids(students)
     _inherit(students, book.students)
+    for student in students:
+        _number_attempts(student, book)
     book.students = sorted(students, key=lambda student: student.identity.student)
 
 
 def _on_the_list(accounts: dict[str, list[HandIn]], class_list: Sequence[Identity]) -> dict[str, list[Identity]]:
-    """Whom each account stands for: one student, the members of a group, or nobody."""
+    """Whom each account stands for: one student, the members of a group, or nobody.
+
+    The surest sign is tried for everyone before the next. Two people whom the LMS tells apart never become one.
+    """
     directory = Directory(class_list)
     senders = {account: hand_ins[-1].sender for account, hand_ins in accounts.items()}
     bearers = Counter(sender.name for sender in senders.values())
     groups = defaultdict(list)
     for person in class_list:
         groups[person.group].append(person)
-    matches = {}
-    for account, sender in senders.items():
+
+    def by_id_or_name(account: str, file_names: Sequence[str] = ()) -> list[Identity]:
+        sender = senders[account]
+        if len(fitting := [members for group, members in groups.items() if is_the_group(sender, group)]) == 1:
+            return fitting[0]
         # A name alone is not trusted when two of an LMS's students bear it.
-        wanted = replace(sender, name="") if bearers[sender.name] > 1 else sender
+        found = directory.by_id(sender)
+        if found is None:
+            found = directory.by_name_or_file(
+                replace(sender, name="") if bearers[sender.name] > 1 else sender, file_names
+            )
+        return [found] if found else []
+
+    def by_file_name(account: str) -> list[Identity]:
         names = [name for hand_in in accounts[account] for name in hand_in.file_names]
-        fitting = [members for group, members in groups.items() if is_the_group(sender, group)]
-        if len(fitting) == 1:
-            matches[account] = fitting[0]
-        elif person_found := directory.by_id_or_name(wanted, names if sender.is_unidentified or sender.ids else ()):
-            matches[account] = [person_found]
-        else:
-            matches[account] = []
-    # Two people whom the LMS tells apart never become one, whatever their files are called.
-    claims = Counter(person.student for account, people in matches.items() if senders[account].ids for person in people)
-    return {account: [person for person in people if claims[person.student] < 2] for account, people in matches.items()}
+        return by_id_or_name(account, names) if senders[account].is_unidentified or senders[account].ids else []
+
+    def as_before(account: str) -> list[Identity]:
+        before = next((hand_in.listed_as for hand_in in accounts[account] if hand_in.listed_as), [])
+        return [directory.same_person(person) or person for person in before]
+
+    matches: dict[str, list[Identity]] = {account: [] for account in accounts}
+    for sign in (by_id_or_name, by_file_name, as_before):
+        found = matches | {account: sign(account) for account, people in matches.items() if not people}
+        claims = Counter(
+            person.student for account, people in found.items() if senders[account].ids for person in people
+        )
+        for account in (account for account, people in matches.items() if not people):
+            is_contested = senders[account].ids and any(claims[person.student] > 1 for person in found[account])
+            matches[account] = [] if is_contested else found[account]
+    return matches
 
 
-def _with_due_dates(person: Identity, known_before: Sequence[Identity]) -> Identity:
-    """A plain class list says nothing of extensions, so those from an earlier grade sheet stay."""
-    if person.submitted_at or person.due_dates or len(known_before) != 1:
-        return person
-    return replace(person, due_dates=known_before[0].due_dates)
+def with_what_was_known(roster: Sequence[Identity], earlier: Sequence[Identity]) -> list[Identity]:
+    """A new roster, joined with what the last one said of the same people.
+
+    A class list knows nothing of groups or extensions, and a worksheet may have no id but the participant number.
+    """
+    directory, joined = Directory(earlier), []
+    for person in roster:
+        if known := directory.same_person(person):
+            has_only_a_number = person.student == person.own_number and known.student != known.own_number
+            person = replace(
+                person,
+                student=known.student if has_only_a_number else person.student,
+                ids=known.ids | person.ids,
+                group=person.group or known.group,
+                due_dates=tuple(dict.fromkeys([*known.due_dates, *person.due_dates])),
+            )
+        joined.append(person)
+    are_still_distinct = len({person.student for person in joined}) == len({person.student for person in roster})
+    return joined if are_still_distinct else list(roster)
 
 
 def _as_member(sender: Identity, person: Identity, so_far: Identity) -> Identity:
@@ -109,12 +143,20 @@ def _inherit(students: Sequence[Student], before: Sequence[Student]) -> None:
     for old in sorted(before, key=lambda student: bool(student.hand_ins)):
         same = by_id.get(old.identity.student)
         heirs = list({id(heir): heir for number in old.hand_ins for heir in owners[number]}.values())
-        if same and (not heirs or any(heir is same for heir in heirs)):
-            heirs = [same]
-        elif not old.hand_ins and (found := directory.by_id_or_name(old.identity)):
+        if not heirs and (found := directory.same_person(old.identity)):
             heirs = [by_id[found.student]]
+        elif same and (not heirs or any(heir is same for heir in heirs)):
+            heirs = [same]
         for heir in heirs:
             former = {*heir.former_ids, *old.former_ids, old.identity.student} - {heir.identity.student}
             heir.former_ids, heir.history = sorted(former), sorted({*heir.history, *old.history})
             heir.binding = old.binding or heir.binding
             heir.result, heir.doubts, heir.basis = old.result, old.doubts, old.basis
+            heir.attempt_numbers = dict(old.attempt_numbers)
+
+
+def _number_attempts(student: Student, book: Book) -> None:
+    numbers = student.attempt_numbers
+    for attempt in (attempt for hand_in in book.hand_ins_of(student) for attempt in hand_in.attempts):
+        if attempt.key not in numbers:
+            numbers[attempt.key] = numbers.get(attempt.imported_key) or max(numbers.values(), default=0) + 1

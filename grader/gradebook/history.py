@@ -57,6 +57,11 @@ def has_changed(before: Result, after: Result) -> bool:
     return _grade(before) != _grade(after)
 
 
+def had_this_decision(standing: Standing) -> bool:
+    """Whether the student's decision is the one that their last result rested on."""
+    return standing.student.basis.get("decision") == _basis(standing)["decision"]
+
+
 def history_of(student: Student, store: Store) -> list[Change]:
     return [store.change(number) for number in student.history]
 
@@ -69,7 +74,7 @@ def _basis(standing: Standing) -> dict[str, str]:
     """Each name here has its wording in the locales, as `reason-NAME`."""
     attempts, identity = standing.attempts, standing.student.identity
     parts = {
-        "attempts": [timed.attempt.key for timed in attempts],
+        "attempts": sorted(standing.student.hand_ins),
         "decision": standing.decision.model_dump(mode="json", exclude_defaults=True),
         "everyone": standing.everyones_points,
         "rubric": standing.assignment.version,
@@ -81,4 +86,8 @@ def _basis(standing: Standing) -> dict[str, str]:
         ],
         "id": identity.student,
     }
-    return {name: digest_of(part)[:12] for name, part in parts.items()}
+    return {name: fingerprint(part) for name, part in parts.items()}
+
+
+def fingerprint(part: object) -> str:
+    return digest_of(part)[:12]

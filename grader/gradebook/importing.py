@@ -12,13 +12,15 @@ from pathlib import Path
 from bs4 import BeautifulSoup
 
 from grader.codes import Trait, has_trait
-from grader.gradebook.contents import Assignment, Attempt, Book, Change, HandIn, Student
+from grader.gradebook.contents import Assignment, Attempt, Book, Change, HandIn, StoredRoster, Student
+from grader.gradebook.decisions_file import decisions_by_student
+from grader.gradebook.history import fingerprint
 from grader.gradebook.store import Store
 from grader.lms.identity import Identity
 from grader.output_names import OVERVIEW, REPORTS, RESULTS
 from grader.records import CriterionTerms, Price, Record, RecordedFinding, Terms
 from grader.results import AttemptSummary, ClassResults, Finding, Result
-from grader.scoring.decisions import Binding
+from grader.scoring.decisions import Binding, Decision, Decisions
 from grader.text import in_every_language
 from grader.views import Details
 
@@ -56,6 +58,8 @@ def import_results(folder: Path, store: Store) -> Book:
             hand_in = _hand_in(student, result, store.add_record(record, details, None))
             hand_in.id = len(book.hand_ins) + 1
             book.hand_ins[hand_in.id], student.hand_ins, student.doubts = hand_in, [hand_in.id], record.doubts
+            student.attempt_numbers = {hand_in.attempts[0].key: 1}
+        student.basis = {"grader": "", "attempts": fingerprint(student.hand_ins)}
         change = Change(
             at=written,
             by="",
@@ -71,6 +75,22 @@ def import_results(folder: Path, store: Store) -> Book:
     book.reports = {result.report: "" for result in results.students if result.report}
     _restore_class_list(book)
     return book
+
+
+def has_unapplied_decisions(book: Book, decisions: Decisions) -> bool:
+    """Whether the imported results may lack any of them. They do not say if an extension was applied."""
+    own = decisions_by_student(book.students, decisions)
+    for result in (student.result for student in book.students if student.result):
+        decision = own.get(result.student, Decision())
+        digest = decision.digest if decision.judges_the_notebook else None
+        if (digest, decision.excused) != (result.decision and result.decision.digest, result.excused):
+            return True
+        if result.late_penalty and (decision.waive_late_penalty or (decision.extension and not digest)):
+            return True
+        points = decisions.everyone.points | decision.points
+        if any(criterion.manual != points[criterion.id] for criterion in result.criteria if criterion.id in points):
+            return True
+    return False
 
 
 def _page(path: Path) -> BeautifulSoup:
@@ -123,7 +143,6 @@ def _student(result: Result) -> Student:
         shares_its_id="shared-id" in notices,
         binding=binding,
         result=result,
-        basis={"grader": "0.1.0"},
     )
 
 
@@ -138,6 +157,7 @@ def _hand_in(student: Student, result: Result, record: int) -> HandIn:
         key=f"imported {record}",
         version=submission.version,
         file=submission.file or "",
+        refusal=("", "") if "unreadable" in [finding.code for finding in result.findings] else None,
         record=record,
         is_imported=True,
     )
@@ -147,6 +167,7 @@ def _hand_in(student: Student, result: Result, record: int) -> HandIn:
         sender=sender,
         listed_as=[identity] if was_renamed and not student.is_unlisted else [],
         place=attempt.file.partition("/")[2],
+        upload_names=attempt.file.split("/")[1:-1][:1],
         sheet_time=submission.submitted_at,
         attempts=[attempt],
         ungraded_notebooks=submission.other_notebooks,
@@ -157,7 +178,7 @@ def _restore_class_list(book: Book) -> None:
     """Absent or unlisted students show that there was a roster. Names alone may have come with the download."""
     listed = [student for student in book.students if not student.is_unlisted and not student.identity.is_unidentified]
     if any(student.is_unlisted or not student.hand_ins for student in book.students):
-        book.options.roster = [student.identity for student in listed]
+        book.options.roster = StoredRoster(people=[student.identity for student in listed])
     else:
         book.listed = [student.identity for student in listed if student.identity.name]
 

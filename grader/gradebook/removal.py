@@ -32,21 +32,28 @@ def remove_students(book: Book, students: Collection[Student]) -> None:
     for hand_in in book.hand_ins.values():
         hand_in.listed_as = [person for person in hand_in.listed_as if person.student not in gone]
     all_ids = {name for student in students for name in (*student.former_ids, *student.identity.ids.values())} | gone
-    book.listed = [person for person in book.listed if person.student not in all_ids]
-    if book.options.roster is not None:
-        book.options.roster = [person for person in book.options.roster if person.student not in gone]
+    all_ids -= {student.identity.student for student in book.students}
+    book.listed, book.earlier_lists = [person for person in book.listed if person.student not in all_ids], None
+    if roster := book.options.roster:
+        roster.people = [person for person in roster.people if person.student not in all_ids]
     book.imported_copy_hints = [hint for hint in book.imported_copy_hints if gone.isdisjoint(hint.students)]
     book.ignored_files = [path for path in book.ignored_files if not any(name in path for name in all_ids)]
 
 
 def remove_run(book: Book, run: int) -> int:
-    """Returns how many hand-ins the run had brought."""
-    brought = [number for number, hand_in in book.hand_ins.items() if hand_in.run == run]
-    if not brought:
+    """Returns how many hand-ins went. One that a later run brought again stays, as that run's."""
+    brought = [hand_in for hand_in in book.hand_ins.values() if hand_in.run == run]
+    lists = book.earlier_lists if book.earlier_lists and book.earlier_lists.run == run else None
+    if not brought and not lists:
         raise UsageError(
             f"Run {run} brought nothing that is in the gradebook. `grader history` shows each attempt's run."
         )
-    for number in brought:
-        del book.hand_ins[number]
+    for hand_in in brought:
+        if hand_in.later_runs:
+            hand_in.run = hand_in.later_runs.pop(0)
+        else:
+            del book.hand_ins[hand_in.id]
+    if lists:
+        book.options.roster, book.listed, book.earlier_lists = lists.roster, lists.listed, None
     enrol(book)
-    return len(brought)
+    return sum(hand_in.id not in book.hand_ins for hand_in in brought)

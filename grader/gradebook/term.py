@@ -15,10 +15,10 @@ from grader.text import squeezed
 @dataclass
 class TermRow:
     student: str = ""
-    """Empty for someone who is known only by name and by Moodle's participant numbers."""
     name: str = ""
     results: dict[int, Result] = field(default_factory=dict)
     """By the assignment's position."""
+    is_joined_by_name: bool = False
 
 
 @dataclass(frozen=True)
@@ -64,18 +64,28 @@ def join(names: Sequence[str], assignments: Sequence[ClassResults]) -> Term:
             row = next((row for row in fitting if position not in row.results), None)
             if row is None:
                 rows.append(row := TermRow())
+            row.is_joined_by_name |= bool(row.results) and not any(row is found for found in by_id)
             row.student, row.name = row.student or person.student, row.name or result.name
             row.results[position] = result
             by_key |= {key: by_key.get(key, row) for key in keys + name_keys}
-    for row in rows:
-        emails = (result.submission.ids.get("email", "") for result in row.results.values())
-        row.student = row.student or next(filter(None, emails), "")
-    return Term(list(names), list(assignments), sorted(rows, key=lambda row: (not row.student, row.student, row.name)))
+    _name_the_rest(rows, names)
+    return Term(list(names), list(assignments), sorted(rows, key=lambda row: (row.student, row.name)))
+
+
+def _name_the_rest(rows: Sequence[TermRow], names: Sequence[str]) -> None:
+    """A student without a lasting id goes by their address, or else by their participant number."""
+    uses = Counter(number for row in rows for number in {result.student for result in row.results.values()})
+    for row in (row for row in rows if not row.student):
+        position, first = next(iter(row.results.items()))
+        is_clear = uses[first.student] == 1 and all(result.student == first.student for result in row.results.values())
+        emails = filter(None, (result.submission.ids.get("email") for result in row.results.values()))
+        row.student = next(emails, first.student if is_clear else f"{names[position]}:{first.student}")
 
 
 def _lasting_identity(result: Result) -> Identity:
     """Moodle gives a student another participant number in every assignment, so that number says nothing here."""
     ids = dict(result.submission.ids)
+    ids.pop("other", None)  # A column called ID beside the student number may only count the rows.
     is_a_participant_number = ids.pop("moodle", None) == result.student.partition("~")[0]
     is_unidentified = any(notice.code == "unidentified" for notice in result.notices)
     return Identity("" if is_a_participant_number else result.student, ids=ids, is_unidentified=is_unidentified)

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from grader.gradebook.contents import Attempt, Book, HandIn, Student
-from grader.lms.times import compare_times, parse_time
+from grader.lms.times import EARLIER, LATER, SAME, compare_times, parse_time
 from grader.scoring.lateness import Timing
 
 
 @dataclass(frozen=True)
 class TimedAttempt:
+    number: int
     attempt: Attempt
     hand_in: HandIn
     """The first that held it."""
@@ -24,20 +25,34 @@ def tie_sheet_times(book: Book, *, is_sheet_new: bool) -> None:
         last = latest(hand_ins)
         if not time or len(last) != 1 or last[0].sender.submitted_at:
             continue
-        hand_in = last[0]
-        if any(compare_times(time, other.time) == 0 for other in hand_ins if other is not hand_in):
+        hand_in, is_newer = last[0], compare_times(time, last[0].sheet_time) == LATER
+        brought_again = [one for one in hand_ins if book.runs in one.later_runs]
+        if any(compare_times(time, other.time) == SAME for other in hand_ins if other is not hand_in):
             # A sheet that comes with a download speaks of it, if perhaps out of date. A remembered one does not.
             if is_sheet_new and hand_in.run == book.runs and not hand_in.sheet_time:
                 hand_in.sheet_time, hand_in.is_time_borrowed = time, True
-        elif hand_in.is_time_borrowed or compare_times(time, hand_in.sheet_time) != 1:
-            # A later time than the one that is tied belongs to a hand-in that has not been downloaded yet.
+        elif hand_in.is_time_borrowed or not is_newer:
             hand_in.sheet_time, hand_in.is_time_borrowed = time, False
+        elif is_sheet_new and len(brought_again) == 1 and brought_again[0] is not hand_in:
+            _add_return(book, brought_again[0], time)
+        # Otherwise the newer time belongs to a hand-in that has not been downloaded yet.
+
+
+def _add_return(book: Book, earlier: HandIn, time: str) -> None:
+    """A newer time that comes with an earlier notebook: the student went back to it."""
+    again = earlier.model_copy(deep=True)
+    again.id, again.run, again.later_runs = max(book.hand_ins) + 1, book.runs, []
+    again.sheet_time, again.is_time_borrowed, again.is_a_return = time, False, True
+    earlier.later_runs.remove(book.runs)
+    book.hand_ins[again.id] = again
+    for member in (member for member in book.students if earlier.id in member.hand_ins):
+        member.hand_ins.append(again.id)
 
 
 def untied_time(student: Student, hand_ins: Sequence[HandIn]) -> str | None:
     """The roster's time for the student, if no hand-in has it or a later one."""
     time = student.identity.submitted_at
-    return None if any(compare_times(time, hand_in.time) in (0, -1) for hand_in in hand_ins) else time
+    return None if any(compare_times(time, hand_in.time) in (SAME, EARLIER) for hand_in in hand_ins) else time
 
 
 def latest(hand_ins: Sequence[HandIn]) -> list[HandIn]:
@@ -65,7 +80,7 @@ def timed_attempts(student: Student, hand_ins: Sequence[HandIn]) -> list[TimedAt
             extensions=tuple(map(parse_time, student.identity.due_dates)),
         )
         attempt = next(attempt for attempt in new if attempt.key == key)
-        timed.append(TimedAttempt(attempt, hand_in, key in current, timing))
+        timed.append(TimedAttempt(student.attempt_numbers[key], attempt, hand_in, key in current, timing))
     return timed
 
 
@@ -75,8 +90,8 @@ def _earliest(hand_ins: Sequence[HandIn]) -> HandIn:
 
 def _is_later(one: HandIn, other: HandIn) -> bool:
     """By the LMS's times or upload numbers. Without those, by the run that brought each."""
-    if order := compare_times(one.time, other.time):
-        return order > 0
+    if (order := compare_times(one.time, other.time)) in (EARLIER, LATER):
+        return order == LATER
     if one.upload_number and other.upload_number:
         return one.upload_number > other.upload_number
     return one.run > other.run

@@ -2,15 +2,15 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from grader import output_names
 from grader.errors import UsageError
 from grader.intake.items import Item
-from grader.intake.layouts import Layout, with_id_pattern
-from grader.intake.notebook_names import bare_name, names_nobody
+from grader.intake.layouts import IsKnown, Layout, with_id_pattern
+from grader.intake.notebook_names import bare_name, names_a_download, names_nobody
 from grader.intake.scanner import Scanner
 from grader.intake.submissions import Submission
 from grader.intake.uploads import Upload, lms_uploads
@@ -19,9 +19,6 @@ from grader.lms.identity import Identity
 from grader.lms.names import MANABA_LISTS
 from grader.lms.roster import read_roster
 from grader.text import plain
-
-IsKnown = Callable[[str], bool]
-"""Whether a file or folder name is the id of a student of the class."""
 
 
 @dataclass
@@ -78,7 +75,10 @@ def _without_output(item: Item) -> bool:
     """Removes the grader's own output, of any week, from the item. False if nothing else is left of it."""
     if not item.children:
         return True
-    is_output = output_names.is_an_output_folder([child.name for child in item.children])
+    names = [child.name for child in item.children]
+    if output_names.HISTORY in names:
+        return False
+    is_output = output_names.is_an_output_folder(names)
     others = [child for child in item.children if not (is_output and child.name in output_names.ALL)]
     item.children = [child for child in others if _without_output(child)]
     return any(map(_holds_work, item.children)) if is_output else bool(item.children)
@@ -89,7 +89,8 @@ def _holds_work(item: Item) -> bool:
 
 
 def _layouts(sources: dict[Item, Path], assignment: str, is_known: IsKnown) -> list[Layout]:
-    classes = {source: Layout(assignment) for source in sources if not _may_be_one_students(source, assignment)}
+    unsure = [source for source in sources if _may_be_one_students(source, assignment, is_known)]
+    classes = {source: Layout(assignment, is_known) for source in sources if source not in unsure}
     for source, layout in classes.items():
         layout.add_download(source)
     in_classes = {upload.identity.student.casefold() for layout in classes.values() for upload in layout.uploads}
@@ -97,7 +98,7 @@ def _layouts(sources: dict[Item, Path], assignment: str, is_known: IsKnown) -> l
     def is_a_student(name: str) -> bool:
         return name.casefold() in in_classes or is_known(name)
 
-    singles, loose = Layout(assignment), []
+    singles, loose = Layout(assignment, is_a_student), []
     folder_names = [path.parent.name for path in sources.values()]
     for source, path in sources.items():
         if source in classes:
@@ -112,16 +113,18 @@ def _layouts(sources: dict[Item, Path], assignment: str, is_known: IsKnown) -> l
         elif _is_one_students(source, is_a_student, is_alone=len(sources) == 1):
             loose.append(source)
         else:
-            classes[source] = Layout(assignment)
+            classes[source] = Layout(assignment, is_a_student)
             classes[source].add_download(source)
     singles.add_students(loose)
     return [*classes.values(), singles]
 
 
-def _may_be_one_students(source: Item, assignment: str) -> bool:
-    """A file, a repository, a folder that an LMS named, or a folder with one notebook that names nobody."""
+def _may_be_one_students(source: Item, assignment: str, is_known: IsKnown) -> bool:
+    """A file, a repository, a folder with a student's name, or a folder with one notebook that names nobody."""
     if source.children is None or source.is_repository or lms_uploads([source]):
         return True
+    if is_known(source.stem) and not lms_uploads(source.children):
+        return not any(is_known(child.stem) and child.stem != source.stem for child in source.children)
     notebooks = source.notebooks()
     return len(notebooks) == 1 and names_nobody(notebooks[0].stem, assignment)
 
@@ -131,7 +134,7 @@ def _is_one_students(source: Item, is_a_student: IsKnown, *, is_alone: bool) -> 
     if lms_uploads([source]) or is_a_student(source.stem):
         return True
     holds_a_student = any(lms_uploads([folder]) or is_a_student(folder.stem) for folder in _folders_in(source))
-    return not is_alone and (source.is_repository or not holds_a_student)
+    return not is_alone and not names_a_download(source.stem) and (source.is_repository or not holds_a_student)
 
 
 def _folders_in(item: Item) -> Iterator[Item]:

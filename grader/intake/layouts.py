@@ -1,11 +1,11 @@
 """Works out from the shape of a download which files are whose."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from grader.intake.items import Item
-from grader.intake.notebook_names import names_nobody
+from grader.intake.notebook_names import names_a_download, names_nobody
 from grader.intake.uploads import Upload, lms_uploads
 from grader.lms.identity import Identity
 from grader.text import plain
@@ -19,11 +19,15 @@ _NOBODYS = re.compile(r"(?i)readme|license|makefile|requirements|index")
 _NOTEBOOKS_IN_A_SECTION = 4
 _FOLDERS_IN_A_SECTION = 3
 
+IsKnown = Callable[[str], bool]
+"""Whether a file or folder name is the id of a student of the class."""
+
 
 @dataclass
 class Layout:
     assignment: str
     """The notebook's expected name, without its extension."""
+    is_known: IsKnown
     uploads: list[Upload] = field(default_factory=list)
     ignored: list[Item] = field(default_factory=list)
 
@@ -58,6 +62,10 @@ class Layout:
     def _is_wrapper(self, item: Item, siblings: Sequence[Item]) -> bool:
         if item.children is None or item.is_repository:
             return False
+        if self.is_known(item.stem) != (holds_a_student := any(self.is_known(child.stem) for child in item.children)):
+            return holds_a_student
+        if names_a_download(item.stem):
+            return True
         others = [other for other in siblings if other is not item and _is_a_submission(other, is_flat=True)]
         if any(other.children or other.suffix == ".zip" for other in others):
             return False

@@ -1,6 +1,7 @@
 """The instructor's files that every notebook may read, and so may print into its report."""
 
 import os
+import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,6 +23,8 @@ class Private:
     paths: Collection[Path] = ()
     students: Collection[Collection[str]] = ()
     """Each student's ids and name."""
+    uploads: Collection[str] = ()
+    """The names of the files and folders that students have handed in, wherever those lie by now."""
 
 
 NOTHING_PRIVATE = Private()
@@ -51,7 +54,9 @@ def find_shared_files(paths: Sequence[Path], private: Private = NOTHING_PRIVATE)
             raise UsageError(f"The data file or folder {path} does not exist.")
         if path.is_dir():
             for file in reversed(files_below(path, _DEEPEST_FOLDER, closed)):
-                if is_data(file) and not lists_students(file, private.students):
+                parts = (unicodedata.normalize("NFC", part) for part in file.relative_to(path).parts)
+                is_a_students = any(part in private.uploads for part in parts)
+                if not is_a_students and is_data(file) and not lists_students(file, private.students):
                     found[file.name] = file
                 else:
                     withheld.add(file.resolve())

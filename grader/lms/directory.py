@@ -24,19 +24,27 @@ class Directory:
 
     def by_id(self, wanted: Identity) -> Identity | None:
         for key in id_keys(wanted):
-            # In Moodle's group work, the number in a folder's name may be a group's.
+            # A Moodle number may be a group's, or another assignment's, so the names must not contradict it.
             found = self._only(key)
-            if found and not (key[0] == "moodle" and (wanted.group or found.group) and _differ(wanted, found)):
+            if found and not (key[0] == "moodle" and _have_other_names(wanted, found)):
                 return found
         return None
 
-    def by_name(self, name: str) -> Identity | None:
-        return self._only(("name", squeezed(name)))
-
-    def by_id_or_name(self, wanted: Identity, file_names: Sequence[str] = ()) -> Identity | None:
-        if found := self.by_id(wanted):
+    def same_person(self, listed: Identity) -> Identity | None:
+        """For a row of another list. An id under another name, or a name with another address, is someone else's."""
+        found = self.by_id(listed)
+        if found and not _have_other_names(listed, found):
             return found
-        if wanted.name and (found := self.by_name(wanted.name)):
+        if email := listed.ids.get("email"):
+            found = self._only(("id", plain(email).casefold()))
+            if found:
+                return found
+        found = self._only(("name", squeezed(listed.name)))
+        return None if found and email and "email" in found.ids else found
+
+    def by_name_or_file(self, wanted: Identity, file_names: Sequence[str] = ()) -> Identity | None:
+        """By the whole name; failing that, by an id or a name that stands inside it or inside a file's name."""
+        if wanted.name and (found := self._only(("name", squeezed(wanted.name)))):
             # Another participant number means a namesake.
             clash = any(found.ids.get(kind, value) != value for kind, value in wanted.ids.items())
             return None if clash else found
@@ -55,14 +63,15 @@ class Directory:
         return next(iter(people.values())) if len(people) == 1 else None
 
 
-def _differ(one: Identity, other: Identity) -> bool:
-    """A folder's name may have a user name or a group in front of the student's."""
-    names = squeezed(one.name), squeezed(other.name)
-    if not all(names) or any(name in _BLIND_MARKING for name in names):
+def _have_other_names(one: Identity, other: Identity) -> bool:
+    """False if either has no name, or if all the words of one stand in the other, as beside a user name."""
+    if any(squeezed(person.name) in ("", *_BLIND_MARKING) for person in (one, other)):
         return False
-    return not any(
-        form in name for person, name in ((one, names[1]), (other, names[0])) for form in name_forms(person.name)
-    )
+    return not (_stands_in(one.name, other.name) or _stands_in(other.name, one.name))
+
+
+def _stands_in(name: str, other: str) -> bool:
+    return all(squeezed(word) in squeezed(other) for word in re.split(r"[\s,_]+", name))
 
 
 def id_keys(person: Identity) -> Iterator[tuple[str, str]]:

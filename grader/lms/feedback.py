@@ -12,25 +12,26 @@ HEADERS = ("feedbackcomments", "フィードバックコメント", "講評")
 
 
 def feedback_cell(current: str, result: Result, words: Words, *, is_html: bool) -> str:
-    """What the instructor wrote in the LMS stays. The grader's part starts at a label, and is replaced whole."""
-    labels = "|".join(re.escape(Words(lang).say("feedback-label")) for lang in LANGUAGES)
-    kept = re.split(labels, current)[0]
+    """The grader's part runs from a label to the end of its line or paragraph. All else stays as it was."""
     text = _feedback(result, words)
-    if not text:
-        return current if kept == current else kept.rstrip()
-    return (
-        f"{kept.rstrip()} {words.say('feedback-label')} {html.escape(text, quote=False) if is_html else text}".lstrip()
-    )
+    new = f"{words.say('feedback-label')} {html.escape(text, quote=False) if is_html else text}" if text else ""
+    labels = "|".join(re.escape(Words(lang).say("feedback-label")) for lang in LANGUAGES)
+    rest_of_it = r"[^\r\n<]*" if is_html else r"[^\r\n]*"
+    if earlier := re.search(f"(?:{labels}){rest_of_it}", current):
+        return f"{current[: earlier.start()]}{new}{current[earlier.end() :]}".strip()
+    return f"{current.rstrip()} {new}".strip() if new else current
 
 
 def _feedback(result: Result, words: Words) -> str:
     """The instructor's comment, the costliest finding, and what else changed the score."""
-    parts = [result.comment]
+    parts, most = [result.comment], number_text(result.max_score)
     if main := next((finding for finding in result.findings if finding.points), None):
         cell = f"{words.say('cell', number=main.cell)}: " if main.cell else ""
         parts.append(f"{cell}{main.message} {main.hint}")
     if result.late_penalty:
-        parts.append(words.say("feedback-late", points=number_text(result.late_penalty)))
+        parts.append(words.say("feedback-late", points=number_text(result.late_penalty), max=most))
     if result.adjustment:
-        parts.append(words.say("feedback-adjusted", points=f"{result.adjustment:+g}", reason=result.adjustment_reason))
+        parts.append(
+            words.say("feedback-adjusted", points=f"{result.adjustment:+g}", max=most, reason=result.adjustment_reason)
+        )
     return " ".join(without_controls(" ".join(parts)).split())

@@ -10,7 +10,8 @@ from grader.lms.directory import Directory, is_the_group
 from grader.lms.export import Export
 from grader.lms.identity import Identity
 from grader.lms.maximum import Maximum, maximum_for
-from grader.lms.roster import Roster
+from grader.lms.names import moodle_name
+from grader.lms.roster import Roster, tells_who
 from grader.results import ClassResults, Result
 from grader.sheets import Number
 from grader.text import number_text, plain, squeezed
@@ -71,13 +72,22 @@ def filled_sheet(
 def _rows_to_fill(results: ClassResults, roster: Roster, export: Export) -> Iterator[tuple[int, Result]]:
     """Everyone else goes into `export.left_out`."""
     by_id = {result.student: result for result in results.students}
-    people = [Identity(result.student, result.name, result.submission.ids) for result in results.students]
+    people = [_as_the_lms_knows(result) for result in results.students]
     directory = Directory(people)
     groups = _groups_among(people, roster)
     found = {row: groups.get(listed.group) or directory.by_id(listed) for row, listed in roster.students.items()}
     if not any(found.values()):
         raise UsageError(
-            f"No student in {roster.sheet.name} has an id that is in the results. Grade with it as --roster."
+            f"No student in {roster.sheet.name} fits one in the results. Is it this assignment's sheet? "
+            "If so, grade with it as --roster."
+        )
+    renumbered = {
+        row for row, person in found.items() if person and _has_another_number(roster.students[row], person, groups)
+    }
+    if 2 * len(renumbered) > sum(map(bool, found.values())):
+        raise UsageError(
+            f"{roster.sheet.name} gives these students other participant numbers, so it is another assignment's "
+            f"worksheet than that of {results.rubric!r}. Name the right folder with --results."
         )
     claimants = defaultdict(set)
     for row, person in found.items():
@@ -85,6 +95,8 @@ def _rows_to_fill(results: ClassResults, roster: Roster, export: Export) -> Iter
     for row, listed in roster.students.items():
         if (person := found[row]) is None:
             export.left_out.append((_described(listed), "not in the results"))
+        elif row in renumbered:
+            export.left_out.append((_described(listed), "has another participant number in the results"))
         elif len(claimants[person.student]) > 1 and listed.group not in groups:
             export.left_out.append((_described(listed), f"several rows fit {person.student}"))
         elif why := _why_no_grade(by_id[person.student], listed):
@@ -94,10 +106,21 @@ def _rows_to_fill(results: ClassResults, roster: Roster, export: Export) -> Iter
     export.left_out += [(student, "not in the sheet") for student in by_id if student not in claimants]
 
 
+def _as_the_lms_knows(result: Result) -> Identity:
+    """A roster may spell the name otherwise than Moodle's folder and worksheet do."""
+    in_moodle = moodle_name(result.submission.moodle_folder)
+    return Identity(result.student, in_moodle.identity.name if in_moodle else result.name, result.submission.ids)
+
+
+def _has_another_number(listed: Identity, person: Identity, groups: dict[str, Identity]) -> bool:
+    numbers = {listed.ids.get("moodle"), person.ids.get("moodle")}
+    return listed.group not in groups and len(numbers - {None}) > 1
+
+
 def _groups_among(people: list[Identity], roster: Roster) -> dict[str, Identity]:
     """Graded without this sheet as the roster, a Moodle group is one entry in the results."""
-    members = {(listed.ids.get("moodle"), listed.name) for listed in roster.students.values()}
-    entries = [person for person in people if (person.ids.get("moodle"), person.name) not in members]
+    members = Directory(list(roster.students.values()))
+    entries = [person for person in people if not members.by_id(person)]
     names = {listed.group for listed in roster.students.values() if listed.group}
     fitting = {name: [entry for entry in entries if is_the_group(entry, name)] for name in names}
     return {name: found[0] for name, found in fitting.items() if len(found) == 1}
@@ -137,4 +160,8 @@ def _grade_column(roster: Roster, name: str | None) -> int:
     if len(fitting) != 1:
         choices = ", ".join(repr(headers[at]) for at in assignments or range(len(headers)) if headers[at])
         raise UsageError(f"{roster.sheet.name}: say with --column which column takes the grades: {choices}.")
+    if tells_who(headers[fitting[0]]):
+        raise UsageError(
+            f"{roster.sheet.name}: {headers[fitting[0]]!r} says who a student is, so it cannot take grades."
+        )
     return fitting[0]

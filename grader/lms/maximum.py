@@ -35,7 +35,7 @@ class Maximum:
 
 
 def maximum_for(roster: Roster, row: int, column: int, out_of: float | None) -> Maximum | None:
-    """None where the sheet has no place for one. `out_of` is the instructor's word, and settles any doubt."""
+    """None where the sheet has no place for one. `out_of` is the instructor's word for one that is in doubt."""
     sheet, headers = roster.sheet, [squeezed(header) for header in roster.headers]
     if any(header in _SCALE_HEADERS for header in headers):
         raise UsageError(
@@ -47,6 +47,8 @@ def maximum_for(roster: Roster, row: int, column: int, out_of: float | None) -> 
     stated += [sheet.cell(at, column) for at, cells in enumerate(sheet.rows) if _is_points_possible(cells)]
     usual_mark = "," if sheet.delimiter == ";" else "."
     maximum = _read(plain(stated[0]), usual_mark, is_moodle="moodle" in roster.students[row].ids) if stated else None
+    if out_of and maximum and maximum.points != out_of:
+        raise UsageError(f"{sheet.name} says that the maximum grade is {stated[0]}, and --out-of says {out_of:g}.")
     if out_of:
         return Maximum(out_of, maximum.decimal_mark if maximum else usual_mark)
     if maximum is None and (stated or "canvas" in roster.students[row].ids):

@@ -32,8 +32,11 @@ _HEADERS = {
 }
 _NOT_ENOUGH_ALONE = {"family", "given", "role", "time", "status", "due", "group", "section"}
 _EXTENSION = re.compile(r"(?:extension granted|延長)[^:]*:\s*(.+?)(?= - |$)", re.I)
-# Read as Japanese, an accented letter and the letter after it become one kanji: Ren馥 for Renée.
-_WESTERN_READ_AS_JAPANESE = re.compile(r"[a-z][^\x00-\x7f\u3000（【]|[^\x00-\x7f\u3000][a-z]|\b[A-Z][\u7e00-\uf8ff]")
+_GARBLED = {
+    # Read as Japanese, an accented letter and the letter after it become one kanji: Ren馥 for Renée.
+    "cp932": r"[a-z][^\x00-\x7f\u3000（【]|[^\x00-\x7f\u3000][a-z]|\b[A-Z][\u7e00-\uf8ff]",
+    "cp1252": r"[^\x00-\x7f]{4}",
+}
 _PARTICIPANT = re.compile(r"(?:Participant|参加者)\s*(\d+)")
 _STAFF = re.compile(r"教員|担当|管理|補助|teacher|instructor|assistant|^ta$", re.I)
 _NOT_A_STUDENT = {
@@ -85,14 +88,18 @@ def read_roster(path: Path, name: str = "") -> Roster:
 
 
 def _refuse_garbled_names(roster: Roster) -> None:
-    """Under English headers, the same bytes can be Japanese or Western text."""
-    if roster.sheet.encoding == "cp932" and "".join(roster.headers).isascii():
+    """Under English headers, the same bytes can be Western or East Asian text."""
+    if (garbled := _GARBLED.get(roster.sheet.encoding)) and "".join(roster.headers).isascii():
         for row, student in roster.students.items():
-            if _WESTERN_READ_AS_JAPANESE.search(student.name):
+            if re.search(garbled, student.name):
                 raise UsageError(
                     f"{roster.sheet.name}: the name in row {row + 1} could be in the Windows-1252 encoding or in "
-                    "Shift_JIS. Save the file as CSV UTF-8 or as .xlsx."
+                    "another, such as Shift_JIS. Save the file as CSV UTF-8 or as .xlsx."
                 )
+
+
+def tells_who(header: str) -> bool:
+    return bool(_columns([header]).keys() & {"id", "lms", "login", "email", "name", "family", "given"})
 
 
 def _columns(cells: Sequence[str]) -> dict[str, int]:

@@ -5,6 +5,8 @@ from datetime import datetime
 
 from dateutil import parser
 
+EARLIER, SAME, LATER = "earlier", "same", "later"
+
 
 def parse_time(text: str | None) -> datetime | None:
     """Only a date that cannot be misread: the year first, or the month in words."""
@@ -16,11 +18,11 @@ def parse_time(text: str | None) -> datetime | None:
         return None
 
 
-def compare_times(first: str | None, second: str | None) -> int | None:
-    """1 if the first is later, -1 if it is earlier, 0 if they are equal, and None if that cannot be told."""
+def compare_times(first: str | None, second: str | None) -> str | None:
+    """How the first stands to the second. None if that cannot be told."""
     if first and first == second:
-        return 0
+        return SAME
     one, other = parse_time(first), parse_time(second)
     if one is None or other is None or (one.tzinfo is None) != (other.tzinfo is None):
         return None
-    return 1 if one > other else -1 if one < other else 0
+    return LATER if one > other else EARLIER if one < other else SAME

@@ -9,7 +9,7 @@ from pathlib import Path
 from grader import output_names
 from grader.errors import UsageError
 from grader.execution.executors import CachingExecutor, Executor, LocalExecutor
-from grader.gradebook.contents import HandIn
+from grader.gradebook.contents import EarlierLists, HandIn
 from grader.gradebook.enrolment import enrol
 from grader.gradebook.timeline import latest, tie_sheet_times
 from grader.intake.scanner import Scanner
@@ -49,22 +49,31 @@ class ClassRun:
         folder, book = self.folder, self.folder.book
         if not self.sources and book.assignment is None:
             raise UsageError(f"{folder.path} holds no grades yet. Name the folders, zips or notebooks to grade.")
+        lists = EarlierLists(run=book.runs + 1, roster=book.options.roster, listed=book.listed)
         news = remembering.update_options(folder, self.choices)
         private = self._private_paths()
         rubric, more_news = remembering.remembered_rubric(folder, self.choices, Private(private))
         assignment = remembering.describe_assignment(folder, rubric)
         if not self.same_assignment:
             guards.require_same_assignment(book.assignment, assignment, rubric.file, folder.path)
+        if book.assignment and book.assignment.deadline and not assignment.deadline:
+            news.append(Words(book.options.lang).say("news-no-deadline"))
         book.assignment, book.runs = assignment, book.runs + 1
         decisions = current_decisions(folder)
         with contextlib.closing(self.executor_hiding([*private, *rubric.private_paths])) as executor:
             if isinstance(executor, LocalExecutor) and (self.force or not book.hand_ins):
                 executor.warm_up()
             received, handed_in = self._take_in(rubric)
-            self._ask(guards.renumbered_students(book))
+            self._ask(guards.renumbered_students(book) or guards.named_for_another_week(book, rubric.assignment))
             self._grade(rubric, executor, [*private, *handed_in])
         standings = decide_class(folder, decisions)
         self._ask(guards.lowered_grades(standings))
+        if (warning := guards.reassigned_ids(standings)) and not self.confirm(warning):
+            raise UsageError(
+                f"{warning} Nothing was changed.\nRename those tables first. If they are right, add --yes."
+            )
+        if (lists.roster, lists.listed) != (book.options.roster, book.listed):
+            book.earlier_lists = lists
         results = publish(folder, standings, decisions, self.by)
         folder.sweep()
         results.news = [*news, *more_news, *self._about_arrivals(received), *results.news]
@@ -72,9 +81,9 @@ class ClassRun:
 
     def _private_paths(self) -> list[Path]:
         """Earlier downloads too: they may still lie in a folder that is given as data."""
-        folder, options = self.folder, self.folder.book.options
+        folder = self.folder
         earlier = {Path(hand_in.origin) for hand_in in folder.book.hand_ins.values() if hand_in.origin}
-        roster = [folder.find(options.roster_file)] if options.roster_file else []
+        roster = filter(None, [folder.roster_file])
         own = [folder.path, *(folder.path / name for name in output_names.ALL)]
         return [*self.sources, *earlier, *roster, *own, folder.decisions_file]
 
@@ -83,7 +92,7 @@ class ClassRun:
         received: list[HandIn] = []
         paths: list[Path] = []
         if self.sources:
-            roster = [folder.find(book.options.roster_file)] if book.options.roster_file else []
+            roster = filter(None, [folder.roster_file])
             skipped = [folder.path, *(folder.path / name for name in output_names.ALL), *rubric.data, *roster]
             scanner = Scanner(folder.workspace, skipped)
             received, paths = take_in(self.sources, scanner, rubric.assignment, book, folder.store)
@@ -97,9 +106,9 @@ class ClassRun:
         assert book.assignment
         people = [student.identity for student in book.students]
         names = [[person.student, person.name, *person.ids.values()] for person in people]
-        shared = find_shared_files(
-            rubric.data_files, Private([*private, *filter(None, [rubric.file.references])], names)
-        )
+        private = [*private, *filter(None, [rubric.file.references])]
+        uploads = {name for hand_in in book.hand_ins.values() for name in hand_in.upload_names}
+        shared = find_shared_files(rubric.data_files, Private(private, names, uploads))
         contents, limits = shared.read(), with_overrides(rubric.file.limits, book.options.limits)
         remembering.keep_data(folder, shared, contents)
         data = {name: copy.file for name, copy in book.data_copies.items()}

@@ -6,18 +6,19 @@ from pathlib import Path
 
 from grader import output_names as names
 from grader.gradebook.contents import Student
-from grader.gradebook.decisions_file import read_decisions, remove_tables, tables_of
+from grader.gradebook.decisions_file import remove_tables, tables_of
 from grader.gradebook.removal import find_student, remove_run, remove_students
+from grader.pipeline.class_results import class_results
 from grader.pipeline.output_folder import OutputFolder
-from grader.pipeline.publishing import refresh, remove_reports, write_class_files
+from grader.pipeline.publishing import current_decisions, refresh, remove_reports, write_class_files
 from grader.results import ClassResults
+from grader.scoring.decisions import Decisions
 
 
 def forget_students(folder: OutputFolder, ids: Sequence[str], by: str) -> ClassResults:
     book = folder.book
-    students = list(
-        {student.identity.student: student for student in (find_student(book, id_) for id_ in ids)}.values()
-    )
+    found = [find_student(book, typed) for typed in ids]
+    students = list({student.identity.student: student for student in found}.values())
     tables = _tables_of_only(students, folder)
     reports = [student.result.report for student in students if student.result and student.result.report]
     remove_students(book, students)
@@ -38,24 +39,27 @@ def forget_students(folder: OutputFolder, ids: Sequence[str], by: str) -> ClassR
 def forget_run(folder: OutputFolder, run: int, by: str) -> ClassResults:
     count = remove_run(folder.book, run)
     results = _republished(folder, by)
-    results.news.insert(0, f"Took back the {count} hand-ins that run {run} had brought.")
+    results.news.insert(0, f"Took back what run {run} had brought. Hand-ins removed: {count}.")
     return results
 
 
 def _republished(folder: OutputFolder, by: str) -> ClassResults:
-    results = refresh(folder, by)
-    if folder.book.assignment and folder.book.assignment.task is None:  # `refresh` leaves an imported folder as it is.
-        folder.store.save(folder.book)
+    book = folder.book
+    if (
+        book.assignment and book.assignment.task is None
+    ):  # Without its rubric, an imported folder stays as it was decided.
+        results = class_results(book, [], Decisions())
+        folder.store.save(book)
         write_class_files(folder, results, [])
+    else:
+        results = refresh(folder, by)
     folder.sweep()
     return results
 
 
 def _tables_of_only(students: Sequence[Student], folder: OutputFolder) -> set[str]:
     """A group's decision stays for its other members."""
-    if folder.book.assignment is None or not folder.decisions_file.exists():
-        return set()
-    tables = tables_of(folder.book.students, read_decisions(folder.decisions_file, folder.book.assignment.most_points))
+    tables = tables_of(folder.book.students, current_decisions(folder))
     theirs = {tables.pop(student.identity.student, "") for student in students}
     return theirs - {"", *tables.values()}
 

@@ -6,6 +6,7 @@ from grader.errors import UsageError
 from grader.gradebook.contents import Student
 from grader.gradebook.history import history_of
 from grader.gradebook.timeline import timed_attempts
+from grader.output_names import HISTORY
 from grader.pipeline.output_folder import OutputFolder
 from grader.reporting.history import history_text
 from grader.storage import write_whole
@@ -21,18 +22,19 @@ def student_history(folder: OutputFolder, student: Student, lang: str | None) ->
 
 
 def write_files(folder: OutputFolder, student: Student, to: Path) -> int:
-    """Each attempt's files, and each rubric that the student was graded with. Returns how many files that makes."""
+    """Writes the history, each attempt's files and each rubric that graded them. Returns the number of files."""
     if to.exists() and any(to.iterdir()):
         raise UsageError(f"{to} is not empty. Choose another folder, or remove it first.")
     files: dict[str, str] = {}
-    for number, timed in enumerate(timed_attempts(student, folder.book.hand_ins_of(student)), 1):
+    for timed in timed_attempts(student, folder.book.hand_ins_of(student)):
         attempt = timed.attempt
         own = {PurePosixPath(attempt.file).name: attempt.notebook} if attempt.notebook else {}
-        files |= {f"attempt-{number}/{name}": digest for name, digest in (attempt.files | own).items()}
+        files |= {f"attempt-{timed.number}/{name}": digest for name, digest in (attempt.files | own).items()}
     for version in {change.rubric_version for change in history_of(student, folder.store)}:
         files |= {f"rubric-{version}/{name}": digest for name, digest in folder.book.rubrics.get(version, {}).items()}
     for name, digest in files.items():
         # These names come from students, so none may lead out of the folder.
         parts = [part.replace("\\", "_").replace(":", "_") for part in name.split("/") if part not in ("", ".", "..")]
         write_whole(to.joinpath(*parts), folder.store.file(digest))
-    return len(files)
+    write_whole(to / HISTORY, student_history(folder, student, None) + "\n")
+    return len(files) + 1

@@ -42,6 +42,11 @@ class OutputFolder:
         elsewhere = self.book.options.decisions
         return self.find(elsewhere) if elsewhere else self.path / names.DECISIONS
 
+    @property
+    def roster_file(self) -> Path | None:
+        roster = self.book.options.roster
+        return self.find(roster.file) if roster and roster.file else None
+
     def evidence_of(self, attempt: Attempt | None) -> Path:
         """None stands for the rubric's solutions."""
         return self.evidence / (attempt.key[:24] if attempt else _SOLUTIONS)

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from grader import output_names as names
+from grader.errors import UsageError
 from grader.gradebook import history
 from grader.gradebook.decisions_file import read_decisions, start_decisions
+from grader.gradebook.importing import has_unapplied_decisions
 from grader.gradebook.standing import Standing
 from grader.pipeline.class_results import class_results
 from grader.pipeline.output_folder import OutputFolder
@@ -44,9 +46,18 @@ def refresh(folder: OutputFolder, by: str) -> ClassResults:
     book = folder.book
     assert book.assignment
     if book.assignment.task is None:  # Imported, and without its rubric nothing can be decided anew.
+        _require_applied_decisions(folder)
         return class_results(book, [], Decisions()).with_reports_in(folder.path)
     decisions = current_decisions(folder)
     return publish(folder, decide_class(folder, decisions), decisions, by)
+
+
+def _require_applied_decisions(folder: OutputFolder) -> None:
+    if folder.decisions_file.exists() and has_unapplied_decisions(folder.book, current_decisions(folder)):
+        raise UsageError(
+            f"{folder.path} was graded by an earlier version, and {folder.decisions_file.name} may have changed since. "
+            f"To apply it, first run: grader grade --out {folder.path} --rubric RUBRIC"
+        )
 
 
 def publish(folder: OutputFolder, standings: Sequence[Standing], decisions: Decisions, by: str) -> ClassResults:

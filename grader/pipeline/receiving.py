@@ -54,6 +54,7 @@ def _hand_in(submission: Submission, download: Download, assignment: str, run: i
         sender=submission.identity,
         origin=_printable(origin),
         place=upload.item.shown.partition("/")[2] or _printable(origin),
+        upload_names=[part.item.name for part in submission.uploads],
         file_names=[
             name
             for part in submission.uploads

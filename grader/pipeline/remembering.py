@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader.errors import UsageError
-from grader.gradebook.contents import Assignment, Book, DataCopy, Options
-from grader.intake.shared_files import Private, SharedFiles
+from grader.gradebook.contents import Assignment, Book, DataCopy, Options, StoredRoster
+from grader.gradebook.enrolment import with_what_was_known
+from grader.intake.shared_files import Private, SharedFiles, data_files_below
 from grader.lms.roster import read_roster
 from grader.output_names import DECISIONS
 from grader.pipeline.output_folder import OutputFolder
@@ -51,15 +52,20 @@ def update_options(folder: OutputFolder, choices: Choices) -> list[str]:
         is_built_in = path.parents[1] == RUBRICS
         options.built_in_rubric = path.parent.name if is_built_in else None
         options.rubric = None if is_built_in else folder.location_of(path)
-    _require_imported_decisions(folder)
-    if choices.roster:
-        options.roster = list(read_roster(choices.roster).students.values())
-        options.roster_file = folder.location_of(choices.roster)
-        options.roster_digest = digest_of(choices.roster.read_bytes())
-    elif options.roster_file and (path := folder.find(options.roster_file)).is_file():
+    return [*_about_lost_decisions(folder), *_update_roster(folder, choices.roster)]
+
+
+def _update_roster(folder: OutputFolder, path: Path | None) -> list[str]:
+    options = folder.book.options
+    if path:
+        people = with_what_was_known(
+            list(read_roster(path).students.values()), options.roster.people if options.roster else []
+        )
+        options.roster = StoredRoster(people=people, file=folder.location_of(path), digest=digest_of(path.read_bytes()))
+    elif options.roster and (remembered := folder.roster_file) and remembered.is_file():
         # It is not read again unasked: by now it may be another assignment's worksheet.
-        has_changed = digest_of(path.read_bytes()) != options.roster_digest
-        return [Words(options.lang).say("news-roster-changed", file=path.name)] if has_changed else []
+        has_changed = digest_of(remembered.read_bytes()) != options.roster.digest
+        return [Words(options.lang).say("news-roster-changed", file=remembered.name)] if has_changed else []
     return []
 
 
@@ -84,37 +90,44 @@ def _has_the_points_of(path: Path, assignment: Assignment) -> bool:
     return all(name in criteria and criteria[name].points == most for name, most in assignment.most_points.items())
 
 
-def _require_imported_decisions(folder: OutputFolder) -> None:
+def _about_lost_decisions(folder: OutputFolder) -> list[str]:
     book = folder.book
-    is_imported = book.assignment is not None and book.assignment.task is None
     had_decisions = any(student.result and (student.binding or student.result.excused) for student in book.students)
-    if is_imported and had_decisions and not book.options.decisions and not folder.decisions_file.exists():
+    if not had_decisions or book.options.decisions or folder.decisions_file.exists():
+        return []
+    if book.assignment and book.assignment.task is None:
         raise UsageError(
             f"These grades include decisions, but {folder.path} has no {DECISIONS}. Name it with --decisions."
         )
+    return [Words(book.options.lang).say("news-decisions-gone", file=str(folder.decisions_file))]
 
 
 def remembered_rubric(folder: OutputFolder, choices: Choices, private: Private) -> tuple[Rubric, list[str]]:
     """Files are read where they lie, so that edits count. The gradebook's copies stand in for any that are gone."""
-    book, options = folder.book, folder.book.options
+    book, options, words = folder.book, folder.book.options, Words(folder.book.options.lang)
     path = folder.find(options.rubric) if options.rubric else RUBRICS / str(options.built_in_rubric) / FILE_NAME
-    gone: dict[int | None, Path] = {}
+    news, copied = [], []
     if not path.is_file() and book.assignment:
-        gone[None] = path
+        news.append(words.say("news-rubric-copy", file=str(path)))
         for name, digest in book.rubrics[book.assignment.version].items():
             folder.unpack(digest, f"rubric/{name}")
         path = folder.workspace / "rubric" / FILE_NAME
-    data = list(choices.data)
-    for position, location in enumerate(() if choices.data else options.data):
-        if (found := folder.find(location)).exists():
-            data.append(found)
-        else:
-            gone[position] = found
-    copies = [
-        folder.unpack(copy.file, f"data/{name}") for name, copy in book.data_copies.items() if copy.option in gone
-    ]
-    news = [Words(options.lang).say("news-copy-used", file=str(missing)) for missing in gone.values()]
+        copied += [name for name, copy in book.data_copies.items() if copy.is_the_rubrics]
+    data = list(choices.data) or [found for found in map(folder.find, options.data) if found.exists()]
+    if not choices.data and options.data and (gone := _data_that_is_gone(folder, data, private)):
+        news.append(words.say("news-data-copy", files=gone))
+        copied += gone
+    copies = [folder.unpack(book.data_copies[name].file, f"data/{name}") for name in copied]
     return load_rubric(path, [*copies, *data], private), news
+
+
+def _data_that_is_gone(folder: OutputFolder, data: Sequence[Path], private: Private) -> list[str]:
+    copies = folder.book.data_copies
+    gone = [
+        name for name, copy in copies.items() if not copy.is_the_rubrics and not folder.find(copy.location).exists()
+    ]
+    only_moved = {file.name for path in data if gone and path.is_dir() for file in data_files_below(path, private)}
+    return [name for name in gone if name not in only_moved]
 
 
 def describe_assignment(folder: OutputFolder, rubric: Rubric) -> Assignment:
@@ -149,13 +162,13 @@ def task_of(rubric: Rubric) -> dict[str, str]:
 
 
 def keep_data(folder: OutputFolder, shared: SharedFiles, contents: Mapping[str, bytes]) -> None:
-    book = folder.book
-    roots = [folder.find(location).resolve() for location in book.options.data]
-    copies = {}
+    book, copies = folder.book, {}
+    given_as_data = {folder.find(location).resolve() for location in book.options.data}
     for name, path in shared.paths.items():
         around = {path.resolve(), *path.resolve().parents}
-        option = next((position for position, root in enumerate(roots) if root in around), None)
         if folder.workspace.resolve() in around and name in book.data_copies:
-            option = book.data_copies[name].option
-        copies[name] = DataCopy(file=folder.store.add_file(contents[name]), option=option)
+            copies[name] = book.data_copies[name]
+        else:
+            file, location = folder.store.add_file(contents[name]), folder.location_of(path)
+            copies[name] = DataCopy(file=file, location=location, is_the_rubrics=given_as_data.isdisjoint(around))
     book.data_copies, book.withheld_files = copies, shared.withheld

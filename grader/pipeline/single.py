@@ -53,8 +53,8 @@ class Checker:
             candidates = submission.candidates(assignment)[:MOST_NOTEBOOKS]
             graded = [self._grade(candidate, beside, submission.files_with(candidate.file)) for candidate in candidates]
         contenders = [
-            Contender(self._result(submission, candidate, outcome.record), is_named=candidate.is_named)
-            for candidate, outcome in zip(candidates, graded, strict=True)
+            Contender(number, self._result(submission, candidate, outcome.record), is_named=candidate.is_named)
+            for number, (candidate, outcome) in enumerate(zip(candidates, graded, strict=True), 1)
         ]
         result = counted(contenders, "latest")
         details = next(one.details for one, attempt in zip(graded, result.attempts, strict=True) if attempt.counts)

@@ -77,7 +77,10 @@ def _justification(result: Result, words: Words) -> Iterator[str]:
     if result.late_penalty:
         late = result.lateness
         dates = f" ({late.deadline} → {late.handed_in or '?'})" if late else ""
-        yield words.say("feedback-late", points=number_text(result.late_penalty)) + dates
+        yield (
+            words.say("feedback-late", points=number_text(result.late_penalty), max=number_text(result.max_score))
+            + dates
+        )
 
 
 def _inline(values: dict[str, object] | dict[str, float]) -> str:

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from markupsafe import Markup
 
+from grader.lms.times import parse_time
 from grader.reporting.notebook_html import notebook_html
 from grader.reporting.pages import render
 from grader.reporting.terminal import score_text
@@ -33,10 +34,16 @@ def report_page(result: Result, details: Details, title: str, words: Words) -> s
         criteria_total=criteria_total(result),
         notebook=None if details.cells is None else notebook_html(details.cells, notes, words),
         imported=Markup(details.imported_html),  # It was made safe when it was first written.
+        time_text=_time_text,
         tree_svg=lambda picture: tree_svg(picture, words, marks),
         question_text=lambda question: question_text(question, words),
         settings_text=lambda picture: _settings_text(picture, words),
     )
+
+
+def _time_text(as_the_lms_wrote_it: str | None) -> str:
+    moment = parse_time(as_the_lms_wrote_it)
+    return f"{moment:%Y-%m-%d %H:%M %Z}".strip() if moment else as_the_lms_wrote_it or ""
 
 
 def _settings_text(picture: TreePicture, words: Words) -> str:

@@ -47,7 +47,8 @@ def term_page(term: Term, links: Sequence[str], words: Words) -> str:
 
 def term_notes(term: Term, words: Words) -> Iterator[str]:
     groups = {"pending": [row for row in term.rows if term.total(row).pending], "incomplete": term.incomplete_rows}
+    groups["by-name"] = [row for row in term.rows if row.is_joined_by_name]
     for kind, rows in groups.items():
         if rows:
-            names = listing([row.student or row.name for row in rows], _MOST_NAMED)
+            names = listing([f"{row.student} {row.name}".strip() for row in rows], _MOST_NAMED)
             yield one_line(words.say(f"term.{kind}", count=len(rows), students=names))

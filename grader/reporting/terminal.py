@@ -98,7 +98,7 @@ def inspection_text(inspection: Inspection, words: Words) -> str:
 
 def class_summary(results: ClassResults, words: Words) -> Iterator[str]:
     students = results.students
-    graded = sum(result.score is not None for result in students)
+    graded = sum(result.score is not None and not result.excused for result in students)
     label = words.say("overview.final-mean" if results.held_back else "overview.mean")
     mean = figures.mean(results.final_scores)
     yield words.say("news-assignment", title=results.title, rubric=results.rubric)

@@ -9,6 +9,7 @@ from grader.results import AttemptSummary, Result, WhyItCounts
 
 @dataclass(frozen=True)
 class Contender:
+    number: int
     result: Result
     """What the student gets if this attempt counts."""
     is_latest: bool = True
@@ -18,8 +19,8 @@ class Contender:
 
 
 def counted(contenders: Sequence[Contender], counts: Literal["latest", "best"], picked: int | None = None) -> Result:
-    """The result of the attempt that counts, with all of them listed. Attempts are numbered from 1."""
-    numbered = dict(enumerate(contenders, 1))
+    """The result of the attempt that counts, with all of them listed."""
+    numbered = {contender.number: contender for contender in contenders}
     eligible = [number for number, contender in numbered.items() if counts == "best" or contender.is_latest]
     why: WhyItCounts = "best" if counts == "best" else "latest" if len(eligible) == 1 else "unordered"
     winner = max(eligible, key=lambda number: _merit(numbered[number]))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from grader.codes import Trait, has_trait
 from grader.records import Record
 from grader.results import DecisionSummary, Notice, Result, SubmissionSummary
 from grader.scoring import lateness
@@ -69,16 +70,25 @@ def with_pass_mark(result: Result, pass_mark: float) -> Result:
 
 
 def _judgement(record: Record, decision: Decision, circumstances: Circumstances) -> Judgement:
-    """Points hold for any attempt. A review and an overruling hold only for the notebook that they were about."""
-    points = {**circumstances.everyones_points, **decision.points}
-    if not circumstances.binding or not circumstances.is_the_decided_notebook:
-        return Judgement(points, outdated=decision.points if circumstances.arrived_after_the_decision else ())
-    overruled = [
-        position
-        for position, finding in enumerate(record.findings)
-        if any(is_named_by(typed, finding) for typed in decision.overrule)
-    ]
-    return Judgement(points, overruled, decision.reviewed and not _has_new_doubts(record, circumstances.binding))
+    """All of a decision holds for the notebook that it was about. Another attempt gets at most its points."""
+    everyones, binding = circumstances.everyones_points, circumstances.binding
+    if binding and circumstances.is_the_decided_notebook:
+        is_reviewed = decision.reviewed and not _has_new_doubts(record, binding)
+        return Judgement({**everyones, **decision.points}, _overruled(record, decision), is_reviewed)
+    if circumstances.arrived_after_the_decision:
+        return Judgement({**everyones, **decision.points}, outdated=decision.points)
+    # The instructor knew this attempt, and decided about another. Only marks that no notebook earns are shared.
+    manual = {criterion.id for criterion in record.terms.criteria if criterion.is_manual}
+    return Judgement({**everyones, **{name: points for name, points in decision.points.items() if name in manual}})
+
+
+def _overruled(record: Record, decision: Decision) -> list[int]:
+    """The findings that the decision names, and those that are charged in place of a failure that it names."""
+    findings = dict(enumerate(record.findings))
+    named = [at for at, finding in findings.items() if any(is_named_by(typed, finding) for typed in decision.overrule)]
+    stopped = {findings[at].cell for at in named if has_trait(findings[at].code, Trait.STOPS_A_CELL)}
+    followed = [at for at, one in findings.items() if one.cell in stopped and has_trait(one.code, Trait.HAS_A_CAUSE)]
+    return named + followed
 
 
 def _has_new_doubts(record: Record, binding: Binding) -> bool:
@@ -123,6 +133,8 @@ def _charge_lateness(
         result.lateness.is_waived = decision.waive_late_penalty
     if decision.waive_late_penalty:
         return
+    if decision.extension and deadline.local(decision.extension) < deadline.local(deadline.at):
+        yield words.notice("early-extension")
     if days:
         result.late_penalty = lateness.penalty(days, deadline)
         if deadline.per_day and timing.moment is None:
@@ -135,7 +147,7 @@ def _add_up(result: Result, decision: Decision) -> None:
     """The late penalty comes first, then the adjustment. Neither takes a score below 0 or above the maximum."""
     earned = total([criterion.points for criterion in result.criteria])
     possible = total([earned, *(criterion.pending for criterion in result.criteria)])
-    result.late_penalty = round(min(possible, result.late_penalty), 2)
+    asked_penalty, result.late_penalty = result.late_penalty, round(min(possible, result.late_penalty), 2)
     asked = decision.adjustment.points if decision.adjustment else 0
 
     def final(points: float) -> float:
@@ -143,6 +155,8 @@ def _add_up(result: Result, decision: Decision) -> None:
 
     result.score, result.pending = final(earned), total([final(possible), -final(earned)])
     result.adjustment, result.adjustment_reason = asked, decision.adjustment.reason if decision.adjustment else ""
+    unlimited = [total([points, -asked_penalty, asked]) for points in (earned, possible)]
+    result.was_kept_in_range = unlimited != [final(earned), final(possible)]
     if not result.pending:  # Both are shown as far as they took effect, so that the report adds up.
         result.late_penalty = min(earned, result.late_penalty)
         result.adjustment = total([result.score, result.late_penalty, -earned])
@@ -179,14 +193,15 @@ def _reminders(
     unused = [typed for typed in decision.overrule if not any(is_named_by(typed, found) for found in record.findings)]
     if unused and circumstances.is_the_decided_notebook:
         yield words.notice("nothing-to-overrule", typed=unused, findings=[found.id for found in result.findings] or "–")
-    if not result.has_doubts:
-        return
-    if decision.reviewed and not circumstances.is_the_decided_notebook:
-        yield words.notice("review-of-another")
-    elif decision.reviewed:
+    judged_notebooks = decision.overrule or any(
+        part.id in decision.points and part.manual is None for part in result.criteria
+    )
+    if not circumstances.is_the_decided_notebook and (judged_notebooks or (decision.reviewed and result.has_doubts)):
+        yield words.notice("decision-about-another")
+    elif result.has_doubts and decision.reviewed:
         codes = dict.fromkeys(finding.code for finding in result.findings if finding.pending)
         yield words.notice("new-doubts", doubts=[words.say(f"{code}.label") for code in codes])
-    else:
+    elif result.has_doubts:
         yield _what_a_review_would_give(result, settlement.unchecked, words)
 
 

@@ -22,6 +22,13 @@ class Deadline(Stored):
         zone = ZoneInfo(self.timezone)
         return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
 
+    def at_most_in_proportion(self, max_score: float, of: float) -> "Deadline":
+        """For work that was marked out of `max_score`, where these amounts are meant for a full score `of`."""
+        if max_score >= of:
+            return self
+        cap = None if self.max_penalty is None else self.max_penalty * max_score / of
+        return self.model_copy(update={"penalty": self.penalty * max_score / of, "max_penalty": cap})
+
 
 @dataclass(frozen=True)
 class Timing:
@@ -39,8 +46,8 @@ class Timing:
 
 
 def due_date(timing: Timing, deadline: Deadline, extension: datetime | None) -> datetime:
-    """The instructor's own extension. Without one, the latest of the rubric's date and the LMS's."""
-    dates = [extension] if extension else [deadline.at, *filter(None, timing.extensions)]
+    """The latest of the rubric's date, the instructor's extension and the LMS's. An extension never takes time away."""
+    dates = filter(None, [deadline.at, extension, *timing.extensions])
     return max(map(deadline.local, dates))
 
 

@@ -105,7 +105,7 @@ def _give_points(
     criterion: CriterionScore, judgement: Judgement, remaining: Tally, findings: dict[int, Finding]
 ) -> None:
     """A person's points replace the grader's. Its findings keep only as much of their cost as is still lost."""
-    criterion.manual = min(judgement.points[criterion.id], criterion.max_points)
+    criterion.manual = round(min(judgement.points[criterion.id], criterion.max_points), 2)
     criterion.pending = 0
     if criterion.id in judgement.outdated and criterion.automatic is not None:
         in_doubt = [charge.taken.get(criterion.id, 0) for charge in remaining.charges.values() if charge.price.doubt]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pytest
 
 from grader.errors import UsageError
-from grader.gradebook.contents import Book, Student
+from grader.gradebook.contents import Book, StoredRoster, Student
 from grader.gradebook.store import Store
 from grader.intake import scanner
 from grader.intake.scanner import Scanner
@@ -39,7 +39,7 @@ def gather(tmp_path):
         root = make_tree(tmp_path / "class", files)
         if roster:
             path = make_tree(tmp_path, {"roster.csv": roster}) / "roster.csv"
-            book.options.roster = list(read_roster(path).students.values())
+            book.options.roster = StoredRoster(people=list(read_roster(path).students.values()))
         book.runs, book.options.id_pattern = book.runs + 1, pattern
         take_in([root / name for name in sources], Scanner(tmp_path / "work"), "chapter11", book, store)
         return {
@@ -206,12 +206,28 @@ def test_one_name_twice_in_a_download_is_two_students_and_each_keeps_their_resub
         ({"late/a1/chapter11.ipynb": LONGER}, "late/a1/chapter11.ipynb"),
         ({"a1.zip": zip_bytes({"chapter11.ipynb": LONGER})}, "a1.zip"),
         ({"late.zip": zip_bytes({"a1/chapter11.ipynb": LONGER})}, "late.zip"),
+        ({"x.zip": zip_bytes({"x/a1.ipynb": LONGER})}, "x.zip"),
+        ({"x.zip": zip_bytes({"x/a1/chapter11.ipynb": LONGER})}, "x.zip"),
+        ({"x/a1/fixed.ipynb": LONGER, "x/a1/copy.ipynb": LONGER}, "x/a1"),
     ],
 )
 @pytest.mark.parametrize("with_the_first", [[], ["first"]])
 def test_one_late_notebook_finds_its_student_however_it_is_named(gather, files, source, with_the_first):
     gather({"first/a1/chapter11.ipynb": NB, "first/b2/chapter11.ipynb": NB}, sources=["first"])
     assert counts(gather(files, sources=[source, *with_the_first])) == {"a1": 2, "b2": 1}
+
+
+@pytest.mark.parametrize("name", ["late/c3.ipynb", "c3/chapter11.ipynb", "再提出/c3/chapter11.ipynb"])
+def test_a_folder_of_late_work_is_not_a_student(gather, name):
+    files = {"first/a1.ipynb": NB, "first/b2.ipynb": NB, "late.zip": zip_bytes({name: NB})}
+    assert list(gather(files, sources=["first", "late.zip"])) == ["a1", "b2", "c3"]
+
+
+def test_a_guess_from_a_file_name_yields_to_the_student_of_that_name(gather):
+    roster = "学籍番号,氏名\nA123,架空 花子\n"
+    gather({"Somebody_10_assignsubmission_file/A123.ipynb": NB}, roster=roster)
+    found = gather({"架空 花子_11_assignsubmission_file/w.ipynb": LONGER})
+    assert {student: one.files for student, one in found.items()} == {"10": ["A123.ipynb"], "A123": ["w.ipynb"]}
 
 
 def test_a_moodle_download_of_one_student_is_not_a_student(gather):

@@ -141,6 +141,7 @@ def participant(number, name, **ids):
         ),
         ([("S1", "A B", {})], [participant("1", "B A")], [["S1", "1"]]),
         ([("S1", "A B", {})], [("S2", "A B", {})], [["S1"], ["S2"]]),
+        ([("S1", "", {"other": "1"})], [("S2", "", {"other": "1"})], [["S1"], ["S2"]]),
         ([("0012", "", {})], [("12", "", {})], [["0012", "12"]]),
         ([participant("1", "A B"), participant("2", "A B")], [participant("3", "A B")], [["1"], ["2"], ["3"]]),
         (
@@ -149,8 +150,16 @@ def participant(number, name, **ids):
             [["1"], ["2", "3"]],
         ),
     ],
-    ids=["renumbered", "one-without-a-roster", "namesakes", "leading-zeros", "not-guessed", "told-by-email"],
+    ids=[
+        "renumbered",
+        "one-without-a-roster",
+        "namesakes",
+        "row-numbers",
+        "leading-zeros",
+        "not-guessed",
+        "told-by-email",
+    ],
 )
 def test_who_is_the_same_student_in_two_assignments(first, second, rows):
     term = join(["one", "two"], [week(*first), week(*second)])
-    assert [[result.student for result in row.results.values()] for row in term.rows] == rows
+    assert sorted([result.student for result in row.results.values()] for row in term.rows) == rows

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.files import make_tree, workbook_bytes, zip_bytes
-from tests.notebooks import CORRECT, DRAW, FIT, FITTED, IMPORTS, PREPARE, START, as_bytes
+from tests.notebooks import CORRECT, DRAW, FIT, FITTED, IMPORTS, PREPARE, START, as_bytes, failing
 
 GOOD, UNDRAWN, NO_TREE = as_bytes(CORRECT), as_bytes(FITTED), as_bytes([*START, "# a long comment " * 40])
 UNCHECKED = as_bytes([IMPORTS, "df = pd.read_csv('mine.csv')", PREPARE, FIT, DRAW])
@@ -62,7 +62,7 @@ def test_a_corrected_resubmission_counts_and_only_it_is_late(hand_in, second):
     hand_in({"chapter11.ipynb": NO_TREE}, time=ON_TIME)
     student = hand_in(second, time=LATE)
     assert (attempts(student), student["late_penalty"], queued(student)) == ([(10, False), (80, True)], 20, [])
-    for part in ("2 days late", "2027-01-15 23:59 JST", "2027-01-17 10:00 JST", "Attempt 2 of 2 counts"):
+    for part in ("2 days late", "2027-01-15 23:59 JST", "2027-01-17 10:00 JST", "number 2 counts"):
         assert part in report()
 
 
@@ -181,3 +181,50 @@ def test_an_overruling_does_not_pass_to_another_notebook_and_a_note_does_not_ren
     assert hand_in({"w.ipynb": as_bytes([*FITTED, "1"])})["score"] == 95
     decide('overrule = ["no-figure"]\nnote = "Look again."')
     assert (hand_in()["score"], queued(hand_in())) == (95, ["changed"])
+
+
+def test_a_student_who_goes_back_to_an_earlier_notebook(hand_in):
+    for notebook, day in ((GOOD, 13), (NO_TREE, 14), (GOOD, 15)):
+        student = hand_in({"w.ipynb": notebook}, time=f"2027-01-{day} 10:00")
+    assert (attempts(student), queued(student)) == ([(100, True), (10, False)], ["went-back"])
+    assert hand_in({"w.ipynb": GOOD}, time="2027-01-15 10:00") == student
+
+
+def test_points_for_one_attempt_do_not_lift_another(hand_in):
+    Path("due.toml").write_text(f'{DEADLINE}attempts.counts = "best"')
+    hand_in({"w.ipynb": NO_TREE}, time=ON_TIME)
+    hand_in({"w.ipynb": UNDRAWN}, time=LATE)
+    decide("points = { tree = 65, data = 10, figure = 5 }")
+    assert attempts(hand_in()) == [(10, False), (80, True)]
+    decide("points = { tree = 0, data = 0, runs = 0 }")
+    assert (attempts(hand_in()), queued(hand_in())) == ([(10, True), (0, False)], ["decision-about-another"])
+
+
+def test_a_corrected_helper_beside_the_same_notebook_is_another_attempt(hand_in):
+    notebook = as_bytes([*START, "from helper import split\nX, y = split(df)", FIT, DRAW])
+    helper = "import pandas as pd\ndef split(df): return pd.get_dummies(df{}), df['生存結果']"
+    assert hand_in({"w.ipynb": notebook, "helper.py": helper.format("")})["score"] == 55
+    decide("points.tree = 30")
+    hand_in()
+    student = hand_in({"w.ipynb": notebook, "helper.py": helper.format(".drop(columns='生存結果')")})
+    assert (student["score"], student["pending"], queued(student)) == (65, 35, ["changed"])
+
+
+def test_attempts_keep_their_numbers_when_a_run_is_taken_back(hand_in, cli):
+    for notebook in (NO_TREE, GOOD, UNDRAWN):
+        hand_in({"w.ipynb": notebook})
+    decide("attempt = 2")
+    cli("forget", "--run", 1)
+    assert [(attempt["number"], attempt["counts"]) for attempt in hand_in()["attempts"]] == [(2, True), (3, False)]
+
+
+def test_an_extension_never_takes_time_away(hand_in):
+    hand_in({"w.ipynb": GOOD}, time=ON_TIME)
+    decide("extension = 2026-01-22T23:59:00")
+    assert (hand_in()["score"], queued(hand_in())) == (100, ["early-extension"])
+
+
+def test_overruling_the_error_that_kept_the_tree_from_being_fitted(hand_in):
+    assert hand_in({"w.ipynb": as_bytes([*START, PREPARE, failing(f"oops\n{FIT}")])})["score"] == 10
+    decide('overrule = ["cell-error@4"]')
+    assert hand_in()["score"] == 100

@@ -53,6 +53,7 @@ def test_a_late_zip_is_added_and_only_it_is_executed(graded, grade_class, cli):
     [
         ('notebook = "chapter12.ipynb"', "notebook name"),
         ("requires.settings.max_depth = 2", "requirements"),
+        ('title = "第12章 決定木"', "number"),
         ('data = { file = "other.csv", target = "生存結果" }', "data"),
         (f'title = "Next week"\n{DEADLINE.format(22)}', "name and deadline"),
     ],
@@ -100,7 +101,7 @@ def test_the_folder_remembers_its_options_and_outlives_their_files(cli):
     Path("grading").rename("moved")
     for _ in range(2):
         outcome = cli("grade", "--out", "moved", "--force")
-        assert (scores("moved"), outcome.out.count("the gradebook's copy was used")) == (expected, 2)
+        assert (scores("moved"), outcome.out.count("the gradebook's cop")) == (expected, 2)
     assert "Well done" in Path("moved/reports/0002.html").read_text("utf-8")
 
 
@@ -144,7 +145,8 @@ def test_forget_leaves_nothing_of_a_student(graded, grade_class, cli):
     write(Path("class/zz9.ipynb"), [*FITTED, "print('only-zz9-wrote-this')"])
     Path("roster.csv").write_text("Student ID,Name\na1,A\nb2,B\nzz9,Made Up Zed\n")
     Path("grading/decisions.toml").write_text(
-        '# mine\n[students.b2]\nnote = "kept"\n\n[students.zz9]\nnote = "about-zz9"\n'
+        '# mine\n[students.b2]\nnote = "kept"\n\n'
+        '# zz9 was ill\n[students.zz9]\nnote = "about-zz9"\n\n# first\n[students.a1]\nnote = "too"\n'
     )
     grade_class("class", "--roster", "roster.csv")
     cli("export", "reports")
@@ -157,7 +159,10 @@ def test_forget_leaves_nothing_of_a_student(graded, grade_class, cli):
             for row in database.execute("SELECT compressed FROM files UNION SELECT details FROM records")
         ]
     assert not [content for content in contents if re.search(rb"\bzz9\b|Up Zed", content)]
-    assert Path("grading/decisions.toml").read_text().startswith('# mine\n[students.b2]\nnote = "kept"\n')
+    assert (
+        Path("grading/decisions.toml").read_text()
+        == '# mine\n[students.b2]\nnote = "kept"\n\n# first\n[students.a1]\nnote = "too"\n'
+    )
     assert (cli("grade").status, scores(), cli.jobs) == (0, {"a1": 100, "b2": 95}, [])
 
 
@@ -188,6 +193,7 @@ def test_the_history_says_when_why_and_by_whom(graded, cli):
 )
 def test_the_graders_output_is_never_a_submission(graded, cli, sources, out):
     cli("export", "reports")
+    cli("history", "a1", "--files", "grading/files")
     for _ in range(2):
         assert cli("grade", *sources, "--out", out).status == 0
     assert scores(out) == {"a1": 100, "b2": 95}
@@ -211,3 +217,84 @@ def test_an_export_after_a_run_that_stopped_halfway_has_the_saved_grades(graded,
         assert (cli("grade", "class").status, scores()["b2"]) == (3, 95)
     cli("export", "reports")
     assert (scores()["b2"], "<b>100</b>" in Path("grading/reports/b2.html").read_text("utf-8")) == (100, True)
+
+
+def test_a_students_own_file_stays_private_on_later_runs(cli):
+    make_tree(Path("course/subs"), {"a1/work/w.ipynb": GOOD, "a1/data/mine.csv": "a,b\n1,2\n", "b2/w.ipynb": GOOD})
+    cli("grade", "course/subs", "--data", "course")
+    Path("course/subs").rename("course/done")
+    cli("grade")
+    assert grader.ClassResults.load("grading").data_files == ["events.csv", "passengers.csv"]
+
+
+def test_a_file_that_leaves_the_data_folder_is_still_offered_until_the_folder_is_named_again(graded, grade_class):
+    make_tree(Path("data"), {"mine.csv": "a,b\n1,2\n"})
+    grade_class("--data", "data")
+    Path("data/mine.csv").unlink()
+    for arguments, is_offered in (([], True), (["--data", "data"], False)):
+        grade_class("class", *arguments)
+        assert ("mine.csv" in grade_class.results["data_files"]) == is_offered
+
+
+@pytest.fixture
+def moodle(grade_class):
+    Path("all.zip").write_bytes(
+        zip_bytes(
+            {f"{name}_{n}_assignsubmission_file/w.ipynb": GOOD for n, name in ((11, "Ann Made"), (12, "Bob Made"))}
+        )
+    )
+
+    def with_roster(text, *arguments):
+        Path("roster.csv").write_text(text, "utf-8")
+        return grade_class("all.zip", "--roster", "roster.csv", *arguments)
+
+    return with_roster
+
+
+def test_a_roster_that_swaps_two_ids_does_not_swap_their_decisions(moodle, cli):
+    moodle("Student ID,Name\nS1,Ann Made\nS2,Bob Made\n")
+    decision = '[students.{}]\nadjustment = {{ points = -5, reason = "For Bob." }}'
+    Path("grading/decisions.toml").write_text(decision.format("S2"))
+    cli("grade")
+    Path("roster.csv").write_text("Student ID,Name\nS2,Ann Made\nS1,Bob Made\n")
+    outcome = cli("grade", "--roster", "roster.csv")
+    assert (outcome.status, "have decisions: S2" in outcome.err) == (2, True)
+    Path("grading/decisions.toml").write_text(decision.format("S1"))
+    assert (cli("grade", "--roster", "roster.csv").status, scores()) == (0, {"S1": 95, "S2": 100})
+
+
+def test_a_worksheet_and_a_class_list_complete_each_other(moodle):
+    Path("due.toml").write_text(BASE + DEADLINE.format(15).replace(" }", ", penalty = 10 }"))
+    class_list = "Student ID,Name\nS1,Ann Made\nS2,Bob Made\n"
+    worksheet = "Identifier,Full name,Due date,Last modified (submission)\n"
+    worksheet += "Participant 11,Ann Made,{},2027-01-17 10:00\nParticipant 12,Bob Made,-,2027-01-17 10:00\n"
+    moodle(class_list, "--rubric", "due.toml")
+    for roster in (worksheet.format("2027-01-20 10:00"), worksheet.format("-"), class_list):
+        moodle(roster)
+        assert scores() == {"S1": 100, "S2": 90}
+
+
+def test_taking_a_run_back_restores_the_roster(moodle, cli):
+    before = moodle("Student ID,Name\nS1,Ann Made\nS2,Bob Made\n")
+    make_tree(Path(), {"other/T1.ipynb": GOOD, "other.csv": "Student ID\nT1\nT2\n"})
+    cli("grade", "other", "--roster", "other.csv")
+    cli("forget", "--run", 2)
+    assert {
+        result.student: result.needs_review for result in grader.ClassResults.load("grading").students
+    } == dict.fromkeys(before, False)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    ["Participant 21,Ann Made,S1,\nParticipant 22,Bob Made,S2,", "Participant 11,Cy Made,,\nParticipant 12,Di Made,,"],
+)
+def test_another_assignments_worksheet_is_not_filled(moodle, cli, rows):
+    moodle("Student ID,Name\nS1,Ann Made\nS2,Bob Made\n")
+    Path("sheet.csv").write_text(f"Identifier,Full name,ID number,Grade\n{rows}")
+    outcome = cli("export", "sheet", "sheet.csv")
+    assert (outcome.status, "assignment's" in outcome.err) == (2, True)
+
+
+def test_notebooks_named_for_another_week_ask_first(graded, cli):
+    make_tree(Path("next"), {f"{student}/chapter12.ipynb": as_bytes([*CORRECT, "1"]) for student in ("a1", "b2")})
+    assert "named for another assignment" in cli("grade", "next").err

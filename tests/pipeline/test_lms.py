@@ -157,6 +157,7 @@ def test_a_score_that_nobody_has_checked_is_not_exported(grade_class, cli):
         grade_class("all.zip", "--decisions", "mine.toml")
         cli("export", "sheet", "own.csv")
         assert Path("grading/export/own.csv").read_text().splitlines()[1] == row
+    assert cli("export", "sheet", "own.csv", "--column", "Student ID").status == 2
 
 
 def test_manabas_old_excel_list_shows_who_is_absent(grade_class, cli):
@@ -270,4 +271,5 @@ def test_the_feedback_column_and_what_moodle_needs(grade_class, cli):
         True,
         True,
     )
-    assert exported('overrule = ["no-figure"]')[0] == "Mine."
+    Path("sheet.csv").write_text(Path("sheet.csv").read_text().replace("plot_tree.", "plot_tree.<p>See me.</p>"))
+    assert exported('overrule = ["no-figure"]')[0] == "Mine. <p>See me.</p>"

@@ -6,9 +6,12 @@ news-new = { $count ->
        *[other] Students with new work ({ $count }): { $students }
     }
 news-changed = Grades that changed ({ $count }): { $grades }
-news-superseded = For these students the gradebook has a later attempt than this download: { $students }
+news-superseded = For these students the gradebook has a later attempt than this download: { $students }. To count an earlier one, pick it with attempt = N in a decision.
 news-roster-changed = { $file } has changed since it was read. To use it as it is now, pass it as --roster.
-news-copy-used = { $file } is gone, so the gradebook's copy was used.
+news-rubric-copy = { $file } is gone, so the gradebook's copy was used.
+news-data-copy = These data files are gone, so the gradebook's copies were used: { $files }. To stop offering them, give --data anew.
+news-decisions-gone = { $file } is gone, so no decision applies any more. grader history shows what each student's was.
+news-no-deadline = This rubric has no deadline, unlike the last one, so no late penalty applies any more.
 
 history =
     .attempts = Attempts
@@ -46,4 +49,5 @@ term = The term's grades
     .search = Search by id or name
     .about = Missing work counts as 0. An excused assignment is left out of the student's maximum. With anything pending there is no total yet; work that could not be read is pending.
     .pending = Without a total yet ({ $count }): { $students }
+    .by-name = Joined by name alone ({ $count }): { $students }
     .incomplete = Unknown to some assignment, which counts as missing ({ $count }): { $students }. If one person has two rows, grade each assignment with the same roster.

@@ -59,9 +59,11 @@ notice-same-name = Files with this name came in several downloads at once, and w
 notice-too-many-notebooks = Too many notebooks arrived to grade them all. Not graded: { $files }
 notice-attempt-unchecked = These could not be fully graded, and may be better than the attempt that counts: { $files }
 notice-earlier-attempt-scored = The attempt that counts has no score, but another has. To let that one count, write attempt = { $attempt }.
-notice-no-such-attempt = Your decision picks attempt { $attempt }, but the student has { $count }.
+notice-no-such-attempt = Your decision picks attempt { $attempt }, but the student has only: { $numbers }
 notice-attempt-since-pick = Another attempt arrived after you picked attempt { $attempt }. Pick again, or edit the decision to keep it.
-notice-review-of-another = Your review was of another attempt. Say which one counts with attempt = N; grader history lists them.
+notice-decision-about-another = Your decision was about another attempt than the one that now counts, so its points, review and overrulings do not apply. Pick one with attempt = N; grader history lists them.
+notice-went-back = The sheet has a newer time, and came with an earlier notebook, so that one counts again. If the download was an old one, grade the newest.
+notice-early-extension = The extension is earlier than the deadline, so it has no effect.
 notice-nothing-to-overrule = Your decision overrules { $typed }, which this notebook does not have. Its findings are: { $findings }
 notice-not-regraded = This grade is from other criteria than the rubric's, because the gradebook lacks the notebook. Grade its download again.
 notice-refused = These files were refused: { $files }
@@ -86,6 +88,6 @@ note-missing-here = Students used these, and this machine lacks them (no points 
 note-withheld = Notebooks asked for these files in your data folders, which were not offered: { $files }. If students may read one, name it with its own --data.
 note-unknown-decisions = The decisions file names students who are not in the class: { $students }
 note-no-times = No submission time is known for some students ({ $count }), so they got no late penalty.
-note-imported = Some grades come from an earlier version, which kept no notebooks ({ $count }). Grade their download once more, so that they can be regraded.
+note-imported = Some grades were taken from results.json, without their notebooks or history ({ $count }): the folder had no gradebook.sqlite. Grade their download once more, so that they can be regraded.
 data-offered = Files that notebooks could read:
 data-withheld = Other files in the data folders were not offered ({ $count }): they are not data, or may list students. To offer one, name it with its own --data.

@@ -6,9 +6,12 @@ news-new = { $count ->
        *[other] 新しい提出（{ $count } 人）：{ $students }
     }
 news-changed = 成績が変わった学生（{ $count } 人）：{ $grades }
-news-superseded = 次の学生には、このダウンロードより新しい提出がすでにあります：{ $students }
+news-superseded = 次の学生には、このダウンロードより新しい提出がすでにあります：{ $students }。以前の提出を使う場合は、判断に attempt = 番号 と書いてください。
 news-roster-changed = { $file } は、読み込んだあとで変更されています。今の内容を使うには --roster に指定してください。
-news-copy-used = { $file } が見つからないため、成績簿に保存してある写しを使いました。
+news-rubric-copy = { $file } が見つからないため、成績簿に保存してある写しを使いました。
+news-data-copy = 次のデータファイルが見つからないため、成績簿に保存してある写しを使いました：{ $files }。渡すのをやめるには --data を指定し直してください。
+news-decisions-gone = { $file } が見つからないため、判断は適用されなくなりました。以前の判断は grader history で確認できます。
+news-no-deadline = 前回と違って今回のルーブリックには締切がないため、遅れの減点はなくなりました。
 
 history =
     .attempts = 提出
@@ -46,4 +49,5 @@ term = 学期の成績
     .search = 学籍番号・氏名で検索
     .about = 未提出は 0 点として合計します。免除された課題は、その学生の満点から除きます。保留が残っている間は合計を出しません。読み込めなかった提出も保留です。
     .pending = 合計が未確定の学生（{ $count } 人）：{ $students }
+    .by-name = 氏名だけで同じ人と判断した学生（{ $count } 人）：{ $students }
     .incomplete = 一部の課題に記録がなく、未提出として扱った学生（{ $count } 人）：{ $students }。同じ人が 2 行に分かれている場合は、どの課題も同じ名簿で採点してください。

@@ -56,9 +56,11 @@ notice-same-name = 同じ名前のファイルが複数のダウンロードに�
 notice-too-many-notebooks = ノートブックが多すぎるため、一部は採点していません：{ $files }
 notice-attempt-unchecked = 次の提出は最後まで採点できていません。成績にしたものより良い可能性があります：{ $files }
 notice-earlier-attempt-scored = 成績にする提出には点数がありませんが、別の提出にはあります。そちらを使う場合は attempt = { $attempt } と書いてください。
-notice-no-such-attempt = 判断では { $attempt } 件目の提出を選んでいますが、この学生の提出は { $count } 件です。
+notice-no-such-attempt = 判断では { $attempt } 番の提出を選んでいますが、この学生の提出は次の番号だけです：{ $numbers }
 notice-attempt-since-pick = { $attempt } 件目を選んだあとで、新しい提出がありました。選び直すか、そのままでよければ判断を書き換えて更新してください。
-notice-review-of-another = 確認済みなのは別の提出です。成績にする提出を attempt = 番号 で指定してください（番号は grader history で確認できます）。
+notice-decision-about-another = 判断の対象とは別の提出が成績になっているため、点数・確認・取り消しは適用していません。成績にする提出を attempt = 番号 で指定してください（番号は grader history で確認できます）。
+notice-went-back = シートの提出時刻が新しく、ファイルは以前の提出と同じため、その提出に戻したものとして扱いました。古いダウンロードを指定した場合は、最新のものを採点してください。
+notice-early-extension = extension が締切より前の日時のため、効果がありません。
 notice-nothing-to-overrule = 取り消すよう指定された { $typed } は、このノートブックの指摘にありません。指摘は次のとおりです：{ $findings }
 notice-not-regraded = ノートブックが保存されていないため、今のルーブリックとは違う配点のままです。元のダウンロードをもう一度採点してください。
 notice-refused = 読み込まなかったファイルがあります：{ $files }
@@ -83,6 +85,6 @@ note-missing-here = 学生が使っていて、このマシンにないものが
 note-withheld = データフォルダにある次のファイルは、ノートブックが読もうとしましたが渡していません：{ $files }。学生に見せてよいものは --data で個別に指定してください。
 note-unknown-decisions = 判断ファイルに、クラスにいない学生が書かれています：{ $students }
 note-no-times = { $count } 人は提出時刻が分からないため、遅延の減点をしていません。
-note-imported = { $count } 人の成績は以前のバージョンのもので、ノートブックが保存されていません。再採点できるよう、元のダウンロードをもう一度採点してください。
+note-imported = フォルダに gradebook.sqlite がなかったため、{ $count } 人の成績は results.json から引き継ぎました（ノートブックと履歴はありません）。再採点できるよう、元のダウンロードをもう一度採点してください。
 data-offered = ノートブックから読めるファイル：
 data-withheld = データフォルダのほかのファイル（{ $count } 件）は、データではないか学生の一覧の可能性があるため、渡していません。必要なものは --data で 1 つずつ指定してください。
