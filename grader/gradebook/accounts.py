@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from grader.gradebook.contents import HandIn
 from grader.gradebook.decisions_file import id_key
+from grader.lms.directory import are_strangers
 
 
 class Accounts:
@@ -12,10 +13,13 @@ class Accounts:
 
     def __init__(self, stored: Iterable[HandIn]) -> None:
         self._by_name: dict[str, list[HandIn]] = defaultdict(list)
+        self._by_number: dict[str | None, list[HandIn]] = defaultdict(list)
         self._spellings: dict[str, str] = {}
         self._in_this_download: set[str] = set()
         for hand_in in stored:
             self._by_name[id_key(hand_in.sender.student)].append(hand_in)
+            if hand_in.sender.own_number:
+                self._by_number[hand_in.sender.own_number].append(hand_in)
             self._spellings[id_key(hand_in.account)] = hand_in.account
 
     def mark_as_present(self, account: str) -> None:
@@ -23,6 +27,9 @@ class Accounts:
 
     def account_for(self, incoming: HandIn, *, has_a_namesake: bool = False) -> str:
         sender = incoming.sender
+        if same_number := self._by_number.get(sender.own_number):
+            known = [old.account for old in same_number if not are_strangers(old.sender, sender)]
+            return known[0] if known else self._new_account(sender.student)
         if sender.is_certain:
             return self._spellings.setdefault(id_key(sender.student), sender.student)
         earlier = self._by_name[id_key(sender.student)]

@@ -8,18 +8,18 @@ from datetime import datetime
 from grader.gradebook.accounts import Accounts
 from grader.gradebook.contents import Attempt, Book, HandIn
 from grader.gradebook.decisions_file import id_key
+from grader.lms.directory import are_strangers
 from grader.lms.times import parse_time
 
 
-def receive(book: Book, downloads: Sequence[Sequence[HandIn]]) -> list[HandIn]:
-    """Returns the gradebook's hand-in for each one that came. The new ones have this run's number."""
+def receive(book: Book, downloads: Sequence[Sequence[HandIn]]) -> None:
     first_id = max(book.hand_ins, default=0) + 1
-    received = [hand_in for download in downloads for hand_in in _receive_download(book, download)]
+    for download in downloads:
+        _receive_download(book, download)
     new = [book.hand_ins.pop(number) for number in list(book.hand_ins) if number >= first_id]
     for number, hand_in in enumerate(sorted(new, key=_when), first_id):
         hand_in.id = number
         book.hand_ins[number] = hand_in
-    return received
 
 
 def _when(hand_in: HandIn) -> tuple[str, int]:
@@ -27,7 +27,7 @@ def _when(hand_in: HandIn) -> tuple[str, int]:
     return (parse_time(hand_in.time) or datetime.min).isoformat(), hand_in.upload_number
 
 
-def _receive_download(book: Book, download: Sequence[HandIn]) -> list[HandIn]:
+def _receive_download(book: Book, download: Sequence[HandIn]) -> None:
     accounts, known = Accounts(book.hand_ins.values()), _recognised(book, download)
     for position, stored in known.items():
         _update(stored, download[position], accounts)
@@ -37,7 +37,6 @@ def _receive_download(book: Book, download: Sequence[HandIn]) -> list[HandIn]:
         _tell_versions_apart(incoming, [old for old in book.hand_ins.values() if old.account == incoming.account])
         incoming.id = max(book.hand_ins, default=0) + 1
         book.hand_ins[incoming.id] = incoming
-    return [known.get(position, incoming) for position, incoming in enumerate(download)]
 
 
 def _recognised(book: Book, download: Sequence[HandIn]) -> dict[int, HandIn]:
@@ -81,8 +80,7 @@ def _update(stored: HandIn, incoming: HandIn, accounts: Accounts) -> None:
     stored.sender, stored.place, stored.file_names = sender, incoming.place, incoming.file_names
     stored.upload_names = sorted({*stored.upload_names, *incoming.upload_names})
     stored.ungraded_notebooks, stored.refused_files = incoming.ungraded_notebooks, incoming.refused_files
-    if incoming.run not in (stored.run, *stored.later_runs):
-        stored.later_runs.append(incoming.run)
+    stored.origin, stored.brought_by = incoming.origin, sorted({*stored.brought_by, incoming.run})
 
 
 def _give_it_its_notebook(stored: HandIn, incoming: HandIn) -> None:
@@ -91,7 +89,7 @@ def _give_it_its_notebook(stored: HandIn, incoming: HandIn) -> None:
     real.imported_key = imported.key
     if real.refusal:
         real.version = imported.version  # That is what its decision is bound to.
-    stored.attempts, stored.origin, stored.upload_number = incoming.attempts, incoming.origin, incoming.upload_number
+    stored.attempts, stored.upload_number = incoming.attempts, incoming.upload_number
 
 
 def _tell_versions_apart(incoming: HandIn, earlier: Sequence[HandIn]) -> None:
@@ -128,6 +126,7 @@ def _has_the_same_name(stored: HandIn, incoming: HandIn) -> bool:
     """The same name counts only where no other student shares it, or in the same place."""
     is_ambiguous = id_key(stored.account) != id_key(stored.sender.student) and not stored.sender.is_certain
     is_the_same = id_key(stored.sender.student) == id_key(incoming.sender.student)
+    is_the_same &= not are_strangers(stored.sender, incoming.sender)
     return is_the_same and (not is_ambiguous or stored.place == incoming.place)
 
 

@@ -46,8 +46,9 @@ class HandIn(_Entry):
 
     id: int = 0
     run: int
-    later_runs: list[int] = []
-    """Those that brought it again."""
+    """The first that brought it, which gives its place in the order."""
+    brought_by: list[int]
+    """Every run that did, and has not been taken back."""
     account: str = ""
     """Whose it is before any roster is asked. Hand-ins with the same account belong together."""
     sender: Identity
@@ -64,10 +65,12 @@ class HandIn(_Entry):
     upload_number: int = 0
     sheet_time: str | None = None
     """The time from a roster, once it has been tied to this hand-in."""
+    replaced_times: list[str] = []
+    """Those that were tied to it until a sheet gave an earlier one."""
     is_time_borrowed: bool = False
     """The roster gave an earlier hand-in the same time, so it may be out of date."""
     is_a_return: bool = False
-    """It repeats an earlier hand-in, and only a roster's newer time says that it was handed in again."""
+    """It repeats an earlier hand-in, and is taken to have been handed in again."""
     attempts: list[Attempt]
     ungraded_notebooks: list[str] = []
     is_over_the_limit: bool = False

@@ -74,8 +74,14 @@ def tables_of(students: Sequence[Student], decisions: Decisions) -> dict[str, st
     tables = {}
     for student in students:
         former = [key for key in map(id_key, reversed(student.former_ids)) if key not in in_use]
-        if name := next(filter(None, map(typed.get, [id_key(student.identity.student), *former])), None):
-            tables[student.identity.student] = name
+        names = list(filter(None, map(typed.get, dict.fromkeys([id_key(student.identity.student), *former]))))
+        if len(names) > 1:
+            raise UsageError(
+                f"The decisions students.{names[0]} and students.{names[1]} are both about {student.identity.student}, "
+                "whose id has changed. Join the two tables."
+            )
+        if names:
+            tables[student.identity.student] = names[0]
     return tables
 
 

@@ -163,6 +163,7 @@ def _hand_in(student: Student, result: Result, record: int) -> HandIn:
     )
     return HandIn(
         run=1,
+        brought_by=[1],
         account=account,
         sender=sender,
         listed_as=[identity] if was_renamed and not student.is_unlisted else [],

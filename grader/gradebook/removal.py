@@ -40,20 +40,19 @@ def remove_students(book: Book, students: Collection[Student]) -> None:
     book.ignored_files = [path for path in book.ignored_files if not any(name in path for name in all_ids)]
 
 
-def remove_run(book: Book, run: int) -> int:
-    """Returns how many hand-ins went. One that a later run brought again stays, as that run's."""
-    brought = [hand_in for hand_in in book.hand_ins.values() if hand_in.run == run]
+def remove_run(book: Book, run: int) -> list[int]:
+    """A hand-in that other runs brought too stays. Returns those runs."""
+    brought = [hand_in for hand_in in book.hand_ins.values() if run in hand_in.brought_by]
     lists = book.earlier_lists if book.earlier_lists and book.earlier_lists.run == run else None
     if not brought and not lists:
         raise UsageError(
-            f"Run {run} brought nothing that is in the gradebook. `grader history` shows each attempt's run."
+            f"Run {run} brought nothing that is in the gradebook. `grader history` shows each attempt's runs."
         )
     for hand_in in brought:
-        if hand_in.later_runs:
-            hand_in.run = hand_in.later_runs.pop(0)
-        else:
+        hand_in.brought_by.remove(run)
+        if not hand_in.brought_by:
             del book.hand_ins[hand_in.id]
     if lists:
         book.options.roster, book.listed, book.earlier_lists = lists.roster, lists.listed, None
     enrol(book)
-    return sum(hand_in.id not in book.hand_ins for hand_in in brought)
+    return sorted({other for hand_in in brought for other in hand_in.brought_by})

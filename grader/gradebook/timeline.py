@@ -25,25 +25,42 @@ def tie_sheet_times(book: Book, *, is_sheet_new: bool) -> None:
         last = latest(hand_ins)
         if not time or len(last) != 1 or last[0].sender.submitted_at:
             continue
-        hand_in, is_newer = last[0], compare_times(time, last[0].sheet_time) == LATER
-        brought_again = [one for one in hand_ins if book.runs in one.later_runs]
+        hand_in = last[0]
+        is_newer = compare_times(time, hand_in.sheet_time) == LATER and time not in hand_in.replaced_times
         if any(compare_times(time, other.time) == SAME for other in hand_ins if other is not hand_in):
             # A sheet that comes with a download speaks of it, if perhaps out of date. A remembered one does not.
             if is_sheet_new and hand_in.run == book.runs and not hand_in.sheet_time:
                 hand_in.sheet_time, hand_in.is_time_borrowed = time, True
         elif hand_in.is_time_borrowed or not is_newer:
+            if hand_in.sheet_time not in (None, time, *hand_in.replaced_times):
+                hand_in.replaced_times.append(hand_in.sheet_time or "")
             hand_in.sheet_time, hand_in.is_time_borrowed = time, False
-        elif is_sheet_new and len(brought_again) == 1 and brought_again[0] is not hand_in:
-            _add_return(book, brought_again[0], time)
-        # Otherwise the newer time belongs to a hand-in that has not been downloaded yet.
+        # Otherwise the newer time belongs to a return, or to a hand-in that has not been downloaded yet.
 
 
-def _add_return(book: Book, earlier: HandIn, time: str) -> None:
-    """A newer time that comes with an earlier notebook: the student went back to it."""
+def note_returns(book: Book, *, is_sheet_new: bool) -> None:
+    """An earlier notebook that comes again is an old download, unless something shows that the student went back.
+
+    That is a newer time in the sheet that came with it. Without times, it is lying in the latest one's place.
+    """
+    for student in book.students:
+        hand_ins, time = book.hand_ins_of(student), student.identity.submitted_at
+        again, last = [one for one in hand_ins if book.runs in one.brought_by], latest(hand_ins)
+        if len(again) != 1 or len(last) != 1 or again[0] is last[0] or last[0].sender.submitted_at:
+            continue
+        if time or last[0].time or last[0].upload_number:
+            has_returned = is_sheet_new and compare_times(time, last[0].sheet_time) == LATER
+        else:
+            has_returned = (again[0].origin, again[0].place) == (last[0].origin, last[0].place)
+        if has_returned:
+            _add_return(book, again[0], time)
+
+
+def _add_return(book: Book, earlier: HandIn, time: str | None) -> None:
     again = earlier.model_copy(deep=True)
-    again.id, again.run, again.later_runs = max(book.hand_ins) + 1, book.runs, []
+    again.id, again.run, again.brought_by = max(book.hand_ins) + 1, book.runs, [book.runs]
     again.sheet_time, again.is_time_borrowed, again.is_a_return = time, False, True
-    earlier.later_runs.remove(book.runs)
+    earlier.brought_by.remove(book.runs)
     book.hand_ins[again.id] = again
     for member in (member for member in book.students if earlier.id in member.hand_ins):
         member.hand_ins.append(again.id)

@@ -9,8 +9,8 @@ from pathlib import Path
 from grader import output_names
 from grader.errors import UsageError
 from grader.intake.items import Item
-from grader.intake.layouts import IsKnown, Layout, with_id_pattern
-from grader.intake.notebook_names import bare_name, names_a_download, names_nobody
+from grader.intake.layouts import IsKnown, Layout, holds_late_work, with_id_pattern
+from grader.intake.notebook_names import bare_name, names_nobody
 from grader.intake.scanner import Scanner
 from grader.intake.submissions import Submission
 from grader.intake.uploads import Upload, lms_uploads
@@ -123,7 +123,8 @@ def _may_be_one_students(source: Item, assignment: str, is_known: IsKnown) -> bo
     """A file, a repository, a folder with a student's name, or a folder with one notebook that names nobody."""
     if source.children is None or source.is_repository or lms_uploads([source]):
         return True
-    if is_known(source.stem) and not lms_uploads(source.children):
+    is_a_week_number = source.stem.isdigit() and len(source.stem) <= 2
+    if is_known(source.stem) and not is_a_week_number and not lms_uploads(source.children):
         return not any(is_known(child.stem) and child.stem != source.stem for child in source.children)
     notebooks = source.notebooks()
     return len(notebooks) == 1 and names_nobody(notebooks[0].stem, assignment)
@@ -134,7 +135,7 @@ def _is_one_students(source: Item, is_a_student: IsKnown, *, is_alone: bool) -> 
     if lms_uploads([source]) or is_a_student(source.stem):
         return True
     holds_a_student = any(lms_uploads([folder]) or is_a_student(folder.stem) for folder in _folders_in(source))
-    return not is_alone and not names_a_download(source.stem) and (source.is_repository or not holds_a_student)
+    return not is_alone and not holds_late_work(source) and (source.is_repository or not holds_a_student)
 
 
 def _folders_in(item: Item) -> Iterator[Item]:

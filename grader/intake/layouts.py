@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from grader.intake.items import Item
-from grader.intake.notebook_names import names_a_download, names_nobody
+from grader.intake.notebook_names import names_nobody
 from grader.intake.uploads import Upload, lms_uploads
 from grader.lms.identity import Identity
 from grader.text import plain
@@ -16,6 +16,9 @@ _INSTEAD_OF_A_NOTEBOOK = {
     ".png", ".jpg", ".jpeg", ".heic", ".zip", ".rar", ".7z", ".gz", ".tar", ".lzh", "",
 }  # fmt: skip
 _NOBODYS = re.compile(r"(?i)readme|license|makefile|requirements|index")
+_LATE_WORK = re.compile(
+    r"(?<![a-z])(?:late|download|(?:re)?submission|resub)s?(?![a-z])|遅れ|遅延|遅刻|追加|再?提出[物分]?"
+)
 _NOTEBOOKS_IN_A_SECTION = 4
 _FOLDERS_IN_A_SECTION = 3
 
@@ -62,9 +65,8 @@ class Layout:
     def _is_wrapper(self, item: Item, siblings: Sequence[Item]) -> bool:
         if item.children is None or item.is_repository:
             return False
-        if self.is_known(item.stem) != (holds_a_student := any(self.is_known(child.stem) for child in item.children)):
-            return holds_a_student
-        if names_a_download(item.stem):
+        holds_a_student = any(self.is_known(child.stem) for child in item.children)
+        if (holds_a_student and not self.is_known(item.stem)) or holds_late_work(item):
             return True
         others = [other for other in siblings if other is not item and _is_a_submission(other, is_flat=True)]
         if any(other.children or other.suffix == ".zip" for other in others):
@@ -73,9 +75,9 @@ class Layout:
             return False
         if len(item.notebooks()) > 1 or lms_uploads(item.children):
             return True
-        return sum(child.children is not None for child in item.children) > 1 and not any(
-            child.is_notebook for child in item.children
-        )
+        folders = [child for child in item.children if child.children is not None]
+        people = [folder for folder in folders if not folder.children or _is_a_submission(folder, is_flat=True)]
+        return len(people) > 1 and not any(child.is_notebook for child in item.children)
 
     def _is_section(self, folder: Item) -> bool:
         """One of several folders that each hold a part of the class."""
@@ -91,6 +93,15 @@ class Layout:
             return len(notebooks) >= _NOTEBOOKS_IN_A_SECTION and not is_coursework
         holding = [child for child in children if any(map(self._names_nobody, child.notebooks()))]
         return len(holding) >= _FOLDERS_IN_A_SECTION
+
+
+def holds_late_work(folder: Item) -> bool:
+    """Whether it is called so. With more in its name, as a123_late has, it must also hold a folder with a notebook."""
+    name = plain(folder.stem).casefold()
+    if not _LATE_WORK.search(name):
+        return False
+    has_no_other_words = not re.sub(r"[\d\W_]", "", _LATE_WORK.sub("", name))
+    return has_no_other_words or any(child.children and child.notebooks() for child in folder.children or ())
 
 
 def _is_a_submission(item: Item, is_flat: bool) -> bool:

@@ -4,7 +4,6 @@ import re
 
 from grader.text import plain
 
-_DOWNLOAD = re.compile(r"(?:late|download|(?:re)?submission|resub)+s?|(?:遅れ|遅延|遅刻|追加|再|提出|分|物)+")
 _COPY_WORDS = re.compile(r"^copy of |\s*のコピー|\s*-\s*(?:コピー|copy)|\s*\(\d+\)|[-_]\d{1,2}$|[ _]ipynb|_$")
 
 
@@ -29,8 +28,3 @@ def is_named_for_another_week(stem: str, assignment: str) -> bool:
 
 def names_nobody(stem: str, assignment: str) -> bool:
     return is_named_like(stem, assignment) or bool(re.fullmatch(r"untitled\d*|無題.*", bare_name(stem)))
-
-
-def names_a_download(stem: str) -> bool:
-    """Whether it is a word that people call a folder of late work by."""
-    return bool(_DOWNLOAD.fullmatch(re.sub(r"[\d\s_()-]", "", plain(stem).casefold())))

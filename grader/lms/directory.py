@@ -9,7 +9,7 @@ from grader.lms.identity import OWN_NUMBERS, Identity
 from grader.text import plain, squeezed
 
 _SHORTEST_ID_IN_A_NAME = 3
-_BLIND_MARKING = ("participant", "参加者")
+BLIND_MARKING = ("participant", "参加者")
 
 
 class Directory:
@@ -26,14 +26,14 @@ class Directory:
         for key in id_keys(wanted):
             # A Moodle number may be a group's, or another assignment's, so the names must not contradict it.
             found = self._only(key)
-            if found and not (key[0] == "moodle" and _have_other_names(wanted, found)):
+            if found and not (key[0] == "moodle" and are_strangers(wanted, found)):
                 return found
         return None
 
     def same_person(self, listed: Identity) -> Identity | None:
         """For a row of another list. An id under another name, or a name with another address, is someone else's."""
         found = self.by_id(listed)
-        if found and not _have_other_names(listed, found):
+        if found and not have_other_names(listed, found):
             return found
         if email := listed.ids.get("email"):
             found = self._only(("id", plain(email).casefold()))
@@ -63,9 +63,17 @@ class Directory:
         return next(iter(people.values())) if len(people) == 1 else None
 
 
-def _have_other_names(one: Identity, other: Identity) -> bool:
+def are_strangers(one: Identity, other: Identity) -> bool:
+    """For two under one Moodle number: whether their names have not even a word in common. A surname can change."""
+    if "moodle" not in one.ids or "moodle" not in other.ids or not have_other_names(one, other):
+        return False
+    words = [{squeezed(word) for word in person.name.split()} for person in (one, other)]
+    return not any(len(word.encode()) > 1 and not word.isdigit() for word in words[0] & words[1])
+
+
+def have_other_names(one: Identity, other: Identity) -> bool:
     """False if either has no name, or if all the words of one stand in the other, as beside a user name."""
-    if any(squeezed(person.name) in ("", *_BLIND_MARKING) for person in (one, other)):
+    if any(squeezed(person.name) in ("", *BLIND_MARKING) for person in (one, other)):
         return False
     return not (_stands_in(one.name, other.name) or _stands_in(other.name, one.name))
 

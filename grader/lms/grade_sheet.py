@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from grader.errors import UsageError
 from grader.lms import feedback
-from grader.lms.directory import Directory, is_the_group
+from grader.lms.directory import Directory, have_other_names, is_the_group
 from grader.lms.export import Export
 from grader.lms.identity import Identity
 from grader.lms.maximum import Maximum, maximum_for
@@ -84,9 +84,12 @@ def _rows_to_fill(results: ClassResults, roster: Roster, export: Export) -> Iter
     renumbered = {
         row for row, person in found.items() if person and _has_another_number(roster.students[row], person, groups)
     }
-    if 2 * len(renumbered) > sum(map(bool, found.values())):
+    renamed = {
+        row for row, person in found.items() if person and _has_another_name(roster.students[row], person, groups)
+    }
+    if 2 * len(renumbered | (renamed if len(renamed) > 1 else set())) > sum(map(bool, found.values())):
         raise UsageError(
-            f"{roster.sheet.name} gives these students other participant numbers, so it is another assignment's "
+            f"{roster.sheet.name} numbers its participants otherwise, so it is another assignment's "
             f"worksheet than that of {results.rubric!r}. Name the right folder with --results."
         )
     claimants = defaultdict(set)
@@ -110,6 +113,11 @@ def _as_the_lms_knows(result: Result) -> Identity:
     """A roster may spell the name otherwise than Moodle's folder and worksheet do."""
     in_moodle = moodle_name(result.submission.moodle_folder)
     return Identity(result.student, in_moodle.identity.name if in_moodle else result.name, result.submission.ids)
+
+
+def _has_another_name(listed: Identity, person: Identity, groups: dict[str, Identity]) -> bool:
+    is_found_by_number_alone = listed.student == listed.ids.get("moodle") and "email" not in person.ids
+    return listed.group not in groups and is_found_by_number_alone and have_other_names(listed, person)
 
 
 def _has_another_number(listed: Identity, person: Identity, groups: dict[str, Identity]) -> bool:

@@ -9,9 +9,9 @@ from pathlib import Path
 from grader import output_names
 from grader.errors import UsageError
 from grader.execution.executors import CachingExecutor, Executor, LocalExecutor
-from grader.gradebook.contents import EarlierLists, HandIn
+from grader.gradebook.contents import EarlierLists
 from grader.gradebook.enrolment import enrol
-from grader.gradebook.timeline import latest, tie_sheet_times
+from grader.gradebook.timeline import latest, note_returns, tie_sheet_times
 from grader.intake.scanner import Scanner
 from grader.intake.shared_files import Private, find_shared_files
 from grader.pipeline import guards, remembering
@@ -58,13 +58,16 @@ class ClassRun:
             guards.require_same_assignment(book.assignment, assignment, rubric.file, folder.path)
         if book.assignment and book.assignment.deadline and not assignment.deadline:
             news.append(Words(book.options.lang).say("news-no-deadline"))
-        book.assignment, book.runs = assignment, book.runs + 1
+        last_assignment, book.assignment, book.runs = book.assignment, assignment, book.runs + 1
         decisions = current_decisions(folder)
         with contextlib.closing(self.executor_hiding([*private, *rubric.private_paths])) as executor:
             if isinstance(executor, LocalExecutor) and (self.force or not book.hand_ins):
                 executor.warm_up()
-            received, handed_in = self._take_in(rubric)
-            self._ask(guards.renumbered_students(book) or guards.named_for_another_week(book, rubric.assignment))
+            handed_in = self._take_in(rubric)
+            if not self.same_assignment:
+                guards.require_same_work(last_assignment, book, folder.path)
+            self._ask(guards.renumbered_students(book, is_roster_new=self.choices.roster is not None))
+            self._ask(guards.named_for_another_week(book, rubric.assignment))
             self._grade(rubric, executor, [*private, *handed_in])
         standings = decide_class(folder, decisions)
         self._ask(guards.lowered_grades(standings))
@@ -76,7 +79,7 @@ class ClassRun:
             book.earlier_lists = lists
         results = publish(folder, standings, decisions, self.by)
         folder.sweep()
-        results.news = [*news, *more_news, *self._about_arrivals(received), *results.news]
+        results.news = [*news, *more_news, *self._about_arrivals(), *results.news]
         return results
 
     def _private_paths(self) -> list[Path]:
@@ -87,19 +90,19 @@ class ClassRun:
         own = [folder.path, *(folder.path / name for name in output_names.ALL)]
         return [*self.sources, *earlier, *roster, *own, folder.decisions_file]
 
-    def _take_in(self, rubric: Rubric) -> tuple[list[HandIn], list[Path]]:
+    def _take_in(self, rubric: Rubric) -> list[Path]:
         folder, book = self.folder, self.folder.book
-        received: list[HandIn] = []
         paths: list[Path] = []
         if self.sources:
             roster = filter(None, [folder.roster_file])
             skipped = [folder.path, *(folder.path / name for name in output_names.ALL), *rubric.data, *roster]
             scanner = Scanner(folder.workspace, skipped)
-            received, paths = take_in(self.sources, scanner, rubric.assignment, book, folder.store)
+            paths = take_in(self.sources, scanner, rubric.assignment, book, folder.store)
         else:
             enrol(book)
         tie_sheet_times(book, is_sheet_new=self.choices.roster is not None)
-        return received, paths
+        note_returns(book, is_sheet_new=self.choices.roster is not None)
+        return paths
 
     def _grade(self, rubric: Rubric, executor: Executor, private: list[Path]) -> None:
         folder, book = self.folder, self.folder.book
@@ -125,16 +128,17 @@ class ClassRun:
                 "Grade another assignment into its own folder with --out. To add these all the same, add --yes."
             )
 
-    def _about_arrivals(self, received: list[HandIn]) -> list[str]:
+    def _about_arrivals(self) -> list[str]:
         book, words = self.folder.book, Words(self.folder.book.options.lang)
-        if not received or book.runs == 1:
+        if not self.sources or book.runs == 1:
             return []
-        seen, new, superseded = {hand_in.id for hand_in in received}, [], []
+        new, superseded = [], []
         for student in book.students:
             hand_ins = book.hand_ins_of(student)
             if any(hand_in.run == book.runs for hand_in in hand_ins):
                 new.append(student.identity.student)
-            if seen.intersection(student.hand_ins) and seen.isdisjoint(hand_in.id for hand_in in latest(hand_ins)):
+            came_now = {hand_in.id for hand_in in hand_ins if book.runs in hand_in.brought_by}
+            if came_now and came_now.isdisjoint(hand_in.id for hand_in in latest(hand_ins)):
                 superseded.append(student.identity.student)
         news = [words.say("news-new", count=len(new), students=listing(new, _MOST_NAMED))]
         if superseded:

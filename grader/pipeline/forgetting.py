@@ -37,9 +37,13 @@ def forget_students(folder: OutputFolder, ids: Sequence[str], by: str) -> ClassR
 
 
 def forget_run(folder: OutputFolder, run: int, by: str) -> ClassResults:
-    count = remove_run(folder.book, run)
+    before = len(folder.book.hand_ins)
+    other_runs = remove_run(folder.book, run)
+    news = [f"Took back run {run}. Hand-ins removed: {before - len(folder.book.hand_ins)}."]
+    if other_runs:
+        news.append(f"The rest stay, because these runs brought them too: {', '.join(map(str, other_runs))}.")
     results = _republished(folder, by)
-    results.news.insert(0, f"Took back what run {run} had brought. Hand-ins removed: {count}.")
+    results.news = [*news, *results.news]
     return results
 
 

@@ -1,7 +1,6 @@
 """Stops a run that would mix two assignments in one gradebook."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
 from pathlib import Path
@@ -12,6 +11,7 @@ from grader.gradebook.decisions_file import id_key
 from grader.gradebook.history import had_this_decision
 from grader.gradebook.standing import Standing
 from grader.intake.notebook_names import is_named_for_another_week
+from grader.lms.directory import BLIND_MARKING
 from grader.resources import RUBRICS
 from grader.rubric.loading import FILE_NAME, read_rubric_file
 from grader.rubric.schema import RubricFile
@@ -19,40 +19,60 @@ from grader.scoring.decisions import Decision
 from grader.text import listing, plain, squeezed
 
 _ANOTHER_WEEK = timedelta(days=3)
-_WEEK = re.compile(r"((?<![a-z])(?:week|wk|chapter|ch|hw|homework|assignment|lab|lesson|kadai)|課題|第)[ _-]?(\d+)")
+_WEEK = re.compile(r"(?:(?<![a-z])(?:week|wk|chapter|ch|hw|homework|assignment|lab|lesson|kadai)|課題|第)[ _-]?(\d+)")
 _FEWEST_TO_ASK = 2
 _MOST_NAMED = 5
 
 
 def require_same_assignment(stored: Assignment | None, new: Assignment, rubric: RubricFile, out: Path) -> None:
     if stored and (differences := _differences(stored, new, rubric)):
-        raise UsageError(
-            f"{out} holds the grades for {stored.name!r}, and the rubric {new.name!r} looks like another assignment: "
-            f"it differs in its {' and '.join(differences)}. Nothing was changed.\n"
-            "Give each assignment its own folder with --out. If it is the same one, corrected, add --same-assignment."
-        )
+        raise _another_assignment(stored, new, f"it differs in its {' and '.join(differences)}", out)
+
+
+def require_same_work(stored: Assignment | None, book: Book, out: Path) -> None:
+    """A rubric under another name may be a rewording, but hardly when most of the class hands in anew with it."""
+    if not stored or not book.assignment or not _is_called_otherwise(stored, book.assignment):
+        return
+    runs = [{hand_in.run for hand_in in book.hand_ins_of(student)} for student in book.students]
+    had_work = [own for own in runs if own - {book.runs}]
+    anew = sum(book.runs in own for own in had_work)
+    if _is_most(anew, len(had_work)):
+        raise _another_assignment(stored, book.assignment, "it comes with new notebooks from most of the class", out)
+
+
+def _another_assignment(stored: Assignment, new: Assignment, why: str, out: Path) -> UsageError:
+    return UsageError(
+        f"{out} holds the grades for {stored.name!r}, and the rubric {new.name!r} looks like another assignment: "
+        f"{why}. Nothing was changed.\n"
+        "Give each assignment its own folder with --out. If it is the same one, corrected, add --same-assignment."
+    )
+
+
+def _is_called_otherwise(stored: Assignment, new: Assignment) -> bool:
+    """An imported folder has its title in one language only."""
+    return stored.name != new.name or not set(stored.title.values()) <= set(new.title.values())
+
+
+def _is_most(count: int, of: int) -> bool:
+    return count >= _FEWEST_TO_ASK and 2 * count > of
 
 
 def _differences(stored: Assignment, new: Assignment, rubric: RubricFile) -> list[str]:
-    old_numbers, new_numbers = _week_numbers(stored), _week_numbers(new)
-    if any(numbers - old_numbers[word] for word, numbers in new_numbers.items() if word in old_numbers):
+    if (numbers := _week_numbers(stored)) and _week_numbers(new) - numbers:
         return ["number"]
     if stored.task is None or new.task is None:
         return [] if stored.name == new.name or _is_a_variant_of(stored.name, rubric) else ["name"]
     differences = [part for part, value in new.task.items() if stored.task.get(part, value) != value]
-    if stored.deadline and new.deadline and (stored.name, stored.title) != (new.name, new.title):
+    if stored.deadline and new.deadline and _is_called_otherwise(stored, new):
         moved = abs(stored.deadline.local(stored.deadline.at) - new.deadline.local(new.deadline.at))
         if moved >= _ANOTHER_WEEK:
             differences.append("name and deadline" if stored.name != new.name else "title and deadline")
     return differences
 
 
-def _week_numbers(assignment: Assignment) -> dict[str, set[int]]:
-    """As in "Week 11" or "第11回": by the word before it, each number in the name and the title."""
-    numbers = defaultdict(set)
-    for word, number in _WEEK.findall(plain(" ".join([assignment.name, *assignment.title.values()])).casefold()):
-        numbers[word].add(int(number))
-    return numbers
+def _week_numbers(assignment: Assignment) -> set[int]:
+    """Those in the name and the title, as in "Week 11" or "第11回"."""
+    return set(map(int, _WEEK.findall(plain(" ".join([assignment.name, *assignment.title.values()])).casefold())))
 
 
 def _is_a_variant_of(name: str, rubric: RubricFile) -> bool:
@@ -63,21 +83,27 @@ def _is_a_variant_of(name: str, rubric: RubricFile) -> bool:
     return tasks[0] == tasks[1]
 
 
-def renumbered_students(book: Book) -> str | None:
-    """A warning, if this run's Moodle download gives known names new numbers. Moodle numbers each assignment anew."""
-    earlier = [hand_in.sender for hand_in in book.hand_ins.values() if hand_in.run < book.runs]
-    numbers = {sender.ids["moodle"] for sender in earlier if "moodle" in sender.ids}
-    names = {squeezed(sender.name) for sender in earlier if "moodle" in sender.ids} - {"participant", "参加者"}
-    new = [one.sender for one in book.hand_ins.values() if one.run == book.runs and "moodle" in one.sender.ids]
-    renumbered = [
-        sender.name for sender in new if sender.ids["moodle"] not in numbers and squeezed(sender.name) in names
-    ]
-    if len(renumbered) < _FEWEST_TO_ASK or 2 * len(renumbered) <= len(new):
-        return None
-    return (
-        f"{len(renumbered)} students have other participant numbers in this download than in the gradebook "
-        f"({listing(renumbered, _MOST_NAMED)}). It looks like another assignment's."
-    )
+def renumbered_students(book: Book, *, is_roster_new: bool) -> str | None:
+    """A warning, if this run's Moodle download or worksheet numbers the class otherwise, as each assignment's does."""
+    senders = [(hand_in.run, hand_in.sender) for hand_in in book.hand_ins.values() if "moodle" in hand_in.sender.ids]
+    earlier = [sender for run, sender in senders if run < book.runs]
+    numbers, names = {one.ids["moodle"] for one in earlier}, {squeezed(one.name) for one in earlier}
+    pairs = {(one.ids["moodle"], squeezed(one.name)) for one in earlier}
+    new = [sender for run, sender in senders if run == book.runs]
+    listed = [person for person in book.class_list if "moodle" in person.ids and squeezed(person.name) in names]
+    for people in (new, listed if is_roster_new else []):
+        renumbered = [
+            person.name
+            for person in people
+            if (person.ids["moodle"], squeezed(person.name)) not in pairs
+            and (person.ids["moodle"] in numbers or squeezed(person.name) in names - set(BLIND_MARKING))
+        ]
+        if _is_most(len(renumbered), len(people)):
+            return (
+                f"{len(renumbered)} students have other participant numbers in these files than in the gradebook "
+                f"({listing(renumbered, _MOST_NAMED)}). They look like another assignment's."
+            )
+    return None
 
 
 def named_for_another_week(book: Book, assignment: str) -> str | None:
@@ -88,7 +114,7 @@ def named_for_another_week(book: Book, assignment: str) -> str | None:
         names = [Path(name).stem for name in hand_in.file_names]
         is_another_weeks = bool(names) and all(is_named_for_another_week(name, assignment) for name in names)
         (new if hand_in.run == book.runs else earlier).append(is_another_weeks)
-    if sum(new) < _FEWEST_TO_ASK or 2 * sum(new) <= len(new) or 2 * sum(earlier) >= len(earlier):
+    if not _is_most(sum(new), len(new)) or 2 * sum(earlier) >= len(earlier):
         return None
     return f"{sum(new)} of these {len(new)} notebooks are named for another assignment than {assignment}."
 
@@ -127,7 +153,7 @@ def lowered_grades(standings: Sequence[Standing]) -> str | None:
             lowered.append(
                 f"{standing.result.student}: {was:g} → {standing.result.status if now is None else f'{now:g}'}"
             )
-    if len(lowered) < _FEWEST_TO_ASK or 2 * len(lowered) <= graded:
+    if not _is_most(len(lowered), graded):
         return None
     return (
         f"These notebooks would lower {len(lowered)} of {graded} grades ({listing(lowered, _MOST_NAMED)}). "

@@ -67,7 +67,7 @@ def publish(folder: OutputFolder, standings: Sequence[Standing], decisions: Deci
     for standing, report in zip(standings, _report_names(standing.result for standing in standings), strict=True):
         before, result = standing.student.result, standing.result
         result.report = report
-        if before and history.has_changed(before, result):
+        if before and grade_text(before, words) != grade_text(result, words):
             changed.append(f"{result.student}: {grade_text(before, words)} → {grade_text(result, words)}")
         history.write_down(standing, by)
     stamps = {standing.result.report: _stamp(standing) for standing in standings if standing.result.report}

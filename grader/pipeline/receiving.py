@@ -22,19 +22,19 @@ _ROOM_FOR_NEEDED_FILES = 200 * 2**20
 _ROOM_FOR_OTHER_FILES = LARGEST_MB * 2**20
 
 
-def take_in(
-    sources: Sequence[Path], scanner: Scanner, assignment: str, book: Book, store: Store
-) -> tuple[list[HandIn], list[Path]]:
-    """Returns the hand-ins that the sources hold, new or known, and the path of every file in them."""
+def take_in(sources: Sequence[Path], scanner: Scanner, assignment: str, book: Book, store: Store) -> list[Path]:
+    """Adds the sources to the book and works out the class. Returns the path of every file that was handed in."""
     people = Directory([*book.class_list, *(student.identity for student in book.students)])
-    downloads = collect(
-        sources, scanner, assignment, book.options.id_pattern, lambda name: people.by_id(Identity(name)) is not None
-    )
+
+    def is_known(name: str) -> bool:
+        return bool(people.by_id(Identity(name)) or people.same_person(Identity("", name)))
+
+    downloads = collect(sources, scanner, assignment, book.options.id_pattern, is_known)
     hand_ins = [
         [_hand_in(submission, download, assignment, book.runs, store) for submission in download.submissions]
         for download in downloads
     ]
-    received = receive(book, hand_ins)
+    receive(book, hand_ins)
     listed = {person.student: person for person in book.listed}
     # A list's times belong to the files that came with it.
     listed |= {person.student: replace(person, submitted_at=None) for one in downloads for person in one.listed}
@@ -42,7 +42,7 @@ def take_in(
     book.ignored_files = [name for download in downloads for name in download.ignored]
     enrol(book)
     submissions = [submission for download in downloads for submission in download.submissions]
-    return received, [file.path for submission in submissions for file in submission.files if file.path]
+    return [file.path for submission in submissions for file in submission.files if file.path]
 
 
 def _hand_in(submission: Submission, download: Download, assignment: str, run: int, store: Store) -> HandIn:
@@ -51,6 +51,7 @@ def _hand_in(submission: Submission, download: Download, assignment: str, run: i
     files = [candidate.file for candidate in graded]
     return HandIn(
         run=run,
+        brought_by=[run],
         sender=submission.identity,
         origin=_printable(origin),
         place=upload.item.shown.partition("/")[2] or _printable(origin),

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from grader.errors import UsageError
 from grader.gradebook.contents import Assignment, Book, DataCopy, Options, StoredRoster
-from grader.gradebook.enrolment import with_what_was_known
-from grader.intake.shared_files import Private, SharedFiles, data_files_below
+from grader.gradebook.matching import with_what_was_known
+from grader.intake.shared_files import Private, SharedFiles
 from grader.lms.roster import read_roster
 from grader.output_names import DECISIONS
 from grader.pipeline.output_folder import OutputFolder
@@ -114,20 +114,21 @@ def remembered_rubric(folder: OutputFolder, choices: Choices, private: Private) 
         path = folder.workspace / "rubric" / FILE_NAME
         copied += [name for name, copy in book.data_copies.items() if copy.is_the_rubrics]
     data = list(choices.data) or [found for found in map(folder.find, options.data) if found.exists()]
-    if not choices.data and options.data and (gone := _data_that_is_gone(folder, data, private)):
+    if not choices.data and (gone := _data_that_is_gone(folder)):
         news.append(words.say("news-data-copy", files=gone))
         copied += gone
     copies = [folder.unpack(book.data_copies[name].file, f"data/{name}") for name in copied]
     return load_rubric(path, [*copies, *data], private), news
 
 
-def _data_that_is_gone(folder: OutputFolder, data: Sequence[Path], private: Private) -> list[str]:
-    copies = folder.book.data_copies
-    gone = [
-        name for name, copy in copies.items() if not copy.is_the_rubrics and not folder.find(copy.location).exists()
+def _data_that_is_gone(folder: OutputFolder) -> list[str]:
+    """Only under a path that is gone as a whole. Taking a file out of a folder is how an instructor withdraws it."""
+    gone = [Path(location.absolute) for location in folder.book.options.data if not folder.find(location).exists()]
+    return [
+        name
+        for name, copy in folder.book.data_copies.items()
+        if not copy.is_the_rubrics and any(Path(copy.location.absolute).is_relative_to(path) for path in gone)
     ]
-    only_moved = {file.name for path in data if gone and path.is_dir() for file in data_files_below(path, private)}
-    return [name for name in gone if name not in only_moved]
 
 
 def describe_assignment(folder: OutputFolder, rubric: Rubric) -> Assignment:

@@ -30,7 +30,7 @@ def _attempt_lines(attempt: AttemptSummary, timed: TimedAttempt, result: Result,
         score = points_text(attempt.score, attempt.pending, result.max_score, words)
     counts = f"  ← {words.say(f'history.{result.counts_because}')}" if attempt.counts else ""
     yield f"  {attempt.number}. {attempt.file}: {score}{counts}"
-    facts = [words.say("history.run", run=str(timed.hand_in.run), version=attempt.version or "-")]
+    facts = [words.say("history.run", run=list(map(str, timed.hand_in.brought_by)), version=attempt.version or "-")]
     if attempt.submitted_at:
         facts.append(words.say("history.handed-in", time=attempt.submitted_at))
     if attempt.days_late:

@@ -8,6 +8,7 @@ from grader.text import listing, number_text, one_line, value_text
 from grader.words import Words
 
 _MOST_NAMED = 20
+_SLIPS_IN_A_DECISION = ("no-such-attempt", "nothing-to-overrule", "early-extension", "incomplete-decision")
 _UNGRADED = ("missing", "unreadable", "error")
 
 
@@ -118,6 +119,9 @@ def class_summary(results: ClassResults, words: Words) -> Iterator[str]:
         if group:
             names = listing([result.student for result in group], _MOST_NAMED)
             yield one_line(f"{words.say(title)} ({len(group)}): {names}")
+    for result in students:
+        slips = [notice.message for notice in result.notices if notice.code in _SLIPS_IN_A_DECISION]
+        yield from (one_line(f"{result.student}: {message}") for message in slips)
     yield from results.notes
     yield one_line(f"{words.say('data-offered')} {', '.join(results.data_files)}")
     if results.withheld_files:

@@ -160,5 +160,5 @@ class RubricFile(TomlTable):
         if self.max_score <= 0:
             raise ValueError("criteria: the points add up to 0")
         if self.pass_mark.of(self.max_score) > self.max_score:
-            raise ValueError(f"pass_mark: it is above the full score of {self.max_score:g}")
+            raise ValueError(f'pass_mark: it is above the full score of {self.max_score:g}; set a lower one, or "80%"')
         return self

@@ -217,10 +217,40 @@ def test_one_late_notebook_finds_its_student_however_it_is_named(gather, files, 
     assert counts(gather(files, sources=[source, *with_the_first])) == {"a1": 2, "b2": 1}
 
 
-@pytest.mark.parametrize("name", ["late/c3.ipynb", "c3/chapter11.ipynb", "再提出/c3/chapter11.ipynb"])
+@pytest.mark.parametrize(
+    "name", ["late/c3.ipynb", "c3/chapter11.ipynb", "再提出/c3/chapter11.ipynb", "week11-late/c3/w.ipynb"]
+)
 def test_a_folder_of_late_work_is_not_a_student(gather, name):
     files = {"first/a1.ipynb": NB, "first/b2.ipynb": NB, "late.zip": zip_bytes({name: NB})}
     assert list(gather(files, sources=["first", "late.zip"])) == ["a1", "b2", "c3"]
+
+
+def test_a_folder_named_for_its_week_is_not_the_student_with_that_number(gather):
+    files = dict.fromkeys(["11/Made Up.ipynb", "11/Other.ipynb"], NB)
+    assert counts(gather(files, roster="出席番号,氏名\n1,Made Up\n11,Absent\n", sources=["11"])) == {
+        "1": 1,
+        "11": 0,
+        "Other": 1,
+    }
+
+
+def test_a_lone_students_own_folders_are_not_students(gather):
+    assert list(gather({"c3/work/chapter11.ipynb": NB, "c3/data/mine.csv": ""})) == ["c3"]
+
+
+def test_a_resubmission_without_the_id_in_its_name_stays_its_participants(gather):
+    gather({"a/A B_11_assignsubmission_file/A1234.ipynb": NB}, pattern=r"A\d{4}", sources=["a"])
+    assert counts(gather({"b/A B_11_assignsubmission_file/w.ipynb": LONGER}, pattern=r"A\d{4}", sources=["b"])) == {
+        "A1234": 2
+    }
+
+
+def test_a_groups_work_beside_a_members_own(gather):
+    files = dict.fromkeys(["Team 1_5_assignsubmission_file/w.ipynb"], NB) | {
+        "Ann_11_assignsubmission_file/w.ipynb": LONGER
+    }
+    roster = "Identifier,Full name,Group\nParticipant 11,Ann,Team 1\nParticipant 12,Bob,Team 1\n"
+    assert counts(gather(files, roster=roster)) == {"11": 2, "12": 1}
 
 
 def test_a_guess_from_a_file_name_yields_to_the_student_of_that_name(gather):

@@ -228,3 +228,8 @@ def test_overruling_the_error_that_kept_the_tree_from_being_fitted(hand_in):
     assert hand_in({"w.ipynb": as_bytes([*START, PREPARE, failing(f"oops\n{FIT}")])})["score"] == 10
     decide('overrule = ["cell-error@4"]')
     assert hand_in()["score"] == 100
+
+
+def test_a_time_that_a_wrong_sheet_replaced_comes_back_with_the_right_one(hand_in):
+    hand_in({"w.ipynb": GOOD}, time=LATE)
+    assert [hand_in(time=time)["score"] for time in (ON_TIME, LATE)] == [100, 80]

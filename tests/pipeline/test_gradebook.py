@@ -54,6 +54,7 @@ def test_a_late_zip_is_added_and_only_it_is_executed(graded, grade_class, cli):
         ('notebook = "chapter12.ipynb"', "notebook name"),
         ("requires.settings.max_depth = 2", "requirements"),
         ('title = "第12章 決定木"', "number"),
+        ('name = "hw2"', "number"),
         ('data = { file = "other.csv", target = "生存結果" }', "data"),
         (f'title = "Next week"\n{DEADLINE.format(22)}', "name and deadline"),
     ],
@@ -227,13 +228,12 @@ def test_a_students_own_file_stays_private_on_later_runs(cli):
     assert grader.ClassResults.load("grading").data_files == ["events.csv", "passengers.csv"]
 
 
-def test_a_file_that_leaves_the_data_folder_is_still_offered_until_the_folder_is_named_again(graded, grade_class):
-    make_tree(Path("data"), {"mine.csv": "a,b\n1,2\n"})
+def test_a_file_that_is_taken_out_of_the_data_folder_is_withdrawn(graded, grade_class):
+    make_tree(Path("data"), {"answers.csv": "a,b\n1,2\n"})
     grade_class("--data", "data")
-    Path("data/mine.csv").unlink()
-    for arguments, is_offered in (([], True), (["--data", "data"], False)):
-        grade_class("class", *arguments)
-        assert ("mine.csv" in grade_class.results["data_files"]) == is_offered
+    Path("data/answers.csv").unlink()
+    grade_class()
+    assert "answers.csv" not in grade_class.results["data_files"]
 
 
 @pytest.fixture
@@ -298,3 +298,52 @@ def test_another_assignments_worksheet_is_not_filled(moodle, cli, rows):
 def test_notebooks_named_for_another_week_ask_first(graded, cli):
     make_tree(Path("next"), {f"{student}/chapter12.ipynb": as_bytes([*CORRECT, "1"]) for student in ("a1", "b2")})
     assert "named for another assignment" in cli("grade", "next").err
+
+
+def test_a_rubric_under_another_name_with_new_work_from_the_class_is_another_assignment(graded, cli):
+    make_tree(
+        Path(), {"pruning.toml": BASE} | {f"next/{name}.ipynb": as_bytes([*CORRECT, "1"]) for name in ("a1", "b2")}
+    )
+    outcome = cli("grade", "next", "--rubric", "pruning.toml")
+    assert (outcome.status, "--out" in outcome.err, scores()) == (2, True, {"a1": 100, "b2": 95})
+
+
+def test_a_student_who_left_does_not_become_the_next_bearer_of_their_id(moodle):
+    moodle("出席番号,氏名\n1,Ann Made\n2,Bob Made\n")
+    students = moodle("出席番号,氏名\n1,Ann Made\n2,Cy Up\n")
+    assert {name: (student["name"], student["score"]) for name, student in students.items()} == {
+        "1": ("Ann Made", 100), "12": ("Bob Made", 100), "2": ("Cy Up", None),
+    }  # fmt: skip
+
+
+def test_a_strangers_work_under_a_known_participant_number_is_kept_apart(moodle, grade_class):
+    moodle("Identifier,Full name\nParticipant 11,Ann Made\nParticipant 12,Bob Changed\n")
+    write(Path("late/Cy Up_11_assignsubmission_file/w.ipynb"), START)
+    assert (grade_class("late")["11~2"]["needs_review"], scores()) == (True, {"11": 100, "11~2": 10, "12": 100})
+
+
+def test_another_assignments_worksheet_as_the_roster_asks_first(moodle, cli):
+    moodle("Student ID,Name\nS1,Ann Made\nS2,Bob Made\n")
+    Path("next.csv").write_text("Identifier,Full name\nParticipant 21,Ann Made\nParticipant 22,Bob Made\n")
+    assert "other participant numbers" in cli("grade", "--roster", "next.csv").err
+
+
+def test_a_students_tables_under_an_old_and_a_new_id_must_be_joined(moodle, cli):
+    cli("grade", "all.zip")
+    moodle("Student ID,Name\nS1,Ann Made\n")
+    Path("grading/decisions.toml").write_text("students.11.excused = true\nstudents.S1.reviewed = true")
+    assert "Join the two tables" in cli("grade").err
+
+
+def test_taking_back_a_run_that_another_repeated_changes_no_grade(graded, cli):
+    write(Path("late/b2.ipynb"), CORRECT)
+    cli("grade", "late")
+    cli("grade", "class", "late")
+    assert ("brought them too: 3" in cli("forget", "--run", 1).out, scores()) == (True, {"a1": 100, "b2": 100})
+
+
+def test_a_file_that_is_put_back_counts_again(graded, grade_class):
+    for notebook in (NO_TREE, UNDRAWN):
+        Path("class/b2.ipynb").write_bytes(notebook)
+        student = grade_class("class")["b2"]
+    assert (student["score"], len(student["attempts"]), student["needs_review"]) == (95, 2, True)

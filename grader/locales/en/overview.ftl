@@ -62,7 +62,7 @@ notice-earlier-attempt-scored = The attempt that counts has no score, but anothe
 notice-no-such-attempt = Your decision picks attempt { $attempt }, but the student has only: { $numbers }
 notice-attempt-since-pick = Another attempt arrived after you picked attempt { $attempt }. Pick again, or edit the decision to keep it.
 notice-decision-about-another = Your decision was about another attempt than the one that now counts, so its points, review and overrulings do not apply. Pick one with attempt = N; grader history lists them.
-notice-went-back = The sheet has a newer time, and came with an earlier notebook, so that one counts again. If the download was an old one, grade the newest.
+notice-went-back = The student seems to have gone back to an earlier notebook, so that one counts again. If the download was an old one, pick the right attempt with attempt = N.
 notice-early-extension = The extension is earlier than the deadline, so it has no effect.
 notice-nothing-to-overrule = Your decision overrules { $typed }, which this notebook does not have. Its findings are: { $findings }
 notice-not-regraded = This grade is from other criteria than the rubric's, because the gradebook lacks the notebook. Grade its download again.

@@ -38,7 +38,7 @@ table = 全員の結果
     .findings = 指摘
     .file = 採点したファイル
     .late = 遅延
-    .attempt = { $count } 件中 { $number } 件目：{ $why }
+    .attempt = { $count } 件中の { $number } 番：{ $why }
     .note = メモ：{ $note }
 copy-cell-id = { $count } 個のセルで、Colab のセル ID が同じです（セル { $cells }）。
 copy-output-id = { $count } 個のセルで、出力の ID が同じです（セル { $cells }）。
@@ -59,7 +59,7 @@ notice-earlier-attempt-scored = 成績にする提出には点数がありませ
 notice-no-such-attempt = 判断では { $attempt } 番の提出を選んでいますが、この学生の提出は次の番号だけです：{ $numbers }
 notice-attempt-since-pick = { $attempt } 件目を選んだあとで、新しい提出がありました。選び直すか、そのままでよければ判断を書き換えて更新してください。
 notice-decision-about-another = 判断の対象とは別の提出が成績になっているため、点数・確認・取り消しは適用していません。成績にする提出を attempt = 番号 で指定してください（番号は grader history で確認できます）。
-notice-went-back = シートの提出時刻が新しく、ファイルは以前の提出と同じため、その提出に戻したものとして扱いました。古いダウンロードを指定した場合は、最新のものを採点してください。
+notice-went-back = 以前のノートブックに戻して提出し直したものとして扱いました。古いダウンロードを指定しただけの場合は、attempt = 番号 で正しい提出を選んでください。
 notice-early-extension = extension が締切より前の日時のため、効果がありません。
 notice-nothing-to-overrule = 取り消すよう指定された { $typed } は、このノートブックの指摘にありません。指摘は次のとおりです：{ $findings }
 notice-not-regraded = ノートブックが保存されていないため、今のルーブリックとは違う配点のままです。元のダウンロードをもう一度採点してください。
