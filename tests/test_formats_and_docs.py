@@ -60,6 +60,19 @@ def test_a_rubric_and_decisions_of_format_1_give_the_same_scores(cli):
     ]
 
 
+def test_a_stored_gradebook_opens_whole_and_can_be_regraded_from_itself(cli):
+    stored = ROOT / "tests/formats/gradebook-1"
+    shutil.copytree(stored, "grading", ignore=shutil.ignore_patterns("results.json"))
+    assert cli("export", "reports").status == 0
+    students = [
+        json.loads(Path(folder, "results.json").read_text("utf-8"))["students"] for folder in ("grading", stored)
+    ]
+    assert holds(*students)
+    assert "Your decision tree" in Path("grading/reports/005.html").read_text("utf-8")
+    assert "By made-up instructor" in cli("history", "005").out
+    assert (cli("grade", "--force").status, grades()) == (0, grades(stored))
+
+
 def grades(folder="grading"):
     return {
         result.student: (result.score, result.pending, result.excused, result.needs_review)
