@@ -7,7 +7,7 @@ from dataclasses import replace
 from grader.gradebook.contents import Book, HandIn, Student
 from grader.gradebook.decisions_file import id_key
 from grader.gradebook.matching import on_the_list, sender_of
-from grader.lms.directory import Directory, is_the_group, merged
+from grader.lms.directory import Directory, have_other_names, is_the_group, merged
 from grader.lms.identity import Identity
 from grader.lms.names import moodle_folder
 
@@ -81,7 +81,9 @@ def _inherit(students: Sequence[Student], before: Sequence[Student]) -> None:
         heirs = list({id(heir): heir for number in old.hand_ins for heir in owners[number]}.values())
         if not heirs and (found := directory.same_person(old.identity)):
             heirs = [by_id[found.student]]
-        elif same and (not heirs or any(heir is same for heir in heirs)):
+        elif same and (
+            any(heir is same for heir in heirs) or not (heirs or have_other_names(old.identity, same.identity))
+        ):
             heirs = [same]
         for heir in heirs:
             former = {*heir.former_ids, *old.former_ids, old.identity.student} - {heir.identity.student}

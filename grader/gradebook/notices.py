@@ -1,5 +1,6 @@
 """What the instructor should know of how a student's work arrived."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -12,6 +13,7 @@ from grader.scoring.lateness import Deadline, Timing, days_late
 from grader.words import Words
 
 _FILES_NAMED = 5
+_STUDENT_NUMBER = re.compile(r"\d{4}")
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,8 @@ class ArrivalNotices:
             yield self.words.notice("unlisted")
         if student.shares_its_id:
             yield self.words.notice("shared-id")
-        if not student.identity.is_certain and len({hand_in.run for hand_in in hand_ins}) < len(hand_ins):
+        may_be_namesakes = not student.identity.is_certain and not _STUDENT_NUMBER.search(student.identity.student)
+        if may_be_namesakes and len({hand_in.run for hand_in in hand_ins}) < len(hand_ins):
             yield self.words.notice("same-name", files=[timed.attempt.file for timed in self.attempts])
         if any(hand_in.is_a_return for hand_in in latest(hand_ins)):
             yield self.words.notice("went-back")

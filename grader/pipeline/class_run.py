@@ -49,6 +49,7 @@ class ClassRun:
         folder, book = self.folder, self.folder.book
         if not self.sources and book.assignment is None:
             raise UsageError(f"{folder.path} holds no grades yet. Name the folders, zips or notebooks to grade.")
+        ids_before = [student.identity.student for student in book.students]
         lists = EarlierLists(run=book.runs + 1, roster=book.options.roster, listed=book.listed)
         news = remembering.update_options(folder, self.choices)
         private = self._private_paths()
@@ -71,7 +72,7 @@ class ClassRun:
             self._grade(rubric, executor, [*private, *handed_in])
         standings = decide_class(folder, decisions)
         self._ask(guards.lowered_grades(standings))
-        if (warning := guards.reassigned_ids(standings)) and not self.confirm(warning):
+        if (warning := guards.reassigned_ids(standings, ids_before)) and not self.confirm(warning):
             raise UsageError(
                 f"{warning} Nothing was changed.\nRename those tables first. If they are right, add --yes."
             )

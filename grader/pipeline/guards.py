@@ -1,7 +1,7 @@
 """Stops a run that would mix two assignments in one gradebook."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import timedelta
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from grader.scoring.decisions import Decision
 from grader.text import listing, plain, squeezed
 
 _ANOTHER_WEEK = timedelta(days=3)
-_WEEK = re.compile(r"(?:(?<![a-z])(?:week|wk|chapter|ch|hw|homework|assignment|lab|lesson|kadai)|課題|第)[ _-]?(\d+)")
+_WEEK = re.compile(r"((?<![a-z])(?:week|wk|chapter|ch|hw|homework|assignment|lab|lesson|kadai)|課題|第)[ _-]?(\d+)")
 _FEWEST_TO_ASK = 2
 _MOST_NAMED = 5
 
@@ -58,7 +58,7 @@ def _is_most(count: int, of: int) -> bool:
 
 
 def _differences(stored: Assignment, new: Assignment, rubric: RubricFile) -> list[str]:
-    if (numbers := _week_numbers(stored)) and _week_numbers(new) - numbers:
+    if _is_numbered_otherwise(stored, new):
         return ["number"]
     if stored.task is None or new.task is None:
         return [] if stored.name == new.name or _is_a_variant_of(stored.name, rubric) else ["name"]
@@ -70,9 +70,17 @@ def _differences(stored: Assignment, new: Assignment, rubric: RubricFile) -> lis
     return differences
 
 
-def _week_numbers(assignment: Assignment) -> set[int]:
-    """Those in the name and the title, as in "Week 11" or "第11回"."""
-    return set(map(int, _WEEK.findall(plain(" ".join([assignment.name, *assignment.title.values()])).casefold())))
+def _is_numbered_otherwise(stored: Assignment, new: Assignment) -> bool:
+    """As week12 is after chapter11. A title may be inherited, so its number counts only after the same word."""
+    before = _weeks_in(stored.name, *stored.title.values())
+    words, numbers = {word for word, _ in before}, {number for _, number in before}
+    claimed = [number for _, number in _weeks_in(new.name)]
+    claimed += [number for word, number in _weeks_in(*new.title.values()) if word in words]
+    return bool(numbers) and not numbers.issuperset(claimed)
+
+
+def _weeks_in(*texts: str) -> list[tuple[str, int]]:
+    return [(word, int(number)) for word, number in _WEEK.findall(plain(" ".join(texts)).casefold())]
 
 
 def _is_a_variant_of(name: str, rubric: RubricFile) -> bool:
@@ -119,20 +127,14 @@ def named_for_another_week(book: Book, assignment: str) -> str | None:
     return f"{sum(new)} of these {len(new)} notebooks are named for another assignment than {assignment}."
 
 
-def reassigned_ids(standings: Sequence[Standing]) -> str | None:
+def reassigned_ids(standings: Sequence[Standing], ids_before: Collection[str]) -> str | None:
     """A warning, if a new roster gives one student's id to another, and a decision stands under that id."""
-    given_up = {
-        id_key(before.student)
-        for standing in standings
-        if (before := standing.student.result) and id_key(before.student) != id_key(standing.result.student)
-    }
-    crossing = [
-        standing.result.student
-        for standing in standings
-        if id_key(standing.result.student) in given_up
-        and standing.decision != Decision()
-        and not had_this_decision(standing)
-    ]
+    known, crossing = set(map(id_key, ids_before)), []
+    for standing in standings:
+        student, before = standing.result.student, standing.student.result
+        has_a_new_bearer = id_key(student) in known and (before is None or id_key(before.student) != id_key(student))
+        if has_a_new_bearer and standing.decision != Decision() and not had_this_decision(standing):
+            crossing.append(student)
     if not crossing:
         return None
     return f"These ids now belong to other students than before, and have decisions: {listing(crossing, _MOST_NAMED)}."

@@ -347,3 +347,11 @@ def test_a_file_that_is_put_back_counts_again(graded, grade_class):
         Path("class/b2.ipynb").write_bytes(notebook)
         student = grade_class("class")["b2"]
     assert (student["score"], len(student["attempts"]), student["needs_review"]) == (95, 2, True)
+
+
+def test_an_absent_students_excuse_does_not_pass_to_the_next_bearer_of_their_id(moodle, cli):
+    Path("grading").mkdir()
+    Path("grading/decisions.toml").write_text("students.3.excused = true")
+    moodle("出席番号,氏名\n1,Ann Made\n2,Bob Made\n3,Cy Made\n")
+    Path("roster.csv").write_text("出席番号,氏名\n1,Ann Made\n2,Bob Made\n3,Di Made\n", "utf-8")
+    assert "have decisions: 3" in cli("grade", "--roster", "roster.csv").err
