@@ -43,6 +43,10 @@ class Sheet:
     def __init__(self, name: str, content: bytes) -> None:
         self.name, self._content = name, content
 
+    @property
+    def usual_decimal_mark(self) -> str:
+        return "," if self.delimiter == ";" else "."
+
     def cell(self, row: int, column: int) -> str:
         return self.rows[row][column] if column < len(self.rows[row]) else ""
 
@@ -102,10 +106,12 @@ class _TextSheet(Sheet):
         return mark + "".join(parts).encode(self.encoding, errors="replace")
 
     def _field(self, value: Number | str) -> str:
-        text = value.text if isinstance(value, Number) else as_plain_text(value)
-        needs_quotes = any(character in text for character in ',;\t"\r\n')
         if isinstance(value, Number):
+            text = value.text
             needs_quotes = self.delimiter in text
+        else:
+            text = as_plain_text(value)
+            needs_quotes = any(character in text for character in ',;\t"\r\n')
         return '"' + text.replace('"', '""') + '"' if needs_quotes else text
 
 

@@ -56,8 +56,8 @@ class Words:
         has_own_hint = "hint" in self._bundle.get_message(name).attributes
         return message, self.say(f"{name if has_own_hint else observation.code}.hint", **details)
 
-    def notice(self, code: str, /, *, needs_review: bool = True, **details: Detail | float) -> Notice:
-        return Notice(code=code, message=self.say(f"notice-{code}", **details), needs_review=needs_review)
+    def notice(self, code: str, /, **details: Detail | float) -> Notice:
+        return Notice(code=code, message=self.say(f"notice-{code}", **details), needs_review=True)
 
     def _shown(self, detail: Detail | float) -> str | float:
         if isinstance(detail, int | float):

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from grader.gradebook.contents import HandIn
-from grader.gradebook.decisions_file import id_key
 from grader.lms.directory import are_strangers
+from grader.lms.identity import id_key
 
 
 class Accounts:

@@ -7,8 +7,8 @@ from datetime import datetime
 
 from grader.gradebook.accounts import Accounts
 from grader.gradebook.contents import Attempt, Book, HandIn
-from grader.gradebook.decisions_file import id_key
 from grader.lms.directory import are_strangers
+from grader.lms.identity import id_key
 from grader.lms.times import parse_time
 
 

@@ -128,6 +128,11 @@ class Assignment(_Entry):
     """What makes it this assignment and no other. None until an imported folder is graded with its rubric."""
     version: str = ""
 
+    @property
+    def lacks_its_rubric(self) -> bool:
+        """It was imported, so nothing in it can be decided anew yet."""
+        return self.task is None
+
 
 class Location(_Entry):
     """A path that is still found after the output folder is moved, alone or with what lies around it."""

@@ -8,9 +8,10 @@ import tomlkit
 
 from grader.errors import UsageError
 from grader.gradebook.contents import Student
+from grader.lms.identity import id_key
 from grader.scoring.decisions import Decision, Decisions
 from grader.storage import write_whole
-from grader.text import decoded, plain
+from grader.text import decoded
 from grader.toml_files import UNKNOWN_KEY, one_of, read_toml, validated
 
 # Each key of a student's table: its form, and what it does.
@@ -33,11 +34,6 @@ format = 1
 
 # [students."A123"]
 """
-
-
-def id_key(student: str) -> str:
-    """Equal for two spellings of one id."""
-    return plain(student).casefold()
 
 
 def start_decisions(path: Path, criteria: Collection[str]) -> None:

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from grader.gradebook.contents import Book, HandIn, Student
-from grader.gradebook.decisions_file import id_key
 from grader.gradebook.matching import on_the_list, sender_of
 from grader.lms.directory import Directory, have_other_names, is_the_group, merged
-from grader.lms.identity import Identity
+from grader.lms.identity import Identity, id_key
 from grader.lms.names import moodle_folder
 
 

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from grader.gradebook.contents import HandIn
-from grader.gradebook.decisions_file import id_key
 from grader.lms.directory import Directory, is_the_group
-from grader.lms.identity import Identity
+from grader.lms.identity import Identity, id_key
 
 
 def sender_of(hand_ins: Sequence[HandIn]) -> Identity:

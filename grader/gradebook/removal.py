@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 from grader.errors import UsageError
 from grader.gradebook.contents import Book, Student
-from grader.gradebook.decisions_file import id_key
 from grader.gradebook.enrolment import enrol
+from grader.lms.identity import id_key
 from grader.text import one_line
 from grader.toml_files import one_of
 

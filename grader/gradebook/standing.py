@@ -44,7 +44,7 @@ class Standing:
         summary = self.result.counted_attempt
         return self._numbered(summary.number if summary else None)
 
-    @property
+    @cached_property
     def record(self) -> Record:
         """That of the attempt that counts."""
         return self._record_of(self.counted_attempt)

@@ -15,10 +15,9 @@ from grader.intake.scanner import Scanner
 from grader.intake.submissions import Submission
 from grader.intake.uploads import Upload, lms_uploads
 from grader.lms.directory import Directory, merged
-from grader.lms.identity import Identity
+from grader.lms.identity import Identity, id_key
 from grader.lms.names import MANABA_LISTS
 from grader.lms.roster import read_roster
-from grader.text import plain
 
 
 @dataclass
@@ -168,7 +167,7 @@ def _grouped(uploads: Sequence[Upload]) -> list[Submission]:
     groups: dict[tuple[str, ...], Submission] = {}
     for upload in sorted(uploads, key=lambda upload: not upload.item.notebooks()):
         identity = upload.identity
-        key: tuple[str, ...] = (plain(identity.student).casefold(),)
+        key: tuple[str, ...] = (id_key(identity.student),)
         if not identity.is_certain:
             # a123.pdf goes with the a123.ipynb beside it, but a second notebook is never assumed to be theirs.
             key += (upload.item.shown.rpartition("/")[0],)

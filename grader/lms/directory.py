@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from grader.lms.identity import OWN_NUMBERS, Identity
+from grader.lms.identity import OWN_NUMBERS, Identity, id_key
 from grader.text import plain, squeezed
 
 _SHORTEST_ID_IN_A_NAME = 3
@@ -36,7 +36,7 @@ class Directory:
         if found and not have_other_names(listed, found):
             return found
         if email := listed.ids.get("email"):
-            found = self._only(("id", plain(email).casefold()))
+            found = self._only(("id", id_key(email)))
             if found:
                 return found
         found = self._only(("name", squeezed(listed.name)))
@@ -87,7 +87,7 @@ def id_keys(person: Identity) -> Iterator[tuple[str, str]]:
     own_numbers = {kind: value for kind, value in person.ids.items() if kind in OWN_NUMBERS}
     yield from own_numbers.items()
     others = [value for kind, value in person.ids.items() if kind not in own_numbers]
-    ids = [plain(known).casefold() for known in (person.student, *others) if known not in own_numbers.values()]
+    ids = [id_key(known) for known in (person.student, *others) if known not in own_numbers.values()]
     yield from (("id", known) for known in ids)
     yield from (("id", known.partition("@")[0]) for known in ids if "@" in known)
     yield from (("number", known.lstrip("0")) for known in ids if known.isdigit())  # Excel drops leading zeros.

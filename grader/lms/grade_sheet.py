@@ -49,7 +49,7 @@ def filled_sheet(
             continue
         maximum = maximum_for(roster, row, column, out_of)
         maxima.add(maximum and maximum.points)
-        maximum = maximum or Maximum(result.max_score, "," if roster.sheet.delimiter == ";" else ".")
+        maximum = maximum or Maximum(result.max_score, roster.sheet.usual_decimal_mark)
         changes[row, column] = maximum.written(scale(result, maximum.points, maximum.decimals))
         if with_feedback:
             changes |= _feedback_cells(roster, row, result, Words(results.lang))

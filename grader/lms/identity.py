@@ -2,8 +2,15 @@
 
 from dataclasses import dataclass, field
 
+from grader.text import plain
+
 OWN_NUMBERS = ("moodle", "canvas")
 """The kinds of id that mean something only inside their LMS."""
+
+
+def id_key(student: str) -> str:
+    """Equal for two spellings of one id."""
+    return plain(student).casefold()
 
 
 @dataclass(frozen=True)

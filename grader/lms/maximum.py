@@ -45,7 +45,7 @@ def maximum_for(roster: Roster, row: int, column: int, out_of: float | None) -> 
     # Moodle has a column for it, and Canvas a row.
     stated = [sheet.cell(row, at) for at, header in enumerate(headers) if header in _MAXIMUM_HEADERS]
     stated += [sheet.cell(at, column) for at, cells in enumerate(sheet.rows) if _is_points_possible(cells)]
-    usual_mark = "," if sheet.delimiter == ";" else "."
+    usual_mark = sheet.usual_decimal_mark
     maximum = _read(plain(stated[0]), usual_mark, is_moodle="moodle" in roster.students[row].ids) if stated else None
     if out_of and maximum and maximum.points != out_of:
         raise UsageError(f"{sheet.name} says that the maximum grade is {stated[0]}, and --out-of says {out_of:g}.")

@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from grader.errors import UsageError
 from grader.lms.export import Export
-from grader.results import ClassResults
+from grader.results import ClassResults, Result
 
 
 def reports_zip(results: ClassResults, folder: Path, *, for_moodle: bool) -> Export:
@@ -18,10 +18,7 @@ def reports_zip(results: ClassResults, folder: Path, *, for_moodle: bool) -> Exp
             elif for_moodle and not result.submission.moodle_folder:
                 export.left_out.append((result.student, "not from a Moodle download"))
             else:
-                name = PurePosixPath(result.report).name
-                archive.write(
-                    folder / result.report, f"{result.submission.moodle_folder}/feedback.html" if for_moodle else name
-                )
+                archive.write(folder / result.report, name_in_zip(result, for_moodle=for_moodle))
                 export.done.append(result)
     if for_moodle and not export.done:
         raise UsageError(
@@ -29,3 +26,9 @@ def reports_zip(results: ClassResults, folder: Path, *, for_moodle: bool) -> Exp
         )
     export.content = content.getvalue()
     return export
+
+
+def name_in_zip(result: Result, *, for_moodle: bool) -> str:
+    if for_moodle:
+        return f"{result.submission.moodle_folder}/feedback.html"
+    return PurePosixPath(result.report or "").name

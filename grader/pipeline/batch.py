@@ -32,9 +32,10 @@ class Batch:
         """Gives the others theirs. Attempts that are graded alike come together."""
         alike = defaultdict(list)
         for attempt in (attempt for attempt in self.folder.book.attempts if not attempt.is_imported):
-            attempt.record = None if self.force else self.folder.store.find_record(self._record_key(attempt))
+            key = self._record_key(attempt)
+            attempt.record = None if self.force else self.folder.store.find_record(key)
             if attempt.record is None:
-                alike[self._record_key(attempt)].append(attempt)
+                alike[key].append(attempt)
         return list(alike.values())
 
     def grade(self, groups: list[list[Attempt]], grader: Grader, progress: Progress) -> None:

@@ -29,6 +29,8 @@ from grader.version import exact_version
 from grader.words import Words
 
 _MOST_NAMED = 20
+_USE_ANOTHER_FOLDER = "Grade another assignment into its own folder with --out. To add these all the same, add --yes."
+_RENAME_THE_TABLES = "Rename those tables first. If they are right, add --yes."
 
 
 @dataclass(frozen=True)
@@ -72,10 +74,7 @@ class ClassRun:
             self._grade(rubric, executor, [*private, *handed_in])
         standings = decide_class(folder, decisions)
         self._ask(guards.lowered_grades(standings))
-        if (warning := guards.reassigned_ids(standings, ids_before)) and not self.confirm(warning):
-            raise UsageError(
-                f"{warning} Nothing was changed.\nRename those tables first. If they are right, add --yes."
-            )
+        self._ask(guards.reassigned_ids(standings, ids_before), _RENAME_THE_TABLES)
         if (lists.roster, lists.listed) != (book.options.roster, book.listed):
             book.earlier_lists = lists
         results = publish(folder, standings, decisions, self.by)
@@ -87,17 +86,18 @@ class ClassRun:
         """Earlier downloads too: they may still lie in a folder that is given as data."""
         folder = self.folder
         earlier = {Path(hand_in.origin) for hand_in in folder.book.hand_ins.values() if hand_in.origin}
+        return [*self.sources, *earlier, *self._roster_and_output(), folder.decisions_file]
+
+    def _roster_and_output(self) -> list[Path]:
+        folder = self.folder
         roster = filter(None, [folder.roster_file])
-        own = [folder.path, *(folder.path / name for name in output_names.ALL)]
-        return [*self.sources, *earlier, *roster, *own, folder.decisions_file]
+        return [*roster, folder.path, *(folder.path / name for name in output_names.ALL)]
 
     def _take_in(self, rubric: Rubric) -> list[Path]:
         folder, book = self.folder, self.folder.book
         paths: list[Path] = []
         if self.sources:
-            roster = filter(None, [folder.roster_file])
-            skipped = [folder.path, *(folder.path / name for name in output_names.ALL), *rubric.data, *roster]
-            scanner = Scanner(folder.workspace, skipped)
+            scanner = Scanner(folder.workspace, [*self._roster_and_output(), *rubric.data])
             paths = take_in(self.sources, scanner, rubric.assignment, book, folder.store)
         else:
             enrol(book)
@@ -122,12 +122,9 @@ class ClassRun:
             solutions = CachingExecutor(executor, folder.evidence_of(None), force=self.force, keeps_failures=False)
             batch.grade(groups, Grader(rubric, limits, contents, solutions), self.progress)
 
-    def _ask(self, warning: str | None) -> None:
+    def _ask(self, warning: str | None, advice: str = _USE_ANOTHER_FOLDER) -> None:
         if warning and not self.confirm(warning):
-            raise UsageError(
-                f"{warning} Nothing was changed.\n"
-                "Grade another assignment into its own folder with --out. To add these all the same, add --yes."
-            )
+            raise UsageError(f"{warning} Nothing was changed.\n{advice}")
 
     def _about_arrivals(self) -> list[str]:
         book, words = self.folder.book, Words(self.folder.book.options.lang)

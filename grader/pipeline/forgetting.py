@@ -8,6 +8,7 @@ from grader import output_names as names
 from grader.gradebook.contents import Student
 from grader.gradebook.decisions_file import remove_tables, tables_of
 from grader.gradebook.removal import find_student, remove_run, remove_students
+from grader.lms.report_zip import name_in_zip
 from grader.pipeline.class_results import class_results
 from grader.pipeline.output_folder import OutputFolder
 from grader.pipeline.publishing import current_decisions, refresh, remove_reports, write_class_files
@@ -49,9 +50,7 @@ def forget_run(folder: OutputFolder, run: int, by: str) -> ClassResults:
 
 def _republished(folder: OutputFolder, by: str) -> ClassResults:
     book = folder.book
-    if (
-        book.assignment and book.assignment.task is None
-    ):  # Without its rubric, an imported folder stays as it was decided.
+    if book.assignment and book.assignment.lacks_its_rubric:
         results = class_results(book, [], Decisions())
         folder.store.save(book)
         write_class_files(folder, results, [])
@@ -71,8 +70,7 @@ def _tables_of_only(students: Sequence[Student], folder: OutputFolder) -> set[st
 def _clear_exports(exports: Path, students: Sequence[Student]) -> list[str]:
     """Archives of reports are easily made again. A filled sheet is the LMS's own, so it is only pointed out."""
     results = [student.result for student in students if student.result and student.result.report]
-    theirs = {Path(result.report or "").name for result in results}
-    theirs |= {f"{result.submission.moodle_folder}/feedback.html" for result in results}
+    theirs = {name_in_zip(result, for_moodle=for_moodle) for result in results for for_moodle in (False, True)}
     news = []
     for path in sorted(exports.glob("*")):
         if path.suffix != ".zip" or not zipfile.is_zipfile(path):

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from grader.errors import UsageError
 from grader.gradebook.contents import Assignment, Book
-from grader.gradebook.decisions_file import id_key
 from grader.gradebook.history import had_this_decision
 from grader.gradebook.standing import Standing
 from grader.intake.notebook_names import is_named_for_another_week
 from grader.lms.directory import BLIND_MARKING
+from grader.lms.identity import id_key
 from grader.resources import RUBRICS
 from grader.rubric.loading import FILE_NAME, read_rubric_file
 from grader.rubric.schema import RubricFile

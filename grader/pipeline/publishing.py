@@ -45,7 +45,7 @@ def refresh(folder: OutputFolder, by: str) -> ClassResults:
     """The results under the decisions as they now stand. It executes nothing."""
     book = folder.book
     assert book.assignment
-    if book.assignment.task is None:  # Imported, and without its rubric nothing can be decided anew.
+    if book.assignment.lacks_its_rubric:
         _require_applied_decisions(folder)
         return class_results(book, [], Decisions()).with_reports_in(folder.path)
     decisions = current_decisions(folder)
@@ -80,8 +80,9 @@ def publish(folder: OutputFolder, standings: Sequence[Standing], decisions: Deci
     write_class_files(folder, results, standings)
     remove_reports(folder, set(book.reports) - set(stamps))
     _write_reports(folder, standings)
-    book.reports = stamps
-    folder.store.save(book)
+    if book.reports != stamps:
+        book.reports = stamps
+        folder.store.save(book)
     if changed:
         results.news.append(words.say("news-changed", count=len(changed), grades=listing(changed, _MOST_NAMED)))
     return results.with_reports_in(folder.path)

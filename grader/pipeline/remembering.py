@@ -95,7 +95,7 @@ def _about_lost_decisions(folder: OutputFolder) -> list[str]:
     had_decisions = any(student.result and (student.binding or student.result.excused) for student in book.students)
     if not had_decisions or book.options.decisions or folder.decisions_file.exists():
         return []
-    if book.assignment and book.assignment.task is None:
+    if book.assignment and book.assignment.lacks_its_rubric:
         raise UsageError(
             f"These grades include decisions, but {folder.path} has no {DECISIONS}. Name it with --decisions."
         )

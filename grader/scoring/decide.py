@@ -8,6 +8,7 @@ from grader.records import Record
 from grader.results import DecisionSummary, Notice, Result, SubmissionSummary
 from grader.scoring import lateness
 from grader.scoring.decisions import Binding, Decision, is_named_by
+from grader.scoring.figures import criteria_total
 from grader.scoring.lateness import Deadline, Timing
 from grader.scoring.settling import Judgement, Settlement, settle
 from grader.scoring.tally import total
@@ -145,7 +146,7 @@ def _charge_lateness(
 
 def _add_up(result: Result, decision: Decision) -> None:
     """The late penalty comes first, then the adjustment. Neither takes a score below 0 or above the maximum."""
-    earned = total([criterion.points for criterion in result.criteria])
+    earned = criteria_total(result)
     possible = total([earned, *(criterion.pending for criterion in result.criteria)])
     asked_penalty, result.late_penalty = result.late_penalty, round(min(possible, result.late_penalty), 2)
     asked = decision.adjustment.points if decision.adjustment else 0
