@@ -9,6 +9,14 @@ from grader.results import Metric, Status, TreeSummary
 from grader.text import Text
 from grader.views import Stored, TreePicture
 
+Exhibit = Literal["text", "figures", "link"]
+"""A part of a student's work that a person looks at to mark a criterion."""
+
+
+class Level(Stored):
+    title: Text
+    points: float
+
 
 class CriterionTerms(Stored):
     id: str
@@ -16,6 +24,9 @@ class CriterionTerms(Stored):
     description: Text
     points: float
     is_manual: bool = False
+    show: list[Exhibit] = []
+    """Empty for the whole notebook."""
+    levels: list[Level] = []
 
 
 class Terms(Stored):
@@ -25,6 +36,10 @@ class Terms(Stored):
     """Only those that have points."""
     max_score: float
     pass_mark: float
+
+    @property
+    def manual_criteria(self) -> dict[str, CriterionTerms]:
+        return {criterion.id: criterion for criterion in self.criteria if criterion.is_manual}
 
 
 class Price(Stored):

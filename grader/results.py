@@ -91,6 +91,9 @@ class CriterionScore(_Model):
     """None for a criterion that only a person scores."""
     manual: Points | None = None
     pending: Points = 0
+    level: str = ""
+    """The title of the rubric's level that is worth the `manual` points."""
+    comment: str = ""
 
     @property
     def points(self) -> float:
@@ -122,6 +125,8 @@ class Notice(_Model):
     code: str
     message: str
     needs_review: bool
+    summary: str = Field(default="", exclude=True)
+    """The message without its advice on decisions.toml. It is not stored."""
 
 
 class SubmissionSummary(_Model):
@@ -219,6 +224,32 @@ class Result(_Model):
     @property
     def has_doubts(self) -> bool:
         return any(criterion.is_in_doubt for criterion in self.criteria)
+
+    @property
+    def findings_to_look_at(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.needs_review]
+
+    @property
+    def notices_to_look_at(self) -> list[Notice]:
+        """Without routine marking, and without the reminder of pending points where something else explains them."""
+        notices = [notice for notice in self.notices if notice.needs_review and notice.code != "awaits-points"]
+        others = [notice for notice in notices if notice.code != "pending"]
+        return others if others or self.findings_to_look_at else notices
+
+    @property
+    def is_in_the_queue(self) -> bool:
+        """Unlike `needs_review`, this is not true of a student who only awaits routine marking."""
+        return bool(self.findings_to_look_at or self.notices_to_look_at)
+
+    @property
+    def awaits_marking(self) -> bool:
+        return not self.excused and any(criterion.awaits_marking for criterion in self.criteria)
+
+    @property
+    def comments(self) -> list[str]:
+        """All that the instructor wrote to the student."""
+        on_criteria = [f"{criterion.title}: {criterion.comment}" for criterion in self.criteria if criterion.comment]
+        return [self.comment, *on_criteria] if self.comment else on_criteria
 
     @property
     def counted_attempt(self) -> AttemptSummary | None:

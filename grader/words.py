@@ -16,18 +16,18 @@ _LONGEST_DETAIL = 600
 
 
 @cache
-def _bundle(lang: str) -> FluentBundle:
+def _bundle(lang: str, folders: tuple[Path, ...]) -> FluentBundle:
     bundle = FluentBundle([lang], use_isolating=False)
-    for path in sorted((LOCALES / lang).glob("*.ftl")):
+    for path in sorted(path for folder in folders for path in (folder / lang).glob("*.ftl")):
         bundle.add_resource(FluentResource(path.read_text("utf-8")))
     return bundle
 
 
 class Words:
-    def __init__(self, lang: str) -> None:
+    def __init__(self, lang: str, *more_locales: Path) -> None:
         if lang not in LANGUAGES:
             raise UsageError(f"There is no language {lang!r}. Choose from {', '.join(sorted(LANGUAGES))}.")
-        self.lang, self._bundle = lang, _bundle(lang)
+        self.lang, self._bundle = lang, _bundle(lang, (LOCALES, *more_locales))
 
     def say(self, message_id: str, /, **details: Detail | float) -> str:
         """`message_id` may end in `.attribute`. An attribute that the message lacks is empty."""
@@ -57,7 +57,9 @@ class Words:
         return message, self.say(f"{name if has_own_hint else observation.code}.hint", **details)
 
     def notice(self, code: str, /, **details: Detail | float) -> Notice:
-        return Notice(code=code, message=self.say(f"notice-{code}", **details), needs_review=True)
+        summary, advice = self.say(f"notice-{code}", **details), self.say(f"notice-{code}.by-hand", **details)
+        message = ("" if self.lang == "ja" else " ").join(filter(None, [summary, advice]))
+        return Notice(code=code, message=message, needs_review=True, summary=summary)
 
     def _shown(self, detail: Detail | float) -> str | float:
         if isinstance(detail, int | float):

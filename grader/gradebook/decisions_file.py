@@ -21,6 +21,7 @@ _FORMS = {
     "reviewed": ("reviewed = true", 'settles pending points, as the "needs a look" list says'),
     "adjustment": ('adjustment = {{ points = -5, reason = "Shown to the student." }}', "added to the score"),
     "comment": ('comment = "Shown to the student."', ""),
+    "comments": ('comments = {{ {criterion} = "Shown to the student, under that criterion." }}', ""),
     "note": ('note = "Never shown to the student."', ""),
     "extension": ("extension = 2027-01-15T23:59:00", "this student's own deadline"),
     "waive_late_penalty": ("waive_late_penalty = true", ""),
@@ -29,7 +30,7 @@ _FORMS = {
     "notebook": ('notebook = "0123456789ab"', "the version that the decision is about"),
 }
 _HEADING = """\
-# Your decisions. Grading never changes this file. Edit it, then run `grader grade` again.
+# Your decisions. `grader review` writes them here. You can also edit this file, and then run `grader grade` again.
 format = 1
 
 # [students."A123"]
@@ -57,7 +58,12 @@ def read_decisions(path: Path, most_points: Mapping[str, float]) -> Decisions:
             except ValueError as error:
                 raise UsageError(f"{path}: {table}.points.{name}: {error}") from None
     spellings: dict[str, str] = {}
-    for student in decisions.students:
+    for student, decision in decisions.students.items():
+        try:
+            for name in decision.comments:
+                one_of(name, most_points, "a criterion")
+        except ValueError as error:
+            raise UsageError(f"{path}: students.{student}.comments: {error}") from None
         if spellings.setdefault(id_key(student), student) != student:
             raise UsageError(f"{path}: students.{student}: this student has two tables.")
     return decisions
@@ -114,6 +120,8 @@ def _with_the_right_comments(before: list[str], after: str) -> str:
 def _with_the_right_form(key: list[str], why: str, criteria: Collection[str]) -> str:
     is_a_students_key = key[0] == "students" and len(key) > 2
     name = key[2] if is_a_students_key else key[-1] if key[0] != "everyone" else "points"
+    if key[0] == "saved_comments":
+        return f'{why}. The form is: {_filled("{criterion}", criteria)} = ["A comment.", "Another."]'
     if key[0] == "everyone":
         why += ". [everyone] takes only points"
     elif not is_a_students_key and key[0] != "format":

@@ -24,7 +24,7 @@ def feedback_cell(current: str, result: Result, words: Words, *, is_html: bool) 
 
 def _feedback(result: Result, words: Words) -> str:
     """The instructor's comment, the costliest finding, and what else changed the score."""
-    parts, most = [result.comment], number_text(result.max_score)
+    parts, most = result.comments, number_text(result.max_score)
     if main := next((finding for finding in result.findings if finding.points), None):
         cell = f"{words.say('cell', number=main.cell)}: " if main.cell else ""
         parts.append(f"{cell}{main.message} {main.hint}")

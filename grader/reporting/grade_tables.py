@@ -29,7 +29,7 @@ def grade_rows(results: ClassResults, criteria: Sequence[str]) -> list[Row]:
             "yes" if result.excused else None,
             "yes" if result.needs_review else None,
             " ".join(dict.fromkeys(finding.code for finding in result.findings if not finding.ruling)),
-            result.comment,
+            "\n".join(result.comments),
             result.pending or None,
             result.adjustment or None,
         ]

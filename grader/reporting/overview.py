@@ -31,6 +31,7 @@ def overview_page(results: ClassResults, answers: Mapping[str, Answer], max_scor
         by_id={result.student: result for result in students},
         statuses=statuses + Counter(pending=len(results.held_back)),
         score_text=lambda result: score_text(result, words),
+        searchable=lambda result: searchable_text(result, words),
         mean=figures.mean(scores),
         median=figures.median(scores),
         bands=figures.bands(scores, max_score),
@@ -40,6 +41,17 @@ def overview_page(results: ClassResults, answers: Mapping[str, Answer], max_scor
         stops_a_cell=lambda code: has_trait(code, Trait.STOPS_A_CELL | Trait.CAN_COST),
         **table_script(),
     )
+
+
+def searchable_text(result: Result, words: Words) -> str:
+    """All by which an instructor might look for a student."""
+    parts = [result.student, result.name, *result.submission.ids.values(), result.note, *result.comments]
+    for finding in result.findings:
+        parts += [finding.id, words.say(f"{finding.code}.label")]
+    parts += [finding.message for finding in result.findings_to_look_at]
+    for notice in result.notices_to_look_at:
+        parts += [notice.code, words.say(f"notice-{notice.code}.label"), notice.summary]
+    return " ".join(filter(None, parts))
 
 
 def _mistakes(students: Sequence[Result]) -> list[tuple[str, bool, list[Result]]]:

@@ -113,8 +113,9 @@ def class_summary(results: ClassResults, words: Words) -> Iterator[str]:
         groups[f"notice-{code}.label"] = [
             result for result in students if any(notice.code == code for notice in result.notices)
         ]
-    groups["status-pending"] = results.held_back
-    groups["queue"] = [result for result in students if result.needs_review]
+    groups["status-pending"] = [result for result in results.held_back if result.has_doubts]
+    groups["queue.marking"] = [result for result in students if result.awaits_marking]
+    groups["queue"] = [result for result in students if result.is_in_the_queue]
     for title, group in groups.items():
         if group:
             names = listing([result.student for result in group], _MOST_NAMED)

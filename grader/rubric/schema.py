@@ -12,10 +12,13 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, mod
 from grader.codes import DEDUCTIBLE
 from grader.evidence import Settings
 from grader.execution.job import Limits
+from grader.records import Exhibit
 from grader.resources import LANGUAGES
 from grader.results import METRIC_NAMES
 from grader.text import Text
 from grader.toml_files import TomlTable, one_of
+
+_MOST_LEVELS = 9  # Each has a digit key in the review page.
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,10 @@ def _with_time_of_day(value: object) -> object:
     return value
 
 
+def _as_a_list(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
 AmountValue = Annotated[Amount, PlainValidator(_amount)]
 Wording = Annotated[Text, PlainValidator(as_text)]
 Moment = Annotated[datetime, BeforeValidator(_with_time_of_day)]
@@ -93,6 +100,11 @@ class Requires(TomlTable):
     metrics: tuple[MetricName, ...] = ()
 
 
+class LevelTable(TomlTable):
+    title: Wording
+    points: AmountValue
+
+
 class Criterion(TomlTable):
     title: Wording
     description: Wording = as_text("")
@@ -101,11 +113,24 @@ class Criterion(TomlTable):
     needs_tree: bool = False
     manual: bool = False
     check: Path | None = None
+    show: Annotated[tuple[Exhibit, ...], BeforeValidator(_as_a_list)] = ()
+    levels: Annotated[tuple[LevelTable, ...], Field(max_length=_MOST_LEVELS)] = ()
 
     @model_validator(mode="after")
     def _has_one_scorer(self) -> Self:
         if self.manual and (self.deduct or self.check or self.needs_tree):
             raise ValueError("a manual criterion cannot also have deduct, check or needs_tree")
+        if not self.manual and (self.show or self.levels):
+            raise ValueError("show and levels are for marking by hand, so they need manual = true")
+        return self
+
+    @model_validator(mode="after")
+    def _has_usable_levels(self) -> Self:
+        worth = [level.points.of(self.points) for level in self.levels] if self.points else []
+        if max(worth, default=0) > self.points:
+            raise ValueError(f"a level is worth {max(worth):g} points, but the criterion has only {self.points:g}")
+        if len(set(worth)) < len(worth):
+            raise ValueError("two levels are worth the same points")
         return self
 
 

@@ -50,6 +50,8 @@ def decide(record: Record, decision: Decision, deadline: Deadline | None, circum
     if record.status == "graded" or is_graded_by_hand:
         result.status, result.criteria = "graded", settlement.criteria
         result.automatic_score = settlement.automatic_score
+        for criterion in result.criteria:
+            criterion.comment = decision.comments.get(criterion.id, "")
         if deadline:
             result.notices += _charge_lateness(result, decision, deadline, circumstances)
         _add_up(result, decision)
@@ -79,7 +81,7 @@ def _judgement(record: Record, decision: Decision, circumstances: Circumstances)
     if circumstances.arrived_after_the_decision:
         return Judgement({**everyones, **decision.points}, outdated=decision.points)
     # The instructor knew this attempt, and decided about another. Only marks that no notebook earns are shared.
-    manual = {criterion.id for criterion in record.terms.criteria if criterion.is_manual}
+    manual = record.terms.manual_criteria
     return Judgement({**everyones, **{name: points for name, points in decision.points.items() if name in manual}})
 
 
@@ -167,7 +169,10 @@ def _add_up(result: Result, decision: Decision) -> None:
 def _clear_what_was_seen(result: Result, record: Record, decision: Decision, circumstances: Circumstances) -> None:
     """Settling every point in doubt, by points or by overruling, is as good as a review of the findings."""
     had_points_in_doubt = record.status != "graded" or any(finding.price.doubt for finding in record.findings)
-    settled_them = bool(decision.points or decision.overrule) and result.status == "graded" and not result.has_doubts
+    is_only_marked = decision.points.keys() <= record.terms.manual_criteria.keys() and record.status == "graded"
+    settled_them = (
+        (bool(decision.overrule) or not is_only_marked) and result.status == "graded" and not result.has_doubts
+    )
     if decision.excused or (circumstances.is_the_decided_notebook and had_points_in_doubt and settled_them):
         for finding in result.findings:
             finding.needs_review = False

@@ -2,18 +2,24 @@
 
 import hashlib
 import re
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, StringConstraints
 
 from grader.codes import CODES
-from grader.records import RecordedFinding
+from grader.records import RecordedFinding, Terms
 from grader.rubric.schema import Moment
 from grader.text import plain
 from grader.toml_files import TomlTable, one_of
 from grader.views import Stored
 
 _FINDING = re.compile(r"(?P<code>[^:@]*)(?::(?P<subject>.+?))?(?:@(?P<cell>\d+))?")
+_BY_CRITERION = ("points", "comments")
+
+Entries = dict[str, Any]
+"""The parts of a decision that can change apart, as JSON: `reviewed`, `points.tree`, `comments.tree` and so on."""
 
 
 def _names_a_finding(typed: str) -> str:
@@ -44,6 +50,36 @@ class Decision(TomlTable):
     waive_late_penalty: bool = False
     overrule: list[Annotated[str, AfterValidator(_names_a_finding)]] = []
     attempt: Annotated[int, Field(ge=1, strict=True)] | None = None
+    comments: dict[str, str] = {}
+    """By criterion."""
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> Self:
+        extension = stored.get("extension")
+        return cls.model_validate({**stored, "extension": datetime.fromisoformat(extension) if extension else None})
+
+    def as_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+    @property
+    def entries(self) -> Entries:
+        entries = self.as_json()
+        for key in _BY_CRITERION:
+            entries |= {f"{key}.{criterion}": value for criterion, value in entries.pop(key, {}).items()}
+        return entries
+
+    def changed(self, changes: Entries) -> Self:
+        """None removes an entry."""
+        nested: dict[str, Any] = {key: {} for key in _BY_CRITERION}
+        for name, value in {**self.entries, **changes}.items():
+            key, _, criterion = name.partition(".")
+            if value is not None:
+                nested[key] = nested[key] | {criterion: value} if key in _BY_CRITERION else value
+        return self.from_json(nested)
+
+    def changes_to(self, other: "Decision") -> Entries:
+        before, after = self.entries, other.entries
+        return {name: after.get(name) for name in before | after if before.get(name) != after.get(name)}
 
     @property
     def digest(self) -> str:
@@ -53,7 +89,19 @@ class Decision(TomlTable):
 
     @property
     def judges_the_notebook(self) -> bool:
-        return bool(self.points or self.comment or self.reviewed or self.adjustment or self.overrule or self.attempt)
+        has_words = self.comment or self.comments
+        return bool(self.points or has_words or self.reviewed or self.adjustment or self.overrule or self.attempt)
+
+    def rulings(self, terms: Terms) -> Entries:
+        return {name: value for name, value in self.entries.items() if is_a_ruling(name, terms)}
+
+
+def is_a_ruling(entry: str, terms: Terms) -> bool:
+    """Whether it overrides or confirms what the grader made of a notebook, as marks, words and dates do not."""
+    key, _, criterion = entry.partition(".")
+    if key == "points":
+        return criterion not in terms.manual_criteria
+    return key in ("reviewed", "overrule", "attempt", "notebook")
 
 
 class Everyone(TomlTable):
@@ -64,6 +112,8 @@ class Decisions(TomlTable):
     format: Literal[1] = 1
     everyone: Everyone = Everyone()
     students: dict[str, Decision] = {}
+    saved_comments: dict[str, list[str]] = {}
+    """What the review page offers for reuse, by criterion."""
 
 
 class Binding(Stored):

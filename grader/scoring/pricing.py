@@ -4,20 +4,26 @@ from collections.abc import Sequence
 
 from grader.codes import Trait, has_trait
 from grader.observations import Observation
-from grader.records import CriterionTerms, Price, Terms
-from grader.rubric.schema import RubricFile
+from grader.records import CriterionTerms, Level, Price, Terms
+from grader.rubric.schema import Criterion, RubricFile
 from grader.scoring.lateness import Deadline
 
 
 def terms_of(rubric: RubricFile) -> Terms:
-    criteria = [
-        CriterionTerms(
-            id=name, title=table.title, description=table.description, points=table.points, is_manual=table.manual
-        )
-        for name, table in rubric.criteria.items()
-        if table.points
-    ]
+    criteria = [_criterion_terms(name, table) for name, table in rubric.criteria.items() if table.points]
     return Terms(criteria=criteria, max_score=rubric.max_score, pass_mark=rubric.pass_mark.of(rubric.max_score))
+
+
+def _criterion_terms(name: str, table: Criterion) -> CriterionTerms:
+    return CriterionTerms(
+        id=name,
+        title=table.title,
+        description=table.description,
+        points=table.points,
+        is_manual=table.manual,
+        show=list(table.show),
+        levels=[Level(title=level.title, points=round(level.points.of(table.points), 2)) for level in table.levels],
+    )
 
 
 def deadline_of(rubric: RubricFile) -> Deadline | None:

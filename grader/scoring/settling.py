@@ -43,6 +43,9 @@ def settle(record: Record, judgement: Judgement, lang: str) -> Settlement:
         criterion = _criterion(terms, automatic.points.get(terms.id) if record.status == "graded" else None, lang)
         if terms.id in judgement.points:
             _give_points(criterion, judgement, remaining, findings)
+            criterion.level = next(
+                (level.title[lang] for level in terms.levels if level.points == criterion.manual), ""
+            )
         elif criterion.automatic is not None:
             unchecked += _charge(criterion, judgement, remaining, findings)
         criteria.append(criterion)

@@ -1,6 +1,7 @@
 """A grade with pending points is shown as such everywhere, and is never a total."""
 
 import csv
+import json
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -52,7 +53,9 @@ def test_it_has_no_total_and_is_not_exported(decide, grade_class, cli):
         True,
         False,
     )
-    assert ("gives the 90 pending points" in overview, "confirms the loss of 90 points" in overview) == (True, True)
+    assert ("90 pending" in overview, "reviewed = true" in overview, "your tree" in overview) == (True, False, False)
+    advice = json.dumps(grade_class.results)
+    assert ("gives the 90 pending points" in advice, "confirms the loss of 90 points" in advice) == (True, True)
 
 
 def test_a_review_gives_what_was_unchecked_and_confirms_what_was_suspected(decide, cli):

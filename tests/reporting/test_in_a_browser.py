@@ -68,6 +68,31 @@ def test_the_overview_and_a_report_on_a_phone(cli, page):
     expect(page.locator(".cell:target")).to_be_in_viewport()
 
 
+def test_the_overview_finds_all_that_it_lists_and_keeps_its_view(cli, page):
+    write(Path("class/a1.ipynb"), CORRECT)
+    write(Path("class/b2.ipynb"), [*FITTED, "print(export_text(t))"])
+    Path("class/c3.pdf").write_bytes(b"%PDF")
+    Path("roster.csv").write_text("学籍番号,氏名\na1,架空 花子\nb2,架空　美咲\nc3,架空 葵\n", "utf-8")
+    Path("r.toml").write_text('format=1\nextends="chapter11"\ncriteria.talk = {title="Talk", points=5, manual=true}')
+    cli("grade", "class", "--roster", "roster.csv", "--rubric", "r.toml")
+    page.goto(Path("grading/index.html").resolve().as_uri())
+    expect(page.locator("#queue .entry")).to_have_count(1)  # Routine marking is no doubt.
+    expect(page.get_by_text("grader review")).to_be_visible()
+    first_column = page.locator("#students tbody tr:visible td:first-child")
+    for typed, found in {"unnamed-features": "b2", "PDF": "c3", "架空花子": "a1", "架空 美咲": "b2"}.items():
+        page.get_by_role("searchbox").fill(typed)
+        expect(first_column).to_have_text([found])
+
+    page.get_by_role("searchbox").fill("保留あり")
+    page.get_by_role("button", name="学生").dblclick()
+    page.locator("#trees summary").first.click()
+    first_column.get_by_role("link").first.click()
+    page.go_back()
+    expect(first_column).to_have_text(["b2", "a1"])
+    expect(page.get_by_role("searchbox")).to_have_value("保留あり")
+    expect(page.locator("#trees .people").first).to_be_visible()
+
+
 def test_the_inline_report_keeps_to_its_frame(cli, page):
     result = grader.grade_notebook(write(Path("a.ipynb"), HOSTILE))
     Path("outer.html").write_text(f"<meta charset=utf-8><h1>outer</h1>{result._repr_html_()}", "utf-8")

@@ -15,7 +15,8 @@ status-error = grader error
 status-excused = excused
 queue = Needs a look
     .worked = In the saved outputs, this cell ran to its end.
-    .about = When you have looked, write reviewed = true or your points in decisions.toml, and grade again.
+    .about = To see the evidence, decide and mark, run this in the folder that holds this page:
+    .marking = Students who await marking by hand
 distribution = Scores
     .pending = Grades with pending points are left out ({ $count }).
 mistakes = Commonest mistakes
@@ -55,34 +56,64 @@ notice-unidentified = Unidentified: the file name does not say whose it is.
 notice-unlisted = Not on the roster.
     .label = Not on the roster
 notice-shared-id = Another submission has the same id. They were graded apart.
+    .label = Shared id
 notice-same-name = Files with this name came in several downloads at once, and were taken for one student's attempts: { $files }. If they are two people's, run grader forget, and rename one.
+    .label = One name, several downloads
 notice-too-many-notebooks = Too many notebooks arrived to grade them all. Not graded: { $files }
+    .label = Too many notebooks
 notice-attempt-unchecked = These could not be fully graded, and may be better than the attempt that counts: { $files }
-notice-earlier-attempt-scored = The attempt that counts has no score, but another has. To let that one count, write attempt = { $attempt }.
+    .label = Another attempt may be better
+notice-earlier-attempt-scored = The attempt that counts has no score, but another has.
+    .by-hand = To let that one count, write attempt = { $attempt }.
+    .label = Only another attempt has a score
 notice-no-such-attempt = Your decision picks attempt { $attempt }, but the student has only: { $numbers }
-notice-attempt-since-pick = Another attempt arrived after you picked attempt { $attempt }. Pick again, or edit the decision to keep it.
-notice-decision-about-another = Your decision was about another attempt than the one that now counts, so its points, review and overrulings do not apply. Pick one with attempt = N; grader history lists them.
-notice-went-back = The student seems to have gone back to an earlier notebook, so that one counts again. If the download was an old one, pick the right attempt with attempt = N.
+    .label = No such attempt
+notice-attempt-since-pick = Another attempt arrived after you picked attempt { $attempt }.
+    .by-hand = Pick again, or edit the decision to keep it.
+    .label = New attempt since your pick
+notice-decision-about-another = Your decision was about another attempt than the one that now counts, so its points, review and overrulings do not apply.
+    .by-hand = Pick one with attempt = N; grader history lists them.
+    .label = Decided about another attempt
+notice-went-back = The student seems to have gone back to an earlier notebook, so that one counts again.
+    .by-hand = If the download was an old one, pick the right attempt with attempt = N.
+    .label = Went back to an earlier notebook
 notice-early-extension = The extension is earlier than the deadline, so it has no effect.
+    .label = Extension too early
 notice-nothing-to-overrule = Your decision overrules { $typed }, which this notebook does not have. Its findings are: { $findings }
+    .label = Nothing to overrule
 notice-not-regraded = This grade is from other criteria than the rubric's, because the gradebook lacks the notebook. Grade its download again.
+    .label = Not regraded
 notice-refused = These files were refused: { $files }
-notice-changed = The notebook changed after your decision. Remove what no longer applies, or add notebook = "{ $version }" to keep it all.
+    .label = Files refused
+notice-changed = The notebook changed after your decision.
+    .by-hand = Remove what no longer applies, or add notebook = "{ $version }" to keep it all.
     .label = Changed since your decision
-notice-pending = The grade is held back from export. Give your own points, or write reviewed = true, which { $outcome ->
+notice-pending = The grade is held back from export.
+    .by-hand = Give your own points for the criteria in doubt, or write reviewed = true, which { $outcome ->
         [given] gives the { $given } pending points
         [lost] confirms the loss of { $lost } points
        *[both] gives { $given } points and confirms the loss of { $lost }
     }. Any late penalty still applies.
-notice-new-doubts = Since your review, other points have come into doubt ({ $doubts }). Give your points for them, or edit this decision (other than its note) to renew it.
+    .label = Points pending
+notice-new-doubts = Since your review, other points have come into doubt ({ $doubts }).
+    .by-hand = Give your points for them, or edit this decision (other than its note) to renew it.
+    .label = New doubts since your review
 notice-awaits-points = Still to be scored by a person: { $criteria }
+    .label = To be marked
 notice-incomplete-decision = There is no automatic score, so every criterion needs your points. Lacking: { $criteria }
+    .label = Points lacking
 notice-time-unclear = The submission time ({ $time }) does not show whether it was on time. Nothing was deducted.
+    .label = Time unclear
 notice-time-untied = The sheet's time ({ $time }) is late, but cannot be tied to one attempt, so it cost nothing. A newer download may be needed. To charge it anyway, use an adjustment.
+    .label = Late time without an attempt
 notice-time-borrowed = The sheet gives this attempt the same time as an earlier one ({ $time }). If the sheet is out of date, download it again and pass it as --roster.
+    .label = Sheet may be out of date
 notice-time-unknown = No time is known for this attempt, so it got no late penalty. Pass an up-to-date sheet as --roster.
+    .label = Time unknown
 notice-days-unknown = Marked late without a time, so it counts as one day.
+    .label = Days late unknown
 notice-error = The grader failed: { $error }
+    .label = What failed
 note-ignored = Files that belong to no student ({ $count }): { $files }
 note-missing-here = Students used these, and this machine lacks them (no points were lost): { $names }
 note-withheld = Notebooks asked for these files in your data folders, which were not offered: { $files }. If students may read one, name it with its own --data.

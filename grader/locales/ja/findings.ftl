@@ -25,7 +25,7 @@ tree-unchecked = 採点環境ではこのセルを実行できず、決定木を
     .hint = 決定木の学習までは pandas と scikit-learn だけで書き、データはセルに書くか一緒に提出しましょう。ほかの処理はそのあとのセルに移し、すべて実行してから保存すると確認できます。
 tree-unchecked--limit = このセルが採点の制限（時間やメモリなど）を超えたため、決定木を確認できませんでした。
     .hint = 大きな探索や時間のかかる処理より前に、木を 1 本学習して描くセルを置くと確認できます。
-tree-unchecked--unrecorded = 採点プログラムがこの木を記録できず、確認できませんでした。あなたの誤りではありません。
+tree-unchecked--unrecorded = 採点プログラムがこの木を記録できず、確認できませんでした。ノートブックの誤りではありません。
     .hint = DecisionTreeClassifier に pandas の表をそのまま渡して学習すると確認できます。
 tree-unchecked--click = ボタンを押したときだけ学習する作りのため、決定木を確認できませんでした。
     .hint = ボタンを使わずに学習して図を描くセルを追加しましょう。
@@ -149,7 +149,7 @@ metric-missing = 課題で求められている{ $metric }が見つかりませ�
     .hint = sklearn.metrics の関数で求めるか、自分で計算して「{ $metric }: 値」の形で表示しましょう。
 metric-missing--blocked = このセルが途中で止まったため、{ $metric }が計算されませんでした。
     .hint = 止まった原因を直し、すべてのセルを上から実行してから保存しましょう。
-metric-unchecked = 課題で求められている{ $metric }を、あなたの決定木の値として確認できませんでした。
+metric-unchecked = 課題で求められている{ $metric }を、採点した決定木の値として確認できませんでした。
     .label = 必須の評価指標を確認できなかった
     .hint = 別のセルで、正解ラベルと決定木の予測を sklearn.metrics の関数に渡すと確認できます。
 metric-unlabelled = { $metric }らしい値が、名前なしで表示されています。
@@ -231,7 +231,7 @@ output-capped = 出力がとても多いため、途中から省略しました�
     .label = 出力が多い
 evidence-capped = 学習や予測の数が多いため、一部は記録していません。
     .label = 記録を一部省略した
-unrecorded = 採点プログラムが、このセルの処理の一部を記録できませんでした。あなたの誤りではありません。
+unrecorded = 採点プログラムが、このセルの処理の一部を記録できませんでした。ノートブックの誤りではありません。
     .label = 記録できなかった処理がある
 
 ## The lecture's example, and the instructor's own checks
@@ -250,14 +250,14 @@ lecture-tree = 講義の例のデータで学習した決定木が見つかり�
 custom-check = { $message }
     .label = 課題独自の確認項目
     .hint = { $hint }
-check-failed = 項目「{ $criterion }」を自動で確認できませんでした（{ $error }）。あなたの誤りではありません。
+check-failed = 項目「{ $criterion }」を自動で確認できませんでした（{ $error }）。ノートブックの誤りではありません。
     .label = 確認項目の実行に失敗した
 
 ## Not graded
 
 not-submitted = 提出がありません。
     .label = 未提出
-grader-error = 採点プログラムの側で問題が起き、採点できませんでした。あなたの誤りではありません。
+grader-error = 採点プログラムの側で問題が起き、採点できませんでした。ノートブックの誤りではありません。
     .label = 採点プログラムの問題
 unreadable = ノートブックを読み込めませんでした。
     .label = 読み込めない

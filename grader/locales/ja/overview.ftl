@@ -15,7 +15,8 @@ status-error = 採点エラー
 status-excused = 免除
 queue = 要確認
     .worked = 保存された出力では、このセルは最後まで実行できています。
-    .about = 確認が済んだら decisions.toml に reviewed = true や点数を書き、もう一度採点してください。
+    .about = 根拠を見ながら判断や手動採点をするには、このページのあるフォルダで次を実行してください：
+    .marking = 手動採点待ちの学生
 distribution = 得点の分布
     .pending = 保留のある { $count } 人は含めていません。
 mistakes = 多かった間違い
@@ -52,34 +53,64 @@ notice-unidentified = ファイル名から学生を特定できません。
 notice-unlisted = 名簿に見つかりません。
     .label = 名簿にない
 notice-shared-id = 同じ ID の提出がほかにもあります。別々に採点しました。
+    .label = ID の重複
 notice-same-name = 同じ名前のファイルが複数のダウンロードにあったため、1 人の再提出として扱いました：{ $files }。別人の場合は grader forget で消し、片方の名前を変えてください。
+    .label = 同じ名前の提出が複数ある
 notice-too-many-notebooks = ノートブックが多すぎるため、一部は採点していません：{ $files }
+    .label = ノートブックが多すぎる
 notice-attempt-unchecked = 次の提出は最後まで採点できていません。成績にしたものより良い可能性があります：{ $files }
-notice-earlier-attempt-scored = 成績にする提出には点数がありませんが、別の提出にはあります。そちらを使う場合は attempt = { $attempt } と書いてください。
+    .label = 別の提出のほうが良い可能性
+notice-earlier-attempt-scored = 成績にする提出には点数がありませんが、別の提出にはあります。
+    .by-hand = そちらを使う場合は attempt = { $attempt } と書いてください。
+    .label = 別の提出にだけ点数がある
 notice-no-such-attempt = 判断では { $attempt } 番の提出を選んでいますが、この学生の提出は次の番号だけです：{ $numbers }
-notice-attempt-since-pick = { $attempt } 件目を選んだあとで、新しい提出がありました。選び直すか、そのままでよければ判断を書き換えて更新してください。
-notice-decision-about-another = 判断の対象とは別の提出が成績になっているため、点数・確認・取り消しは適用していません。成績にする提出を attempt = 番号 で指定してください（番号は grader history で確認できます）。
-notice-went-back = 以前のノートブックに戻して提出し直したものとして扱いました。古いダウンロードを指定しただけの場合は、attempt = 番号 で正しい提出を選んでください。
+    .label = 指定した提出がない
+notice-attempt-since-pick = { $attempt } 件目を選んだあとで、新しい提出がありました。
+    .by-hand = 選び直すか、そのままでよければ判断を書き換えて更新してください。
+    .label = 選んだあとの再提出
+notice-decision-about-another = 判断の対象とは別の提出が成績になっているため、点数・確認・取り消しは適用していません。
+    .by-hand = 成績にする提出を attempt = 番号 で指定してください（番号は grader history で確認できます）。
+    .label = 判断の対象が別の提出
+notice-went-back = 以前のノートブックに戻して提出し直したものとして扱いました。
+    .by-hand = 古いダウンロードを指定しただけの場合は、attempt = 番号 で正しい提出を選んでください。
+    .label = 以前のノートブックに戻した
 notice-early-extension = extension が締切より前の日時のため、効果がありません。
+    .label = 延長が締切より前
 notice-nothing-to-overrule = 取り消すよう指定された { $typed } は、このノートブックの指摘にありません。指摘は次のとおりです：{ $findings }
+    .label = 取り消す指摘がない
 notice-not-regraded = ノートブックが保存されていないため、今のルーブリックとは違う配点のままです。元のダウンロードをもう一度採点してください。
+    .label = 再採点できていない
 notice-refused = 読み込まなかったファイルがあります：{ $files }
-notice-changed = 判断を記入したあとでノートブックが変わりました。不要になった判断は消し、そのまま使う場合は notebook = "{ $version }" を追記してください。
+    .label = 読み込まなかったファイル
+notice-changed = 判断を記入したあとでノートブックが変わりました。
+    .by-hand = 不要になった判断は消し、そのまま使う場合は notebook = "{ $version }" を追記してください。
     .label = 判断のあとで変更
-notice-pending = 確定するまで、成績は export されません。点数を記入すると確定します。reviewed = true とだけ書いた場合は、{ $outcome ->
+notice-pending = 確定するまで、成績は export されません。
+    .by-hand = 保留のある項目に点数を記入すると確定します。reviewed = true とだけ書いた場合は、{ $outcome ->
         [given] 保留の { $given } 点が得点になります
         [lost] { $lost } 点の減点が確定します
        *[both] { $given } 点が得点になり、{ $lost } 点の減点が確定します
     }（遅れの減点は別です）。
-notice-new-doubts = 確認のあとで、別の点が保留になりました（{ $doubts }）。点数を記入するか、この学生の判断（note 以外）を書き換えて更新してください。
+    .label = 保留の点がある
+notice-new-doubts = 確認のあとで、別の点が保留になりました（{ $doubts }）。
+    .by-hand = 点数を記入するか、この学生の判断（note 以外）を書き換えて更新してください。
+    .label = 確認のあとで新たな保留
 notice-awaits-points = 手動で採点する項目が残っています：{ $criteria }
+    .label = 手動採点が残っている
 notice-incomplete-decision = 自動採点の結果がないため、すべての項目に点数が必要です。不足：{ $criteria }
+    .label = 点数が足りない
 notice-time-unclear = 提出時刻（{ $time }）から期限内かどうかを判断できません。減点していません。
+    .label = 提出時刻があいまい
 notice-time-untied = シートの提出時刻（{ $time }）は締切後ですが、どの提出のものか決められないため減点していません。新しい提出がまだダウンロードされていない可能性があります。減点する場合は adjustment を使ってください。
+    .label = 締切後の時刻に合う提出がない
 notice-time-borrowed = シートの提出時刻（{ $time }）が前の提出と同じです。シートが古い場合は、ダウンロードし直して --roster に指定してください。
+    .label = シートが古い可能性
 notice-time-unknown = この提出の時刻が分からないため、遅延の減点をしていません。最新のシートを --roster に指定してください。
+    .label = 提出時刻が不明
 notice-days-unknown = 遅延の印はありますが日数が分からないため、1 日として計算しました。
+    .label = 遅れた日数が不明
 notice-error = 採点プログラムのエラー：{ $error }
+    .label = エラーの内容
 note-ignored = どの学生のものでもないファイルが { $count } 件あります：{ $files }
 note-missing-here = 学生が使っていて、このマシンにないものがあります（減点はしていません）：{ $names }
 note-withheld = データフォルダにある次のファイルは、ノートブックが読もうとしましたが渡していません：{ $files }。学生に見せてよいものは --data で個別に指定してください。
