@@ -14,6 +14,10 @@ $(INSTALLED): pyproject.toml constraints.txt
 
 demo: install
 	$(BIN)/grader grade examples/class --roster examples/roster.csv --out out/demo
+	$(BIN)/grader grade examples/class --roster examples/roster.csv --rubric examples/marking.toml --out out/marking >/dev/null
+	@echo
+	@echo "The overview:             out/demo/index.html"
+	@echo "Decide, mark and export:  $(BIN)/grader review out/marking"
 
 test: install
 	$(BIN)/pytest --numprocesses auto --dist loadgroup
@@ -26,6 +30,7 @@ lint: install
 
 benchmark: install
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/review.py
 
 constraints: install
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate \

@@ -15,8 +15,20 @@ class UsageError(Exception):
     """The caller can mend this: a wrong option, rubric, roster or path."""
 
 
+class SheetError(UsageError):
+    """A grade sheet cannot be filled in. `problem` picks the review page's message, which names no option."""
+
+    def __init__(self, problem: str, message: str) -> None:
+        super().__init__(message)
+        self.problem = problem
+
+
 class GraderError(Exception):
     """The grader or its machine failed. Never a student's fault."""
+
+
+class BusyError(GraderError):
+    """Another command is writing to the output folder. The same request may succeed later."""
 
 
 class UnreadableError(Exception):

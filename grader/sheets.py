@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from grader.errors import UsageError
+from grader.errors import SheetError, UsageError
 from grader.text import decoded, plain
 
 LARGEST_MB = 50
@@ -51,7 +51,9 @@ class Sheet:
         return self.rows[row][column] if column < len(self.rows[row]) else ""
 
     def changed(self, changes: Changes) -> bytes:
-        raise UsageError(f"{self.name} is in Excel's old format, which cannot be filled in. Save it as .xlsx first.")
+        raise SheetError(
+            "old-excel", f"{self.name} is in Excel's old format, which cannot be filled in. Save it as .xlsx first."
+        )
 
 
 def as_plain_text(text: str) -> str:
@@ -67,6 +69,10 @@ def read_sheets(path: Path, name: str = "") -> list[Sheet]:
         content = path.read_bytes()
     except OSError as error:
         raise UsageError(f"{name} cannot be read: {error.strerror}.") from error
+    return parse_sheets(content, name)
+
+
+def parse_sheets(content: bytes, name: str) -> list[Sheet]:
     if content.startswith(_OLD_EXCEL):
         return _old_worksheets(name, content)
     if not content.startswith(b"PK\x03\x04"):
@@ -92,13 +98,14 @@ class _TextSheet(Sheet):
         """Edits the text in place, so that quoting, line ends and every other byte stay."""
         fields = re.compile(rf'("(?:[^"]|"")*"|[^{self.delimiter}\r\n]*)({self.delimiter}|\r\n|\r|\n|\Z)')
         written = {place: self._field(value) for place, value in changes.items()}
+        widths = {row: column + 1 for row, column in sorted(changes)}
         parts, row, column = [], 0, 0
         for field, ending in fields.findall(self._text):
             parts.append(written.get((row, column), field))
             if ending == self.delimiter:
                 column += 1
             else:
-                beyond = range(column + 1, max((at[1] + 1 for at in changes if at[0] == row), default=0))
+                beyond = range(column + 1, widths.get(row, 0))
                 parts += [f"{self.delimiter}{written.get((row, later), '')}" for later in beyond]
                 row, column = row + 1, 0
             parts.append(ending)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import shutil
 import uuid
 from pathlib import Path
 
@@ -11,12 +12,31 @@ _PARTIAL = ".grader-partial"
 
 def write_whole(path: Path, content: bytes | str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{uuid.uuid4().hex}{_PARTIAL}")
+    partial = _partial_beside(path)
     try:
         partial.write_bytes(content.encode() if isinstance(content, str) else content)
         os.replace(partial, path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def replace_for_good(path: Path, content: bytes) -> None:
+    """For a file that cannot be made again. It outlasts a power cut, and keeps its permissions and any link to it."""
+    path = path.resolve()
+    partial = _partial_beside(path)
+    try:
+        with partial.open("wb") as file:
+            shutil.copymode(path, partial)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(partial, path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _partial_beside(path: Path) -> Path:
+    return path.with_name(f".{uuid.uuid4().hex}{_PARTIAL}")
 
 
 def remove_partial_files(*folders: Path) -> None:

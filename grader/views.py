@@ -107,7 +107,7 @@ class ShownOutput(Stored):
 
 
 class ShownCell(Stored):
-    """As the student wrote it and the grader's run printed it: nothing here is safe to put into a page yet."""
+    """As the student wrote it and a run printed it: nothing here is safe to put into a page yet."""
 
     number: int
     kind: Literal["code", "markdown", "raw"]

@@ -22,7 +22,8 @@ from grader.rubric.loading import Rubric
 from grader.rubric.packing import as_one_folder
 from grader.storage import write_whole
 
-_LEFT_OUT = {"rubrics", "reference", "__pycache__"}
+_LEFT_OUT = {"rubrics", "reference", "review", "__pycache__"}
+_ONLY_FOR_REVIEW = re.compile(r"^Requires-Dist: (?:flask|waitress)\b.*\n", re.M)
 _WHEEL = "Wheel-Version: 1.0\nGenerator: grader\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 _REFERENCES = "references.json"
 
@@ -81,7 +82,7 @@ def _write_wheel(folder: Path, extra: dict[str, bytes]) -> Path:
         for file in sorted(PACKAGE.rglob("*"))
         if file.is_file() and not _LEFT_OUT & set(file.relative_to(PACKAGE).parts)
     }
-    headers = (installed.read_text("METADATA") or "").partition("\n\n")[0]
+    headers = _ONLY_FOR_REVIEW.sub("", installed.read_text("METADATA") or "").partition("\n\n")[0]
     files |= extra | {
         f"{info}/METADATA": f"{headers}\n".encode(),
         f"{info}/WHEEL": _WHEEL.encode(),

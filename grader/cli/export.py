@@ -86,6 +86,6 @@ def _write(export: "Export", to: Path, what: str, left_out: str) -> None:
     lines = [f"Wrote {len(export.done)} {what} to {to}."]
     if export.left_out:
         lines += [f"{left_out} ({len(export.left_out)}):", *(f"  {student}: {why}" for student, why in export.left_out)]
-    if unreviewed := [result.student for result in export.done if result.needs_review]:
+    if unreviewed := [result.student for result in export.done if result.is_in_the_queue]:
         lines.append(f"Included, but still marked as needing a look: {', '.join(unreviewed)}")
     click.echo("\n".join(map(one_line, [*lines, *export.advice])))

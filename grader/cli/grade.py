@@ -1,6 +1,7 @@
 """`grader grade`."""
 
 import contextlib
+import shlex
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -47,6 +48,8 @@ def grade(submissions: tuple[Path, ...], out: Path, no_sandbox: bool, yes: bool,
 
     words = Words(results.lang)
     click.echo("\n".join([*class_summary(results, words), f"{words.say('overview')}: {out / 'index.html'}"]))
+    if any(result.needs_review for result in results.students):
+        click.echo(f"{words.say('queue.command')} grader review {shlex.quote(str(out))}")
     statuses = [result.status for result in results.students]
     nothing_worked = statuses.count("error") > 1 and "graded" not in statuses
     return ExitCode.GRADER_FAILED if nothing_worked else ExitCode.DONE

@@ -14,10 +14,11 @@ from grader.cli.doctor import doctor
 from grader.cli.export import export
 from grader.cli.grade import grade
 from grader.cli.gradebook import forget, history, term
+from grader.cli.review import review
 from grader.errors import ExitCode, GraderError, UsageError
 
 
-@click.group(commands=[grade, export, history, forget, term, check, inspect, new, validate, kit, doctor])
+@click.group(commands=[grade, review, export, history, forget, term, check, inspect, new, validate, kit, doctor])
 @click.version_option(package_name="grader")
 def cli() -> None:
     """Grade free-form decision-tree notebooks.

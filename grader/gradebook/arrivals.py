@@ -76,11 +76,20 @@ def _update(stored: HandIn, incoming: HandIn, accounts: Accounts) -> None:
         _give_it_its_notebook(stored, incoming)
     by_key = {attempt.key: attempt for attempt in incoming.attempts}
     for attempt in stored.attempts:
-        attempt.files = by_key[attempt.key].files | attempt.files
+        _add_files(attempt, by_key[attempt.key].files, incoming.run)
     stored.sender, stored.place, stored.file_names = sender, incoming.place, incoming.file_names
     stored.upload_names = sorted({*stored.upload_names, *incoming.upload_names})
     stored.ungraded_notebooks, stored.refused_files = incoming.ungraded_notebooks, incoming.refused_files
     stored.origin, stored.brought_by = incoming.origin, sorted({*stored.brought_by, incoming.run})
+
+
+def _add_files(attempt: Attempt, files: dict[str, str], run: int) -> None:
+    """A file that changed beside the same notebook, such as the text with its share link, is kept as well."""
+    for name, digest in files.items():
+        if name not in attempt.files:
+            attempt.files[name] = digest
+        elif digest not in attempt.files.values():
+            attempt.files[f"run-{run}/{name}"] = digest
 
 
 def _give_it_its_notebook(stored: HandIn, incoming: HandIn) -> None:

@@ -92,6 +92,8 @@ class Change(_Entry):
     rubric_version: str
     reasons: list[str]
     decision: dict[str, Any] = {}
+    replaced_binding: Binding | None = None
+    """That of the decision before this entry, by which to undo it."""
     everyones_points: dict[str, float] = {}
     result: Result
 
@@ -105,6 +107,8 @@ class Student(_Entry):
     is_unlisted: bool = False
     shares_its_id: bool = False
     binding: Binding | None = None
+    next_binding: Binding | None = None
+    """For a decision that is about to be written into the decisions file, in case the writer is stopped just after."""
     result: Result | None = None
     """As last decided."""
     doubts: list[str] = []

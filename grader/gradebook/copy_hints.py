@@ -16,14 +16,8 @@ _COMMENTS_QUOTED = 3
 
 def copy_hints(by_student: Mapping[str, Sequence[Trace]], words: Words) -> list[CopyHint]:
     """What much of the class shares, such as a handed-out template, is discounted. The strongest hint comes first."""
-    holders: dict[tuple[str, str], list[tuple[str, Trace]]] = defaultdict(list)
-    for student, traces in sorted(by_student.items()):
-        for trace in traces:
-            holders[trace.kind, trace.value].append((student, trace))
-    size = len(by_student)
-    most_holders = max(2, min(_LARGEST_RING, max(4, size // 5), size // 3))
     shared: dict[tuple[str, str], dict[str, list[Trace]]] = defaultdict(lambda: defaultdict(list))
-    for holding in (holding for holding in holders.values() if len(holding) <= most_holders):
+    for holding in _rarely_shared(by_student):
         for (first, trace), (second, _) in itertools.combinations(holding, 2):
             shared[first, second][trace.kind].append(trace)
     hints = [
@@ -32,6 +26,23 @@ def copy_hints(by_student: Mapping[str, Sequence[Trace]], words: Words) -> list[
         if any(len(by_kind.get(kind, ())) >= needed for kind, needed in _NEEDED.items())
     ]
     return sorted(hints, key=lambda hint: -len(hint.evidence))
+
+
+def shared_cells(by_student: Mapping[str, Sequence[Trace]], student: str, other: str) -> set[int]:
+    """The student's cells that hold a telling trace which the other has too."""
+    holdings = [dict(holding) for holding in _rarely_shared(by_student)]
+    return {cell for held in holdings if student in held and other in held and (cell := held[student].cell)}
+
+
+def _rarely_shared(by_student: Mapping[str, Sequence[Trace]]) -> list[list[tuple[str, Trace]]]:
+    """For each trace that a few students share, who they are."""
+    holders: dict[tuple[str, str], list[tuple[str, Trace]]] = defaultdict(list)
+    for student, traces in sorted(by_student.items()):
+        for trace in traces:
+            holders[trace.kind, trace.value].append((student, trace))
+    size = len(by_student)
+    most_holders = max(2, min(_LARGEST_RING, max(4, size // 5), size // 3))
+    return [holding for holding in holders.values() if 1 < len(holding) <= most_holders]
 
 
 def _worded(kind: str, traces: list[Trace], words: Words) -> str:

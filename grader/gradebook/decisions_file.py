@@ -1,6 +1,7 @@
 """decisions.toml, which the instructor edits by hand."""
 
 import contextlib
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from grader.lms.identity import id_key
 from grader.scoring.decisions import Decision, Decisions
 from grader.storage import write_whole
 from grader.text import decoded
-from grader.toml_files import UNKNOWN_KEY, one_of, read_toml, validated
+from grader.toml_files import UNKNOWN_KEY, one_of, parse_toml, read_bytes, validated
 
 # Each key of a student's table: its form, and what it does.
 _FORMS = {
@@ -45,8 +46,18 @@ def start_decisions(path: Path, criteria: Collection[str]) -> None:
 
 
 def read_decisions(path: Path, most_points: Mapping[str, float]) -> Decisions:
-    content = read_toml(path)
-    decisions = validated(Decisions, content, path, lambda key, why: _with_the_right_form(key, why, most_points))
+    return parse_decisions(read_bytes(path), path, most_points)
+
+
+def parse_decisions(content: bytes, path: Path, most_points: Mapping[str, float]) -> Decisions:
+    tables = parse_toml(content, path)
+    decisions = validated(Decisions, tables, path, lambda key, why: _with_the_right_form(key, why, most_points))
+    require_fitting(decisions, path, most_points)
+    return decisions
+
+
+def require_fitting(decisions: Decisions, path: Path, most_points: Mapping[str, float]) -> None:
+    """They must fit the rubric's criteria, and name no student twice."""
     given = {"everyone": decisions.everyone.points}
     given |= {f"students.{student}": decision.points for student, decision in decisions.students.items()}
     for table, points in given.items():
@@ -66,7 +77,6 @@ def read_decisions(path: Path, most_points: Mapping[str, float]) -> Decisions:
             raise UsageError(f"{path}: students.{student}.comments: {error}") from None
         if spellings.setdefault(id_key(student), student) != student:
             raise UsageError(f"{path}: students.{student}: this student has two tables.")
-    return decisions
 
 
 def tables_of(students: Sequence[Student], decisions: Decisions) -> dict[str, str]:
@@ -77,6 +87,8 @@ def tables_of(students: Sequence[Student], decisions: Decisions) -> dict[str, st
     for student in students:
         former = [key for key in map(id_key, reversed(student.former_ids)) if key not in in_use]
         names = list(filter(None, map(typed.get, dict.fromkeys([id_key(student.identity.student), *former]))))
+        if len(names) > 1:
+            names = [name for name in names if decisions.students[name].entries] or names[:1]
         if len(names) > 1:
             raise UsageError(
                 f"The decisions students.{names[0]} and students.{names[1]} are both about {student.identity.student}, "
@@ -89,6 +101,22 @@ def tables_of(students: Sequence[Student], decisions: Decisions) -> dict[str, st
 
 def decisions_by_student(students: Sequence[Student], decisions: Decisions) -> dict[str, Decision]:
     return {student: decisions.students[name] for student, name in tables_of(students, decisions).items()}
+
+
+def changed_tables(
+    students: Sequence[Student], decisions: Decisions, changed: Mapping[str, Decision]
+) -> dict[str, Decision]:
+    """What to write under which name, for these students' new decisions.
+
+    A table from when a group was one entry holds for all its members, so it is first copied to each of them.
+    """
+    tables = tables_of(students, decisions)
+    holders = Counter(tables.values())
+    shared = {name for student in changed if (name := tables.get(student)) and holders[name] > 1}
+    written = dict.fromkeys(shared, Decision())
+    written |= {student: decisions.students[name] for student, name in tables.items() if name in shared}
+    own = {student: name for student, name in tables.items() if name not in shared}
+    return written | {own.get(student, student): decision for student, decision in changed.items()}
 
 
 def remove_tables(path: Path, names: Collection[str]) -> None:
@@ -121,7 +149,7 @@ def _with_the_right_form(key: list[str], why: str, criteria: Collection[str]) ->
     is_a_students_key = key[0] == "students" and len(key) > 2
     name = key[2] if is_a_students_key else key[-1] if key[0] != "everyone" else "points"
     if key[0] == "saved_comments":
-        return f'{why}. The form is: {_filled("{criterion}", criteria)} = ["A comment.", "Another."]'
+        return _filled('write a list for each criterion: {criterion} = ["A comment.", "Another."]', criteria)
     if key[0] == "everyone":
         why += ". [everyone] takes only points"
     elif not is_a_students_key and key[0] != "format":

@@ -87,7 +87,7 @@ def _inherit(students: Sequence[Student], before: Sequence[Student]) -> None:
         for heir in heirs:
             former = {*heir.former_ids, *old.former_ids, old.identity.student} - {heir.identity.student}
             heir.former_ids, heir.history = sorted(former), sorted({*heir.history, *old.history})
-            heir.binding = old.binding or heir.binding
+            heir.binding, heir.next_binding = old.binding or heir.binding, old.next_binding
             heir.result, heir.doubts, heir.basis = old.result, old.doubts, old.basis
             heir.attempt_numbers = dict(old.attempt_numbers)
 

@@ -6,6 +6,7 @@ from grader.gradebook.contents import Assignment, Book, Change, Student
 from grader.gradebook.decisions_file import decisions_by_student
 from grader.gradebook.standing import Standing
 from grader.gradebook.store import Store
+from grader.output_names import report_names
 from grader.results import Result
 from grader.scoring.decisions import Decision, Decisions
 from grader.storage import digest_of
@@ -17,6 +18,7 @@ _WORTH_AN_ENTRY_BY_ITSELF = {"attempts", "decision", "id"}
 
 def standings(book: Book, assignment: Assignment, decisions: Decisions, store: Store) -> list[Standing]:
     words, own = Words(book.options.lang), decisions_by_student(book.students, decisions)
+    reports = report_names(student.identity.student for student in book.students)
     return [
         Standing(
             student,
@@ -26,8 +28,9 @@ def standings(book: Book, assignment: Assignment, decisions: Decisions, store: S
             assignment,
             store,
             words,
+            report,
         )
-        for student in book.students
+        for student, report in zip(book.students, reports, strict=True)
     ]
 
 
@@ -35,6 +38,8 @@ def write_down(standing: Standing, by: str) -> None:
     """Makes the standing the student's own. It lasts once the book is saved."""
     student, result, basis = standing.student, standing.result, _basis(standing)
     reasons = [name for name, value in basis.items() if student.basis.get(name, value) != value]
+    if standing.given_binding and standing.binding != student.binding and "decision" not in reasons:
+        reasons.append("decision")  # It was confirmed, without a change.
     if student.result is None or has_changed(student.result, result) or _WORTH_AN_ENTRY_BY_ITSELF.intersection(reasons):
         change = Change(
             at=datetime.now().astimezone(),
@@ -44,12 +49,13 @@ def write_down(standing: Standing, by: str) -> None:
             rubric=standing.assignment.name,
             rubric_version=standing.assignment.version,
             reasons=(reasons or ["rerun"]) if student.result else ["first"],
-            decision=standing.decision.model_dump(mode="json", exclude_defaults=True),
+            decision=standing.decision.as_json(),
+            replaced_binding=student.binding,
             everyones_points=dict(standing.everyones_points),
             result=result,
         )
         student.history.append(standing.store.add_change(change))
-    student.binding, student.doubts = standing.binding, standing.record.doubts
+    student.binding, student.next_binding, student.doubts = standing.binding, None, standing.record.doubts
     student.result, student.basis = result, basis
 
 
@@ -59,7 +65,7 @@ def has_changed(before: Result, after: Result) -> bool:
 
 def had_this_decision(standing: Standing) -> bool:
     """Whether the student's decision is the one that their last result rested on."""
-    return standing.student.basis.get("decision") == _basis(standing)["decision"]
+    return standing.student.basis.get("decision") == fingerprint(standing.decision.as_json())
 
 
 def history_of(student: Student, store: Store) -> list[Change]:
@@ -75,7 +81,7 @@ def _basis(standing: Standing) -> dict[str, str]:
     attempts, identity = standing.attempts, standing.student.identity
     parts = {
         "attempts": sorted(standing.student.hand_ins),
-        "decision": standing.decision.model_dump(mode="json", exclude_defaults=True),
+        "decision": standing.decision.as_json(),
         "everyone": standing.everyones_points,
         "rubric": standing.assignment.version,
         "conditions": standing.book.conditions,

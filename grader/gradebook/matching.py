@@ -81,6 +81,7 @@ def with_what_was_known(roster: Sequence[Identity], earlier: Sequence[Identity])
                 student=known.student if has_only_a_number else person.student,
                 ids=known.ids | person.ids,
                 group=person.group or known.group,
+                links=person.links or known.links,
                 due_dates=tuple(dict.fromkeys([*known.due_dates, *person.due_dates])),
             )
         joined.append(person)

@@ -16,6 +16,7 @@ from grader.scoring.decide import Circumstances, decide
 from grader.scoring.decisions import Binding, Decision
 from grader.scoring.lateness import Timing
 from grader.scoring.recording import record_without_score
+from grader.views import Details
 from grader.words import Words
 
 
@@ -30,6 +31,10 @@ class Standing:
     assignment: Assignment
     store: Store
     words: Words
+    report: str
+    """Where the student's report goes, if they have one."""
+    given_binding: Binding | None = None
+    """For a decision that was just edited, with its maker's view known exactly."""
 
     @cached_property
     def attempts(self) -> list[TimedAttempt]:
@@ -37,12 +42,28 @@ class Standing:
 
     @cached_property
     def result(self) -> Result:
-        return self._decided(self.decision, self.binding)
+        result = self._decided(self.decision, self.binding)
+        result.report = None if result.status == "missing" else self.report
+        return result
+
+    @cached_property
+    def doubts(self) -> list[str]:
+        """The code of each finding and notice that keeps the student in the queue."""
+        codes = [finding.code for finding in self.result.findings_to_look_at]
+        codes += [f"notice-{notice.code}" for notice in self.result.notices_to_look_at]
+        return sorted(set(codes))
 
     @property
+    def details(self) -> Details:
+        return self.details_of(self.counted_attempt)
+
+    def details_of(self, timed: TimedAttempt | None) -> Details:
+        return self.store.details(timed.attempt.record) if timed and timed.attempt.record else Details()
+
+    @cached_property
     def counted_attempt(self) -> TimedAttempt | None:
         summary = self.result.counted_attempt
-        return self._numbered(summary.number if summary else None)
+        return self.numbered(summary.number if summary else None)
 
     @cached_property
     def record(self) -> Record:
@@ -53,19 +74,24 @@ class Standing:
     def binding(self) -> Binding | None:
         """A new or edited decision is about what the instructor last saw, not about what this run brought."""
         student, decision = self.student, self.decision
+        for known in (self.given_binding, student.binding, student.next_binding):
+            if known and known.digest == decision.digest and decision.judges_the_notebook:
+                return known
+        return self.binding_of(decision, student.result, student.doubts)
+
+    def binding_of(self, decision: Decision, shown: Result | None, doubts: list[str]) -> Binding | None:
+        """For a decision that was made with this result in view."""
         if not decision.judges_the_notebook:
             return None
-        if student.binding and student.binding.digest == decision.digest:
-            return student.binding
-        seen, doubts = student.result, student.doubts
+        seen = shown
         if seen is None or seen.status == "error":
             seen, doubts = self._decided(Decision(), None), []
         version = seen.submission.version
-        if picked := self._numbered(decision.attempt):
+        if picked := self.numbered(decision.attempt):
             version = picked.attempt.version
         elif decision.notebook:
             version = None if decision.notebook == "-" else decision.notebook
-        if seen is not student.result or version != seen.submission.version:
+        if seen is not shown or version != seen.submission.version:
             named = next((timed for timed in self.attempts if timed.attempt.version == version), None)
             doubts = self._record_of(named).doubts
         return Binding(
@@ -115,7 +141,7 @@ class Standing:
             deadline = deadline.at_most_in_proportion(record.terms.max_score, self.assignment.terms.max_score)
         return decide(record, decision, deadline, circumstances)
 
-    def _numbered(self, number: int | None) -> TimedAttempt | None:
+    def numbered(self, number: int | None) -> TimedAttempt | None:
         return next((timed for timed in self.attempts if timed.number == number), None)
 
     def _record_of(self, timed: TimedAttempt | None) -> Record:

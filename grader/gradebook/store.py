@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from grader.errors import GraderError, UsageError
+from grader.errors import BusyError, GraderError, UsageError
 from grader.gradebook.contents import Book, Change, HandIn, Student
 from grader.records import Record
 from grader.storage import digest_of
@@ -53,9 +53,10 @@ class Store:
 
     def load(self) -> Book | None:
         """None for a gradebook that has never been saved."""
-        if not (saved := self._column("SELECT content FROM book")):
-            return None
-        with self._explained_errors():
+        with self._transaction() as database:
+            database.execute("SAVEPOINT reading")  # Another process must not save between two of these tables.
+            if not (saved := self._column("SELECT content FROM book")):
+                return None
             book = Book.model_validate_json(saved[0])
             hand_ins = map(HandIn.model_validate_json, self._column("SELECT content FROM hand_ins ORDER BY id"))
             book.hand_ins = {hand_in.id: hand_in for hand_in in hand_ins}
@@ -64,15 +65,31 @@ class Store:
             ]
         return book
 
+    @property
+    def revision(self) -> int:
+        """Changes with every save, by any process."""
+        return int(self._column("SELECT max(rowid) FROM book")[0] or 0)
+
     def save(self, book: Book) -> None:
         hand_ins = [(number, hand_in.model_dump_json()) for number, hand_in in book.hand_ins.items()]
-        students = [(student.identity.student, student.model_dump_json()) for student in book.students]
         with self._transaction() as database:
-            for table in ("book", "hand_ins", "students"):
+            for table in ("hand_ins", "students"):
                 database.execute(f"DELETE FROM {table}")
-            database.execute("INSERT INTO book VALUES (?)", [book.model_dump_json(exclude={"hand_ins", "students"})])
             database.executemany("INSERT INTO hand_ins VALUES (?, ?)", hand_ins)
-            database.executemany("INSERT INTO students VALUES (?, ?)", students)
+            self.save_part(book, book.students)
+
+    def save_part(self, book: Book, students: Iterable[Student]) -> None:
+        """The book without its hand-ins, and of its students only these."""
+        rows = [(student.identity.student, student.model_dump_json()) for student in students]
+        with self._transaction() as database:
+            content = book.model_dump_json(exclude={"hand_ins", "students"})
+            revision = database.execute("INSERT INTO book VALUES (?)", [content]).lastrowid
+            database.execute("DELETE FROM book WHERE rowid != ?", [revision])
+            database.executemany("INSERT OR REPLACE INTO students VALUES (?, ?)", rows)
+
+    def discard_unsaved(self) -> None:
+        with self._lock, self._explained_errors():
+            self._database.rollback()
 
     def add_file(self, content: bytes) -> str:
         digest = digest_of(content)
@@ -150,6 +167,8 @@ class Store:
         try:
             yield
         except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                raise BusyError(f"{self._path} is held by another program.") from error
             raise GraderError(f"{self._path} could not be read or written: {error}") from error
         except (sqlite3.DatabaseError, ValueError) as error:
             raise UsageError(

@@ -35,6 +35,29 @@ def read_notebook(path: Path) -> Notebook:
 
 
 def parse_notebook(content: bytes) -> Notebook:
+    document, raw_cells = _document(content)
+    cells = [_cell(number, raw) for number, raw in enumerate(raw_cells[: MOST_CELLS + 1], 1)]
+    if len(cells) > MOST_CELLS or len(Notebook(cells).code) > MOST_CODE_CHARACTERS:
+        raise UnreadableError("too-long", str(MOST_CELLS))
+    return Notebook(cells, dict(_marks(document, raw_cells)))
+
+
+def saved_outputs(content: bytes) -> Iterator[tuple[int, str, dict[str, str]]]:
+    """Each saved output's cell, its kind, and its content by media type. Grading needs only `Cell.saved`."""
+    for number, raw in enumerate(_document(content)[1], 1):
+        for output in _items(raw.get("outputs")):
+            kind, data = _field(output, "output_type"), _field(output, "data")
+            if kind in ("error", "pyerr"):
+                error = f"{_text(output.get('ename'))}: {_text(output.get('evalue'))}"
+                yield number, "error", {"text/plain": error}
+            elif isinstance(data, dict):
+                yield number, "result", {mime: _text(value) for mime, value in data.items()}
+            elif text := _text(_field(output, "text")):
+                yield number, "stderr" if output.get("name") == "stderr" else "stdout", {"text/plain": text}
+
+
+def _document(content: bytes) -> tuple[Any, list[dict[str, Any]]]:
+    """The whole file, and its cells."""
     if not content.strip():
         raise UnreadableError("empty")
     try:
@@ -49,10 +72,7 @@ def parse_notebook(content: bytes) -> Notebook:
         raw_cells = [cell for worksheet in worksheets for cell in _items(_field(worksheet, "cells"))]
     if not isinstance(raw_cells, list) or not all(isinstance(cell, dict) for cell in raw_cells):
         raise UnreadableError("not-notebook")
-    cells = [_cell(number, raw) for number, raw in enumerate(raw_cells[: MOST_CELLS + 1], 1)]
-    if len(cells) > MOST_CELLS or len(Notebook(cells).code) > MOST_CODE_CHARACTERS:
-        raise UnreadableError("too-long", str(MOST_CELLS))
-    return Notebook(cells, dict(_marks(document, raw_cells)))
+    return document, raw_cells
 
 
 def _why_not_json(content: bytes, otherwise: str) -> str:

@@ -113,6 +113,7 @@ def merged(known: Identity, listed: Identity) -> Identity:
         submitted_at=listed.submitted_at or known.submitted_at,
         group=listed.group,
         due_dates=listed.due_dates,
+        links=listed.links or known.links,
         is_certain=True,
         is_unidentified=False,
     )

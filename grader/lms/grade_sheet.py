@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
-from grader.errors import UsageError
+from grader.errors import SheetError
 from grader.lms import feedback
 from grader.lms.directory import Directory, have_other_names, is_the_group
 from grader.lms.export import Export
@@ -22,11 +22,6 @@ Scaling = Callable[[Result, float, int], float]
 
 _GRADE_HEADERS = ("grade", "評定", "評点", "合計点")
 _CANVAS_ASSIGNMENT = re.compile(r".+ \(\d+\)")
-_MOODLE_OPTION = (
-    "If these students have grades or feedback files in Moodle already, tick this when you upload, or Moodle may skip "
-    'them: "Allow updating records that have been modified more recently in Moodle than in the spreadsheet" '
-    "(スプレッドシートより最近にMoodle内のレコードが修正されている場合、更新を許可します)."
-)
 
 
 def filled_sheet(
@@ -37,39 +32,48 @@ def filled_sheet(
     column_name: str | None = None,
     out_of: float | None = None,
     with_feedback: bool = True,
+    lang: str = "en",
 ) -> Export:
-    """Only grade and feedback cells change. Students are found by id, and Moodle's groups by their name."""
-    export, column = Export(), _grade_column(roster, column_name)
+    """Only grade and feedback cells change. Students are found by id, and Moodle's groups by their name.
+
+    `lang` is the language of what the instructor is told. Feedback is in that of the results.
+    """
+    export, column, words = Export(), _grade_column(roster, column_name), Words(lang)
+    export.column = roster.headers[column]
+    feedback_column = _feedback_column(roster) if with_feedback else None
     changes: dict[tuple[int, int], Number | str] = {}
     maxima = set()
-    for row, result in _rows_to_fill(results, roster, export):
+    for row, result in _rows_to_fill(results, roster, export, words):
         export.done.append(result)
         if result.excused:
             changes[row, column] = "EX"
+            export.cells.append(("EX", ""))
             continue
         maximum = maximum_for(roster, row, column, out_of)
         maxima.add(maximum and maximum.points)
         maximum = maximum or Maximum(result.max_score, roster.sheet.usual_decimal_mark)
-        changes[row, column] = maximum.written(scale(result, maximum.points, maximum.decimals))
-        if with_feedback:
-            changes |= _feedback_cells(roster, row, result, Words(results.lang))
+        changes[row, column] = grade = maximum.written(scale(result, maximum.points, maximum.decimals))
+        text = ""
+        if feedback_column is not None:
+            current, is_html = roster.sheet.cell(row, feedback_column), "moodle" in roster.students[row].ids
+            text = feedback.feedback_cell(current, result, Words(results.lang), is_html=is_html)
+            if text != current:
+                changes[row, feedback_column] = text
+        export.cells.append((grade.text, text))
     export.content = roster.sheet.changed(changes)
     export.advice += [
-        f"Grades are out of {number_text(points)}."
-        if points
-        else "The sheet states no maximum, so grades are the rubric's points. --out-of scales them."
+        words.say("sheet.out-of", points=number_text(points)) if points else words.say("sheet.unscaled")
         for points in sorted(maxima, key=lambda points: points or 0)
     ]
     if any("moodle" in listed.ids for listed in roster.students.values()):
-        export.advice.append(_MOODLE_OPTION)
+        export.advice.append(words.say("sheet.moodle-option"))
         zeros = [roster.students[row] for (row, _), new in changes.items() if isinstance(new, Number) and not new.value]
         if zeros:
-            names = ", ".join(map(_described, zeros))
-            export.advice.append(f"Moodle may drop a grade of 0. Check these, and enter them by hand if so: {names}")
+            export.advice.append(f"{words.say('sheet.zeros')} {', '.join(map(_described, zeros))}")
     return export
 
 
-def _rows_to_fill(results: ClassResults, roster: Roster, export: Export) -> Iterator[tuple[int, Result]]:
+def _rows_to_fill(results: ClassResults, roster: Roster, export: Export, words: Words) -> Iterator[tuple[int, Result]]:
     """Everyone else goes into `export.left_out`."""
     by_id = {result.student: result for result in results.students}
     people = [_as_the_lms_knows(result) for result in results.students]
@@ -77,9 +81,10 @@ def _rows_to_fill(results: ClassResults, roster: Roster, export: Export) -> Iter
     groups = _groups_among(people, roster)
     found = {row: groups.get(listed.group) or directory.by_id(listed) for row, listed in roster.students.items()}
     if not any(found.values()):
-        raise UsageError(
+        raise SheetError(
+            "nobody",
             f"No student in {roster.sheet.name} fits one in the results. Is it this assignment's sheet? "
-            "If so, grade with it as --roster."
+            "If so, grade with it as --roster.",
         )
     renumbered = {
         row for row, person in found.items() if person and _has_another_number(roster.students[row], person, groups)
@@ -88,25 +93,26 @@ def _rows_to_fill(results: ClassResults, roster: Roster, export: Export) -> Iter
         row for row, person in found.items() if person and _has_another_name(roster.students[row], person, groups)
     }
     if 2 * len(renumbered | (renamed if len(renamed) > 1 else set())) > sum(map(bool, found.values())):
-        raise UsageError(
+        raise SheetError(
+            "another-assignment",
             f"{roster.sheet.name} numbers its participants otherwise, so it is another assignment's "
-            f"worksheet than that of {results.rubric!r}. Name the right folder with --results."
+            f"worksheet than that of {results.rubric!r}. Name the right folder with --results.",
         )
     claimants = defaultdict(set)
     for row, person in found.items():
         claimants[person and person.student].add(roster.students[row].student)
     for row, listed in roster.students.items():
         if (person := found[row]) is None:
-            export.left_out.append((_described(listed), "not in the results"))
+            export.left_out.append((_described(listed), words.say("left-out.unknown")))
         elif row in renumbered:
-            export.left_out.append((_described(listed), "has another participant number in the results"))
+            export.left_out.append((_described(listed), words.say("left-out.renumbered")))
         elif len(claimants[person.student]) > 1 and listed.group not in groups:
-            export.left_out.append((_described(listed), f"several rows fit {person.student}"))
-        elif why := _why_no_grade(by_id[person.student], listed):
+            export.left_out.append((_described(listed), words.say("left-out.several", student=person.student)))
+        elif why := _why_no_grade(by_id[person.student], listed, words):
             export.left_out.append((_described(listed), why))
         else:
             yield row, by_id[person.student]
-    export.left_out += [(student, "not in the sheet") for student in by_id if student not in claimants]
+    export.left_out += [(student, words.say("left-out.unlisted")) for student in by_id if student not in claimants]
 
 
 def _as_the_lms_knows(result: Result) -> Identity:
@@ -138,24 +144,26 @@ def _described(listed: Identity) -> str:
     return f"{listed.student} {listed.name}".strip()
 
 
-def _why_no_grade(result: Result, listed: Identity) -> str | None:
+def _why_no_grade(result: Result, listed: Identity, words: Words) -> str | None:
     if result.excused:
-        return None if "canvas" in listed.ids else "excused"
+        return None if "canvas" in listed.ids else words.say("status-excused")
     if result.status != "graded":
-        return result.status
+        return words.say(f"status-{result.status}")
     if result.is_final:
         return None
-    criteria = ", ".join(criterion.id for criterion in result.criteria if criterion.is_pending)
-    return f"{result.pending:g} points are pending, in: {criteria}"
+    criteria = [criterion.title for criterion in result.criteria if criterion.is_pending]
+    return words.say("left-out.pending", points=number_text(result.pending), criteria=criteria)
 
 
-def _feedback_cells(roster: Roster, row: int, result: Result, words: Words) -> dict[tuple[int, int], str]:
+def _feedback_column(roster: Roster) -> int | None:
     columns = [at for at, header in enumerate(roster.headers) if squeezed(header) in feedback.HEADERS]
-    if len(columns) != 1:
-        return {}
-    current = roster.sheet.cell(row, columns[0])
-    text = feedback.feedback_cell(current, result, words, is_html="moodle" in roster.students[row].ids)
-    return {} if text == current else {(row, columns[0]): text}
+    return columns[0] if len(columns) == 1 else None
+
+
+def possible_columns(roster: Roster) -> list[str]:
+    """The headers of those that could take the grades."""
+    headers = [header for header in map(plain, roster.headers) if header and not tells_who(header)]
+    return list(filter(_CANVAS_ASSIGNMENT.fullmatch, headers)) or headers
 
 
 def _grade_column(roster: Roster, name: str | None) -> int:
@@ -167,9 +175,9 @@ def _grade_column(roster: Roster, name: str | None) -> int:
         fitting = [at for at, header in enumerate(headers) if squeezed(header) in _GRADE_HEADERS] or assignments
     if len(fitting) != 1:
         choices = ", ".join(repr(headers[at]) for at in assignments or range(len(headers)) if headers[at])
-        raise UsageError(f"{roster.sheet.name}: say with --column which column takes the grades: {choices}.")
+        raise SheetError("column", f"{roster.sheet.name}: say with --column which column takes the grades: {choices}.")
     if tells_who(headers[fitting[0]]):
-        raise UsageError(
-            f"{roster.sheet.name}: {headers[fitting[0]]!r} says who a student is, so it cannot take grades."
+        raise SheetError(
+            "column", f"{roster.sheet.name}: {headers[fitting[0]]!r} says who a student is, so it cannot take grades."
         )
     return fitting[0]

@@ -31,6 +31,8 @@ class Identity:
     group: str = ""
     due_dates: tuple[str, ...] = ()
     """The student's own, from an extension or an override, as the LMS wrote them."""
+    links: tuple[str, ...] = ()
+    """The web addresses in their row of a sheet."""
 
     @property
     def own_number(self) -> str | None:

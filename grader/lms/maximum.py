@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from grader.errors import UsageError
+from grader.errors import SheetError
 from grader.lms.roster import Roster
 from grader.sheets import Number
 from grader.text import plain, squeezed
@@ -38,9 +38,10 @@ def maximum_for(roster: Roster, row: int, column: int, out_of: float | None) -> 
     """None where the sheet has no place for one. `out_of` is the instructor's word for one that is in doubt."""
     sheet, headers = roster.sheet, [squeezed(header) for header in roster.headers]
     if any(header in _SCALE_HEADERS for header in headers):
-        raise UsageError(
+        raise SheetError(
+            "scale",
             f"{sheet.name} grades on a scale, so Moodle would import only the scale's own words. "
-            "Set the assignment's grade type to Point, and download the worksheet again."
+            "Set the assignment's grade type to Point, and download the worksheet again.",
         )
     # Moodle has a column for it, and Canvas a row.
     stated = [sheet.cell(row, at) for at, header in enumerate(headers) if header in _MAXIMUM_HEADERS]
@@ -48,13 +49,16 @@ def maximum_for(roster: Roster, row: int, column: int, out_of: float | None) -> 
     usual_mark = sheet.usual_decimal_mark
     maximum = _read(plain(stated[0]), usual_mark, is_moodle="moodle" in roster.students[row].ids) if stated else None
     if out_of and maximum and maximum.points != out_of:
-        raise UsageError(f"{sheet.name} says that the maximum grade is {stated[0]}, and --out-of says {out_of:g}.")
+        raise SheetError(
+            "other-maximum", f"{sheet.name} says that the maximum grade is {stated[0]}, and --out-of says {out_of:g}."
+        )
     if out_of:
         return Maximum(out_of, maximum.decimal_mark if maximum else usual_mark)
     if maximum is None and (stated or "canvas" in roster.students[row].ids):
         found = repr(stated[0]) if stated and stated[0].strip() else "missing"
-        raise UsageError(
-            f"{sheet.name}: the maximum grade is {found}, so grades cannot be scaled. Give it with --out-of."
+        raise SheetError(
+            "no-maximum",
+            f"{sheet.name}: the maximum grade is {found}, so grades cannot be scaled. Give it with --out-of.",
         )
     return maximum
 

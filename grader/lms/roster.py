@@ -7,7 +7,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.errors import UsageError
+from grader.lms import feedback
 from grader.lms.identity import Identity
+from grader.lms.links import links_in
 from grader.sheets import Sheet, read_sheets
 from grader.text import plain, squeezed
 
@@ -66,14 +68,18 @@ class Roster:
 
 
 def read_roster(path: Path, name: str = "") -> Roster:
+    return roster_among(read_sheets(path, name), name or str(path))
+
+
+def roster_among(sheets: Sequence[Sheet], name: str) -> Roster:
     candidates = [
         (bool({"id", "lms"} & columns.keys()), len(columns), -row, -position, sheet, columns)
-        for position, sheet in enumerate(read_sheets(path, name))
+        for position, sheet in enumerate(sheets)
         for row, cells in enumerate(sheet.rows[:_HEADER_ROWS])
         if (columns := _columns(cells)).keys() - _NOT_ENOUGH_ALONE
     ]
     if not candidates:
-        raise UsageError(f"{name or path} has no header row with a student id, such as 学籍番号 or Student ID.")
+        raise UsageError(f"{name} has no header row with a student id, such as 学籍番号 or Student ID.")
     _, _, row, _, sheet, columns = max(candidates, key=lambda candidate: candidate[:4])
     roster = Roster(sheet, -row, dict(_students(sheet, -row, columns)))
     if not roster.students:
@@ -134,9 +140,15 @@ def _students(sheet: Sheet, header_row: int, columns: dict[str, int]) -> Iterato
         # A blank in the main column is filled only from another id, never from a row number or a name.
         student = value[id_columns[0]] or value["lms"] or value["login"]
         if squeezed(student) and not student.startswith("※"):
-            yield row, _with_submission(Identity(student, name, ids, is_certain=True), value)
+            identity = Identity(student, name, ids, is_certain=True, links=_links(headers, cells))
+            yield row, _with_submission(identity, value)
         elif name and not is_canvas:
             raise UsageError(f"{sheet.name}: row {row + 1} ({name}) has no student id.")
+
+
+def _links(headers: Sequence[str], cells: Sequence[str]) -> tuple[str, ...]:
+    own = [cell for header, cell in zip(headers, cells, strict=False) if squeezed(header) not in feedback.HEADERS]
+    return tuple(links_in("\n".join(own)))
 
 
 def _with_submission(student: Identity, value: dict[str, str]) -> Identity:

@@ -24,24 +24,32 @@ def class_results(book: Book, standings: Sequence[Standing], decisions: Decision
         rubric=book.assignment.name,
         title=words.of(book.assignment.title),
         lang=words.lang,
-        students=[student.result for student in book.students if student.result],
-        copy_hints=_copy_hints(book, standings, words),
+        students=[one.result for one in standings] or [student.result for student in book.students if student.result],
+        copy_hints=class_copy_hints(book, standings, words),
         notes=[*_about_files(book, standings, words), *_about_students(book, standings, decisions, words)],
         data_files=list(book.data_copies),
         withheld_files=len(book.withheld_files),
     )
 
 
-def _copy_hints(book: Book, standings: Sequence[Standing], words: Words) -> list[CopyHint]:
+def class_copy_hints(book: Book, standings: Sequence[Standing], words: Words) -> list[CopyHint]:
+    with_notebooks = {standing.result.student for standing in standings if _has_traces(standing)}
+    present = {student.identity.student for student in book.students}
+    imported = [
+        hint
+        for hint in book.imported_copy_hints
+        if present.issuperset(hint.students) and not with_notebooks.issuperset(hint.students)
+    ]
+    return [*copy_hints(traces_by_student(standings), words), *imported]
+
+
+def traces_by_student(standings: Sequence[Standing]) -> dict[str, list[Trace]]:
     """A team counts once, under its first member, so that teammates never give each other a hint."""
     traces: dict[str, list[Trace]] = {}
     teams = set()
-    with_notebooks = set()
-    for standing in standings:
+    for standing in filter(_has_traces, standings):
         identity, timed = standing.student.identity, standing.counted_attempt
-        if timed is None or timed.attempt.is_imported or standing.record.status != "graded":
-            continue
-        with_notebooks.add(identity.student)
+        assert timed
         # Moodle's worksheet has a group column only for group work.
         is_in_a_team = identity.group and (
             "moodle" in identity.ids or is_the_group(timed.hand_in.sender, identity.group)
@@ -49,13 +57,12 @@ def _copy_hints(book: Book, standings: Sequence[Standing], words: Words) -> list
         if not (is_in_a_team and identity.group in teams):
             traces[identity.student] = standing.record.traces
             teams.add(identity.group if is_in_a_team else "")
-    present = {student.identity.student for student in book.students}
-    imported = [
-        hint
-        for hint in book.imported_copy_hints
-        if present.issuperset(hint.students) and not with_notebooks.issuperset(hint.students)
-    ]
-    return [*copy_hints(traces, words), *imported]
+    return traces
+
+
+def _has_traces(standing: Standing) -> bool:
+    timed = standing.counted_attempt
+    return timed is not None and not timed.attempt.is_imported and standing.record.status == "graded"
 
 
 def _about_files(book: Book, standings: Sequence[Standing], words: Words) -> Iterator[str]:
@@ -73,7 +80,7 @@ def _about_files(book: Book, standings: Sequence[Standing], words: Words) -> Ite
 
 def _about_students(book: Book, standings: Sequence[Standing], decisions: Decisions, words: Words) -> Iterator[str]:
     used = set(tables_of(book.students, decisions).values())
-    if unused := [name for name in decisions.students if name not in used]:
+    if unused := [name for name, decision in decisions.students.items() if name not in used and decision.entries]:
         yield words.say("note-unknown-decisions", students=unused)
     results = [standing.result for standing in standings]
     undated = sum(result.score is not None and result.submission.days_late is None for result in results)

@@ -30,7 +30,6 @@ def forget_students(folder: OutputFolder, ids: Sequence[str], by: str) -> ClassR
     elif tables:
         remove_tables(folder.decisions_file, tables)
     remove_reports(folder, reports)
-    book.reports = {report: stamp for report, stamp in book.reports.items() if report not in reports}
     news += _clear_exports(folder.path / names.EXPORTS, students)
     results = _republished(folder, by)
     results.news = [*news, "A download or roster that still has them would bring them back.", *results.news]

@@ -99,7 +99,7 @@ def _details(assessment: Assessment, reference: Reference | None) -> Details:
         tree=tree_view(model, reference, len(run.task_trees)) if model else None,
         performances=performances(model, run.evaluations, run.measurements, theirs) if model else [],
         lecture=run.lecture_steps if any(step.cell for step in run.lecture_steps) else [],
-        cells=shown_cells(run.notebook, run.evidence),
+        cells=shown_cells(run.notebook, [(output.cell, output.kind, output.data) for output in run.evidence.outputs]),
     )
 
 

@@ -1,6 +1,6 @@
 """`history`: what a student's grade rests on, as text and as the files themselves."""
 
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from grader.errors import UsageError
 from grader.gradebook.contents import Student
@@ -8,6 +8,7 @@ from grader.gradebook.history import history_of
 from grader.gradebook.timeline import timed_attempts
 from grader.output_names import HISTORY
 from grader.pipeline.output_folder import OutputFolder
+from grader.pipeline.submitted import files_of
 from grader.reporting.history import history_text
 from grader.storage import write_whole
 from grader.words import Words
@@ -27,9 +28,7 @@ def write_files(folder: OutputFolder, student: Student, to: Path) -> int:
         raise UsageError(f"{to} is not empty. Choose another folder, or remove it first.")
     files: dict[str, str] = {}
     for timed in timed_attempts(student, folder.book.hand_ins_of(student)):
-        attempt = timed.attempt
-        own = {PurePosixPath(attempt.file).name: attempt.notebook} if attempt.notebook else {}
-        files |= {f"attempt-{timed.number}/{name}": digest for name, digest in (attempt.files | own).items()}
+        files |= {f"attempt-{timed.number}/{name}": digest for name, digest in files_of(timed.attempt).items()}
     for version in {change.rubric_version for change in history_of(student, folder.store)}:
         files |= {f"rubric-{version}/{name}": digest for name, digest in folder.book.rubrics.get(version, {}).items()}
     for name, digest in files.items():

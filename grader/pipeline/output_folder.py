@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from grader import output_names as names
 from grader.errors import UsageError
@@ -90,7 +90,7 @@ def claim(path: Path) -> Iterator[OutputFolder]:
         cache.mkdir(parents=True, exist_ok=True)
     except (PermissionError, NotADirectoryError, FileExistsError) as error:
         raise UsageError(f"{path} cannot be used as the output folder: {error.strerror}.") from error
-    with _locked(cache / "lock"), contextlib.closing(Store(path / names.GRADEBOOK)) as store:
+    with _locked(lock_of(path)), contextlib.closing(Store(path / names.GRADEBOOK)) as store:
         book = store.load()
         if book is None and (path / names.RESULTS).exists():
             book = import_results(path, store)
@@ -117,13 +117,19 @@ def claim_graded(path: Path) -> Iterator[OutputFolder]:
         yield folder
 
 
+def lock_of(folder: Path) -> BaseFileLock:
+    """Whoever writes to the folder holds this."""
+    return FileLock(folder / names.CACHE / "lock")
+
+
 @contextlib.contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    lock = FileLock(path)
+def _locked(lock: BaseFileLock) -> Iterator[None]:
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        logging.getLogger("grader").warning("Waiting for another run that is writing to %s.", path.parents[1])
+        logging.getLogger("grader").warning(
+            "Waiting for another run that is writing to %s.", Path(lock.lock_file).parents[1]
+        )
         lock.acquire()
     try:
         yield

@@ -1,7 +1,6 @@
 """Applies the decisions to the gradebook, saves it, and brings the files around it up to date."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from grader import output_names as names
@@ -15,16 +14,13 @@ from grader.pipeline.output_folder import OutputFolder
 from grader.reporting.grade_tables import as_csv, as_xlsx, grade_rows
 from grader.reporting.overview import overview_page
 from grader.reporting.terminal import grade_text
-from grader.results import ClassResults, Result
+from grader.results import ClassResults
 from grader.scoring.decisions import Decisions
 from grader.storage import digest_of, write_whole
 from grader.text import listing
 from grader.version import exact_version
-from grader.views import Details
 from grader.words import Words
 
-_UNSAFE_IN_A_FILE_NAME = re.compile(r'[\\/:*?"<>|\x00-\x1f]|^[. ]|[. ]$')
-_LONGEST_NAME = 60
 _MOST_NAMED = 10
 
 
@@ -64,72 +60,73 @@ def publish(folder: OutputFolder, standings: Sequence[Standing], decisions: Deci
     """The gradebook is saved first. If this is stopped after that, the next command writes the rest."""
     book, words = folder.book, Words(folder.book.options.lang)
     changed = []
-    for standing, report in zip(standings, _report_names(standing.result for standing in standings), strict=True):
+    for standing in standings:
         before, result = standing.student.result, standing.result
-        result.report = report
         if before and grade_text(before, words) != grade_text(result, words):
             changed.append(f"{result.student}: {grade_text(before, words)} → {grade_text(result, words)}")
         history.write_down(standing, by)
-    stamps = {standing.result.report: _stamp(standing) for standing in standings if standing.result.report}
+    stale = stale_reports(folder, standings)
     # Until it is written, a report is known but not trusted.
-    book.reports = dict.fromkeys([*book.reports, *stamps], "") | {
-        name: stamp for name, stamp in stamps.items() if book.reports.get(name) == stamp
-    }
+    book.reports |= dict.fromkeys(stale, "")
     folder.store.save(book)
     results = class_results(book, standings, decisions)
     write_class_files(folder, results, standings)
-    remove_reports(folder, set(book.reports) - set(stamps))
-    _write_reports(folder, standings)
-    if book.reports != stamps:
-        book.reports = stamps
-        folder.store.save(book)
+    unowned = set(book.reports) - {standing.result.report for standing in standings}
+    remove_reports(folder, unowned)
+    for report, standing in stale.items():
+        write_whole(folder.path / report, report_of(standing))
+        book.reports[report] = stamp_of(standing)
+    if stale or unowned:
+        folder.store.save_part(book, [])
     if changed:
         results.news.append(words.say("news-changed", count=len(changed), grades=listing(changed, _MOST_NAMED)))
     return results.with_reports_in(folder.path)
 
 
 def write_class_files(folder: OutputFolder, results: ClassResults, standings: Sequence[Standing]) -> None:
+    for name, content in class_files(folder, results, standings):
+        write_whole(folder.path / name, content)
+
+
+def class_files(
+    folder: OutputFolder, results: ClassResults, standings: Sequence[Standing]
+) -> Iterator[tuple[str, str | bytes]]:
     assert folder.book.assignment
     terms = folder.book.assignment.terms
     answers = {one.result.student: answer for one in standings if (answer := one.record.answer)}
     rows = grade_rows(results, [criterion.id for criterion in terms.criteria])
-    write_whole(folder.path / names.RESULTS, results.model_dump_json(indent=1) + "\n")
-    write_whole(folder.path / names.OVERVIEW, overview_page(results, answers, terms.max_score, Words(results.lang)))
-    write_whole(folder.path / names.GRADES_CSV, as_csv(rows))
-    write_whole(folder.path / names.GRADES_XLSX, as_xlsx(rows))
+    yield names.RESULTS, results.model_dump_json(indent=1) + "\n"
+    yield names.OVERVIEW, overview_page(results, answers, terms.max_score, Words(results.lang))
+    yield names.GRADES_CSV, as_csv(rows)
+    yield names.GRADES_XLSX, as_xlsx(rows)
 
 
 def remove_reports(folder: OutputFolder, reports: Iterable[str]) -> None:
     """A report whose student is gone could be handed out by mistake."""
     for report in reports:
         (folder.path / names.REPORTS / Path(report).name).unlink(missing_ok=True)
+        folder.book.reports.pop(report, None)
 
 
-def _write_reports(folder: OutputFolder, standings: Sequence[Standing]) -> None:
-    for standing in standings:
-        report, timed = standing.result.report, standing.counted_attempt
-        if report and not (folder.book.reports[report] and (folder.path / report).exists()):
-            from grader.reporting.report import report_page  # Brings in nbconvert, which is slow to import.
+def stale_reports(folder: OutputFolder, standings: Sequence[Standing]) -> dict[str, Standing]:
+    present = {f"{names.REPORTS}/{path.name}" for path in (folder.path / names.REPORTS).glob("*")}
+    return {
+        report: standing
+        for standing in standings
+        if (report := standing.result.report)
+        and (report not in present or folder.book.reports.get(report) != stamp_of(standing))
+    }
 
-            details = folder.store.details(timed.attempt.record) if timed and timed.attempt.record else Details()
-            title = standing.words.of(standing.assignment.title)
-            write_whole(folder.path / report, report_page(standing.result, details, title, standing.words))
+
+def report_of(standing: Standing) -> str:
+    from grader.reporting.report import report_page  # Brings in nbconvert, which is slow to import.
+
+    return report_page(standing.result, standing.details, standing.words.of(standing.assignment.title), standing.words)
 
 
-def _stamp(standing: Standing) -> str:
+def stamp_of(standing: Standing) -> str:
+    """A digest of all that the student's report is drawn from."""
     timed = standing.counted_attempt
     record = timed.attempt.record if timed else None
     parts = standing.result.model_dump_json(), record, standing.assignment.title, standing.words.lang, exact_version()
     return digest_of(parts)[:16]
-
-
-def _report_names(results: Iterable[Result]) -> list[str | None]:
-    """Safe on every system, and distinct even where letter case is ignored. None for who handed nothing in."""
-    taken, reports = set(), list[str | None]()
-    for result in results:
-        name = _UNSAFE_IN_A_FILE_NAME.sub("_", result.student[:_LONGEST_NAME])
-        while name.casefold() in taken:
-            name += "+"
-        taken.add(name.casefold())
-        reports.append(None if result.status == "missing" else f"{names.REPORTS}/{name}.html")
-    return reports

@@ -6,6 +6,7 @@ import re
 import threading
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
+from typing import Any
 from urllib.parse import unquote
 
 import nh3
@@ -83,16 +84,33 @@ def _exporter() -> TemplateExporter:
 
 def notebook_html(shown: Sequence[ShownCell], notes: Mapping[int, Markup], words: Words) -> Markup:
     """`notes` go below their cells."""
-    cells = []
-    for cell in shown:
-        label = words.say("cell", number=cell.number)
-        outputs = [_output(output, words) for output in cell.outputs]
-        metadata = {"number": cell.number, "label": label, "note": str(notes.get(cell.number, ""))}
-        source = _with_pictures(cell) if cell.kind == "markdown" else _shortened(cell.source, _LONGEST_CODE, words)
-        cells.append({"cell_type": cell.kind, "source": source, "metadata": metadata, "outputs": outputs})
+    cells = [_as_nbformat(cell, words, notes.get(cell.number, "")) for cell in shown]
     notebook: NotebookNode = from_dict({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
     with _lock:
         return Markup(_exporter().from_notebook_node(notebook, {"figure": words.say("notebook.figure")})[0])
+
+
+def source_html(cell: ShownCell, words: Words) -> Markup:
+    return Markup(_macros().source_of(_as_nbformat(cell, words)))
+
+
+def outputs_html(cell: ShownCell, words: Words) -> Markup:
+    return Markup(_macros().outputs_of(_as_nbformat(cell, words), words.say("notebook.figure")))
+
+
+@cache
+def _macros() -> Any:
+    with _lock:
+        return _exporter().template.make_module({"nb": {"cells": []}})
+
+
+def _as_nbformat(cell: ShownCell, words: Words, note: str = "") -> dict[str, object]:
+    return {
+        "cell_type": cell.kind,
+        "source": _with_pictures(cell) if cell.kind == "markdown" else _shortened(cell.source, _LONGEST_CODE, words),
+        "metadata": {"number": cell.number, "label": words.say("cell", number=cell.number), "note": str(note)},
+        "outputs": [_output(output, words) for output in cell.outputs],
+    }
 
 
 def _with_pictures(cell: ShownCell) -> str:

@@ -16,9 +16,9 @@ TEMPLATES = Path(__file__).with_name("templates")
 
 
 @cache
-def _environment() -> jinja2.Environment:
+def templates(*more_folders: Path) -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES),
+        loader=jinja2.FileSystemLoader([*more_folders, TEMPLATES]),
         autoescape=jinja2.select_autoescape(["html.j2", "svg.j2"]),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -32,7 +32,7 @@ def _environment() -> jinja2.Environment:
 
 
 def render(template: str, words: Words, /, **values: Any) -> str:
-    return _environment().get_template(template).render(say=words.say, of=words.of, lang=words.lang, **values)
+    return templates().get_template(template).render(say=words.say, of=words.of, lang=words.lang, **values)
 
 
 def table_script() -> dict[str, str]:

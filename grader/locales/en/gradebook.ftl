@@ -51,3 +51,15 @@ term = The term's grades
     .pending = Without a total yet ({ $count }): { $students }
     .by-name = Joined by name alone ({ $count }): { $students }
     .incomplete = Unknown to some assignment, which counts as missing ({ $count }): { $students }. If one person has two rows, grade each assignment with the same roster.
+
+sheet =
+    .out-of = Grades are out of { $points }.
+    .unscaled = The sheet states no maximum, so grades are the rubric's points. Give one to scale them (--out-of).
+    .moodle-option = If these students have grades or feedback files in Moodle already, tick this when you upload, or Moodle may skip them: "Allow updating records that have been modified more recently in Moodle than in the spreadsheet" (スプレッドシートより最近にMoodle内のレコードが修正されている場合、更新を許可します).
+    .zeros = Moodle may drop a grade of 0. Check these, and enter them by hand if so:
+left-out =
+    .unknown = not in the results
+    .renumbered = has another participant number in the results
+    .several = several rows fit { $student }
+    .unlisted = not in the sheet
+    .pending = { $points } points are pending, in: { $criteria }

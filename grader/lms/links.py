@@ -1,0 +1,37 @@
+"""Web addresses in what students type. Only http and https are recognised."""
+
+import contextlib
+import re
+from collections.abc import Iterator
+from urllib.parse import urlsplit
+
+_SHARE_HOSTS = ("colab.research.google.com", "drive.google.com", "docs.google.com")
+_LINK = re.compile(
+    rf"(?:https?://|(?<![\w./@-])(?=(?:{'|'.join(map(re.escape, _SHARE_HOSTS))})/))[\w\-.~:/?#@!$&*+,;=%]{{4,2000}}",
+    re.ASCII | re.IGNORECASE,
+)
+_MOST_LINKS = 20
+
+
+def links_in(text: str) -> list[str]:
+    """Each once. A share link is recognised without its https:// too."""
+    return list(dict.fromkeys(_all_links(text)))[:_MOST_LINKS]
+
+
+def host_of(link: str) -> str:
+    """Where it really leads, whatever stands before an @."""
+    with contextlib.suppress(ValueError):
+        return urlsplit(link).hostname or ""
+    return ""
+
+
+def is_a_share_link(link: str) -> bool:
+    return host_of(link) in _SHARE_HOSTS
+
+
+def _all_links(text: str) -> Iterator[str]:
+    for found in _LINK.findall(text):
+        link = found.replace("&amp;", "&").rstrip(".,;:!?*")
+        link = link if re.match("https?://", link, re.IGNORECASE) else f"https://{link}"
+        if host_of(link):
+            yield link

@@ -1,0 +1,131 @@
+"""Puts the pages together, with those that belong to no one task: the start, settings, undo and errors."""
+
+from urllib.parse import parse_qsl, quote, urlencode, urlsplit
+
+from flask import Flask, abort, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug import Response
+from werkzeug.exceptions import HTTPException
+
+from grader.errors import BusyError, GraderError, UsageError
+from grader.gradebook.editing import ConflictError
+from grader.reporting.pages import TEMPLATES
+from grader.review import class_table, copies, doubts, exhibits, export, marking, students
+from grader.review.guards import with_safe_headers
+from grader.review.saving import problem_of
+from grader.review.typing_in import tidy
+from grader.review.visit import (
+    HERE,
+    LANGUAGE_COOKIE,
+    MARKER_COOKIE,
+    NAMES_COOKIE,
+    Office,
+    current_visit,
+    history_entries,
+)
+from grader.sheets import LARGEST_MB
+from grader.text import one_line
+
+LARGEST_REQUEST = (LARGEST_MB + 1) * 2**20
+_A_YEAR = 365 * 24 * 3600
+_LONGEST_SETTING = 60
+_ASSETS = {
+    "page.css": (TEMPLATES / "page.css", "text/css"),
+    "review.css": (HERE / "static" / "review.css", "text/css"),
+    "review.js": (HERE / "static" / "review.js", "text/javascript"),
+}
+
+
+def create_app(office: Office) -> Flask:
+    app = Flask(__name__, static_folder=None)
+    app.extensions["office"] = office
+    app.config.update(MAX_CONTENT_LENGTH=LARGEST_REQUEST, MAX_FORM_MEMORY_SIZE=LARGEST_REQUEST)
+    for part in (doubts, marking, students, class_table, copies, export, exhibits):
+        app.register_blueprint(part.pages)
+    app.get("/")(start)
+    app.get("/assets/<name>")(asset)
+    app.post("/settings")(settings)
+    app.post("/undo")(undo)
+    app.post("/saved-comments/remove")(remove_saved_comment)
+    app.post("/edits-by-hand")(accept_edits_by_hand)
+    for error in (UsageError, GraderError, OSError, HTTPException):
+        app.register_error_handler(error, failure)
+    app.after_request(with_safe_headers)
+    return app
+
+
+def start() -> str:
+    visit = current_visit()
+    results = [standing.result for standing in visit.view.standings.values()]
+    return visit.page(
+        "start",
+        groups=doubts.groups(visit),
+        progress=marking.progress(visit),
+        final=sum(result.is_final and not result.excused for result in results),
+        held_back=sum(bool(result.pending) and not result.excused for result in results),
+    )
+
+
+def asset(name: str) -> Response:
+    path, mimetype = _ASSETS.get(name) or abort(404)
+    # Its address holds the token, so the next start has new ones.
+    return Response(path.read_bytes(), mimetype=mimetype, headers={"Cache-Control": f"private, max-age={_A_YEAR}"})
+
+
+def settings() -> Response:
+    response = _go_back()
+    for field, cookie in {"lang": LANGUAGE_COOKIE, "names": NAMES_COOKIE, "marker": MARKER_COOKIE}.items():
+        if field in request.form:
+            value = quote(one_line(request.form[field]).strip()[:_LONGEST_SETTING])
+            response.set_cookie(cookie, value, max_age=_A_YEAR, httponly=True, samesite="Lax")
+    return response
+
+
+def undo() -> ResponseReturnValue:
+    visit = current_visit()
+    try:
+        entries = visit.desk.undo(history_entries(request.form["entries"]) or abort(400), visit.by)
+    except ConflictError as error:
+        return visit.page(
+            "refused", problem=problem_of(visit, error), back=_own_path(request.form.get("back", ""))
+        ), 409
+    visit.office.follow_up.soon()
+    return _go_back(**({"saved": f"{entries[0]}-{entries[-1]}", "undone": "1"} if entries else {}))
+
+
+def remove_saved_comment() -> Response:
+    unwanted = tidy(request.form["comment"])
+    desk = current_visit().desk
+    desk.change_saved_comments(request.form["topic"], lambda saved: [one for one in saved if tidy(one) != unwanted])
+    return _go_back()
+
+
+def accept_edits_by_hand() -> Response:
+    visit = current_visit()
+    visit.desk.accept_edits_by_hand()
+    visit.office.follow_up.soon()
+    return _go_back()
+
+
+def failure(error: Exception) -> ResponseReturnValue:
+    """It holds what was typed, so that the same request can be sent again."""
+    if isinstance(error, HTTPException):
+        kind, status, detail = "not-found" if error.code == 404 else "other", error.code or 500, error.name
+    elif isinstance(error, BusyError):
+        kind, status, detail = "busy", 503, ""
+    else:
+        kind, status, detail = "other", 409 if isinstance(error, UsageError) else 500, str(error)
+    can_retry = status in (409, 500, 503) and not request.files
+    return current_visit().page("failure", kind=kind, detail=detail, can_retry=can_retry), status
+
+
+def _go_back(**arguments: str) -> Response:
+    path, _, query = _own_path(request.form.get("back", "")).partition("?")
+    kept = [(name, value) for name, value in parse_qsl(query) if name not in ("saved", "undone")]
+    return redirect(f"{path}?{urlencode([*kept, *arguments.items()])}".removesuffix("?"), 303)
+
+
+def _own_path(wanted: str) -> str:
+    """A form can send the browser only to one of these pages."""
+    start = url_for("start")
+    return wanted if wanted.startswith(start) and wanted.isprintable() and not urlsplit(wanted).netloc else start

@@ -1,0 +1,103 @@
+"""A whole decision as the fields of a form, and back. Only a field that was changed is read."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from werkzeug.datastructures import MultiDict
+
+from grader.gradebook.standing import Standing
+from grader.records import RecordedFinding
+from grader.review.typing_in import TypingError, as_number, as_points, as_text, tidy
+from grader.scoring.decisions import Decision, Entries, is_named_by
+from grader.text import number_text
+from grader.words import Words
+
+Fields = dict[str, str]
+_SWITCHES = ("reviewed", "excused", "waive_late_penalty")
+_OVERRULE = "overrule."
+_ON = "on"
+
+
+def findings_to_rule_on(standing: Standing) -> list[RecordedFinding]:
+    """Those that cost points or could, each id once."""
+    findings = [found for found in standing.record.findings if any(found.price.costs.values()) or found.needs_review]
+    return list({finding.id: finding for finding in findings}.values()) if standing.record.status == "graded" else []
+
+
+def fields_of(decision: Decision, standing: Standing) -> Fields:
+    adjustment, extension, deadline = decision.adjustment, decision.extension, standing.assignment.deadline
+    if extension and deadline:
+        extension = deadline.local(extension)
+    fields = {
+        "comment": decision.comment,
+        "note": decision.note,
+        "attempt": str(decision.attempt or ""),
+        "extension": f"{extension:%Y-%m-%dT%H:%M}" if extension else "",
+        "adjustment": number_text(adjustment.points) if adjustment else "",
+        "reason": adjustment.reason if adjustment else "",
+    }
+    fields |= {name: _ON if getattr(decision, name) else "" for name in _SWITCHES}
+    for criterion in standing.record.terms.criteria:
+        points = decision.points.get(criterion.id)
+        fields[f"points.{criterion.id}"] = "" if points is None else number_text(points)
+        fields[f"comments.{criterion.id}"] = decision.comments.get(criterion.id, "")
+    for finding in findings_to_rule_on(standing):
+        is_overruled = any(is_named_by(typed, finding) for typed in decision.overrule)
+        fields[_OVERRULE + finding.id] = _ON if is_overruled else ""
+    return fields
+
+
+def changed_fields(before: Fields, form: "MultiDict[str, str]") -> Fields:
+    """A box that is not ticked is not sent. Any other field that is not sent stays as it was."""
+    sent = {
+        name: form.get(name, "" if name in _SWITCHES or name.startswith(_OVERRULE) else old)
+        for name, old in before.items()
+    }
+    return {name: new for name, new in sent.items() if tidy(new) != tidy(before[name])}
+
+
+def changes_of(before: Fields, changed: Fields, standing: Standing, words: Words) -> Entries:
+    fields, changes = before | changed, Entries()
+    criteria = {criterion.id: criterion for criterion in standing.record.terms.criteria}
+    for name, typed in changed.items():
+        key, _, criterion = name.partition(".")
+        if key in _SWITCHES:
+            changes[name] = bool(typed) or None
+        elif key == "overrule":
+            ticked = [field for field, value in fields.items() if field.startswith(_OVERRULE) and value]
+            changes[key] = [field.removeprefix(_OVERRULE) for field in ticked] or None
+        elif key in ("adjustment", "reason"):
+            changes["adjustment"] = _adjustment(fields, words)
+        elif not typed.strip():
+            changes[name] = None
+        elif key == "points":
+            changes[name] = as_points(typed, criteria[criterion].points, words.of(criteria[criterion].title), words)
+        elif key == "extension":
+            changes[name] = _moment(typed, words)
+        elif key == "attempt":
+            changes[name] = _attempt(typed, standing, words)
+        else:
+            changes[name] = as_text(typed, words)
+    return changes
+
+
+def _adjustment(fields: Mapping[str, str], words: Words) -> dict[str, object] | None:
+    reason = as_text(fields["reason"], words)
+    if not fields["adjustment"].strip() and not reason:
+        return None
+    if not reason or not fields["adjustment"].strip():
+        raise TypingError(words.say("wrong.adjustment"))
+    return {"points": as_number(fields["adjustment"], words.say("entry.adjustment"), words), "reason": reason}
+
+
+def _moment(typed: str, words: Words) -> str:
+    try:
+        return datetime.strptime(typed[:16], "%Y-%m-%dT%H:%M").isoformat()
+    except ValueError:
+        raise TypingError(words.say("wrong.time")) from None
+
+
+def _attempt(typed: str, standing: Standing, words: Words) -> int:
+    if typed not in [str(timed.number) for timed in standing.attempts]:
+        raise TypingError(words.say("wrong.attempt"))
+    return int(typed)

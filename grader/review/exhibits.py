@@ -1,0 +1,195 @@
+"""Students' own content. It is sanitised and served for a frame without script, or as a file that is only saved."""
+
+import io
+import itertools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import Any
+
+from flask import Blueprint, abort, request, send_file
+from werkzeug import Response
+
+from grader.gradebook.copy_hints import shared_cells
+from grader.gradebook.standing import Standing
+from grader.gradebook.timeline import TimedAttempt
+from grader.pipeline.class_results import traces_by_student
+from grader.pipeline.submitted import files_of, saved_cells
+from grader.reporting.notebook_html import outputs_html, source_html
+from grader.reporting.report import report_page, settings_text
+from grader.reporting.tree_drawing import tree_svg
+from grader.review.guards import DOWNLOAD_POLICY, STUDENT_CONTENT_POLICY
+from grader.review.names import alias_of
+from grader.review.visit import Visit, current_visit
+from grader.text import without_controls
+from grader.views import ShownCell, ShownOutput
+
+pages = Blueprint("exhibits", __name__, url_prefix="/work/<handle>")
+
+_MOST_OUTPUTS = 50
+_TEXT_TREE = "|---"
+
+
+@dataclass(frozen=True)
+class TwoRuns:
+    """One cell, as the student saved it and as the grader ran it."""
+
+    saved: ShownCell
+    rerun: ShownCell | None
+
+    @property
+    def has_lost_its_figure(self) -> bool:
+        return bool(_figures(self.saved)) and not (self.rerun and _figures(self.rerun))
+
+
+@pages.get("/report")
+def report(handle: str) -> Response:
+    """As the student gets it, in the class's language."""
+    visit = current_visit()
+    standing = visit.student(handle)
+    result, details = standing.result, standing.details
+    if visit.hides_names:
+        mask, result = visit.mask(standing), result.model_copy(deep=True)
+        result.student, result.name, result.comment = alias_of(standing), "", mask(result.comment)
+        result.submission.file = mask(result.submission.file or "")
+        for attempt in result.attempts:
+            attempt.file = mask(attempt.file)
+        for finding in result.findings:
+            finding.message, finding.line = mask(finding.message), mask(finding.line)
+        cells = details.cells and [_masked(cell, mask) for cell in details.cells]
+        details = details.model_copy(update={"cells": cells, "imported_html": mask(details.imported_html)})
+    return _framed(report_page(result, details, standing.words.of(standing.assignment.title), standing.words))
+
+
+@pages.get("/evidence")
+def evidence(handle: str) -> Response:
+    """The cells in doubt are open. So is any figure that was saved and did not come again, which often settles it."""
+    visit = current_visit()
+    standing = visit.in_my_language(visit.student(handle))
+    cells, result = _two_runs(visit, standing, standing.counted_attempt), standing.result
+    findings = result.with_causes(result.findings_to_look_at)
+    numbers = {finding.cell for finding in findings}
+    numbers |= {cell.saved.number for cell in cells if findings and cell.has_lost_its_figure}
+    is_open = [cell.saved.number in numbers for cell in cells]
+    pairs = zip(is_open if any(is_open) else [True] * len(cells), cells, strict=True)
+    stretches = [(key, [pair[1] for pair in group]) for key, group in itertools.groupby(pairs, lambda pair: pair[0])]
+    return _comparison(visit, standing, standing.counted_attempt, stretches, findings=findings)
+
+
+@pages.get("/attempts/<int:number>")
+def notebook(handle: str, number: int) -> Response:
+    visit = current_visit()
+    standing = visit.student(handle)
+    timed = standing.numbered(number) or abort(404)
+    return _comparison(visit, standing, timed, [(True, _two_runs(visit, standing, timed))], findings=[])
+
+
+@pages.get("/for/<path:criterion>")
+def to_mark(handle: str, criterion: str) -> Response:
+    visit = current_visit()
+    standing = visit.student(handle)
+    show = (visit.view.assignment.terms.manual_criteria.get(criterion) or abort(404)).show
+    is_whole = not show or "whole" in request.args
+    cells = []
+    for cell in _two_runs(visit, standing, standing.counted_attempt):
+        saved, rerun = cell.saved, cell.rerun or cell.saved
+        if is_whole:
+            cells.append((saved, "") if saved.outputs or not rerun.outputs else (rerun, "rerun"))
+        elif saved.kind != "code" and ("text" in show or ("figures" in show and _has_a_picture(saved))):
+            cells.append((saved, ""))
+        elif "figures" in show and (figures := _figures(saved) or _figures(rerun)):
+            only_figures = saved.model_copy(update={"source": "", "outputs": figures})
+            cells.append((only_figures, "saved" if _figures(saved) else "rerun"))
+    return _cells(visit, cells, marked=set())
+
+
+@pages.get("/beside/<other>")
+def beside(handle: str, other: str) -> Response:
+    visit = current_visit()
+    standing, partner = visit.students([handle, other])
+    traces = traces_by_student(list(visit.view.standings.values()))
+    timed, mask = standing.counted_attempt, visit.mask(standing, partner)
+    cells = [(_masked(cell, mask), "") for cell in (saved_cells(timed.attempt, standing.store) if timed else [])]
+    marked = shared_cells(traces, standing.result.student, partner.result.student)
+    return _cells(visit, [pair for pair in cells if pair[0].source.strip()], marked)
+
+
+@pages.get("/attempts/<int:number>/files/<int:position>")
+def file(handle: str, number: int, position: int) -> Response:
+    visit = current_visit()
+    standing = visit.student(handle)
+    files = list(files_of((standing.numbered(number) or abort(404)).attempt).items())
+    name, digest = files[position] if position < len(files) else abort(404)
+    return download(standing.store.file(digest), visit.mask(standing)(PurePosixPath(name).name))
+
+
+def download(content: bytes, name: str) -> Response:
+    response = send_file(io.BytesIO(content), "application/octet-stream", True, without_controls(name) or "file")
+    response.headers.update({"Content-Security-Policy": DOWNLOAD_POLICY, "Cache-Control": "no-store"})
+    return response
+
+
+def _two_runs(visit: Visit, standing: Standing, timed: TimedAttempt | None) -> list[TwoRuns]:
+    mask = visit.mask(standing)
+    rerun = {cell.number: _masked(cell, mask) for cell in standing.details_of(timed).cells or ()}
+    saved = saved_cells(timed.attempt, standing.store) if timed else []
+    return [TwoRuns(_masked(cell, mask), rerun.get(cell.number)) for cell in saved if cell.source.strip()]
+
+
+def _masked(cell: ShownCell, mask: Callable[[str], str]) -> ShownCell:
+    outputs = [
+        output if output.mime.startswith("image/") else output.model_copy(update={"content": mask(output.content)})
+        for output in cell.outputs[:_MOST_OUTPUTS]
+    ]
+    return cell.model_copy(update={"source": mask(cell.source), "outputs": outputs})
+
+
+def _figures(cell: ShownCell) -> list[ShownOutput]:
+    return [output for output in cell.outputs if output.mime.startswith("image/") or _TEXT_TREE in output.content]
+
+
+def _has_a_picture(cell: ShownCell) -> bool:
+    return bool(cell.pictures) or "data:image/" in cell.source
+
+
+def _comparison(
+    visit: Visit,
+    standing: Standing,
+    timed: TimedAttempt | None,
+    stretches: Sequence[tuple[bool, list[TwoRuns]]],
+    **values: Any,
+) -> Response:
+    """`stretches` are runs of cells, each open or folded."""
+    tree, words = standing.details_of(timed).tree, visit.words
+    picture = tree.yours if tree else None
+    return _frame_page(
+        visit,
+        "frame_comparison",
+        stretches=[stretch for stretch in stretches if stretch[1]],
+        tree=standing.store.record(timed.attempt.record).tree if timed and timed.attempt.record else None,
+        svg=tree_svg(picture, words) if picture else "",
+        settings=settings_text(picture, words) if picture else "",
+        mask=visit.mask(standing),
+        **values,
+    )
+
+
+def _cells(visit: Visit, cells: Sequence[tuple[ShownCell, str]], marked: set[int]) -> Response:
+    """Each cell comes with the run that its outputs are from, where that needs saying."""
+    return _frame_page(visit, "frame_cells", cells=cells, marked=marked)
+
+
+def _frame_page(visit: Visit, template: str, **values: Any) -> Response:
+    words = visit.words
+    return _framed(
+        visit.page(
+            template,
+            source_html=lambda cell: source_html(cell, words),
+            outputs_html=lambda cell: outputs_html(cell, words),
+            **values,
+        )
+    )
+
+
+def _framed(html: str) -> Response:
+    return Response(html, mimetype="text/html", headers={"Content-Security-Policy": STUDENT_CONTENT_POLICY})

@@ -1,0 +1,127 @@
+"""Export: the LMS's sheet is uploaded, previewed and downloaded filled in, with the feedback beside it."""
+
+from collections.abc import Mapping
+from pathlib import PurePosixPath
+
+from flask import Blueprint, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from grader import output_names
+from grader.errors import SheetError, UsageError
+from grader.lms.export import Export
+from grader.lms.grade_sheet import filled_sheet, possible_columns
+from grader.lms.report_zip import reports_zip
+from grader.lms.roster import Roster, roster_among
+from grader.pipeline.desk import ClassView
+from grader.results import ClassResults
+from grader.review.exhibits import download
+from grader.review.saving import Problem
+from grader.review.typing_in import TypingError, as_number
+from grader.review.visit import Visit, current_visit
+from grader.scoring.figures import scaled
+from grader.sheets import LARGEST_MB, parse_sheets
+from grader.storage import digest_of
+
+pages = Blueprint("export", __name__, url_prefix="/export")
+
+_SHEETS_KEPT = 4
+
+
+@pages.get("")
+def start(problem: Problem | None = None) -> ResponseReturnValue:
+    visit = current_visit()
+    standings = [one for one in visit.view.standings.values() if not one.result.excused]
+    page = visit.page(
+        "export",
+        held_back=[one for one in standings if not one.result.is_final and one.result.status != "missing"],
+        is_from_moodle=any(one.result.submission.moodle_folder and one.result.report for one in standings),
+        largest=LARGEST_MB,
+        problem=problem,
+    )
+    return page, problem.status if problem else 200
+
+
+@pages.post("/sheets")
+def upload() -> ResponseReturnValue:
+    visit = current_visit()
+    file, sheets = request.files["sheet"], visit.office.sheets
+    content, name = file.read(), PurePosixPath((file.filename or "sheet.csv").replace("\\", "/")).name
+    try:
+        roster = roster_among(parse_sheets(content, name), name)
+    except UsageError as error:
+        return start(Problem(422, visit.words.say("sheet-problem.unreadable"), [str(error)]))
+    key = digest_of([name, digest_of(content)])[:16]
+    sheets.pop(key, None)
+    sheets[key] = roster
+    for old in list(sheets)[:-_SHEETS_KEPT]:
+        sheets.pop(old, None)
+    return redirect(url_for(".preview", key=key), 303)
+
+
+@pages.route("/sheets/<key>", methods=["GET", "POST"])
+def preview(key: str) -> ResponseReturnValue:
+    """A POST downloads the sheet, if it still holds what the preview showed."""
+    visit = current_visit()
+    words, roster = visit.words, visit.office.sheets.get(key)
+    if roster is None:
+        return start(Problem(404, words.say("sheet-problem.gone")))
+    is_wanted = request.method == "POST"
+    view = visit.office.follow_up.now() if is_wanted else visit.view
+    export, problem, stamp = None, None, ""
+    try:
+        export = _filled(visit, view, roster, request.args)
+        stamp = digest_of([[result.student for result in export.done], export.cells])[:16]
+    except SheetError as error:
+        problem = Problem(422, words.say(f"sheet-problem.{error.problem}"))
+    except TypingError as error:
+        problem = Problem(422, str(error))
+    if export and is_wanted:
+        if request.form.get("stamp") == stamp:
+            return download(export.content, roster.sheet.name)
+        problem = Problem(409, words.say("sheet-problem.changed"))
+    page = visit.page(
+        "export_sheet",
+        key=key,
+        name=roster.sheet.name,
+        export=export,
+        stamp=stamp,
+        columns=possible_columns(roster),
+        is_from_moodle=any(
+            one.result.submission.moodle_folder and one.result.report for one in view.standings.values()
+        ),
+        problem=problem,
+    )
+    return page, problem.status if problem and is_wanted else 200
+
+
+@pages.post("/files")
+def files() -> ResponseReturnValue:
+    visit, name = current_visit(), request.form["file"]
+    view = visit.office.follow_up.now()
+    if name == output_names.GRADES_XLSX:
+        return download((view.folder.path / name).read_bytes(), name)
+    for_moodle = name == "moodle-feedback.zip"
+    archive = reports_zip(_results(view), view.folder.path, for_moodle=for_moodle)
+    return download(archive.content, name if for_moodle else "reports.zip")
+
+
+def _results(view: ClassView) -> ClassResults:
+    students = [standing.result for standing in view.standings.values()]
+    return ClassResults(rubric=view.assignment.name, lang=view.folder.book.options.lang, students=students)
+
+
+def _filled(visit: Visit, view: ClassView, roster: Roster, options: Mapping[str, str]) -> Export:
+    words, out_of = visit.words, None
+    if options.get("out_of", "").strip():
+        out_of = as_number(options["out_of"], words.say("export.out-of"), words)
+        if out_of <= 0:
+            raise TypingError(words.say("sheet-problem.no-maximum"))
+    return filled_sheet(
+        _results(view),
+        roster,
+        scaled,
+        column_name=options.get("column"),
+        out_of=out_of,
+        with_feedback=not options.get("no_feedback"),
+        lang=words.lang,
+    )

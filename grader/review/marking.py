@@ -1,0 +1,117 @@
+"""Routine marking: one manual criterion at a time, across the class."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from flask import Blueprint, abort, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from grader.gradebook.editing import ConflictError, Edit
+from grader.gradebook.standing import Standing
+from grader.pipeline.submitted import links_of, online_texts
+from grader.records import CriterionTerms
+from grader.results import CriterionScore
+from grader.review.names import handle_of
+from grader.review.saving import Problem, problem_of, save
+from grader.review.typing_in import TypingError, as_points, as_text, tidy, what_was_seen
+from grader.review.visit import Visit, current_visit
+from grader.scoring.choices import levels_of
+from grader.scoring.decisions import Entries
+
+pages = Blueprint("marking", __name__, url_prefix="/marking")
+
+
+@dataclass(frozen=True)
+class Pile:
+    """Everyone who has work to mark for one criterion. Work without a score is a doubt, and is marked there."""
+
+    criterion: CriterionTerms
+    marks: list[tuple[Standing, CriterionScore]]
+
+    @property
+    def unmarked(self) -> list[Standing]:
+        return [standing for standing, mark in self.marks if mark.awaits_marking]
+
+    @property
+    def by_mark(self) -> dict[float | None, list[Standing]]:
+        """The unmarked come first, and then the highest points."""
+        groups: dict[float | None, list[Standing]] = {}
+        for standing, mark in sorted(self.marks, key=lambda pair: (not pair[1].awaits_marking, -pair[1].points)):
+            groups.setdefault(mark.manual, []).append(standing)
+        return groups
+
+    def position_of(self, standing: Standing) -> int | None:
+        ids = [other.result.student for other, _ in self.marks]
+        return ids.index(standing.result.student) if standing.result.student in ids else None
+
+
+def progress(visit: Visit) -> list[Pile]:
+    return [_pile(visit, name) for name in visit.view.assignment.terms.manual_criteria]
+
+
+@pages.get("")
+def listing() -> str:
+    visit = current_visit()
+    return visit.page("marking", progress=progress(visit))
+
+
+@pages.get("/<handle>/<path:criterion>")
+def one(criterion: str, handle: str, problem: Problem | None = None) -> ResponseReturnValue:
+    visit = current_visit()
+    pile, standing = _pile(visit, criterion), visit.student(handle)
+    position = pile.position_of(standing)
+    if position is None:
+        back = url_for("students.one", handle=handle)
+        return (visit.page("refused", problem=problem, back=back), problem.status) if problem else redirect(back, 303)
+    shows_links = "link" in pile.criterion.show
+    page = visit.page(
+        "mark",
+        pile=pile,
+        standing=standing,
+        mark=pile.marks[position][1],
+        position=position,
+        levels=levels_of(pile.criterion),
+        links=links_of(standing) if shows_links else None,
+        texts=online_texts(standing) if shows_links else {},
+        is_outdated=f"points.{criterion}" in standing.decision.entries and "notice-changed" in standing.doubts,
+        saved_comments=visit.view.decisions.saved_comments.get(criterion, []),
+        problem=problem,
+        typed=request.form,
+    )
+    return page, problem.status if problem else 200
+
+
+@pages.post("/<handle>/<path:criterion>")
+def mark(criterion: str, handle: str) -> ResponseReturnValue:
+    visit = current_visit()
+    pile, standing, seen, words = _pile(visit, criterion), visit.student(handle), what_was_seen(), visit.words
+    try:
+        typed = request.form["own" if request.form["points"] == "own" else "points"]
+        points = as_points(typed, pile.criterion.points, words.of(pile.criterion.title), words)
+        changes: Entries = {f"points.{criterion}": points}
+        comment = seen.decision.comments.get(criterion, "")
+        if tidy(request.form.get("comment", comment)) != tidy(comment):
+            changes[f"comments.{criterion}"] = as_text(request.form["comment"], words)
+        saved = save(visit, [Edit(standing.result.student, seen, changes)], topic=criterion)
+    except (ConflictError, TypingError) as error:
+        return one(criterion, handle, problem_of(visit, error))
+    arguments: dict[str, Any] = {"saved": saved, "of": handle, "criterion": criterion}
+    if following := _following(visit, _pile(visit, criterion), standing, is_first_round=bool(pile.unmarked)):
+        return redirect(url_for(".one", handle=handle_of(following), **arguments), 303)
+    return redirect(url_for("start", **arguments), 303)
+
+
+def _pile(visit: Visit, name: str) -> Pile:
+    criterion = visit.view.assignment.terms.manual_criteria.get(name) or abort(404)
+    standings = sorted(visit.view.standings.values(), key=visit.place_of)
+    return Pile(
+        criterion,
+        [(one, mark) for one in standings if not one.result.excused for mark in one.result.criteria if mark.id == name],
+    )
+
+
+def _following(visit: Visit, pile: Pile, standing: Standing, *, is_first_round: bool) -> Standing | None:
+    """The next who is unmarked, going round. Once all are marked, a second look goes through everyone."""
+    candidates = pile.unmarked if is_first_round else [other for other, _ in pile.marks]
+    later = [other for other in candidates if visit.place_of(other) > visit.place_of(standing)]
+    return next(iter(later or pile.unmarked), None)

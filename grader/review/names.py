@@ -1,0 +1,49 @@
+"""How the pages refer to a student, also while names are hidden."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+from grader.gradebook.standing import Standing
+from grader.storage import digest_of
+
+_MASK = "■■■"
+_SHORTEST_ID = 4
+"""A shorter one would hide numbers that have nothing to do with the student."""
+_SHORTEST_NAME_PART = 2
+_FULL_WIDTH = {code: code + 0xFEE0 for code in range(ord("!"), ord("~") + 1)}
+_PASTED_PICTURE = ";base64,[a-z0-9+/=]+"
+
+
+def handle_of(standing: Standing) -> str:
+    """Stands for the student in addresses. It is safe there, shows no id, and differs between assignments."""
+    return _handle(standing.assignment.name, standing.student.identity.student)
+
+
+def alias_of(standing: Standing) -> str:
+    return f"#{handle_of(standing)[:6]}"
+
+
+def masking(*standings: Standing) -> Callable[[str], str]:
+    """A function that hides these students' names and ids in a text, as far as the gradebook spells them."""
+    people = [standing.student.identity for standing in standings]
+    people += [hand_in.sender for one in standings for hand_in in one.book.hand_ins_of(one.student)]
+    ids = {known for person in people for known in (person.student, *person.ids.values()) if len(known) >= _SHORTEST_ID}
+    names = [person.name.replace(",", " ").replace("_", " ").split() for person in people]
+    spellings = [[known] for known in ids] + [[known.translate(_FULL_WIDTH)] for known in ids]
+    spellings += [order for parts in names if parts for order in (parts, parts[::-1])]
+    spellings += [[part] for parts in names for part in parts if len(part) >= _SHORTEST_NAME_PART]
+    longest_first = sorted(spellings, key=lambda parts: -len("".join(parts)))
+    pattern = re.compile("|".join([f"({_PASTED_PICTURE})", *map(_as_a_pattern, longest_first)]), re.IGNORECASE)
+    return lambda text: pattern.sub(lambda found: found[1] or _MASK, text)
+
+
+def _as_a_pattern(parts: list[str]) -> str:
+    """With or without spaces. Latin letters must make a whole word, but Japanese has no gaps between words."""
+    pattern = r"[\s,_]*".join(map(re.escape, parts))
+    return f"(?<![a-z]){pattern}(?![a-z])" if "".join(parts).isascii() else pattern
+
+
+@lru_cache(maxsize=2**15)
+def _handle(assignment: str, student: str) -> str:
+    return digest_of([assignment, student])[:12]

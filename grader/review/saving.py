@@ -1,0 +1,86 @@
+"""Passes edits to the desk, and explains a refusal."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from flask import request
+
+from grader.gradebook.editing import Clash, ConflictError, Edit
+from grader.gradebook.history import had_this_decision
+from grader.gradebook.standing import Standing
+from grader.review.typing_in import TypingError, as_text
+from grader.review.visit import Visit
+from grader.scoring.decisions import Entries
+from grader.text import number_text
+from grader.words import Words
+
+GENERAL = "general"
+"""The topic of saved comments that are about no one criterion."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Why nothing was saved."""
+
+    status: int
+    message: str
+    details: list[str] = field(default_factory=list)
+
+
+def save(visit: Visit, edits: Sequence[Edit], topic: str = GENERAL) -> str | None:
+    """Also keeps the form's comment for reuse, if that was asked. Returns what the next page takes as `saved`."""
+    comment = as_text(request.form.get("comment", ""), visit.words)
+    entries = visit.desk.save(edits, visit.by)
+    visit.office.follow_up.soon()
+    if comment and request.form.get("reuse"):
+        visit.desk.change_saved_comments(topic, lambda saved: list(dict.fromkeys([*saved, comment])))
+    visit.look_again()
+    return f"{entries[0]}-{entries[-1]}" if entries else None
+
+
+def problem_of(visit: Visit, error: ConflictError | TypingError) -> Problem:
+    visit.look_again()
+    if isinstance(error, TypingError):
+        return Problem(422, str(error))
+    details = [line for clash in error.clashes for line in _explained(visit, clash)]
+    return Problem(409, visit.words.say("conflict"), details)
+
+
+def described(entries: Entries, standing: Standing, words: Words) -> list[str]:
+    """A line for each entry of a decision."""
+    titles = {criterion.id: words.of(criterion.title) for criterion in standing.assignment.terms.criteria}
+    lines = []
+    for name, value in entries.items():
+        key, _, criterion = name.partition(".")
+        label = words.say(f"entry.{key}", criterion=titles.get(criterion, criterion))
+        lines.append(label if value is True else f"{label}{words.say('review.colon')}{_value_text(value, words)}")
+    return lines
+
+
+def _value_text(value: Any, words: Words) -> str:
+    if value is None:
+        return words.say("entry.removed")
+    if isinstance(value, dict):
+        return f"{value['points']:+g} ({value['reason']})"
+    if isinstance(value, list):
+        return ", ".join(value)
+    return value if isinstance(value, str) else number_text(value)
+
+
+def _explained(visit: Visit, clash: Clash) -> Iterator[str]:
+    words, standing = visit.words, visit.view.standings.get(clash.student)
+    if standing is None:
+        yield words.say("conflict.gone")
+    elif not clash.entries:
+        yield words.say("conflict.work", student=visit.label(standing))
+    else:
+        if had_this_decision(standing):
+            last = standing.store.change(standing.student.history[-1])
+            yield words.say("conflict.by", student=visit.label(standing), by=last.by or "-", at=f"{last.at:%H:%M:%S}")
+        else:
+            yield words.say("conflict.by-hand", student=visit.label(standing))
+        now = standing.decision.entries
+        yield from map(
+            visit.mask(standing), described({name: now.get(name) for name in clash.entries}, standing, words)
+        )

@@ -1,0 +1,103 @@
+// Keys, saved comments, and care for what was typed. Every page also works without this.
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+const isTyping = (element) => element.matches?.("textarea, select, input:not([type=checkbox], [type=file])");
+const frames = () => all(".work iframe");
+let isLeaving = false;
+let hasUnsavedText = false;
+
+function press(control) {
+  if (isTyping(control)) {
+    control.focus();
+    if (control.matches("input")) control.select();
+    else control.selectionStart = control.value.length;
+    return;
+  }
+  control.click();
+  if (control.matches("[open] > summary")) {
+    const fields = all("input", control.parentElement);
+    (fields.find((field) => !field.placeholder) ?? fields[0])?.focus();
+  }
+}
+
+function onKey(event) {
+  if (event.isComposing || (event.keyCode === 229 && isTyping(event.target))) return; // Japanese input is under way.
+  if (event.key === "Escape") return event.target.blur?.();
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) return document.querySelector("[data-saves]")?.click();
+  if (event.ctrlKey || event.metaKey || event.altKey || isTyping(event.target)) return;
+  const digit = /^Digit(\d)$/.exec(event.code)?.[1];
+  const key = digit ?? event.key.normalize("NFKC").toLowerCase();
+  if (key === "j" || key === "k") {
+    for (const frame of frames()) frame.contentWindow.scrollBy(0, (key === "j" ? 0.5 : -0.5) * frame.clientHeight);
+    return;
+  }
+  const control = all("[data-key]").find((candidate) => candidate.dataset.key === key);
+  // A key that is held down, or pressed again before the next student shows, must mark nobody.
+  if (event.repeat || isLeaving || document.readyState === "loading") return;
+  if (control) {
+    event.preventDefault();
+    press(control);
+  } else if (key === "w") {
+    const folds = frames().flatMap((frame) => all("details", frame.contentDocument));
+    const open = folds.some((fold) => !fold.open);
+    for (const fold of folds) fold.open = open;
+  } else if (key === "z") {
+    for (const frame of frames()) frame.contentDocument.body.classList.toggle("enlarged");
+  }
+}
+
+function toggleComment(button) {
+  const box = button.form.querySelector("textarea[name=comment]");
+  const comment = button.dataset.comment;
+  const rest = box.value.replace(comment, "").replace(/\n\n+/g, "\n").trim();
+  box.value = box.value.includes(comment) ? rest : `${box.value.trim()}\n${comment}`.trim();
+  box.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+function showUsedComments() {
+  const text = document.querySelector("textarea[name=comment]")?.value ?? "";
+  for (const button of all("[data-comment]")) button.setAttribute("aria-pressed", text.includes(button.dataset.comment));
+}
+
+addEventListener("keydown", onKey);
+
+addEventListener("click", (event) => {
+  const comment = event.target.closest("[data-comment]");
+  if (comment) toggleComment(comment);
+  const toggle = event.target.closest("[data-toggles-frame]");
+  if (toggle) {
+    event.preventDefault();
+    const [frame] = frames();
+    frame.contentWindow.location.replace(frame.contentWindow.location.href === toggle.href ? frame.src : toggle.href);
+  }
+});
+
+addEventListener("input", (event) => {
+  const { form, dataset, checked, type } = event.target;
+  if (dataset.ticks) for (const box of all(`[name=${dataset.ticks}]`)) box.checked = checked;
+  // The download is of what the preview shows, so other options need a new preview.
+  if (form?.dataset.voids) document.getElementById(form.dataset.voids)?.setAttribute("disabled", "");
+  if (form?.autocomplete === "off" && (type !== "checkbox" || form.id === "decision")) hasUnsavedText = true;
+  showUsedComments();
+});
+
+addEventListener("submit", (event) => {
+  if ("stays" in event.target.dataset) return;
+  if (isLeaving) return event.preventDefault();
+  if (event.target.autocomplete === "off") hasUnsavedText = false;
+  isLeaving = !hasUnsavedText;
+});
+
+addEventListener("beforeunload", (event) => hasUnsavedText && event.preventDefault());
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+
+// A click in a student's work moves the focus there. Keys must go on working.
+document.addEventListener("load", (event) => event.target.contentWindow?.addEventListener("keydown", onKey), true);
+
+addEventListener("DOMContentLoaded", () => {
+  hasUnsavedText = all("[data-unsaved] textarea").some((box) => box.value);
+  showUsedComments();
+  // The link to the class leads back to the table as it was left.
+  const link = document.getElementById("to-class");
+  if (document.getElementById("class-table")) sessionStorage.setItem("class", location.search);
+  else if (link) link.search = sessionStorage.getItem("class") ?? "";
+});

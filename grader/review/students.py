@@ -1,0 +1,83 @@
+"""One student's page: the report, every kind of decision, the attempts and the history."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from flask import Blueprint, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from grader.gradebook.contents import Change
+from grader.gradebook.editing import ConflictError, Edit
+from grader.gradebook.history import history_of
+from grader.gradebook.standing import Standing
+from grader.pipeline.submitted import files_of, links_of
+from grader.reporting.report import time_text
+from grader.review.decision_form import Fields, changed_fields, changes_of, fields_of, findings_to_rule_on
+from grader.review.saving import GENERAL, Problem, described, problem_of, save
+from grader.review.typing_in import TypingError, what_was_seen
+from grader.review.visit import Visit, current_visit
+from grader.scoring.decisions import Decision
+
+pages = Blueprint("students", __name__, url_prefix="/students")
+
+
+@dataclass(frozen=True)
+class HistoryRow:
+    number: int
+    change: Change
+    lines: list[str]
+    """What it changed in the decision."""
+    can_be_undone: bool
+
+
+@pages.get("/<handle>")
+def one(handle: str, problem: Problem | None = None, typed: Fields | None = None) -> str:
+    visit = current_visit()
+    standing = visit.in_my_language(visit.student(handle))
+    return visit.page(
+        "student",
+        standing=standing,
+        fields=fields_of(standing.decision, standing) | (typed or {}),
+        findings=findings_to_rule_on(standing),
+        history=list(_history(visit, standing))[::-1],
+        links=links_of(standing),
+        files_of=files_of,
+        time_text=time_text,
+        saved_comments=visit.view.decisions.saved_comments.get(GENERAL, []),
+        problem=problem,
+        typed=request.form,
+    )
+
+
+@pages.post("/<handle>")
+def decide(handle: str) -> ResponseReturnValue:
+    visit = current_visit()
+    standing, seen = visit.student(handle), what_was_seen()
+    before = fields_of(seen.decision, standing)
+    changed = changed_fields(before, request.form)
+    try:
+        saved = save(visit, [Edit(standing.result.student, seen, changes_of(before, changed, standing, visit.words))])
+    except (ConflictError, TypingError) as error:
+        problem = problem_of(visit, error)
+        return one(handle, problem, changed), problem.status
+    return redirect(url_for(".one", handle=handle, saved=saved), 303)
+
+
+@pages.get("/<handle>/attempts/<int:number>")
+def attempt(handle: str, number: int) -> str:
+    visit = current_visit()
+    return visit.page("attempt", standing=visit.student(handle), number=number)
+
+
+def _history(visit: Visit, standing: Standing) -> Iterator[HistoryRow]:
+    """An entry can be undone for as long as all that it changed is still so."""
+    before, now = Decision(), standing.decision.entries
+    changes = history_of(standing.student, standing.store)
+    for number, change in zip(standing.student.history, changes, strict=True):
+        decision = Decision.from_json(change.decision)
+        changed = before.changes_to(decision)
+        still_holds = all(now.get(name) == value for name, value in changed.items())
+        is_a_last_confirmation = change is changes[-1] and "decision" in change.reasons
+        lines = described(changed, standing, visit.words)
+        yield HistoryRow(number, change, lines, still_holds and (bool(changed) or is_a_last_confirmation))
+        before = decision

@@ -1,0 +1,135 @@
+"""What every request needs: the class as it stands, the visitor's settings, and a way to draw a page."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from flask import abort, current_app, g, request, url_for
+
+from grader.gradebook.editing import Seen
+from grader.gradebook.standing import Standing
+from grader.lms.roster import Roster
+from grader.pipeline.desk import ClassView, Desk
+from grader.pipeline.follow_up import FollowUp
+from grader.reporting.pages import templates
+from grader.reporting.terminal import grade_text
+from grader.resources import LANGUAGES
+from grader.results import Result
+from grader.review.names import alias_of, handle_of, masking
+from grader.text import number_text
+from grader.words import Words
+
+HERE = Path(__file__).parent
+LANGUAGE_COOKIE, NAMES_COOKIE, MARKER_COOKIE = "grader-lang", "grader-names", "grader-marker"
+
+
+@dataclass
+class Office:
+    """What all visitors share."""
+
+    desk: Desk
+    follow_up: FollowUp
+    sheets: dict[str, Roster] = field(default_factory=dict)
+    """The last few that were uploaded, by digest."""
+    lang: str = LANGUAGES[0]
+    """The class's, kept for the pages that must be drawn while it cannot be read."""
+
+
+class Visit:
+    def __init__(self, office: Office) -> None:
+        self.office, self.desk = office, office.desk
+        self.hides_names = request.cookies.get(NAMES_COOKIE) == "hidden"
+        self.by = unquote(request.cookies.get(MARKER_COOKIE, "")) or office.desk.by
+
+    @cached_property
+    def view(self) -> ClassView:
+        view = self.desk.view()
+        self.office.lang = view.folder.book.options.lang
+        return view
+
+    def look_again(self) -> None:
+        self.__dict__.pop("view", None)
+
+    @property
+    def words(self) -> Words:
+        chosen = request.cookies.get(LANGUAGE_COOKIE, "")
+        return Words(chosen if chosen in LANGUAGES else self.office.lang, HERE / "locales")
+
+    def students(self, handles: Iterable[str]) -> list[Standing]:
+        by_handle = {handle_of(standing): standing for standing in self.view.standings.values()}
+        return [by_handle.get(handle) or abort(404) for handle in handles]
+
+    def student(self, handle: str) -> Standing:
+        return self.students([handle])[0]
+
+    def in_my_language(self, standing: Standing) -> Standing:
+        words = self.words
+        if standing.words.lang == words.lang:
+            return standing
+        return replace(standing, words=words, given_binding=standing.binding)
+
+    def place_of(self, standing: Standing) -> str:
+        """What lists are sorted by. The order of the ids would give hidden names away."""
+        return handle_of(standing) if self.hides_names else standing.result.student
+
+    def label(self, standing: Standing) -> str:
+        result = standing.result
+        return alias_of(standing) if self.hides_names else f"{result.student} {result.name}".strip()
+
+    def mask(self, *standings: Standing) -> Callable[[str], str]:
+        return masking(*standings) if self.hides_names else str
+
+    def score(self, result: Result) -> str:
+        """Short enough for a button."""
+        if result.excused or not result.pending:
+            return grade_text(result, self.words)
+        return self.words.say(
+            "review.open-score" if result.has_doubts else "review.unmarked-score",
+            score=number_text(result.score or 0),
+            pending=number_text(result.pending),
+        )
+
+    def doubt_labels(self, codes: Iterable[str]) -> list[str]:
+        return [self.words.say(f"{code}.label") for code in codes]
+
+    def page(self, template: str, /, **values: Any) -> str:
+        words = self.words
+        return (
+            templates(HERE / "templates")
+            .get_template(f"{template}.html.j2")
+            .render(
+                {"problem": None, "typed": {}} | values,
+                visit=self,
+                say=words.say,
+                of=words.of,
+                lang=words.lang,
+                request=request,
+                url_for=url_for,
+                handle_of=handle_of,
+                seen=lambda standing: Seen.of(standing).model_dump_json(),
+            )
+        )
+
+    @property
+    def just_saved(self) -> list[Standing]:
+        """The students of the save that led to this page."""
+        entries = history_entries(request.args.get("saved", ""))
+        if not entries:
+            return []
+        return [one for one in self.view.standings.values() if any(number in entries for number in one.student.history)]
+
+
+def history_entries(text: str) -> range:
+    """From `FIRST-LAST`. One save's entries follow each other."""
+    first, _, last = text[:30].partition("-")
+    return range(int(first), int(last) + 1) if first.isdecimal() and last.isdecimal() else range(0)
+
+
+def current_visit() -> Visit:
+    if "visit" not in g:
+        g.visit = Visit(current_app.extensions["office"])
+    visit: Visit = g.visit
+    return visit
