@@ -24,6 +24,8 @@ def decoded(content: bytes) -> tuple[str, str]:
 
 def plain(text: str) -> str:
     """Without full-width letters and digits, invisible characters or surrounding space."""
+    if text.isascii():
+        return text.strip()
     return "".join(
         letter for letter in unicodedata.normalize("NFKC", text) if unicodedata.category(letter) != "Cf"
     ).strip()

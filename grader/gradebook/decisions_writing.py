@@ -1,20 +1,23 @@
 """Changes decisions.toml, and leaves everything else in it as it was typed."""
 
 import contextlib
+import itertools
 import re
 import tomllib
-from collections.abc import Callable, Mapping, MutableMapping
-from functools import partial
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache, partial
 from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
-from tomlkit.items import InlineTable, Item, Table
+from tomlkit.items import InlineTable
 
 from grader.errors import UsageError
 from grader.scoring.decisions import Decision, Decisions
 
 _HEADER = re.compile(r"^[ \t]*\[[^\n]*", re.M)
+_COMMENT = re.compile(r"""^(?:[^#"'\n]|"(?:\\.|[^"\\\n])*"|'[^'\n]*')*+(#.*)""", re.M)
 _ENDING_COMMENTS = re.compile(r"(?:^[ \t]*(?:#.*)?\n)*\Z", re.M)
 
 Key = tuple[str, ...]
@@ -43,13 +46,29 @@ def _rewritten(text: str, tables: Tables, wanted: Decisions) -> tuple[str, Decis
     text = text.replace("\r\n", "\n").removesuffix("\n") + "\n"
     ways: list[Callable[[], str]] = [partial(_edited_by_section, text, tables), partial(_edited, text, tables)]
     for edit in ways:
-        with contextlib.suppress(TOMLKitError, ValueError, TypeError):
+        with contextlib.suppress(TOMLKitError, ValueError, TypeError, LookupError):
             edited = edit()
-            read = Decisions.model_validate(tomllib.loads(edited))
+            read = Decisions.model_validate(_parsed(edited))
             if _without_empty_tables(read) == _without_empty_tables(wanted):
                 return edited.replace("\n", line_end), read
     headers = ", ".join(f"[{'.'.join(key)}]" for key in tables)
     raise UsageError(f"The decisions file cannot be changed safely. Put these under a header of their own: {headers}")
+
+
+def _parsed(text: str) -> dict[str, Any]:
+    """What tomllib gives. Where each student has one section to themselves, only those that changed are read again."""
+    starts = [0, *(header.start() for header in _HEADER.finditer(text)), len(text)]
+    sections = [text[start:end] for start, end in itertools.pairwise(starts)]
+    with contextlib.suppress(tomllib.TOMLDecodeError):  # What looked like a header may have been inside a text.
+        parts = [_parsed_section(section) for section in sections]
+        students = [item for part in parts[1:] for item in part.get("students", {}).items()]
+        others = [item for part in parts for item in part.items() if item[0] != "students"]
+        if "students" not in parts[0] and all(len(dict(items)) == len(items) for items in (students, others)):
+            return {**dict(others), "students": dict(students)}
+    return tomllib.loads(text)
+
+
+_parsed_section = lru_cache(maxsize=2**13)(tomllib.loads)
 
 
 def _without_empty_tables(decisions: Decisions) -> Decisions:
@@ -89,39 +108,43 @@ def _is_the_header(line: str, key: Key) -> bool:
 
 
 def _edited(text: str, tables: Tables) -> str:
-    document = tomlkit.parse(text)
+    """The text is parsed anew for each step: after one, tomlkit loses track of a table whose keys lie apart."""
+    edited = text
     for key, values in tables.items():
-        table: Any = document
+        old = tomllib.loads(edited)
         for part in key:
-            if part not in table:
-                is_inline = isinstance(table, InlineTable)
-                table[part] = tomlkit.inline_table() if is_inline else tomlkit.table(is_super_table=part != key[-1])
-            table = table[part]
-        _update(table, values)
-    return document.as_string()
+            old = old.get(part, {})
+        for path, value in _steps(key, old, values):
+            edited = _with_one_value(edited, path, value, header_length=len(key))
+    # A comment beside a value that was removed stays, on a line of its own.
+    lost = Counter(_COMMENT.findall(text)) - Counter(_COMMENT.findall(edited))
+    return edited + "".join(f"{comment}\n" for comment in lost.elements())
 
 
-def _update(table: MutableMapping[str, Any], values: Mapping[str, Any]) -> None:
-    """A value that stays is not touched, so it keeps its spelling."""
-    for name, value in values.items():
-        if isinstance(value, dict) and isinstance(table.get(name), MutableMapping):
-            _update(table[name], value)
-        elif name not in table or table[name] != value:
-            table[name] = _as_toml(value)
-    for name in [name for name in table if name not in values]:
-        _remove(table, name)
+def _steps(key: Key, old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[tuple[Key, Any]]:
+    """Each value to set or, with None, to remove. One that stays is not touched, so it keeps its spelling."""
+    for name in {**new, **old}:
+        if isinstance(old.get(name), dict):
+            yield from _steps((*key, name), old[name], new.get(name, {}))
+        if name not in new or (old.get(name) != new[name] and not isinstance(old.get(name), dict)):
+            yield (*key, name), new.get(name)
 
 
-def _remove(table: MutableMapping[str, Any], name: str) -> None:
-    """A comment beside the value stays, on a line of its own."""
-    if isinstance(table[name], MutableMapping) and not isinstance(table[name], InlineTable):
-        _update(table[name], {})
-        return
-    item = table.item(name) if isinstance(table, Table) else None
-    comment = item.trivia.comment if isinstance(item, Item) else ""
-    del table[name]
-    if comment and isinstance(table, Table):
-        table.add(tomlkit.comment(comment.removeprefix("#").strip()))
+def _with_one_value(text: str, path: Key, value: Any, header_length: int) -> str:
+    document = tomlkit.parse(text)
+    table: Any = document
+    for length, part in enumerate(path[:-1], 1):
+        if part not in table and value is None:
+            return text
+        if part not in table:
+            is_inline = isinstance(table, InlineTable) or length > header_length
+            table[part] = tomlkit.inline_table() if is_inline else tomlkit.table(is_super_table=length < header_length)
+        table = table[part]
+    if value is None:
+        table.pop(path[-1], None)
+    else:
+        table[path[-1]] = _as_toml(value)
+    return document.as_string().removesuffix("\n") + "\n"
 
 
 def _as_toml(value: Any) -> Any:

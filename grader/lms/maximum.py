@@ -45,7 +45,7 @@ def maximum_for(roster: Roster, row: int, column: int, out_of: float | None) -> 
         )
     # Moodle has a column for it, and Canvas a row.
     stated = [sheet.cell(row, at) for at, header in enumerate(headers) if header in _MAXIMUM_HEADERS]
-    stated += [sheet.cell(at, column) for at, cells in enumerate(sheet.rows) if _is_points_possible(cells)]
+    stated += [sheet.cell(at, column) for at in roster.rows_of_points_possible]
     usual_mark = sheet.usual_decimal_mark
     maximum = _read(plain(stated[0]), usual_mark, is_moodle="moodle" in roster.students[row].ids) if stated else None
     if out_of and maximum and maximum.points != out_of:
@@ -61,10 +61,6 @@ def maximum_for(roster: Roster, row: int, column: int, out_of: float | None) -> 
             f"{sheet.name}: the maximum grade is {found}, so grades cannot be scaled. Give it with --out-of.",
         )
     return maximum
-
-
-def _is_points_possible(cells: list[str]) -> bool:
-    return any(squeezed(cell) == "pointspossible" for cell in cells[:2])
 
 
 def _read(text: str, usual_mark: str, *, is_moodle: bool) -> Maximum | None:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from grader.errors import UsageError
@@ -65,6 +66,11 @@ class Roster:
     @property
     def headers(self) -> list[str]:
         return self.sheet.rows[self.header_row]
+
+    @cached_property
+    def rows_of_points_possible(self) -> list[int]:
+        """Where Canvas states each assignment's maximum."""
+        return [at for at, cells in enumerate(self.sheet.rows) if "pointspossible" in map(squeezed, cells[:2])]
 
 
 def read_roster(path: Path, name: str = "") -> Roster:

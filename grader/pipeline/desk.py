@@ -118,9 +118,9 @@ class Desk:
         self._store.save_part(self._view.folder.book, [standing.student for standing in standings])
 
     @contextlib.contextmanager
-    def writing(self, patience: float = _PATIENCE_SECONDS) -> Iterator[ClassView]:
+    def writing(self) -> Iterator[ClassView]:
         """Holds the folder against every other writer. Raises BusyError if one of them keeps it."""
-        with self._folder_lock(patience), self._memory:
+        with self._folder_lock(), self._memory:
             view = self.view()
             try:
                 yield view
@@ -133,12 +133,12 @@ class Desk:
             self._revision = self._store.revision
 
     @contextlib.contextmanager
-    def _folder_lock(self, patience: float) -> Iterator[None]:
+    def _folder_lock(self) -> Iterator[None]:
         busy = BusyError(f"Another command is writing to {self.path}.")
         if not self._writer.acquire(timeout=_PATIENCE_SECONDS):
             raise busy
         try:
-            with lock_of(self.path).acquire(timeout=patience):
+            with lock_of(self.path).acquire(timeout=_PATIENCE_SECONDS):
                 yield
         except Timeout:
             raise busy from None

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import subprocess
 import sys
 import zipfile
 from html import unescape
@@ -42,6 +43,8 @@ def kit(tmp_path_factory):
 def test_the_kit_holds_the_criteria_but_no_solution(kit):
     with zipfile.ZipFile(next(kit.glob("*.whl"))) as wheel:
         assert not [name for name in wheel.namelist() if name.endswith(".ipynb") or "/reference/" in name]
+        assert not [name for name in wheel.namelist() if "/review/" in name]
+        assert b"flask" not in wheel.read(next(name for name in wheel.namelist() if name.endswith("METADATA")))
         references = json.loads(wheel.read("grader/rubrics/chapter11-metrics/references.json"))
     assert {reference["outline"] for reference in references} == {None}
     assert "混同行列・正解率" in (kit / "starter/README.md").read_text("utf-8")
@@ -55,6 +58,8 @@ def test_the_self_check_in_a_real_kernel_on_colabs_versions(kit, tmp_path):
     before = set(succeed(programs / "pip", "freeze").splitlines())
     succeed(programs / "pip", "install", "--no-compile", next(kit.glob("*.whl")))
     assert before <= set(succeed(programs / "pip", "freeze").splitlines())
+
+    assert "student's kit" in subprocess.run([programs / "grader", "review"], capture_output=True, text=True).stderr
 
     write(tmp_path / "saved.ipynb", CORRECT)
     relies_on_leftovers = document([*START, "t = DecisionTreeClassifier().fit(X, y)", "import grader; grader.check()"])

@@ -5,15 +5,17 @@ from fluent.syntax import ast, parse
 
 from grader.codes import CODES, DEDUCTIBLE
 from grader.resources import PACKAGE
-from grader.words import LOCALES
+from grader.scoring.decisions import Decision
 
 
 def messages(lang):
     """The variables of each message and attribute."""
     found = {}
-    for path in (LOCALES / lang).glob("*.ftl"):
+    for path in PACKAGE.rglob(f"locales/{lang}/*.ftl"):
         text = path.read_text("utf-8")
         entries = parse(text).body
+        names = [entry.id.name for entry in entries if isinstance(entry, ast.Message)]
+        assert not {name.partition(".")[0] for name in found} & set(names), "one message would hide another"
         assert not [entry for entry in entries if isinstance(entry, ast.Junk)]
         for message in (entry for entry in entries if isinstance(entry, ast.Message)):
             parts = {message.id.name: message.value} | {
@@ -37,7 +39,10 @@ def test_every_finding_code_has_a_message_and_a_label():
     wanted = {
         *CODES,
         *(f"{code}.label" for code in CODES),
-        *(f"notice-{code}" for code in notices),
+        *(f"notice-{code}{part}" for code in notices for part in ("", ".label")),
+        *(f"sheet-problem.{problem}" for problem in re.findall(r'SheetError\(\s*"([\w-]+)"', source)),
+        *(f"choice.{kind}" for kind in re.findall(r'Choice\("([\w-]+)"', source)),
+        *(f"entry.{key}" for key in Decision.model_fields),
         *(f"unreadable--{reason}" for reason in reasons),
     }
     assert wanted - messages("ja").keys() == set()

@@ -105,3 +105,20 @@ def test_an_empty_table_keeps_what_it_inherits(tmp_path):
     (tmp_path / "same.toml").write_text('format = 1\nextends = "chapter11-metrics"\n[requires]\n[criteria.tree.deduct]')
     same, base = load_rubric(tmp_path / "same.toml").file, load_rubric("chapter11-metrics").file
     assert (same.requires, same.criteria) == (base.requires, base.criteria)
+
+
+@pytest.mark.parametrize(
+    ("keys", "complaint"),
+    [
+        ('show = "text"', "need manual = true"),
+        ('manual = true, show = "pictures"', "'text', 'figures' or 'link'"),
+        ('manual = true, levels = [{ title = "A", points = 11 }]', "worth 11 points"),
+        ('manual = true, levels = [{ title = "A", points = 5 }, { title = "B", points = "50%" }]', "the same points"),
+        ("manual = true, levels = [{ points = 5 }]", "title"),
+    ],
+)
+def test_marking_that_cannot_work_is_refused(tmp_path, keys, complaint):
+    criterion = f'criteria.talk = {{ title = "Talk", points = 10, {keys} }}'
+    (tmp_path / "rubric.toml").write_text(f'format = 1\nextends = "chapter11"\n{criterion}')
+    with pytest.raises(UsageError, match=complaint):
+        load_rubric(tmp_path)

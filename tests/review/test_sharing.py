@@ -1,0 +1,188 @@
+"""Other people, other commands and an editor, on the same folder."""
+
+import json
+import shutil
+import threading
+from pathlib import Path
+
+import pytest
+
+from grader.pipeline.output_folder import claim
+from tests.notebooks import CORRECT, ROOT, as_bytes
+from tests.review.conftest import Visitor, decisions, moodle_download
+
+pytestmark = pytest.mark.xdist_group("review")
+
+
+@pytest.fixture(params=["one server", "two servers"])
+def other(request, visitor, new_visitor):
+    colleague = Visitor(visitor.office) if request.param == "one server" else new_visitor()
+    colleague.client.set_cookie("grader-marker", "colleague")
+    return colleague
+
+
+def test_two_criteria_of_one_student_are_marked_at_once(visitor, other):
+    pages = visitor.marking("S1002"), other.marking("S1002", "link"), visitor.doubt("S1002"), other.student("S1002")
+    first = pages[0].submit(points="10")
+    sent = [pages[1].submit(points="2"), pages[2].submit(choice="give"), pages[3].submit(note="N")]
+    assert [page.status for page in sent] == [200] * 3
+    assert visitor.grade("S1002") == (112, 0)
+    first.undo()
+    assert decisions() == {"S1002": {"points": {"link": 2}, "reviewed": True, "note": "N"}}
+    assert other.grade("S1002") == (102, 10)
+
+
+def test_a_second_mark_is_shown_the_first_before_it_replaces_it(visitor, other):
+    mine = visitor.marking("S1001")
+    theirs = other.marking("S1001").submit(points="5")
+    refused = mine.submit(points="10", comment="Mine.")
+    assert (refused.status, visitor.grade("S1001")[0]) == (409, 105)
+    assert ("colleague" in refused.text("[role=alert]"), "Explanation: 5" in refused.text("[role=alert]")) == (
+        True,
+        True,
+    )
+    refused.submit(points="10")
+    assert decisions()["S1001"] == {"points": {"explanation": 10}, "comments": {"explanation": "Mine."}}
+    assert (theirs.undo().status, visitor.grade("S1001")[0]) == (409, 110)
+
+
+@pytest.mark.parametrize(("first", "second"), [("give", "withhold"), ("withhold", "give")])
+def test_two_rulings_on_one_doubt_clash(visitor, other, first, second):
+    single, whole = visitor.doubt("S1002"), visitor.student("S1002")
+    group = single.follow("[data-key=m]")
+    other.doubt("S1002").submit(choice=first)
+    before = decisions()
+    refusals = [single.submit(choice=second), group.submit(choice=second), whole.submit({"points.runs": "1"})]
+    assert ([page.status for page in refusals], decisions()) == ([409] * 3, before)
+
+
+def test_many_at_once_lose_nothing(visitor, other):
+    students = ["S1001", "S1002", "S1003", "S1004", "S1005", "S1007"]
+
+    def mark_all(who, criterion):
+        for student in students:
+            who.marking(student, criterion).submit(points="5")
+            who.office.follow_up.soon()
+
+    threads = [threading.Thread(target=mark_all, args=job) for job in [(visitor, "link"), (other, "explanation")]]
+    visitor.office.follow_up.start()
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    visitor.office.follow_up.soon()
+    visitor.office.follow_up.stop()
+    assert decisions() == {student: {"points": {"link": 5, "explanation": 5}} for student in students}
+    written = json.loads(Path("grading/results.json").read_text("utf-8"))["students"]
+    assert [student["score"] for student in written] == [
+        one.result.score for one in other.office.desk.view().standings.values()
+    ]
+
+
+def test_a_page_from_before_a_new_attempt_decides_nothing_about_it(visitor, cli):
+    doubt, mark = visitor.doubt("S1004"), visitor.marking("S1004")
+    cli("grade", moodle_download("again", {"架空 結衣_4": {"file/chapter11.ipynb": as_bytes(CORRECT)}}))
+    for refused in (doubt.submit(choice="withhold"), mark.submit(points="0")):
+        assert (refused.status, "a new attempt arrived" in refused.text("[role=alert]")) == (409, True)
+    assert decisions() == {}
+
+
+def test_while_a_command_holds_the_folder_pages_work_and_a_save_can_be_sent_again(visitor, folder, monkeypatch):
+    monkeypatch.setattr("grader.pipeline.desk._PATIENCE_SECONDS", 0.05)
+    with claim(folder):
+        refused = visitor.marking("S1001").submit(points="5", comment="Kept.")
+        assert (refused.status, decisions()) == (503, {})
+    refused.submit(form="form")
+    assert decisions()["S1001"] == {"points": {"explanation": 5}, "comments": {"explanation": "Kept."}}
+
+
+def test_an_edit_by_hand_shows_at_once_and_is_never_overwritten(visitor):
+    stale = visitor.marking("S1001")
+    Path("grading/decisions.toml").write_text("# Mine.\n[students.s1001]\npoints.explanation = 3  # Why.\n")
+    assert stale.submit(points="10").status == 409
+    assert "S1001" in visitor.get("/").text(".banner")
+    visitor.marking("S1001", "link").submit(points="5")
+    assert Path("grading/decisions.toml").read_text() == (
+        "# Mine.\n[students.s1001]\npoints.explanation = 3  # Why.\npoints.link = 5\n"
+    )
+    assert visitor.get("/").submit(form=".banner").texts(".banner") == []
+
+
+def test_an_editor_that_saves_an_old_copy_is_pointed_out_and_can_be_undone(visitor):
+    old = Path("grading/decisions.toml").read_bytes()
+    visitor.doubt("S1002").submit(choice="give")
+    Path("grading/decisions.toml").write_bytes(old)
+    page = visitor.student("S1002").submit(form=".banner")
+    page.submit(form=".entry form", entries=page.html.select_one(".entry button")["value"])
+    assert visitor.grade("S1002") == (100, 15)
+
+
+def test_an_invalid_file_is_named_and_left_alone(visitor):
+    page = visitor.marking("S1001")
+    Path("grading/decisions.toml").write_text("[students.S1002\n")
+    refused = page.submit(points="5")
+    assert (refused.status, "not valid TOML" in refused.text()) == (409, True)
+    assert Path("grading/decisions.toml").read_text() == "[students.S1002\n"
+    Path("grading/decisions.toml").unlink()
+    refused.submit(form="form")
+    assert decisions() == {"S1001": {"points": {"explanation": 5}}}
+
+
+def test_a_decisions_file_elsewhere_keeps_its_link_and_permissions(visitor, cli):
+    Path("real.toml").write_text("format = 1\n")
+    Path("real.toml").chmod(0o600)
+    Path("linked.toml").symlink_to("real.toml")
+    cli("grade", "--decisions", "linked.toml")
+    visitor.marking("S1001").submit(points="5")
+    assert ("explanation = 5" in Path("real.toml").read_text(), Path("real.toml").stat().st_mode & 0o777) == (
+        True,
+        0o600,
+    )
+
+
+def test_a_forgotten_student_does_not_come_back(visitor, cli):
+    page = visitor.marking("S1001")
+    visitor.marking("S1001", "link").submit(points="5")
+    cli("forget", "S1001")
+    assert page.submit(points="5").status == 404
+    visitor.marking("S1002").submit(points="5")
+    visitor.office.follow_up.now()
+    assert [path for path in Path("grading").rglob("*") if path.is_file() and b"S1001" in path.read_bytes()] == []
+
+
+def test_a_replaced_gradebook_takes_no_decision(visitor, graded_class):
+    page = visitor.marking("S1001")
+    Path("grading").rename("old")
+    shutil.copytree(graded_class / "grading", "grading")
+    assert (page.submit(points="5").status, decisions()) == (409, {})
+
+
+def test_the_files_that_follow_are_those_that_grade_would_write(visitor, cli):
+    visitor.doubt("S1004").submit(choice="give", comment="Seen.")
+    visitor.marking("S1001").submit(points="5")
+    visitor.office.follow_up.now()
+    files = [
+        *Path("grading/reports").iterdir(),
+        *map(Path("grading").joinpath, ["results.json", "index.html", "grades.csv"]),
+    ]
+    followed = [path.read_bytes() for path in files]
+    shutil.rmtree("grading/reports")
+    assert "changed" not in cli("grade").out
+    assert ([path.read_bytes() for path in files], cli.jobs) == (followed, [])
+
+
+def test_a_file_that_cannot_be_written_is_pointed_out_and_costs_no_decision(visitor):
+    Path("grading/grades.xlsx").unlink()
+    Path("grading/grades.xlsx").mkdir()
+    visitor.marking("S1001").submit(points="5")
+    visitor.office.follow_up.start()
+    visitor.office.follow_up.stop()
+    assert ("could not be written" in visitor.get("/").text(".banner"), visitor.grade("S1001")[0]) == (True, 105)
+
+
+def test_a_gradebook_of_the_last_release_can_be_reviewed(new_visitor):
+    visitor = new_visitor(path=Path(shutil.copytree(ROOT / "tests/formats/gradebook-1", "old")))
+    for student, standing in visitor.office.desk.view().standings.items():
+        assert [visitor.student(student).status, visitor.doubt(student).follow("iframe").status] == [200, 200]
+        visitor.student(student).submit(note="New.").undo()
+        assert visitor.standing(student).result == standing.result
