@@ -73,7 +73,7 @@ def mark(client: Client, shortcut: str, most: int, **typed: str) -> None:
             return
 
 
-def work_through(client: Client, root: Path, size: int) -> None:
+def work_through(client: Client, root: Path, folder: Path, size: int) -> None:
     """The first criterion is marked for everyone, so all else is timed with a full decisions file."""
     mark(client, "a", size, points="5", comment=COMMENT)
     for _ in range(REPEATS):
@@ -99,6 +99,9 @@ def work_through(client: Client, root: Path, size: int) -> None:
         preview = client.request("upload a sheet", "POST", "export/sheets", files={"sheet": file}).headers["Location"]
     for _ in range(REPEATS):
         client.page("export preview", preview)
+    for _ in range(3):
+        subprocess.run([GRADER, "export", "reports", "--results", folder], check=True, stdout=subprocess.DEVNULL)
+        client.page("after another command", "")
 
 
 @click.command(help=__doc__)
@@ -113,7 +116,7 @@ def main(size: int, keep: Path | None) -> None:
         with subprocess.Popen([GRADER, "review", folder, "--no-browser"], stdout=subprocess.PIPE, text=True) as server:
             try:
                 client = Client(server.stdout.readline().strip())
-                work_through(client, root, size)
+                work_through(client, root, folder, size)
             finally:
                 server.terminate()
     click.echo(f"{'milliseconds':<32}{'requests':>9}{'median':>9}{'slowest':>9}")

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from bs4 import UnicodeDammit
 
@@ -31,6 +32,7 @@ def plain(text: str) -> str:
     ).strip()
 
 
+@lru_cache(maxsize=2**14)
 def squeezed(text: str) -> str:
     """Lower-case letters and digits only, for comparing names and headers."""
     return "".join(filter(str.isalnum, plain(text).casefold()))

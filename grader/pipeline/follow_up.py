@@ -4,6 +4,7 @@ import itertools
 import logging
 import threading
 import time
+from collections.abc import Callable
 
 from grader.errors import BusyError, GraderError, UsageError
 from grader.gradebook.standing import Standing
@@ -21,8 +22,8 @@ _RETRY_SECONDS = 2
 class FollowUp:
     """All is drawn while the folder is free, and it is held only for the writing."""
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, desk: Desk, after_each_round: Callable[[], None] = lambda: None) -> None:
+        self._desk, self._after_each_round = desk, after_each_round
         self._one_at_a_time = threading.Lock()
         self._is_wanted, self._is_stopping = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._follow, daemon=True)
@@ -69,7 +70,7 @@ class FollowUp:
             start = time.monotonic()
             is_done = self._try()
             # In a large class, resting keeps most of the processor for the people who are marking.
-            self._is_stopping.wait(2 * (time.monotonic() - start) if is_done else _RETRY_SECONDS)
+            self._is_stopping.wait(3 * (time.monotonic() - start) if is_done else _RETRY_SECONDS)
 
     def _try(self) -> bool:
         try:
@@ -85,6 +86,7 @@ class FollowUp:
             self.soon()
             return False
         self.problem = ""
+        self._after_each_round()
         return True
 
     def _write_down(self, view: ClassView) -> None:

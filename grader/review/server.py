@@ -34,7 +34,7 @@ def review_server(folder: Path, port: int, by: str) -> Iterator[Server]:
     token = secrets.token_urlsafe(24)
     with contextlib.closing(Desk(folder, by)) as desk:
         desk.view()  # A folder that cannot be reviewed is refused before anything listens.
-        office = Office(desk, FollowUp(desk))
+        office = Office(desk, FollowUp(desk, _spare_the_collector))
         try:
             listener = waitress.server.create_server(
                 guarded(create_app(office), token),
@@ -48,15 +48,15 @@ def review_server(folder: Path, port: int, by: str) -> Iterator[Server]:
         assert isinstance(listener, waitress.server.BaseWSGIServer)
         with contextlib.closing(listener):
             office.follow_up.start()
-            _favour_requests()
+            sys.setswitchinterval(0.0005)  # A request need not wait long for the thread that writes reports.
+            logging.getLogger("waitress.queue").setLevel(logging.ERROR)
             try:
                 yield Server(f"http://{_LOOPBACK}:{listener.getsockname()[1]}/{token}/", listener.run)
             finally:
                 office.follow_up.stop()
 
 
-def _favour_requests() -> None:
-    """A request waits neither for the thread that writes reports, nor for the collector to walk a whole class."""
-    sys.setswitchinterval(0.0005)
+def _spare_the_collector() -> None:
+    """Walking the results of 1,000 students would stop every request for a fifth of a second."""
+    gc.collect()
     gc.freeze()
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)

@@ -40,8 +40,8 @@ def test_the_public_contract(grade_class, folder):
 
 def test_the_example_class(grade_class):
     students = grade_class(ROOT / "examples/class", "--roster", ROOT / "examples/roster.csv")
-    assert list(scores(students).values()) == [100, 95, 100, 55, 97, 10, 90, 95, 95, None, None]
-    assert grade_class.results["copy_hints"] == []
+    assert list(scores(students).values()) == [100, 95, 100, 55, 97, 10, 90, 95, 95, None, None, 10]
+    assert [hint["students"] for hint in grade_class.results["copy_hints"]] == [["demo01", "demo12"]]
 
 
 def test_a_second_run_executes_only_what_changed(grade_class, cli, folder):
