@@ -28,7 +28,7 @@ class Choice:
 
 
 def choices(result: Result, record: Record, decision: Decision) -> list[Choice]:
-    """The one that most favours the student comes first. A decision about another notebook is dealt with first."""
+    """A decision about another notebook is dealt with first."""
     if not result.is_in_the_queue:
         return []
     notices = {notice.code for notice in result.notices_to_look_at}
@@ -86,17 +86,18 @@ def _about_findings(result: Result, record: Record, decision: Decision, notices:
     if "early-extension" in notices:
         review["extension"] = None
     unchecked = {finding.id for finding in record.findings if finding.price.doubt == "unchecked"}
-    costly = [finding for finding in result.findings if finding.pending or (finding.points and finding.needs_review)]
-    set_aside = review | {"overrule": [*overruled, *(found.id for found in costly if found.id not in unchecked)]}
-    if not costly:
-        yield Choice("accept", review)
-    elif not result.has_doubts:
-        yield from (Choice("set-aside", set_aside), Choice("accept", review))
-    else:
+    suspected = [finding.id for finding in result.findings if finding.pending and finding.id not in unchecked]
+    deducted = [finding.id for finding in result.findings_to_look_at if finding.points]
+    if result.has_doubts:
+        yield Choice("give", review | {"overrule": [*overruled, *suspected]})
         # A review would give unchecked points, so withholding those takes points of the instructor's own.
-        in_doubt = [part for part in result.criteria if part.is_in_doubt]
-        as_earned = {f"points.{part.id}": part.points for part in in_doubt}
-        needs_points = any(finding.id in unchecked for finding in costly)
-        yield from (Choice("give", set_aside), Choice("withhold", review | as_earned if needs_points else review))
+        as_earned = {f"points.{part.id}": part.points for part in result.criteria if part.is_in_doubt}
+        needs_points = any(finding.pending and finding.id in unchecked for finding in result.findings)
+        yield Choice("withhold", review | as_earned if needs_points else review)
+    else:
+        yield Choice("accept", review)
+    if deducted:
+        kind = "give-and-set-aside" if result.has_doubts else "set-aside"
+        yield Choice(kind, review | {"overrule": [*overruled, *suspected, *deducted]})
     if "days-unknown" in notices:
         yield Choice("waive", review | {"waive_late_penalty": True})

@@ -8,7 +8,7 @@ import pytest
 
 from grader.pipeline import desk
 from tests.files import make_tree
-from tests.notebooks import CORRECT, DRAW, FIT, FITTED, PREPARE, START, Saved, as_bytes, failing, markdown
+from tests.notebooks import CORRECT, DRAW, FIT, FITTED, PREPARE, ROOT, START, Saved, as_bytes, failing, markdown
 from tests.review.conftest import RUBRIC, SHARED, SUSPECTED, WORK, decisions, moodle_download
 
 pytestmark = pytest.mark.xdist_group("review")
@@ -293,3 +293,9 @@ def test_a_groups_decision_is_split_when_one_member_gets_their_own(new_visitor, 
     visitor.student("1").submit({"points.runs": "6"})
     assert "decisions file" not in cli("grade", "--out", "out", "--lang", "en").out
     assert (visitor.grade("1"), visitor.grade("2")) == ((96, 0), (98, 0))
+
+
+def test_giving_the_pending_points_leaves_a_deduction_standing(new_visitor, cli):
+    cli("grade", ROOT / "examples/class/demo12.ipynb", "--out", "out", "--lang", "en")
+    page = new_visitor(path=Path("out")).doubt("demo12")
+    assert page.texts(".choices b") == ["95 / 100", "5 / 100", "100 / 100"]

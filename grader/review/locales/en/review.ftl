@@ -51,6 +51,7 @@ choice =
     .withhold = Do not give them
     .accept = Fine as it is
     .set-aside = Set the deduction aside
+    .give-and-set-aside = Give them, and set the deduction aside
     .waive = Waive the late penalty
     .leave = Leave without a score
     .zero = Give 0 where no points are given

@@ -51,6 +51,7 @@ choice =
     .withhold = 保留の点を与えない
     .accept = このままでよい
     .set-aside = 減点を取り消す
+    .give-and-set-aside = 保留の点を与え、減点も取り消す
     .waive = 遅れの減点を免除する
     .leave = 点数なしのままにする
     .zero = 未入力の項目を 0 点にする
