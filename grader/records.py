@@ -41,6 +41,10 @@ class Terms(Stored):
     def manual_criteria(self) -> dict[str, CriterionTerms]:
         return {criterion.id: criterion for criterion in self.criteria if criterion.is_manual}
 
+    @property
+    def link_criteria(self) -> list[str]:
+        return [criterion.id for criterion in self.criteria if "link" in criterion.show]
+
 
 class Price(Stored):
     """What a finding would cost if it were the only one."""

@@ -14,13 +14,25 @@ Text = dict[str, str]
 
 LOG_COMMAND = re.compile(r"##(?=\w*\[)")
 """GitHub and Azure obey "##[error]" and "##vso[…]" anywhere in a line."""
+PASTED_PICTURE = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=]+")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_GARBLED = {
+    # Read as Japanese, an accented letter and the letter after it become one kanji: Ren馥 for Renée.
+    # In EUC-JP's kana, every second byte becomes a half-width comma or dot.
+    "cp932": r"[a-z][^\x00-\x7f\u3000（【]|[^\x00-\x7f\u3000][a-z]|\b[A-Z][\u7e00-\uf8ff]|[､･].[､･]",
+    "cp1252": r"[^\x00-\x7f]{4}",
+}
 
 
 def decoded(content: bytes) -> tuple[str, str]:
     """The text and its encoding: whatever a byte order mark says, UTF-8, or Windows's Japanese or Western one."""
     reading = UnicodeDammit(content, user_encodings=["utf-8", "cp932", "cp1252"])
     return reading.unicode_markup or "", reading.original_encoding or "utf-8"
+
+
+def may_be_garbled(text: str, encoding: str) -> bool:
+    """The same bytes can be Western or East Asian text."""
+    return encoding in _GARBLED and bool(re.search(_GARBLED[encoding], text))
 
 
 def plain(text: str) -> str:

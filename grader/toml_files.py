@@ -1,6 +1,7 @@
 """Reads the TOML files that instructors edit, with errors that name the key."""
 
 import difflib
+import re
 import tomllib
 from collections.abc import Callable
 from pathlib import Path
@@ -9,9 +10,10 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from grader.errors import UsageError
-from grader.text import decoded
+from grader.text import decoded, may_be_garbled
 
 UNKNOWN_KEY = "unknown key"
+_KANA = re.compile("[ぁ-ヶ]")
 
 
 class TomlTable(BaseModel):
@@ -33,8 +35,11 @@ def read_bytes(path: Path) -> bytes:
 
 
 def parse_toml(content: bytes, path: Path) -> dict[str, Any]:
+    text, encoding = decoded(content)
+    if may_be_garbled(text, encoding) and not _KANA.search(text):
+        raise UsageError(f"{path} could be in more than one encoding. Save it as UTF-8.")
     try:
-        return tomllib.loads(decoded(content)[0])
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise UsageError(
             f"{path} is not valid TOML: {error}.\n"

@@ -86,10 +86,9 @@ def _update(stored: HandIn, incoming: HandIn, accounts: Accounts) -> None:
 def _add_files(attempt: Attempt, files: dict[str, str], run: int) -> None:
     """A file that changed beside the same notebook, such as the text with its share link, is kept as well."""
     for name, digest in files.items():
-        if name not in attempt.files:
-            attempt.files[name] = digest
-        elif digest not in attempt.files.values():
-            attempt.files[f"run-{run}/{name}"] = digest
+        versions = [later for path, later in attempt.later_files.items() if path.partition("/")[2] == name]
+        if digest != [attempt.files.setdefault(name, digest), *versions][-1]:
+            attempt.later_files[f"run-{run}/{name}"] = digest
 
 
 def _give_it_its_notebook(stored: HandIn, incoming: HandIn) -> None:

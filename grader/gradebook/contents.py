@@ -32,6 +32,8 @@ class Attempt(_Entry):
     notebook: str | None = None
     files: dict[str, str] = {}
     """The other files, by their paths from the notebook's folder."""
+    later_files: dict[str, str] = {}
+    """Versions of those that came later beside the same notebook, as `run-N/PATH`. No notebook is offered them."""
     refusal: tuple[str, str] | None = None
     """Why it cannot be read: a reason and a detail."""
     record: int | None = None

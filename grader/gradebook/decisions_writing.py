@@ -133,17 +133,20 @@ def _steps(key: Key, old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator
 def _with_one_value(text: str, path: Key, value: Any, header_length: int) -> str:
     document = tomlkit.parse(text)
     table: Any = document
+    outer: Any = None
     for length, part in enumerate(path[:-1], 1):
         if part not in table and value is None:
             return text
         if part not in table:
             is_inline = isinstance(table, InlineTable) or length > header_length
             table[part] = tomlkit.inline_table() if is_inline else tomlkit.table(is_super_table=length < header_length)
-        table = table[part]
+        outer, table = table, table[part]
     if value is None:
         table.pop(path[-1], None)
     else:
         table[path[-1]] = _as_toml(value)
+    if isinstance(table, InlineTable) and len(path) > header_length + 1:
+        outer[path[-2]] = _as_toml(table.unwrap())  # tomlkit spaces an inline table unevenly after a change.
     return document.as_string().removesuffix("\n") + "\n"
 
 

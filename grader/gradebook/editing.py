@@ -22,7 +22,7 @@ class Seen(Stored):
     def of(cls, standing: Standing) -> "Seen":
         record, versions = standing.record, [timed.attempt.version for timed in standing.attempts]
         findings = [[finding.id, finding.price.model_dump()] for finding in record.findings]
-        work = [versions, standing.result.submission.version, findings, record.terms.model_dump()]
+        work = [versions, standing.result.submission.version, standing.extras, findings, record.terms.model_dump()]
         return cls(work=fingerprint(work), doubts=standing.doubts, stored_decision=standing.decision.as_json())
 
     @property
@@ -36,7 +36,7 @@ class Edit:
     seen: Seen
     changes: Entries
     confirms: bool = False
-    """It makes the whole decision one about the notebook that counts now, even where no ruling changes."""
+    """It was made with the doubts in view, so the whole decision is then about the notebook that counts."""
 
 
 @dataclass(frozen=True)
@@ -59,54 +59,37 @@ class ConflictError(Exception):
 def clash_of(edit: Edit, standing: Standing) -> Clash | None:
     """Two people may mark two criteria of one student at once. Two rulings on one notebook always clash."""
     now, terms = Seen.of(standing), standing.record.terms
-    theirs = edit.seen.decision.changes_to(standing.decision)
-    is_ruling = _is_ruling(edit, standing)
-    mine = edit.seen.decision.changed(edit.changes)
-    clashing = [name for name in theirs if name in edit.changes and mine.entries.get(name) != theirs[name]]
-    if is_ruling and mine.rulings(terms) != standing.decision.rulings(terms):
-        clashing += [name for name in theirs if is_a_ruling(name, terms) and name not in clashing]
-    if clashing:
-        return Clash(edit.student, clashing)
-    has_new_doubts = is_ruling and not set(now.doubts) <= set(edit.seen.doubts)
-    return Clash(edit.student) if now.work != edit.seen.work or has_new_doubts else None
+    theirs, mine = edit.seen.decision.changes_to(standing.decision), edit.seen.decision.changed(edit.changes)
+    if any(name in edit.changes and mine.entries.get(name) != value for name, value in theirs.items()):
+        return Clash(edit.student, list(theirs))
+    i_rule = edit.confirms or any(is_a_ruling(name, terms) for name in edit.changes)
+    they_ruled = any(is_a_ruling(name, terms) for name in theirs)
+    if i_rule and they_ruled and mine.rulings(terms) != standing.decision.rulings(terms):
+        return Clash(edit.student, list(theirs))
+    if now.work != edit.seen.work:
+        return Clash(edit.student)
+    return Clash(edit.student, list(theirs)) if i_rule and not set(now.doubts) <= set(edit.seen.doubts) else None
 
 
-def edited(standing: Standing, edit: Edit) -> Standing:
-    """A mark or a comment never passes an older ruling on to a notebook or a doubt that nobody has looked at."""
-    changes = edit.changes
-    if standing.binding and not _is_ruling(edit, standing):
-        return _still_about(standing.binding, standing, standing.decision.changed(changes))
+def edited(standing: Standing, changes: Entries, *, confirms: bool) -> Standing:
+    """An older ruling never passes to a notebook or a doubt that nobody has looked at.
+
+    So the decision stays about what it was about, unless the edit confirms it, reviews anew or picks an attempt.
+    """
+    binding, terms = standing.binding, standing.record.terms
+    reviews_anew = changes.get("reviewed") and not standing.has_an_outdated_decision
+    if binding and not (confirms or reviews_anew or changes.get("attempt")):
+        if any(f"points.{name}" in changes for name in terms.link_criteria):
+            binding = binding.model_copy(update={"extras": standing.extras})
+        return with_decision(standing, standing.decision.changed(changes), binding)
     picked = standing.numbered(changes.get("attempt"))
-    if picked and standing.binding and picked.attempt.version != standing.binding.version:
-        changes = dict.fromkeys(standing.decision.rulings(standing.record.terms)) | changes
+    if picked and binding and picked.attempt.version != binding.version:
+        changes = dict.fromkeys(standing.decision.rulings(terms)) | changes
     decision = standing.decision.changed({"notebook": None, **changes})
-    return _still_about(standing.binding_of(decision, standing.result, standing.record.doubts), standing, decision)
+    return with_decision(standing, decision, standing.binding_of(decision, standing.result, standing.record.doubts))
 
 
-def undone(standing: Standing, entry: int) -> Standing:
-    """Without what that entry of the history changed. An older ruling stays about the notebook that it was about."""
-    numbers = standing.student.history
-    change = standing.store.change(entry)
-    earlier = standing.store.change(numbers[numbers.index(entry) - 1]) if entry != numbers[0] else None
-    then = Decision.from_json(change.decision)
-    back, since = (
-        then.changes_to(Decision.from_json(earlier.decision if earlier else {})),
-        then.changes_to(standing.decision),
-    )
-    if clashing := [name for name, value in back.items() if since.get(name, value) != value]:
-        raise ConflictError([Clash(standing.result.student, clashing)])
-    binding = change.replaced_binding
-    if binding is None and earlier and earlier.result.decision:  # Not every entry holds the whole binding.
-        binding = Binding.model_validate(earlier.result.decision.model_dump())
-    if binding is None or any(is_a_ruling(name, standing.record.terms) for name in since):
-        binding = standing.binding
-    return _still_about(binding, standing, standing.decision.changed(back))
-
-
-def _is_ruling(edit: Edit, standing: Standing) -> bool:
-    return edit.confirms or any(is_a_ruling(name, standing.record.terms) for name in edit.changes)
-
-
-def _still_about(binding: Binding | None, standing: Standing, decision: Decision) -> Standing:
+def with_decision(standing: Standing, decision: Decision, binding: Binding | None) -> Standing:
+    """`binding` says what the decision is about, whichever decision it was made for."""
     renamed = binding.model_copy(update={"digest": decision.digest}) if binding else None
     return replace(standing, decision=decision, given_binding=renamed)

@@ -16,6 +16,7 @@ from grader.scoring.decide import Circumstances, decide
 from grader.scoring.decisions import Binding, Decision
 from grader.scoring.lateness import Timing
 from grader.scoring.recording import record_without_score
+from grader.storage import digest_of
 from grader.views import Details
 from grader.words import Words
 
@@ -54,6 +55,24 @@ class Standing:
         return sorted(set(codes))
 
     @property
+    def has_an_outdated_decision(self) -> bool:
+        """Whether it was made about another notebook than the one that counts."""
+        return "notice-changed" in self.doubts or "notice-decision-about-another" in self.doubts
+
+    @property
+    def decided_attempt(self) -> TimedAttempt | None:
+        """The one that the decision is about."""
+        return next(
+            (one for one in self.attempts if self.binding and one.attempt.version == self.binding.version), None
+        )
+
+    @cached_property
+    def extras(self) -> str:
+        """A digest of all in which a link may have come, other than a notebook."""
+        files = [[timed.attempt.files, timed.attempt.later_files] for timed in self.attempts]
+        return digest_of([files, self.student.identity.links])[:12]
+
+    @property
     def details(self) -> Details:
         return self.details_of(self.counted_attempt)
 
@@ -68,7 +87,7 @@ class Standing:
     @cached_property
     def record(self) -> Record:
         """That of the attempt that counts."""
-        return self._record_of(self.counted_attempt)
+        return self.record_of(self.counted_attempt)
 
     @cached_property
     def binding(self) -> Binding | None:
@@ -93,7 +112,7 @@ class Standing:
             version = None if decision.notebook == "-" else decision.notebook
         if seen is not shown or version != seen.submission.version:
             named = next((timed for timed in self.attempts if timed.attempt.version == version), None)
-            doubts = self._record_of(named).doubts
+            doubts = self.record_of(named).doubts
         return Binding(
             digest=decision.digest,
             version=version,
@@ -101,6 +120,7 @@ class Standing:
             losses=[finding.code for finding in seen.findings if finding.points],
             notices=[notice.code for notice in seen.notices],
             known_versions=[attempt.version for attempt in seen.attempts],
+            extras=self.extras,
         )
 
     def _decided(self, decision: Decision, binding: Binding | None) -> Result:
@@ -116,7 +136,16 @@ class Standing:
             notice.needs_review &= not decision.excused and notice.code not in seen
             result.notices.append(notice)
             result.needs_review |= notice.needs_review
+        if binding and self._may_have_mended_a_link(result, binding):
+            result.notices.append(self.words.notice("link-changed"))
+            result.needs_review = True
         return result
+
+    def _may_have_mended_a_link(self, result: Result, binding: Binding) -> bool:
+        links = self.assignment.terms.link_criteria
+        if result.excused or not any(part.id in links and part.has_lost_points for part in result.criteria):
+            return False
+        return binding.version == result.submission.version and binding.extras not in ("", self.extras)
 
     def _of_attempt(self, timed: TimedAttempt | None, decision: Decision, binding: Binding | None) -> Result:
         identity = self.student.identity
@@ -136,7 +165,7 @@ class Standing:
             everyones_points=self.everyones_points,
             notices=list(self._notices_about(timed, decision)) if timed else [],
         )
-        record, deadline = self._record_of(timed), self.assignment.deadline
+        record, deadline = self.record_of(timed), self.assignment.deadline
         if deadline:  # An imported record may be out of fewer points than the rubric has now.
             deadline = deadline.at_most_in_proportion(record.terms.max_score, self.assignment.terms.max_score)
         return decide(record, decision, deadline, circumstances)
@@ -144,7 +173,7 @@ class Standing:
     def numbered(self, number: int | None) -> TimedAttempt | None:
         return next((timed for timed in self.attempts if timed.number == number), None)
 
-    def _record_of(self, timed: TimedAttempt | None) -> Record:
+    def record_of(self, timed: TimedAttempt | None) -> Record:
         if timed is None or timed.attempt.record is None:
             return record_without_score(self.assignment.terms, "missing", Observation("not-submitted"))
         return self.store.record(timed.attempt.record)
@@ -158,7 +187,7 @@ class Standing:
         yield from self._notices.about_files(timed)
         if self.assignment.deadline and not decision.waive_late_penalty:
             yield from self._notices.about_time(timed, self.assignment.deadline, decision)
-        if _points_in(self._record_of(timed).terms) != _points_in(self.assignment.terms):
+        if _points_in(self.record_of(timed).terms) != _points_in(self.assignment.terms):
             yield self.words.notice("not-regraded")
 
 

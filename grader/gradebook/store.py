@@ -134,7 +134,7 @@ class Store:
         files = {copy.file for copy in book.data_copies.values()}
         files.update(file for rubric in book.rubrics.values() for file in rubric.values())
         for attempt in book.attempts:
-            files.update(filter(None, [attempt.notebook, *attempt.files.values()]))
+            files.update(filter(None, [attempt.notebook, *attempt.files.values(), *attempt.later_files.values()]))
         with self._transaction():
             self._keep_only("files", files)
             self._keep_only("records", [attempt.record for attempt in book.attempts])

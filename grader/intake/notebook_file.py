@@ -14,6 +14,7 @@ LARGEST_MB = 50
 MOST_CELLS = 1000
 MOST_CODE_CHARACTERS = 2_000_000
 _SHORTEST_RANDOM_ID = 8
+_MOST_OUTPUTS_SHOWN = 1000
 _NOTEBOOK_KEYS = re.compile(rb'"(?:nbformat|cells|worksheets)"\s*:')
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -45,7 +46,7 @@ def parse_notebook(content: bytes) -> Notebook:
 def saved_outputs(content: bytes) -> Iterator[tuple[int, str, dict[str, str]]]:
     """Each saved output's cell, its kind, and its content by media type. Grading needs only `Cell.saved`."""
     for number, raw in enumerate(_document(content)[1], 1):
-        for output in _items(raw.get("outputs")):
+        for output in _items(raw.get("outputs"))[:_MOST_OUTPUTS_SHOWN]:
             kind, data = _field(output, "output_type"), _field(output, "data")
             if kind in ("error", "pyerr"):
                 error = f"{_text(output.get('ename'))}: {_text(output.get('evalue'))}"

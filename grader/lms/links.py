@@ -7,7 +7,8 @@ from urllib.parse import urlsplit
 
 _SHARE_HOSTS = ("colab.research.google.com", "drive.google.com", "docs.google.com")
 _LINK = re.compile(
-    rf"(?:https?://|(?<![\w./@-])(?=(?:{'|'.join(map(re.escape, _SHARE_HOSTS))})/))[\w\-.~:/?#@!$&*+,;=%]{{4,2000}}",
+    rf"(?:https?://|(?<![\w./@-])(?=(?:{'|'.join(map(re.escape, _SHARE_HOSTS))})/))"
+    r"(?:[\w\-.~:/?#@!$&*+,;=%]|\(\w{1,50}\)){4,2000}",
     re.ASCII | re.IGNORECASE,
 )
 _MOST_LINKS = 20

@@ -12,7 +12,7 @@ from grader.lms import feedback
 from grader.lms.identity import Identity
 from grader.lms.links import links_in
 from grader.sheets import Sheet, read_sheets
-from grader.text import plain, squeezed
+from grader.text import may_be_garbled, plain, squeezed
 
 # Each kind of column, with its headers from the most to the least telling.
 _HEADERS = {
@@ -35,11 +35,6 @@ _HEADERS = {
 }
 _NOT_ENOUGH_ALONE = {"family", "given", "role", "time", "status", "due", "group", "section"}
 _EXTENSION = re.compile(r"(?:extension granted|延長)[^:]*:\s*(.+?)(?= - |$)", re.I)
-_GARBLED = {
-    # Read as Japanese, an accented letter and the letter after it become one kanji: Ren馥 for Renée.
-    "cp932": r"[a-z][^\x00-\x7f\u3000（【]|[^\x00-\x7f\u3000][a-z]|\b[A-Z][\u7e00-\uf8ff]",
-    "cp1252": r"[^\x00-\x7f]{4}",
-}
 _PARTICIPANT = re.compile(r"(?:Participant|参加者)\s*(\d+)")
 _STAFF = re.compile(r"教員|担当|管理|補助|teacher|instructor|assistant|^ta$", re.I)
 _NOT_A_STUDENT = {
@@ -101,9 +96,9 @@ def roster_among(sheets: Sequence[Sheet], name: str) -> Roster:
 
 def _refuse_garbled_names(roster: Roster) -> None:
     """Under English headers, the same bytes can be Western or East Asian text."""
-    if (garbled := _GARBLED.get(roster.sheet.encoding)) and "".join(roster.headers).isascii():
+    if "".join(roster.headers).isascii():
         for row, student in roster.students.items():
-            if re.search(garbled, student.name):
+            if may_be_garbled(student.name, roster.sheet.encoding):
                 raise UsageError(
                     f"{roster.sheet.name}: the name in row {row + 1} could be in the Windows-1252 encoding or in "
                     "another, such as Shift_JIS. Save the file as CSV UTF-8 or as .xlsx."

@@ -15,9 +15,10 @@ from grader.gradebook import history
 from grader.gradebook.contents import Assignment
 from grader.gradebook.decisions_file import changed_tables, parse_decisions, require_fitting, start_decisions
 from grader.gradebook.decisions_writing import with_decisions, with_saved_comments
-from grader.gradebook.editing import Clash, ConflictError, Edit, clash_of, edited, undone
+from grader.gradebook.editing import Clash, ConflictError, Edit, clash_of, edited
 from grader.gradebook.standing import Standing
 from grader.gradebook.store import Store
+from grader.gradebook.undoing import undone
 from grader.pipeline.output_folder import OutputFolder, lock_of
 from grader.pipeline.publishing import decide_class
 from grader.scoring.decisions import Decisions
@@ -48,6 +49,13 @@ class ClassView:
     @cached_property
     def queue(self) -> list[Standing]:
         return [standing for standing in self.standings.values() if standing.doubts]
+
+    def teammates_of(self, standing: Standing) -> list[Standing]:
+        """The others whose grade rests on the very same hand-in."""
+        if (timed := standing.counted_attempt) is None or not standing.student.identity.group:
+            return []
+        others = [other for other in self.standings.values() if other.student is not standing.student]
+        return [one for one in others if one.counted_attempt and one.counted_attempt.attempt is timed.attempt]
 
 
 class Desk:
@@ -86,14 +94,16 @@ class Desk:
             ]
             if any(clashes):
                 raise ConflictError(list(filter(None, clashes)))
-            return self._commit(view, [edited(view.standings[edit.student], edit) for edit in edits], by)
+            after = [edited(view.standings[edit.student], edit.changes, confirms=edit.confirms) for edit in edits]
+            return self._commit(view, after, by)
 
-    def undo(self, entries: range, by: str) -> list[int]:
-        """Takes back what these entries of the history changed in decisions."""
+    def undo(self, entries: range, by: str, only: str | None = None) -> list[int]:
+        """Takes back what these entries of the history changed in decisions. Teammates can share one, hence `only`."""
         with self.writing() as view:
             restored = [
                 undone(standing, number)
-                for standing in view.standings.values()
+                for student, standing in view.standings.items()
+                if only in (None, student)
                 for number in [number for number in standing.student.history if number in entries][-1:]
             ]
             return self._commit(view, restored, by)

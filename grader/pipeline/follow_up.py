@@ -40,12 +40,10 @@ class FollowUp:
 
     def stop(self) -> None:
         """Finishes what is outstanding."""
-        was_wanted = self._is_wanted.is_set()
         self._is_stopping.set()
         self._is_wanted.set()
         self._thread.join()
-        if was_wanted:
-            self._try()
+        self._try()
 
     def now(self) -> ClassView:
         """Returns the view that the files now show."""

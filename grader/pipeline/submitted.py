@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Literal
 
-from bs4 import BeautifulSoup
+from bs4 import BeautifulSoup, ParserRejectedMarkup
 
 from grader.analysis.notebook.shown_cells import shown_cells
 from grader.gradebook.contents import Attempt
@@ -14,13 +14,13 @@ from grader.gradebook.standing import Standing
 from grader.gradebook.store import Store
 from grader.intake.notebook_file import parse_notebook, saved_outputs
 from grader.lms.links import host_of, is_a_share_link, links_in
-from grader.text import decoded
+from grader.text import PASTED_PICTURE, decoded
 from grader.views import ShownCell
 
 _PAGES = (".html", ".htm", ".webloc")
 _TEXTS = (*_PAGES, ".txt", ".md", ".url", ".gdoc")
 _LONGEST_TEXT = 20_000
-_PICTURE = re.compile(r"!\[[^\]\n]{0,200}\]\([^)\n]*\)|<img\b[^<>]*>")
+_PICTURE = re.compile(r"!\[[^\]\n]{0,100}\]\([^()\n]{0,500}\)|<img\b[^<>]*>")
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Link:
 def files_of(attempt: Attempt) -> dict[str, str]:
     """Each stored file's digest, by its path. The notebook comes first."""
     own = {PurePosixPath(attempt.file).name: attempt.notebook} if attempt.notebook else {}
-    return own | attempt.files | own
+    return own | {name: digest for name, digest in (attempt.files | attempt.later_files).items() if name not in own}
 
 
 def saved_cells(attempt: Attempt, store: Store) -> list[ShownCell]:
@@ -82,16 +82,24 @@ def _all_links(standing: Standing) -> Iterator[Link]:
         yield from (Link(url, "text", name) for url in links_in(text))
     yield from (Link(url, "sheet") for url in standing.student.identity.links)
     for cell in standing.details.cells or ():
-        for url in links_in(_PICTURE.sub("", cell.source[:_LONGEST_TEXT])):
+        for url in links_in(_PICTURE.sub("", _shortened(cell.source))):
             if cell.kind != "code" or is_a_share_link(url):  # Other addresses in code are those of data.
                 yield Link(url, "notebook", str(cell.number))
 
 
+def _shortened(text: str) -> str:
+    """A pasted picture goes first: it alone is longer than the limit."""
+    return PASTED_PICTURE.sub("", text)[:_LONGEST_TEXT]
+
+
 def _plain_text(name: str, content: bytes) -> str:
-    text = decoded(content)[0][:_LONGEST_TEXT]
+    text = _shortened(decoded(content)[0])
     if not name.casefold().endswith(_PAGES) or "<" not in text:
         return text.strip()
-    page = BeautifulSoup(re.sub(r"<\?xml[^>]*>", "", text), "html.parser")
+    try:
+        page = BeautifulSoup(re.sub(r"<\?xml[^<>]*>", "", text), "html.parser")
+    except ParserRejectedMarkup:
+        return text.strip()
     for anchor in page.select("a[href]"):
         if str(anchor["href"]) not in anchor.get_text():
             anchor.append(f" ({anchor['href']})")

@@ -19,6 +19,7 @@ from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
 from grader.reporting.pages import TEMPLATES
+from grader.text import PASTED_PICTURE
 from grader.views import ShownCell, ShownOutput
 from grader.words import Words
 
@@ -26,7 +27,6 @@ _LONGEST_CODE = 50_000
 _LONGEST_PROSE = 10_000
 _LONGEST_TEXT = 6_000
 _EMBEDDED_IMAGE = re.compile(r"data:image/(?:png|jpeg|gif);base64,")
-_PASTED_PICTURE = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=]+")
 _ATTACHMENT = re.compile(r"attachment:([^)\"'>\n]*[^)\"'>\s])")
 _ATTRIBUTES = {"img": {"src", "alt"}, "td": {"colspan", "rowspan"}, "th": {"colspan", "rowspan"}}
 _lock = threading.Lock()
@@ -51,12 +51,12 @@ class _Renderer(IPythonRenderer):
 
 def _markdown(source: str) -> str:
     """Pasted pictures are set aside meanwhile, so that they do not count as text that is too long."""
-    pictures = _PASTED_PICTURE.findall(source)
+    pictures = PASTED_PICTURE.findall(source)
     numbers = itertools.count()
-    text = _PASTED_PICTURE.sub(lambda _: f"{next(numbers):0100}", source)[:_LONGEST_PROSE]
+    text = PASTED_PICTURE.sub(lambda _: f"{next(numbers):0100}", source)[:_LONGEST_PROSE]
     html = _safe(MarkdownWithMath(renderer=_Renderer(escape=False, exclude_anchor_links=True)).render(text))
     by_number = {f"{number:0100}": picture for number, picture in enumerate(pictures)}
-    return _PASTED_PICTURE.sub(lambda found: by_number.pop(found[0], ""), html)
+    return PASTED_PICTURE.sub(lambda found: by_number.pop(found[0], ""), html)
 
 
 _LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
@@ -105,10 +105,12 @@ def _macros() -> Any:
 
 
 def _as_nbformat(cell: ShownCell, words: Words, note: str = "") -> dict[str, object]:
+    is_cut = cell.kind == "markdown" and len(PASTED_PICTURE.sub("", cell.source)) > _LONGEST_PROSE
     return {
         "cell_type": cell.kind,
         "source": _with_pictures(cell) if cell.kind == "markdown" else _shortened(cell.source, _LONGEST_CODE, words),
         "metadata": {"number": cell.number, "label": words.say("cell", number=cell.number), "note": str(note)},
+        "ending": words.say("notebook.shortened") if is_cut else "",
         "outputs": [_output(output, words) for output in cell.outputs],
     }
 

@@ -34,14 +34,14 @@ def report_page(result: Result, details: Details, title: str, words: Words) -> s
         criteria_total=criteria_total(result),
         notebook=None if details.cells is None else notebook_html(details.cells, notes, words),
         imported=Markup(details.imported_html),  # It was made safe when it was first written.
-        time_text=time_text,
+        time_text=_time_text,
         tree_svg=lambda picture: tree_svg(picture, words, marks),
         question_text=lambda question: question_text(question, words),
         settings_text=lambda picture: settings_text(picture, words),
     )
 
 
-def time_text(as_the_lms_wrote_it: str | None) -> str:
+def _time_text(as_the_lms_wrote_it: str | None) -> str:
     moment = parse_time(as_the_lms_wrote_it)
     return f"{moment:%Y-%m-%d %H:%M %Z}".strip() if moment else as_the_lms_wrote_it or ""
 

@@ -1,5 +1,6 @@
 """Puts the pages together, with those that belong to no one task: the start, settings, undo and errors."""
 
+from dataclasses import replace
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 from flask import Flask, abort, redirect, request, url_for
@@ -10,9 +11,9 @@ from werkzeug.exceptions import HTTPException
 from grader.errors import BusyError, GraderError, UsageError
 from grader.gradebook.editing import ConflictError
 from grader.reporting.pages import TEMPLATES
-from grader.review import class_table, copies, doubts, exhibits, export, marking, students
+from grader.review import class_table, copies, doubt_groups, doubts, exhibits, export, marking, students
 from grader.review.guards import with_safe_headers
-from grader.review.saving import problem_of
+from grader.review.saving import after_a_change, problem_of
 from grader.review.typing_in import tidy
 from grader.review.visit import (
     HERE,
@@ -29,6 +30,7 @@ from grader.text import one_line
 LARGEST_REQUEST = (LARGEST_MB + 1) * 2**20
 _A_YEAR = 365 * 24 * 3600
 _LONGEST_SETTING = 60
+_HTTP_FAILURES = {404: "not-found", 413: "too-large"}
 _ASSETS = {
     "page.css": (TEMPLATES / "page.css", "text/css"),
     "review.css": (HERE / "static" / "review.css", "text/css"),
@@ -40,7 +42,7 @@ def create_app(office: Office) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.extensions["office"] = office
     app.config.update(MAX_CONTENT_LENGTH=LARGEST_REQUEST, MAX_FORM_MEMORY_SIZE=LARGEST_REQUEST)
-    for part in (doubts, marking, students, class_table, copies, export, exhibits):
+    for part in (doubts, doubt_groups, marking, students, class_table, copies, export, exhibits):
         app.register_blueprint(part.pages)
     app.get("/")(start)
     app.get("/assets/<name>")(asset)
@@ -62,6 +64,7 @@ def start() -> str:
         groups=doubts.groups(visit),
         progress=marking.progress(visit),
         final=sum(result.is_final and not result.excused for result in results),
+        no_score=sum(result.score is None and not result.excused for result in results),
         held_back=sum(bool(result.pending) and not result.excused for result in results),
     )
 
@@ -83,14 +86,14 @@ def settings() -> Response:
 
 def undo() -> ResponseReturnValue:
     visit = current_visit()
+    entries = history_entries(request.form["entries"]) or abort(400)
+    only = visit.student(request.form["student"]).result.student if "student" in request.form else None
     try:
-        entries = visit.desk.undo(history_entries(request.form["entries"]) or abort(400), visit.by)
+        saved = after_a_change(visit, visit.desk.undo(entries, visit.by, only))
     except ConflictError as error:
-        return visit.page(
-            "refused", problem=problem_of(visit, error), back=_own_path(request.form.get("back", ""))
-        ), 409
-    visit.office.follow_up.soon()
-    return _go_back(**({"saved": f"{entries[0]}-{entries[-1]}", "undone": "1"} if entries else {}))
+        problem = replace(problem_of(visit, error), message=visit.words.say("conflict.undo"))
+        return visit.page("refused", problem=problem, back=_own_path(request.form.get("back", ""))), problem.status
+    return _go_back(saved=saved, undone="1") if saved else _go_back()
 
 
 def remove_saved_comment() -> Response:
@@ -110,7 +113,7 @@ def accept_edits_by_hand() -> Response:
 def failure(error: Exception) -> ResponseReturnValue:
     """It holds what was typed, so that the same request can be sent again."""
     if isinstance(error, HTTPException):
-        kind, status, detail = "not-found" if error.code == 404 else "other", error.code or 500, error.name
+        kind, status, detail = _HTTP_FAILURES.get(error.code or 0, "other"), error.code or 500, error.name
     elif isinstance(error, BusyError):
         kind, status, detail = "busy", 503, ""
     else:

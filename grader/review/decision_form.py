@@ -8,7 +8,7 @@ from werkzeug.datastructures import MultiDict
 from grader.gradebook.standing import Standing
 from grader.records import RecordedFinding
 from grader.review.typing_in import TypingError, as_number, as_points, as_text, tidy
-from grader.scoring.decisions import Decision, Entries, is_named_by
+from grader.scoring.decisions import Decision, Entries, is_a_ruling, is_named_by
 from grader.text import number_text
 from grader.words import Words
 
@@ -48,11 +48,8 @@ def fields_of(decision: Decision, standing: Standing) -> Fields:
 
 
 def changed_fields(before: Fields, form: "MultiDict[str, str]") -> Fields:
-    """A box that is not ticked is not sent. Any other field that is not sent stays as it was."""
-    sent = {
-        name: form.get(name, "" if name in _SWITCHES or name.startswith(_OVERRULE) else old)
-        for name, old in before.items()
-    }
+    """A field that is not sent stays as it was. A box is sent as an empty value, and then again if it is ticked."""
+    sent = {name: form.getlist(name)[-1] for name in before if name in form}
     return {name: new for name, new in sent.items() if tidy(new) != tidy(before[name])}
 
 
@@ -78,7 +75,17 @@ def changes_of(before: Fields, changed: Fields, standing: Standing, words: Words
             changes[name] = _attempt(typed, standing, words)
         else:
             changes[name] = as_text(typed, words)
+    _refuse_rulings_on_unseen_work(changes, standing, words)
     return changes
+
+
+def _refuse_rulings_on_unseen_work(changes: Entries, standing: Standing, words: Words) -> None:
+    """The page shows the notebook that counts, so a ruling must not end up being about another."""
+    rulings = [name for name in changes if is_a_ruling(name, standing.record.terms) and name != "attempt"]
+    if rulings and "attempt" in changes:
+        raise TypingError(words.say("wrong.attempt-first"))
+    if rulings and standing.has_an_outdated_decision:
+        raise TypingError(words.say("wrong.outdated"))
 
 
 def _adjustment(fields: Mapping[str, str], words: Words) -> dict[str, object] | None:

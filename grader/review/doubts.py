@@ -1,4 +1,4 @@
-"""The students whom the grader is unsure about: one at a time with the evidence, or a group with one doubt at once."""
+"""The students whom the grader is unsure about, one at a time with the evidence."""
 
 import itertools
 from collections.abc import Sequence
@@ -6,25 +6,46 @@ from collections.abc import Sequence
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from grader.gradebook.editing import Clash, ConflictError, Edit, Seen, clash_of, edited
+from grader.gradebook.choices import Choice, choices, offers
+from grader.gradebook.editing import Clash, ConflictError, Edit, Seen
 from grader.gradebook.standing import Standing
 from grader.pipeline.submitted import files_of, links_of
-from grader.results import Result
 from grader.review.names import handle_of
 from grader.review.saving import GENERAL, Problem, described, problem_of, save
-from grader.review.typing_in import TypingError, as_points, as_text, tidy, what_was_seen
+from grader.review.typing_in import TypingError, as_points, comment_change, comment_to_show, what_was_seen
 from grader.review.visit import Visit, current_visit
-from grader.scoring.choices import Choice, choices, has_an_outdated_decision
 from grader.scoring.decisions import Entries
 
 pages = Blueprint("doubts", __name__, url_prefix="/doubts")
 
-_MOST_TOGETHER = 50
+# A key means the same on every page, so that a hand which is used to it does no harm.
+_KEYS = {
+    **dict.fromkeys(["give", "accept", "leave"], 1),
+    **dict.fromkeys(["withhold", "zero"], 2),
+    **dict.fromkeys(["set-aside", "give-and-set-aside"], 3),
+    "afresh": 4,
+    "keep-marks": 5,
+    "keep": 6,
+}
+_FIRST_KEY_FOR_AN_ATTEMPT = 7
+
+
+def keys_of(offered: Sequence[Choice]) -> dict[str, int]:
+    picks = [choice.name for choice in offered if choice.attempt]
+    return _KEYS | {name: key for key, name in enumerate(picks, _FIRST_KEY_FOR_AN_ATTEMPT)}
 
 
 def groups(visit: Visit) -> dict[str, list[Standing]]:
     """By their doubts. A review settles all of a student's doubts, so only those with the very same go together."""
     return {key: list(group) for key, group in itertools.groupby(_in_order(visit), key=_group_of)}
+
+
+def chosen(standing: Standing, seen: Seen, name: str) -> Entries:
+    for choice in choices(standing):
+        if choice.name == name:
+            return dict(choice.changes)
+    # It was on offer when the page was drawn, so something has changed since.
+    raise ConflictError([Clash(standing.result.student, list(seen.decision.changes_to(standing.decision)))])
 
 
 @pages.get("")
@@ -37,21 +58,22 @@ def listing() -> str:
 def one(handle: str, problem: Problem | None = None) -> str:
     visit = current_visit()
     standing = visit.in_my_language(visit.student(handle))
-    queue, timed = _in_order(visit), standing.counted_attempt
+    queue, timed, offered = _in_order(visit), standing.counted_attempt, offers(standing)
     before, after = _neighbours(visit, standing, queue)
-    is_outdated = has_an_outdated_decision(standing.result)
+    shows_links = standing.result.status != "graded" or "notice-link-changed" in standing.doubts
     return visit.page(
         "doubt",
         standing=standing,
-        offers=_offers(standing),
-        decided=described(standing.decision.entries, standing, visit.words) if is_outdated else [],
-        can_give_points=bool(standing.doubts) and not is_outdated,
+        offers=offered,
+        keys=keys_of([choice for choice, _ in offered]),
+        decided=described(standing.decision.entries, standing, visit.words),
         files=list(files_of(timed.attempt)) if timed else [],
-        links=links_of(standing) if standing.result.status != "graded" else [],
+        links=links_of(standing) if shows_links else [],
         before=before,
         after=after,
         group=[other for other in queue if other.doubts == standing.doubts],
         group_key=_group_of(standing),
+        comment=comment_to_show("comment", standing.decision),
         saved_comments=visit.view.decisions.saved_comments.get(GENERAL, []),
         problem=problem,
         typed=request.form,
@@ -59,13 +81,12 @@ def one(handle: str, problem: Problem | None = None) -> str:
 
 
 @pages.post("/of/<handle>")
-def decide_one(handle: str) -> ResponseReturnValue:
+def decide(handle: str) -> ResponseReturnValue:
     visit = current_visit()
     standing, seen, name = visit.student(handle), what_was_seen(), request.form["choice"]
     try:
-        changes = _own_points(visit, standing) if name == "own" else _chosen(standing, seen, name)
-        if tidy(request.form.get("comment", seen.decision.comment)) != tidy(seen.decision.comment):
-            changes |= {"comment": as_text(request.form["comment"], visit.words)}
+        changes = _own_points(visit, standing) if name == "own" else chosen(standing, seen, name)
+        changes |= comment_change("comment", seen, visit.words)
         saved = save(visit, [Edit(standing.result.student, seen, changes, confirms=True)])
     except (ConflictError, TypingError) as error:
         problem = problem_of(visit, error)
@@ -74,49 +95,6 @@ def decide_one(handle: str) -> ResponseReturnValue:
     following = _neighbours(visit, standing, _in_order(visit))[1] if is_settled else standing
     target = url_for(".one", handle=handle_of(following), saved=saved, of=handle) if following else None
     return redirect(target or url_for("start", saved=saved, of=handle), 303)
-
-
-@pages.get("/alike/<key>")
-def group(key: str, problem: Problem | None = None) -> ResponseReturnValue:
-    visit = current_visit()
-    members = groups(visit).get(key, [])
-    if not members and not problem:
-        return redirect(url_for(".listing"), 303)
-    shown = [visit.in_my_language(standing) for standing in members[:_MOST_TOGETHER]]
-    rows = [(standing, {choice.name: result for choice, result in _offers(standing)}) for standing in shown]
-    common = [choice for choice in _choices(shown[0]) if all(choice.name in row[1] for row in rows)] if rows else []
-    page = visit.page(
-        "doubt_group",
-        key=key,
-        rows=rows,
-        common=common,
-        more=len(members) - len(shown),
-        saved_comments=visit.view.decisions.saved_comments.get(GENERAL, []),
-        problem=problem,
-        typed=request.form,
-    )
-    return page, problem.status if problem else 200
-
-
-@pages.post("/alike/<key>")
-def decide_group(key: str) -> ResponseReturnValue:
-    visit = current_visit()
-    try:
-        comment, edits = as_text(request.form.get("comment", ""), visit.words), []
-        for standing in visit.students(dict.fromkeys(request.form.getlist("student"))):
-            seen = what_was_seen(f"seen-{handle_of(standing)}")
-            changes = _chosen(standing, seen, request.form["choice"])
-            if comment:
-                changes |= {"comment": f"{seen.decision.comment}\n{comment}".strip()}
-            edits.append(Edit(standing.result.student, seen, changes, confirms=True))
-        if not edits:
-            raise TypingError(visit.words.say("wrong.nobody"))
-        saved = save(visit, edits)
-    except (ConflictError, TypingError) as error:
-        return group(key, problem_of(visit, error))
-    return redirect(
-        url_for(".group", key=key, saved=saved) if key in groups(visit) else url_for(".listing", saved=saved), 303
-    )
 
 
 def _group_of(standing: Standing) -> str:
@@ -138,32 +116,11 @@ def _neighbours(visit: Visit, standing: Standing, queue: Sequence[Standing]) -> 
     return (around[-1], around[0]) if around else (None, None)
 
 
-def _choices(standing: Standing) -> list[Choice]:
-    return choices(standing.result, standing.record, standing.decision)
-
-
-def _offers(standing: Standing) -> list[tuple[Choice, Result]]:
-    """Each with the result that saving it would give."""
-    student, seen = standing.result.student, Seen.of(standing)
-    return [
-        (choice, edited(standing, Edit(student, seen, choice.changes, confirms=True)).result)
-        for choice in _choices(standing)
-    ]
-
-
-def _chosen(standing: Standing, seen: Seen, name: str) -> Entries:
-    for choice in _choices(standing):
-        if choice.name == name:
-            return dict(choice.changes)
-    # It was on offer when the page was drawn, so something has changed since.
-    student = standing.result.student
-    clash = clash_of(Edit(student, seen, {}, confirms=True), standing)
-    raise ConflictError([clash or Clash(student, list(seen.decision.changes_to(standing.decision)))])
-
-
 def _own_points(visit: Visit, standing: Standing) -> Entries:
     """Every criterion in doubt needs points: the review that goes with them would otherwise settle it unseen."""
-    words, changes, result = visit.words, dict[str, object](reviewed=True), standing.result
+    words, changes, result = visit.words, Entries(reviewed=True), standing.result
+    if standing.has_an_outdated_decision:
+        raise ConflictError([Clash(result.student)])
     in_doubt = {part.id for part in result.criteria if part.is_in_doubt}
     for criterion in standing.record.terms.criteria:
         typed = request.form.get(f"points.{criterion.id}", "")

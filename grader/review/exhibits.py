@@ -2,7 +2,7 @@
 
 import io
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
@@ -19,14 +19,13 @@ from grader.reporting.notebook_html import outputs_html, source_html
 from grader.reporting.report import report_page, settings_text
 from grader.reporting.tree_drawing import tree_svg
 from grader.review.guards import DOWNLOAD_POLICY, STUDENT_CONTENT_POLICY
-from grader.review.names import alias_of
+from grader.review.names import masked_cell, masked_report
 from grader.review.visit import Visit, current_visit
 from grader.text import without_controls
 from grader.views import ShownCell, ShownOutput
 
 pages = Blueprint("exhibits", __name__, url_prefix="/work/<handle>")
 
-_MOST_OUTPUTS = 50
 _TEXT_TREE = "|---"
 
 
@@ -47,17 +46,9 @@ def report(handle: str) -> Response:
     """As the student gets it, in the class's language."""
     visit = current_visit()
     standing = visit.student(handle)
-    result, details = standing.result, standing.details
-    if visit.hides_names:
-        mask, result = visit.mask(standing), result.model_copy(deep=True)
-        result.student, result.name, result.comment = alias_of(standing), "", mask(result.comment)
-        result.submission.file = mask(result.submission.file or "")
-        for attempt in result.attempts:
-            attempt.file = mask(attempt.file)
-        for finding in result.findings:
-            finding.message, finding.line = mask(finding.message), mask(finding.line)
-        cells = details.cells and [_masked(cell, mask) for cell in details.cells]
-        details = details.model_copy(update={"cells": cells, "imported_html": mask(details.imported_html)})
+    result, details = (
+        masked_report(standing, visit.mask(standing)) if visit.hides_names else (standing.result, standing.details)
+    )
     return _framed(report_page(result, details, standing.words.of(standing.assignment.title), standing.words))
 
 
@@ -70,10 +61,12 @@ def evidence(handle: str) -> Response:
     findings = result.with_causes(result.findings_to_look_at)
     numbers = {finding.cell for finding in findings}
     numbers |= {cell.saved.number for cell in cells if findings and cell.has_lost_its_figure}
+    changed = _changed_since_the_decision(standing)
+    numbers |= changed | ({finding.cell for finding in result.findings if finding.points} if changed else set())
     is_open = [cell.saved.number in numbers for cell in cells]
     pairs = zip(is_open if any(is_open) else [True] * len(cells), cells, strict=True)
     stretches = [(key, [pair[1] for pair in group]) for key, group in itertools.groupby(pairs, lambda pair: pair[0])]
-    return _comparison(visit, standing, standing.counted_attempt, stretches, findings=findings)
+    return _comparison(visit, standing, standing.counted_attempt, stretches, findings=findings, changed=changed)
 
 
 @pages.get("/attempts/<int:number>")
@@ -81,7 +74,7 @@ def notebook(handle: str, number: int) -> Response:
     visit = current_visit()
     standing = visit.student(handle)
     timed = standing.numbered(number) or abort(404)
-    return _comparison(visit, standing, timed, [(True, _two_runs(visit, standing, timed))], findings=[])
+    return _comparison(visit, standing, timed, [(True, _two_runs(visit, standing, timed))], findings=[], changed=set())
 
 
 @pages.get("/for/<path:criterion>")
@@ -100,6 +93,9 @@ def to_mark(handle: str, criterion: str) -> Response:
         elif "figures" in show and (figures := _figures(saved) or _figures(rerun)):
             only_figures = saved.model_copy(update={"source": "", "outputs": figures})
             cells.append((only_figures, "saved" if _figures(saved) else "rerun"))
+    if not cells and not is_whole:  # What was asked for may be in a code comment, or in another form.
+        cells = [(one.saved, "") for one in _two_runs(visit, standing, standing.counted_attempt)]
+        return _frame_page(visit, "frame_cells", cells=cells, marked=set(), is_a_stand_in=True)
     return _cells(visit, cells, marked=set())
 
 
@@ -109,7 +105,7 @@ def beside(handle: str, other: str) -> Response:
     standing, partner = visit.students([handle, other])
     traces = traces_by_student(list(visit.view.standings.values()))
     timed, mask = standing.counted_attempt, visit.mask(standing, partner)
-    cells = [(_masked(cell, mask), "") for cell in (saved_cells(timed.attempt, standing.store) if timed else [])]
+    cells = [(masked_cell(cell, mask), "") for cell in (saved_cells(timed.attempt, standing.store) if timed else [])]
     marked = shared_cells(traces, standing.result.student, partner.result.student)
     return _cells(visit, [pair for pair in cells if pair[0].source.strip()], marked)
 
@@ -131,17 +127,17 @@ def download(content: bytes, name: str) -> Response:
 
 def _two_runs(visit: Visit, standing: Standing, timed: TimedAttempt | None) -> list[TwoRuns]:
     mask = visit.mask(standing)
-    rerun = {cell.number: _masked(cell, mask) for cell in standing.details_of(timed).cells or ()}
+    rerun = {cell.number: masked_cell(cell, mask) for cell in standing.details_of(timed).cells or ()}
     saved = saved_cells(timed.attempt, standing.store) if timed else []
-    return [TwoRuns(_masked(cell, mask), rerun.get(cell.number)) for cell in saved if cell.source.strip()]
+    return [TwoRuns(masked_cell(cell, mask), rerun.get(cell.number)) for cell in saved if cell.source.strip()]
 
 
-def _masked(cell: ShownCell, mask: Callable[[str], str]) -> ShownCell:
-    outputs = [
-        output if output.mime.startswith("image/") else output.model_copy(update={"content": mask(output.content)})
-        for output in cell.outputs[:_MOST_OUTPUTS]
-    ]
-    return cell.model_copy(update={"source": mask(cell.source), "outputs": outputs})
+def _changed_since_the_decision(standing: Standing) -> set[int]:
+    """The cells that the notebook which the decision was about did not have."""
+    if not standing.has_an_outdated_decision:
+        return set()
+    before = {cell.source for cell in standing.details_of(standing.decided_attempt).cells or ()}
+    return {cell.number for cell in standing.details.cells or () if before and cell.source not in before}
 
 
 def _figures(cell: ShownCell) -> list[ShownOutput]:
@@ -176,7 +172,7 @@ def _comparison(
 
 def _cells(visit: Visit, cells: Sequence[tuple[ShownCell, str]], marked: set[int]) -> Response:
     """Each cell comes with the run that its outputs are from, where that needs saying."""
-    return _frame_page(visit, "frame_cells", cells=cells, marked=marked)
+    return _frame_page(visit, "frame_cells", cells=cells, marked=marked, is_a_stand_in=False)
 
 
 def _frame_page(visit: Visit, template: str, **values: Any) -> Response:

@@ -34,7 +34,6 @@ def start(problem: Problem | None = None) -> ResponseReturnValue:
     page = visit.page(
         "export",
         held_back=[one for one in standings if not one.result.is_final and one.result.status != "missing"],
-        is_from_moodle=any(one.result.submission.moodle_folder and one.result.report for one in standings),
         largest=LARGEST_MB,
         problem=problem,
     )
@@ -86,9 +85,6 @@ def preview(key: str) -> ResponseReturnValue:
         export=export,
         stamp=stamp,
         columns=possible_columns(roster),
-        is_from_moodle=any(
-            one.result.submission.moodle_folder and one.result.report for one in view.standings.values()
-        ),
         problem=problem,
     )
     return page, problem.status if problem and is_wanted else 200

@@ -8,25 +8,29 @@ from flask.typing import ResponseReturnValue
 
 from grader.gradebook.editing import ConflictError, Edit
 from grader.gradebook.standing import Standing
-from grader.pipeline.submitted import links_of, online_texts
+from grader.pipeline.submitted import files_of, links_of, online_texts
 from grader.records import CriterionTerms
 from grader.results import CriterionScore
 from grader.review.names import handle_of
 from grader.review.saving import Problem, problem_of, save
-from grader.review.typing_in import TypingError, as_points, as_text, tidy, what_was_seen
+from grader.review.typing_in import TypingError, as_points, comment_change, comment_to_show, what_was_seen
 from grader.review.visit import Visit, current_visit
-from grader.scoring.choices import levels_of
 from grader.scoring.decisions import Entries
+from grader.scoring.levels import levels_of
 
 pages = Blueprint("marking", __name__, url_prefix="/marking")
 
 
 @dataclass(frozen=True)
 class Pile:
-    """Everyone who has work to mark for one criterion. Work without a score is a doubt, and is marked there."""
+    """Everyone who has work to mark for one criterion.
+
+    Work without a score is marked under its doubt. A new attempt joins once the older decision is kept or dropped.
+    """
 
     criterion: CriterionTerms
     marks: list[tuple[Standing, CriterionScore]]
+    resubmitted: list[Standing]
 
     @property
     def unmarked(self) -> list[Standing]:
@@ -61,9 +65,10 @@ def one(criterion: str, handle: str, problem: Problem | None = None) -> Response
     pile, standing = _pile(visit, criterion), visit.student(handle)
     position = pile.position_of(standing)
     if position is None:
-        back = url_for("students.one", handle=handle)
+        back = url_for("doubts.one" if standing.doubts else "students.one", handle=handle)
         return (visit.page("refused", problem=problem, back=back), problem.status) if problem else redirect(back, 303)
-    shows_links = "link" in pile.criterion.show
+    shows_links, timed = "link" in pile.criterion.show, standing.counted_attempt
+    team = {mate.result.student for mate in visit.view.teammates_of(standing)}
     page = visit.page(
         "mark",
         pile=pile,
@@ -72,8 +77,10 @@ def one(criterion: str, handle: str, problem: Problem | None = None) -> Response
         position=position,
         levels=levels_of(pile.criterion),
         links=links_of(standing) if shows_links else None,
-        texts=online_texts(standing) if shows_links else {},
-        is_outdated=f"points.{criterion}" in standing.decision.entries and "notice-changed" in standing.doubts,
+        texts=online_texts(standing) if shows_links or "text" in pile.criterion.show else {},
+        files=list(files_of(timed.attempt)) if timed and standing.record.status != "graded" else [],
+        teammates=[(mate, theirs) for mate, theirs in pile.marks if mate.result.student in team],
+        comment=comment_to_show(f"comments.{criterion}", standing.decision),
         saved_comments=visit.view.decisions.saved_comments.get(criterion, []),
         problem=problem,
         typed=request.form,
@@ -88,11 +95,11 @@ def mark(criterion: str, handle: str) -> ResponseReturnValue:
     try:
         typed = request.form["own" if request.form["points"] == "own" else "points"]
         points = as_points(typed, pile.criterion.points, words.of(pile.criterion.title), words)
-        changes: Entries = {f"points.{criterion}": points}
-        comment = seen.decision.comments.get(criterion, "")
-        if tidy(request.form.get("comment", comment)) != tidy(comment):
-            changes[f"comments.{criterion}"] = as_text(request.form["comment"], words)
-        saved = save(visit, [Edit(standing.result.student, seen, changes)], topic=criterion)
+        changes: Entries = {f"points.{criterion}": points, **comment_change(f"comments.{criterion}", seen, words)}
+        edits = [Edit(standing.result.student, seen, changes)]
+        for mate in visit.students(request.form.getlist("teammate")):
+            edits.append(Edit(mate.result.student, what_was_seen(f"seen-{handle_of(mate)}"), changes))
+        saved = save(visit, edits, topic=criterion)
     except (ConflictError, TypingError) as error:
         return one(criterion, handle, problem_of(visit, error))
     arguments: dict[str, Any] = {"saved": saved, "of": handle, "criterion": criterion}
@@ -103,11 +110,10 @@ def mark(criterion: str, handle: str) -> ResponseReturnValue:
 
 def _pile(visit: Visit, name: str) -> Pile:
     criterion = visit.view.assignment.terms.manual_criteria.get(name) or abort(404)
-    standings = sorted(visit.view.standings.values(), key=visit.place_of)
-    return Pile(
-        criterion,
-        [(one, mark) for one in standings if not one.result.excused for mark in one.result.criteria if mark.id == name],
-    )
+    standings = sorted((one for one in visit.view.standings.values() if not one.result.excused), key=visit.place_of)
+    ready = [one for one in standings if not one.has_an_outdated_decision]
+    marks = [(one, mark) for one in ready for mark in one.result.criteria if mark.id == name]
+    return Pile(criterion, marks, [one for one in standings if one.has_an_outdated_decision])
 
 
 def _following(visit: Visit, pile: Pile, standing: Standing, *, is_first_round: bool) -> Standing | None:

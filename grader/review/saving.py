@@ -1,7 +1,9 @@
 """Passes edits to the desk, and explains a refusal."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 from flask import request
@@ -31,10 +33,13 @@ class Problem:
 def save(visit: Visit, edits: Sequence[Edit], topic: str = GENERAL) -> str | None:
     """Also keeps the form's comment for reuse, if that was asked. Returns what the next page takes as `saved`."""
     comment = as_text(request.form.get("comment", ""), visit.words)
-    entries = visit.desk.save(edits, visit.by)
-    visit.office.follow_up.soon()
     if comment and request.form.get("reuse"):
         visit.desk.change_saved_comments(topic, lambda saved: list(dict.fromkeys([*saved, comment])))
+    return after_a_change(visit, visit.desk.save(edits, visit.by))
+
+
+def after_a_change(visit: Visit, entries: Sequence[int]) -> str | None:
+    visit.office.follow_up.soon()
     visit.look_again()
     return f"{entries[0]}-{entries[-1]}" if entries else None
 
@@ -58,13 +63,19 @@ def described(entries: Entries, standing: Standing, words: Words) -> list[str]:
     return lines
 
 
+def local_time(moment: datetime, standing: Standing) -> str:
+    """In the deadline's time zone, where there is one."""
+    deadline = standing.assignment.deadline
+    return f"{deadline.local(moment) if deadline else moment.astimezone():%Y-%m-%d %H:%M %Z}"
+
+
 def _value_text(value: Any, words: Words) -> str:
     if value is None:
         return words.say("entry.removed")
     if isinstance(value, dict):
         return f"{value['points']:+g} ({value['reason']})"
     if isinstance(value, list):
-        return ", ".join(value)
+        return ", ".join(f"{words.say(re.split('[:@]', typed)[0] + '.label')} ({typed})" for typed in value)
     return value if isinstance(value, str) else number_text(value)
 
 
@@ -77,7 +88,9 @@ def _explained(visit: Visit, clash: Clash) -> Iterator[str]:
     else:
         if had_this_decision(standing):
             last = standing.store.change(standing.student.history[-1])
-            yield words.say("conflict.by", student=visit.label(standing), by=last.by or "-", at=f"{last.at:%H:%M:%S}")
+            yield words.say(
+                "conflict.by", student=visit.label(standing), by=last.by or "-", at=local_time(last.at, standing)
+            )
         else:
             yield words.say("conflict.by-hand", student=visit.label(standing))
         now = standing.decision.entries

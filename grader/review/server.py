@@ -41,7 +41,7 @@ def review_server(folder: Path, port: int, by: str) -> Iterator[Server]:
                 host=_LOOPBACK,
                 port=port,
                 threads=_THREADS,
-                max_request_body_size=LARGEST_REQUEST,
+                max_request_body_size=2 * LARGEST_REQUEST,  # Up to here, the app explains the refusal.
             )
         except OSError as error:
             raise UsageError(f"Port {port} cannot be used: {error.strerror}. Choose another with --port.") from error

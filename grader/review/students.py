@@ -11,9 +11,8 @@ from grader.gradebook.editing import ConflictError, Edit
 from grader.gradebook.history import history_of
 from grader.gradebook.standing import Standing
 from grader.pipeline.submitted import files_of, links_of
-from grader.reporting.report import time_text
 from grader.review.decision_form import Fields, changed_fields, changes_of, fields_of, findings_to_rule_on
-from grader.review.saving import GENERAL, Problem, described, problem_of, save
+from grader.review.saving import GENERAL, Problem, described, local_time, problem_of, save
 from grader.review.typing_in import TypingError, what_was_seen
 from grader.review.visit import Visit, current_visit
 from grader.scoring.decisions import Decision
@@ -34,6 +33,8 @@ class HistoryRow:
 def one(handle: str, problem: Problem | None = None, typed: Fields | None = None) -> str:
     visit = current_visit()
     standing = visit.in_my_language(visit.student(handle))
+    everyone = sorted(visit.view.standings.values(), key=visit.place_of)
+    position = [other.result.student for other in everyone].index(standing.result.student)
     return visit.page(
         "student",
         standing=standing,
@@ -42,7 +43,9 @@ def one(handle: str, problem: Problem | None = None, typed: Fields | None = None
         history=list(_history(visit, standing))[::-1],
         links=links_of(standing),
         files_of=files_of,
-        time_text=time_text,
+        local_time=local_time,
+        before=everyone[position - 1],
+        after=everyone[(position + 1) % len(everyone)],
         saved_comments=visit.view.decisions.saved_comments.get(GENERAL, []),
         problem=problem,
         typed=request.form,

@@ -6,6 +6,7 @@ from flask import abort, request
 from pydantic import ValidationError
 
 from grader.gradebook.editing import Seen
+from grader.scoring.decisions import Decision, Entries
 from grader.text import number_text, plain, without_controls
 from grader.words import Words
 
@@ -40,6 +41,22 @@ def as_points(typed: str, most: float, what: str, words: Words) -> float:
     if not 0 <= points <= most:
         raise TypingError(words.say("wrong.points", what=what, most=number_text(most)))
     return abs(points)
+
+
+def comment_change(entry: str, seen: Seen, words: Words) -> Entries:
+    """Empty unless the person changed the comment box."""
+    before = seen.decision.entries.get(entry, "")
+    typed = request.form.get("comment", before)
+    return {} if tidy(typed) == tidy(before) else {entry: as_text(typed, words)}
+
+
+def comment_to_show(entry: str, decision: Decision) -> str:
+    """After a refusal, what the person wrote. A box that they left alone shows what someone else may have written."""
+    if "comment" in request.form and tidy(request.form["comment"]) != tidy(
+        what_was_seen().decision.entries.get(entry, "")
+    ):
+        return request.form["comment"]
+    return str(decision.entries.get(entry, ""))
 
 
 def what_was_seen(field: str = "seen") -> Seen:

@@ -59,7 +59,10 @@ class Visit:
         return Words(chosen if chosen in LANGUAGES else self.office.lang, HERE / "locales")
 
     def students(self, handles: Iterable[str]) -> list[Standing]:
-        by_handle = {handle_of(standing): standing for standing in self.view.standings.values()}
+        """A page may be older than a change of ids."""
+        standings = self.view.standings.values()
+        by_handle = {handle_of(one, former): one for one in standings for former in one.student.former_ids}
+        by_handle |= {handle_of(standing): standing for standing in standings}
         return [by_handle.get(handle) or abort(404) for handle in handles]
 
     def student(self, handle: str) -> Standing:
@@ -80,7 +83,9 @@ class Visit:
         return alias_of(standing) if self.hides_names else f"{result.student} {result.name}".strip()
 
     def mask(self, *standings: Standing) -> Callable[[str], str]:
-        return masking(*standings) if self.hides_names else str
+        if not self.hides_names:
+            return str
+        return masking(*standings, *(mate for standing in standings for mate in self.view.teammates_of(standing)))
 
     def score(self, result: Result) -> str:
         """Short enough for a button."""

@@ -191,7 +191,11 @@ def _reminders(
     if result.status == "graded" and unmarked:
         yield words.notice("awaits-points", criteria=[criterion.title for criterion in unmarked])
     elif result.status != "graded" and (decision.points or decision.adjustment):
-        yield words.notice("incomplete-decision", criteria=[criterion.id for criterion in unmarked])
+        yield words.notice(
+            "incomplete-decision",
+            criteria=[criterion.title for criterion in unmarked],
+            ids=[criterion.id for criterion in unmarked],
+        )
     if circumstances.arrived_after_the_decision:
         if record.status != "error":
             yield words.notice("changed", version=result.submission.version or "-")

@@ -129,6 +129,8 @@ class Binding(Stored):
     notices: list[str] = []
     known_versions: list[str | None] = []
     """Of every attempt that had arrived."""
+    extras: str = ""
+    """A digest of what had come beside the notebook, such as its share link."""
 
 
 def is_named_by(typed: str, finding: RecordedFinding) -> bool:

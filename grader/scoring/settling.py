@@ -17,7 +17,7 @@ class Judgement:
     """Positions among the record's findings."""
     is_reviewed: bool = False
     outdated: Collection[str] = ()
-    """The criteria whose `points` were given for an earlier notebook. What this one earns beyond them is pending."""
+    """The criteria whose `points` were given for an earlier notebook. What this one may earn beyond is pending."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def settle(record: Record, judgement: Judgement, lang: str) -> Settlement:
     for terms in record.terms.criteria:
         criterion = _criterion(terms, automatic.points.get(terms.id) if record.status == "graded" else None, lang)
         if terms.id in judgement.points:
-            _give_points(criterion, judgement, remaining, findings)
+            _give_points(criterion, judgement, remaining, findings, is_manual=terms.is_manual)
             criterion.level = next(
                 (level.title[lang] for level in terms.levels if level.points == criterion.manual), ""
             )
@@ -105,12 +105,14 @@ def _charge(criterion: CriterionScore, judgement: Judgement, remaining: Tally, f
 
 
 def _give_points(
-    criterion: CriterionScore, judgement: Judgement, remaining: Tally, findings: dict[int, Finding]
+    criterion: CriterionScore, judgement: Judgement, remaining: Tally, findings: dict[int, Finding], *, is_manual: bool
 ) -> None:
     """A person's points replace the grader's. Its findings keep only as much of their cost as is still lost."""
     criterion.manual = round(min(judgement.points[criterion.id], criterion.max_points), 2)
     criterion.pending = 0
-    if criterion.id in judgement.outdated and criterion.automatic is not None:
+    if criterion.id in judgement.outdated and is_manual:
+        criterion.pending = total([criterion.max_points, -criterion.manual])
+    elif criterion.id in judgement.outdated and criterion.automatic is not None:
         in_doubt = [charge.taken.get(criterion.id, 0) for charge in remaining.charges.values() if charge.price.doubt]
         criterion.pending = max(0, total([criterion.automatic, *in_doubt, -criterion.manual]))
     lost = total([criterion.max_points, -criterion.manual, -criterion.pending])

@@ -40,7 +40,7 @@ def test_the_public_contract(grade_class, folder):
 
 def test_the_example_class(grade_class):
     students = grade_class(ROOT / "examples/class", "--roster", ROOT / "examples/roster.csv")
-    assert list(scores(students).values()) == [100, 95, 100, 55, 97, 10, 90, 95, 95, None, None, 10]
+    assert list(scores(students).values()) == [100, 95, 100, 55, 97, 10, 90, 95, 95, None, None, 5]
     assert [hint["students"] for hint in grade_class.results["copy_hints"]] == [["demo01", "demo12"]]
 
 

@@ -10,16 +10,17 @@ from grader.gradebook.decisions_writing import with_decisions
 from grader.review.typing_in import tidy
 from grader.scoring.decisions import Decision, Decisions
 
+B = "[students.B]\nnote = 'b'\n"
 FORMS = {
-    "headers": '# 1\n[students."A"]  # 2\npoints = { tree = 5 }  # 3\nreviewed = true  # 4\n\n# 5\n[students.B]\nnote = "b"\n',
+    "headers": f'# 1\n[students."A"]  # 2\npoints = {{ tree = 5 }}  # 3\nreviewed = true  # 4\n\n# 5\n{B}',
     "dotted": "# 1\nstudents.A.points.tree = 5  # 3\nstudents.B.note = 'b'  # 5\nstudents.A.reviewed = true  # 4\n",
     "inline": "[students]  # 1\nA = { points = { tree = 5 }, reviewed = true }  # 3\nB = { note = 'b' }  # 5",
     "all inline": "students = { A = { points.tree = 5, reviewed = true }, B = { note = 'b' } }  # 1\n",
     "under students": "[students]\nA.points.tree = 5  # 3\nA.reviewed = true  # 4\nB.note = 'b'  # 5\n",
-    "dotted, apart": "[students.A]\npoints.tree = 5  # 3\nreviewed = true\npoints.data = 1\n# 5\n[students.B]\nnote = 'b'\n",
-    "subtable": "[students.A]\nreviewed = true  # 4\n[students.A.points]  # 2\ntree = 5  # 3\n[students.B]\nnote = 'b'\n",
-    "apart": "[students.A]\nreviewed = true\n[everyone]  # 1\n[students.B]\nnote = 'b'\n[students.A.points]\ntree = 5\n",
-    "a header in a text": '[students.B]\nnote = """\n[students.A]\n# 9"""\n[students.A]\npoints.tree = 5\nreviewed = true\n',
+    "dotted, apart": f"[students.A]\npoints.tree = 5  # 3\nreviewed = true\npoints.data = 1\n# 5\n{B}",
+    "subtable": f"[students.A]\nreviewed = true  # 4\n[students.A.points]  # 2\ntree = 5  # 3\n{B}",
+    "apart": f"[students.A]\nreviewed = true\n[everyone]  # 1\n{B}[students.A.points]\ntree = 5\n",
+    "a header in a text": '[students.B]\nnote = """\n[students.A]\n# 9"""\n[students.A]\npoints.tree = 5\n',
     "windows": "# 1\r\n[students.A]\r\npoints.tree = 5  # 3\r\nreviewed = true\r\n",
 }
 CHANGES = {
@@ -68,3 +69,7 @@ def test_a_new_key_goes_above_the_next_students_comment():
 def test_any_text_comes_back_as_it_was_typed(student, comment):
     after = changed(changed("format = 1\n", student, {"note": "first"}), student, {"comment": comment})
     assert read(after).students[student].comment == comment
+
+
+def test_a_second_mark_is_spaced_like_the_first():
+    assert "points = {tree = 5, link = 2}  # 3\n" in changed(FORMS["headers"], "A", {"points.link": 2})

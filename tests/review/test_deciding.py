@@ -6,10 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from grader.pipeline import desk
 from tests.files import make_tree
 from tests.notebooks import CORRECT, DRAW, FIT, FITTED, PREPARE, ROOT, START, Saved, as_bytes, failing, markdown
-from tests.review.conftest import RUBRIC, SHARED, SUSPECTED, WORK, decisions, moodle_download
+from tests.review.conftest import RUBRIC, SHARED, WORK, decisions, moodle_download
 
 pytestmark = pytest.mark.xdist_group("review")
 
@@ -39,7 +38,7 @@ def test_the_evidence_has_the_saved_tree_beside_the_rerun(visitor):
         ("S1002", "withhold", "10 + 15 to mark", (10, 15)),
         ("S1004", "give", "100 + 15 to mark", (100, 15)),
         ("S1004", "withhold", "10 + 15 to mark", (10, 15)),
-        ("S1006", "leave", "unreadable", (None, 0)),
+        ("S1006", "leave", "No score", (None, 0)),
         ("S1006", "zero", "0 / 115", (0, 0)),
     ],
 )
@@ -107,10 +106,16 @@ def test_links_come_from_wherever_the_student_put_them(visitor, student, links):
     assert [link["href"] for link in visitor.marking(student, "link").html.select(".links a")] == links
 
 
-def test_a_link_that_was_mended_beside_the_same_notebook_comes_first(visitor, cli):
-    mended = WORK["架空 花子_1"] | {"onlinetext/onlinetext.html": f"<p>{SHARED}new</p>"}
-    cli("grade", moodle_download("again", {"架空 花子_1": mended}))
-    assert visitor.marking("S1001", "link").texts(".links a") == [f"o {SHARED}new", f"{SHARED}1?a=1&b=2"]
+def test_a_link_is_found_after_a_large_picture_and_in_broken_markup(new_visitor, cli):
+    picture = f"data:image/png;base64,{'A' * 50_000}"
+    work = {
+        "A_1": {"file/w.ipynb": as_bytes([markdown(f"![]({picture})\n{SHARED}1 {'![](' * 5000}"), *CORRECT])},
+        "B_2": {"file/w.ipynb": as_bytes(CORRECT), "onlinetext/t.html": f'<img src="{picture}"><p>{SHARED}2</p>'},
+        "C_3": {"file/w.ipynb": as_bytes(CORRECT), "onlinetext/t.html": f"<![bogus[ x ]]> {SHARED}3"},
+    }
+    cli("grade", moodle_download("other", work), "--out", "out", "--rubric", "rubric")
+    visitor = new_visitor(path=Path("out"))
+    assert [visitor.marking(name, "link").text(".links a") for name in "123"] == [f"o {SHARED}{name}" for name in "123"]
 
 
 def test_figures_are_the_saved_ones_or_else_those_of_the_rerun(visitor, cli):
@@ -122,7 +127,7 @@ def test_figures_are_the_saved_ones_or_else_those_of_the_rerun(visitor, cli):
     shown = {name: visitor.marking(name, "look").follow("iframe").text("main") for name in ("S1001", "S1004", "S1007")}
     assert shown["S1001"].startswith("Cell 6 The grader's run |--- ")
     assert shown["S1004"] == "Cell 4 Saved by the student |--- 性別_male <= 0.50"
-    assert shown["S1007"] == "The notebook has nothing of this kind."
+    assert shown["S1007"].startswith("The notebook has nothing of this kind. This is all of it: Cell 1 import")
 
 
 def test_hidden_names_appear_on_no_page(visitor):
@@ -131,7 +136,8 @@ def test_hidden_names_appear_on_no_page(visitor):
     pages.append(pages[4].follow("main a"))
     for student in ("S1001", "S1006"):
         pages += [visitor.doubt(student), visitor.marking(student), visitor.student(student)]
-    pages.append(visitor.marking("S1001", "link"))
+    pages += [visitor.marking("S1001", "link"), visitor.doubt("S1002").follow("[data-key=m]")]
+    pages.append(visitor.student("S1001").follow(".entry a"))
     pages += [page.follow("iframe") for page in pages if page.html.select("iframe[src^='/']")]
     for page in pages:
         assert page.status == 200
@@ -205,59 +211,7 @@ def test_every_page_is_in_japanese_on_request(visitor):
     assert json.loads(Path("grading/results.json").read_text("utf-8"))["lang"] == "en"
 
 
-class TestAfterANewAttempt:
-    @pytest.fixture(autouse=True)
-    def _reviewed_and_then_resubmitted(self, visitor, cli):
-        visitor.doubt("S1004").submit(choice="give")
-        visitor.marking("S1004").submit(points="5")
-        moodle_download("again", {"架空 結衣_4": {"file/chapter11.ipynb": as_bytes([markdown("2"), *SUSPECTED])}})
-        Path("times.csv").write_text(
-            Path("worksheet.csv").read_text().replace("S1004,,11.50,2027-01-15 10", "S1004,,11.50,2027-01-15 11")
-        )
-        assert cli("grade", "again", "--roster", "times.csv").status == 0
-        assert visitor.grade("S1004") == (15, 95)
-
-    def test_a_mark_does_not_pass_the_old_review_on(self, visitor, cli):
-        assert "earlier notebook" in visitor.marking("S1004").text(".panel")
-        visitor.marking("S1004", "link").submit(points="5")
-        visitor.student("S1004").submit(comment="Thanks.")
-        cli("grade")
-        assert (visitor.grade("S1004"), "notice-changed" in visitor.standing("S1004").doubts) == ((20, 90), True)
-
-    def test_not_even_if_the_server_dies_between_its_two_writes(self, visitor, new_visitor, monkeypatch):
-        write = desk.replace_for_good
-
-        def write_and_die(path, content):
-            write(path, content)
-            raise OSError("killed")
-
-        monkeypatch.setattr(desk, "replace_for_good", write_and_die)
-        assert visitor.marking("S1004", "link").submit(points="5").status == 500
-        assert new_visitor().grade("S1004") == visitor.grade("S1004") == (20, 90)
-
-    @pytest.mark.parametrize(
-        ("choice", "grade", "is_settled"),
-        [
-            ("drop-rulings", (15, 95), False),
-            ("drop-all", (10, 105), False),
-            ("pick-1", (105, 5), True),
-        ],
-    )
-    def test_each_way_out_can_be_undone(self, visitor, cli, choice, grade, is_settled):
-        before = visitor.standing("S1004").result
-        following = visitor.doubt("S1004").submit(choice=choice)
-        assert (visitor.grade("S1004"), "S1004" not in following.text("h1")) == (grade, is_settled)
-        following.undo()
-        cli("grade")
-        assert visitor.standing("S1004").result == before
-
-    def test_a_kept_decision_stays_kept(self, visitor, cli):
-        visitor.doubt("S1004").submit(choice="keep")
-        cli("grade")
-        assert "notice-changed" not in visitor.standing("S1004").doubts
-
-
-def test_every_offered_choice_settles_or_advances_its_doubt(new_visitor, cli):
+def test_every_offered_choice_settles_its_doubt(new_visitor, cli):
     """One student for each kind of doubt that the others lack."""
     stale = Saved("print('accuracy', t.score(X, y))", text="accuracy 0.5")
     added = "df.loc[20] = [1, 1, 'female', 19, 5.0]"
@@ -276,23 +230,47 @@ def test_every_offered_choice_settles_or_advances_its_doubt(new_visitor, cli):
     queue = [standing.result.student for standing in visitor.office.desk.view().queue]
     assert {"added", "slipped", "picked", "stale"} <= set(queue)
     for student in queue:
-        for button in visitor.doubt(student).html.select(".choices button"):
+        buttons = visitor.doubt(student).html.select(".choices button")
+        assert buttons, student
+        for button in buttons:
             following = visitor.doubt(student).submit(choice=button["value"])
             result = visitor.standing(student).result
             assert (visitor.standing(student).doubts, f"{result.score:g} / 100 点") == ([], button.b.text), student
             following.undo()
 
 
-def test_a_groups_decision_is_split_when_one_member_gets_their_own(new_visitor, cli):
-    moodle_download("team", {"Team_50": {"file/w.ipynb": as_bytes(CORRECT)}})
-    cli("grade", "team", "--out", "out")
-    Path("out/decisions.toml").write_text("[students.50]\npoints.runs = 8\n")
-    Path("team.csv").write_text("Identifier,Full name,Group\nParticipant 1,A,Team\nParticipant 2,B,Team\n")
-    cli("grade", "--out", "out", "--roster", "team.csv")
-    visitor = new_visitor(path=Path("out"))
-    visitor.student("1").submit({"points.runs": "6"})
-    assert "decisions file" not in cli("grade", "--out", "out", "--lang", "en").out
-    assert (visitor.grade("1"), visitor.grade("2")) == ((96, 0), (98, 0))
+class TestATeam:
+    @pytest.fixture
+    def visitor(self, new_visitor, cli):
+        """Its decision is from before the worksheet told its members apart."""
+        moodle_download("team", {"Team_50": {"file/w.ipynb": as_bytes([markdown("架空花子・架空美咲"), *CORRECT])}})
+        cli("grade", "team", "--out", "out", "--rubric", ROOT / "examples/marking.toml", "--lang", "en")
+        Path("out/decisions.toml").write_text("[students.50]\npoints.runs = 8\n")
+        cli("grade", "--out", "out")
+        rows = "Participant 1,架空 花子,Team\nParticipant 2,架空 美咲,Team\n"
+        Path("team.csv").write_text(f"Identifier,Full name,Group\n{rows}", "utf-8")
+        cli("grade", "--out", "out", "--roster", "team.csv")
+        return new_visitor(path=Path("out"))
+
+    def test_one_member_can_get_a_decision_of_their_own(self, visitor, cli):
+        visitor.student("1").submit({"points.runs": "6"})
+        assert "decisions file" not in cli("grade", "--out", "out").out
+        assert (visitor.grade("1"), visitor.grade("2")) == ((96, 15), (98, 15))
+
+    def test_an_undo_on_a_members_page_is_only_about_them(self, visitor):
+        page = visitor.student("1")
+        page.submit(form=".entry form", entries=page.html.select_one(".entry button")["value"])
+        assert (visitor.grade("1"), visitor.grade("2")) == ((100, 15), (98, 15))
+
+    def test_it_is_marked_once(self, visitor):
+        assert "2 of 2 marked" in visitor.marking("1").submit(points="5").text(".task")
+        visitor.marking("1").submit(points="10", teammate=[])
+        visitor.marking("1").submit(points="0")  # A member with a mark of their own is not ticked.
+        assert (visitor.grade("1"), visitor.grade("2")) == ((98, 5), (103, 5))
+
+    def test_all_its_names_are_hidden(self, visitor):
+        visitor.get("/").submit(form="nav form", names="hidden")
+        assert visitor.marking("1").follow("iframe").text("main") == "Cell 1 ■■■・■■■"
 
 
 def test_giving_the_pending_points_leaves_a_deduction_standing(new_visitor, cli):

@@ -68,3 +68,9 @@ def test_the_feedback_holds_the_last_decision(upload, visitor):
         io.BytesIO(visitor.get("/export").submit(form="[action$=files]", file="moodle-feedback.zip").content)
     )
     assert "Opens." in archive.read("架空 花子_1_assignsubmission_file/feedback.html").decode()
+
+
+def test_a_grade_with_an_open_doubt_is_pointed_out(upload, visitor):
+    with Path("grading/decisions.toml").open("a") as file:
+        file.write("attempt = 9\n")
+    assert "a doubt about them is open: 1" in upload(WORKSHEET).text(".nothing")

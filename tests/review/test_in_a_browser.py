@@ -152,7 +152,7 @@ def test_the_class_table_keeps_its_view_and_an_export(server, window):
     page.get_by_role("link", name="Class").click()
     page.wait_for_load_state()
     page.keyboard.type("/架空花子")
-    press(page, "Enter")
+    expect(page.locator("tbody tr")).to_have_count(1)
     page.get_by_role("link", name="Score", exact=False).last.click()
     expect(page.locator("[aria-sort]")).to_have_text("Score")
     view = page.url

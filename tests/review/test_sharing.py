@@ -46,6 +46,37 @@ def test_a_second_mark_is_shown_the_first_before_it_replaces_it(visitor, other):
     assert (theirs.undo().status, visitor.grade("S1001")[0]) == (409, 110)
 
 
+def test_saving_again_keeps_a_comment_that_only_the_other_wrote(visitor, other):
+    mine = visitor.marking("S1001")
+    other.marking("S1001").submit(points="5", comment="Theirs.")
+    refused = mine.submit(points="10")
+    assert "Theirs." in refused.text("[role=alert]")
+    refused.submit(points="10")
+    assert decisions()["S1001"] == {"points": {"explanation": 10}, "comments": {"explanation": "Theirs."}}
+
+
+def test_a_page_from_before_a_change_of_ids_still_works(visitor, cli):
+    saved, open_page = visitor.marking("S1001").submit(points="5"), visitor.marking("S1002")
+    Path("new.csv").write_text(Path("worksheet.csv").read_text().replace("S100", "T100"))
+    cli("grade", "--roster", "new.csv")
+    assert [saved.undo().status, open_page.submit(points="10").status] == [200, 200]
+    assert decisions() == {"T1002": {"points": {"explanation": 10}}}
+
+
+@pytest.mark.parametrize(
+    ("comment", "encoding", "is_read"),
+    [("fitの前に確認。", "cp932", True), ("Don’t forget", "cp1252", False), ("確認しました", "euc_jp", False)],
+)
+def test_a_file_in_a_legacy_encoding_is_read_rightly_or_refused(visitor, comment, encoding, is_read):
+    page, content = visitor.marking("S1002"), f'students.S1001.comment = "{comment}"\n'.encode(encoding)
+    Path("grading/decisions.toml").write_bytes(content)
+    answer = page.submit(points="5")
+    if is_read:
+        assert decisions()["S1001"] == {"comment": comment}
+    else:
+        assert ("as UTF-8" in answer.text(), Path("grading/decisions.toml").read_bytes()) == (True, content)
+
+
 @pytest.mark.parametrize(("first", "second"), [("give", "withhold"), ("withhold", "give")])
 def test_two_rulings_on_one_doubt_clash(visitor, other, first, second):
     single, whole = visitor.doubt("S1002"), visitor.student("S1002")

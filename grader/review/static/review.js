@@ -32,7 +32,7 @@ function onKey(event) {
   }
   const control = all("[data-key]").find((candidate) => candidate.dataset.key === key);
   // A key that is held down, or pressed again before the next student shows, must mark nobody.
-  if (event.repeat || isLeaving || document.readyState === "loading") return;
+  if (event.repeat || isLeaving || (document.readyState !== "complete" && control?.type === "submit")) return;
   if (control) {
     event.preventDefault();
     press(control);
@@ -58,9 +58,23 @@ function showUsedComments() {
   for (const button of all("[data-comment]")) button.setAttribute("aria-pressed", text.includes(button.dataset.comment));
 }
 
+async function searchAsTyped(form) {
+  const address = () => `?${new URLSearchParams(new FormData(form))}`;
+  const asked = address();
+  await new Promise((resolve) => setTimeout(resolve, 150));
+  if (asked !== address()) return;
+  const page = new DOMParser().parseFromString(await (await fetch(asked)).text(), "text/html");
+  if (asked !== address() || !page.getElementById("found")) return;
+  document.getElementById("found").replaceWith(page.getElementById("found"));
+  history.replaceState(null, "", asked);
+  sessionStorage.setItem("class", asked);
+}
+
 addEventListener("keydown", onKey);
 
 addEventListener("click", (event) => {
+  const question = event.target.closest("[data-asks]")?.dataset.asks;
+  if (question && !confirm(question)) event.preventDefault();
   const comment = event.target.closest("[data-comment]");
   if (comment) toggleComment(comment);
   const toggle = event.target.closest("[data-toggles-frame]");
@@ -73,6 +87,7 @@ addEventListener("click", (event) => {
 
 addEventListener("input", (event) => {
   const { form, dataset, checked, type } = event.target;
+  if (type === "search") searchAsTyped(form);
   if (dataset.ticks) for (const box of all(`[name=${dataset.ticks}]`)) box.checked = checked;
   // The download is of what the preview shows, so other options need a new preview.
   if (form?.dataset.voids) document.getElementById(form.dataset.voids)?.setAttribute("disabled", "");

@@ -1,0 +1,101 @@
+"""The decisions that an instructor is likely to make about a student in the queue, each with its result."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from grader.gradebook.editing import edited
+from grader.gradebook.standing import Standing
+from grader.results import Result
+from grader.scoring.decisions import Entries, is_named_by
+
+_ABOUT_ATTEMPTS = {"attempt-unchecked", "earlier-attempt-scored", "no-such-attempt", "attempt-since-pick", "went-back"}
+_MOST_ATTEMPTS_OFFERED = 3
+
+
+@dataclass(frozen=True)
+class Choice:
+    kind: str
+    changes: Entries
+    attempt: int | None = None
+    """The one that it picks."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind}-{self.attempt}" if self.attempt else self.kind
+
+
+def offers(standing: Standing) -> list[tuple[Choice, Result]]:
+    """A choice that would only make another attempt count, under a decision that is not about it, is left out."""
+    outcomes = [(choice, edited(standing, choice.changes, confirms=True)) for choice in choices(standing)]
+    return [(choice, after.result) for choice, after in outcomes if not after.has_an_outdated_decision]
+
+
+def choices(standing: Standing) -> list[Choice]:
+    """A decision about another notebook is dealt with first, and this notebook's own doubts after that."""
+    if not standing.doubts:
+        return []
+    result = standing.result
+    notices = {notice.code for notice in result.notices_to_look_at}
+    if standing.has_an_outdated_decision:
+        offered = [*_about_an_old_decision(standing)]
+    elif result.status != "graded":
+        offered = [*_without_a_score(standing)]
+    else:
+        offered = [*_about_findings(standing, notices)]
+    if standing.has_an_outdated_decision or notices & _ABOUT_ATTEMPTS:
+        numbers = [one.number for one in result.attempts if not one.counts or "decision-about-another" in notices]
+        offered += [Choice("pick", {"attempt": number}, number) for number in numbers[-_MOST_ATTEMPTS_OFFERED:]]
+    return offered
+
+
+def _about_an_old_decision(standing: Standing) -> Iterator[Choice]:
+    decision, binding = standing.decision, standing.binding
+    rulings = decision.rulings(standing.record.terms)
+    about_the_work = [name for name in decision.entries if name.startswith(("points.", "comment", "adjustment"))]
+    yield Choice("afresh", dict.fromkeys([*rulings, *about_the_work]))
+    # What was given in place of a notebook, such as zeros for a PDF, says nothing about a real one.
+    if not binding or standing.record_of(standing.decided_attempt).status != "graded":
+        return
+    if standing.record.status != "graded":
+        return
+    this_notebook = {"notebook": standing.result.submission.version}
+    if about_the_work - rulings.keys():
+        yield Choice("keep-marks", dict.fromkeys(rulings) | this_notebook)
+    # A review means "give" for one doubt and "withhold" for another, so it is kept only for the same doubts.
+    if rulings and (not decision.reviewed or set(standing.record.doubts) <= set(binding.doubts)):
+        yield Choice("keep", this_notebook)
+
+
+def _without_a_score(standing: Standing) -> Iterator[Choice]:
+    decision = standing.decision
+    if not (decision.points or decision.adjustment):
+        yield Choice("leave", {"reviewed": True})
+    if standing.result.status != "error":  # The grader's own failure never costs a point.
+        lacking = [criterion.id for criterion in standing.record.terms.criteria if criterion.id not in decision.points]
+        yield Choice("zero", {"reviewed": True, **{f"points.{name}": 0 for name in lacking}})
+
+
+def _about_findings(standing: Standing, notices: set[str]) -> Iterator[Choice]:
+    result, recorded = standing.result, standing.record.findings
+    overruled = [typed for typed in standing.decision.overrule if any(is_named_by(typed, found) for found in recorded)]
+    review: Entries = {"reviewed": True, "overrule": overruled}
+    if "no-such-attempt" in notices:
+        review["attempt"] = None
+    if "early-extension" in notices:
+        review["extension"] = None
+    unchecked = {finding.id for finding in recorded if finding.price.doubt == "unchecked"}
+    suspected = [finding.id for finding in result.findings if finding.pending and finding.id not in unchecked]
+    deducted = [finding.id for finding in result.findings_to_look_at if finding.points]
+    if result.has_doubts:
+        yield Choice("give", review | {"overrule": [*overruled, *suspected]})
+        # A review would give unchecked points, so withholding those takes points of the instructor's own.
+        as_earned = {f"points.{part.id}": part.points for part in result.criteria if part.is_in_doubt}
+        needs_points = any(finding.pending and finding.id in unchecked for finding in result.findings)
+        yield Choice("withhold", review | as_earned if needs_points else review)
+    else:
+        yield Choice("accept", review)
+    if deducted:
+        kind = "give-and-set-aside" if result.has_doubts else "set-aside"
+        yield Choice(kind, review | {"overrule": [*overruled, *suspected, *deducted]})
+    if "days-unknown" in notices and not result.has_doubts:
+        yield Choice("waive", review | {"waive_late_penalty": True})

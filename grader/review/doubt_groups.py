@@ -1,0 +1,68 @@
+"""Students with the same doubts, decided together."""
+
+from flask import Blueprint, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from grader.gradebook.choices import offers
+from grader.gradebook.editing import ConflictError, Edit
+from grader.review.doubts import chosen, groups, keys_of
+from grader.review.names import handle_of
+from grader.review.saving import GENERAL, Problem, problem_of, save
+from grader.review.typing_in import TypingError, as_text, what_was_seen
+from grader.review.visit import Visit, current_visit
+
+pages = Blueprint("doubt_groups", __name__, url_prefix="/doubts/alike")
+
+_MOST_TOGETHER = 50
+
+
+@pages.get("/<key>")
+def group(key: str, problem: Problem | None = None) -> ResponseReturnValue:
+    visit = current_visit()
+    members = groups(visit).get(key, [])
+    if not members and not problem:
+        return redirect(url_for("doubts.listing"), 303)
+    rows = []
+    for standing in map(visit.in_my_language, members[:_MOST_TOGETHER]):
+        # Which attempt should count is a question about one student.
+        rows.append((standing, {choice.kind: result for choice, result in offers(standing) if not choice.attempt}))
+    keys = keys_of([])
+    page = visit.page(
+        "doubt_group",
+        group_key=key,
+        rows=rows,
+        kinds=sorted({kind for _, outcomes in rows for kind in outcomes}, key=lambda kind: (keys.get(kind, 9), kind)),
+        keys=keys,
+        more=len(members) - len(rows),
+        saved_comments=visit.view.decisions.saved_comments.get(GENERAL, []),
+        problem=problem,
+        typed=request.form,
+    )
+    return page, problem.status if problem else 200
+
+
+@pages.post("/<key>")
+def decide(key: str) -> ResponseReturnValue:
+    visit = current_visit()
+    try:
+        saved = save(visit, _edits(visit, request.form["choice"]))
+    except (ConflictError, TypingError) as error:
+        return group(key, problem_of(visit, error))
+    if key in groups(visit):
+        return redirect(url_for(".group", key=key, saved=saved), 303)
+    return redirect(url_for("doubts.listing", saved=saved), 303)
+
+
+def _edits(visit: Visit, kind: str) -> list[Edit]:
+    """For those who are ticked, and whose row showed a score for this choice."""
+    comment, edits = as_text(request.form.get("comment", ""), visit.words), []
+    for standing in visit.students(dict.fromkeys(request.form.getlist("student"))):
+        if kind in request.form.get(f"offered-{handle_of(standing)}", "").split():
+            seen = what_was_seen(f"seen-{handle_of(standing)}")
+            changes = chosen(standing, seen, kind)
+            if comment:
+                changes["comment"] = f"{seen.decision.changed(changes).comment}\n{comment}".strip()
+            edits.append(Edit(standing.result.student, seen, changes, confirms=True))
+    if not edits:
+        raise TypingError(visit.words.say("wrong.nobody"))
+    return edits
