@@ -28,6 +28,10 @@ class CriterionTerms(Stored):
     """Empty for the whole notebook."""
     levels: list[Level] = []
 
+    @property
+    def shows_online_text(self) -> bool:
+        return "link" in self.show or "text" in self.show
+
 
 class Terms(Stored):
     """What a rubric offered."""
@@ -40,10 +44,6 @@ class Terms(Stored):
     @property
     def manual_criteria(self) -> dict[str, CriterionTerms]:
         return {criterion.id: criterion for criterion in self.criteria if criterion.is_manual}
-
-    @property
-    def link_criteria(self) -> list[str]:
-        return [criterion.id for criterion in self.criteria if "link" in criterion.show]
 
 
 class Price(Stored):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from grader.gradebook.editing import edited
+from grader.gradebook.editing import about_one_notebook, edited
 from grader.gradebook.standing import Standing
 from grader.results import Result
 from grader.scoring.decisions import Entries, is_named_by
@@ -51,8 +51,8 @@ def choices(standing: Standing) -> list[Choice]:
 def _about_an_old_decision(standing: Standing) -> Iterator[Choice]:
     decision, binding = standing.decision, standing.binding
     rulings = decision.rulings(standing.record.terms)
-    about_the_work = [name for name in decision.entries if name.startswith(("points.", "comment", "adjustment"))]
-    yield Choice("afresh", dict.fromkeys([*rulings, *about_the_work]))
+    about_the_work = [*about_one_notebook(standing), *({"comment", "adjustment"} & decision.entries.keys())]
+    yield Choice("afresh", dict.fromkeys(about_the_work))
     # What was given in place of a notebook, such as zeros for a PDF, says nothing about a real one.
     if not binding or standing.record_of(standing.decided_attempt).status != "graded":
         return
@@ -63,7 +63,7 @@ def _about_an_old_decision(standing: Standing) -> Iterator[Choice]:
         yield Choice("keep-marks", dict.fromkeys(rulings) | this_notebook)
     # A review means "give" for one doubt and "withhold" for another, so it is kept only for the same doubts.
     if rulings and (not decision.reviewed or set(standing.record.doubts) <= set(binding.doubts)):
-        yield Choice("keep", this_notebook)
+        yield Choice("keep", this_notebook | {"overrule": _overrulings_that_apply(standing)})
 
 
 def _without_a_score(standing: Standing) -> Iterator[Choice]:
@@ -71,13 +71,14 @@ def _without_a_score(standing: Standing) -> Iterator[Choice]:
     if not (decision.points or decision.adjustment):
         yield Choice("leave", {"reviewed": True})
     if standing.result.status != "error":  # The grader's own failure never costs a point.
-        lacking = [criterion.id for criterion in standing.record.terms.criteria if criterion.id not in decision.points]
+        given = {*decision.points, *standing.everyones_points}
+        lacking = [criterion.id for criterion in standing.record.terms.criteria if criterion.id not in given]
         yield Choice("zero", {"reviewed": True, **{f"points.{name}": 0 for name in lacking}})
 
 
 def _about_findings(standing: Standing, notices: set[str]) -> Iterator[Choice]:
     result, recorded = standing.result, standing.record.findings
-    overruled = [typed for typed in standing.decision.overrule if any(is_named_by(typed, found) for found in recorded)]
+    overruled = _overrulings_that_apply(standing)
     review: Entries = {"reviewed": True, "overrule": overruled}
     if "no-such-attempt" in notices:
         review["attempt"] = None
@@ -97,5 +98,22 @@ def _about_findings(standing: Standing, notices: set[str]) -> Iterator[Choice]:
     if deducted:
         kind = "give-and-set-aside" if result.has_doubts else "set-aside"
         yield Choice(kind, review | {"overrule": [*overruled, *suspected, *deducted]})
+    if "maximum-changed" in notices and not result.has_doubts:
+        yield Choice("rescale", review | _in_proportion(standing))
     if "days-unknown" in notices and not result.has_doubts:
         yield Choice("waive", review | {"waive_late_penalty": True})
+
+
+def _overrulings_that_apply(standing: Standing) -> list[str]:
+    findings = standing.record.findings
+    return [typed for typed in standing.decision.overrule if any(is_named_by(typed, found) for found in findings)]
+
+
+def _in_proportion(standing: Standing) -> Entries:
+    """The given points, as the same share of each criterion's present maximum."""
+    then = standing.binding.grounds if standing.binding else {}
+    return {
+        f"points.{name}": round(points * standing.grounds[name].most / then[name].most, 2)
+        for name, points in standing.decision.points.items()
+        if name in then and name in standing.grounds
+    }

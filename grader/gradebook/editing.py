@@ -1,13 +1,15 @@
 """One person's change to one student's decision: whether it still fits, and what it makes of the student."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from grader.gradebook.history import fingerprint
 from grader.gradebook.standing import Standing
-from grader.scoring.decisions import Binding, Decision, Entries, is_a_ruling
+from grader.scoring.decisions import Binding, Decision, Entries, Grounds, is_a_ruling
 from grader.views import Stored
+
+_CHANGE_THE_SHOWN_SCORE = {"adjustment", "extension", "waive_late_penalty", "excused"}
 
 
 class Seen(Stored):
@@ -22,7 +24,8 @@ class Seen(Stored):
     def of(cls, standing: Standing) -> "Seen":
         record, versions = standing.record, [timed.attempt.version for timed in standing.attempts]
         findings = [[finding.id, finding.price.model_dump()] for finding in record.findings]
-        work = [versions, standing.result.submission.version, standing.extras, findings, record.terms.model_dump()]
+        texts = [grounds.texts for grounds in standing.grounds.values()]
+        work = [versions, standing.result.submission.version, texts, findings, record.terms.model_dump()]
         return cls(work=fingerprint(work), doubts=standing.doubts, stored_decision=standing.decision.as_json())
 
     @property
@@ -66,6 +69,8 @@ def clash_of(edit: Edit, standing: Standing) -> Clash | None:
     they_ruled = any(is_a_ruling(name, terms) for name in theirs)
     if i_rule and they_ruled and mine.rulings(terms) != standing.decision.rulings(terms):
         return Clash(edit.student, list(theirs))
+    if edit.confirms and _CHANGE_THE_SHOWN_SCORE & theirs.keys():
+        return Clash(edit.student, list(theirs))
     if now.work != edit.seen.work:
         return Clash(edit.student)
     return Clash(edit.student, list(theirs)) if i_rule and not set(now.doubts) <= set(edit.seen.doubts) else None
@@ -76,17 +81,32 @@ def edited(standing: Standing, changes: Entries, *, confirms: bool) -> Standing:
 
     So the decision stays about what it was about, unless the edit confirms it, reviews anew or picks an attempt.
     """
-    binding, terms = standing.binding, standing.record.terms
-    reviews_anew = changes.get("reviewed") and not standing.has_an_outdated_decision
-    if binding and not (confirms or reviews_anew or changes.get("attempt")):
-        if any(f"points.{name}" in changes for name in terms.link_criteria):
-            binding = binding.model_copy(update={"extras": standing.extras})
-        return with_decision(standing, standing.decision.changed(changes), binding)
+    old, is_outdated = standing.binding, standing.has_an_outdated_decision
     picked = standing.numbered(changes.get("attempt"))
-    if picked and binding and picked.attempt.version != binding.version:
-        changes = dict.fromkeys(standing.decision.rulings(terms)) | changes
-    decision = standing.decision.changed({"notebook": None, **changes})
-    return with_decision(standing, decision, standing.binding_of(decision, standing.result, standing.record.doubts))
+    if picked and old and picked.attempt.version != old.version:
+        changes = dict.fromkeys(about_one_notebook(standing)) | changes
+    if old and not (confirms or picked or (changes.get("reviewed") and not is_outdated)):
+        decision, binding = standing.decision.changed(changes), old
+    else:
+        decision = standing.decision.changed({"notebook": None, **changes})
+        new = standing.binding_of(decision, standing.result, standing.record.doubts)
+        if not (new and old) or (confirms and not picked and not is_outdated):
+            return with_decision(standing, decision, new)
+        binding = new.model_copy(update={"grounds": old.grounds})  # No page has shown whether those still hold.
+    return with_decision(standing, decision, with_grounds(binding, changes, standing.grounds))
+
+
+def about_one_notebook(standing: Standing) -> list[str]:
+    """The entries of the decision that say nothing about another attempt: rulings, marks and their comments."""
+    marks = [name for name in standing.decision.entries if name.startswith(("points.", "comments."))]
+    return list(dict.fromkeys([*standing.decision.rulings(standing.record.terms), *marks]))
+
+
+def with_grounds(binding: Binding, changes: Entries, grounds: Mapping[str, Grounds]) -> Binding:
+    """The points among `changes` rest on `grounds`, and all others on what they did."""
+    kept = {name: old for name, old in binding.grounds.items() if f"points.{name}" not in changes}
+    given = {name: new for name, new in grounds.items() if changes.get(f"points.{name}") is not None}
+    return binding.model_copy(update={"grounds": kept | given})
 
 
 def with_decision(standing: Standing, decision: Decision, binding: Binding | None) -> Standing:

@@ -7,13 +7,13 @@ from functools import cached_property
 from grader.gradebook.contents import Assignment, Book, Student
 from grader.gradebook.notices import ArrivalNotices
 from grader.gradebook.store import Store
-from grader.gradebook.timeline import TimedAttempt, timed_attempts
+from grader.gradebook.timeline import TimedAttempt, text_versions, timed_attempts
 from grader.observations import Observation
 from grader.records import Record, Terms
 from grader.results import Notice, Result, SubmissionSummary
 from grader.scoring.attempts import Contender, counted
 from grader.scoring.decide import Circumstances, decide
-from grader.scoring.decisions import Binding, Decision
+from grader.scoring.decisions import Binding, Decision, Grounds
 from grader.scoring.lateness import Timing
 from grader.scoring.recording import record_without_score
 from grader.storage import digest_of
@@ -67,10 +67,13 @@ class Standing:
         )
 
     @cached_property
-    def extras(self) -> str:
-        """A digest of all in which a link may have come, other than a notebook."""
-        files = [[timed.attempt.files, timed.attempt.later_files] for timed in self.attempts]
-        return digest_of([files, self.student.identity.links])[:12]
+    def grounds(self) -> dict[str, Grounds]:
+        """What points in each criterion would be given on now."""
+        texts = digest_of([text_versions(self.attempts), self.student.identity.links])[:12]
+        return {
+            criterion.id: Grounds(most=criterion.points, texts=texts if criterion.shows_online_text else "")
+            for criterion in self.record_of(self.attempts[-1] if self.attempts else None).terms.criteria
+        }
 
     @property
     def details(self) -> Details:
@@ -120,7 +123,7 @@ class Standing:
             losses=[finding.code for finding in seen.findings if finding.points],
             notices=[notice.code for notice in seen.notices],
             known_versions=[attempt.version for attempt in seen.attempts],
-            extras=self.extras,
+            grounds={name: now for name, now in self.grounds.items() if name in decision.points},
         )
 
     def _decided(self, decision: Decision, binding: Binding | None) -> Result:
@@ -136,16 +139,26 @@ class Standing:
             notice.needs_review &= not decision.excused and notice.code not in seen
             result.notices.append(notice)
             result.needs_review |= notice.needs_review
-        if binding and self._may_have_mended_a_link(result, binding):
-            result.notices.append(self.words.notice("link-changed"))
-            result.needs_review = True
+        if binding and binding.version == result.submission.version and not decision.excused:
+            for notice in self._notices_about_grounds(result, binding):
+                result.notices.append(notice)
+                result.needs_review = True
         return result
 
-    def _may_have_mended_a_link(self, result: Result, binding: Binding) -> bool:
-        links = self.assignment.terms.link_criteria
-        if result.excused or not any(part.id in links and part.has_lost_points for part in result.criteria):
-            return False
-        return binding.version == result.submission.version and binding.extras not in ("", self.extras)
+    def _notices_about_grounds(self, result: Result, binding: Binding) -> Iterator[Notice]:
+        reworded, rescaled = [], []
+        for criterion in result.criteria:
+            then, now = binding.grounds.get(criterion.id), self.grounds.get(criterion.id)
+            if then is None or now is None or criterion.manual is None:
+                continue
+            if then.most != now.most and criterion.points:
+                rescaled.append(criterion.title)
+            if then.texts and now.texts not in ("", then.texts) and criterion.has_lost_points:
+                reworded.append(criterion.title)
+        if reworded:
+            yield self.words.notice("text-changed", criteria=reworded)
+        if rescaled:
+            yield self.words.notice("maximum-changed", criteria=rescaled)
 
     def _of_attempt(self, timed: TimedAttempt | None, decision: Decision, binding: Binding | None) -> Result:
         identity = self.student.identity

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from grader.gradebook.contents import Attempt, Book, HandIn, Student
+from grader.lms.links import TEXT_SUFFIXES
 from grader.lms.times import EARLIER, LATER, SAME, compare_times, parse_time
 from grader.scoring.lateness import Timing
 
@@ -99,6 +100,13 @@ def timed_attempts(student: Student, hand_ins: Sequence[HandIn]) -> list[TimedAt
         attempt = next(attempt for attempt in new if attempt.key == key)
         timed.append(TimedAttempt(student.attempt_numbers[key], attempt, hand_in, key in current, timing))
     return timed
+
+
+def text_versions(attempts: Sequence[TimedAttempt]) -> list[str]:
+    """The digests of the online texts and notes that have come. A new notebook beside the same text adds none."""
+    first = {item for timed in attempts for item in timed.attempt.files.items()}
+    later = [item for timed in attempts for item in timed.attempt.later_files.items()]
+    return [digest for name, digest in [*sorted(first), *later] if name.casefold().endswith(TEXT_SUFFIXES)]
 
 
 def _earliest(hand_ins: Sequence[HandIn]) -> HandIn:

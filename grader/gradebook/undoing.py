@@ -1,7 +1,7 @@
 """Takes back what one entry of a student's history changed in their decision, and nothing that came after it."""
 
 from grader.gradebook.contents import Change
-from grader.gradebook.editing import Clash, ConflictError, with_decision
+from grader.gradebook.editing import Clash, ConflictError, with_decision, with_grounds
 from grader.gradebook.standing import Standing
 from grader.results import DecisionSummary
 from grader.scoring.decisions import Binding, Decision, Entries, is_a_ruling
@@ -16,7 +16,11 @@ def undone(standing: Standing, entry: int) -> Standing:
     later_changes = after_the_entry.changes_to(standing.decision)
     if any(later_changes.get(name, value) != value for name, value in reversal.items()):
         raise ConflictError([Clash(standing.result.student, list(later_changes))])
-    binding = _binding_after_undoing(standing, change, _replaced_binding(change, earlier), reversal)
+    old = _replaced_binding(change, earlier)
+    binding = _binding_after_undoing(standing, change, old, reversal)
+    if binding and old and standing.binding:
+        # A mark that was given since keeps its grounds.
+        binding = with_grounds(with_grounds(binding, later_changes, standing.binding.grounds), reversal, old.grounds)
     return with_decision(standing, standing.decision.changed(reversal), binding)
 
 

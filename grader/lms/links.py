@@ -5,6 +5,9 @@ import re
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
+PAGE_SUFFIXES = (".html", ".htm", ".webloc")
+TEXT_SUFFIXES = (*PAGE_SUFFIXES, ".txt", ".md", ".url", ".gdoc")
+"""Of the files in which an LMS, or a student, puts a text or a link."""
 _SHARE_HOSTS = ("colab.research.google.com", "drive.google.com", "docs.google.com")
 _LINK = re.compile(
     rf"(?:https?://|(?<![\w./@-])(?=(?:{'|'.join(map(re.escape, _SHARE_HOSTS))})/))"

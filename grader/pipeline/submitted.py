@@ -13,12 +13,10 @@ from grader.gradebook.contents import Attempt
 from grader.gradebook.standing import Standing
 from grader.gradebook.store import Store
 from grader.intake.notebook_file import parse_notebook, saved_outputs
-from grader.lms.links import host_of, is_a_share_link, links_in
+from grader.lms.links import PAGE_SUFFIXES, TEXT_SUFFIXES, host_of, is_a_share_link, links_in
 from grader.text import PASTED_PICTURE, decoded
 from grader.views import ShownCell
 
-_PAGES = (".html", ".htm", ".webloc")
-_TEXTS = (*_PAGES, ".txt", ".md", ".url", ".gdoc")
 _LONGEST_TEXT = 20_000
 _PICTURE = re.compile(r"!\[[^\]\n]{0,100}\]\([^()\n]{0,500}\)|<img\b[^<>]*>")
 
@@ -61,7 +59,7 @@ def online_texts(standing: Standing) -> dict[str, str]:
         for attempt in hand_in.attempts:
             for name, digest in reversed(files_of(attempt).items()):
                 is_the_notebook = digest == attempt.notebook and not attempt.refusal
-                if name.casefold().endswith(_TEXTS) and digest not in seen and not is_the_notebook:
+                if name.casefold().endswith(TEXT_SUFFIXES) and digest not in seen and not is_the_notebook:
                     seen.add(digest)
                     texts[f"{name} ({len(seen)})" if name in texts else name] = _plain_text(
                         name, standing.store.file(digest)
@@ -94,7 +92,7 @@ def _shortened(text: str) -> str:
 
 def _plain_text(name: str, content: bytes) -> str:
     text = _shortened(decoded(content)[0])
-    if not name.casefold().endswith(_PAGES) or "<" not in text:
+    if not name.casefold().endswith(PAGE_SUFFIXES) or "<" not in text:
         return text.strip()
     try:
         page = BeautifulSoup(re.sub(r"<\?xml[^<>]*>", "", text), "html.parser")

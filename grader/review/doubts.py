@@ -60,7 +60,7 @@ def one(handle: str, problem: Problem | None = None) -> str:
     standing = visit.in_my_language(visit.student(handle))
     queue, timed, offered = _in_order(visit), standing.counted_attempt, offers(standing)
     before, after = _neighbours(visit, standing, queue)
-    shows_links = standing.result.status != "graded" or "notice-link-changed" in standing.doubts
+    shows_links = standing.result.status != "graded" or "notice-text-changed" in standing.doubts
     return visit.page(
         "doubt",
         standing=standing,

@@ -77,7 +77,7 @@ def one(criterion: str, handle: str, problem: Problem | None = None) -> Response
         position=position,
         levels=levels_of(pile.criterion),
         links=links_of(standing) if shows_links else None,
-        texts=online_texts(standing) if shows_links or "text" in pile.criterion.show else {},
+        texts=online_texts(standing) if pile.criterion.shows_online_text else {},
         files=list(files_of(timed.attempt)) if timed and standing.record.status != "graded" else [],
         teammates=[(mate, theirs) for mate, theirs in pile.marks if mate.result.student in team],
         comment=comment_to_show(f"comments.{criterion}", standing.decision),

@@ -116,6 +116,14 @@ class Decisions(TomlTable):
     """What the review page offers for reuse, by criterion."""
 
 
+class Grounds(Stored):
+    """What a criterion's points were given on, apart from the notebook."""
+
+    most: float
+    texts: str = ""
+    """A digest of the online text and links, if the criterion shows them."""
+
+
 class Binding(Stored):
     """What the instructor had before them when they last wrote or edited a decision."""
 
@@ -129,8 +137,8 @@ class Binding(Stored):
     notices: list[str] = []
     known_versions: list[str | None] = []
     """Of every attempt that had arrived."""
-    extras: str = ""
-    """A digest of what had come beside the notebook, such as its share link."""
+    grounds: dict[str, Grounds] = {}
+    """For each criterion that got points. A mark can be newer than the rest of a decision."""
 
 
 def is_named_by(typed: str, finding: RecordedFinding) -> bool:

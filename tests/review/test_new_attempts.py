@@ -6,7 +6,7 @@ import pytest
 
 from grader.pipeline import desk
 from tests.notebooks import CORRECT, as_bytes, markdown
-from tests.review.conftest import SHARED, SUSPECTED, UNCHECKED, WORK, decisions, moodle_download
+from tests.review.conftest import RUBRIC, SHARED, SUSPECTED, UNCHECKED, WORK, decisions, moodle_download
 
 pytestmark = pytest.mark.xdist_group("review")
 
@@ -16,9 +16,10 @@ def hand_in(cli, folder):
     """A new notebook of the student with that participant number, on time and later than their last."""
     hours = iter(range(11, 24))
 
-    def resubmit(number, cells):
+    def resubmit(number, cells, text=""):
         hour, student = next(hours), f"S100{number},,11.50,2027-01-15"
         files = {"file/chapter11.ipynb": as_bytes([*cells, markdown(f"At {hour}.")])}
+        files |= {"onlinetext/onlinetext.html": text} if text else {}
         Path("times.csv").write_text(Path("worksheet.csv").read_text().replace(f"{student} 10", f"{student} {hour}"))
         download = moodle_download(f"at-{hour}", {list(WORK)[number - 1]: files})
         assert cli("grade", download, "--roster", "times.csv").status == 0
@@ -123,8 +124,44 @@ def test_a_link_that_is_mended_beside_the_same_notebook_comes_first_and_is_a_dou
     for run, link in enumerate(["new", "1?a=1&amp;b=2", "newest"]):
         text = {"onlinetext/onlinetext.html": f"<p>{SHARED}{link}</p>"}
         cli("grade", moodle_download(f"again{run}", {"架空 花子_1": WORK["架空 花子_1"] | text}))
-        assert visitor.standing("S1001").doubts == ["notice-link-changed"]
+        assert visitor.standing("S1001").doubts == ["notice-text-changed"]
         page = visitor.doubt("S1001").follow(".panel .main")
         assert page.html.select_one(".links a")["href"] == SHARED + link.replace("&amp;", "&")
-        page.submit(points="2")
+        page.submit(points="5").undo()
+        assert visitor.standing("S1001").doubts == ["notice-text-changed"]
+        visitor.marking("S1001", "link").submit(points="2")
         assert visitor.standing("S1001").doubts == []
+
+
+@pytest.mark.parametrize(("text", "doubts"), [("", []), (f"{SHARED}new", ["notice-text-changed"])])
+def test_keeping_the_marks_does_not_hide_a_mended_link(visitor, hand_in, text, doubts):
+    visitor.marking("S1001", "link").submit(points="2")
+    hand_in(1, CORRECT, text)
+    visitor.doubt("S1001").submit(choice="keep-marks")
+    assert visitor.standing("S1001").doubts == doubts
+
+
+def test_picking_another_attempt_takes_no_marks_along(visitor, hand_in):
+    visitor.doubt("S1006").submit(choice="zero")
+    hand_in(6, CORRECT)
+    visitor.doubt("S1006").submit(choice="pick-1")
+    assert visitor.grade("S1006") == (0, 0)
+    hand_in(6, CORRECT)
+    visitor.doubt("S1006").submit(choice="pick-3")
+    assert visitor.grade("S1006") == (100, 15)
+    visitor.marking("S1006").submit(points="0")
+    visitor.student("S1006").submit(attempt="2")
+    assert (visitor.grade("S1006"), decisions()["S1006"]) == ((100, 15), {"attempt": 2})
+
+
+def test_a_mark_out_of_another_maximum_is_a_doubt_and_can_be_scaled(visitor, cli):
+    for student, points in {"S1001": "10", "S1005": "5", "S1007": "0"}.items():
+        visitor.marking(student).submit(points=points)
+    Path("rubric/rubric.toml").write_text(f"{RUBRIC}criteria.explanation.points = 20")
+    cli("grade")
+    visitor.marking("S1001", "link").submit(points="5")
+    after = visitor.doubt("S1001").follow("[data-key=m]").submit(choice="rescale")
+    assert [table["points"]["explanation"] for table in decisions().values()] == [20, 10, 0]
+    assert visitor.standing("S1001").doubts == []
+    after.undo()
+    assert (visitor.grade("S1001"), visitor.standing("S1001").doubts) == ((115, 0), ["notice-maximum-changed"])
