@@ -50,3 +50,8 @@ def digest_of(content: object) -> str:
     """Of bytes, or of anything that JSON can hold."""
     encoded = content if isinstance(content, bytes) else json.dumps(content, sort_keys=True).encode()
     return hashlib.sha256(encoded).hexdigest()
+
+
+def fingerprint(content: object) -> str:
+    """A digest that is short enough to keep many of."""
+    return digest_of(content)[:12]

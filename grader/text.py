@@ -55,6 +55,11 @@ def without_controls(text: str) -> str:
     return _CONTROL.sub(" ", text)
 
 
+def lines_without_controls(text: str) -> str:
+    """The line breaks stay, each as a line feed."""
+    return "\n".join(map(without_controls, text.splitlines()))
+
+
 def number_text(value: float) -> str:
     return f"{value:.4f}".rstrip("0").rstrip(".")
 

@@ -2,7 +2,6 @@
 
 import importlib.util
 import threading
-import webbrowser
 from pathlib import Path
 
 import click
@@ -24,6 +23,8 @@ def review(folder: Path, port: int, no_browser: bool, by: str | None) -> None:
     """
     if importlib.util.find_spec("grader.review") is None:
         raise UsageError("This is a student's kit, which has no review page. Install the whole grader for that.")
+    import webbrowser
+
     from grader.review.server import review_server
 
     with review_server(folder, port, api.who(by)) as server:

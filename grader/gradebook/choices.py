@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from grader.gradebook.editing import about_one_notebook, edited
 from grader.gradebook.standing import Standing
 from grader.results import Result
-from grader.scoring.decisions import Entries, is_named_by
+from grader.scoring.decisions import Entries
 
 _ABOUT_ATTEMPTS = {"attempt-unchecked", "earlier-attempt-scored", "no-such-attempt", "attempt-since-pick", "went-back"}
 _MOST_ATTEMPTS_OFFERED = 3
@@ -63,7 +63,7 @@ def _about_an_old_decision(standing: Standing) -> Iterator[Choice]:
         yield Choice("keep-marks", dict.fromkeys(rulings) | this_notebook)
     # A review means "give" for one doubt and "withhold" for another, so it is kept only for the same doubts.
     if rulings and (not decision.reviewed or set(standing.record.doubts) <= set(binding.doubts)):
-        yield Choice("keep", this_notebook | {"overrule": _overrulings_that_apply(standing)})
+        yield Choice("keep", this_notebook | {"overrule": standing.decision.overrulings_in(standing.record)})
 
 
 def _without_a_score(standing: Standing) -> Iterator[Choice]:
@@ -78,7 +78,7 @@ def _without_a_score(standing: Standing) -> Iterator[Choice]:
 
 def _about_findings(standing: Standing, notices: set[str]) -> Iterator[Choice]:
     result, recorded = standing.result, standing.record.findings
-    overruled = _overrulings_that_apply(standing)
+    overruled = standing.decision.overrulings_in(standing.record)
     review: Entries = {"reviewed": True, "overrule": overruled}
     if "no-such-attempt" in notices:
         review["attempt"] = None
@@ -102,11 +102,6 @@ def _about_findings(standing: Standing, notices: set[str]) -> Iterator[Choice]:
         yield Choice("rescale", review | _in_proportion(standing))
     if "days-unknown" in notices and not result.has_doubts:
         yield Choice("waive", review | {"waive_late_penalty": True})
-
-
-def _overrulings_that_apply(standing: Standing) -> list[str]:
-    findings = standing.record.findings
-    return [typed for typed in standing.decision.overrule if any(is_named_by(typed, found) for found in findings)]
 
 
 def _in_proportion(standing: Standing) -> Entries:

@@ -4,9 +4,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from grader.gradebook.history import fingerprint
 from grader.gradebook.standing import Standing
 from grader.scoring.decisions import Binding, Decision, Entries, Grounds, is_a_ruling
+from grader.storage import fingerprint
 from grader.views import Stored
 
 _CHANGE_THE_SHOWN_SCORE = {"adjustment", "extension", "waive_late_penalty", "excused"}
@@ -85,15 +85,15 @@ def edited(standing: Standing, changes: Entries, *, confirms: bool) -> Standing:
     picked = standing.numbered(changes.get("attempt"))
     if picked and old and picked.attempt.version != old.version:
         changes = dict.fromkeys(about_one_notebook(standing)) | changes
-    if old and not (confirms or picked or (changes.get("reviewed") and not is_outdated)):
-        decision, binding = standing.decision.changed(changes), old
-    else:
-        decision = standing.decision.changed({"notebook": None, **changes})
-        new = standing.binding_of(decision, standing.result, standing.record.doubts)
-        if not (new and old) or (confirms and not picked and not is_outdated):
-            return with_decision(standing, decision, new)
-        binding = new.model_copy(update={"grounds": old.grounds})  # No page has shown whether those still hold.
-    return with_decision(standing, decision, with_grounds(binding, changes, standing.grounds))
+    is_decided_anew = confirms or picked or (changes.get("reviewed") and not is_outdated)
+    if old and not is_decided_anew:
+        return with_decision(standing, standing.decision.changed(changes), with_grounds(old, changes, standing.grounds))
+    decision = standing.decision.changed({"notebook": None, **changes})
+    new = standing.binding_of(decision, standing.result, standing.record.doubts)
+    has_seen_the_grounds = confirms and not picked and not is_outdated
+    if new and old and not has_seen_the_grounds:
+        new = with_grounds(new.model_copy(update={"grounds": old.grounds}), changes, standing.grounds)
+    return with_decision(standing, decision, new)
 
 
 def about_one_notebook(standing: Standing) -> list[str]:

@@ -9,7 +9,7 @@ from grader.gradebook.store import Store
 from grader.output_names import report_names
 from grader.results import Result
 from grader.scoring.decisions import Decision, Decisions
-from grader.storage import digest_of
+from grader.storage import fingerprint
 from grader.version import exact_version
 from grader.words import Words
 
@@ -93,7 +93,3 @@ def _basis(standing: Standing) -> dict[str, str]:
         "id": identity.student,
     }
     return {name: fingerprint(part) for name, part in parts.items()}
-
-
-def fingerprint(part: object) -> str:
-    return digest_of(part)[:12]

@@ -14,13 +14,13 @@ from bs4 import BeautifulSoup
 from grader.codes import Trait, has_trait
 from grader.gradebook.contents import Assignment, Attempt, Book, Change, HandIn, StoredRoster, Student
 from grader.gradebook.decisions_file import decisions_by_student
-from grader.gradebook.history import fingerprint
 from grader.gradebook.store import Store
 from grader.lms.identity import Identity
 from grader.output_names import OVERVIEW, REPORTS, RESULTS
 from grader.records import CriterionTerms, Price, Record, RecordedFinding, Terms
 from grader.results import AttemptSummary, ClassResults, Finding, Result
 from grader.scoring.decisions import Binding, Decision, Decisions
+from grader.storage import fingerprint
 from grader.text import in_every_language
 from grader.views import Details
 

@@ -16,7 +16,7 @@ from grader.scoring.decide import Circumstances, decide
 from grader.scoring.decisions import Binding, Decision, Grounds
 from grader.scoring.lateness import Timing
 from grader.scoring.recording import record_without_score
-from grader.storage import digest_of
+from grader.storage import fingerprint
 from grader.views import Details
 from grader.words import Words
 
@@ -62,14 +62,12 @@ class Standing:
     @property
     def decided_attempt(self) -> TimedAttempt | None:
         """The one that the decision is about."""
-        return next(
-            (one for one in self.attempts if self.binding and one.attempt.version == self.binding.version), None
-        )
+        return self._with_version(self.binding.version) if self.binding else None
 
     @cached_property
     def grounds(self) -> dict[str, Grounds]:
         """What points in each criterion would be given on now."""
-        texts = digest_of([text_versions(self.attempts), self.student.identity.links])[:12]
+        texts = fingerprint([text_versions(self.attempts), self.student.identity.links])
         return {
             criterion.id: Grounds(most=criterion.points, texts=texts if criterion.shows_online_text else "")
             for criterion in self.record_of(self.attempts[-1] if self.attempts else None).terms.criteria
@@ -114,8 +112,7 @@ class Standing:
         elif decision.notebook:
             version = None if decision.notebook == "-" else decision.notebook
         if seen is not shown or version != seen.submission.version:
-            named = next((timed for timed in self.attempts if timed.attempt.version == version), None)
-            doubts = self.record_of(named).doubts
+            doubts = self.record_of(self._with_version(version)).doubts
         return Binding(
             digest=decision.digest,
             version=version,
@@ -185,6 +182,9 @@ class Standing:
 
     def numbered(self, number: int | None) -> TimedAttempt | None:
         return next((timed for timed in self.attempts if timed.number == number), None)
+
+    def _with_version(self, version: str | None) -> TimedAttempt | None:
+        return next((timed for timed in self.attempts if timed.attempt.version == version), None)
 
     def record_of(self, timed: TimedAttempt | None) -> Record:
         if timed is None or timed.attempt.record is None:

@@ -11,11 +11,12 @@ from grader.intake.notebook_file import read_notebook
 from grader.intake.notebook_names import holds_the_name, is_named_for_another_week
 from grader.intake.uploads import Upload
 from grader.lms.identity import Identity
+from grader.lms.links import SHARE_HOSTS
 from grader.notebook import Notebook
 from grader.text import listing
 
 MOST_NOTEBOOKS = 5
-_SHARE_LINK = re.compile(rb"(?:colab\.research|drive|docs)\.google\.com")
+_SHARE_LINK = re.compile("|".join(map(re.escape, SHARE_HOSTS)).encode())
 _RUNS_A_NOTEBOOK = re.compile(r"""^\s*%run\s.*?([^\s/'"]+\.ipynb)""", re.M)
 _SMALL_FILE = 20_000
 _FILES_NAMED = 5

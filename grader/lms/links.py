@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 PAGE_SUFFIXES = (".html", ".htm", ".webloc")
 TEXT_SUFFIXES = (*PAGE_SUFFIXES, ".txt", ".md", ".url", ".gdoc")
 """Of the files in which an LMS, or a student, puts a text or a link."""
-_SHARE_HOSTS = ("colab.research.google.com", "drive.google.com", "docs.google.com")
+SHARE_HOSTS = ("colab.research.google.com", "drive.google.com", "docs.google.com")
 _LINK = re.compile(
-    rf"(?:https?://|(?<![\w./@-])(?=(?:{'|'.join(map(re.escape, _SHARE_HOSTS))})/))"
+    rf"(?:https?://|(?<![\w./@-])(?=(?:{'|'.join(map(re.escape, SHARE_HOSTS))})/))"
     r"(?:[\w\-.~:/?#@!$&*+,;=%]|\(\w{1,50}\)){4,2000}",
     re.ASCII | re.IGNORECASE,
 )
@@ -30,7 +30,7 @@ def host_of(link: str) -> str:
 
 
 def is_a_share_link(link: str) -> bool:
-    return host_of(link) in _SHARE_HOSTS
+    return host_of(link) in SHARE_HOSTS
 
 
 def _all_links(text: str) -> Iterator[str]:

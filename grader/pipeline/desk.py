@@ -81,7 +81,7 @@ class Desk:
         with self._memory:
             folder = self._current_folder()
             content = _decisions_content(folder)
-            if self._view is None or folder is not self._view.folder or content != self._content:
+            if self._view is None or content != self._content:
                 self._view, self._content = self._decided(folder, content), content
             return self._view
 
@@ -100,12 +100,11 @@ class Desk:
     def undo(self, entries: range, by: str, only: str | None = None) -> list[int]:
         """Takes back what these entries of the history changed in decisions. Teammates can share one, hence `only`."""
         with self.writing() as view:
-            restored = [
-                undone(standing, number)
-                for student, standing in view.standings.items()
-                if only in (None, student)
-                for number in [number for number in standing.student.history if number in entries][-1:]
-            ]
+            restored = []
+            for student, standing in view.standings.items():
+                own = [number for number in standing.student.history if number in entries]
+                if own and only in (None, student):
+                    restored.append(undone(standing, own[-1]))
             return self._commit(view, restored, by)
 
     def change_saved_comments(self, topic: str, change: Callable[[list[str]], list[str]]) -> None:

@@ -90,7 +90,7 @@ def claim(path: Path) -> Iterator[OutputFolder]:
         cache.mkdir(parents=True, exist_ok=True)
     except (PermissionError, NotADirectoryError, FileExistsError) as error:
         raise UsageError(f"{path} cannot be used as the output folder: {error.strerror}.") from error
-    with _locked(lock_of(path)), contextlib.closing(Store(path / names.GRADEBOOK)) as store:
+    with _locked(path), contextlib.closing(Store(path / names.GRADEBOOK)) as store:
         book = store.load()
         if book is None and (path / names.RESULTS).exists():
             book = import_results(path, store)
@@ -123,13 +123,12 @@ def lock_of(folder: Path) -> BaseFileLock:
 
 
 @contextlib.contextmanager
-def _locked(lock: BaseFileLock) -> Iterator[None]:
+def _locked(folder: Path) -> Iterator[None]:
+    lock = lock_of(folder)
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        logging.getLogger("grader").warning(
-            "Waiting for another run that is writing to %s.", Path(lock.lock_file).parents[1]
-        )
+        logging.getLogger("grader").warning("Waiting for another run that is writing to %s.", folder)
         lock.acquire()
     try:
         yield

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from grader.results import ClassResults
 from grader.sheets import as_plain_text
-from grader.text import number_text, without_controls
+from grader.text import lines_without_controls, number_text, without_controls
 
 Row = list[str | float | None]
 
@@ -52,7 +52,7 @@ def as_xlsx(rows: Sequence[Row]) -> bytes:
     sheet = workbook.worksheets[0]
     for row_number, row in enumerate(rows, 1):
         for column, value in enumerate(row, 1):
-            cell = sheet.cell(row_number, column, _tidy(value) if isinstance(value, str) else value)
+            cell = sheet.cell(row_number, column, lines_without_controls(value) if isinstance(value, str) else value)
             if isinstance(value, str):
                 cell.data_type, cell.number_format = "s", "@"
     sheet.freeze_panes = "C2"
@@ -63,9 +63,5 @@ def as_xlsx(rows: Sequence[Row]) -> bytes:
 
 def _as_text(value: str | float | None) -> str:
     if isinstance(value, str):
-        return as_plain_text(_tidy(value))
+        return as_plain_text(lines_without_controls(value))
     return "" if value is None else number_text(value)
-
-
-def _tidy(text: str) -> str:
-    return "\n".join(map(without_controls, text.splitlines()))

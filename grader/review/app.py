@@ -58,15 +58,8 @@ def create_app(office: Office) -> Flask:
 
 def start() -> str:
     visit = current_visit()
-    results = [standing.result for standing in visit.view.standings.values()]
-    return visit.page(
-        "start",
-        groups=doubts.groups(visit),
-        progress=marking.progress(visit),
-        final=sum(result.is_final and not result.excused for result in results),
-        no_score=sum(result.score is None and not result.excused for result in results),
-        held_back=sum(bool(result.pending) and not result.excused for result in results),
-    )
+    counts = class_table.count_states(visit.view.standings.values())
+    return visit.page("start", groups=doubts.groups(visit), progress=marking.progress(visit), counts=counts)
 
 
 def asset(name: str) -> Response:

@@ -1,7 +1,7 @@
 """The whole class as a table. Its search, filter, sort and page are in the address."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 from flask import Blueprint, request, url_for
@@ -28,6 +28,10 @@ _STATES: dict[str, Callable[[Standing], object]] = {
 }
 
 
+def count_states(standings: Collection[Standing]) -> dict[str, int]:
+    return {state: sum(1 for standing in standings if holds(standing)) for state, holds in _STATES.items()}
+
+
 def states_of(standing: Standing) -> list[str]:
     return [state for state, holds in _STATES.items() if holds(standing)]
 
@@ -51,7 +55,7 @@ def table() -> str:
     return visit.page(
         "class",
         rows=rows[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE],
-        counts={"": len(found)} | {name: sum(1 for one in found if holds(one)) for name, holds in _STATES.items()},
+        counts={"": len(found)} | count_states(found),
         search=search,
         state=state,
         sort=sort,

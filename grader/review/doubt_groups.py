@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from grader.gradebook.choices import offers
 from grader.gradebook.editing import ConflictError, Edit
-from grader.review.doubts import chosen, groups, keys_of
+from grader.review.doubts import KEYS, chosen, groups
 from grader.review.names import handle_of
 from grader.review.saving import GENERAL, Problem, problem_of, save
 from grader.review.typing_in import TypingError, as_text, what_was_seen
@@ -26,13 +26,12 @@ def group(key: str, problem: Problem | None = None) -> ResponseReturnValue:
     for standing in map(visit.in_my_language, members[:_MOST_TOGETHER]):
         # Which attempt should count is a question about one student.
         rows.append((standing, {choice.kind: result for choice, result in offers(standing) if not choice.attempt}))
-    keys = keys_of([])
     page = visit.page(
         "doubt_group",
         group_key=key,
         rows=rows,
-        kinds=sorted({kind for _, outcomes in rows for kind in outcomes}, key=lambda kind: (keys.get(kind, 9), kind)),
-        keys=keys,
+        kinds=sorted({kind for _, outcomes in rows for kind in outcomes}, key=lambda kind: (KEYS.get(kind, 9), kind)),
+        keys=KEYS,
         more=len(members) - len(rows),
         saved_comments=visit.view.decisions.saved_comments.get(GENERAL, []),
         problem=problem,

@@ -19,7 +19,7 @@ from grader.scoring.decisions import Entries
 pages = Blueprint("doubts", __name__, url_prefix="/doubts")
 
 # A key means the same on every page, so that a hand which is used to it does no harm.
-_KEYS = {
+KEYS = {
     **dict.fromkeys(["give", "accept", "leave"], 1),
     **dict.fromkeys(["withhold", "zero"], 2),
     **dict.fromkeys(["set-aside", "give-and-set-aside"], 3),
@@ -28,11 +28,6 @@ _KEYS = {
     "keep": 6,
 }
 _FIRST_KEY_FOR_AN_ATTEMPT = 7
-
-
-def keys_of(offered: Sequence[Choice]) -> dict[str, int]:
-    picks = [choice.name for choice in offered if choice.attempt]
-    return _KEYS | {name: key for key, name in enumerate(picks, _FIRST_KEY_FOR_AN_ATTEMPT)}
 
 
 def groups(visit: Visit) -> dict[str, list[Standing]]:
@@ -65,7 +60,7 @@ def one(handle: str, problem: Problem | None = None) -> str:
         "doubt",
         standing=standing,
         offers=offered,
-        keys=keys_of([choice for choice, _ in offered]),
+        keys=_keys_of([choice for choice, _ in offered]),
         decided=described(standing.decision.entries, standing, visit.words),
         files=list(files_of(timed.attempt)) if timed else [],
         links=links_of(standing) if shows_links else [],
@@ -95,6 +90,11 @@ def decide(handle: str) -> ResponseReturnValue:
     following = _neighbours(visit, standing, _in_order(visit))[1] if is_settled else standing
     target = url_for(".one", handle=handle_of(following), saved=saved, of=handle) if following else None
     return redirect(target or url_for("start", saved=saved, of=handle), 303)
+
+
+def _keys_of(offered: Sequence[Choice]) -> dict[str, int]:
+    picks = [choice.name for choice in offered if choice.attempt]
+    return KEYS | {name: key for key, name in enumerate(picks, _FIRST_KEY_FOR_AN_ATTEMPT)}
 
 
 def _group_of(standing: Standing) -> str:

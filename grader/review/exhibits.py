@@ -2,7 +2,7 @@
 
 import io
 import itertools
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
@@ -83,8 +83,8 @@ def to_mark(handle: str, criterion: str) -> Response:
     standing = visit.student(handle)
     show = (visit.view.assignment.terms.manual_criteria.get(criterion) or abort(404)).show
     is_whole = not show or "whole" in request.args
-    cells = []
-    for cell in _two_runs(visit, standing, standing.counted_attempt):
+    everything, cells = _two_runs(visit, standing, standing.counted_attempt), []
+    for cell in everything:
         saved, rerun = cell.saved, cell.rerun or cell.saved
         if is_whole:
             cells.append((saved, "") if saved.outputs or not rerun.outputs else (rerun, "rerun"))
@@ -94,9 +94,8 @@ def to_mark(handle: str, criterion: str) -> Response:
             only_figures = saved.model_copy(update={"source": "", "outputs": figures})
             cells.append((only_figures, "saved" if _figures(saved) else "rerun"))
     if not cells and not is_whole:  # What was asked for may be in a code comment, or in another form.
-        cells = [(one.saved, "") for one in _two_runs(visit, standing, standing.counted_attempt)]
-        return _frame_page(visit, "frame_cells", cells=cells, marked=set(), is_a_stand_in=True)
-    return _cells(visit, cells, marked=set())
+        return _cells(visit, [(one.saved, "") for one in everything], is_a_stand_in=True)
+    return _cells(visit, cells)
 
 
 @pages.get("/beside/<other>")
@@ -162,17 +161,18 @@ def _comparison(
         visit,
         "frame_comparison",
         stretches=[stretch for stretch in stretches if stretch[1]],
-        tree=standing.store.record(timed.attempt.record).tree if timed and timed.attempt.record else None,
+        tree=standing.record_of(timed).tree,
         svg=tree_svg(picture, words) if picture else "",
         settings=settings_text(picture, words) if picture else "",
-        mask=visit.mask(standing),
         **values,
     )
 
 
-def _cells(visit: Visit, cells: Sequence[tuple[ShownCell, str]], marked: set[int]) -> Response:
+def _cells(
+    visit: Visit, cells: Sequence[tuple[ShownCell, str]], marked: Collection[int] = (), *, is_a_stand_in: bool = False
+) -> Response:
     """Each cell comes with the run that its outputs are from, where that needs saying."""
-    return _frame_page(visit, "frame_cells", cells=cells, marked=marked, is_a_stand_in=False)
+    return _frame_page(visit, "frame_cells", cells=cells, marked=marked, is_a_stand_in=is_a_stand_in)
 
 
 def _frame_page(visit: Visit, template: str, **values: Any) -> Response:

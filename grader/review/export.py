@@ -80,7 +80,6 @@ def preview(key: str) -> ResponseReturnValue:
         problem = Problem(409, words.say("sheet-problem.changed"))
     page = visit.page(
         "export_sheet",
-        key=key,
         name=roster.sheet.name,
         export=export,
         stamp=stamp,

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from grader.gradebook.standing import Standing
 from grader.results import Result
-from grader.storage import digest_of
+from grader.storage import fingerprint
 from grader.text import PASTED_PICTURE
 from grader.views import Details, ShownCell
 
@@ -69,4 +69,4 @@ def _as_a_pattern(parts: list[str]) -> str:
 
 @lru_cache(maxsize=2**15)
 def _handle(assignment: str, student: str) -> str:
-    return digest_of([assignment, student])[:12]
+    return fingerprint([assignment, student])

@@ -1,6 +1,5 @@
 """Passes edits to the desk, and explains a refusal."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -13,7 +12,7 @@ from grader.gradebook.history import had_this_decision
 from grader.gradebook.standing import Standing
 from grader.review.typing_in import TypingError, as_text
 from grader.review.visit import Visit
-from grader.scoring.decisions import Entries
+from grader.scoring.decisions import Entries, code_in
 from grader.text import number_text
 from grader.words import Words
 
@@ -75,7 +74,7 @@ def _value_text(value: Any, words: Words) -> str:
     if isinstance(value, dict):
         return f"{value['points']:+g} ({value['reason']})"
     if isinstance(value, list):
-        return ", ".join(f"{words.say(re.split('[:@]', typed)[0] + '.label')} ({typed})" for typed in value)
+        return ", ".join(f"{words.say(code_in(typed) + '.label')} ({typed})" for typed in value)
     return value if isinstance(value, str) else number_text(value)
 
 

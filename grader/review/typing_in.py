@@ -3,11 +3,10 @@
 import re
 
 from flask import abort, request
-from pydantic import ValidationError
 
 from grader.gradebook.editing import Seen
 from grader.scoring.decisions import Decision, Entries
-from grader.text import number_text, plain, without_controls
+from grader.text import lines_without_controls, number_text, plain
 from grader.words import Words
 
 LONGEST_TEXT = 5000
@@ -19,7 +18,7 @@ class TypingError(Exception):
 
 
 def tidy(text: str) -> str:
-    return "\n".join(map(without_controls, text.splitlines())).strip()
+    return lines_without_controls(text).strip()
 
 
 def as_text(typed: str, words: Words) -> str | None:
@@ -45,24 +44,25 @@ def as_points(typed: str, most: float, what: str, words: Words) -> float:
 
 def comment_change(entry: str, seen: Seen, words: Words) -> Entries:
     """Empty unless the person changed the comment box."""
-    before = seen.decision.entries.get(entry, "")
-    typed = request.form.get("comment", before)
-    return {} if tidy(typed) == tidy(before) else {entry: as_text(typed, words)}
+    return {entry: as_text(request.form["comment"], words)} if _has_changed_the_comment(entry, seen) else {}
 
 
 def comment_to_show(entry: str, decision: Decision) -> str:
     """After a refusal, what the person wrote. A box that they left alone shows what someone else may have written."""
-    if "comment" in request.form and tidy(request.form["comment"]) != tidy(
-        what_was_seen().decision.entries.get(entry, "")
-    ):
+    if "comment" in request.form and _has_changed_the_comment(entry, what_was_seen()):
         return request.form["comment"]
     return str(decision.entries.get(entry, ""))
+
+
+def _has_changed_the_comment(entry: str, seen: Seen) -> bool:
+    before = seen.decision.entries.get(entry, "")
+    return tidy(request.form.get("comment", before)) != tidy(before)
 
 
 def what_was_seen(field: str = "seen") -> Seen:
     try:
         seen = Seen.model_validate_json(request.form.get(field, ""))
         _ = seen.decision
-    except (ValidationError, ValueError, TypeError):
+    except (ValueError, TypeError):
         abort(400)
     return seen

@@ -200,7 +200,8 @@ def _reminders(
         if record.status != "error":
             yield words.notice("changed", version=result.submission.version or "-")
         return
-    unused = [typed for typed in decision.overrule if not any(is_named_by(typed, found) for found in record.findings)]
+    used = decision.overrulings_in(record)
+    unused = [typed for typed in decision.overrule if typed not in used]
     if unused and circumstances.is_the_decided_notebook:
         yield words.notice("nothing-to-overrule", typed=unused, findings=[found.id for found in result.findings] or "–")
     judged_notebooks = decision.overrule or any(

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, StringConstraints
 
 from grader.codes import CODES
-from grader.records import RecordedFinding, Terms
+from grader.records import Record, RecordedFinding, Terms
 from grader.rubric.schema import Moment
 from grader.text import plain
 from grader.toml_files import TomlTable, one_of
@@ -22,9 +22,14 @@ Entries = dict[str, Any]
 """The parts of a decision that can change apart, as JSON: `reviewed`, `points.tree`, `comments.tree` and so on."""
 
 
-def _names_a_finding(typed: str) -> str:
+def code_in(typed: str) -> str:
+    """That of the findings which an overruling names."""
     parts = _FINDING.fullmatch(plain(typed))
-    one_of(parts["code"] if parts else typed, CODES, "a finding code")
+    return parts["code"] if parts else typed
+
+
+def _names_a_finding(typed: str) -> str:
+    one_of(code_in(typed), CODES, "a finding code")
     return plain(typed)
 
 
@@ -94,6 +99,10 @@ class Decision(TomlTable):
 
     def rulings(self, terms: Terms) -> Entries:
         return {name: value for name, value in self.entries.items() if is_a_ruling(name, terms)}
+
+    def overrulings_in(self, record: Record) -> list[str]:
+        """Those that name one of its findings."""
+        return [typed for typed in self.overrule if any(is_named_by(typed, found) for found in record.findings)]
 
 
 def is_a_ruling(entry: str, terms: Terms) -> bool:
