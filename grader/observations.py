@@ -27,6 +27,8 @@ class Observation:
     """It looks like a mistake, but the saved notebook speaks against that. What it would cost is pending."""
     caused_by: "Observation | None" = None
     """The failure that kept this from running. It costs only what that has not cost already."""
+    seen_in: int | None = None
+    """Where the mistake showed, if that is not the cell to change."""
 
     @property
     def mistake(self) -> str:

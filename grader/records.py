@@ -65,6 +65,7 @@ class RecordedFinding(Stored):
     subject: str = ""
     """The metric, attribute or criterion, for a code that a cell can have several of."""
     cell: int | None = None
+    seen_in: int | None = None
     line: str = ""
     message: Text
     hint: Text

@@ -35,7 +35,9 @@ class Finding(_Model):
     id: str = ""
     """How a decision names it: `code:subject@cell`, without the parts that it lacks."""
     cell: int | None = None
-    """Counted from 1, text cells included."""
+    """The cell to change. Counted from 1, text cells included."""
+    seen_in: int | None = None
+    """The cell where the mistake showed, if that is another."""
     message: str
     hint: str = ""
     line: str = ""

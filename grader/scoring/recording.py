@@ -16,6 +16,7 @@ def recorded(observation: Observation, price: Price | None = None, line: str = "
         code=observation.code,
         subject=observation.subject,
         cell=observation.cell,
+        seen_in=observation.seen_in,
         line=one_line(line[:_LONGEST_LINE]),
         message={lang: message for lang, (message, _) in wording.items()},
         hint={lang: hint for lang, (_, hint) in wording.items()},

@@ -67,6 +67,7 @@ def as_finding(recorded: RecordedFinding, lang: str) -> Finding:
         code=recorded.code,
         id=recorded.id,
         cell=recorded.cell,
+        seen_in=recorded.seen_in,
         message=recorded.message[lang],
         hint=recorded.hint[lang],
         line=recorded.line,
