@@ -44,6 +44,49 @@ class Table(Event):
         return self
 
 
+class Site(Frozen):
+    """The notebook's own code for a recorded call. Parts that could not be found are empty."""
+
+    line: str = ""
+    """The line of the cell that was running."""
+    call: str = ""
+    """The call itself, such as `model.fit(X, y)`."""
+    in_function: bool = False
+    """The call stands in a function, so its names need not be the notebook's variables."""
+
+
+class Stage(Event):
+    """A table as one statement left it in a variable. `cell` is that statement's."""
+
+    event: Literal["stage"] = "stage"
+    id: int
+    variable: str
+    statement: int
+    """Counts the top-level statements that have run."""
+    line: str
+    sources: list[int]
+    """The stages that the statement read."""
+    names: list[str]
+    columns: list[list[float]] = Field(min_length=1)
+    """Words are numbered in their alphabetical order."""
+    index: list[int] | None
+    words: list[str]
+    """The content of a short list of words, such as column names."""
+
+    @property
+    def size(self) -> int:
+        return len(self.columns[0])
+
+    @model_validator(mode="after")
+    def _is_coherent(self) -> Self:
+        lengths = {*map(len, self.columns), self.size if self.index is None else len(self.index)}
+        if len(lengths) > 1 or not self.size or len(self.names) != len(self.columns):
+            raise ValueError("the columns, names and index do not fit together")
+        if any(source >= self.id for source in self.sources):
+            raise ValueError("a stage is made from earlier ones")
+        return self
+
+
 class Node(Frozen):
     left: int
     right: int
@@ -100,6 +143,10 @@ class Fit(Event):
     """Unseeded random numbers were drawn before this fit."""
     in_fold: bool = False
     tree: Tree | None = None
+    site: Site = Site()
+    table_from: list[int] = []
+    labels_from: list[int] = []
+    """The stages that each argument was made from."""
 
 
 class Prediction(Event):
@@ -111,6 +158,46 @@ class Prediction(Event):
     row_hints: list[list[int]] = []
     variables: list[str] = []
     """The notebook's names for the model at that moment."""
+    site: Site = Site()
+    table_from: list[int] = []
+
+
+class Preparation(Event):
+    """A step that learned from some rows before a model did."""
+
+    event: Literal["preparation"] = "preparation"
+    kind: Literal["scaler", "search", "other"]
+    estimator: str
+    size: int
+    row_hints: list[list[int]] = []
+    site: Site = Site()
+
+
+class Importances(Event):
+    """The notebook read a model's `feature_importances_`."""
+
+    event: Literal["importances"] = "importances"
+    fit: int
+    values: list[float]
+
+
+class Chart(Event):
+    """A matrix or a bar chart, with the labels that it was drawn under. Bars are rows of one value."""
+
+    event: Literal["chart"] = "chart"
+    kind: Literal["matrix", "bars"]
+    title: str = ""
+    row_title: str = ""
+    column_title: str = ""
+    rows: list[str]
+    columns: list[str]
+    values: list[list[float]]
+
+    @model_validator(mode="after")
+    def _is_rectangular(self) -> Self:
+        if [len(row) for row in self.values] != [len(self.columns)] * len(self.rows):
+            raise ValueError("the labels do not match the values")
+        return self
 
 
 class Drawing(Event):
@@ -120,6 +207,7 @@ class Drawing(Event):
     function: str
     feature_names: list[str] | None = None
     class_names: list[str] | None = None
+    site: Site = Site()
 
 
 class MetricCall(Event):
@@ -141,12 +229,17 @@ class MetricCall(Event):
     average: Literal["micro", "macro", "weighted"] | None = None
     values: list[float]
     """The result, flattened."""
+    class_names: list[str] = []
+    """What a report calls each of `labels`."""
+    site: Site = Site()
 
 
 class OtherScores(Event):
     """Figures that describe no single tree, such as cross-validation scores."""
 
     event: Literal["other-scores"] = "other-scores"
+    name: Literal["r2", "auc", ""] = ""
+    """Given for a single figure that is often mistaken for accuracy."""
     values: list[float]
 
 
@@ -200,9 +293,10 @@ class Progress(Event):
 
 
 AnyEvent = Annotated[
-    Table | Fit | Prediction | Drawing | MetricCall | OtherScores | Output | Failure | Note | Frame | Progress,
+    Table | Stage | Preparation | Fit | Prediction | Importances | Drawing | Chart | MetricCall | OtherScores
+    | Output | Failure | Note | Frame | Progress,
     Field(discriminator="event"),
-]
+]  # fmt: skip
 
 
 class Evidence(Frozen):
@@ -215,12 +309,32 @@ class Evidence(Frozen):
         return {event.id: event for event in self.events if isinstance(event, Table)}
 
     @cached_property
+    def stages(self) -> dict[int, Stage]:
+        return {event.id: event for event in self.events if isinstance(event, Stage)}
+
+    @cached_property
+    def preparations(self) -> list[Preparation]:
+        return [event for event in self.events if isinstance(event, Preparation)]
+
+    @cached_property
+    def importances(self) -> list[Importances]:
+        return [event for event in self.events if isinstance(event, Importances)]
+
+    @cached_property
+    def charts(self) -> list[Chart]:
+        return [event for event in self.events if isinstance(event, Chart)]
+
+    @cached_property
     def fits(self) -> list[Fit]:
         return [event for event in self.events if isinstance(event, Fit)]
 
     @cached_property
     def predictions(self) -> list[Prediction]:
         return [event for event in self.events if isinstance(event, Prediction)]
+
+    @cached_property
+    def predictions_by_id(self) -> dict[int, Prediction]:
+        return {prediction.id: prediction for prediction in self.predictions}
 
     @cached_property
     def drawings(self) -> list[Drawing]:
@@ -268,6 +382,8 @@ class ConsistencyCheck:
             return self._accepts_rows(event)
         if isinstance(event, Drawing):
             return event.fit is None or event.fit in self._widths
+        if isinstance(event, Importances):
+            return self._widths.get(event.fit) == len(event.values)
         if isinstance(event, MetricCall):
             count = len(event.labels) ** 2 if event.name == "confusion_matrix" else len(event.labels) or 1
             return len(event.first) == len(event.second) > 0 and len(event.values) == count

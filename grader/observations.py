@@ -30,6 +30,10 @@ class Observation:
     seen_in: int | None = None
     """Where the mistake showed, if that is not the cell to change."""
 
+    def with_details(self, **details: Detail) -> "Observation":
+        """Three are shown for any code: `line`, a one-line `mend`, and `is_prepared_above` for an unknown origin."""
+        return replace(self, details={**self.details, **details})
+
     @property
     def mistake(self) -> str:
         """The code whose price applies."""
@@ -45,6 +49,12 @@ class Observation:
             if isinstance(detail, str):
                 return detail
         return ""
+
+
+def moved(found: Observation, cell: int, line: str) -> Observation:
+    """The same finding at the cell to change, remembering where it showed."""
+    seen_in = found.seen_in or found.cell
+    return replace(found.with_details(line=line), cell=cell, seen_in=None if seen_in == cell else seen_in)
 
 
 def unsure(code: str, cell: int | None = None, variant: str = "", **details: Detail) -> Observation:

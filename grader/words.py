@@ -46,15 +46,18 @@ class Words:
     def message_and_hint(self, observation: Observation) -> tuple[str, str]:
         name = "--".join(filter(None, [observation.code, observation.variant]))
         details: dict[str, Detail | float] = dict(observation.details)
-        if "metric" in details:
-            details["metric"] = self.say(f"name-{details['metric']}")
+        for key in details.keys() & {"metric", "other_metric"}:
+            details[key] = self.say(f"name-{details[key]}")
         message = self.say(name, **details)
         if followers := details.get("followers"):
             message = self.say("with-followers", message=message, cells=followers)
+        if details.get("is_prepared_above"):
+            message = self.say("prepared-above", message=message)
         if details.get("extra"):
             return message, self.say("colab-extra")
         has_own_hint = "hint" in self._bundle.get_message(name).attributes
-        return message, self.say(f"{name if has_own_hint else observation.code}.hint", **details)
+        hint = self.say(f"{name if has_own_hint else observation.code}.hint", **details)
+        return message, self.say("with-mend", hint=hint, mend=details["mend"]) if details.get("mend") else hint
 
     def notice(self, code: str, /, **details: Detail | float) -> Notice:
         summary, advice = self.say(f"notice-{code}", **details), self.say(f"notice-{code}.by-hand", **details)

@@ -2,13 +2,14 @@
 
 import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import ClassVar
 
 from grader.analysis.budget import metered
 from grader.analysis.data.dataset import Dataset, Floats
-from grader.analysis.data.matching import Match, match, numbers
+from grader.analysis.data.labels import Labelling, are_the_lectures
+from grader.analysis.data.matching import FEWEST_TELLING_ROWS, Match, match, numbers
 from grader.analysis.task import Task
 from grader.evidence import Evidence, Fit, Table
 from grader.text import Text, in_every_language
@@ -42,7 +43,25 @@ class Model:
 
     @property
     def is_valid_for_task(self) -> bool:
-        return self.data.labelling.kind == "target" and not self.data.leaks
+        return self.data.labelling.kind == "target" and not self.data.leaks and not self.is_trivial
+
+    @property
+    def has_one_class(self) -> bool:
+        return len(set(self.fit.labels)) == 1
+
+    @property
+    def has_enough_rows_to_tell(self) -> bool:
+        """In fewer, one attribute can pass for another."""
+        return len(self.data.rows) >= FEWEST_TELLING_ROWS
+
+    @property
+    def is_trivial(self) -> bool:
+        """Whether it gives one answer whatever the input."""
+        return self.has_one_class
+
+    def predict(self, X: Floats) -> list[str]:
+        """Worked out from what the model learned. Empty where that cannot be done."""
+        return []
 
     @property
     def is_classifier(self) -> bool:
@@ -56,8 +75,7 @@ class Model:
 
     @cached_property
     def training_predictions(self) -> list[str]:
-        """Worked out from what the model learned. Empty where that cannot be done."""
-        return []
+        return self.predict(self.X)
 
     @cached_property
     def signature(self) -> str:
@@ -109,4 +127,7 @@ def _match_either(given: _Input, dataset: Dataset, lecture: Dataset | None) -> t
     in_assignment = match(given.table, given.labels, given.hints, dataset)
     if in_lecture and (not in_assignment or in_lecture.bits > in_assignment.bits):
         return None, True
+    if lecture and in_assignment and not in_assignment.labelling.is_exact:
+        is_left_over = are_the_lectures(given.labels, in_assignment.rows, lecture)
+        return replace(in_assignment, labelling=Labelling("lecture", {})) if is_left_over else in_assignment, False
     return in_assignment, False

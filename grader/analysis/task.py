@@ -1,10 +1,21 @@
 """What an assignment asks for, as plain data."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from grader.analysis.data.dataset import Dataset
+
+
+@dataclass(frozen=True)
+class Split:
+    """How rows must be held out. None leaves a choice to the student."""
+
+    held_out: bool | None = None
+    rows: float | None = None
+    """A count, or a share below 1."""
+    shuffled: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -16,3 +27,15 @@ class Task:
     handout_cells: Mapping[str, str] = field(default_factory=dict)
     """What a handout calls a cell of the confusion matrix, and the standard name of the cell it means."""
     estimates_held_out_accuracy: bool = False
+    split: Split = Split()
+    min_rows: int | None = None
+    title: str = ""
+    """In all its languages. A label that borrows a word from it is about the assignment, not the lecture."""
+
+    @property
+    def least_rows(self) -> int:
+        """A third of the rows, unless the rubric says otherwise or holds more than the rest out."""
+        if self.min_rows is not None:
+            return self.min_rows
+        size, held_out = self.dataset.size, self.split.rows or 0
+        return min(math.ceil(size / 3), size - math.ceil(held_out * size if held_out < 1 else held_out))

@@ -11,7 +11,7 @@ from grader.errors import UsageError
 from grader.gradebook.contents import Student
 from grader.lms.identity import id_key
 from grader.scoring.decisions import Decision, Decisions
-from grader.storage import write_whole
+from grader.storage import replace_for_good
 from grader.text import decoded
 from grader.toml_files import UNKNOWN_KEY, one_of, parse_toml, read_bytes, validated
 
@@ -126,7 +126,7 @@ def remove_tables(path: Path, names: Collection[str]) -> None:
         document = tomlkit.parse(text)
         del document["students"][name]
         text = _with_the_right_comments(text.splitlines(keepends=True), tomlkit.dumps(document))
-    write_whole(path, text)
+    replace_for_good(path, text.encode())
 
 
 def _with_the_right_comments(before: list[str], after: str) -> str:

@@ -6,7 +6,7 @@ from grader.families.tree.model import TreeModel
 from grader.families.tree.run import Run
 from grader.results import Metric, TreeSummary, Verdict
 
-_CORRECT = {"right": True, "unsure": None}
+_CORRECT = {"right": True, "unsure": None, "unfounded": None}
 
 
 def tree_summary(model: TreeModel, run: Run, verdict: Verdict | None = None) -> TreeSummary:

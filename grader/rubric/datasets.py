@@ -33,7 +33,9 @@ def read_dataset(table: DataTable, path: Path) -> Dataset:
         _check("positive", str(table.positive), names, "a class of the target")
         positive = names.index(str(table.positive))
     attributes = (_attribute(name, cells, table, is_target=False) for name, cells in columns.items())
-    return Dataset(tuple(filter(None, attributes)), target, positive)
+    complete = [row for row, cells in enumerate(zip(*columns.values(), strict=True)) if set(cells).isdisjoint(_GAPS)]
+    has_gaps = len(complete) < len(target.values)
+    return Dataset(tuple(filter(None, attributes)), target, positive, frozenset(complete) if has_gaps else None)
 
 
 def _columns(path: Path, target: str) -> dict[str, list[str]]:

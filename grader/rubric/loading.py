@@ -1,5 +1,6 @@
 """Finds a rubric, and loads it with everything that it extends and refers to."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.analysis.data.dataset import Dataset
-from grader.analysis.task import Task
+from grader.analysis.task import Split, Task
 from grader.errors import UsageError
 from grader.execution.filenames import closest_name
 from grader.intake.shared_files import NOTHING_PRIVATE, Private, data_files_below
@@ -64,16 +65,33 @@ def load_rubric(
     for key, wanted in [("references", file.references), *(("extra_files", extra) for extra in data_files)]:
         if wanted and not wanted.exists():
             raise UsageError(f"{path}: {key}: {wanted} does not exist.")
-    task = Task(
-        datasets["data"], datasets.get("lecture"), file.requires.settings, file.requires.metrics,
-        {str(name): meant for name, meant in file.feedback.handout_cells.items()}, file.feedback.held_out_accuracy,
-    )  # fmt: skip
+    task = _task(file, datasets["data"], datasets.get("lecture"), path)
     checks = {
         name: load_check(criterion.check, f"{path}: criteria.{name}.check")
         for name, criterion in file.criteria.items()
         if criterion.check
     }
     return Rubric(path, file, task, tables, data_files, list(data), checks)
+
+
+def _task(file: RubricFile, dataset: Dataset, lecture: Dataset | None, path: Path) -> Task:
+    requires = file.requires
+    held_out = requires.held_out_rows or 0
+    left = dataset.size - math.ceil(held_out * dataset.size if held_out < 1 else held_out)
+    if left < (requires.min_rows or 1):
+        key = "min_rows" if requires.min_rows else "held_out_rows"
+        raise UsageError(f"{path}: requires.{key}: of the {dataset.size} rows, only {max(left, 0)} are left to fit on.")
+    return Task(
+        dataset,
+        lecture,
+        required_settings=requires.settings,
+        required_metrics=requires.metrics,
+        handout_cells={str(name): meant for name, meant in file.feedback.handout_cells.items()},
+        estimates_held_out_accuracy=file.feedback.held_out_accuracy,
+        split=Split(requires.holds_rows_out, requires.held_out_rows, requires.shuffled),
+        min_rows=requires.min_rows,
+        title=" ".join(file.title.values()),
+    )
 
 
 def read_rubric_file(path: Path) -> RubricFile:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, StrictBool, model_validator
 
 from grader.codes import DEDUCTIBLE
 from grader.evidence import Settings
@@ -19,6 +19,14 @@ from grader.text import Text
 from grader.toml_files import TomlTable, one_of
 
 _MOST_LEVELS = 9  # Each has a digit key in the review page.
+_BROKEN_BY = {
+    "settings": "wrong-settings",
+    "metrics": "metric-missing",
+    "min_rows": "too-few-rows",
+    "held_out": "wrong-split",
+    "held_out_rows": "wrong-split",
+    "shuffled": "wrong-split",
+}
 
 
 @dataclass(frozen=True)
@@ -56,6 +64,16 @@ def _setting_values(settings: dict[str, Any]) -> dict[str, Any]:
     checked = Settings.model_validate(values)
     one_of(checked.criterion, ("gini", "entropy", "log_loss"), "a criterion")
     return {name: getattr(checked, name) for name in values}
+
+
+def _count_or_share(value: object) -> float:
+    if isinstance(value, int) and not isinstance(value, bool) and value > 0:
+        return value
+    if isinstance(value, float) and 0 < value < 1:
+        return value
+    if (percent := re.fullmatch(r"(\d{1,2}(?:\.\d+)?) ?%", str(value))) and float(percent[1]):
+        return float(percent[1]) / 100
+    raise ValueError('write a number of rows (6), or a share of them ("30%")')
 
 
 def _with_time_of_day(value: object) -> object:
@@ -98,6 +116,21 @@ class DataTable(TomlTable):
 class Requires(TomlTable):
     settings: Annotated[dict[str, Any], AfterValidator(_setting_values)] = {}
     metrics: tuple[MetricName, ...] = ()
+    min_rows: Annotated[int, Field(ge=1, strict=True)] | None = None
+    held_out: StrictBool | None = None
+    held_out_rows: Annotated[float, PlainValidator(_count_or_share)] | None = None
+    shuffled: StrictBool | None = None
+
+    @property
+    def holds_rows_out(self) -> bool | None:
+        """Saying how many rows, or in which order, requires some."""
+        return True if self.held_out_rows is not None or self.shuffled is not None else self.held_out
+
+    @model_validator(mode="after")
+    def _is_one_split(self) -> Self:
+        if self.held_out is False and self.holds_rows_out:
+            raise ValueError("held_out = false cannot go with held_out_rows or shuffled")
+        return self
 
 
 class LevelTable(TomlTable):
@@ -179,8 +212,8 @@ class RubricFile(TomlTable):
             for code in criterion.deduct:
                 if charged.setdefault(code, name) != name:
                     raise ValueError(f"criteria.{name}.deduct.{code}: criteria.{charged[code]} charges it already")
-        for key, code in (("settings", "wrong-settings"), ("metrics", "metric-missing")):
-            if getattr(self.requires, key) and code not in charged:
+        for key, code in _BROKEN_BY.items():
+            if getattr(self.requires, key) not in (None, (), {}) and code not in charged:
                 raise ValueError(f"requires.{key}: no criterion says what {code} costs")
         if self.max_score <= 0:
             raise ValueError("criteria: the points add up to 0")

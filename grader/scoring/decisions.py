@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, StringConstraints
 
-from grader.codes import CODES
+from grader.codes import CODES, Trait, has_trait
 from grader.records import Record, RecordedFinding, Terms
 from grader.rubric.schema import Moment
 from grader.text import plain
@@ -151,11 +151,16 @@ class Binding(Stored):
 
 
 def is_named_by(typed: str, finding: RecordedFinding) -> bool:
-    """Whether `code`, `code@cell`, `code:subject` or `code:subject@cell` fits the finding."""
+    """Whether `code`, `code@cell`, `code:subject` or `code:subject@cell` fits the finding.
+
+    The cell may be the one to change or the one where it showed. A notebook lacks its model only once, so for that
+    finding any cell will do.
+    """
     parts = _FINDING.fullmatch(typed)
+    is_the_only_one = has_trait(finding.code, Trait.LEAVES_NO_MODEL)
     return (
         parts is not None
         and parts["code"] == finding.code
         and parts["subject"] in (None, plain(finding.subject))
-        and parts["cell"] in (None, str(finding.cell))
+        and (is_the_only_one or parts["cell"] in (None, str(finding.cell), str(finding.seen_in)))
     )

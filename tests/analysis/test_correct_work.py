@@ -74,13 +74,12 @@ s = StandardScaler().fit(X_train)
 t = {NEW_TREE}.fit(s.transform(X_train), y_train.values)
 print("正解率", accuracy_score(y_test, t.predict(s.transform(X_test))))
 {DRAW}""",
-    "tiny-training-set": f"""a, b, c, d = train_test_split(X, y, test_size=0.7, random_state=1)
+    "tiny-training-set": f"""a, b, c, d = train_test_split(X, y, test_size=0.65, random_state=1)
 t = {NEW_TREE}.fit(a, c)\nprint(t.score(b, d))\n{DRAW}""",
     "half-as-arrays": f"""a, b, c, d = train_test_split(X.values, y.values, test_size=0.5)
 t = DecisionTreeClassifier().fit(a, c)\nprint("accuracy", np.mean(t.predict(b) == d))\n{DRAW}""",
     "last-rows-by-rank": f"t = {NEW_TREE}.fit(X.rank().values[6:], y.values[6:])\n{DRAW}",
     "stump": f"t = DecisionTreeClassifier(max_depth=1).fit(X, y)\n{DRAW}",
-    "no-split-at-all": f"t = DecisionTreeClassifier(min_samples_split=50).fit(X, y)\n{DRAW}",
     "pruned": f"t = DecisionTreeClassifier(ccp_alpha=0.03, class_weight={{0: 2, 1: 1}}).fit(X, y)\n{DRAW}",
     "random-splits": f"t = DecisionTreeClassifier(splitter='random', max_features=2).fit(X, y)\n{DRAW}",
     "weights": f"t = {NEW_TREE}.fit(X, y, sample_weight=np.arange(20) % 3)\n{DRAW}",
@@ -114,7 +113,6 @@ t = Mine().fit(X, y)\n{DRAW}""",
     "refitted-on-the-lecture": f"{FIT}\n{DRAW}\n{LECTURE}\n{DRAW}",
     "wrong-attempt-drawn-later": f"{FIT}\n{DRAW}\nX['答え'] = y\n{FIT}\n{DRAW}",
     "timed": f"%%time\n{FIT}\n{DRAW}",
-    "captured": f"%%capture\n{FIT}\n{DRAW}",
     "indented-cell": f"  {FIT}\n  {DRAW}",
 }
 
@@ -327,6 +325,10 @@ def test_any_encoding_without_names_or_index(grade, name):
 @pytest.mark.parametrize("name", MODELS)
 def test_any_way_to_fit(grade, name):
     assert_full_marks(grade([*START, PREPARE, MODELS[name]]))
+
+
+def test_captured_output_may_be_shown_later(grade):
+    assert_full_marks(grade([*START, PREPARE, f"%%capture kept\n{FIT}\n{DRAW}", "kept.show()"]))
 
 
 @pytest.mark.parametrize("name", DRAWINGS)

@@ -3,9 +3,11 @@
 import numpy as np
 import pytest
 
-from grader.analysis.data.checks import check_attributes, check_target, check_values
+from grader.analysis.data.checks import check_data, check_target
 from grader.analysis.data.matching import match
-from grader.evidence import Table
+from grader.analysis.models import Model
+from grader.analysis.task import Task
+from grader.evidence import Fit, Table
 from grader.rubric.loading import load_rubric
 
 TASK = load_rubric("chapter11").task
@@ -25,9 +27,16 @@ def names(found):
     return [encoding and encoding.attribute.name for encoding in found.encodings]
 
 
+def observed(found):
+    table = Table(cell=1, id=1, columns=found.X.T.tolist())
+    fit = Fit(cell=1, id=2, estimator="Any", table=1, labels=[str(known) for known in found.dataset.classes])
+    model = Model(fit, table, found)
+    observations = [check_target(model), *check_data(model, Task(found.dataset))]
+    return [observation for observation in observations if observation and not observation.free]
+
+
 def mistakes(found):
-    observations = [check_target(found, 1), *check_values(found, 1), *check_attributes(found, 1)]
-    return [observation.code for observation in observations if observation and not observation.free]
+    return [observation.code for observation in observed(found)]
 
 
 @pytest.mark.parametrize(
@@ -72,7 +81,7 @@ def test_held_out_rows_are_located_in_the_training_rows_encoding():
 def test_a_mistyped_value_is_found_in_its_row():
     slipped = X.copy()
     slipped[3, 2] *= 10
-    [observation] = check_values(recognised(slipped, Y), 1)
+    [observation] = observed(recognised(slipped, Y))
     assert (observation.code, observation.details["row"]) == ("data-altered", "3")
 
 

@@ -54,8 +54,8 @@ X, y = pd.concat([X, between], ignore_index=True), [*y_train, 1, 1]"""
 MISTAKES = {
     "invented-rows": ("no-tree", 2, [IMPORTS, "DecisionTreeClassifier().fit(np.random.rand(20, 4), [0, 1] * 10)"]),
     "nothing-fitted": ("no-tree", None, [*START, PREPARE]),
-    "lecture-only": ("no-tree", 2, [IMPORTS, LECTURE, DRAW]),
-    "not-refitted": ("no-tree", 2, [IMPORTS, LECTURE, TABLE, PREPARE, DRAW]),
+    "lecture-only": ("no-tree", None, [IMPORTS, LECTURE, DRAW]),
+    "not-refitted": ("no-tree", 5, [IMPORTS, LECTURE, TABLE, PREPARE, DRAW]),
     "other-data": (
         "no-tree",
         2,
@@ -72,18 +72,18 @@ MISTAKES = {
         4,
         [*START, PREPARE, "from sklearn.neighbors import *\nKNeighborsClassifier().fit(X, y)"],
     ),
-    "predicts-sex": ("wrong-target", 4, prepared('X["生存結果"] = y; y = X.pop("性別_male")')),
-    "predicts-class": ("wrong-target", 4, prepared('y = X.pop("階級")')),
-    "leak": ("target-leak", 4, prepared('X["生存結果"] = y')),
-    "leak-inverted": ("target-leak", 4, prepared('X["flag"] = 1 - y')),
+    "predicts-sex": ("wrong-target", 3, prepared('X["生存結果"] = y; y = X.pop("性別_male")')),
+    "predicts-class": ("wrong-target", 3, prepared('y = X.pop("階級")')),
+    "leak": ("target-leak", 3, prepared('X["生存結果"] = y')),
+    "leak-inverted": ("target-leak", 3, prepared('X["flag"] = 1 - y')),
     "leak-scaled": ("target-leak", 4, on_arrays("scale(pd.get_dummies(df))")),
-    "leak-split": ("target-leak", 4, prepared(f'X["z"] = y\n{SPLIT}\nX, y = X_train, y_train')),
-    "sorted-features": ("labels-misaligned", 4, prepared('X = X.sort_values("年齢")')),
+    "leak-split": ("target-leak", 3, prepared(f'X["z"] = y\n{SPLIT}\nX, y = X_train, y_train')),
+    "sorted-features": ("labels-misaligned", 3, prepared('X = X.sort_values("年齢")')),
     "sorted-labels": ("labels-misaligned", 4, on_arrays(y="np.sort(y)")),
     "shuffled-features": ("labels-misaligned", 4, on_arrays("X.sample(frac=1, random_state=1).values")),
     "split-apart": (
         "labels-misaligned",
-        4,
+        3,
         prepared("X = train_test_split(X, random_state=1)[0]; y = train_test_split(y, random_state=2)[0]"),
     ),
     "edited-threshold": ("tree-invalid", 4, [*FITTED, "t.tree_.threshold[1] = 30", DRAW]),
@@ -94,13 +94,13 @@ MISTAKES = {
         4,
         [*START, PREPARE, "t = tree.DecisionTreeRegressor(max_depth=3).fit(X, y)", DRAW],
     ),
-    "age-typo": ("data-altered", 4, prepared('X.loc[3, "年齢"] = 53')),
-    "fare-typo": ("data-altered", 4, prepared('X.loc[1, "乗船料金"] = 712.833')),
-    "class-typo": ("data-altered", 4, prepared('X.loc[5, "階級"] = 3')),
-    "label-typo": ("data-altered", 4, prepared("y = y.copy(); y[4] = 1")),
-    "without-sex": ("missing-feature", 4, prepared('X = X.drop(columns="性別_male")')),
+    "age-typo": ("data-altered", 3, prepared('X.loc[3, "年齢"] = 53')),
+    "fare-typo": ("data-altered", 3, prepared('X.loc[1, "乗船料金"] = 712.833')),
+    "class-typo": ("data-altered", 3, prepared('X.loc[5, "階級"] = 3')),
+    "label-typo": ("data-altered", 3, prepared("y = y.copy(); y[4] = 1")),
+    "without-sex": ("missing-feature", 3, prepared('X = X.drop(columns="性別_male")')),
     "without-sex-as-arrays": ("missing-feature", 4, on_arrays("X.values[:, :3]")),
-    "sex-mapped-to-nothing": ("missing-feature", 4, prepared('X["性別_male"] = df["性別"].map({"男": 0, "女": 1})')),
+    "sex-mapped-to-nothing": ("missing-feature", 3, prepared('X["性別_male"] = df["性別"].map({"男": 0, "女": 1})')),
     "sexes-as-classes": ("wrong-class-names", 5, [*FITTED, "print(export_text(t, class_names=['男性', '女性']))"]),
     "yes-for-died": ("wrong-class-names", 5, [*FITTED, "print(export_text(t, class_names=['Yes', 'No']))"]),
     "not-drawn": ("no-figure", 4, FITTED),
@@ -341,7 +341,7 @@ def test_a_model_that_takes_words_is_still_the_wrong_estimator(grade):
 def test_a_better_undrawn_tree_is_graded_and_the_drawn_ones_mistake_is_named(grade):
     result = grade([*FITTED, "X['答え'] = y", FIT, DRAW])
     assert (result.score, result.tree.cell, result.needs_review) == (95, 4, True)
-    assert (charged(result), finding(result, "target-leak").cell) == (["no-figure"], 6)
+    assert (charged(result), finding(result, "target-leak").cell) == (["no-figure"], 5)
 
 
 @pytest.mark.parametrize(

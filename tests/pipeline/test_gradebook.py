@@ -167,6 +167,17 @@ def test_forget_leaves_nothing_of_a_student(graded, grade_class, cli):
     assert (cli("grade").status, scores(), cli.jobs) == (0, {"a1": 100, "b2": 95}, [])
 
 
+def test_forget_follows_a_linked_decisions_file_and_keeps_it_private(graded, cli):
+    kept_elsewhere = Path("private.toml").resolve()
+    kept_elsewhere.write_text('[students.a1]\nnote = "kept"\n\n[students.b2]\nnote = "about-b2"\n')
+    kept_elsewhere.chmod(0o600)
+    Path("grading/decisions.toml").unlink()
+    Path("grading/decisions.toml").symlink_to(kept_elsewhere)
+    assert cli("forget", "b2").status == 0
+    assert ("about-b2" in kept_elsewhere.read_text(), "kept" in kept_elsewhere.read_text()) == (False, True)
+    assert (Path("grading/decisions.toml").is_symlink(), kept_elsewhere.stat().st_mode & 0o777) == (True, 0o600)
+
+
 def test_the_history_says_when_why_and_by_whom(graded, cli):
     Path("grading/decisions.toml").write_text('[students.b2]\nadjustment = { points = 2, reason = "Hand-drawn." }')
     cli("grade", "--by", "Made-up TA")

@@ -33,7 +33,7 @@ WRONG = [
 ]
 POOL = [
     NO_TREE, as_suspected(NO_TREE), unchecked("tree-unchecked", "no-tree", 2), unsure("saved-tree", 4), ERROR,
-    NOT_DRAWN_AS_A_RESULT, *WRONG, Observation("target-leak", 4, {"target": "y"}),
+    NOT_DRAWN_AS_A_RESULT, *WRONG, Observation("target-leak", 4, {"column": "y"}),
     as_suspected(Observation("timeout", 7)),
 ]  # fmt: skip
 

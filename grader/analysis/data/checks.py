@@ -3,27 +3,86 @@
 from collections import Counter
 from collections.abc import Iterator
 
+import numpy as np
+
 from grader.analysis.data.dataset import Attribute
+from grader.analysis.data.lineage import Lineage
 from grader.analysis.data.matching import Match
-from grader.observations import Observation, unchecked, unsure
+from grader.analysis.data.typed_values import cell_that_types, rows_never_typed
+from grader.analysis.models import Model
+from grader.analysis.task import Task
+from grader.evidence import Evidence
+from grader.notebook import Notebook
+from grader.observations import Detail, Observation, unchecked, unsure
 from grader.text import number_text
 
 
-def check_target(data: Match, cell: int) -> Observation | None:
+def check_target(model: Model) -> Observation | None:
     """The mistake, if any, that makes every model of this data invalid."""
-    target = data.dataset.target.label
+    data, cell = model.data, model.fit.cell
+    target = data.dataset.target.name
+    if model.has_one_class:
+        return Observation("trivial-model", cell, {"target": target, "rows": str(len(data.rows))}, "one-class")
+    if data.labelling.kind == "lecture":
+        return Observation("wrong-target", cell, {"target": target}, "lecture")
     if data.labelling.kind == "other":
         if predicted := data.labelling.attribute:
-            return Observation("wrong-target", cell, {"target": target, "attribute": predicted.label})
+            details: dict[str, Detail] = {"target": target, "attribute": predicted.label, "column": predicted.name}
+            return Observation("wrong-target", cell, details)
         return Observation("wrong-target", cell, {"target": target}, "unknown")
     if data.labelling.kind == "misaligned":
         return Observation("labels-misaligned", cell)
     if data.leaks:
-        return Observation("target-leak", cell, {"target": target})
+        return Observation("target-leak", cell, {"column": [_name_of(column, data) for column in data.leaks]})
     return None
 
 
-def check_values(data: Match, cell: int) -> Iterator[Observation]:
+def check_data(model: Model, task: Task) -> Iterator[Observation]:
+    data, cell = model.data, model.fit.cell
+    count = len(np.unique(data.rows))
+    # Dropping every row that has a gap is the student's choice, unless the rubric says how many are needed.
+    complete = data.dataset.complete_rows or ()
+    is_a_third_of_those = task.min_rows is None and data.has_only_complete_rows and 3 * count >= len(complete)
+    if count < task.least_rows and not model.has_one_class and not is_a_third_of_those:
+        details = {"rows": str(count), "size": str(data.dataset.size), "least": str(task.least_rows)}
+        yield Observation("too-few-rows", cell, details)
+    if model.has_enough_rows_to_tell:
+        yield from _check_values(data, cell)
+        yield from _check_attributes(data, cell)
+
+
+def check_other_rows(model: Model, evidence: Evidence, notebook: Notebook, task: Task) -> Iterator[Observation]:
+    """The rows that the model was not fitted on may be mistyped too, or never have been typed at all."""
+    data, cell = model.data, model.fit.cell
+    if data.labelling.kind != "target" or not task.least_rows <= len(np.unique(data.rows)) < data.dataset.size:
+        return
+    lineage = Lineage(model, evidence.stages)
+    whole = [stage for stage in lineage.of_both if stage.size >= data.dataset.size]
+    if not whole and (rows := rows_never_typed(data, notebook)):
+        yield Observation(
+            "data-altered", cell, {"size": str(data.dataset.size), "row": str(rows[0] + 1)}, "rows-missing"
+        )
+    if whole and cell_that_types(data, notebook, cell):
+        for attribute in (*data.attributes, data.dataset.target):
+            # A slip that a later line mends, or a value that it changes on purpose, is not in every stage.
+            by_stage = [lineage.altered_rows(attribute, stage) for stage in whole if lineage.holds(attribute, stage)]
+            slips = set.intersection(*map(set, by_stage)) if by_stage else set()
+            if slips and slips.isdisjoint(data.rows.tolist()):
+                yield _altered(attribute, min(slips), len(slips), cell)
+
+
+def _altered(attribute: Attribute, row: int, count: int, cell: int) -> Observation:
+    value = attribute.values[row]
+    right = attribute.levels[int(value)].name if attribute.levels else number_text(value)
+    details = {"row": str(row), "value": right, "count": str(count), "column": attribute.name}
+    return Observation("data-altered", cell, {"attribute": attribute.label, **details})
+
+
+def _name_of(column: int, data: Match) -> str:
+    return data.names[column] or f"x[{column}]"
+
+
+def _check_values(data: Match, cell: int) -> Iterator[Observation]:
     mistyped = [(encoding.attribute, encoding.mistyped.tolist()) for encoding in data.encodings if encoding]
     mistyped.append((data.dataset.target, list(data.labelling.mistyped)))
     doubtful = {position for _, positions in mistyped for position in positions}
@@ -35,14 +94,10 @@ def check_values(data: Match, cell: int) -> Iterator[Observation]:
     # In a part of the table that had to be searched for, a row may only have been taken for another.
     unproven = data.was_searched and len(data.rows) < data.dataset.size
     for attribute, positions in dict(pair for pair in mistyped if pair[1]).items():
-        row = int(data.rows[positions[0]])
-        value = attribute.values[row]
-        right = attribute.levels[int(value)].name if attribute.levels else number_text(value)
-        details = {"row": str(row), "value": right, "count": str(len(positions))}
         if unproven:
-            yield unchecked("data-unclear", "data-altered", cell, attribute=attribute.label)
+            yield unchecked("data-unclear", "data-altered", cell, attribute=attribute.label, column=attribute.name)
         else:
-            yield Observation("data-altered", cell, {"attribute": attribute.label, **details})
+            yield _altered(attribute, int(data.rows[positions[0]]), len(positions), cell)
 
 
 def _were_made_by_oversampling(data: Match, mistyped: list[tuple[Attribute, list[int]]]) -> bool:
@@ -52,25 +107,29 @@ def _were_made_by_oversampling(data: Match, mistyped: list[tuple[Attribute, list
     return are_the_last_rows and max(columns_off.values()) > 1
 
 
-def check_attributes(data: Match, cell: int) -> Iterator[Observation]:
-    for attribute in data.attributes:
-        if attribute.role == "identifier" and any(
-            encoding and encoding.attribute is attribute and encoding.keeps_every_value for encoding in data.encodings
-        ):
-            yield Observation("identifier-feature", cell, {"attribute": attribute.label})
+def _check_attributes(data: Match, cell: int) -> Iterator[Observation]:
+    identifiers = {
+        encoding.attribute: _name_of(column, data)
+        for column, encoding in enumerate(data.encodings)
+        if encoding and encoding.attribute.role == "identifier" and encoding.keeps_every_value
+    }
+    for attribute, name in identifiers.items():
+        yield Observation("identifier-feature", cell, {"attribute": attribute.label, "column": name})
+    for column in data.row_numbers[:1]:
+        yield Observation("identifier-feature", cell, {"column": _name_of(column, data)})
     used = [*data.attributes, data.labelling.attribute]
     absent = [known for known in data.dataset.attributes if known not in used and not _is_constant(known, data)]
     for attribute in (left_out for left_out in absent if left_out.role == "required"):
         if data.derived:
-            yield unchecked("feature-unclear", "missing-feature", cell, attribute=attribute.label)
+            yield unchecked(
+                "feature-unclear", "missing-feature", cell, attribute=attribute.label, column=attribute.name
+            )
         else:
-            yield Observation("missing-feature", cell, {"attribute": attribute.label})
-    if (
-        (expected := [left_out.label for left_out in absent if left_out.role == "expected"])
-        and not data.derived
-        and data.labelling.kind != "other"
-    ):
-        yield Observation("missing-feature", cell, {"attribute": expected}, "optional", free=True)
+            yield Observation("missing-feature", cell, {"attribute": attribute.label, "column": attribute.name})
+    expected = [left_out for left_out in absent if left_out.role == "expected"]
+    if expected and not data.derived and data.labelling.kind != "other":
+        labels, names = [known.label for known in expected], [known.name for known in expected]
+        yield Observation("missing-feature", cell, {"attribute": labels, "column": names}, "optional", free=True)
 
 
 def _is_constant(attribute: Attribute, data: Match) -> bool:

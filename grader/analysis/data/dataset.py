@@ -75,6 +75,8 @@ class Dataset:
     target: Attribute
     positive: int | None = None
     """The class that precision and recall describe by default."""
+    complete_rows: frozenset[int] | None = None
+    """Those without a gap in any column, the ignored ones included. None where no row has a gap."""
 
     @property
     def size(self) -> int:

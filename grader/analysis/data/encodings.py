@@ -79,6 +79,8 @@ def encoding_of(column: Floats, attribute: Attribute, rows: Ints) -> Encoding | 
     # Whatever fills a gap in the data is the student's choice.
     known = np.flatnonzero(~np.isnan(attribute.values[rows]) & np.isfinite(column))
     source, column = attribute.values[rows][known], column[known]
+    if len(known) == len(rows) == 1 and not attribute.is_discrete and np.allclose(column, source, rtol=2e-6):
+        return Encoding(attribute, source, column, (1, 0))
     if len(known) < 2 or column.min() == column.max():
         return None
     distinct, group = np.unique(source, return_inverse=True)

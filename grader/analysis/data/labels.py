@@ -11,11 +11,12 @@ from grader.analysis.data.dataset import Attribute, Dataset, Ints
 from grader.analysis.data.encodings import encoding_of
 
 _MISTYPED_SHARE = 0.1
+_FEWEST_TO_RECOGNISE = 10
 
 
 @dataclass(frozen=True)
 class Labelling:
-    kind: Literal["target", "misaligned", "other"]
+    kind: Literal["target", "misaligned", "lecture", "other"]
     classes: dict[str, int]
     """The class that each of the student's labels stands for."""
     mistyped: tuple[int, ...] = ()
@@ -45,6 +46,13 @@ def read_labels(labels: Sequence[str], dataset: Dataset, rows: Ints, other_order
     if same_counts or (len(rows) < dataset.size and len(set(labels)) == len(dataset.target.levels)):
         return Labelling("misaligned", classes)
     return Labelling("other", {})
+
+
+def are_the_lectures(labels: Sequence[str], rows: Ints, lecture: Dataset) -> bool:
+    """Whether they are the lecture's labels, left in their variable and perhaps cut or padded to fit."""
+    inside = np.flatnonzero(rows < lecture.size)
+    classes, wrong = _pair_up([labels[position] for position in inside], lecture.classes[rows[inside]])
+    return len(inside) >= _FEWEST_TO_RECOGNISE and len(classes) > 1 and not wrong
 
 
 def _pair_up(labels: Sequence[str], truth: Ints) -> tuple[dict[str, int], tuple[int, ...]]:

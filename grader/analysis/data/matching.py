@@ -1,13 +1,14 @@
 """Recognises the assignment's data in a table that a model was given."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from grader.analysis.data.dataset import Attribute, Dataset, Floats, Ints
+from grader.analysis.data.dataset import Attribute, Bools, Dataset, Floats, Ints, words
 from grader.analysis.data.encodings import Encoding, entropy, explain
 from grader.analysis.data.labels import Labelling, read_labels
 from grader.analysis.data.row_search import assign, search_rows
@@ -16,6 +17,9 @@ from grader.evidence import Table
 _CONVINCING_BITS = 16
 _CONVINCING_LABELS = 10
 _MOST_COLUMNS = 2000
+_MOSTLY = 0.9
+FEWEST_TELLING_ROWS = 6
+_NAMES_A_NUMBERING = re.compile(r" (?:index|id|no|number|unnamed) |番号|連番")
 
 
 def numbers(table: Table) -> Floats:
@@ -46,22 +50,40 @@ class Match:
     @property
     def derived(self) -> list[int]:
         varying = np.flatnonzero(np.ptp(np.nan_to_num(self.X), axis=0)).tolist()
-        return [column for column in varying if not self.encodings[column] and column not in self.leaks]
+        explained = {*self.leaks, *self.row_numbers}
+        return [column for column in varying if not self.encodings[column] and column not in explained]
+
+    @cached_property
+    def row_numbers(self) -> list[int]:
+        """The columns that the student made, and that only count the rows."""
+        unexplained = (at for at, encoding in enumerate(self.encodings) if not encoding and at not in self.leaks)
+        return [at for at in unexplained if _counts_the_rows(self.X[:, at], self.names[at], self.rows)]
+
+    @property
+    def has_only_complete_rows(self) -> bool:
+        """As after `dropna`. A searched row may have been taken for its double, so a few others are allowed."""
+        complete = self.dataset.complete_rows
+        return complete is not None and sum(row in complete for row in self.rows.tolist()) >= _MOSTLY * len(self.rows)
 
     @property
     def is_clean(self) -> bool:
         mistyped = any(len(encoding.mistyped) for encoding in self.encodings if encoding)
         return self.labelling.is_exact and not mistyped and len(self.derived) <= len(self.attributes)
 
-    def locate(self, X: Floats, hints: Sequence[Sequence[int]]) -> Ints | None:
-        """The data set's rows in a table encoded as this one is. None if they, or their labels, are in doubt."""
-        if np.array_equal(X, self.X, equal_nan=True):
-            return self.rows
+    def possible_rows(self, X: Floats) -> Bools:
+        """For each row of a table encoded as this one is, which of the data set's rows it could be."""
         possible = np.ones((len(X), self.dataset.size), bool)
         for encoding, column in zip(self.encodings, X.T, strict=True):
             if encoding:
                 possible &= encoding.allows(column)
-        for rows in _hinted_orders(hints, len(X), self.dataset.size):
+        return possible
+
+    def locate(self, X: Floats, hints: Sequence[Sequence[int]]) -> Ints | None:
+        """The data set's rows in a table encoded as this one is. None if they, or their labels, are in doubt."""
+        if np.array_equal(X, self.X, equal_nan=True):
+            return self.rows
+        possible = self.possible_rows(X)
+        for rows in hinted_orders(hints, len(X), self.dataset.size):
             if self.attributes and possible[np.arange(len(X)), rows].all():
                 return rows
         held_out = possible & ~np.isin(np.arange(self.dataset.size), self.rows)
@@ -77,7 +99,7 @@ def match(table: Table, labels: Sequence[str], hints: Sequence[Sequence[int]], d
     X, names = numbers(table), table.names or [""] * len(table.columns)
     if len(names) > _MOST_COLUMNS:
         return None
-    orders = _hinted_orders(hints, len(X), dataset.size)
+    orders = hinted_orders(hints, len(X), dataset.size)
     found = []
     for rows in orders:
         found.append(_read(X, names, labels, dataset, rows, orders))
@@ -93,7 +115,7 @@ def match(table: Table, labels: Sequence[str], hints: Sequence[Sequence[int]], d
     return max(found, key=lambda candidate: (len(candidate.attributes), candidate.bits), default=None)
 
 
-def _hinted_orders(hints: Sequence[Sequence[int]], count: int, size: int) -> list[Ints]:
+def hinted_orders(hints: Sequence[Sequence[int]], count: int, size: int) -> list[Ints]:
     orders: list[Ints] = []
     # An index may count from 1, as a passenger number does.
     shifted = [[row - start for row in hint] for start in (0, 1) for hint in hints]
@@ -106,7 +128,32 @@ def _hinted_orders(hints: Sequence[Sequence[int]], count: int, size: int) -> lis
 
 def _convinces(candidate: Match) -> bool:
     by_labels = candidate.labelling.is_exact and len(candidate.rows) >= _CONVINCING_LABELS
-    return candidate.bits >= _CONVINCING_BITS or (by_labels and candidate.bits > 0)
+    return candidate.bits >= _CONVINCING_BITS or (by_labels and candidate.bits > 0) or _is_copied(candidate)
+
+
+def _is_copied(candidate: Match) -> bool:
+    """Even a row or two are recognised if they hold two measurements exactly as the data set does."""
+    exact = {
+        encoding.attribute
+        for encoding in candidate.encodings
+        if encoding
+        and encoding.line == (1, 0)
+        and not len(encoding.mistyped)
+        and encoding.attribute.role != "identifier"
+    }
+    return len(exact) >= 2
+
+
+def _counts_the_rows(column: Floats, name: str, rows: Ints) -> bool:
+    if len(column) < FEWEST_TELLING_ROWS or not np.isfinite(column).all():
+        return False
+    for counted in (rows, np.arange(len(rows))):
+        slope = (column[1] - column[0]) / (counted[1] - counted[0] or 1)
+        if slope and np.allclose(column, column[0] + slope * (counted - counted[0]), atol=1e-3):
+            return True
+    # Numbers that were given after a shuffle, and then split, follow neither order.
+    is_a_numbering = len(np.unique(column)) == len(column) and bool((column == column.round()).all())
+    return is_a_numbering and bool(_NAMES_A_NUMBERING.search(words(name)))
 
 
 def _read(
@@ -118,7 +165,9 @@ def _read(
     leaks = []
     for position, (encoding, name) in enumerate(zip(encodings, names, strict=True)):
         doubtful = not encoding or len(encoding.mistyped) > 0 or dataset.target.mention_in(name) > 0
-        if doubtful and labelling.kind == "target" and _depends_only_on(X[:, position], labels):
+        # In a handful of rows, any column may follow the labels by chance.
+        is_telling = len(X) >= FEWEST_TELLING_ROWS or dataset.target.mention_in(name) > 0
+        if doubtful and is_telling and labelling.kind == "target" and depends_only_on(X[:, position], labels):
             leaks.append(position)
             encodings[position] = None
         elif encoding and _is_derived_lookalike(encoding, name, exact):
@@ -133,7 +182,7 @@ def _read(
     return Match(dataset, X, names, rows, encodings, labelling, leaks, bits)
 
 
-def _depends_only_on(column: Floats, labels: Sequence[str]) -> bool:
+def depends_only_on(column: Floats | Sequence[float], labels: Sequence[object]) -> bool:
     values = np.nan_to_num(column).tolist()
     return len(set(values)) > 1 and len(set(zip(labels, values, strict=True))) == len(set(labels))
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import islice
 
@@ -17,22 +17,25 @@ from grader.analysis.metrics.printed_text import (
     find_rates,
     normalised,
     numbers_in,
+    rounds_coarsely,
     texts_under_headings,
 )
 from grader.analysis.metrics.provenance import Provenance
-from grader.analysis.metrics.returned_figures import UNNAMED, ReturnedFigures
+from grader.analysis.metrics.returned_figures import TAKEN_FOR_ACCURACY, UNNAMED, ReturnedFigures
+from grader.analysis.metrics.typed_figures import could_score
 from grader.analysis.models import Model
+from grader.analysis.notebook.excerpts import line_matching
 from grader.analysis.task import Task
 from grader.evidence import Evidence
 from grader.notebook import Cell
 
-_COARSE_ROUNDING = re.compile(r"round\((?![^\n]{0,200},\s*[2-9]\s*\))|\.[01]f|\.[12][g}]|\bint\(")
 _USUAL_ORDER = re.compile(r"\btn\W{1,5}fp\W{1,7}fn\W{1,5}tp\W{0,4}=")
 _PICKS_COUNTS = re.compile(
     r"(?<![a-z])(?:tn|fp|fn)\w*[^\n=()]{0,30}\)?\s*\+?=|\[[01](?:\]\[|, ?)[01]\]"
     r"|(?:true|false)_?(?:neg|pos)|[真偽][陰陽]性"
     r"|\w+, *\w+\W{1,5}\w+, *\w+\)? *=.*(?:ravel|flatten|confusion)|& *\(| and "
 )
+_NAMES_ANOTHER = re.compile(r"auc|roc|r\^?2|決定係数")
 _F1_FROM_ROUNDED_RATES = 0.006
 _MOST_FIGURES = 500
 _MOST_EVALUATIONS = 200
@@ -62,7 +65,7 @@ class PrintedMetrics:
         self._evidence, self._task = evidence, task
         self._cells = {cell.number: cell for cell in cells_as_run}
         self._evaluations = evaluations
-        self._rounds_coarsely = any(_COARSE_ROUNDING.search(cell.source) for cell in cells_as_run)
+        self._rounds_coarsely = rounds_coarsely(cells_as_run)
         self._figures = sorted(islice(self._find(), _MOST_FIGURES), key=lambda figure: figure.step)
         self._label_counts = Counter((figure.cell, figure.printed.names) for figure in self._figures)
         self._returned = ReturnedFigures(evidence, evaluations)
@@ -154,6 +157,13 @@ class PrintedMetrics:
         meant = evaluation_meant(sources, earlier)
         if meant is None or not meant.model.has_a_family:
             return None
+        if other := next((name for name in TAKEN_FOR_ACCURACY if self._was_returned(figure, [name])), None):
+            if printed.context or printed.is_under_another_subject or _NAMES_ANOTHER.search(printed.heading):
+                return None
+            right = meant.value(printed.names[0]) if meant.truth else None
+            return replace(
+                self._measurement(figure, printed.names[0], meant, "other-metric", right), other_metric=other
+            )
         claim = claim_of(printed, sources, meant, was_also_right=(printed.names[0], meant.model) in self._right)
         if claim is Claim.NONE:
             return None
@@ -201,9 +211,32 @@ class PrintedMetrics:
             diagnosis = "mislabelled"  # 精度 translates to either word.
         elif "unsure" in consistent or not self._is_surely_about(figure, evaluation, claim):
             diagnosis = "unsure"
+        elif claim is Claim.TYPED:
+            diagnosis = "exchanged" if "exchanged" in consistent and printed.matrix else "typed"
+        elif other := self._called_instead(figure, evaluation):
+            return replace(self._measurement(figure, name, evaluation, "other-metric", expected), other_metric=other)
         else:
-            diagnosis = "exchanged" if "exchanged" in consistent else "wrong"
+            diagnosis = "exchanged" if "exchanged" in consistent else self._slip(printed, name, evaluation)
         return self._measurement(figure, name, evaluation, diagnosis, expected)
+
+    def _slip(self, printed: Printed, name: str, evaluation: Evaluation) -> Diagnosis:
+        """The usual slips in working out an accuracy, each of which gives a value of its own."""
+        if name != "accuracy":
+            return "wrong"
+        size, predicted, truth = len(evaluation.predicted), Counter(evaluation.predicted), Counter(evaluation.truth)
+        pairs_alike = sum(count * truth[label] for label, count in predicted.items())
+        if self._shows(printed, name, pairs_alike / size**2) or printed.numbers[-1].value == pairs_alike / size:
+            return "broadcast"
+        return "errors" if self._shows(printed, name, 1 - evaluation.confusion.accuracy) else "wrong"
+
+    def _called_instead(self, figure: _Figure, evaluation: Evaluation) -> str:
+        """The other metric whose function returned this figure, if the printing line calls no formula of its own."""
+        others = (name for name in ("accuracy", *RATES) if name not in figure.printed.names)
+        code = "\n".join(cell.source for cell in self._cells.values())
+        for name in (name for name in others if f"{name}_score(" in code or name == "accuracy"):
+            if self._was_returned(figure, [name]) and self._shows(figure.printed, name, evaluation.value(name)):
+                return name
+        return ""
 
     def _misreadings(self, evaluation: Evaluation, claim: Claim) -> dict[Diagnosis, _Reading]:
         confusion, order = evaluation.confusion, evaluation.order
@@ -234,7 +267,10 @@ class PrintedMetrics:
         fit = evaluation.model.fit
         if claim is Claim.TYPED:
             # Numbers copied from an earlier run were right for that run's random choices.
-            return evaluation.model.is_reproducible
+            is_impossible = figure.printed.names == ("accuracy",) and not any(
+                could_score(figure.printed, other) for other in self._evaluations[-_MOST_EVALUATIONS:]
+            )
+            return evaluation.model.is_reproducible or is_impossible
         if claim is Claim.COMPUTED and fit.after_chance and evaluation.scope != "training":
             saved = numbers_in(normalised(self._cells[figure.cell].saved.text[:_LONGEST_SAVED_TEXT]))
             return not all(number in saved for number in figure.printed.numbers)
@@ -254,9 +290,11 @@ class PrintedMetrics:
         if detail == "layout":
             reported = expected = evaluation.confusion.matrix(evaluation.order)
         elif diagnosis == "right" and isinstance(expected, float):
-            reported = min(
-                (number.fraction for number in printed.numbers), key=lambda fraction: abs(fraction - expected)
-            )
+            # A fraction may carry a percent sign.
+            readings = (value for number in printed.numbers for value in (number.fraction, number.value))
+            reported = min(readings, key=lambda value: abs(value - expected))
+        source = self._cells[figure.cell].source if diagnosis != "right" and printed.label else ""
         return Measurement(
-            name, reported, expected, diagnosis, figure.cell, figure.step, evaluation, detail.removeprefix("layout")
-        )
+            name, reported, expected, diagnosis, figure.cell, figure.step, evaluation, detail.removeprefix("layout"),
+            line=line_matching(source, re.compile(re.escape(printed.label)), within="print|display"),
+        )  # fmt: skip

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from grader.analysis.metrics.call_subjects import Subject
 from grader.analysis.metrics.confusion import Confusion, Value
 from grader.analysis.metrics.evaluations import Diagnosis, Evaluation, Measurement
+from grader.analysis.notebook.calls import Call
 from grader.evidence import MetricCall
 
 
@@ -17,8 +18,17 @@ def measure(call: MetricCall, subject: Subject) -> Iterator[Measurement]:
     for name, reported, expected, detail in _values(call, subject, evaluation, as_called):
         diagnosis: Diagnosis = "right"
         if not _same(reported, expected):
-            diagnosis = "swapped" if subject.swapped and subject.has_the_labels else "wrong"
-        yield Measurement(name, reported, expected, diagnosis, call.cell, call.step, evaluation, detail)
+            diagnosis = "other-labels" if not subject.has_the_labels else "swapped" if subject.swapped else "wrong"
+        yield Measurement(
+            name, reported, expected, diagnosis, call.cell, call.step, evaluation, detail,
+            line=call.site.line, mend=_the_right_way_round(call) if diagnosis == "swapped" else "",
+        )  # fmt: skip
+
+
+def _the_right_way_round(call: MetricCall) -> str:
+    code = Call.at(call.site)
+    is_a_metric = not code.function.endswith((".score", ".from_estimator")) and not call.site.in_function
+    return code.with_arguments(code.argument(1), code.argument(0)) if is_a_metric else ""
 
 
 def _values(

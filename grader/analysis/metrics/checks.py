@@ -1,7 +1,7 @@
 """Collects every metric that was reported for a tree, and says which ones are mistakes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from grader.analysis.budget import metered
@@ -9,6 +9,8 @@ from grader.analysis.metrics import called
 from grader.analysis.metrics.by_hand import PrintedMetrics
 from grader.analysis.metrics.call_subjects import CallSubjects
 from grader.analysis.metrics.evaluations import Evaluation, Measurement
+from grader.analysis.metrics.lecture_figures import stale_figures
+from grader.analysis.metrics.typed_figures import TypedFigures
 from grader.analysis.models import Model
 from grader.analysis.task import Task
 from grader.evidence import Evidence
@@ -43,6 +45,8 @@ def measurements(
             found.append(measurement)
     everything = sorted([*evaluations, *vouched_for], key=lambda evaluation: evaluation.step)
     found += PrintedMetrics(evidence, cells_as_run, everything, task).measure(list(found))
+    found = _with_better_accounts(found, TypedFigures(evidence, cells_as_run, everything).measure())
+    found = _with_better_accounts(found, stale_figures(evidence, cells_as_run, everything, task) if task else [])
     unique = {
         (
             measurement.cell,
@@ -58,9 +62,16 @@ def measurements(
     return list(unique.values())
 
 
+def _with_better_accounts(found: list[Measurement], better: Iterable[Measurement]) -> list[Measurement]:
+    """A figure that was read twice keeps its second reading."""
+    by_figure = {(one.cell, one.name, repr(one.reported)): one for one in better}
+    return [*(one for one in found if (one.cell, one.name, repr(one.reported)) not in by_figure), *by_figure.values()]
+
+
 def check_metrics(measured: list[Measurement], graded: Model | None) -> Iterator[Observation]:
     """One observation for each kind of mistake in each cell. Without a graded tree, every tree's metrics count."""
-    seen = set()
+    # One doubt is no news in a cell whose figures are known to be typed in.
+    seen: set[tuple[str, int | None]] = {("metric-unclear", one.cell) for one in measured if one.diagnosis == "typed"}
     last_right = {
         _correction_key(measurement): measurement
         for measurement in sorted(measured, key=lambda measurement: measurement.step)
@@ -68,12 +79,12 @@ def check_metrics(measured: list[Measurement], graded: Model | None) -> Iterator
     }
     for measurement in metered(measured):
         model = measurement.evaluation.model
-        if measurement.diagnosis == "right" or (graded and not model.is_valid_for_task):
+        if measurement.diagnosis in ("right", "misprepared") or (graded and not model.is_valid_for_task):
             continue
         observation = _observe(measurement)
         later = last_right.get(_correction_key(measurement), measurement)
         if not observation.free and later.step > measurement.step and later.cell != measurement.cell:
-            observation = replace(observation, code="metric-corrected", variant="", free=True)
+            observation = replace(observation, code="metric-corrected", variant="", free=True).with_details(mend="")
         elif not observation.free and graded and not graded.is_same_model_as(model):
             observation = replace(observation, code="experiment-metric", variant="", free=True, review=True)
         if (key := (observation.code, observation.cell)) not in seen:
@@ -86,14 +97,18 @@ def _observe(measurement: Measurement) -> Observation:
         "metric": measurement.name,
         "reported": value_text(measurement.reported),
         "expected": value_text(measurement.expected),
-    }
+        "line": measurement.line,
+        "mend": measurement.mend,
+    } | ({"other_metric": measurement.other_metric} if measurement.other_metric else {})
     cell = measurement.cell
+    if measurement.diagnosis in ("typed", "exchanged", "other-labels", "other-metric", "stale", "broadcast", "errors"):
+        return Observation("metric-wrong", cell, details, measurement.diagnosis)
     return {
         "swapped": Observation("metric-arguments-swapped", cell, details),
-        "exchanged": Observation("metric-wrong", cell, details, "exchanged"),
         "wrong": Observation("metric-wrong", cell, details),
         "handout": Observation("handout-labels", cell, details, free=True),
         "mislabelled": unsure("metric-mislabelled", cell, "", **details),
+        "unfounded": unsure("metric-unclear", cell, "unfounded", **details),
         "unsure": unsure("metric-unclear", cell, "", **details),
     }[measurement.diagnosis]
 

@@ -16,7 +16,11 @@ from grader.analysis.models import Model
 from grader.evidence import Evidence, Prediction, Table
 from grader.results import Scope
 
-Diagnosis = Literal["right", "swapped", "exchanged", "handout", "mislabelled", "wrong", "unsure"]
+Diagnosis = Literal[
+    "right", "wrong", "typed", "swapped", "exchanged", "other-labels", "other-metric", "stale", "broadcast", "errors", "misprepared",
+    "handout", "mislabelled", "unfounded", "unsure",
+]  # fmt: skip
+DOUBTFUL = ("unfounded", "unsure")
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +76,10 @@ class Measurement:
     evaluation: Evaluation
     detail: str = ""
     """The class or the average, where it is not the usual one."""
+    other_metric: str = ""
+    """The metric that it really is."""
+    line: str = ""
+    mend: str = ""
 
 
 def evaluations(evidence: Evidence, models: dict[int, Model]) -> list[Evaluation]:

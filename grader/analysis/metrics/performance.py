@@ -16,7 +16,11 @@ from grader.views import MetricRow, Misclassified, Performance
 _MOST_ROWS = 10
 _MOST_COLUMNS = 8
 _MOST_REPORTS = 4
-_OUTCOMES: dict[str, Literal["right", "wrong", "unsure"]] = {"right": "right", "unsure": "unsure"}
+_OUTCOMES: dict[str, Literal["right", "wrong", "unsure"]] = {
+    "right": "right",
+    "unsure": "unsure",
+    "unfounded": "unsure",
+}
 
 
 def performances(

@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from grader.analysis.budget import metered
 from grader.analysis.metrics.confusion import Matrix
 from grader.evidence import Evidence
+from grader.notebook import Cell
 
 _LABELS = {
     "accuracy": r"(?<![不誤非])正(?:解|答)率|正確[さ度性率]|(?<!陽性)(?<!陰性)的中率|accuracy|acc",
@@ -47,6 +48,7 @@ _OUTPUT_WORDS = re.compile(r"混同行列|confusion[ _]matrix|array|support|macr
 _A_SUPPOSITION = re.compile(r"場合|たら|仮に|もし|例|練習|(?<![a-z])(?:if|when|example|practice|suppose)(?![a-z])")
 _ONE_MINUS = re.compile(r"(?<![\d.])1(?:\.0|00%?)?\s*[-−]\s*$")
 _SPLIT_OF_A_TREE = re.compile(r"<=|\|--- ")
+_COARSE_ROUNDING = re.compile(r"round\((?![^\n]{0,200},\s*[2-9]\s*\))|\.[01]f|\.[12][g}]|\bint\(")
 _LONGEST_LINE = 500
 _LONGEST_OUTPUT = 100_000
 
@@ -62,6 +64,14 @@ class Shown:
     @property
     def fraction(self) -> float:
         return round(self.value / 100, self.digits + 2) if self.is_percent or self.value > 1 else self.value
+
+    @property
+    def text(self) -> str:
+        return f"{self.value:.{min(self.digits, 6)}f}{'%' if self.is_percent else ''}"
+
+    def could_be_typed_for(self, expected: float) -> bool:
+        """A person may round 0.83 to 0.8, but does not write 1.0 for less than perfect."""
+        return self.could_be(expected, rounds_coarsely=self.value != 1)
 
     def could_be(self, expected: float, *, rounds_coarsely: bool = True) -> bool:
         """Rounded or cut off. "1.0" is taken as exact unless the code rounds that coarsely."""
@@ -114,6 +124,11 @@ def printed_texts(evidence: Evidence) -> Iterator[tuple[int, int, str]]:
             yield output.cell, output.step, text
 
 
+def rounds_coarsely(cells: Sequence[Cell]) -> bool:
+    """Whether the code may round to one decimal, so that a printed 1.0 need not be exact."""
+    return any(_COARSE_ROUNDING.search(cell.source) for cell in cells)
+
+
 def normalised(text: str) -> str:
     return _NUMPY_SCALAR.sub(r"\1", unicodedata.normalize("NFKC", text).casefold())
 
@@ -126,6 +141,18 @@ def numbers_in(text: str) -> list[Shown]:
         else:
             found.append(Shown(float(number), min(12, len(number.partition(".")[2])), bool(percent)))
     return found
+
+
+def figures_in(text: str) -> list[tuple[Shown, int, int]]:
+    """The numbers with decimals or a percent sign, each with where it begins and ends. Counts are not figures."""
+    found = ((numbers_in(match[0])[0], match.start(), match.end()) for match in _NUMBER.finditer(text))
+    return [figure for figure in found if figure[0].digits or figure[0].is_percent]
+
+
+def names_in(text: str) -> tuple[str, ...]:
+    """The metrics that its last label can mean."""
+    labels = _merged_labels(text[:_LONGEST_OUTPUT]) if _LABEL.search(text) else []
+    return labels[-1].names if labels else ()
 
 
 def texts_under_headings(evidence: Evidence) -> Iterator[tuple[int, int, str, str]]:
@@ -176,7 +203,11 @@ def names_a_matrix(text: str) -> bool:
 
 def is_bare(text: str) -> bool:
     """Whether it holds only figures, the names of metrics, and words that restate them."""
-    return not _PLAIN_WORDS.sub("", _OUTPUT_WORDS.sub("", _COUNT_LABEL.sub("", _LABEL.sub("", text))))
+    return not other_words(text)
+
+
+def other_words(text: str) -> str:
+    return _PLAIN_WORDS.sub("", _OUTPUT_WORDS.sub("", _COUNT_LABEL.sub("", _LABEL.sub("", text))))
 
 
 def _spread_out(values: list[list[Shown]], next_line: str) -> list[list[Shown]]:

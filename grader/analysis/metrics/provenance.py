@@ -37,6 +37,16 @@ class Provenance:
         closest = (at for at in labelled if len("".join(_words(lines[at]))) == most_words)
         return [_after_label(label, lines[at], lines[at + 1] if at + 1 < len(lines) else []) for at in closest]
 
+    def tables_behind(self, cell: int, printed_line: str) -> set[str]:
+        """The code for the rows of each prediction that went into a printed line."""
+        fitting = [line for line in self._lines.get(cell, []) if _could_print(line, _squeezed(printed_line))]
+        most_words = max((len("".join(_words(line))) for line in fitting), default=0)
+        closest = (line for line in fitting if len("".join(_words(line))) == most_words)
+        sources = [source for line in closest for source in _values(line)]
+        if any(source.data and not source.predictions for source in sources):
+            return set()  # A value on the line comes from something that is not followed.
+        return {rows for source in sources for _, rows in source.predictions}
+
 
 def _squeezed(text: str) -> str:
     return "".join(normalised(text).split())

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from grader.analysis.metrics.confusion import Value
-from grader.analysis.metrics.evaluations import Evaluation, Measurement
+from grader.analysis.metrics.evaluations import DOUBTFUL, Evaluation, Measurement
 from grader.analysis.metrics.printed_text import find_matrices, find_rates, numbers_in, printed_texts
 from grader.analysis.models import Model
 from grader.analysis.notebook.incidents import Incidents
@@ -34,7 +34,7 @@ def check_required(
         for measurement in measured
         if measurement.evaluation.model is graded or measurement.evaluation.model.is_valid_for_task
     ]
-    reported = {measurement.name for measurement in counting if measurement.diagnosis != "unsure"}
+    reported = {measurement.name for measurement in counting if measurement.diagnosis not in DOUBTFUL}
     # Metrics by hand need predictions, or the counts of a matrix.
     by_hand = {"predict", "confusion_matrix"}
     is_evaluated = bool(evidence.other_scores or evidence.notes("unrecorded") or evidence.notes("evidence-capped"))

@@ -13,6 +13,7 @@ from grader.analysis.metrics.printed_text import Shown
 from grader.evidence import Evidence
 
 UNNAMED = ""
+TAKEN_FOR_ACCURACY = ("r2", "auc")
 _SLACK = 0.01
 
 
@@ -44,7 +45,7 @@ def _returned(evidence: Evidence) -> Iterator[tuple[str, int, float]]:
         values = [call.values[0] for call in calls]
         yield from ((UNNAMED, calls[0].step, fmean(part)) for part in (values, values[::2], values[1::2]))
     for scores in evidence.other_scores:
-        yield from ((UNNAMED, scores.step, value) for value in scores.values)
+        yield from ((scores.name, scores.step, abs(value)) for value in scores.values)
 
 
 def _means_over_own_folds(evaluations: Sequence[Evaluation]) -> Iterator[tuple[str, int, float]]:

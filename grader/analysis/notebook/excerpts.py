@@ -1,6 +1,7 @@
 """The line of a cell that a finding is most likely about. Colab shows no cell numbers to find a cell by."""
 
 import re
+import unicodedata
 
 from grader.codes import Trait, has_trait
 from grader.notebook import Notebook
@@ -28,3 +29,12 @@ def excerpt(observation: Observation, notebook: Notebook) -> str:
     topic = _DRAWS if has_trait(observation.code, Trait.ABOUT_THE_DRAWING) else _FITS
     topic = _METRIC_WORDS.get(str(observation.details.get("metric")), topic)
     return next((line for line in statements if re.search(topic, line, re.I)), "".join(statements[:1]))
+
+
+def line_matching(source: str, *topics: re.Pattern[str], within: str = "") -> str:
+    """The first line of code about one of the topics, whatever its case and width. `within` narrows the lines."""
+    for line in (line.strip() for line in source.splitlines() if not line.lstrip().startswith("#")):
+        text = unicodedata.normalize("NFKC", line).casefold()
+        if re.search(within, text) and (not topics or any(topic.search(text) for topic in topics)):
+            return line
+    return ""

@@ -30,9 +30,10 @@ class MetricProbe:
             metrics.precision_recall_fscore_support: self._all_rates,
             metrics.classification_report: self._report,
             metrics.confusion_matrix: self._matrix,
-            metrics.r2_score: self._other_score,
+            metrics.r2_score: lambda call, result: self._other_scores(result, name="r2"),
             metrics.balanced_accuracy_score: self._other_score,
-            metrics.roc_auc_score: self._other_score,
+            metrics.roc_auc_score: lambda call, result: self._other_scores(result, name="auc"),
+            metrics.auc: lambda call, result: self._other_scores(result, name="auc"),
             model_selection.cross_val_score: self._other_score,
             model_selection.cross_validate: lambda call, result: self._other_scores(*result.values()),
             model_selection.cross_val_predict: self._cross_validated_predictions,
@@ -49,7 +50,7 @@ class MetricProbe:
         elif self.recorder.has_room():
             sides = self._side("first", first) | self._side("second", second)
             values = np.ravel(result).astype(float).tolist()
-            self.recorder.channel.send("metric", name=name, values=values, **sides, **fields)
+            self.recorder.channel.send("metric", name=name, values=values, site=self.recorder.site(), **sides, **fields)
 
     def _side(self, side: str, values: Any) -> dict[str, Any]:
         column = values.name if isinstance(values, pd.Series) else None
@@ -70,7 +71,7 @@ class MetricProbe:
         elif average == "binary":
             self._send(name, call, result, labels=[label_text(call["pos_label"])])
         elif average is None:
-            self._send(name, call, result, labels=_labels(call))
+            self._send(name, call, result, labels=_labels(call), class_names=_class_names(call))
         else:
             self._send(name, call, result, average=average)
 
@@ -107,11 +108,11 @@ class MetricProbe:
     def _other_score(self, call: dict[str, Any], result: Any) -> None:
         self._other_scores(result)
 
-    def _other_scores(self, *groups: Any) -> None:
+    def _other_scores(self, *groups: Any, name: str = "") -> None:
         arrays = [np.ravel(group) for group in groups if np.asarray(group).dtype.kind in "fi"]
         values = [float(value) for array in arrays for value in (array.mean(), *array[:_MOST_SCORES])]
         if self.recorder.has_room():
-            self.recorder.channel.send("other-scores", values=values)
+            self.recorder.channel.send("other-scores", name=name, values=values)
 
 
 def _is_multilabel(call: dict[str, Any]) -> bool:
@@ -120,3 +121,8 @@ def _is_multilabel(call: dict[str, Any]) -> bool:
 
 def _labels(call: dict[str, Any]) -> list[str]:
     return labels_of(unique_labels(call["y_true"], call["y_pred"]) if call["labels"] is None else call["labels"])
+
+
+def _class_names(call: dict[str, Any]) -> list[str]:
+    names = call.get("target_names")
+    return [] if names is None else [str(name)[:80] for name in names]

@@ -53,6 +53,10 @@ class ModelProbe:
                 if inspect.isfunction(method) and not hasattr(method, "is_observed"):
                     watched = observed(method, observer)
                     setattr(owner, name, self._noting_chance(watched) if name == "fit" else watched)
+            importances = vars(owner).get("feature_importances_")
+            if isinstance(importances, property) and not hasattr(importances.fget, "is_observed"):
+                getter = observed(importances.fget, self._importances)
+                owner.feature_importances_ = importances.getter(getter)  # type: ignore[attr-defined]
 
     def _noting_chance(self, fit: Any) -> Any:
         """An unseeded tree draws random numbers itself; what matters is whether its data did."""
@@ -85,6 +89,9 @@ class ModelProbe:
         model, X = list(call.values())[:2]
         self.recorder.prediction(model, X, predicted)
 
+    def _importances(self, call: dict[str, Any], values: Any) -> None:
+        self.recorder.importances(call["self"], values)
+
     def _probabilities(self, call: dict[str, Any], result: Any) -> None:
         self._prediction(call, call["self"].predict(call["X"]))
 
@@ -93,7 +100,7 @@ class ModelProbe:
         fields |= {names: _names(call[names]) for names in ("feature_names", "class_names")}
         if (key := repr((self.recorder.channel.cell, fields))) not in self._drawings:
             self._drawings.add(key)
-            self.recorder.channel.send("drawing", **fields)
+            self.recorder.channel.send("drawing", site=self.recorder.site(), **fields)
 
     def _with_positions(self, split: Any) -> Any:
         """Split the row numbers along with the data: a NumPy array has no index to say where its rows came from."""

@@ -18,13 +18,17 @@ from sklearn.tree import BaseDecisionTree, DecisionTreeClassifier
 from sklearn.utils.class_weight import compute_sample_weight
 
 from grader.execution.job import EVIDENCE_BYTES
+from grader.execution.kernel.call_sites import call_site
 from grader.execution.kernel.channel import Channel
 from grader.execution.kernel.randomness import Randomness
+from grader.execution.kernel.trail import Trail
 
 _SETTINGS = tuple(DecisionTreeClassifier().get_params())
 _TABLE_VALUES = 500_000
 _EVENTS_PER_CELL = 400
 _RECENT_TREES = 200
+_MOST_PREPARATIONS = 50
+_MOST_HINTED_ROWS = 10_000
 _ROUTINE_BYTES = EVIDENCE_BYTES // 2
 """Past this, only what a drawing needs and each cell's last tree are recorded."""
 _CELL_BYTES = _ROUTINE_BYTES // 4
@@ -73,6 +77,9 @@ class Recorder:
     def __init__(self, channel: Channel, randomness: Randomness, variables: dict[str, Any]) -> None:
         self.channel, self.randomness, self._variables = channel, randomness, variables
         self.positions, self.predictions, self.targets = Origins(), Origins(), Origins()
+        self.trail = Trail(channel, variables)
+        self._importances: set[tuple[int, int]] = set()
+        self._preparations = itertools.count()
         self._latest_split: list[list[int]] = []
         self.open_folds = 0
         self._ids = itertools.count(1)
@@ -90,6 +97,13 @@ class Recorder:
         self.channel.note("evidence-capped")
         return False
 
+    @property
+    def has_importances(self) -> bool:
+        return bool(self._importances)
+
+    def site(self) -> dict[str, Any]:
+        return call_site(self._variables)
+
     def end_cell(self) -> None:
         if self._unrecorded_tree is not None:
             self.fit_id(self._unrecorded_tree)
@@ -104,18 +118,21 @@ class Recorder:
             self.channel.note("unrecorded", "DecisionTreeClassifier.fit" if is_tree else "fit")
             return
         self.targets.remember(y, True)
+        site = self.site()
         fields = {
             "cell": self.channel.cell,
             "estimator": type(model).__name__,
             "row_hints": self._row_hints(X, y),
             "after_chance": after_chance,
             "in_fold": self.open_folds > 0,
+            "site": site,
         }
         about_tree = tree_fields(model, y, sample_weight, splitter_seed()) if is_tree else {}
         self._fitted[model] = _Fitted(table, np.array(y), fields, about_tree, _digest(model))
         if is_tree:
             self._recent_trees.appendleft(self._fitted[model])
         if self.has_room():
+            fields["table_from"], fields["labels_from"] = self.trail.stages_of(site, X, y)
             self.fit_id(model)
         elif is_tree:
             self._unrecorded_tree = model
@@ -146,10 +163,25 @@ class Recorder:
             return
         table_id, prediction = self._table_id(*table), next(self._ids)
         self.predictions.remember(predicted, prediction)
+        site = self.site()
         self.channel.send(
-            "prediction", id=prediction, fit=fit, table=table_id, labels=labels_of(predicted),
-            row_hints=self._row_hints(X), variables=self._names_of(model),
+            "prediction", id=prediction, fit=fit, table=table_id, labels=labels_of(predicted), site=site,
+            row_hints=self._row_hints(X), variables=self._names_of(model), table_from=self.trail.stages_of(site, X)[0],
         )  # fmt: skip
+
+    def preparation(self, kind: str, step: Any, X: Any) -> None:
+        # These only lead to remarks, so they take no room from a cell's fits.
+        if next(self._preparations) < _MOST_PREPARATIONS:
+            self.channel.send(
+                "preparation", kind=kind, estimator=type(step).__name__, size=np.shape(X)[0],
+                row_hints=self._row_hints(X) if np.shape(X)[0] <= _MOST_HINTED_ROWS else [], site=self.site(),
+            )  # fmt: skip
+
+    def importances(self, model: Any, values: Any) -> None:
+        fit = self.fit_id(model)
+        if fit is not None and (self.channel.cell, fit) not in self._importances and self.has_room():
+            self._importances.add((self.channel.cell, fit))
+            self.channel.send("importances", fit=fit, values=np.ravel(values).tolist())
 
     def _names_of(self, model: Any) -> list[str]:
         """A search or a pipeline counts as the model inside it."""

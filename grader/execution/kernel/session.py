@@ -26,8 +26,10 @@ from grader.execution.kernel.failure_log import FailureLog
 from grader.execution.kernel.failures import CellTimeout, SelfCheck
 from grader.execution.kernel.files import Files
 from grader.execution.kernel.missing_packages import MissingPackages
+from grader.execution.kernel.probe_charts import ChartProbe
 from grader.execution.kernel.probe_metrics import MetricProbe
 from grader.execution.kernel.probe_models import ModelProbe
+from grader.execution.kernel.probe_preparation import PreparationProbe
 from grader.execution.kernel.randomness import Randomness
 from grader.execution.kernel.recorder import Recorder
 from grader.execution.kernel.restarts import skip_restarts
@@ -42,6 +44,7 @@ class Session:
         self._may_time_out_at: float | None = None
         self._shell = NotebookShell.start(self._channel, Commands(self._channel, files))
         self._recorder = Recorder(self._channel, self._randomness, self._shell.user_ns)
+        self._shell.trail = self._recorder.trail
         sklearn.set_config(display="text")  # The diagram of an estimator needs styles that reports remove.
         colab_ipython.install(self._shell)
         hooks.on_probe_failure.append(lambda function: self._channel.note("unrecorded", function))
@@ -49,6 +52,8 @@ class Session:
     def watch(self) -> None:
         ModelProbe(self._recorder).install()
         MetricProbe(self._recorder).install()
+        PreparationProbe(self._recorder).install()
+        ChartProbe(self._recorder).install()
         pools.install()
 
     def run(self, requests: BinaryIO, events: BinaryIO, sandbox: Sandbox | None) -> NoReturn:

@@ -20,6 +20,7 @@ from grader.execution.kernel.channel import Channel
 from grader.execution.kernel.commands import Commands
 from grader.execution.kernel.failure_log import FailureLog
 from grader.execution.kernel.failures import SessionEnded, source_of
+from grader.execution.kernel.trail import Trail
 
 _KEPT_TYPES = ("text/plain", "text/html", "text/markdown", "image/png", "image/jpeg", "image/svg+xml")
 _BARE_PIP = re.compile(r"^(\s*)(pip3? +install\b)")
@@ -63,6 +64,7 @@ class NotebookShell(InteractiveShell):
     channel: Channel
     commands: Commands
     failures: FailureLog
+    trail: Trail
     _remaining: list[ast.stmt]
     """The running statement and those after it."""
     _unparsed = ""
@@ -100,7 +102,8 @@ class NotebookShell(InteractiveShell):
         for position, statement in enumerate(nodelist):
             shown = interactivity if statement is nodelist[-1] or interactivity == "all" else "none"
             self._remaining = nodelist[position:]
-            failed = await super().run_ast_nodes([statement], cell_name, interactivity=shown, **options)
+            with self.trail.following(statement, cell_name):
+                failed = await super().run_ast_nodes([statement], cell_name, interactivity=shown, **options)
             self._remaining = []
             if not failed:
                 self.failures.succeeded(statement)

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from grader.analysis.data.checks import check_attributes, check_target, check_values
+from grader.analysis.data.checks import check_data, check_target
 from grader.analysis.task import Task
 from grader.evidence import Settings
 from grader.families.tree.model import TreeModel
-from grader.observations import Observation, unchecked
+from grader.observations import Observation, as_suspected, unchecked
 
 
 def comparable(settings: Settings) -> dict[str, Any]:
@@ -24,16 +24,25 @@ def check_tree(model: TreeModel, task: Task) -> Iterator[Observation]:
 
 def check_setup(model: TreeModel, task: Task) -> Iterator[Observation]:
     """Every mistake that can be found without searching for better splits. One never hides another."""
-    data, cell = model.data, model.fit.cell
-    if mistake := check_target(data, cell):
+    cell = model.fit.cell
+    if mistake := check_target(model):
         yield mistake
     elif model.is_tampered:
         yield Observation("tree-invalid", cell, {"reason": model.fault or "malformed"})
+    elif model.is_trivial:
+        yield _trivial(model)
     if not model.is_classifier:
         yield Observation("regression-tree", cell)
     yield from _check_settings(model, task)
-    yield from check_values(data, cell)
-    yield from check_attributes(data, cell)
+    yield from check_data(model, task)
+
+
+def _trivial(model: TreeModel) -> Observation:
+    settings = model.tree.settings.model_dump(exclude_defaults=True)
+    limits = [f"{name}={value}" for name, value in settings.items() if name not in ("criterion", "max_depth")]
+    found = Observation("trivial-model", model.fit.cell, {"settings": limits or "none"})
+    # Another random split may have given the student a tree that does split.
+    return as_suspected(found) if model.fit.after_chance and len(model.X) < model.data.dataset.size else found
 
 
 def _check_settings(model: TreeModel, task: Task) -> Iterator[Observation]:

@@ -6,9 +6,17 @@ from collections.abc import Iterator
 import numpy as np
 
 from grader.analysis.budget import metered
-from grader.analysis.data.dataset import Attribute, mentioned, words
+from grader.analysis.data.class_names import (
+    NEGATION,
+    classes_named,
+    in_the_right_order,
+    names_another_class,
+    right_order,
+)
+from grader.analysis.data.dataset import mentioned, words
 from grader.analysis.data.encodings import Encoding
 from grader.analysis.models import Model
+from grader.analysis.notebook.calls import Call
 from grader.analysis.notebook.incidents import Incidents
 from grader.analysis.task import Task
 from grader.evidence import Drawing, Evidence
@@ -18,7 +26,9 @@ from grader.observations import Observation, unchecked
 
 DRAWING_CALLS = frozenset({"plot_tree", "export_graphviz", "export_text"})
 _DRAWS_OTHERWISE = re.compile(r"^[^#!%\n]*(?:\bdtreeviz\s*[.(]|\bSuperTree\(|\bdrawTree\(|\.children_left\b)", re.M)
-_NEGATION = re.compile(r" (?:not|non|no|didn|un|false) |ない|なかった|なし|無し|せず|できず|不|非|未")
+_PICTURES = ("image/png", "image/jpeg", "image/svg+xml", "text/html")
+_SHOWS_A_FILE = re.compile(r"Image|SVG|HTML|Source|imread|imshow|display\(|graph|^\s*\w*fig\w*\s*$", re.M)
+_A_TREE_IN_WORDS = re.compile(r"<=|≤|≦|以下|\|---|class:|digraph")
 
 
 def drawings_of(model: Model, evidence: Evidence) -> list[Drawing]:
@@ -28,7 +38,8 @@ def drawings_of(model: Model, evidence: Evidence) -> list[Drawing]:
 def check_figure(
     model: TreeModel, models: dict[int, Model], evidence: Evidence, notebook: Notebook, incidents: Incidents, task: Task
 ) -> list[Observation]:
-    if drawings := drawings_of(model, evidence):
+    made = drawings_of(model, evidence)
+    if drawings := [drawing for drawing in metered(made) if _may_be_shown(drawing, evidence, notebook)]:
         # A drawing that was corrected later costs nothing.
         checked = [list(_check_names(drawing, model, task)) for drawing in metered(reversed(drawings))]
         return min(checked, key=lambda found: (sum(not each.free for each in found), len(found)))
@@ -41,6 +52,8 @@ def check_figure(
             return [unchecked("figure-unchecked", "no-figure", cell.number)]
     if blockage:
         return [Observation("no-figure", blockage.cause.cell, variant="blocked", caused_by=blockage.cause)]
+    if made:
+        return [_never_shown(made[-1])]
     for drawing in evidence.drawings:
         shown = models[drawing.fit].fit if drawing.fit is not None else None
         if drawing.step > model.fit.step and shown and shown.step < model.fit.step:
@@ -48,11 +61,38 @@ def check_figure(
     return [Observation("no-figure", model.fit.cell)]
 
 
+def _may_be_shown(drawing: Drawing, evidence: Evidence, notebook: Notebook) -> bool:
+    """Whether anything after it, here or in the saved outputs, can be that drawing."""
+    if any(event.step > drawing.step for event in (*evidence.failures, *evidence.notes("output-capped"))):
+        return True  # What stopped it is named itself.
+    outputs = [output for output in evidence.outputs if output.step > drawing.step and output.kind != "stderr"]
+    cells = [cell for cell in notebook.code_cells if cell.number >= drawing.cell]
+    if drawing.function != "plot_tree":
+        texts = [*(output.data.get("text/plain", "") for output in outputs), *(cell.saved.text for cell in cells)]
+        if any(_A_TREE_IN_WORDS.search(text) for text in texts):
+            return True
+    with_pictures = {output.cell for output in outputs if not output.data.keys().isdisjoint(_PICTURES)}
+    with_pictures |= {cell.number for cell in cells if cell.saved.has_picture}
+    return any(number == drawing.cell or _SHOWS_A_FILE.search(notebook.cell(number).source) for number in with_pictures)
+
+
+def _never_shown(drawing: Drawing) -> Observation:
+    variable = re.match(rf"(\w+) *= *[\w.]*{re.escape(drawing.function)}\(", drawing.site.line)
+    mend = f"print({variable[1]})" if variable and drawing.function == "export_text" else ""
+    details = {"function": drawing.function, "line": drawing.site.line, "mend": mend}
+    return Observation("no-figure", drawing.cell, details, "unshown")
+
+
 def _check_names(drawing: Drawing, model: TreeModel, task: Task) -> Iterator[Observation]:
     if drawing.feature_names is None:
         yield Observation("unnamed-features", drawing.cell, free=True)
-    else:
-        yield from _check_feature_names(drawing.feature_names, drawing.cell, model, task)
+    elif model.has_enough_rows_to_tell:
+        site = model.fit.site
+        table = Call.at(site).argument(0) if all(model.data.names) and not site.in_function else ""
+        for found in _check_feature_names(drawing.feature_names, drawing.cell, model, task):
+            # Where the table's own name for the column is the false one, its columns are no mend.
+            is_mended = table.isidentifier() and drawing.feature_names != model.data.names
+            yield found.with_details(mend=f"feature_names=list({table}.columns)" if is_mended else "")
     if drawing.class_names and model.data.labelling.kind == "target":
         yield from _check_class_names(drawing.class_names, drawing.cell, model, task)
 
@@ -67,9 +107,10 @@ def _check_feature_names(names: list[str], cell: int, model: TreeModel, task: Ta
         name, encoding = names[column], model.data.encodings[column]
         if encoding and encoding.is_certain:
             attribute = encoding.attribute
+            own_name = own_names[column] if own_names[column] != name else ""
             claims_another = any(other.is_named_in(name) for other in known if other is not attribute)
             if _names_the_wrong_level(name, encoding) or (claims_another and not attribute.is_named_in(name)):
-                yield Observation("wrong-feature-names", cell, {"name": name, "actual": _meaning(encoding)})
+                yield Observation("wrong-feature-names", cell, {"name": name, "actual": _meaning(encoding, own_name)})
                 return
             if attribute.is_named_in(name):
                 continue
@@ -90,14 +131,13 @@ def _names_the_wrong_level(name: str, encoding: Encoding) -> bool:
     # "male <= 0.5" may be renamed to read as the question it asks, so only a dummy column's own form is judged.
     suffix = re.fullmatch(r"\w+_([^\W\d]+)", name)
     named = mentioned(encoding.attribute.levels, suffix[1]) if suffix and level is not None else []
-    return len(named) == 1 and named[0] != level and not _NEGATION.search(words(name))
+    return len(named) == 1 and named[0] != level and not NEGATION.search(words(name))
 
 
-def _meaning(encoding: Encoding) -> dict[str, str]:
+def _meaning(encoding: Encoding, own_name: str) -> str:
     attribute, level = encoding.attribute, _level_marked_by(encoding)
-    if level is None:
-        return attribute.label
-    return {code: f"{label} ({attribute.levels[level].label[code]} = 1)" for code, label in attribute.label.items()}
+    name = own_name or attribute.name
+    return name if level is None else f"{name} ({attribute.levels[level].name} = 1)"
 
 
 def _check_class_names(names: list[str], cell: int, model: TreeModel, task: Task) -> Iterator[Observation]:
@@ -108,41 +148,20 @@ def _check_class_names(names: list[str], cell: int, model: TreeModel, task: Task
     if any(label not in classes for label in labels):
         return
     names = names[: len(labels)]
-    if sorted(names) == sorted(labels) and all(name.isdigit() for name in names):
-        claims: list[int | None] = [classes[name] for name in names]
-    else:
-        claims = [_class_named(name, dataset.target) for name in names]
-    # "Survived=0" and "Survived=1" both hold the word, so it tells nothing.
-    is_wrong = any(
-        claim not in (None, classes[label]) and claims.count(claim) == 1
-        for claim, label in zip(claims, labels, strict=False)
-    )
+    claims = classes_named(names, labels, model.data)
     others = [*dataset.attributes, *([task.lecture.target] if task.lecture else [])]
     spellings = (
         text for other in others for named in (other, *other.levels) for text in (named.name, *named.label.values())
     )
     foreign = {text for text in spellings if not _is_a_mere_code(text)}
     foreign |= set(filter(None, model.data.names)) - set(labels)
-    if is_wrong or any(claim is None and name in foreign for claim, name in zip(claims, names, strict=True)):
-        order = [dataset.target.levels[classes[label]].label for label in labels]
-        yield Observation("wrong-class-names", cell, {"names": names, "order": order})
+    is_foreign = any(claim is None and name in foreign for claim, name in zip(claims, names, strict=True))
+    if is_foreign or names_another_class(names, labels, model.data):
+        mended = in_the_right_order(names, labels, model.data)
+        yield Observation("wrong-class-names", cell).with_details(
+            names=names, order=right_order(names, labels, model.data), mend=f"class_names={mended!r}" if mended else ""
+        )
 
 
 def _is_a_mere_code(name: str) -> bool:
     return name.isdigit() or (len(name) == 1 and name.isascii())
-
-
-def _class_named(name: str, target: Attribute) -> int | None:
-    if name.isdigit():
-        return None
-    spaced = words(name)
-    exact = [position for position, level in enumerate(target.levels) if level.mention_in(name) == len(spaced.strip())]
-    if len(exact) == 1 and spaced.strip():
-        return exact[0]
-    worded = re.sub(r"\d", " ", _NEGATION.sub(" ", spaced))
-    named = mentioned(target.levels, worded)
-    if len(named) != 1:
-        return None
-    if not _NEGATION.search(spaced):
-        return named[0]
-    return 1 - named[0] if len(target.levels) == 2 else None

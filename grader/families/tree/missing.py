@@ -8,7 +8,7 @@ from functools import cached_property
 from grader.analysis.models import Model
 from grader.analysis.notebook.incidents import Blockage, Incidents
 from grader.analysis.task import Task
-from grader.evidence import Evidence, Note
+from grader.evidence import Drawing, Evidence, Note, Prediction
 from grader.notebook import Notebook
 from grader.observations import Observation, as_suspected, unchecked
 from grader.text import number_text
@@ -78,8 +78,24 @@ class MissingTree:
             return Observation(
                 "no-tree", on_other_data[-1].fit.cell, {"rows": str(on_other_data[-1].table.size)}, "other-data"
             )
-        cell = max((model.fit.cell for model in self.models if model.is_on_lecture_data), default=None)
-        return Observation("no-tree", cell, variant="lecture" if cell else "")
+        of_lecture = [model for model in self.models if model.is_on_lecture_data]
+        return self._not_refitted(of_lecture[-1]) if of_lecture else Observation("no-tree")
+
+    def _not_refitted(self, lecture_model: Model) -> Observation:
+        """The lecture's cells are right as they are. The call is missing where the new data meets the old tree."""
+        fit = lecture_model.fit
+        later = [cell for cell in self.notebook.code_cells if cell.number > fit.cell]
+        data_in = next((cell.number for cell in later if self._brings_the_data(cell.source)), None)
+        if data_in is None:
+            return Observation("no-tree", variant="lecture")
+        uses: list[Drawing | Prediction] = [*self.evidence.drawings, *self.evidence.predictions]
+        stale = sorted((use for use in uses if use.fit == fit.id and use.cell >= data_in), key=lambda use: use.step)
+        if not stale:
+            return Observation("no-tree", later[-1].number, variant="unfinished")
+        return Observation("no-tree", stale[0].cell, {"fit": str(fit.cell), "line": stale[0].site.line}, "not-refitted")
+
+    def _brings_the_data(self, code: str) -> bool:
+        return self._holds_the_values(code) or self.task.dataset.target.name in code
 
     def _is_in_doubt(self, mistake: Observation) -> bool:
         if mistake.variant == "other-data":

@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from grader.analysis.data.dataset import Floats
 from grader.analysis.models import Model
 from grader.evidence import Tree
 from grader.families.tree import nodes
@@ -41,6 +42,15 @@ class TreeModel(Model):
     @cached_property
     def training_predictions(self) -> list[str]:
         return nodes.predict(self.tree, self.visits) if self.visits else []
+
+    def predict(self, X: Floats) -> list[str]:
+        return nodes.predict(self.tree, nodes.walk(self.tree, X)) if self.visits else []
+
+    @property
+    def is_trivial(self) -> bool:
+        # A rare class may lose every leaf of a sound tree. With weights, the student made it lose.
+        was_forced = self.tree.weights is not None and len(set(self.training_predictions)) == 1
+        return self.has_one_class or self.leaf_count == 1 or was_forced
 
     @property
     def training_accuracy(self) -> float | None:

@@ -4,20 +4,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from grader.analysis.metrics.checks import check_metrics, measurements
+from grader.analysis.data.origins import Origins
+from grader.analysis.method import Method
+from grader.analysis.metrics.checks import check_metrics
 from grader.analysis.metrics.evaluations import Evaluation, Measurement, evaluations
 from grader.analysis.metrics.required import check_required
 from grader.analysis.metrics.saved import check_saved_metrics
 from grader.analysis.models import Model, recognise
 from grader.analysis.notebook.incidents import Incidents, incidents, remarks
 from grader.analysis.task import Task
-from grader.evidence import AnyEvent, Drawing, Evidence, Fit, MetricCall, Prediction
+from grader.evidence import AnyEvent, Drawing, Evidence, Fit, Importances, MetricCall, Prediction
 from grader.families.tree import drawing_checks, lecture_checks, saved_checks
 from grader.families.tree.candidates import candidates
 from grader.families.tree.checks import check_setup, check_tree
 from grader.families.tree.cross_validation import Generalisation, check_overfitting, generalisation
 from grader.families.tree.missing import MissingTree, unrecorded_tree
 from grader.families.tree.model import TreeModel
+from grader.families.tree.text_checks import check_first_split
 from grader.notebook import Cell, Notebook
 from grader.observations import Observation, as_suspected, as_unchecked, unchecked, unsure
 from grader.views import LectureStep
@@ -39,7 +42,7 @@ class Run:
         events: list[AnyEvent] = [
             event
             for event in self.evidence.events
-            if not isinstance(event, Prediction | MetricCall)
+            if not isinstance(event, Prediction | MetricCall | Importances)
             and not (isinstance(event, Fit) and event.id not in kept)
             and not (isinstance(event, Drawing) and event.fit not in kept)
         ]
@@ -61,7 +64,11 @@ class Run:
     def measurements(self) -> list[Measurement]:
         if self.is_abridged:
             return []
-        return measurements(self.evidence, self.cells_as_run, self.evaluations, self.task)
+        return self._method.measurements
+
+    @cached_property
+    def _method(self) -> Method:
+        return Method(self.evidence, self.notebook, self.cells_as_run, self.models, self.evaluations, self.task)
 
     @cached_property
     def incidents(self) -> Incidents:
@@ -99,6 +106,8 @@ class Run:
                 self.models, self.evidence, self.notebook, has_tree=bool(graded)
             )
         found = list(self._about_tree(graded, task) if graded else self._without_tree(task, bool(saved_trees)))
+        if any(observation.code == "test-rows-seen" and not observation.free for observation in found):
+            found = [observation for observation in found if observation.variant != "test-part"]  # The same slip.
         if any(observation.might_be in ("no-tree", "no-figure") for observation in found):
             saved_trees = []  # Why the run lacks it has been said.
         return [*found, *saved_trees, *self._about_lecture(task), *self._remarks]
@@ -112,7 +121,8 @@ class Run:
 
     def _about_tree(self, graded: TreeModel, task: Task) -> Iterator[Observation]:
         may_not_be_the_answer = self._may_lack_the_real_tree(graded)
-        for observation in check_tree(graded, task):
+        origins = Origins(graded, self.evidence, self.notebook, task)
+        for observation in map(origins.traced, (*check_tree(graded, task), *self._method.about_rows(graded, task))):
             yield as_suspected(observation) if may_not_be_the_answer else observation
         yield from drawing_checks.check_figure(graded, self.models, self.evidence, self.notebook, self.incidents, task)
         yield from self._about_the_drawn_tree(graded, task)
@@ -127,7 +137,9 @@ class Run:
         shown = [model for model in self.task_trees if model.fit.id in self.evidence.drawn_fits]
         if shown and graded not in shown:
             yield unsure("undrawn-tree-graded", shown[-1].fit.cell, graded=str(graded.fit.cell))
-            yield from (replace(mistake, free=True) for mistake in check_setup(shown[-1], task) if not mistake.free)
+            origins = Origins(shown[-1], self.evidence, self.notebook, task)
+            mistakes = (mistake for mistake in check_setup(shown[-1], task) if not mistake.free)
+            yield from (replace(origins.traced(mistake), free=True, is_suspected=False) for mistake in mistakes)
 
     def _may_lack_the_real_tree(self, graded: TreeModel) -> bool:
         """A later fit, or a step that prepared this one's data, ran on Colab and could not run here."""
@@ -144,7 +156,8 @@ class Run:
                 yield unchecked("metric-unchecked", "metric-missing", metric=name)
             return
         if graded.is_valid_for_task and graded.is_classifier:
-            yield from check_metrics(self.measurements, graded)
+            yield from self._method.about_results(graded)
+            yield from check_first_split(graded, self.task_trees, self.notebook)
         yield from check_required(task, graded, self.measurements, self.evaluations, self.evidence, self.incidents)
 
     def _without_tree(self, task: Task, has_saved_tree: bool) -> Iterator[Observation]:

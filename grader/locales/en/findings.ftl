@@ -5,7 +5,11 @@ name-precision = precision
 name-recall = recall
 name-f1 = F1 score
 name-confusion_matrix = confusion matrix
+name-r2 = R² (a measure for regression)
+name-auc = AUC
 with-followers = { $message } (These cells stopped as a result: { $cells }.)
+prepared-above = { $message } (The data is used here, and prepared above.)
+with-mend = { $hint } In this notebook: `{ $mend }`
 
 ## The tree
 
@@ -13,7 +17,11 @@ no-tree = No decision tree was fitted on the assignment's data.
     .label = No tree for the assignment
     .hint = Split the assignment's table into features and target, and pass both to a DecisionTreeClassifier's fit.
 no-tree--lecture = The lecture's tree is here, but no tree was fitted on the assignment's data.
-    .hint = Did you call fit again after switching to the new data? Changing the variables does not retrain the tree.
+    .hint = Keep the lecture's example as it is. Below it, enter the assignment's table and take the same steps with that.
+no-tree--not-refitted = This cell still uses the lecture's tree from cell { $fit }. No tree was fitted on the assignment's data.
+    .hint = Changing the variables does not retrain a tree. Just before this line, call fit again with the assignment's data. The lecture's cells can stay as they are.
+no-tree--unfinished = The assignment's data is entered, but no tree was fitted on it.
+    .hint = After this cell, split the table into features and target, and call fit with them.
 no-tree--blocked = This cell stopped early, so the assignment's tree was never fitted.
     .hint = Fix what stopped it first. Then run all cells again from the top.
 no-tree--not-run = This cell cannot run on the grading machine, and the saved notebook does not show that the tree was fitted without an error.
@@ -46,13 +54,15 @@ saved-tree = The saved output shows a tree that a fresh run does not produce.
 wrong-estimator = The model is a { $estimator }, not a decision tree.
     .label = Not a decision tree
     .hint = This assignment asks for a DecisionTreeClassifier.
-wrong-target = The tree predicts “{ $attribute }” instead of “{ $target }”.
+wrong-target = The tree predicts “{ $column }” instead of “{ $target }”.
     .label = Wrong target
-    .hint = The second argument of fit should be the column you want to predict, “{ $target }”.
+    .hint = The second argument of fit should be the column you want to predict, “{ $target }”, and the features should leave it out.
+wrong-target--lecture = The features are the assignment's, but the labels are still those of the lecture's example.
+    .hint = Where you make the new features, also take the labels anew from “{ $target }”. Then the numbers of rows agree without cutting any.
 wrong-target--unknown = What this tree predicts is not “{ $target }”.
-target-leak = The answer, “{ $target }”, is among the features, so the tree only has to read it off.
+target-leak = The features include “{ $column }”, which gives the answer away, so the tree only has to read it off.
     .label = Target among the features
-    .hint = Remove “{ $target }” from the table that you pass to fit as its first argument.
+    .hint = Leave “{ $column }” out of the table that you pass to fit as its first argument.
 labels-misaligned = The features and the target are in different row orders, so each row is learned with another row's answer.
     .label = Rows and labels out of step
     .hint = Did you sort or shuffle only one of them? Reorder the table before you split it in two.
@@ -66,6 +76,14 @@ tree-invalid = This tree was changed after fitting, and { $reason ->
     }.
     .label = Tree edited by hand
     .hint = Leave tree_ alone. To get another tree, change a setting such as max_depth and fit again.
+trivial-model = The tree gives the same answer whatever the input{ $settings ->
+        [none] {""}
+       *[other] , with { $settings }
+    }.
+    .label = One answer for everything
+    .hint = A tree has to split to learn anything. Loosen the setting that stops it, and check that the features vary from row to row.
+trivial-model--one-class = All { $rows } rows that the model is fitted on have the same “{ $target }”, so it can only ever give that answer.
+    .hint = Fit on rows of every class. value_counts( ) of the labels shows whether a filter or a conversion left only one.
 regression-tree = This is a regression tree, which predicts a number, but the task is to classify.
     .label = Regression tree
     .hint = Replace DecisionTreeRegressor with DecisionTreeClassifier.
@@ -78,23 +96,64 @@ overfitting = Accuracy is { $training } on the training rows, but falls to { $un
 
 ## The data
 
-data-altered = “{ $attribute }” differs from the assignment's data (rows affected: { $count }). For example, the row with index { $row } should hold { $value }.
+data-altered = “{ $column }” differs from the assignment's data (rows affected: { $count }). For example, the row with index { $row } should hold { $value }.
     .label = Data differs
-    .hint = It may be a typing slip. Copy the assignment's data again.
-data-unclear = It is not clear whether “{ $attribute }” holds the assignment's values in every row.
+    .hint = Compare this line with the assignment's table. A slip in typing or converting a value is the usual cause.
+data-altered--rows-missing = The assignment's table has { $size } rows, and not all of them were entered. Row { $row }, for one, is missing.
+    .hint = Copy the table again, down to its last row. len( ) of it should be { $size }.
+too-few-rows = The model is fitted on only { $rows } of the { $size } rows. At least { $least } are needed.
+    .label = Too few rows
+    .hint = Print len( ) of the table that you pass to fit. In train_test_split, a whole number counts rows, test_size is the part that is kept back, and the training part is returned first.
+too-few-rows--test-part = The model is fitted on the test part, which is only { $rows } of the { $size } rows.
+    .hint = Fit on the training part, and keep the test part for scoring.
+wrong-split = The assignment asks for rows to be kept back for testing, but the model is fitted on all of them.
+    .label = Rows not split as required
+    .hint = Divide the rows with train_test_split, and pass only the training part to fit.
+wrong-split--size = The assignment asks for { $wanted } rows to be kept back for testing, but { $count } are.
+    .hint = Set test_size in train_test_split.
+wrong-split--unshuffled = The assignment asks for the rows to be shuffled before they are divided, but they are taken in order.
+    .hint = train_test_split shuffles unless it is given shuffle=False.
+wrong-split--shuffled = The assignment asks for the rows to be divided in their order, but they are shuffled.
+    .hint = Pass shuffle=False to train_test_split.
+wrong-split--all-rows = The assignment asks for a model of all the rows, but { $count } are kept back.
+    .hint = Pass the whole table to fit.
+prepared-differently = The rows to predict are prepared otherwise than the training rows.
+    .label = Rows prepared differently
+    .hint = Put them through the very same steps as the training rows.
+prepared-differently--order = The columns given for prediction are in another order than in training, so “{ $column }” gets another column's values.
+    .hint = The model reads values by position. Give them in this order: { $columns }.
+prepared-differently--scale = “{ $column }” is on another scale for prediction than it was in training, so the model's answers mean little.
+    .hint = Put the rows to predict through the same scaler or formula as the training rows.
+prepared-differently--rescaled = The rows to predict are scaled by their own figures, not the training rows', and that changes the predictions.
+    .hint = Fit the scaler once, on the training rows. For other rows, use transform instead of fit_transform.
+prepared-differently--coding = “{ $column }” is turned into other numbers for prediction than it was in training.
+    .hint = Look at how the training table codes “{ $column }”, and use the same numbers. Converting once, before the rows are divided, is the surest way.
+prepared-differently--described = This row is described as “{ $level }”, but in training its number for “{ $column }” stood for something else.
+    .hint = Display the training table, and see which number “{ $level }” has in “{ $column }”.
+prepared-on-test-rows = { $estimator } is fitted on all the rows, so it has seen the test rows too. Nothing is deducted.
+    .label = Preparation saw the test rows
+    .hint = Divide the rows first and fit it on the training rows. For the test rows, only call transform.
+prepared-on-test-rows--search = { $estimator } chose the settings with all the rows, so the test figure may be a little too good. Nothing is deducted.
+    .hint = Divide the rows first, and give only the training rows to the search.
+prepared-on-test-rows--rescaled = The rows to predict are scaled by their own figures, not the training rows'. Nothing is deducted.
+    .hint = Fit the scaler once, on the training rows. For other rows, use transform instead of fit_transform.
+scaler-unused = What { $estimator } returns never reaches the model, which is fitted on the unscaled values. Nothing is deducted.
+    .label = Scaled values not used
+    .hint = If you meant to use them, pass the result of fit_transform to fit. A decision tree needs no scaling.
+data-unclear = It is not clear whether “{ $column }” holds the assignment's values in every row.
     .label = Data could not be checked
     .hint = Pass the table to fit as a DataFrame, with its index and column names.
 rows-added = The tree is also fitted on rows that are not in the assignment's data ({ $count }). Nothing is deducted.
     .label = Rows added
-missing-feature = “{ $attribute }” is not among the features.
+missing-feature = “{ $column }” is not among the features.
     .label = Attribute left out
     .hint = Was it left out when you picked the columns? A column of words can be used once pd.get_dummies has turned it into numbers.
-missing-feature--optional = Not used as a feature: { $attribute }. That is fine if you meant it.
+missing-feature--optional = Not used as a feature: { $column }. That is fine if you meant it.
     .hint = You could try adding it to see how the tree changes.
-feature-unclear = It is not clear whether “{ $attribute }” is used.
+feature-unclear = It is not clear whether “{ $column }” is used.
     .label = Attribute could not be checked
-    .hint = Keep “{ $attribute }” as a column of its own, beside any that you make from it.
-identifier-feature = “{ $attribute }” only numbers the rows, yet it is among the features.
+    .hint = Keep “{ $column }” as a column of its own, beside any that you make from it.
+identifier-feature = “{ $column }” only numbers the rows, yet it is among the features.
     .label = Row number used as a feature
     .hint = A split on a row number says nothing about new data. Leave this column out.
 
@@ -108,6 +167,12 @@ wrong-figure = This draws the tree from cell { $drawn }, not the assignment's tr
     .hint = Check which variable you pass to the drawing function.
 no-figure--blocked = This cell stopped early, so the tree was never drawn.
     .hint = Fix what stopped it. Then run all cells from the top, and save.
+no-figure--unshown = { $function } makes a drawing of the tree, but the notebook never shows it.
+    .hint = { $function ->
+        [export_text] export_text only returns the text. Print it.
+        [export_graphviz] export_graphviz only writes a description. Pass that to graphviz.Source and display it, or use plot_tree.
+       *[plot_tree] Call plt.show() before the figure is closed or cleared.
+    }
 figure-unchecked = The grader cannot check the way that this cell draws the tree.
     .label = Drawing could not be checked
     .hint = Also draw the tree with plot_tree, in a cell of its own.
@@ -121,6 +186,10 @@ wrong-feature-names = The split that the drawing calls “{ $name }” really sp
 wrong-class-names = The drawing's class names ({ $names }) do not follow the tree's own order ({ $order }).
     .label = Wrong class names
     .hint = List class_names in the order of the tree's classes_, smallest value first.
+wrong-class-names--report = The report's class names ({ $names }) do not follow the order of its rows ({ $order }).
+    .hint = List target_names in the order of the labels, smallest value first.
+wrong-class-names--matrix = The confusion matrix's class names ({ $names }) do not follow the order of its rows and columns ({ $order }).
+    .hint = confusion_matrix lists the labels smallest value first, unless it is given labels=. Name them in the same order.
 
 ## Metrics
 
@@ -129,6 +198,46 @@ metric-wrong = The { $metric } is shown as { $reported }, but it works out to { 
     .hint = Check the top and bottom of the fraction, and that the labels and predictions belong to the same rows.
 metric-wrong--exchanged = The { $metric } is shown as { $reported }, but it works out to { $expected }. FP and FN seem to have changed places.
     .hint = Precision is TP / (TP + FP), and recall is TP / (TP + FN). FP counts the positive predictions that were wrong.
+metric-wrong--typed = The { $metric } is typed in as { $reported }, but the model's is { $expected }.
+    .hint = Print a value that the code works out, instead of typing a number. Then it stays right when the model changes.
+metric-wrong--other-metric = The { $reported } that is shown as the { $metric } is really the { $other_metric }. The { $metric } is { $expected }.
+    .hint = Check which function, or which variable, stands beside each name that you print.
+metric-wrong--other-labels = The predictions are not compared with these rows' true labels, so the { $metric } comes out as { $reported } instead of { $expected }.
+    .hint = Pass the true labels of the very rows that you predicted, in the same order.
+metric-wrong--stale = The { $metric } shown here, { $reported }, is that of the lecture's example. The assignment's is { $expected }.
+    .hint = The variable that you print, or the data that you score, is left over from the lecture's cells. Use the new one.
+metric-wrong--broadcast = The { $metric } is shown as { $reported }, but it works out to { $expected }. Every prediction seems to be compared with every label.
+    .hint = Print .shape of the predictions and of the labels. If one is (n, 1) and the other (n,), flatten it with .ravel() before comparing.
+metric-wrong--errors = The { $reported } that is shown as the { $metric } is the share of wrong answers. The { $metric } is { $expected }.
+    .hint = Count the rows where the prediction and the label are equal.
+metric-wrong--held-out = The { $metric } of { $reported } is labelled as that of the training rows, but it is worked out on the test rows.
+    .hint = Either change the label, or pass the training rows.
+metric-wrong--axes = The confusion matrix's axes are labelled the wrong way round: its rows are the { $rows ->
+        [actual] true classes
+       *[predicted] predictions
+    }.
+    .hint = confusion_matrix(true, predicted) has the true classes down the side (y, index) and the predictions across (x, columns).
+test-rows-seen = This is shown as a test result, but the model was fitted on those very rows, so it says nothing about new data.
+    .label = Tested on training rows
+    .hint = Pass only the training part to fit. That goes for a search's fit too.
+test-rows-seen--other-rows = This is shown as a test result, but { $count } of the { $size } rows that it scores were used for fitting.
+    .hint = For a test figure, predict the rows that you kept back, and compare with their labels.
+test-rows-seen--overlap = { $count } of the { $size } test rows are also among the training rows, so the test figure is too good.
+    .hint = Divide the table once, as train_test_split does, so that no row is in both parts. Copy rows only after dividing.
+test-rows-seen--no-split = This is shown as a test result, but it scores the same rows that the model was fitted on.
+    .hint = Call it the training figure, or keep some rows back with train_test_split and score those.
+test-rows-seen--exchanged = The training and test figures are shown under each other's names.
+    .hint = Check which rows, or which variable, stands beside each label that you print.
+percent-sign = { $reported } is a fraction with a percent sign. As a percentage it is { $meant }. Nothing is deducted.
+    .label = Fraction shown as a percentage
+    .hint = Multiply by 100, or leave the sign out. The format `:.1%` does both the multiplying and the sign.
+text-differs = The text gives the { $metric } as { $reported }, which no model in the notebook has. Nothing is deducted.
+    .label = Text differs from the results
+    .hint = Run all cells again, and bring the text up to date with their output.
+text-differs--first-split = The text says that the first split is on “{ $name }”, but it is on “{ $actual }”. Nothing is deducted.
+importance-names = The importance of { $value } that is shown for “{ $name }” belongs to “{ $actual }”. Nothing is deducted.
+    .label = Importances under other names
+    .hint = feature_importances_ follows the columns that were passed to fit. Take the names from that table, and sort names and values together.
 metric-arguments-swapped = The labels and predictions are passed the wrong way round, so the { $metric } comes out as { $reported } instead of { $expected }.
     .label = Metric arguments swapped
     .hint = scikit-learn's metrics take the true labels first and the predictions second.
@@ -140,6 +249,8 @@ metric-mislabelled = The { $reported } that is labelled { $metric } is the accur
     .hint = Accuracy is the share of all predictions that are right. Precision is the share of positive predictions that are right.
 metric-unclear = It is not clear which tree and rows the { $metric } of { $reported } describes. Nothing is deducted.
     .label = Metric could not be checked
+metric-unclear--unfounded = The { $metric } of { $reported } is typed in as a result of cross-validation, and no cross-validation in the notebook gives it. Nothing is deducted.
+    .hint = Work it out with cross_val_score, and print what that returns.
 metric-corrected = The { $metric } here ({ $reported }) is wrong, but a later cell gets it right.
     .label = Metric corrected later
 experiment-metric = For a tree that is not the graded one, the { $metric } is shown as { $reported } but works out to { $expected }. Nothing is deducted.

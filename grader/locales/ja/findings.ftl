@@ -5,7 +5,11 @@ name-precision = 適合率
 name-recall = 再現率
 name-f1 = F値
 name-confusion_matrix = 混同行列
+name-r2 = 決定係数（回帰の指標）
+name-auc = AUC
 with-followers = { $message }（この影響で、セル { $cells } も止まりました。）
+prepared-above = { $message }（データを使っているのはここですが、準備しているのはこれより上です。）
+with-mend = { $hint }このノートブックでは、次のように書けます：`{ $mend }`
 
 ## The tree
 
@@ -13,7 +17,11 @@ no-tree = 課題のデータで学習した決定木が見つかりませんで�
     .label = 課題の決定木がない
     .hint = 課題のデータを説明変数と目的変数に分けて、DecisionTreeClassifier の fit に渡しましょう。
 no-tree--lecture = 講義の例の決定木はありますが、課題のデータで学習した決定木が見つかりませんでした。
-    .hint = データを課題のものに替えたあと、もう一度 fit を呼んでいますか。変数の中身を替えただけでは、木は学習し直されません。
+    .hint = 講義の例はそのままで構いません。その下に課題の表を入力し、同じ手順で決定木を作りましょう。
+no-tree--not-refitted = ここで使っているのは、セル { $fit } で作った講義の例の木のままです。課題のデータで学習した決定木がありません。
+    .hint = 変数の中身を替えただけでは、木は学習し直されません。この行の前で、課題のデータを渡してもう一度 fit を呼びましょう。講義の例のセルは直さなくて構いません。
+no-tree--unfinished = 課題のデータは入力されていますが、そのデータで学習した決定木がありません。
+    .hint = このセルに続けて、表を説明変数と目的変数に分け、fit に渡しましょう。
 no-tree--blocked = このセルが途中で止まったため、課題の決定木が作られませんでした。
     .hint = まず、止まった原因を直しましょう。そのあと、すべてのセルを上から実行し直してください。
 no-tree--not-run = 採点環境ではこのセルを実行できず、保存されたノートブックにも、決定木をエラーなく学習できた記録がありません。
@@ -46,13 +54,15 @@ saved-tree = 保存された出力には決定木がありますが、実行し�
 wrong-estimator = 決定木ではなく { $estimator } で学習しています。
     .label = 決定木以外のモデル
     .hint = この課題では DecisionTreeClassifier を使います。
-wrong-target = 「{ $target }」ではなく「{ $attribute }」を予測する木になっています。
+wrong-target = 「{ $target }」ではなく「{ $column }」を予測する木になっています。
     .label = 目的変数が違う
-    .hint = fit の 2 つ目の引数には、予測したい「{ $target }」の列を渡しましょう。
+    .hint = fit の 2 つ目の引数には、予測したい「{ $target }」の列を渡し、その列は説明変数から外しましょう。
+wrong-target--lecture = 説明変数は課題のデータですが、目的変数が講義の例のままです。
+    .hint = 説明変数を作り直すところで、目的変数も「{ $target }」の列から作り直しましょう。そうすれば、行を削らなくても行数が合います。
 wrong-target--unknown = この木が予測している値は「{ $target }」と一致しません。
-target-leak = 答えである「{ $target }」が説明変数に入っています。これでは、木は答えを見て分類するだけです。
+target-leak = 答えがわかってしまう列「{ $column }」が説明変数に入っています。これでは、木は答えを見て分類するだけです。
     .label = 答えが説明変数に入っている
-    .hint = fit の 1 つ目の引数に渡す表から、「{ $target }」の列を取り除きましょう。
+    .hint = fit の 1 つ目の引数に渡す表から、「{ $column }」の列を取り除きましょう。
 labels-misaligned = 説明変数と目的変数で行の並びがずれていて、別の行の答えで学習しています。
     .label = 行の対応がずれている
     .hint = 片方だけを並べ替えたり、シャッフルしたりしていませんか。並べ替えは、表を 2 つに分ける前に行いましょう。
@@ -66,6 +76,14 @@ tree-invalid = この木は学習のあとで書き換えられていて、{ $re
     }。
     .label = 木が書き換えられている
     .hint = tree_ の中身は直接変更せず、max_depth などの設定を変えて fit し直しましょう。
+trivial-model = どんな入力にも同じ答えを返す木になっています{ $settings ->
+        [none] {""}
+       *[other] （設定：{ $settings }）
+    }。
+    .label = いつも同じ答えを返す
+    .hint = 木は、分岐してはじめて学習したことになります。分岐を止めている設定をゆるめ、説明変数の値が行ごとに違うことも確かめましょう。
+trivial-model--one-class = 学習に使った { $rows } 行の「{ $target }」がすべて同じ値なので、その答えしか返せません。
+    .hint = すべてのクラスの行を使って学習しましょう。目的変数の value_counts( ) を見ると、絞り込みや変換で 1 種類になっていないかがわかります。
 regression-tree = 分類の課題ですが、数値を予測する回帰木を使っています。
     .label = 回帰木を使っている
     .hint = DecisionTreeRegressor を DecisionTreeClassifier に替えましょう。
@@ -78,23 +96,64 @@ overfitting = 学習データでの正解率は { $training } ですが、学習
 
 ## The data
 
-data-altered = 「{ $attribute }」の値が課題のデータと { $count } か所違います。たとえば、インデックス { $row } の行は正しくは { $value } です。
+data-altered = 「{ $column }」の値が課題のデータと { $count } か所違います。たとえば、インデックス { $row } の行は正しくは { $value } です。
     .label = データの値が違う
-    .hint = 入力ミスかもしれません。課題のデータをコピーし直しましょう。
-data-unclear = 「{ $attribute }」の値がすべて課題のデータどおりかどうか、判断できませんでした。
+    .hint = この行を課題の表と見比べましょう。入力や変換のときの間違いがよくある原因です。
+data-altered--rows-missing = 課題の表は { $size } 行ありますが、入力されていない行があります（たとえば { $row } 行目）。
+    .hint = 表を最後の行までコピーし直しましょう。len( ) で数えて { $size } になれば大丈夫です。
+too-few-rows = 全 { $size } 行のうち { $rows } 行だけで学習しています。少なくとも { $least } 行は必要です。
+    .label = 学習に使った行が少ない
+    .hint = fit に渡す表の行数を len( ) で確かめましょう。train_test_split では、整数は行数、test_size はテスト用に取っておく分を表し、結果は学習用、テスト用の順に返ります。
+too-few-rows--test-part = テスト用のデータ（全 { $size } 行のうち { $rows } 行）で学習しています。
+    .hint = 学習には学習用のデータを使い、テスト用のデータは評価のために取っておきましょう。
+wrong-split = 課題ではテスト用の行を取っておくことになっていますが、すべての行で学習しています。
+    .label = データの分け方が指定と違う
+    .hint = train_test_split で行を分け、学習用のほうだけを fit に渡しましょう。
+wrong-split--size = 課題ではテスト用に { $wanted } 行を取っておくことになっていますが、{ $count } 行になっています。
+    .hint = train_test_split の test_size で指定できます。
+wrong-split--unshuffled = 課題では行をシャッフルしてから分けることになっていますが、元の順のまま分けています。
+    .hint = train_test_split は、shuffle=False を付けなければシャッフルします。
+wrong-split--shuffled = 課題では行を元の順のまま分けることになっていますが、シャッフルしています。
+    .hint = train_test_split に shuffle=False を付けましょう。
+wrong-split--all-rows = 課題ではすべての行で学習することになっていますが、{ $count } 行を使っていません。
+    .hint = 表を分けずに、そのまま fit に渡しましょう。
+prepared-differently = 予測に渡すデータの前処理が、学習のときと違います。
+    .label = 学習と予測で前処理が違う
+    .hint = 学習データとまったく同じ手順で準備しましょう。
+prepared-differently--order = 予測に渡している列の順番が学習のときと違うため、「{ $column }」に別の列の値が入っています。
+    .hint = モデルは値を位置で読み取ります。{ $columns } の順に並べましょう。
+prepared-differently--scale = 「{ $column }」の尺度が学習のときと予測のときで違うため、予測が当てになりません。
+    .hint = 予測するデータにも、学習データと同じスケーラーや式を適用しましょう。
+prepared-differently--rescaled = 予測するデータを、学習データとは別の基準でスケーリングしているため、予測が変わっています。
+    .hint = スケーラーの fit は学習データで 1 回だけ行い、ほかのデータには fit_transform ではなく transform を使いましょう。
+prepared-differently--coding = 「{ $column }」を数値にする方法が、学習のときと予測のときで違います。
+    .hint = 学習データで「{ $column }」がどの数値になっているかを確かめ、同じ数値を使いましょう。データを分ける前に 1 回だけ変換すると確実です。
+prepared-differently--described = このデータは「{ $level }」と書かれていますが、「{ $column }」に入れた数値は、学習のときには別の意味でした。
+    .hint = 学習データを表示して、「{ $column }」で「{ $level }」がどの数値になっているかを確かめましょう。
+prepared-on-test-rows = { $estimator } をすべての行で fit しているため、テストデータの情報も前処理に使われています。減点はありません。
+    .label = 前処理にテストデータを使っている
+    .hint = 先にデータを分けて学習データだけで fit し、テストデータには transform だけを使いましょう。
+prepared-on-test-rows--search = { $estimator } がすべての行を使って設定を選んでいるため、テストの結果が少し良すぎるかもしれません。減点はありません。
+    .hint = 先にデータを分け、探索には学習データだけを渡しましょう。
+prepared-on-test-rows--rescaled = 予測するデータを、学習データとは別の基準でスケーリングしています。減点はありません。
+    .hint = スケーラーの fit は学習データで 1 回だけ行い、ほかのデータには fit_transform ではなく transform を使いましょう。
+scaler-unused = { $estimator } で変換した値が使われず、モデルは変換前の値で学習しています。減点はありません。
+    .label = スケーリングした値を使っていない
+    .hint = 使うつもりだった場合は、fit_transform の結果を fit に渡しましょう。なお、決定木にスケーリングは必要ありません。
+data-unclear = 「{ $column }」の値がすべて課題のデータどおりかどうか、判断できませんでした。
     .label = データを確認できなかった
     .hint = インデックスと列名を残した DataFrame のまま fit に渡すと確認できます。
 rows-added = 課題のデータにない行が { $count } 行、学習に使われています。減点はしていません。
     .label = 行が追加されている
-missing-feature = 「{ $attribute }」が説明変数に入っていません。
+missing-feature = 「{ $column }」が説明変数に入っていません。
     .label = 使っていない属性がある
     .hint = 列を選ぶときに抜けていませんか。文字の列は、pd.get_dummies で数値にすると使えます。
-missing-feature--optional = 「{ $attribute }」は使われていません。意図して外したのであれば問題ありません。
+missing-feature--optional = 「{ $column }」は使われていません。意図して外したのであれば問題ありません。
     .hint = 加えると木がどう変わるか、試してみるのもよいでしょう。
-feature-unclear = 「{ $attribute }」が使われているかどうかを判断できませんでした。
+feature-unclear = 「{ $column }」が使われているかどうかを判断できませんでした。
     .label = 属性を確認できなかった
-    .hint = 組み合わせて作った列とは別に、「{ $attribute }」だけの列も残すと確認できます。
-identifier-feature = 「{ $attribute }」は行に付けた番号にすぎませんが、説明変数に入っています。
+    .hint = 組み合わせて作った列とは別に、「{ $column }」だけの列も残すと確認できます。
+identifier-feature = 「{ $column }」は行に付けた番号にすぎませんが、説明変数に入っています。
     .label = 通し番号を説明変数にしている
     .hint = 番号で分けても、新しいデータの予測には役立ちません。この列は外しましょう。
 
@@ -108,6 +167,12 @@ wrong-figure = ここで描いているのはセル { $drawn } の木で、セ�
     .hint = 図を描く関数に渡している変数の名前を確かめましょう。
 no-figure--blocked = このセルが途中で止まったため、決定木が描かれませんでした。
     .hint = 止まった原因を直し、すべてのセルを上から実行してから保存しましょう。
+no-figure--unshown = { $function } で木の図を作っていますが、ノートブックに表示されていません。
+    .hint = { $function ->
+        [export_text] export_text は文字列を返すだけです。print で表示しましょう。
+        [export_graphviz] export_graphviz は図のもとになる文字列を作るだけです。graphviz.Source に渡して表示するか、plot_tree を使いましょう。
+       *[plot_tree] 図を閉じたり消したりする前に、plt.show() を呼びましょう。
+    }
 figure-unchecked = このセルの描き方では、図を自動で確認できませんでした。
     .label = 図を確認できなかった
     .hint = 別のセルで plot_tree でも描いておくと確認できます。
@@ -121,6 +186,10 @@ wrong-feature-names = 図で「{ $name }」と表示されている分岐は、�
 wrong-class-names = 図のクラス名（{ $names }）が、木の中の順番（{ $order }）と合っていません。
     .label = 図のクラス名が違う
     .hint = class_names は、木の classes_ と同じ順（値の小さい順）に並べましょう。
+wrong-class-names--report = レポートのクラス名（{ $names }）が、実際の行の順番（{ $order }）と合っていません。
+    .hint = target_names は、ラベルの値の小さい順に並べましょう。
+wrong-class-names--matrix = 混同行列のクラス名（{ $names }）が、実際の行と列の順番（{ $order }）と合っていません。
+    .hint = confusion_matrix は、labels= を指定しなければ値の小さい順に並びます。名前も同じ順に並べましょう。
 
 ## Metrics
 
@@ -129,6 +198,46 @@ metric-wrong = { $metric }が { $reported } と表示されていますが、計
     .hint = 式の分子と分母、そして比べている正解と予測が同じ行のものかを確かめましょう。
 metric-wrong--exchanged = { $metric }が { $reported } と表示されていますが、計算し直すと { $expected } です。FP と FN が入れ替わっているようです。
     .hint = 適合率は TP ÷ (TP + FP)、再現率は TP ÷ (TP + FN) です。FP は「陽性と予測して外れた数」です。
+metric-wrong--typed = { $metric }が { $reported } と直接書き込まれていますが、モデルの値は { $expected } です。
+    .hint = 数字を手で書かず、コードで計算した値を表示しましょう。そうすれば、モデルを変えても正しい値になります。
+metric-wrong--other-metric = { $metric }として表示している { $reported } は、実際には{ $other_metric }の値です。{ $metric }は { $expected } です。
+    .hint = 表示する名前と、その横に書いた関数や変数が対応しているかを確かめましょう。
+metric-wrong--other-labels = 予測を、その行の正解ではないものと比べているため、{ $metric }が { $reported } になっています。正しくは { $expected } です。
+    .hint = 予測したのと同じ行の正解を、同じ順番で渡しましょう。
+metric-wrong--stale = ここで表示している{ $metric }（{ $reported }）は、講義の例の値です。課題の木では { $expected } です。
+    .hint = 表示している変数や評価に使ったデータが、講義の例のままです。課題用に作ったものに替えましょう。
+metric-wrong--broadcast = { $metric }が { $reported } と表示されていますが、計算し直すと { $expected } です。すべての予測とすべての正解を総当たりで比べているようです。
+    .hint = 予測と正解の .shape を表示してみましょう。(n, 1) と (n,) になっていたら、.ravel() で形をそろえてから比べます。
+metric-wrong--errors = { $metric }として表示している { $reported } は、間違えた割合です。{ $metric }は { $expected } です。
+    .hint = 予測と正解が等しい行を数えましょう。
+metric-wrong--held-out = 学習データの{ $metric }として表示している { $reported } は、テストデータで計算した値です。
+    .hint = 表示する名前を直すか、学習データを渡して計算しましょう。
+metric-wrong--axes = 混同行列の軸の名前が逆です。この行列で縦に並んでいるのは{ $rows ->
+        [actual] 実際のクラス
+       *[predicted] 予測
+    }です。
+    .hint = confusion_matrix(正解, 予測) は、縦（y 軸、index）が実際のクラス、横（x 軸、columns）が予測です。
+test-rows-seen = テストの結果として表示していますが、モデルはその行も使って学習しています。これでは、新しいデータでの性能はわかりません。
+    .label = 学習に使った行でテストしている
+    .hint = fit には学習用のデータだけを渡しましょう。グリッドサーチなどの fit も同じです。
+test-rows-seen--other-rows = テストの結果として表示していますが、評価した { $size } 行のうち { $count } 行は学習に使った行です。
+    .hint = テストの結果を出すときは、取っておいたテストデータを予測し、その正解と比べましょう。
+test-rows-seen--overlap = テストデータ { $size } 行のうち { $count } 行が学習データにも入っているため、結果が実際より良く見えます。
+    .hint = train_test_split のように表を 1 回で 2 つに分け、同じ行が両方に入らないようにしましょう。行を複製するのは、分けたあとです。
+test-rows-seen--no-split = テストの結果として表示していますが、学習に使ったのと同じ行で評価しています。
+    .hint = 「学習データでの値」として表示するか、train_test_split でテスト用の行を取っておき、その行で評価しましょう。
+test-rows-seen--exchanged = 学習データの値とテストデータの値が、入れ替わって表示されています。
+    .hint = 表示する名前と、その横に書いたデータや変数が対応しているかを確かめましょう。
+percent-sign = { $reported } は、割合にそのまま % を付けた表示です。百分率では { $meant } です。減点はありません。
+    .label = 割合に % を付けている
+    .hint = 100 倍するか、% を外しましょう。書式 `:.1%` を使うと、100 倍して % も付けてくれます。
+text-differs = 文章には{ $metric }が { $reported } とありますが、ノートブックのどのモデルもこの値になりません。減点はありません。
+    .label = 文章と結果が合わない
+    .hint = すべてのセルを実行し直し、その出力に合わせて文章を直しましょう。
+text-differs--first-split = 文章には最初の分岐が「{ $name }」とありますが、実際は「{ $actual }」です。減点はありません。
+importance-names = 「{ $name }」の重要度として表示している { $value } は、「{ $actual }」の値です。減点はありません。
+    .label = 重要度の名前がずれている
+    .hint = feature_importances_ は、fit に渡した表の列の順に並んでいます。名前はその表から取り、並べ替えるときは名前と値を一緒に並べ替えましょう。
 metric-arguments-swapped = 正解と予測を逆の順で渡しているため、{ $metric }が { $reported } になっています。正しくは { $expected } です。
     .label = 正解と予測の順が逆
     .hint = scikit-learn の評価関数には、(正解, 予測) の順に渡します。
@@ -140,6 +249,8 @@ metric-mislabelled = 「{ $metric }」として表示している { $reported } 
     .hint = 「精度」は accuracy の意味でも precision の意味でも使われます。英語では 2 つを区別しましょう。
 metric-unclear = { $metric }として表示されている { $reported } が、どの木のどのデータについての値か判断できませんでした。減点はしていません。
     .label = 評価指標を確認できなかった
+metric-unclear--unfounded = 交差検証の{ $metric }として { $reported } が直接書き込まれていますが、この値になる交差検証がノートブックにありません。減点はしていません。
+    .hint = cross_val_score で計算し、その結果を表示しましょう。
 metric-corrected = ここでの{ $metric }（{ $reported }）は誤りですが、あとのセルで正しく計算できています。
     .label = 評価指標をあとで直している
 experiment-metric = 採点の対象ではない木について、{ $metric }（{ $reported }）が計算し直した値（{ $expected }）と合いません。減点はありません。

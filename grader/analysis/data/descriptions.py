@@ -1,0 +1,45 @@
+"""Compares a made-up row with the words that describe it, such as "25歳の女性"."""
+
+import re
+
+import numpy as np
+
+from grader.analysis.data.class_names import NEGATION
+from grader.analysis.data.dataset import Floats, Named, mentioned, words
+from grader.analysis.data.matching import Match
+
+_WORDS = re.compile(r"#(.*)|'([^'\n]*)'|\"([^\"\n]*)\"")
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
+_EXPLAINS_A_CODE = re.compile(r"[=:：→はら]\s*[01](?![\d.])|(?<![\d.])[01]\s*[=:：→はがな]")
+_MOST_ROWS = 20
+_LONGEST_LINE = 300
+
+
+def contradicted_column(data: Match, tables: list[Floats], source: str) -> tuple[int, str, Named] | None:
+    """A column whose code is not that of the value which a comment or label names, with that line and value.
+
+    Words are tied to a row by holding one of its measurements, such as the age.
+    """
+    X = np.concatenate(tables)
+    lines = [line.strip() for line in source.splitlines() if len(line) <= _LONGEST_LINE] if len(X) <= _MOST_ROWS else []
+    measurements = [column for column, encoding in enumerate(data.encodings) if encoding and encoding.line == (1, 0)]
+    for line in lines:
+        for text in ("".join(groups) for groups in _WORDS.findall(line)):
+            said = [float(number) for number in _NUMBER.findall(text) if float(number) > len(data.encodings)]
+            rows = X[np.isin(X[:, measurements].round(4), said).any(axis=1)]
+            describes_a_row = len(rows) and not _EXPLAINS_A_CODE.search(text) and not NEGATION.search(words(text))
+            if describes_a_row and (found := _contradiction(data, rows, text)):
+                return found[0], line, found[1]
+    return None
+
+
+def _contradiction(data: Match, rows: Floats, text: str) -> tuple[int, Named] | None:
+    for name in filter(None, data.names):
+        text = text.replace(name, " ") if "_" in name else text  # "性別_male" names a column, not a man.
+    for column, encoding in enumerate(data.encodings):
+        named = mentioned(encoding.attribute.levels, text) if encoding else []
+        if encoding and len(named) == 1 and named[0] in encoding.source:
+            code = encoding.encoded[encoding.source == named[0]][0]
+            if not np.isclose(rows[:, column], code).any():
+                return column, encoding.attribute.levels[named[0]]
+    return None

@@ -1,0 +1,75 @@
+"""The mistakes of method that any model can have: in its rows, its labels and what is claimed for it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from grader.analysis.data.checks import check_other_rows
+from grader.analysis.data.prediction_checks import Predictions
+from grader.analysis.data.preprocessing import check_preprocessing
+from grader.analysis.data.split import check_split
+from grader.analysis.metrics.checks import check_metrics, measurements
+from grader.analysis.metrics.evaluations import Evaluation, Measurement
+from grader.analysis.metrics.importances import check_importances
+from grader.analysis.metrics.labelled_classes import check_matrix_labels, check_report_names
+from grader.analysis.metrics.percent_signs import check_percent_signs
+from grader.analysis.metrics.seen_rows import SeenRows
+from grader.analysis.metrics.text_cells import check_text_cells
+from grader.analysis.models import Model
+from grader.analysis.task import Task
+from grader.evidence import Evidence
+from grader.notebook import Cell, Notebook
+from grader.observations import Observation
+
+
+@dataclass(frozen=True)
+class Method:
+    evidence: Evidence
+    notebook: Notebook
+    cells_as_run: list[Cell]
+    models: Mapping[int, Model]
+    evaluations: list[Evaluation]
+    task: Task | None
+
+    @cached_property
+    def measurements(self) -> list[Measurement]:
+        spoiled = self._predictions.spoiled
+        return [
+            replace(one, expected=None, diagnosis="misprepared") if one.evaluation.prediction in spoiled else one
+            for one in self._as_reported
+        ]
+
+    def about_rows(self, graded: Model, task: Task) -> Iterator[Observation]:
+        yield from check_other_rows(graded, self.evidence, self.notebook, task)
+        yield from check_split(graded, self.evaluations, self.evidence, task)
+
+    def about_results(self, graded: Model) -> Iterator[Observation]:
+        """For a sound model. The results of any other are only consequences of what is wrong with it."""
+        yield from check_metrics(self.measurements, graded)
+        yield from self._seen_rows.check(graded)
+        yield from self._whichever_is_graded
+        yield from check_preprocessing(graded, self.models, self.measurements, self.evidence, self.notebook)
+
+    @cached_property
+    def _whichever_is_graded(self) -> list[Observation]:
+        evidence, notebook = self.evidence, self.notebook
+        return [
+            *self._predictions.check(),
+            *check_report_names(evidence, self.measurements),
+            *check_matrix_labels(evidence, notebook, self.evaluations, self.measurements),
+            *check_importances(evidence, notebook, self.models),
+            *check_percent_signs(evidence, notebook, self.measurements),
+            *check_text_cells(evidence, notebook, self.evaluations, self.measurements),
+        ]
+
+    @cached_property
+    def _as_reported(self) -> list[Measurement]:
+        return measurements(self.evidence, self.cells_as_run, self.evaluations, self.task)
+
+    @cached_property
+    def _predictions(self) -> Predictions:
+        return Predictions(self.evidence, self.notebook, self.models, self.evaluations, self._as_reported)
+
+    @cached_property
+    def _seen_rows(self) -> SeenRows:
+        return SeenRows(self.evidence, self.notebook, self.cells_as_run, self.evaluations, self.measurements)

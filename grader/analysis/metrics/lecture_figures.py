@@ -1,0 +1,59 @@
+"""Finds a figure of the lecture's example that is printed as the assignment's, as from a variable left as it was."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from grader.analysis.budget import metered
+from grader.analysis.data.dataset import words
+from grader.analysis.metrics.evaluations import Evaluation, Measurement
+from grader.analysis.metrics.printed_text import Printed, find_rates, other_words, rounds_coarsely, texts_under_headings
+from grader.analysis.notebook.excerpts import line_matching
+from grader.analysis.task import Task
+from grader.evidence import Evidence
+from grader.notebook import Cell
+
+_THE_ASSIGNMENT = re.compile(r"課題|宿題|今回|assignment|homework")
+_MOST_FIGURES = 500
+
+
+def stale_figures(
+    evidence: Evidence, cells_as_run: list[Cell], evaluations: Sequence[Evaluation], task: Task
+) -> Iterator[Measurement]:
+    of_lecture = [one for one in evaluations if one.model.is_on_lecture_data and one.prediction and one.truth]
+    of_task = [one for one in evaluations if one.model.match and one.truth]
+    if not of_lecture or not of_task:
+        return
+    texts, is_coarse = texts_under_headings(evidence), rounds_coarsely(cells_as_run)
+    figures = [(cell, step, printed) for cell, step, text, heading in texts for printed in find_rates(text, heading)]
+
+    def giving(printed: Printed, candidates: list[Evaluation], before_step: int) -> list[Evaluation]:
+        return [one for one in metered(candidates) if one.step < before_step and _gives(one, printed, is_coarse)]
+
+    with_own_figures = {cell for cell, step, printed in figures[:_MOST_FIGURES] if giving(printed, of_task, step)}
+    for cell, step, printed in figures[:_MOST_FIGURES]:
+        sources = giving(printed, of_lecture, step)
+        if not sources or step < of_task[0].step or printed.is_about_something_else or giving(printed, of_task, step):
+            continue
+        # Beside the assignment's own figure, an unnamed one is a comparison.
+        is_unnamed = not printed.context and not printed.heading and cell not in with_own_figures
+        if _names_the_assignment(printed, task) or (is_unnamed and sources[-1].step < of_task[0].step):
+            name, meant = printed.names[0], [one for one in of_task if one.step < step][-1]
+            source = next(one.source for one in cells_as_run if one.number == cell)
+            yield Measurement(
+                name, printed.numbers[-1].fraction, meant.value(name), "stale", cell, step, meant,
+                line=line_matching(source, re.compile(re.escape(printed.label))),
+            )  # fmt: skip
+
+
+def _gives(evaluation: Evaluation, printed: Printed, is_coarse: bool) -> bool:
+    values = [value for name in printed.names if isinstance(value := evaluation.value(name), float)]
+    return any(number.could_be(value, rounds_coarsely=is_coarse) for value in values for number in printed.numbers)
+
+
+def _names_the_assignment(printed: Printed, task: Task) -> bool:
+    text = printed.context or printed.heading
+    if task.lecture and task.lecture.target.mention_in(text):
+        return False
+    own_words = other_words(text)
+    is_from_the_title = len(own_words) > 2 and own_words in words(task.title)
+    return bool(is_from_the_title or _THE_ASSIGNMENT.search(text) or task.dataset.target.is_named_in(text))

@@ -1,0 +1,78 @@
+"""Reads the student's own names out of a recorded call, and writes one-line mends with them."""
+
+import ast
+import re
+from dataclasses import dataclass
+
+from grader.evidence import Fit, Site
+from grader.notebook import Notebook
+
+_SPLIT = re.compile(r"^[ \t(]*(\w+), *(\w+), *(\w+), *(\w+)[ )]*=[ \\\n]*[\w.]*train_test_split\(", re.M)
+_A_TEST_NAME = re.compile(r"(?<![a-z])x?(?:test|tst|val|valid|validation|holdout)(?![a-z])|_te\b|\bxte\b|テスト|検証")
+_LONGEST_NAME = 60
+
+
+@dataclass(frozen=True)
+class Call:
+    """Each part is code, and empty where it is not known."""
+
+    receiver: str = ""
+    function: str = ""
+    arguments: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()
+
+    @classmethod
+    def at(cls, site: Site) -> "Call":
+        try:
+            node = ast.parse(site.call, mode="eval").body
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return cls()
+        if not isinstance(node, ast.Call):
+            return cls()
+
+        def code(part: ast.AST) -> str:
+            return ast.get_source_segment(site.call, part) or ""
+
+        receiver = code(node.func.value) if isinstance(node.func, ast.Attribute) else ""
+        return cls(receiver, code(node.func), tuple(map(code, node.args)), tuple(map(code, node.keywords)))
+
+    def argument(self, position: int) -> str:
+        """Empty if it is too long to quote."""
+        code = self.arguments[position] if position < len(self.arguments) else ""
+        return code if len(code) <= _LONGEST_NAME and "\n" not in code else ""
+
+    def with_arguments(self, *first: str) -> str:
+        """The call with its first arguments replaced. Empty unless all of it is known and fits on a line."""
+        code = f"{self.function}({', '.join([*first, *self.arguments[len(first) :], *self.keywords])})"
+        is_known = all(first) and len(self.arguments) >= len(first) and self.function.replace(".", "").isidentifier()
+        return code if is_known and "\n" not in code and len(code) <= 2 * _LONGEST_NAME else ""
+
+
+@dataclass(frozen=True)
+class SplitNames:
+    training_table: str
+    test_table: str
+    training_labels: str
+    test_labels: str
+
+
+def split_names(notebook: Notebook, before_cell: int) -> SplitNames | None:
+    """The variables that `train_test_split` filled, if it filled only one set of four."""
+    found = {
+        names for cell in notebook.code_cells if cell.number <= before_cell for names in _SPLIT.findall(cell.source)
+    }
+    return SplitNames(*found.pop()) if len(found) == 1 else None
+
+
+def fit_on_training_rows(fit: Fit, notebook: Notebook) -> str:
+    """The call to `fit`, with the training part of the notebook's split. Empty where that is not certain."""
+    names = None if fit.site.in_function else split_names(notebook, fit.cell)
+    return Call.at(fit.site).with_arguments(names.training_table, names.training_labels) if names else ""
+
+
+def names_test_rows(code: str) -> bool:
+    return bool(_A_TEST_NAME.search(code.casefold())) and "train" not in code.casefold()
+
+
+def is_fitted_on_test_rows(fit: Fit) -> bool:
+    return not fit.site.in_function and names_test_rows(Call.at(fit.site).argument(0))

@@ -1,0 +1,36 @@
+"""Records the steps that learn from the data before a model does: scalers, imputers, selectors and searches."""
+
+import functools
+from typing import Any
+
+from sklearn import decomposition, feature_selection, impute, preprocessing
+from sklearn.model_selection._search import BaseSearchCV
+
+from grader.execution.kernel.hooks import observed
+from grader.execution.kernel.recorder import Recorder
+
+_SCALERS = ("StandardScaler", "MinMaxScaler", "RobustScaler", "MaxAbsScaler", "QuantileTransformer")
+# Encoders are left out: the list of categories gives nothing away.
+_STEPS = (
+    *((getattr(preprocessing, name), "fit", "scaler") for name in _SCALERS),
+    (preprocessing.KBinsDiscretizer, "fit", "other"),
+    (impute.SimpleImputer, "fit", "other"),
+    (impute.KNNImputer, "fit", "other"),
+    (feature_selection.SelectKBest, "fit", "other"),
+    (decomposition.PCA, "fit", "other"),
+    (decomposition.PCA, "fit_transform", "other"),
+    (BaseSearchCV, "fit", "search"),
+)
+
+
+class PreparationProbe:
+    def __init__(self, recorder: Recorder) -> None:
+        self.recorder = recorder
+
+    def install(self) -> None:
+        for owner, method, kind in _STEPS:
+            observer = functools.partial(self._fitted, kind)
+            setattr(owner, method, observed(getattr(owner, method), observer, hides_inner_calls=False))
+
+    def _fitted(self, kind: str, call: dict[str, Any], result: Any) -> None:
+        self.recorder.preparation(kind, call["self"], call["X"])

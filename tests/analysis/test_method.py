@@ -1,0 +1,321 @@
+"""Mistakes of method, each beside the correct work that looks most like it."""
+
+import pytest
+
+from tests.notebooks import (
+    CORRECT,
+    DRAW,
+    FIT,
+    FITTED,
+    IMPORTS,
+    LECTURE,
+    NEW_TREE,
+    PREDICT,
+    PREPARE,
+    SPLIT,
+    START,
+    TABLE,
+    Saved,
+    charged,
+    codes,
+    finding,
+    markdown,
+)
+
+FIT_TRAIN = f"t = {NEW_TREE}.fit(X_train, y_train)"
+TESTED = [*START, PREPARE, SPLIT, FIT_TRAIN, DRAW]
+"""Accuracy is 1 on its 14 training rows, and lower on its 6 test rows."""
+TEST_SCORE = "print('テストデータの正解率:', t.score(X_test, y_test))"
+SCALED = [*START, PREPARE, SPLIT, "sc = StandardScaler()\nA = sc.fit_transform(X_train)"]
+SCALED += [f"t = {NEW_TREE}.fit(A, y_train)", DRAW]
+SEARCH = "search = GridSearchCV(DecisionTreeClassifier(random_state=0), {'max_depth': [2, 3]}, cv=2)"
+MATRIX = f"{PREDICT}\ncm = confusion_matrix(y, pred)"
+"""[[9, 1], [0, 10]]"""
+SMALL = "plt.figure(figsize=(2, 2), dpi=30)"
+WITH_LECTURE = [IMPORTS, f"{LECTURE}\nacc = t.score(X, y)", TABLE, PREPARE, FIT, DRAW]
+EVALUATE = """def evaluate(model, X_test, y_test, title):
+    print(f"=== {title} ===")
+    print("正解率:", accuracy_score(y_test, model.predict(X_test)))
+"""
+
+
+def heatmap(matrix, names, x, y):
+    plot = f"sns.heatmap({matrix}, xticklabels={names}, yticklabels={names}, cbar=False)"
+    return f"import seaborn as sns\n{MATRIX}\n{SMALL}\n{plot}\nplt.xlabel({x!r})\nplt.ylabel({y!r})\nplt.show()"
+
+
+def table_of(matrix, index, columns):
+    return f"{MATRIX}\nprint(pd.DataFrame({matrix}, index={index}, columns={columns}))"
+
+
+def fitted_after(change):
+    return [*START, change, PREPARE, FIT, DRAW]
+
+
+# The code, the cell to change, whether it costs points, a part of its message or hint, and the notebook.
+MISTAKES = {
+    "fitted-before-the-split": ("test-rows-seen", 4, True, "only the training part", [*CORRECT, SPLIT, TEST_SCORE]),
+    "fitted-on-all": (
+        "test-rows-seen", 5, True, "`t.fit(X_train, y_train)`",
+        [*START, PREPARE, SPLIT, f"t = {NEW_TREE}\nt.fit(X, y)", DRAW, "t.score(X_test, y_test)"],
+    ),
+    "fitted-on-the-test-part": (
+        "test-rows-seen", 5, True, "those very rows",
+        [*START, PREPARE, SPLIT, f"t = {NEW_TREE}.fit(X_test, y_test)", DRAW, TEST_SCORE],
+    ),
+    "only-a-matrix-of-seen-rows": (
+        "test-rows-seen", 4, True, "those very rows",
+        [*CORRECT, SPLIT, "print(confusion_matrix(y_test, t.predict(X_test)))"],
+    ),
+    "searched-all-rows": (
+        "test-rows-seen", 5, True, "`search.fit(X_train, y_train)`",
+        [*START, PREPARE, SPLIT, f"{SEARCH}\nsearch.fit(X, y)\nt = search.best_estimator_", DRAW, TEST_SCORE],
+    ),
+    "samples-overlap": (
+        "test-rows-seen", 5, True, "also among the training rows",
+        [
+            *START, PREPARE, "a = X.sample(14, random_state=1)", "b = X.sample(6, random_state=2)",
+            f"t = {NEW_TREE}.fit(a, y[a.index])", DRAW, "print('Test accuracy', t.score(b, y[b.index]))",
+        ],
+    ),
+    "training-figure-called-test": (
+        "test-rows-seen", 7, True, "`t.score(X_test, y_test)`",
+        [*TESTED, "print('test: %.1f%%' % (100 * t.score(X_train, y_train)))"],
+    ),
+    "no-test-rows-at-all": ("test-rows-seen", 6, True, "training figure", [*CORRECT, "print('テスト精度', t.score(X, y))"]),
+    "labels-exchanged": (
+        "test-rows-seen", 8, True, "each other's names",
+        [*TESTED, "a, b = t.score(X_train, y_train), t.score(X_test, y_test)", "print(f'訓練: {b:.2f} / テスト: {a:.2f}')"],
+    ),
+    "columns-of-a-table-exchanged": (
+        "test-rows-seen", 7, True, "each other's names",
+        [*TESTED, "pd.DataFrame([[3, t.score(X_test, y_test), t.score(X_train, y_train)]], columns=['d', 'train', 'test'])"],
+    ),
+    "under-a-heading": (
+        "test-rows-seen", 8, True, "used for fitting",
+        [*TESTED, EVALUATE, "evaluate(t, X_train, y_train, 'テストデータ')"],
+    ),
+    "test-figure-called-training": (
+        "metric-wrong", 7, True, "worked out on the test rows",
+        [*TESTED, "print('訓練データの正解率', t.score(X_test, y_test))"],
+    ),
+    "test-rows-unscaled": (
+        "prepared-differently", 8, True, "`sc.transform(X_test)`", [*SCALED, "print(t.score(X_test, y_test))"],
+    ),
+    "only-test-rows-scaled": (
+        "prepared-differently", 7, True, "another scale",
+        [*TESTED, "B = MinMaxScaler().fit(X_train).transform(X_test)", "print('正解率', np.mean(t.predict(B) == y_test))"],
+    ),
+    "sex-coded-the-other-way": (
+        "prepared-differently", 7, True, "“性別_male”",
+        [*TESTED, "B = X_test.assign(性別_male=~X_test['性別_male'])", "print('正解率', t.score(B, y_test))"],
+    ),
+    "columns-in-another-order": (
+        "prepared-differently", 6, True, "階級, 年齢, 乗船料金, 性別_male",
+        [*CORRECT, "print('正解率', t.score(X.values[:, ::-1], y))"],
+    ),
+    "passenger-in-another-order": (
+        "prepared-differently", 6, False, "another order", [*CORRECT, "t.predict([[1, 0, 38, 71.3]])"],
+    ),
+    "passenger-unscaled": ("prepared-differently", 8, False, "another scale", [*SCALED, "t.predict([[1, 30, 50, 0]])"]),
+    "passenger-with-a-third-code": (
+        "prepared-differently", 6, False, "other numbers", [*CORRECT, "t.predict([[1, 30, 50, 2]])"],
+    ),
+    "passenger-of-the-other-sex": (
+        "prepared-differently", 6, False, "“female”", [*CORRECT, "# 1等、30歳の女性\nt.predict([[1, 30, 50, 1]])"],
+    ),
+    "scaled-before-the-split": (
+        "prepared-on-test-rows", 4, False, "StandardScaler",
+        [*START, PREPARE, "X = StandardScaler().fit_transform(X)", SPLIT, FIT_TRAIN, "print(export_text(t))", TEST_SCORE],
+    ),
+    "settings-searched-on-all-rows": (
+        "prepared-on-test-rows", 5, False, "chose the settings",
+        [*START, PREPARE, SPLIT, f"{SEARCH}.fit(X, y)", "t = search.best_estimator_.fit(X_train, y_train)", DRAW, TEST_SCORE],
+    ),
+    "scaler-never-used": (
+        "scaler-unused", 4, False, "never reaches",
+        [*START, PREPARE, "scaled = StandardScaler().fit_transform(X)", FIT, DRAW],
+    ),
+    "one-leaf": (
+        "trivial-model", 4, True, "min_samples_split=30",
+        [*START, PREPARE, "t = DecisionTreeClassifier(min_samples_split=30)", "t.fit(X, y)", DRAW],
+    ),
+    "weighted-into-one-answer": (
+        "trivial-model", 4, True, "same answer",
+        [*START, PREPARE, "t = DecisionTreeClassifier(max_depth=1, class_weight={0: 1, 1: 1000}).fit(X[['性別_male']], y)",
+         "print(export_text(t))"],
+    ),
+    "one-class": ("trivial-model", 3, True, "All 10 rows", fitted_after("df = df[df['生存結果'] == 0]")),
+    "labels-all-false": (
+        "trivial-model", 4, True, "“生存結果”", [*START, PREPARE, "y = y == '1'", FIT, DRAW],
+    ),
+    "one-row": (
+        "trivial-model", 4, True, "All 1 rows",
+        [*START, PREPARE, SPLIT.replace("test_size=0.3", "train_size=1"), FIT_TRAIN, DRAW],
+    ),
+    "a-handful-of-rows": ("too-few-rows", 3, True, "only 5 of the 20", fitted_after("df = df.head()")),
+    "parts-taken-the-wrong-way-round": (
+        "too-few-rows", 4, True, "returned first",
+        [*START, PREPARE, SPLIT.replace("X_train, X_test, y_train, y_test", "X_test, X_train, y_test, y_train"), FIT_TRAIN, DRAW],
+    ),
+    "row-number": ("identifier-feature", 3, False, "“No”", fitted_after("df['No'] = range(1, 21)")),
+    "lectures-target": (
+        "wrong-target", 4, True, "lecture's example",
+        [IMPORTS, LECTURE, TABLE, "X = pd.get_dummies(df.iloc[:15, 1:], drop_first=True)", FIT, DRAW],
+    ),
+    "text-never-printed": ("no-figure", 5, True, "`print(rules)`", [*FITTED, "rules = export_text(t)"]),
+    "description-never-rendered": (
+        "no-figure", 5, True, "graphviz.Source",
+        [*FITTED, "export_graphviz(t, out_file='tree.dot')", f"{SMALL}\nplt.hist(y)\nplt.show()"],
+    ),
+    "figure-closed": ("no-figure", 5, True, "plt.show()", [*FITTED, f"{SMALL}\nplot_tree(t)\nplt.close()"]),
+    "axes-swapped": ("metric-wrong", 6, True, "rows are the true", [*CORRECT, heatmap("cm", [0, 1], "Actual", "Predicted")]),
+    "shares-with-axes-swapped": (
+        "metric-wrong", 6, True, "rows are the true", [*CORRECT, heatmap("cm / 10", ["死亡", "生存"], "正解", "予測")],
+    ),
+    "classes-swapped": (
+        "wrong-class-names", 6, True, "(死亡, 生存)", [*CORRECT, heatmap("cm", ["生存", "死亡"], "予測", "実際")],
+    ),
+    "display-labels-swapped": (
+        "wrong-class-names", 6, True, "confusion matrix",
+        [*CORRECT, f"{SMALL}\nConfusionMatrixDisplay.from_estimator(t, X, y, display_labels=['Survived', 'Died'], ax=plt.gca());"],
+    ),
+    "printed-axes-swapped": (
+        "metric-wrong", 6, True, "wrong way round",
+        [*CORRECT, table_of("cm", ["予測:死亡", "予測:生存"], ["実際:死亡", "実際:生存"])],
+    ),
+    "printed-classes-swapped": (
+        "wrong-class-names", 6, True, "confusion matrix",
+        [*CORRECT, table_of("cm", ["Actual 1", "Actual 0"], ["Predicted 1", "Predicted 0"])],
+    ),
+    "cross-table-misnamed": (
+        "metric-wrong", 6, True, "rows are the predictions",
+        [*CORRECT, f"{PREDICT}\nprint(pd.crosstab(pred, y, rownames=['実際'], colnames=['予測']))"],
+    ),
+    "report-names": (
+        "wrong-class-names", 6, True, "`target_names=['死亡', '生存']`",
+        [*CORRECT, f"{PREDICT}\nprint(classification_report(y, pred, target_names=['生存', '死亡']))"],
+    ),
+    "importances-of-the-first-table": (
+        "importance-names", 6, False, "`X.columns`", [*CORRECT, "pd.Series(t.feature_importances_, df.columns[1:])"],
+    ),
+    "bars-sorted-alone": (
+        "importance-names", 6, False, "belongs to", [*CORRECT, f"{SMALL}\nplt.barh(X.columns, sorted(t.feature_importances_));"],
+    ),
+    "typed-hundred": ("metric-wrong", 6, True, "instead of typing", [*CORRECT, "print('正解率: 100%')"]),
+    "typed-into-a-row": (
+        "metric-wrong", 6, True, "typed in", [*CORRECT, "pd.DataFrame({'モデル': ['決定木'], 'Accuracy': [0.98]})"],
+    ),
+    "typed-into-a-column": (
+        "metric-wrong", 6, True, "typed in", [*CORRECT, "pd.DataFrame({'指標': ['正解率', '再現率'], '値': [0.92, 0.9]})"],
+    ),
+    "r2": (
+        "metric-wrong", 6, True, "R²", [*CORRECT, f"{PREDICT}\nacc = r2_score(y, pred)\nprint(f'Accuracy: {{acc:.1%}}')"],
+    ),
+    "auc": (
+        "metric-wrong", 6, True, "AUC", [*CORRECT, "print('正解率', roc_auc_score(y, t.predict_proba(X)[:, 1]))"],
+    ),
+    "functions-exchanged": (
+        "metric-wrong", 6, True, "really the recall",
+        [*CORRECT, f"{PREDICT}\nprint('適合率', recall_score(y, pred))\nprint('再現率', precision_score(y, pred))"],
+    ),
+    "errors-counted": ("metric-wrong", 6, True, "wrong answers", [*CORRECT, f"{PREDICT}\nprint('正解率', np.mean(pred != y))"]),
+    "lectures-figure": ("metric-wrong", 7, True, "lecture's example", [*WITH_LECTURE, "print('正解率', acc)"]),
+    "lectures-figure-named": (
+        "metric-wrong", 7, True, "lecture's example", [*WITH_LECTURE, "print('Titanic accuracy', acc)"],
+    ),
+    "percent-sign": ("percent-sign", 6, False, "95%", [*CORRECT, "print('正解率は', t.score(X, y), '％です')"]),
+    "text": ("text-differs", 6, False, "85%", [*CORRECT, markdown("深さ3の場合、正解率は **85%** でした。")]),
+    "english-text": ("text-differs", 6, False, "1.0", [*CORRECT, markdown("The tree has an accuracy of 1.0.")]),
+    "text-about-the-root": ("text-differs", 6, False, "“性別”", [*CORRECT, markdown("最初の分岐は年齢で、次が性別だった。")]),
+}  # fmt: skip
+
+LOOK_ALIKES = {
+    "both-figures": [*TESTED, "print(f'訓練: {t.score(X_train, y_train):.2f} / テスト: {t.score(X_test, y_test):.2f}')"],
+    "labels-after-the-figures": [
+        *TESTED, "print(f'正解率 {t.score(X_train, y_train):.2f} (train), {t.score(X_test, y_test):.2f} (test)')",
+    ],
+    "refitted-on-all-after-the-test": [
+        *TESTED, "tested = t.score(X_test, y_test)", FIT, DRAW,
+        "print('全データでの正解率', t.score(X, y))\nprint('テストデータの正解率', tested)",
+    ],
+    "a-function-whose-parameter-says-test": [
+        *TESTED, EVALUATE, "evaluate(t, X_train, y_train, '訓練データ')\nevaluate(t, X_test, y_test, 'テストデータ')",
+    ],
+    "counts-above-a-training-figure": [
+        *TESTED, "print('テストデータ:', len(X_test), '件')\nprint('正解率', t.score(X_train, y_train))",
+    ],
+    "admits-that-there-is-no-test": [*CORRECT, "print('正解率（テストデータなし）', t.score(X, y))"],
+    "testing-as-trying-out": [*CORRECT, "print('モデルをテストします')\nprint('正解率', t.score(X, y))"],
+    "a-leak-shown-on-purpose": [
+        *TESTED, TEST_SCORE, f"# 悪い例\nbad = {NEW_TREE}.fit(X, y)\nprint('テスト正解率', bad.score(X_test, y_test))",
+    ],
+    "scores-of-cross-validation": [
+        *CORRECT, "t.score(X, y)\nscores = cross_validate(t, X, y, cv=4)\nprint('test score', scores['test_score'].max())",
+    ],
+    "a-sweep": [
+        *TESTED,
+        "rows = []\nfor depth in (1, 2, 3):\n    m = DecisionTreeClassifier(max_depth=depth).fit(X_train, y_train)\n"
+        "    rows.append([depth, m.score(X_train, y_train), m.score(X_test, y_test)])\n"
+        "    print(f'depth={depth} train={rows[-1][1]:.2f} test={rows[-1][2]:.2f}')\n"
+        "pd.DataFrame(rows, columns=['depth', 'train', 'test'])",
+    ],
+    "searched-on-training-rows": [
+        *START, PREPARE, SPLIT, f"{SEARCH}.fit(X_train, y_train)\nt = search.best_estimator_", DRAW, TEST_SCORE,
+    ],
+    "scaled-alike": [*SCALED, "print(t.score(sc.transform(X_test), y_test), t.predict(sc.transform([[1, 30, 50, 0]])))"],
+    "what-if-all-were-women": [*CORRECT, "t.predict(X.assign(性別_male=False)).mean()"],
+    "what-if-ten-years-older": [*CORRECT, PREDICT, "(t.predict(X.assign(年齢=X['年齢'] + 10)) != pred).sum()"],
+    "a-column-shuffled-to-weigh-it": [
+        *CORRECT, "B = X.assign(年齢=np.random.default_rng(0).permutation(X['年齢']))\nprint('低下', t.score(X, y) - t.score(B, y))",
+    ],
+    "unusual-passengers": [*CORRECT, "t.predict([[1, 120, 500, 0], [3, 0.5, 0, 1], [4, 30, 10, 1]]), t.predict([X.mean()])"],
+    "described-passengers": [*CORRECT, "# 30歳の女性\nt.predict([[1, 30, 50, 0]])\n# 30歳の男性\nt.predict([[1, 30, 50, 1]])"],
+    "a-stump": [*START, PREPARE, FIT.replace("=3", "=1"), DRAW],
+    "a-third-of-the-rows": [*START, PREPARE, SPLIT.replace("test_size=0.3", "train_size=7"), FIT_TRAIN, DRAW],
+    "a-row-dropped-on-purpose": fitted_after("df = df[df['乗船料金'] < 70]"),
+    "a-numbering-left-out": fitted_after("df.index = pd.Index(range(1, 21), name='No')"),
+    "text-printed-later": [*FITTED, "rules = export_text(t, feature_names=list(X))", "print(rules)"],
+    "a-saved-picture-shown-later": [
+        *FITTED, f"{SMALL}\nplot_tree(t, feature_names=list(X))\nplt.savefig('t.png')\nplt.close()",
+        "from IPython.display import Image\nImage('t.png')",
+    ],
+    "axes-named-rightly": [*CORRECT, heatmap("cm", ["死亡", "生存"], "予測", "実際")],
+    "a-transposed-matrix": [*CORRECT, heatmap("cm.T", ["死亡", "生存"], "実際", "予測")],
+    "survivors-first": [*CORRECT, heatmap("confusion_matrix(y, pred, labels=[1, 0])", ["生存", "死亡"], "予測", "実際")],
+    "a-printed-matrix": [*CORRECT, table_of("cm", ["実際:死亡", "実際:生存"], ["予測:死亡", "予測:生存"])],
+    "report-with-survivors-first": [
+        *CORRECT, f"{PREDICT}\nprint(classification_report(y, pred, labels=[1, 0], target_names=['生存', '死亡']))",
+    ],
+    "importances-sorted-with-names": [
+        *CORRECT, f"{SMALL}\ns = pd.Series(t.feature_importances_, ['Class', 'Age', 'Fare', 'Sex']).sort_values()\n"
+        "print(s)\ns.plot.barh();",
+    ],
+    "true-figures-typed-into-a-table": [*CORRECT, "pd.DataFrame({'正解率': [0.95], '適合率': [0.91]}, index=['決定木'])"],
+    "earlier-experiments-in-a-table": [*CORRECT, "pd.DataFrame({'深さ': [1, 2, 3], '正解率': [0.85, 0.9, 0.95]})"],
+    "auc-under-its-name": [*CORRECT, "print('精度 (AUC)', roc_auc_score(y, t.predict_proba(X)[:, 1]))"],
+    "lectures-figure-for-comparison": [*WITH_LECTURE, "print('講義の例の正解率', acc)\nprint('課題の正解率', t.score(X, y))"],
+    "a-small-percentage": [*CORRECT, "print(f'正解率 {t.score(X, y):.0%}, 最安の料金は合計の {7.25 / 500:.2%}')"],
+    "true-text": [*CORRECT, markdown("最初の分岐は性別で、正解率は95%、適合率は約0.9だった。女性の生存率は82%。")],
+    "suppositions": [*CORRECT, markdown("深さを制限しないと正解率は100%になる。目標の正解率は80%です。")],
+    "text-of-another-random-split": [
+        *START, PREPARE, SPLIT.replace(", random_state=3", ""), FIT_TRAIN, DRAW,
+        Saved("print(t.score(X_test, y_test))", text="0.16666"), markdown("正解率は16.7%でした。"),
+    ],
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", MISTAKES)
+def test_a_mistake_of_method_is_named_at_the_cell_to_change(grade, name):
+    code, cell, costs, words, cells = MISTAKES[name]
+    result = grade(cells)
+    assert code in codes(result), [found.message for found in result.findings]
+    found = finding(result, code)
+    assert (found.cell, charged(result), result.needs_review) == (cell, [code] * costs, False)
+    assert words in f"{found.message} {found.hint}"
+
+
+@pytest.mark.parametrize("name", LOOK_ALIKES)
+def test_correct_work_that_looks_like_one_has_nothing_said_of_it(grade, name):
+    result = grade(LOOK_ALIKES[name])
+    assert ([found.message for found in result.findings], result.score) == ([], 100)
