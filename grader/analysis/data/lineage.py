@@ -28,6 +28,11 @@ def ancestry(ids: Iterable[int], stages: Mapping[int, Stage]) -> list[Stage]:
     return sorted(found.values(), key=lambda stage: (stage.statement, stage.id))
 
 
+def only_takes_rows(stage: Stage, stages: Mapping[int, Stage]) -> bool:
+    sources = (stages[source] for source in stage.sources if source in stages)
+    return any(source.names == stage.names and source.size > stage.size for source in sources)
+
+
 class Lineage:
     def __init__(self, model: Model, stages: Mapping[int, Stage]) -> None:
         self._data, self._stages = model.data, stages

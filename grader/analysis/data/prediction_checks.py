@@ -6,11 +6,11 @@ from functools import cached_property
 
 from grader.analysis.budget import metered
 from grader.analysis.data.descriptions import contradicted_column
-from grader.analysis.data.lineage import ancestry
+from grader.analysis.data.lineage import ancestry, only_takes_rows
 from grader.analysis.data.matching import numbers
 from grader.analysis.data.preparation import Mismatch, as_in_training, mismatch
 from grader.analysis.metrics.evaluations import Evaluation, Measurement
-from grader.analysis.metrics.printed_text import normalised
+from grader.analysis.metrics.printed_text import is_bare, normalised, printed_texts
 from grader.analysis.models import Model
 from grader.analysis.notebook.calls import Call
 from grader.evidence import Evidence, Prediction
@@ -90,7 +90,9 @@ class Predictions:
             changes_values = found.kind == "coding" or (found.kind == "scale" and self._was_raw(model, found))
             return bool(sound) or found.is_constant or (is_announced and changes_values)
         later = (other for other in sound if other.fit == prediction.fit and other.step > prediction.step)
-        return any(other.cell != prediction.cell for other in later) or (is_announced and bool(sound))
+        printed = (text for cell, _, text in printed_texts(self._evidence) if cell == prediction.cell)
+        is_a_comparison = bool(sound) and (is_announced or not all(map(is_bare, printed)))
+        return is_a_comparison or any(other.cell != prediction.cell for other in later)
 
     @staticmethod
     def _was_raw(model: Model, found: Mismatch) -> bool:
@@ -118,9 +120,13 @@ class Predictions:
             column=names[found.column], columns=names, line=prediction.site.line, mend=self._mend(prediction, found)
         )
         stages = self._evidence.stages
-        shared = {stage.statement for stage in ancestry(model.fit.table_from, stages)}
-        own = [stage for stage in ancestry(prediction.table_from, stages) if stage.statement not in shared]
-        own = [stage for stage in own if len(stage.columns) > 1]
+        shared = {stage.id for stage in ancestry(model.fit.table_from, stages)}
+        # Taking the rows from the whole table is no part of preparing them.
+        own = [
+            stage
+            for stage in ancestry(prediction.table_from, stages)
+            if stage.id not in shared and len(stage.columns) > 1 and not only_takes_rows(stage, stages)
+        ]
         return (
             moved(observation, own[-1].cell, own[-1].line) if len({stage.cell for stage in own}) == 1 else observation
         )

@@ -94,9 +94,12 @@ def _follows(column: Floats, encoding: Encoding, rows: Ints) -> Bools:
 
 def _is_on_another_scale(column: Floats, given: Encoding, trained: Encoding, rows: Ints) -> bool:
     if given.line and trained.line:
-        spread = np.ptp(trained.encoded) / 1000
         is_as_steep = math.isclose(given.line[0], trained.line[0], rel_tol=1e-3)
-        return not is_as_steep or abs(given.line[1] - trained.line[1]) > spread
+        # Adding a number to raw values asks "what if", and is no way of scaling them.
+        is_shifted = (
+            trained.line != (1, 0) and abs(given.line[1] - trained.line[1]) > float(np.ptp(trained.encoded)) / 1000
+        )
+        return not is_as_steep or is_shifted
     return bool((given.line or trained.line) and _follows(column, trained, rows).mean() < 1 - _MOSTLY)
 
 

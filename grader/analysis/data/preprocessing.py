@@ -11,6 +11,7 @@ from grader.evidence import Evidence, Preparation
 from grader.notebook import Notebook
 from grader.observations import Observation
 
+_DRAWS = re.compile(r"\b(?:plt|sns|ax\w*|px)\b|\.(?:plot|hist|boxplot)\b")
 _OTHER_USES = re.compile(r"PCA|KMeans|TSNE|cross_val|KNeighbors|SVC|LogisticRegression|make_pipeline|Pipeline")
 
 
@@ -30,12 +31,18 @@ def check_preprocessing(
             break
     scalers = [step for step in evidence.preparations if step.kind == "scaler" and step.step < graded.fit.step]
     is_used = any(_is_scaled(model) for model in models.values()) or _OTHER_USES.search(notebook.code)
-    if scalers and not is_used and scalers[-1].size >= len(graded.X):
+    if scalers and not is_used and scalers[-1].size >= len(graded.X) and not _is_for_a_chart(scalers[-1], notebook):
         yield _remark("scaler-unused", scalers[-1])
 
 
 def _remark(code: str, step: Preparation, variant: str = "") -> Observation:
     return Observation(code, step.cell, {"estimator": step.estimator, "line": step.site.line}, variant, free=True)
+
+
+def _is_for_a_chart(scaler: Preparation, notebook: Notebook) -> bool:
+    variable = re.match(r"(\w+) *=", scaler.site.line)
+    drawing = (line for line in notebook.code.splitlines() if _DRAWS.search(line))
+    return any(re.search(rf"\b{variable[1]}\b", line) for line in drawing) if variable else False
 
 
 def _is_scaled(model: Model) -> bool:

@@ -158,7 +158,11 @@ class PrintedMetrics:
         if meant is None or not meant.model.has_a_family:
             return None
         if other := next((name for name in TAKEN_FOR_ACCURACY if self._was_returned(figure, [name])), None):
-            if printed.context or printed.is_under_another_subject or _NAMES_ANOTHER.search(printed.heading):
+            is_own_formula = any(source.predictions and not source.is_untraced for source in sources)
+            has_other_words = (
+                printed.context or printed.is_under_another_subject or _NAMES_ANOTHER.search(printed.heading)
+            )
+            if is_own_formula or has_other_words:
                 return None
             right = meant.value(printed.names[0]) if meant.truth else None
             return replace(

@@ -17,8 +17,8 @@ from grader.evidence import Evidence, Prediction, Table
 from grader.results import Scope
 
 Diagnosis = Literal[
-    "right", "wrong", "typed", "swapped", "exchanged", "other-labels", "other-metric", "stale", "broadcast", "errors", "misprepared",
-    "handout", "mislabelled", "unfounded", "unsure",
+    "right", "wrong", "typed", "swapped", "exchanged", "other-labels", "other-metric", "stale", "broadcast",
+    "errors", "misprepared", "handout", "mislabelled", "unfounded", "unsure",
 ]  # fmt: skip
 DOUBTFUL = ("unfounded", "unsure")
 

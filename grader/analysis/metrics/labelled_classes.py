@@ -79,14 +79,14 @@ def _matrices(evidence: Evidence) -> Iterator[tuple[int, int, Grid]]:
 
 
 def _as_grid(chart: Chart) -> Grid:
-    rows, columns = ([normalised(name) for name in names] for names in (chart.rows, chart.columns))
     values = [[Shown(value, digits=6) for value in row] for row in chart.values]
-    return Grid(rows, columns, values, normalised(chart.row_title), normalised(chart.column_title))
+    return Grid(chart.rows, chart.columns, values, chart.row_title, chart.column_title)
 
 
 def _rows_are_actual(grid: Grid) -> bool | None:
     """None where the labels do not say, or contradict each other."""
-    rows, columns = " ".join([grid.row_title, *grid.rows]), " ".join([grid.column_title, *grid.columns])
+    rows = normalised(" ".join([grid.row_title, *grid.rows]))
+    columns = normalised(" ".join([grid.column_title, *grid.columns]))
     says_so = _ACTUAL.search(rows) or _PREDICTED.search(columns)
     denies_it = _PREDICTED.search(rows) or _ACTUAL.search(columns)
     return None if bool(says_so) == bool(denies_it) else bool(says_so)
@@ -116,7 +116,7 @@ class _Reading:
                 return Observation("wrong-class-names", cell, variant="matrix").with_details(
                     names=names,
                     order=right_order(names, labels, self.evaluation.model.data),
-                    line=line_matching(source, re.compile(re.escape(names[0]))),
+                    line=line_matching(source, re.compile(re.escape(normalised(names[0])))),
                 )
         return None
 
@@ -133,7 +133,7 @@ class _Reading:
         data, labels = self.evaluation.model.data, self.evaluation.order
         if names == [str(position) for position in range(len(names))]:
             return None  # An axis without names counts its cells.
-        bare = [_FILLER.sub("", _PREDICTED.sub("", _ACTUAL.sub("", name))) for name in names]
+        bare = [_FILLER.sub("", _PREDICTED.sub("", _ACTUAL.sub("", normalised(name)))) for name in names]
         label_of = {known: label for label, known in data.labelling.classes.items()}
         named = [label_of.get(known) for known in classes_named(bare, labels, data) if known is not None]
         return [label for label in named if label] if set(named) == set(labels) else None

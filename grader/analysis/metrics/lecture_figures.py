@@ -13,6 +13,7 @@ from grader.evidence import Evidence
 from grader.notebook import Cell
 
 _THE_ASSIGNMENT = re.compile(r"課題|宿題|今回|assignment|homework")
+_THE_LECTURE = re.compile(r"講義|授業|例題|lecture|example")
 _MOST_FIGURES = 500
 
 
@@ -52,7 +53,7 @@ def _gives(evaluation: Evaluation, printed: Printed, is_coarse: bool) -> bool:
 
 def _names_the_assignment(printed: Printed, task: Task) -> bool:
     text = printed.context or printed.heading
-    if task.lecture and task.lecture.target.mention_in(text):
+    if _THE_LECTURE.search(text) or (task.lecture and task.lecture.target.mention_in(text)):
         return False
     own_words = other_words(text)
     is_from_the_title = len(own_words) > 2 and own_words in words(task.title)

@@ -191,6 +191,11 @@ def find_rates(text: str, heading: str = "") -> Iterator[Printed]:
                 )  # fmt: skip
 
 
+def is_about_something_else(words: str) -> bool:
+    """Than one model's own figure: a mean, a difference, a baseline or a goal."""
+    return bool(_ABOUT_SOMETHING_ELSE.search(words))
+
+
 def has_a_label(text: str) -> bool:
     return bool(_LABEL.search(text))
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from grader.analysis.metrics.code_tracing import NOTHING, Pieces, Source, Tracer, union
 from grader.analysis.metrics.printed_text import Printed, has_a_label, names_a_matrix, normalised
+from grader.analysis.notebook.calls import comparable_code
 from grader.execution.newer_syntax import parse
 from grader.notebook import Cell
 
@@ -45,7 +46,7 @@ class Provenance:
         sources = [source for line in closest for source in _values(line)]
         if any(source.data and not source.predictions for source in sources):
             return set()  # A value on the line comes from something that is not followed.
-        return {rows for source in sources for _, rows in source.predictions}
+        return {comparable_code(rows) for source in sources for _, rows in source.predictions}
 
 
 def _squeezed(text: str) -> str:

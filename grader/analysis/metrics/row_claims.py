@@ -6,16 +6,24 @@ from dataclasses import dataclass
 from typing import Literal, cast
 
 from grader.analysis.metrics.printed_tables import find_grids
-from grader.analysis.metrics.printed_text import Shown, figures_in, is_bare, names_in, printed_texts
+from grader.analysis.metrics.printed_text import (
+    Shown,
+    figures_in,
+    is_about_something_else,
+    is_bare,
+    names_in,
+    printed_texts,
+)
 from grader.evidence import Evidence
 
 Side = Literal["test", "training", "all"]
+_Reading = tuple[Side, tuple[str, ...], Shown, str, bool]
 
 _SIDE = re.compile(
     r"(?P<test>(?:学習|訓練)(?:には?使(?:って|用して|われて)|して)いない(?:データ)?|未(?:知|学習)の?(?:データ)?|汎化(?:性能)?"
     r"|(?<!動作)テスト(?!し|す)|(?:検証|評価)(?:用|データ|セット)|検証(?=正解率|精度|スコア)"
     r"|(?<![a-z])(?:test(?:ing)?|val(?:id(?:ation)?)?|h[eo]ld.?out|unseen)(?![a-z]))"
-    r"|(?P<training>(?:訓練|トレーニング)(?![し済後])|学習(?:用|データ|時|に使った)|学習(?=正解率|精度|スコア)"
+    r"|(?P<training>(?:訓練|トレーニング)(?![し済後])|学習に使った|(?<![過械])学習(?![しすさ済後率曲回結]|の結果)"
     r"|(?<![a-z])train(?:ing)?(?![a-z]))"
     r"|(?P<all>全(?:体|データ|員|件|部|て)|すべて|(?<![a-z])(?:all|whole|full|entire)(?![a-z]))"
 )
@@ -25,7 +33,8 @@ _HEDGE = re.compile(
     r"リーク|漏[洩れえ]|悪い|わざと|誤った|間違った|[よ良]くない|だめ|ダメ|参考|含ま|含む|済みの?データ|同じ|ではな|分けず|分割せず|なし"
     r"|(?<![a-z])(?:leak\w*|ng|bad|wrong|purpose|seen|includ\w+|same|not|no|without)(?![a-z])"
 )
-_AN_ASIDE = re.compile(r"\s*\([^()]*\)")
+_AN_ASIDE = re.compile(r"\s*\((?:[^().%]|\.(?!\d))*\)")
+_A_NEW_SUBJECT = re.compile(r"学習|モデル|決定木|model|tree")
 _LONGEST_LINE = 500
 _MOST_CLAIMS = 500
 
@@ -39,6 +48,8 @@ class RowClaim:
     line: str
     cell: int
     step: int
+    is_plain: bool
+    """Its label has no words of its own, such as those of a subgroup."""
     is_coarse: bool
     """The code may round to one decimal."""
 
@@ -61,11 +72,14 @@ def row_claims(evidence: Evidence, *, is_coarse: bool) -> list[RowClaim]:
         for line in (line for line in text.splitlines() if line.strip() and len(line) <= _LONGEST_LINE):
             readings += _in_line(line, headings.get(cell, ""))
             headings[cell] = _heading_after(line, headings.get(cell, ""))
-        found += [RowClaim(*reading, cell, step, is_coarse) for reading in readings]
+        found += [
+            RowClaim(side, names, number, line, cell, step, is_plain, is_coarse)
+            for side, names, number, line, is_plain in readings
+        ]
     return found
 
 
-def _side_of(words: str) -> Side | None:
+def side_of(words: str) -> Side | None:
     sides = {found.lastgroup for found in _SIDE.finditer(words)}
     sides -= {"all"} if len(sides) > 1 else set()  # As in "テストデータ全体".
     return cast(Side, sides.pop()) if len(sides) == 1 else None
@@ -81,43 +95,45 @@ def _heading_after(line: str, heading: str) -> str:
         return "" if _SIDE.search(line) else heading
     if _SIDE.search(line) and re.search(r"\d", _AN_ASIDE.sub("", line)):
         return ""  # It counts the rows.
-    return line if _SIDE.search(line) or not is_bare(line) else heading
+    return line if _SIDE.search(line) or _A_NEW_SUBJECT.search(line) or not is_bare(line) else heading
 
 
-def _in_line(line: str, heading: str) -> Iterator[tuple[Side, tuple[str, ...], Shown, str]]:
-    if is_hedged(line) or (is_hedged(heading) and not names_in(heading)):
+def _in_line(line: str, heading: str) -> Iterator[_Reading]:
+    if is_hedged(line) or (is_hedged(heading) and not names_in(heading)) or not (figures := _with_labels(line)):
         return
-    figures = figures_in(line)
-    start, side, names = 0, None, names_in(heading) if _SIDE.search(line) else ()
-    for position, (number, begins, ends) in enumerate(figures):
+    if not _SIDE.search(line):
+        words, number = figures[0]
+        if len(figures) == 1 and is_bare(line) and _heads_test_rows(heading):
+            yield "test", names_in(words) or names_in(heading) or ("accuracy",), number, line, True
+        return
+    side, names = None, names_in(figures[0][0]) or names_in(heading) or ("accuracy",)
+    for words, number in figures:
+        # In "テスト 正解率 0.8 再現率 1.0", a further metric is about the same rows.
+        side = side_of(words) if _SIDE.search(words) or not names_in(words) else side
+        is_plain = is_bare(_SIDE.sub("", re.split(r"\d", words)[-1]))  # A sweep's "depth=3" may stand before it.
+        if side and (is_plain or names_in(words)) and not is_about_something_else(words):
+            yield side, names_in(words) or names, number, line, is_plain
+
+
+def _with_labels(line: str) -> list[tuple[str, Shown]]:
+    """Each figure with the words before it, and those in brackets after it. Empty if labels follow their figures."""
+    found, start = [], 0
+    for number, begins, ends in figures_in(line):
         aside = _AN_ASIDE.match(line, ends)
-        words = line[start:begins] + (aside[0] if aside else "")
+        found.append((line[start:begins] + (aside[0] if aside else ""), number))
         start = aside.end() if aside else ends
-        side = _side_of(words) if _SIDE.search(words) else side
-        is_bare_figure = is_bare(_SIDE.sub("", words))
-        if not position and names_in(line[:begins]):
-            names = names_in(line[:begins])
-        own_names = names_in(words) or ((names or ("accuracy",)) if is_bare_figure or not position else ())
-        if side and own_names and (is_bare_figure or names_in(words) or _has_only_settings(words)):
-            yield side, own_names, number, line
-        elif not _SIDE.search(line) and is_bare_figure and _heads_test_rows(heading) and len(figures) == 1:
-            yield "test", names_in(words) or names_in(heading) or ("accuracy",), number, line
-
-
-def _has_only_settings(words: str) -> bool:
-    """As in a sweep's "depth=3 train"."""
-    return is_bare(_SIDE.sub("", re.split(r"\d", words)[-1]))
+    return [] if len(found) > 1 and _SIDE.search(line[start:]) and not _SIDE.search(found[0][0]) else found
 
 
 def _heads_test_rows(heading: str) -> bool:
-    return _side_of(heading) == "test" and bool(_NAMES_ROWS.search(heading) or names_in(heading))
+    return side_of(heading) == "test" and bool(_NAMES_ROWS.search(heading) or names_in(heading))
 
 
-def _in_tables(text: str) -> Iterator[tuple[Side, tuple[str, ...], Shown, str]]:
+def _in_tables(text: str) -> Iterator[_Reading]:
     for grid in find_grids(text) if _SIDE.search(text) else ():
         for row, numbers in zip(grid.rows, grid.values, strict=True):
             for column, number in zip(grid.columns, numbers, strict=True):
-                side = _side_of(column) or _side_of(row)
+                side, words = side_of(column) or side_of(row), f"{row} {column}"
                 names = _metrics_named(column) if _SIDE.search(column) else names_in(column)
-                if side and names and number.digits and not is_hedged(f"{row} {column}"):
-                    yield side, names_in(row) or names, number, ""
+                if side and names and number.digits and not is_hedged(words) and not is_about_something_else(words):
+                    yield side, names_in(row) or names, number, "", is_bare(_SIDE.sub("", words))

@@ -16,16 +16,17 @@ from grader.analysis.metrics.provenance import Provenance
 from grader.analysis.metrics.returned_figures import UNNAMED, ReturnedFigures
 from grader.analysis.metrics.row_claims import RowClaim, is_hedged, row_claims
 from grader.analysis.models import Model
-from grader.analysis.notebook.calls import Call, fit_on_training_rows, names_test_rows, split_names
+from grader.analysis.notebook.calls import Call, comparable_code, fit_on_training_rows, names_test_rows, split_names
+from grader.analysis.notebook.excerpts import line_matching
 from grader.evidence import Evidence, Prediction
 from grader.notebook import Cell, Notebook
 from grader.observations import Observation, moved
-from grader.text import number_text
 
 _A_TRAINING_NAME = re.compile(r"train(?!_test_split\b(?!\())|_tr\b|(?:学習|訓練)\w* *[=,]")
 _ANNOUNCES_A_LEAK = re.compile(
     r"リーク(?!を[防避])|悪い例|わざと|あえて|誤った|間違った|[よ良]くない|やってはいけ|ng例|参考|leak|on purpose|bad "
 )
+_A_QUOTED_SIDE = re.compile(r"""['"][^'"{}]*(?:テスト|検証|訓練|学習|test|valid|train)""")
 _MOST_EVALUATIONS = 400
 
 
@@ -46,19 +47,18 @@ class SeenRows:
 
     def check(self, graded: Model) -> Iterator[Observation]:
         """The first figure of each kind that does not describe the rows it claims."""
-        as_training = [
-            (claim, evaluation)
-            for claim in metered(self._claims)
-            if claim.side == "training" and (evaluation := self._held_out_behind(claim))
-        ]
         for evaluation, cell in (*self._labelled_as_test(), *self._named_as_test()):
             if not self._is_only_an_aside(evaluation, cell, graded):
-                is_exchanged = any(other.model is evaluation.model for _, other in as_training)
-                yield self._finding(evaluation, cell, is_exchanged=is_exchanged)
+                yield self._finding(evaluation, cell)
                 return
-        for claim, evaluation in as_training[:1]:
-            details = {"metric": claim.names[0], "reported": number_text(claim.number.fraction)}
-            yield Observation("metric-wrong", claim.cell, details, "held-out", free=not evaluation.model.has_a_family)
+        for claim in (claim for claim in metered(self._claims) if claim.side == "training"):
+            behind = self._behind(claim)
+            if behind and all(self._passes_for_training(evaluation, claim) for evaluation in behind):
+                details = {"metric": claim.names[0], "reported": claim.number.text, "line": self._label_in(claim.cell)}
+                yield Observation(
+                    "metric-wrong", claim.cell, details, "held-out", free=not behind[-1].model.has_a_family
+                )
+                return
 
     def _labelled_as_test(self) -> Iterator[tuple[Evaluation, int]]:
         for claim in (claim for claim in metered(self._claims) if claim.side == "test"):
@@ -66,13 +66,12 @@ class SeenRows:
             if behind and all(map(self._seen_count, behind)):
                 yield behind[-1], claim.cell
 
-    def _held_out_behind(self, claim: RowClaim) -> Evaluation | None:
-        behind = self._behind(claim)
-        if not behind or any(evaluation.scope != "held-out" for evaluation in behind):
-            return None
-        # The same figure may hold for the training rows, though the notebook never worked it out.
-        own = (other for other in self._evaluations if other.model is behind[-1].model and other.scope == "training")
-        return None if any(_gives(other, claim) for other in own) else behind[-1]
+    def _passes_for_training(self, evaluation: Evaluation, claim: RowClaim) -> bool:
+        """The same figure may hold for the training rows, though the notebook never worked it out."""
+        own = (other for other in self._evaluations if other.model is evaluation.model and other.scope == "training")
+        return (
+            evaluation.scope == "held-out" and _gives(evaluation, claim) and not any(_gives(one, claim) for one in own)
+        )
 
     def _named_as_test(self) -> Iterator[tuple[Evaluation, int]]:
         """A figure for `X_test` is a test result, unless its label says otherwise."""
@@ -95,9 +94,10 @@ class SeenRows:
         if not giving or all(evaluation.scope == "held-out" for evaluation in giving) == (claim.side == "test"):
             return []
         tables = self._provenance.tables_behind(claim.cell, claim.line) if claim.line else set()
-        traced = [evaluation for evaluation in giving if self._table_code(evaluation) in tables]
-        if traced and tables <= {self._table_code(evaluation) for evaluation in earlier}:
-            return traced
+        if tables and tables <= {code for evaluation in earlier for code in self._table_codes(evaluation)}:
+            return [evaluation for evaluation in giving if tables & self._table_codes(evaluation)]
+        if not claim.is_plain or any(map(names_test_rows, tables)):
+            return []
         others = list(self._returned.near(UNNAMED, claim.number, claim.step))
         others += [
             measurement.reported
@@ -139,21 +139,25 @@ class SeenRows:
         ]
         return bool(sound) and any(_ANNOUNCES_A_LEAK.search(normalised(one.source)) for one in around)
 
-    def _finding(self, evaluation: Evaluation, cell: int, *, is_exchanged: bool) -> Observation:
+    def _finding(self, evaluation: Evaluation, cell: int) -> Observation:
         model, prediction = evaluation.model, self._prediction(evaluation)
         size, count = len(evaluation.predicted), self._seen_count(evaluation)
-        details = {"count": str(count), "size": str(size), "fitted": str(len(model.X))}
+        details = {"count": str(count), "size": str(size), "fitted": str(len(model.X)), "line": self._label_in(cell)}
         names, call = split_names(self._notebook, prediction.cell), Call.at(prediction.site)
         is_training_table = count == size == len(model.X) and not self._has_a_test_name(evaluation)
         is_everything = size >= model.data.dataset.size
+        tested = [other for other in self._asked_for if other.model is model and other.scope == "held-out"]
+        as_training = [claim for claim in self._claims if claim.cell == cell and claim.side == "training"]
 
         def found(variant: str) -> Observation:
             return Observation("test-rows-seen", cell, details, variant, free=not model.has_a_family)
 
-        if is_exchanged:
+        if any(self._passes_for_training(other, claim) for other in tested for claim in as_training):
             return found("exchanged")
         if is_everything and len(model.X) >= size:
             return found("no-split")
+        if (is_training_table or is_everything) and tested:  # The right figure is there, but another is printed.
+            return found("other-rows")
         if is_training_table or is_everything:
             is_plain_score = names and call.function.endswith(".score") and not prediction.site.in_function
             mend = call.with_arguments(names.test_table, names.test_labels) if names and is_plain_score else ""
@@ -182,8 +186,16 @@ class SeenRows:
         stages = self._evidence.stages
         return next((stages[stage].variable for stage in prediction.table_from if stage in stages), "")
 
+    def _table_codes(self, evaluation: Evaluation) -> set[str]:
+        """As `Provenance` may write it."""
+        codes = (self._table_code(evaluation), Call.at(self._prediction(evaluation).site).argument(0))
+        return {comparable_code(code) for code in codes if code}
+
     def _has_a_test_name(self, evaluation: Evaluation) -> bool:
         return names_test_rows(self._table_code(evaluation))
+
+    def _label_in(self, cell: int) -> str:
+        return line_matching(self._notebook.cell(cell).source, _A_QUOTED_SIDE)
 
     @cached_property
     def _provenance(self) -> Provenance:

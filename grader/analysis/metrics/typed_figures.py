@@ -16,6 +16,7 @@ from grader.analysis.metrics.printed_text import (
     numbers_in,
     texts_under_headings,
 )
+from grader.analysis.metrics.row_claims import side_of
 from grader.evidence import Evidence
 from grader.notebook import Cell
 
@@ -48,6 +49,7 @@ class TypedFigures:
             figures = [printed for line in _cells_as_lines(grid) for printed in find_rates(line, heading)]
             if not figures or not all(map(self._is_typed, figures)):
                 continue
+            is_of_one_model = len(figures) == len({(printed.names, side_of(printed.line)) for printed in figures})
             for printed in metered(figures):
                 if (
                     printed.is_about_something_else
@@ -57,7 +59,7 @@ class TypedFigures:
                     continue
                 # A row with words of its own may record an experiment that is no longer in the notebook.
                 is_impossible = printed.names == ("accuracy",) and not any(could_score(printed, one) for one in earlier)
-                if not printed.context and len(figures) == len({(one.names, one.line) for one in figures}):
+                if not printed.context and is_of_one_model:
                     yield printed, "typed" if meant.model.is_reproducible or is_impossible else "unsure"
                 elif is_impossible:
                     yield printed, "unsure"

@@ -3,6 +3,7 @@
 import ast
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from grader.evidence import Fit, Site
 from grader.notebook import Notebook
@@ -22,6 +23,7 @@ class Call:
     keywords: tuple[str, ...] = ()
 
     @classmethod
+    @lru_cache(maxsize=256)
     def at(cls, site: Site) -> "Call":
         try:
             node = ast.parse(site.call, mode="eval").body
@@ -68,6 +70,11 @@ def fit_on_training_rows(fit: Fit, notebook: Notebook) -> str:
     """The call to `fit`, with the training part of the notebook's split. Empty where that is not certain."""
     names = None if fit.site.in_function else split_names(notebook, fit.cell)
     return Call.at(fit.site).with_arguments(names.training_table, names.training_labels) if names else ""
+
+
+def comparable_code(code: str) -> str:
+    """Equal for code that differs only in its spaces and kind of quotes."""
+    return "".join(code.split()).replace('"', "'")
 
 
 def names_test_rows(code: str) -> bool:

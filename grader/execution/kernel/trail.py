@@ -68,6 +68,10 @@ class Trail:
         yield
         with self._ending_on_failure():
             self._catch_up()
+            if _may_change_in_place(statement):  # Under another name, as in `for part in (train, test)`.
+                for name, state in list(self._latest.items()):
+                    if isinstance(self._variables.get(name), pd.DataFrame):
+                        self._look_at(name, [state], statement.lineno)
 
     def stages_of(self, site: dict[str, Any], *given: Any) -> list[list[int]]:
         """For each argument of the call that is being recorded, the stages that it was made from."""
@@ -158,6 +162,14 @@ def _flows(statement: ast.stmt) -> Iterator[_Flow]:
             reads = names if isinstance(statement, ast.AugAssign) else _names_in(statement, ast.Load)
             yield _Flow(stored, reads, line, is_assignment=True)
             yield _Flow([name for name in names if name not in stored], reads, line, is_assignment=False)
+
+
+def _may_change_in_place(statement: ast.stmt) -> bool:
+    return not isinstance(statement, ast.FunctionDef) and any(
+        (isinstance(part, ast.Subscript) and not isinstance(part.ctx, ast.Load))
+        or (isinstance(part, ast.keyword) and part.arg == "inplace")
+        for part in ast.walk(statement)
+    )
 
 
 def _is_part_by_part(statement: ast.stmt, targets: list[ast.expr], values: list[ast.expr]) -> bool:
