@@ -2,16 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
-
-import numpy as np
 
 from grader.analysis.data.dataset import Dataset
-from grader.analysis.data.encodings import entropy
 from grader.analysis.metrics.printed_text import Shown, numbers_in, printed_texts
 from grader.analysis.models import Model
 from grader.evidence import Evidence
-from grader.families.tree.gains import root_gains
+from grader.families.tree.lecture_figures import parts_shown, right_values
 from grader.families.tree.model import TreeModel
 from grader.notebook import Notebook
 from grader.observations import Observation
@@ -21,18 +17,12 @@ from grader.views import LectureStep
 _TOPICS = {"entropy": re.compile(r"entropy\s*\(|エントロピー"), "gain": re.compile(r"gain\s*\(|情報利得")}
 
 
-@cache
-def _right_values(lecture: Dataset) -> dict[str, list[float]]:
-    gains = root_gains(lecture, np.arange(lecture.size))
-    return {"entropy": [entropy(np.bincount(lecture.classes))], "gain": list(gains.values())}
-
-
 def lecture_steps(lecture: Dataset, models: dict[int, Model], evidence: Evidence) -> list[LectureStep]:
-    figures = _printed_figures(evidence)
-    steps = []
-    for part, values in _right_values(lecture).items():
-        cells = (cell for cell, number in figures if any(number.could_be(value) for value in values))
-        steps.append(LectureStep(part=part, cell=next(cells, None)))
+    cells: dict[str, int] = {}
+    for cell, text in _texts(evidence):
+        for part in parts_shown(text, lecture):
+            cells.setdefault(part, cell)
+    steps = [LectureStep(part=part, cell=cells.get(part)) for part in right_values(lecture)]
     trees = (
         model
         for model in models.values()
@@ -50,13 +40,17 @@ def check_lecture(
         topic, code = _TOPICS.get(step.part), f"lecture-{step.part}"
         attempt = next((figure for figure in figures if topic and topic.search(notebook.cell(figure[0]).source)), None)
         if attempt and follows_lecture:
-            expected = [number_text(value) for value in _right_values(lecture)[step.part]]
+            expected = [number_text(value) for value in right_values(lecture)[step.part]]
             reported = number_text(attempt[1].value)
             yield Observation(code, attempt[0], {"reported": reported, "expected": expected}, "wrong")
         else:
             yield Observation(code, only_if_charged=True)
 
 
+def _texts(evidence: Evidence) -> Iterator[tuple[int, str]]:
+    """A drawn tree shows entropies too, but the student has not worked those out."""
+    return ((cell, text[:5000]) for cell, _, text in printed_texts(evidence) if "samples =" not in text)
+
+
 def _printed_figures(evidence: Evidence) -> list[tuple[int, Shown]]:
-    texts = ((cell, text) for cell, _, text in printed_texts(evidence) if "samples =" not in text)
-    return [(cell, number) for cell, text in texts for number in numbers_in(text[:5000]) if number.digits >= 2]
+    return [(cell, number) for cell, text in _texts(evidence) for number in numbers_in(text) if number.digits >= 2]
