@@ -2,11 +2,19 @@
 
 import hashlib
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 _SELF_CHECK = re.compile(r"\bgrader\s*\.\s*check\s*\(|\bfrom\s+grader\s+import\b|^[ \t]*!.*\bgrader\s+check\b", re.M)
 _UPLOADED = re.compile(r"^Saving .+ to (.+)$", re.M)
+
+
+class CellOutput(NamedTuple):
+    cell: int
+    kind: str
+    data: Mapping[str, str]
+    """Its content by media type."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +55,8 @@ class Notebook:
     cells: list[Cell]
     marks: dict[tuple[str, str], int | None] = field(default_factory=dict)
     """Kind and digest of each piece of Colab metadata that a copy would inherit, with the cell that holds it."""
+    saved_outputs: list[CellOutput] = field(default_factory=list, repr=False)
+    """For showing. Grading needs only `Cell.saved`."""
 
     @property
     def digest(self) -> str:

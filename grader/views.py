@@ -8,6 +8,8 @@ from grader.results import Scope
 from grader.text import Text
 
 MetricValue = float | list[list[int]]
+Measure = Literal["entropy", "gini", "variance"]
+"""The kind of impurity that a tree lowers."""
 
 
 class Stored(BaseModel):
@@ -56,12 +58,33 @@ class Gain(Stored):
     is_used: bool
 
 
+class Contrast(Stored):
+    """How a tree was set up otherwise than the closest reference."""
+
+    settings: dict[str, tuple[Any, Any]] = {}
+    """The student's value, and the reference's."""
+    rows: tuple[int, int, int] | None = None
+    """How many the student used, how many the reference did, and how many both. None if they are the same rows."""
+    left_out: list[Text] = []
+    added: list[Text] = []
+    own_columns: str = ""
+    """The names of columns that stand for no single attribute."""
+    altered: list[Text] = []
+    """Attributes with values that are not the assignment's."""
+
+
 class TreeView(Stored):
     yours: TreePicture | None
     theirs: TreePicture | None
     differences: list[Difference]
+    contrast: Contrast | None = None
+    measure: Measure | None = None
+    """None in older records, whose gains are information gains on the data set's own values."""
     entropy: float
+    """The impurity before any split, whichever the `measure`. The name is part of the stored format."""
     gains: list[Gain]
+    is_weighted: bool = False
+    takes_the_best_split: bool = True
     trees_fitted: int
 
 
@@ -114,6 +137,9 @@ class ShownCell(Stored):
     source: str
     pictures: dict[str, str] = {}
     outputs: list[ShownOutput] = []
+    saved: list[ShownOutput] = []
+    """What the student's file holds, as far as it differs in substance from `outputs`."""
+    saved_is_cut: bool = False
 
 
 class Details(Stored):
@@ -122,5 +148,7 @@ class Details(Stored):
     lecture: list[LectureStep] = []
     cells: list[ShownCell] | None = None
     """None where no notebook ran."""
+    criteria_by_code: dict[str, str] = {}
+    """The criterion in which the rubric charges each mistake."""
     imported_html: str = ""
     """These sections as a release without a gradebook wrote them."""

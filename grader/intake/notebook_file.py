@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.errors import UnreadableError
-from grader.notebook import Cell, Notebook, Saved
+from grader.notebook import Cell, CellOutput, Notebook, Saved
 
 LARGEST_MB = 50
 MOST_CELLS = 1000
@@ -40,21 +40,21 @@ def parse_notebook(content: bytes) -> Notebook:
     cells = [_cell(number, raw) for number, raw in enumerate(raw_cells[: MOST_CELLS + 1], 1)]
     if len(cells) > MOST_CELLS or len(Notebook(cells).code) > MOST_CODE_CHARACTERS:
         raise UnreadableError("too-long", str(MOST_CELLS))
-    return Notebook(cells, dict(_marks(document, raw_cells)))
+    return Notebook(cells, dict(_marks(document, raw_cells)), list(_saved_outputs(raw_cells)))
 
 
-def saved_outputs(content: bytes) -> Iterator[tuple[int, str, dict[str, str]]]:
-    """Each saved output's cell, its kind, and its content by media type. Grading needs only `Cell.saved`."""
-    for number, raw in enumerate(_document(content)[1], 1):
+def _saved_outputs(raw_cells: list[dict[str, Any]]) -> Iterator[CellOutput]:
+    for number, raw in enumerate(raw_cells, 1):
         for output in _items(raw.get("outputs"))[:_MOST_OUTPUTS_SHOWN]:
             kind, data = _field(output, "output_type"), _field(output, "data")
             if kind in ("error", "pyerr"):
                 error = f"{_text(output.get('ename'))}: {_text(output.get('evalue'))}"
-                yield number, "error", {"text/plain": error}
+                yield CellOutput(number, "error", {"text/plain": error})
             elif isinstance(data, dict):
-                yield number, "result", {mime: _text(value) for mime, value in data.items()}
+                forms = {mime: _text(value) for mime, value in data.items() if mime.startswith(("text/", "image/"))}
+                yield CellOutput(number, "result", forms)
             elif text := _text(_field(output, "text")):
-                yield number, "stderr" if output.get("name") == "stderr" else "stdout", {"text/plain": text}
+                yield CellOutput(number, "stderr" if output.get("name") == "stderr" else "stdout", {"text/plain": text})
 
 
 def _document(content: bytes) -> tuple[Any, list[dict[str, Any]]]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from grader.analysis.metrics.performance import performances
 from grader.analysis.notebook.excerpts import excerpt
-from grader.analysis.notebook.shown_cells import shown_cells
+from grader.analysis.notebook.shown_cells import rerun_cells
 from grader.analysis.notebook.traces import traces
 from grader.codes import Trait, has_trait
 from grader.errors import UnreadableError
@@ -17,7 +17,7 @@ from grader.execution.job import Limits
 from grader.families.tree.references import Reference, compare
 from grader.families.tree.view import tree_view
 from grader.intake.own_files import offered_files
-from grader.notebook import Notebook
+from grader.notebook import CellOutput, Notebook
 from grader.observations import unreadable, unsure
 from grader.pipeline.assess import Assessment, assess
 from grader.pipeline.running import Runner
@@ -63,7 +63,7 @@ class Grader:
         assessment = assess(notebook, files, self.rubric, Runner(executor, self.limits, self.rubric.task))
         run, model = assessment.run, assessment.model
         verdict, reference = compare(model, self.references) if model else (None, None)
-        details, answer = _details(assessment, reference if shows_reference else None), None
+        details, answer = _details(assessment, self.rubric, reference if shows_reference else None), None
         if model and details.tree and details.tree.yours:
             answer = Answer(group=f"{model.signature} {model.is_valid_for_task}", picture=details.tree.yours)
         record = Record(
@@ -92,14 +92,17 @@ class Grader:
         return Graded(record, Details(), is_repeatable=False)
 
 
-def _details(assessment: Assessment, reference: Reference | None) -> Details:
+def _details(assessment: Assessment, rubric: Rubric, reference: Reference | None) -> Details:
     run, model = assessment.run, assessment.model
     theirs = reference.metrics if reference else {}
+    outputs = [CellOutput(output.cell, output.kind, output.data) for output in run.evidence.outputs]
+    redrawn = {found.cell for found in assessment.observations if found.code == "saved-tree"}
     return Details(
         tree=tree_view(model, reference, len(run.task_trees)) if model else None,
         performances=performances(model, run.evaluations, run.measurements, theirs) if model else [],
         lecture=run.lecture_steps if any(step.cell for step in run.lecture_steps) else [],
-        cells=shown_cells(run.notebook, [(output.cell, output.kind, output.data) for output in run.evidence.outputs]),
+        cells=rerun_cells(run.notebook, outputs, redrawn),
+        criteria_by_code={code: name for name, table in rubric.file.criteria.items() for code in table.deduct},
     )
 
 

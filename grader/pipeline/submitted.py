@@ -12,7 +12,7 @@ from grader.analysis.notebook.shown_cells import shown_cells
 from grader.gradebook.contents import Attempt
 from grader.gradebook.standing import Standing
 from grader.gradebook.store import Store
-from grader.intake.notebook_file import parse_notebook, saved_outputs
+from grader.intake.notebook_file import parse_notebook
 from grader.lms.links import PAGE_SUFFIXES, TEXT_SUFFIXES, host_of, is_a_share_link, links_in
 from grader.text import PASTED_PICTURE, decoded
 from grader.views import ShownCell
@@ -47,8 +47,8 @@ def saved_cells(attempt: Attempt, store: Store) -> list[ShownCell]:
     """With the outputs that the student saved. Empty if there is no readable notebook."""
     if attempt.refusal or not attempt.notebook:
         return []
-    content = store.file(attempt.notebook)
-    return shown_cells(parse_notebook(content), saved_outputs(content))
+    notebook = parse_notebook(store.file(attempt.notebook))
+    return shown_cells(notebook, notebook.saved_outputs)
 
 
 def online_texts(standing: Standing) -> dict[str, str]:

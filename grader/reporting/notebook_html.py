@@ -18,28 +18,38 @@ from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
+from grader.reporting import formulas
 from grader.reporting.pages import TEMPLATES
+from grader.reporting.shortening import shortened
 from grader.text import PASTED_PICTURE
 from grader.views import ShownCell, ShownOutput
 from grader.words import Words
 
 _LONGEST_CODE = 50_000
 _LONGEST_PROSE = 10_000
-_LONGEST_TEXT = 6_000
 _EMBEDDED_IMAGE = re.compile(r"data:image/(?:png|jpeg|gif);base64,")
 _ATTACHMENT = re.compile(r"attachment:([^)\"'>\n]*[^)\"'>\s])")
 _ATTRIBUTES = {"img": {"src", "alt"}, "td": {"colspan", "rowspan"}, "th": {"colspan", "rowspan"}}
+_SMALL_LENGTH = re.compile(r"-?\d(?:\.\d+)?(?:em|px|pt)?")
 _lock = threading.Lock()
 
 
 def _safe(html: str) -> str:
     """Links lose their targets too: an instructor reads these pages."""
     return nh3.clean(
-        html, attributes=_ATTRIBUTES, url_schemes={"data"}, attribute_filter=_only_embedded_images, link_rel=None
+        html,
+        tags=nh3.ALLOWED_TAGS | formulas.TAGS,
+        attributes=_ATTRIBUTES | formulas.ATTRIBUTES,
+        url_schemes={"data"},
+        attribute_filter=_harmless_value,
+        link_rel=None,
     )
 
 
-def _only_embedded_images(tag: str, attribute: str, value: str) -> str | None:
+def _harmless_value(tag: str, attribute: str, value: str) -> str | None:
+    """Only embedded images, and no space in a formula that would push the page apart."""
+    if attribute in ("width", "linethickness"):
+        return value if _SMALL_LENGTH.fullmatch(value) else None
     return None if attribute == "src" and not _EMBEDDED_IMAGE.match(value) else value
 
 
@@ -54,7 +64,8 @@ def _markdown(source: str) -> str:
     pictures = PASTED_PICTURE.findall(source)
     numbers = itertools.count()
     text = PASTED_PICTURE.sub(lambda _: f"{next(numbers):0100}", source)[:_LONGEST_PROSE]
-    html = _safe(MarkdownWithMath(renderer=_Renderer(escape=False, exclude_anchor_links=True)).render(text))
+    markdown = MarkdownWithMath(renderer=_Renderer(escape=False, exclude_anchor_links=True))
+    html = _safe(formulas.with_formulas(text, markdown.render))
     by_number = {f"{number:0100}": picture for number, picture in enumerate(pictures)}
     return PASTED_PICTURE.sub(lambda found: by_number.pop(found[0], ""), html)
 
@@ -86,8 +97,9 @@ def notebook_html(shown: Sequence[ShownCell], notes: Mapping[int, Markup], words
     """`notes` go below their cells."""
     cells = [_as_nbformat(cell, words, notes.get(cell.number, "")) for cell in shown]
     notebook: NotebookNode = from_dict({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
+    labels = {name: words.say(f"notebook.{name}") for name in ("figure", "rerun", "silent", "saved", "saved-is-cut")}
     with _lock:
-        return Markup(_exporter().from_notebook_node(notebook, {"figure": words.say("notebook.figure")})[0])
+        return Markup(_exporter().from_notebook_node(notebook, {"labels": labels})[0])
 
 
 def source_html(cell: ShownCell, words: Words) -> Markup:
@@ -95,7 +107,7 @@ def source_html(cell: ShownCell, words: Words) -> Markup:
 
 
 def outputs_html(cell: ShownCell, words: Words) -> Markup:
-    return Markup(_macros().outputs_of(_as_nbformat(cell, words), words.say("notebook.figure")))
+    return Markup(_macros().outputs_of(_outputs(cell.outputs, words), words.say("notebook.figure")))
 
 
 @cache
@@ -111,7 +123,9 @@ def _as_nbformat(cell: ShownCell, words: Words, note: str = "") -> dict[str, obj
         "source": _with_pictures(cell) if cell.kind == "markdown" else _shortened(cell.source, _LONGEST_CODE, words),
         "metadata": {"number": cell.number, "label": words.say("cell", number=cell.number), "note": str(note)},
         "ending": words.say("notebook.shortened") if is_cut else "",
-        "outputs": [_output(output, words) for output in cell.outputs],
+        "outputs": _outputs(cell.outputs, words),
+        "saved": _outputs(cell.saved, words),
+        "saved_is_cut": cell.saved_is_cut,
     }
 
 
@@ -121,12 +135,14 @@ def _with_pictures(cell: ShownCell) -> str:
     return _ATTACHMENT.sub(lambda found: unused.pop(unquote(found[1]), found[0]), cell.source)
 
 
-def _output(output: ShownOutput, words: Words) -> dict[str, object]:
+def _outputs(outputs: Sequence[ShownOutput], words: Words) -> list[dict[str, object]]:
+    return [_output(output) for output in shortened(outputs, words)]
+
+
+def _output(output: ShownOutput) -> dict[str, object]:
     mime, content = output.mime, output.content
     if mime == "image/svg+xml":
         content = base64.b64encode(content.encode()).decode()  # Shown as an image, an SVG runs no script.
-    elif mime == "text/plain":
-        content = _shortened(content, _LONGEST_TEXT, words)
     return {"output_type": "display_data", "data": {mime: content}, "metadata": {"kind": output.kind}}
 
 

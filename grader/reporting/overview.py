@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from grader.codes import Trait, has_trait
 from grader.records import Answer
+from grader.reporting.claims import tree_faults, verdict_label
 from grader.reporting.pages import render, table_script
 from grader.reporting.terminal import score_text
 from grader.reporting.tree_drawing import tree_svg
@@ -38,6 +39,7 @@ def overview_page(results: ClassResults, answers: Mapping[str, Answer], max_scor
         mistakes=_mistakes(students),
         trees=[(tree_svg(answers[group[0].student].picture, words), group) for group in commonest],
         tree_count=len(groups),
+        verdict_labels=lambda group: _verdict_labels(group, words),
         stops_a_cell=lambda code: has_trait(code, Trait.STOPS_A_CELL | Trait.CAN_COST),
         **table_script(),
     )
@@ -65,3 +67,8 @@ def _mistakes(students: Sequence[Result]) -> list[tuple[str, bool, list[Result]]
                 costly |= {finding.code} if finding.points else set()
     ranked = sorted(makers.items(), key=lambda pair: (-len(pair[1]), pair[0] not in costly))
     return [(code, code in costly, list(group.values())) for code, group in ranked]
+
+
+def _verdict_labels(group: list[Result], words: Words) -> list[str]:
+    labels = (verdict_label(one.tree.verdict, has_faults=bool(tree_faults(one))) for one in group if one.tree)
+    return [words.say(label) for label in dict.fromkeys(labels)]

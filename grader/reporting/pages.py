@@ -2,12 +2,13 @@
 
 import base64
 import hashlib
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from grader.text import number_text, value_text
 from grader.words import Words
@@ -28,7 +29,13 @@ def templates(*more_folders: Path) -> jinja2.Environment:
     )
     environment.filters["number"] = number_text
     environment.filters["value"] = value_text
+    environment.filters["with_code"] = _with_code
     return environment
+
+
+def _with_code(text: str) -> Markup:
+    """Escapes the text, and sets what it has in `backticks` as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def render(template: str, words: Words, /, **values: Any) -> str:

@@ -53,6 +53,7 @@ def finding_lines(finding: Finding, words: Words) -> list[str]:
     cost += f" ({words.say('points-pending', points=number_text(finding.pending))})" if finding.pending else ""
     lines = [f"{cell}{finding.message}{cost}"]
     lines += [f"| {finding.line}"] if finding.line else []
+    lines += [words.say("seen-in", number=finding.seen_in)] if finding.seen_in else []
     return [*lines, f"{words.say('hint')}: {finding.hint}"] if finding.hint else lines
 
 

@@ -1,4 +1,4 @@
-"""Draws a tree as SVG, narrow enough for a phone."""
+"""Draws a tree as SVG, as narrow as its boxes allow."""
 
 import unicodedata
 from collections.abc import Iterator, Mapping

@@ -15,6 +15,7 @@ from grader.gradebook.standing import Standing
 from grader.gradebook.timeline import TimedAttempt
 from grader.pipeline.class_results import traces_by_student
 from grader.pipeline.submitted import files_of, saved_cells
+from grader.reporting.claims import is_about_the_tree, verdict_label
 from grader.reporting.notebook_html import outputs_html, source_html
 from grader.reporting.report import report_page, settings_text
 from grader.reporting.tree_drawing import tree_svg
@@ -59,7 +60,7 @@ def evidence(handle: str) -> Response:
     standing = visit.in_my_language(visit.student(handle))
     cells, result = _two_runs(visit, standing, standing.counted_attempt), standing.result
     findings = result.with_causes(result.findings_to_look_at)
-    numbers = {finding.cell for finding in findings}
+    numbers = {cell for finding in findings for cell in (finding.cell, finding.seen_in)}
     numbers |= {cell.saved.number for cell in cells if findings and cell.has_lost_its_figure}
     changed = _changed_since_the_decision(standing)
     numbers |= changed | ({finding.cell for finding in result.findings if finding.points} if changed else set())
@@ -156,12 +157,14 @@ def _comparison(
 ) -> Response:
     """`stretches` are runs of cells, each open or folded."""
     tree, words = standing.details_of(timed).tree, visit.words
-    picture = tree.yours if tree else None
+    picture, record = tree.yours if tree else None, standing.record_of(timed)
+    has_faults = any(any(found.price.costs.values()) and is_about_the_tree(found.code) for found in record.findings)
     return _frame_page(
         visit,
         "frame_comparison",
         stretches=[stretch for stretch in stretches if stretch[1]],
-        tree=standing.record_of(timed).tree,
+        tree=record.tree,
+        verdict_label=verdict_label(record.tree.verdict if record.tree else None, has_faults=has_faults),
         svg=tree_svg(picture, words) if picture else "",
         settings=settings_text(picture, words) if picture else "",
         **values,

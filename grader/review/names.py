@@ -8,7 +8,7 @@ from grader.gradebook.standing import Standing
 from grader.results import Result
 from grader.storage import fingerprint
 from grader.text import PASTED_PICTURE
-from grader.views import Details, ShownCell
+from grader.views import Details, ShownCell, ShownOutput
 
 _MASK = "■■■"
 _SHORTEST_ID = 4
@@ -42,11 +42,14 @@ def masking(*standings: Standing) -> Callable[[str], str]:
 
 
 def masked_cell(cell: ShownCell, mask: Callable[[str], str]) -> ShownCell:
-    outputs = [
-        output if output.mime.startswith("image/") else output.model_copy(update={"content": mask(output.content)})
-        for output in cell.outputs
-    ]
-    return cell.model_copy(update={"source": mask(cell.source), "outputs": outputs})
+    def masked(outputs: list[ShownOutput]) -> list[ShownOutput]:
+        return [
+            output if output.mime.startswith("image/") else output.model_copy(update={"content": mask(output.content)})
+            for output in outputs
+        ]
+
+    changes = {"source": mask(cell.source), "outputs": masked(cell.outputs), "saved": masked(cell.saved)}
+    return cell.model_copy(update=changes)
 
 
 def masked_report(standing: Standing, mask: Callable[[str], str]) -> tuple[Result, Details]:
@@ -56,7 +59,7 @@ def masked_report(standing: Standing, mask: Callable[[str], str]) -> tuple[Resul
     for attempt in result.attempts:
         attempt.file = mask(attempt.file)
     for finding in result.findings:
-        finding.message, finding.line = mask(finding.message), mask(finding.line)
+        finding.message, finding.hint, finding.line = mask(finding.message), mask(finding.hint), mask(finding.line)
     cells = details.cells and [masked_cell(cell, mask) for cell in details.cells]
     return result, details.model_copy(update={"cells": cells, "imported_html": mask(details.imported_html)})
 

@@ -1,11 +1,12 @@
 from pathlib import Path
 
+import pypdfium2
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import grader
 from tests.conftest import program
-from tests.notebooks import CORRECT, FITTED, failing, markdown, write
+from tests.notebooks import CORRECT, DRAW, FITTED, PREPARE, SPLIT, START, failing, markdown, write
 
 MARKUP = (
     "</pre></div></textarea><script>top.ran = 1</script><img src=x onerror='top.ran = 1'>"
@@ -13,7 +14,9 @@ MARKUP = (
     "<meta http-equiv=refresh content='0;url=http://127.0.0.1:9/'><p id=criteria class=score style='position:fixed'>"
 )
 HOSTILE = [
-    markdown(f"{MARKUP}\n\n$x</script>$ ![a](http://127.0.0.1:9/a.png)"),
+    markdown(
+        f"{MARKUP}\n\n$x</script>$ $\\text{{{MARKUP}}}$ <math><mtext><table><mglyph>{MARKUP} ![a](http://127.0.0.1:9/a.png)"
+    ),
     *FITTED,
     (
         f"from IPython.display import *\nm = {MARKUP!r}\nprint(m)\n"
@@ -22,6 +25,19 @@ HOSTILE = [
     "display({'image/svg+xml': '<svg onload=\"top.ran=1\"/>'}, {'image/png': '\">' + m}, raw=True)",
     "X[m] = X.pop('年齢') * X.pop('階級')\nt.fit(X, y)",
     failing("raise ValueError(m)"),
+]
+LONG_LINE = "print('テストデータに対する適合率:', precision_score(t.predict(X_test), y_test, zero_division=0))"
+CROWDED = [
+    markdown(r"$$H = -\sum_i p_i \log_2 p_i = " + " + ".join([r"\frac{9}{15}"] * 24) + "$$"),
+    *START,
+    PREPARE,
+    SPLIT,
+    "t = DecisionTreeClassifier(random_state=0).fit(X_train, y_train)",
+    DRAW,
+    "print(confusion_matrix(y_test, t.predict(X_test)), t.score(X_train, y_train), t.score(X_test, y_test))",
+    LONG_LINE,
+    "pd.DataFrame({f'column_{letter}': [123.456] for letter in 'abcdefghijklmnopqrs'} | {'last': ['Ω']})",
+    "for i in range(3000):\n    print('round', i)\n    display(i)",
 ]
 
 
@@ -101,3 +117,40 @@ def test_the_inline_report_keeps_to_its_frame(cli, page):
     report.locator(".lead .cell-link").first.click()
     expect(report.locator(".cell:target")).to_be_in_viewport()
     assert_safe_and_narrow(page)
+
+
+@pytest.mark.parametrize("lang", ["ja", "en"])
+def test_on_a_phone_code_wraps_and_a_tree_stays_readable(grade, page, lang):
+    page.set_content(grade(CROWDED, lang=lang).to_html())
+    expect(page.locator(".lead .tags code").first).to_have_text(LONG_LINE)
+    for width in (360, 390):
+        page.set_viewport_size({"width": width, "height": 700})
+        is_cut = "all => all.filter(it => it.scrollWidth > it.clientWidth).map(it => it.textContent)"
+        assert page.locator(".tags, .tags code, .hint, .code, .scroll:has(.metrics)").evaluate_all(is_cut) == []
+        sizes = "all => all.map(it => parseFloat(getComputedStyle(it).fontSize) * it.getScreenCTM().a)"
+        assert min(page.locator(".tree text").evaluate_all(sizes)) >= 11.99
+        numerator, denominator = (part.bounding_box() for part in page.locator("mfrac > *").all()[:2])
+        assert numerator["y"] < denominator["y"]
+        assert_safe_and_narrow(page)
+
+
+def test_on_paper_nothing_is_clipped_split_or_endless(grade, page):
+    page.set_content(grade(CROWDED).to_html())
+    page.locator("#performance").evaluate("it => it.insertAdjacentHTML('beforebegin', '<div id=spacer></div>')")
+    # Wherever the matrices start, one of these pushes them to the foot of a page.
+    for push in range(0, 1000, 125):
+        page.locator("#spacer").evaluate(f"it => it.style.height = '{push}px'")
+        pdf = pypdfium2.PdfDocument(page.pdf(format="A4", margin=dict.fromkeys(("left", "right"), "1cm")))
+        sheets = ["".join(sheet.get_textpage().get_text_bounded().split()) for sheet in pdf]
+        for sheet in sheets:
+            assert len({sheet.count(part) for part in ("Confusionmatrix(", "TN", "TP", "Recomputed")}) == 1, sheet
+    everything = "".join(sheets)
+    assert everything.count("Reference") == everything.count("Recomputed") == 2
+    assert (everything.count("Ω"), "round2999" in everything) == (2, True)  # In the code, and in the last column.
+    assert len(sheets) <= 9
+
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 718, "height": 1000})
+    overhangs = """all => all.filter(it => it.getBoundingClientRect().right
+        > it.parentElement.closest('div').getBoundingClientRect().right + 1).map(it => it.textContent)"""
+    assert page.locator("table, .tree, math").evaluate_all(overhangs) == []

@@ -1,16 +1,7 @@
 import base64
 
-from bs4 import BeautifulSoup
-
 from tests.notebooks import CORRECT, DRAW, FIT, FITTED, PREDICT, PREPARE, SPLIT, START, markdown
-
-
-def page(result):
-    return BeautifulSoup(result.to_html(), "html.parser")
-
-
-def rows(table):
-    return [[" ".join(cell.text.split()) for cell in row.select("th, td")] for row in table.select("tr")]
+from tests.reporting.pages import page, rows
 
 
 def test_trees_are_told_in_the_datas_own_words_whatever_the_encoding(grade):

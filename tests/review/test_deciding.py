@@ -2,13 +2,16 @@
 
 import csv
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from grader.pipeline import grading
+from grader.scoring.recording import recorded
 from tests.files import make_tree
 from tests.notebooks import CORRECT, DRAW, FIT, FITTED, PREPARE, ROOT, START, Saved, as_bytes, failing, markdown
-from tests.review.conftest import RUBRIC, SHARED, WORK, decisions, moodle_download
+from tests.review.conftest import RUBRIC, SHARED, UNCHECKED, WORK, decisions, moodle_download
 
 pytestmark = pytest.mark.xdist_group("review")
 
@@ -277,3 +280,14 @@ def test_giving_the_pending_points_leaves_a_deduction_standing(new_visitor, cli)
     cli("grade", ROOT / "examples/class/demo12.ipynb", "--out", "out", "--lang", "en")
     page = new_visitor(path=Path("out")).doubt("demo12")
     assert page.texts(".choices b") == ["95 / 100", "5 / 100", "100 / 100"]
+
+
+def test_a_doubt_names_and_opens_the_cell_where_it_showed(cli, monkeypatch, new_visitor):
+    monkeypatch.setattr(grading, "recorded", lambda found, *rest: recorded(replace(found, seen_in=1), *rest))
+    make_tree(Path("class"), {"S2001.ipynb": as_bytes([markdown("$p^2$"), *UNCHECKED])})
+    cli("grade", "class", "--out", "other", "--lang", "en")
+    page = new_visitor(path=Path("other")).doubt("S2001")
+    assert "It shows in cell 1" in page.text(".doubts")
+    frame = page.follow("iframe")
+    assert "the cell to change is cell" in frame.text("main > #cell-1")
+    assert frame.html.select("main > #cell-1 math msup")

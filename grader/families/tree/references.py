@@ -17,6 +17,9 @@ from grader.families.tree.verification import leaf_constraints, objective_of, se
 from grader.results import METRIC_NAMES, Scope, Verdict
 from grader.views import Outline
 
+_NEARLY_ALL_ROWS = 0.95
+"""A tree that drops an outlier or adds a row has held nothing out."""
+
 
 class Reference(BaseModel):
     """Holds no code, so it can be handed to students."""
@@ -59,10 +62,10 @@ def compare(model: TreeModel, references: Sequence[Reference]) -> tuple[Verdict,
 
 
 def _likeness(model: TreeModel, reference: Reference) -> tuple[bool, bool, int]:
-    settings = comparable(model.tree.settings)
+    settings, nearly_all = comparable(model.tree.settings), _NEARLY_ALL_ROWS * model.data.dataset.size
     return (
         reference.partition == model.signature,
-        (len(reference.rows) == model.data.dataset.size) == (len(model.X) == model.data.dataset.size),
+        (len(reference.rows) >= nearly_all) == (len(model.X) >= nearly_all),
         sum(settings[name] == value for name, value in reference.settings.items()),
     )
 

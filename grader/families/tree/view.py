@@ -1,22 +1,21 @@
-"""What a report shows of a tree: its picture beside the reference's, and the gains at its root."""
+"""What a report shows of a tree: its picture beside the reference's, how their setups differ, and its root's gains."""
 
+from collections import Counter
 from typing import Any
 
-import numpy as np
-
-from grader.analysis.data.encodings import entropy
 from grader.evidence import Settings
+from grader.families.tree.checks import comparable
 from grader.families.tree.differences import differences
-from grader.families.tree.gains import root_gains
+from grader.families.tree.gains import column_names, gains_as_the_tree_saw_them
 from grader.families.tree.model import TreeModel
 from grader.families.tree.outline import outline
 from grader.families.tree.references import Reference
-from grader.views import Difference, Gain, TreePicture, TreeView
-
-_MOST_GAINS = 10
+from grader.families.tree.verification import objective_of, searches_exhaustively
+from grader.views import Contrast, Difference, Measure, TreePicture, TreeView
 
 
 def tree_view(model: TreeModel, reference: Reference | None, trees_fitted: int) -> TreeView:
+    """Without a `reference`, nothing in the view tells of one."""
     dataset, settings = model.data.dataset, model.tree.settings
     yours = theirs = None
     if own := outline(model):
@@ -28,12 +27,21 @@ def tree_view(model: TreeModel, reference: Reference | None, trees_fitted: int) 
     found: list[Difference] = []
     if yours and theirs and model.data.labelling.kind == "target":
         found += differences(yours.outline, theirs.outline, settings.criterion)
+    impurity, gains = 0.0, []
+    if model.visits and model.fault != "malformed":
+        objective = objective_of(model.tree, model.fit.labels)
+        total = objective.sums.sum(axis=0)
+        impurity, gains = abs(float(objective.cost(total) / total[0])), gains_as_the_tree_saw_them(model, objective)
     return TreeView(
         yours=yours,
         theirs=theirs,
         differences=found,
-        entropy=entropy(np.bincount(dataset.classes[model.data.rows])),
-        gains=_gains(model),
+        contrast=_contrast(model, reference) if reference and theirs else None,
+        measure=_measure(model),
+        entropy=impurity,
+        gains=gains,
+        is_weighted=_is_weighted(model),
+        takes_the_best_split=searches_exhaustively(settings, model.X.shape[1]),
         trees_fitted=trees_fitted,
     )
 
@@ -43,12 +51,29 @@ def _not_default(settings: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in settings.items() if value != defaults.get(name)}
 
 
-def _gains(model: TreeModel) -> list[Gain]:
-    data, root = model.data, model.visits.get(0)
-    encoding = data.encodings[root.node.feature] if root and not root.is_leaf else None
-    chosen = encoding.attribute if encoding else None
-    gains = [
-        Gain(attribute=attribute.label, value=gain, is_chosen=attribute is chosen, is_used=attribute in data.attributes)
-        for attribute, gain in root_gains(data.dataset, data.rows).items()
-    ]
-    return sorted(gains, key=lambda gain: (-round(gain.value, 9), not gain.is_chosen))[:_MOST_GAINS]
+def _measure(model: TreeModel) -> Measure:
+    if not model.is_classifier:
+        return "variance"
+    return "gini" if model.tree.settings.criterion == "gini" else "entropy"
+
+
+def _is_weighted(model: TreeModel) -> bool:
+    return len(set(model.tree.weights or ())) > 1
+
+
+def _contrast(model: TreeModel, reference: Reference) -> Contrast:
+    data, settings = model.data, comparable(model.tree.settings)
+    own_rows, their_rows = Counter(data.rows.tolist()), Counter(reference.rows)
+    theirs = [attribute for attribute in data.dataset.attributes if attribute.name in reference.attributes]
+    altered = {encoding.attribute for encoding in data.encodings if encoding and len(encoding.mistyped)}
+    return Contrast(
+        settings={
+            name: (settings[name], value) for name, value in reference.settings.items() if settings[name] != value
+        },
+        rows=None if own_rows == their_rows else (len(data.rows), len(reference.rows), (own_rows & their_rows).total()),
+        left_out=[attribute.label for attribute in theirs if attribute not in data.attributes],
+        added=[attribute.label for attribute in data.attributes if attribute not in theirs],
+        own_columns=column_names(model, data.derived),
+        altered=[attribute.label for attribute in data.attributes if attribute in altered]
+        + ([data.dataset.target.label] if data.labelling.mistyped else []),
+    )

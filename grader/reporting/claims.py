@@ -1,0 +1,85 @@
+"""What a report may claim of a criterion and of the tree, so that it never contradicts its own findings."""
+
+from typing import Literal
+
+from grader.codes import Trait, has_trait
+from grader.results import CriterionScore, Finding, Result
+from grader.views import Details
+
+State = Literal["met", "unmet", "pending", "noted"]
+"""A noted criterion has all its points, but a finding keeps its description from being stated as a fact."""
+
+_FREE_FORMS = {
+    "cell-error": (
+        "ran-on-colab", "chance-error", "missing-on-grader", "missing-data", "needs-network", "blocked", "removed-api",
+    ),
+    "metric-wrong": (
+        "handout-labels", "metric-mislabelled", "metric-corrected", "metric-unclear", "experiment-metric",
+        "percent-sign", "text-differs",
+    ),
+}  # fmt: skip
+"""Remarks that no rubric charges, by the mistake whose criterion they speak against."""
+_MISTAKE_BEHIND = {remark: mistake for mistake, remarks in _FREE_FORMS.items() for remark in remarks}
+_BESIDE_THE_TREE = ("metric-", "lecture-", "no-figure", "figure-", "out-of-order")
+_OF_THE_TREE = ("no-tree", "wrong-settings", "data-altered")
+
+
+def criterion_of(finding: Finding, details: Details) -> str | None:
+    """The criterion under which the report shows it."""
+    return finding.criterion or details.criteria_by_code.get(_MISTAKE_BEHIND.get(finding.code, ""))
+
+
+def state_of(result: Result, criterion: CriterionScore, details: Details) -> State:
+    if criterion.is_pending:
+        return "pending"
+    if criterion.has_lost_points:
+        return "unmet"
+    return "noted" if objections(result, criterion, details) else "met"
+
+
+def objections(result: Result, criterion: CriterionScore, details: Details) -> list[int | None]:
+    """The cell of each thing that speaks against its description. An overruled finding is still on the page."""
+    own = (finding for finding in result.findings if criterion_of(finding, details) == criterion.id)
+    cells = [finding.cell for finding in own if finding.ruling != "checked" and not _is_only_advice(finding)]
+    if cells or criterion.id != details.criteria_by_code.get("cell-error"):
+        return cells
+    return [cell.number for cell in details.cells or () if any(output.kind == "error" for output in cell.outputs)]
+
+
+def _is_only_advice(finding: Finding) -> bool:
+    """Leaving out an attribute that the rubric does not require is no fault."""
+    return finding.code == "missing-feature" and not (finding.points or finding.pending or finding.ruling)
+
+
+def is_about_the_tree(code: str) -> bool:
+    """Its data, settings or kind. So is any code not known to be about something else: that only holds back praise."""
+    is_elsewhere = has_trait(code, Trait.ABOUT_THE_DRAWING) or has_trait(code, Trait.STOPS_A_CELL)
+    return not is_elsewhere and not code.startswith(_BESIDE_THE_TREE) and code not in _MISTAKE_BEHIND
+
+
+def tree_faults(result: Result) -> list[Finding]:
+    """What the tree lost points for, or may yet."""
+    return [found for found in result.findings if (found.points or found.pending) and is_about_the_tree(found.code)]
+
+
+def verdict_label(verdict: str | None, *, has_faults: bool) -> str:
+    """The id of the message that names a verdict in a word or two."""
+    return f"verdict-{'faulted' if has_faults and verdict not in ('invalid', 'unverified') else verdict}.label"
+
+
+def verdict_sentence(result: Result, details: Details) -> str | None:
+    """The id of the message that opens the section on the tree."""
+    verdict = result.tree.verdict if result.tree else None
+    if verdict in ("invalid", "unverified"):
+        # Once the instructor has ruled on a finding, theirs is the last word on the tree.
+        return None if any(finding.ruling for finding in result.findings) else f"verdict-{verdict}"
+    if faults := tree_faults(result):
+        return "verdict-faulted" if faults[0].points else "verdict-faulted.pending"
+    of_the_tree = {details.criteria_by_code.get(code) for code in _OF_THE_TREE}
+    if verdict is None or any(part.id in of_the_tree and _was_marked_down(part) for part in result.criteria):
+        return None
+    return f"verdict-{verdict}" if details.tree and details.tree.theirs else "verdict-alone"
+
+
+def _was_marked_down(criterion: CriterionScore) -> bool:
+    return criterion.manual is not None and criterion.has_lost_points
