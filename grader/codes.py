@@ -19,6 +19,8 @@ class Trait(Flag):
     ONE_CAUSE = auto()
     """It is charged once, however many metrics or attributes it touches."""
     ABOUT_THE_DRAWING = auto()
+    BESIDE_THE_MODEL = auto()
+    """A model can be faultless in spite of it, as with a wrong metric."""
     LACKS_A_FILE = auto()
     LACKS_A_PACKAGE = auto()
 
@@ -50,36 +52,36 @@ CODES: dict[str, Trait] = {
     "identifier-feature": _MISTAKE,
     "too-few-rows": _MISTAKE,
     "wrong-split": _MISTAKE,
-    "prepared-differently": _MISTAKE | Trait.ONE_CAUSE,
+    "prepared-differently": _MISTAKE | Trait.ONE_CAUSE | Trait.BESIDE_THE_MODEL,
     "prepared-on-test-rows": Trait.WORTH_TEACHING,
     "scaler-unused": Trait.WORTH_TEACHING,
     "data-unclear": _REMARK,
     "feature-unclear": _REMARK,
     "rows-added": _REMARK,
     # The drawing
-    "no-figure": _MISTAKE,
+    "no-figure": _MISTAKE | Trait.BESIDE_THE_MODEL,
     "wrong-figure": _MISTAKE | Trait.ABOUT_THE_DRAWING,
     "wrong-feature-names": _MISTAKE | Trait.ABOUT_THE_DRAWING,
     "wrong-class-names": _MISTAKE | Trait.ABOUT_THE_DRAWING,
     "unnamed-features": Trait.ABOUT_THE_DRAWING,
-    "figure-unchecked": Trait.HAS_A_CAUSE,
+    "figure-unchecked": Trait.HAS_A_CAUSE | Trait.BESIDE_THE_MODEL,
     # Metrics
-    "metric-wrong": _MISTAKE,
-    "metric-arguments-swapped": _MISTAKE | Trait.ONE_CAUSE,
-    "metric-missing": _MISTAKE,
-    "test-rows-seen": _MISTAKE | Trait.ONE_CAUSE,
+    "metric-wrong": _MISTAKE | Trait.BESIDE_THE_MODEL,
+    "metric-arguments-swapped": _MISTAKE | Trait.ONE_CAUSE | Trait.BESIDE_THE_MODEL,
+    "metric-missing": _MISTAKE | Trait.BESIDE_THE_MODEL,
+    "test-rows-seen": _MISTAKE | Trait.ONE_CAUSE | Trait.BESIDE_THE_MODEL,
     "percent-sign": Trait.WORTH_TEACHING,
     "text-differs": Trait.WORTH_TEACHING,
     "importance-names": Trait.WORTH_TEACHING,
     "handout-labels": Trait.WORTH_TEACHING,
     "metric-mislabelled": Trait.WORTH_TEACHING,
-    "metric-unchecked": Trait.HAS_A_CAUSE,
+    "metric-unchecked": Trait.HAS_A_CAUSE | Trait.BESIDE_THE_MODEL,
     "metric-unclear": _REMARK,
-    "metric-unlabelled": _REMARK,
+    "metric-unlabelled": Trait.BESIDE_THE_MODEL,
     "metric-corrected": _REMARK,
     "experiment-metric": _REMARK,
     # Saved outputs and order
-    "out-of-order": _MISTAKE,
+    "out-of-order": _MISTAKE | Trait.BESIDE_THE_MODEL,
     "outputs-missing": _MISTAKE | Trait.IGNORES_ORDER | Trait.ABOUT_THE_DRAWING,
     "saved-differs": _REMARK,
     # Running
@@ -101,9 +103,9 @@ CODES: dict[str, Trait] = {
     "evidence-capped": _REMARK,
     "unrecorded": _REMARK,
     # The lecture's example, and the instructor's own checks
-    "lecture-entropy": _MISTAKE | Trait.IGNORES_ORDER,
-    "lecture-gain": _MISTAKE | Trait.IGNORES_ORDER,
-    "lecture-tree": _MISTAKE | Trait.IGNORES_ORDER,
+    "lecture-entropy": _MISTAKE | Trait.IGNORES_ORDER | Trait.BESIDE_THE_MODEL,
+    "lecture-gain": _MISTAKE | Trait.IGNORES_ORDER | Trait.BESIDE_THE_MODEL,
+    "lecture-tree": _MISTAKE | Trait.IGNORES_ORDER | Trait.BESIDE_THE_MODEL,
     "custom-check": Trait.WORTH_TEACHING,
     "check-failed": _REMARK,
     # Not graded
@@ -111,6 +113,18 @@ CODES: dict[str, Trait] = {
     "unreadable": _REMARK,
     "grader-error": _REMARK,
 }
+
+_FREE_FORMS = {
+    "cell-error": (
+        "ran-on-colab", "chance-error", "missing-on-grader", "missing-data", "needs-network", "blocked", "removed-api",
+    ),
+    "metric-wrong": (
+        "handout-labels", "metric-mislabelled", "metric-corrected", "metric-unclear", "experiment-metric",
+        "percent-sign", "text-differs", "importance-names",
+    ),
+}  # fmt: skip
+MISTAKE_BEHIND = {remark: mistake for mistake, remarks in _FREE_FORMS.items() for remark in remarks}
+"""For a remark that no rubric charges, the mistake whose criterion it speaks against."""
 
 
 def has_trait(code: str, trait: Trait) -> bool:

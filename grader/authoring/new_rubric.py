@@ -44,7 +44,7 @@ def write_rubric(folder: Path, solution: Path, data: Sequence[Path], executor: E
     model, evidence = _answer(run, solution), run.evidence
     source, matched = find_data(model, evidence, files)
     dataset, drawings = matched.dataset, drawings_of(model, evidence)
-    name = folder.resolve().name
+    name, rows_fitted = folder.resolve().name, len(set(matched.rows.tolist()))
     rubric = render(
         "rubric.toml.j2",
         name=name,
@@ -59,7 +59,9 @@ def write_rubric(folder: Path, solution: Path, data: Sequence[Path], executor: E
         metrics=[name for name in METRIC_NAMES if any(measurement.name == name for measurement in run.measurements)],
         is_drawn=bool(drawings),
         has_outputs=not any(check_outputs_saved(model, evidence, notebook)),
-        holds_rows_out=len(set(matched.rows.tolist())) < dataset.size,
+        holds_rows_out=rows_fitted < dataset.size,
+        rows_fitted=rows_fitted,
+        is_shuffled=bool((np.diff(matched.rows) < 0).any()),
     )
     for file_name, content in (files | {source.name: source.content}).items():
         write_whole(folder / file_name, content)

@@ -2,31 +2,19 @@
 
 from typing import Literal
 
-from grader.codes import Trait, has_trait
+from grader.codes import MISTAKE_BEHIND, Trait, has_trait
 from grader.results import CriterionScore, Finding, Result
 from grader.views import Details
 
 State = Literal["met", "unmet", "pending", "noted"]
 """A noted criterion has all its points, but a finding keeps its description from being stated as a fact."""
 
-_FREE_FORMS = {
-    "cell-error": (
-        "ran-on-colab", "chance-error", "missing-on-grader", "missing-data", "needs-network", "blocked", "removed-api",
-    ),
-    "metric-wrong": (
-        "handout-labels", "metric-mislabelled", "metric-corrected", "metric-unclear", "experiment-metric",
-        "percent-sign", "text-differs",
-    ),
-}  # fmt: skip
-"""Remarks that no rubric charges, by the mistake whose criterion they speak against."""
-_MISTAKE_BEHIND = {remark: mistake for mistake, remarks in _FREE_FORMS.items() for remark in remarks}
-_BESIDE_THE_TREE = ("metric-", "lecture-", "no-figure", "figure-", "out-of-order")
 _OF_THE_TREE = ("no-tree", "wrong-settings", "data-altered")
 
 
 def criterion_of(finding: Finding, details: Details) -> str | None:
     """The criterion under which the report shows it."""
-    return finding.criterion or details.criteria_by_code.get(_MISTAKE_BEHIND.get(finding.code, ""))
+    return finding.criterion or details.criteria_by_code.get(MISTAKE_BEHIND.get(finding.code, ""))
 
 
 def state_of(result: Result, criterion: CriterionScore, details: Details) -> State:
@@ -53,8 +41,8 @@ def _is_only_advice(finding: Finding) -> bool:
 
 def is_about_the_tree(code: str) -> bool:
     """Its data, settings or kind. So is any code not known to be about something else: that only holds back praise."""
-    is_elsewhere = has_trait(code, Trait.ABOUT_THE_DRAWING) or has_trait(code, Trait.STOPS_A_CELL)
-    return not is_elsewhere and not code.startswith(_BESIDE_THE_TREE) and code not in _MISTAKE_BEHIND
+    elsewhere = (Trait.ABOUT_THE_DRAWING, Trait.STOPS_A_CELL, Trait.BESIDE_THE_MODEL)
+    return not any(has_trait(code, trait) for trait in elsewhere) and code not in MISTAKE_BEHIND
 
 
 def tree_faults(result: Result) -> list[Finding]:

@@ -7,7 +7,7 @@ from grader.results import Status
 from grader.text import one_line
 from grader.words import Words
 
-_LONGEST_LINE = 100
+_LONGEST_LINE = 200
 
 
 def recorded(observation: Observation, price: Price | None = None, line: str = "") -> RecordedFinding:
@@ -17,7 +17,7 @@ def recorded(observation: Observation, price: Price | None = None, line: str = "
         subject=observation.subject,
         cell=observation.cell,
         seen_in=observation.seen_in,
-        line=one_line(line[:_LONGEST_LINE]),
+        line=one_line(line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}…"),
         message={lang: message for lang, (message, _) in wording.items()},
         hint={lang: hint for lang, (_, hint) in wording.items()},
         needs_review=observation.review,

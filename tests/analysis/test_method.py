@@ -528,7 +528,8 @@ LOOK_ALIKES = {
     "what-if-ten-years-older": [*CORRECT, PREDICT, "(t.predict(X.assign(年齢=X['年齢'] + 10)) != pred).sum()"],
     "a-column-shuffled-to-weigh-it": [
         *CORRECT,
-        "B = X.assign(年齢=np.random.default_rng(0).permutation(X['年齢']))\nprint('低下', t.score(X, y) - t.score(B, y))",
+        "B = X.assign(年齢=np.random.default_rng(0).permutation(X['年齢']))",
+        "print('低下', t.score(X, y) - t.score(B, y))",
     ],
     "unusual-passengers": [
         *CORRECT,

@@ -86,3 +86,14 @@ def test_validate_says_why_a_reference_falls_short(cli):
     write(Path("task/reference/second.ipynb"), CORRECT[:-1])
     outcome = cli("validate", "task")
     assert (outcome.status, "second.ipynb: 95 / 100" in outcome.out, "never drawn" in outcome.out) == (2, True, True)
+
+
+@pytest.mark.parametrize("held_out", [0.3, 0.8])
+def test_the_solutions_split_can_be_required_by_removing_the_comment_signs(cli, held_out):
+    load = [IMPORTS, "from sklearn.datasets import *\nX, y = load_iris(return_X_y=True)"]
+    fit = "A, B, a, b = train_test_split(X, y, test_size={}, random_state=0)\nt = DecisionTreeClassifier().fit(A, a)"
+    rubric = created(cli, [*load, fit.format(held_out)])
+    assert checked(cli, "task", [*load, fit.format(held_out)]) == (100, [])
+    Path("task/rubric.toml").write_text(rubric.replace("# held_out", "held_out").replace("# shuf", "shuf"), "utf-8")
+    assert checked(cli, "task", [*load, fit.format(held_out)]) == (100, [])
+    assert checked(cli, "task", [*load, fit.format(0.5)]) == (95, ["wrong-split"])

@@ -3,9 +3,10 @@ from pathlib import Path
 import pytest
 
 from tests.files import make_tree
-from tests.notebooks import CORRECT, FITTED, as_bytes, write
+from tests.notebooks import CORRECT, DRAW, FITTED, IMPORTS, LECTURE, PREPARE, TABLE, as_bytes, write
 
 DECISIONS = Path("grading/decisions.toml")
+MISTYPED = [cell.replace("[22,", "[220,") for cell in CORRECT]
 WITH_LINK = 'format = 1\nextends = "chapter11"\ncriteria.link = { title = "Share link", points = 10, manual = true }'
 
 
@@ -103,3 +104,19 @@ def test_a_slip_in_the_file_stops_the_run(decide, cli, text, named):
     DECISIONS.write_text(f"format = 1\n{text}")
     outcome = cli("grade", "class")
     assert (outcome.status, named in outcome.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("cells", "named"),
+    [
+        (MISTYPED, "data-altered@2"),
+        (MISTYPED, "data-altered:年齢@4"),
+        ([IMPORTS, LECTURE, TABLE, PREPARE, DRAW], "no-tree@2"),
+    ],
+)
+def test_a_finding_is_overruled_by_the_cell_to_change_or_the_one_that_it_had_before(grade_class, cells, named):
+    write(Path("class/a1.ipynb"), cells)
+    grade_class()
+    DECISIONS.write_text(f'format = 1\n[students.a1]\noverrule = ["{named}"]', "utf-8")
+    student = grade_class()["a1"]
+    assert (student["score"], notices(student)) == (100, [])

@@ -9,7 +9,7 @@ from grader.analysis.metrics import called
 from grader.analysis.metrics.by_hand import PrintedMetrics
 from grader.analysis.metrics.call_subjects import CallSubjects
 from grader.analysis.metrics.evaluations import Evaluation, Measurement
-from grader.analysis.metrics.lecture_figures import stale_figures
+from grader.analysis.metrics.stale_figures import stale_figures
 from grader.analysis.metrics.typed_figures import TypedFigures
 from grader.analysis.models import Model
 from grader.analysis.task import Task
