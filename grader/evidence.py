@@ -4,6 +4,7 @@ Evidence comes from a process that ran student code, so every record is validate
 Labels are text ("1" for 1, 1.0 and True alike); the outputs of a multi-output target are joined with "|".
 """
 
+import math
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
@@ -69,9 +70,9 @@ class Stage(Event):
     names: list[str]
     columns: list[list[float]] = Field(min_length=1)
     """Words are numbered in their alphabetical order."""
+    vocabularies: list[list[str]]
+    """For each column, its words in that order. Empty for numbers, and for very many words."""
     index: list[int] | None
-    words: list[str]
-    """The content of a short list of words, such as column names."""
 
     @property
     def size(self) -> int:
@@ -80,8 +81,11 @@ class Stage(Event):
     @model_validator(mode="after")
     def _is_coherent(self) -> Self:
         lengths = {*map(len, self.columns), self.size if self.index is None else len(self.index)}
-        if len(lengths) > 1 or not self.size or len(self.names) != len(self.columns):
+        if len(lengths) > 1 or not self.size or {len(self.names), len(self.vocabularies)} != {len(self.columns)}:
             raise ValueError("the columns, names and index do not fit together")
+        for words, column in zip(self.vocabularies, self.columns, strict=True):
+            if words and not all(math.isnan(number) or 0 <= number < len(words) for number in column):
+                raise ValueError("a number stands for no word")
         if any(source >= self.id for source in self.sources):
             raise ValueError("a stage is made from earlier ones")
         return self
@@ -169,7 +173,7 @@ class Preparation(Event):
     kind: Literal["scaler", "search", "other"]
     estimator: str
     size: int
-    row_hints: list[list[int]] = []
+    width: int
     site: Site = Site()
 
 

@@ -41,7 +41,7 @@ class Method:
 
     def about_rows(self, graded: Model, task: Task) -> Iterator[Observation]:
         yield from check_other_rows(graded, self.evidence, self.notebook, task)
-        yield from check_split(graded, self.evaluations, self.evidence, task)
+        yield from check_split(graded, self.evaluations, self.evidence, self.notebook, task.split)
 
     def about_results(self, graded: Model) -> Iterator[Observation]:
         """For a sound model. The results of any other are only consequences of what is wrong with it."""
@@ -73,3 +73,16 @@ class Method:
     @cached_property
     def _seen_rows(self) -> SeenRows:
         return SeenRows(self.evidence, self.notebook, self.cells_as_run, self.evaluations, self.measurements)
+
+
+def without_consequences(found: list[Observation]) -> list[Observation]:
+    """One slip in dividing the rows can show in three ways. The one that says most is kept."""
+    charged = {observation.code for observation in found if not observation.free}
+    is_seen = any(one.code == "test-rows-seen" and one.variant in ("", "copied", "overlap") for one in found)
+
+    def follows(observation: Observation) -> bool:
+        if observation.code == "too-few-rows":
+            return (is_seen and observation.variant == "test-part") or (not is_seen and "wrong-split" in charged)
+        return observation.code == "wrong-split" and is_seen and "test-rows-seen" in charged
+
+    return [observation for observation in found if not follows(observation)]

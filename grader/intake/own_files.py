@@ -60,7 +60,7 @@ def files_meant(notebook: Notebook, files: Mapping[str, Path]) -> dict[str, Path
         for name in found:
             meant[name] = files[name]
             if name.casefold().endswith(_CODE) and os.access(files[name], os.R_OK):
-                code += _searchable(decoded(files[name].read_bytes())[0])
+                code += "\n" + _searchable(decoded(files[name].read_bytes())[0])
     return meant
 
 
@@ -107,11 +107,22 @@ def _has_word(word: str, code: str) -> bool:
     return bool(re.search(rf"(?<![a-z0-9]){re.escape(word)}(?![a-z0-9])", code))
 
 
+def _loads_module(module: str, code: str) -> bool:
+    """A variable or a method of the same name, as in `model.fit`, does not ask for `model.py` or `fit.py`."""
+    # In a notebook's JSON, a line starts after a quote or a written "\n".
+    ways = (
+        r"(?:^|[;:\"]|\\n)[ \t]*(?:from[ \t]+\.*|import[ \t]+(?:[\w. ]+,[ \t]*)*)",
+        r"""(?:import_module|__import__|run_module)\(\s*['"]""",
+        r"^[ \t]*(?:%(?:run|load|load_ext|aimport)|!python3? +-m)\b.*[ /]",
+    )
+    return bool(re.search(rf"(?:{'|'.join(ways)}){re.escape(module)}\b", code, re.M))
+
+
 def _is_meant(name: str, code: str) -> bool:
     stem, suffix = os.path.splitext(name_key(name))
     if suffix == ".py":
         modules = [stem, *PurePosixPath(name.casefold()).parts[:-1]]
-        return any(_has_word(module, code) for module in modules)
+        return stem + suffix in code or any(_loads_module(module, code) for module in modules)
     if suffix == ".ipynb":
         return bool(re.search(rf"\b(?:run|import)\b.*{re.escape(stem)}", code))
     if suffix in TABLES:

@@ -84,6 +84,20 @@ MISTAKES = {
         "`search.fit(X_train, y_train)`",
         [*START, PREPARE, SPLIT, f"{SEARCH}\nsearch.fit(X, y)\nt = search.best_estimator_", DRAW, TEST_SCORE],
     ),
+    "second-part-under-any-name": (
+        "test-rows-seen",
+        4,
+        True,
+        "those very rows",
+        [*CORRECT, "X1, X2, y1, y2 = train_test_split(X, y, random_state=0)", "print('正解率', t.score(X2, y2))"],
+    ),
+    "copied-before-the-split": (
+        "test-rows-seen",
+        3,
+        True,
+        "copy only training rows",
+        [*START, "df = pd.concat([df, df], ignore_index=True)", *TESTED[2:], TEST_SCORE],
+    ),
     "samples-overlap": (
         "test-rows-seen",
         5,
@@ -202,6 +216,20 @@ MISTAKES = {
         "“female”",
         [*CORRECT, "# 1等、30歳の女性\nt.predict([[1, 30, 50, 1]])"],
     ),
+    "passengers-mapped-the-other-way": (
+        "prepared-differently",
+        6,
+        False,
+        "other numbers",
+        [
+            *fitted_after("df['性別'] = df['性別'].map({'male': 1, 'female': 0})")[:3],
+            f"{PREPARE}\n{FIT}",
+            DRAW,
+            "new = pd.DataFrame({'階級': [3, 1], '性別': ['male', 'female'], '年齢': [20, 17], '乗船料金': [8, 70]})\n"
+            "new['性別'] = new['性別'].map({'male': 0, 'female': 1})",
+            "t.predict(new)",
+        ],
+    ),
     "scaled-before-the-split": (
         "prepared-on-test-rows",
         4,
@@ -245,6 +273,19 @@ MISTAKES = {
         True,
         "min_samples_split=30",
         [*START, PREPARE, "t = DecisionTreeClassifier(min_samples_split=30)", "t.fit(X, y)", DRAW],
+    ),
+    "pruned-to-its-root": (
+        "trivial-model",
+        5,
+        True,
+        "ccp_alpha",
+        [
+            *START,
+            PREPARE,
+            "path = DecisionTreeClassifier().cost_complexity_pruning_path(X, y)",
+            "t = DecisionTreeClassifier(ccp_alpha=path.ccp_alphas[-1] + 0.01).fit(X, y)",
+            DRAW,
+        ],
     ),
     "weighted-into-one-answer": (
         "trivial-model",
@@ -379,6 +420,20 @@ MISTAKES = {
         [*CORRECT, f"{SMALL}\nplt.barh(X.columns, sorted(t.feature_importances_));"],
     ),
     "typed-hundred": ("metric-wrong", 6, True, "instead of typing", [*CORRECT, "print('正解率: 100%')"]),
+    "typed-into-a-variable": (
+        "metric-wrong",
+        6,
+        True,
+        "as 98%",
+        [*CORRECT, f"{SMALL}\nplt.plot([1])\nplt.show()\nacc = 0.98\nprint(f'正解率: {{acc:.0%}}')"],
+    ),
+    "typed-beside-a-depth": (
+        "metric-wrong",
+        6,
+        True,
+        "typed in",
+        [*CORRECT, "pd.DataFrame({'正解率': [0.88]}, index=['決定木（深さ3）'])"],
+    ),
     "typed-into-a-row": (
         "metric-wrong",
         6,
@@ -431,6 +486,20 @@ MISTAKES = {
     ),
     "percent-sign": ("percent-sign", 6, False, "95%", [*CORRECT, "print('正解率は', t.score(X, y), '％です')"]),
     "text": ("text-differs", 6, False, "85%", [*CORRECT, markdown("深さ3の場合、正解率は **85%** でした。")]),
+    "table-in-a-text-cell": (
+        "text-differs",
+        6,
+        False,
+        "0.75",
+        [*CORRECT, markdown("| データ | 正解率 |\n|---|---|\n| 訓練 | 0.75 |")],
+    ),
+    "column-overwritten": (
+        "wrong-feature-names",
+        3,
+        True,
+        "really holds",
+        fitted_after("df['年齢'] = df.pop('乗船料金')"),
+    ),
     "english-text": ("text-differs", 6, False, "1.0", [*CORRECT, markdown("The tree has an accuracy of 1.0.")]),
     "text-about-the-root": (
         "text-differs",
@@ -539,6 +608,34 @@ LOOK_ALIKES = {
         *CORRECT,
         "# 30歳の女性\nt.predict([[1, 30, 50, 0]])\n# 30歳の男性\nt.predict([[1, 30, 50, 1]])",
     ],
+    "accuracy-if-all-were-women": [*CORRECT, "print('正解率', t.score(X.assign(性別_male=0), y))"],
+    "how-the-model-was-trained": [*TESTED, "print('訓練データで学習したモデルの正解率:', t.score(X_test, y_test))"],
+    "a-selector-only-to-look-at": [
+        *TESTED[:3],
+        "from sklearn.feature_selection import *\nSelectKBest(k='all').fit(X, y).scores_",
+        *TESTED[3:],
+        TEST_SCORE,
+    ],
+    "a-graph-shown-in-the-next-cell": [
+        *FITTED,
+        "import graphviz\ng = graphviz.Source(export_graphviz(t, feature_names=list(X)))",
+        "g",
+    ],
+    "other-bars-after-importances": [
+        *CORRECT,
+        f"t.feature_importances_\n{SMALL}\nplt.bar(X.columns, X.notna().mean());",
+    ],
+    "a-mean-over-shuffles": [
+        *CORRECT,
+        "for name in X:\n    runs = []\n    for seed in range(3):\n"
+        "        B = X.assign(**{name: X[name].sample(frac=1, random_state=seed).values})\n"
+        "        runs.append(t.score(B, y))\n    print(f'accuracy with {name} scrambled: {np.mean(runs):.3f}')",
+    ],
+    "text-about-one-leaf": [
+        *CORRECT,
+        markdown("3等の女性の葉だけ正解率が80%だった。年齢は最初の分岐には使われなかった。"),
+    ],
+    "gains-of-the-assignment": [IMPORTS, LECTURE, TABLE, "print('情報利得', 0.397)", PREPARE, FIT, DRAW],
     "a-stump": [*START, PREPARE, FIT.replace("=3", "=1"), DRAW],
     "a-third-of-the-rows": [*START, PREPARE, SPLIT.replace("test_size=0.3", "train_size=7"), FIT_TRAIN, DRAW],
     "a-row-dropped-on-purpose": fitted_after("df = df[df['乗船料金'] < 70]"),
@@ -598,6 +695,43 @@ def test_a_mistake_of_method_is_named_at_the_cell_to_change(grade, name):
     found = finding(result, code)
     assert (found.cell, charged(result), result.needs_review) == (cell, [code] * costs, False)
     assert words in f"{found.message} {found.hint}"
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [*SCALED, "print('テスト正解率', t.score(A, y_train))"],
+        [*START, PREPARE, SPLIT, f"t = {NEW_TREE}\nt.fit(X, y, sample_weight=y + 1)", DRAW, TEST_SCORE],
+        [
+            *TESTED[:4],
+            "sc = StandardScaler()\nX_train[['年齢']] = sc.fit_transform(X_train[['年齢']])",
+            *TESTED[4:],
+            TEST_SCORE,
+        ],
+        [*START, PREPARE, "X['死亡'] = 1 - y", "X = X[['死亡', '年齢', '性別_male']]", FIT, DRAW],
+    ],
+    ids=["scaled-since-the-split", "weights", "one-column-scaled", "column-asked-for-below"],
+)
+def test_no_mend_is_offered_that_would_not_work(grade, cells):
+    result = grade(cells)
+    assert len(charged(result)) == 1
+    assert not [found.hint for found in result.findings if "In this notebook" in found.hint]
+
+
+def test_a_typed_figure_that_a_deleted_test_may_have_given_is_only_a_doubt(grade):
+    possible, impossible = (grade([*TESTED, f"print('Test accuracy: {typed}')"]) for typed in (0.83, 0.9))
+    assert (possible.score, codes(possible), charged(impossible)) == (100, ["metric-unclear"], ["metric-wrong"])
+
+
+def test_each_table_of_metrics_stands_beside_the_matrix_of_its_own_rows(grade):
+    page = grade([*CORRECT, SPLIT, TEST_SCORE]).to_html()
+    assert ("20 rows" in page, "6 rows" in page) == (True, True)
+
+
+def test_a_loop_of_predictions_over_a_long_list_leaves_few_stages(run):
+    loop = "rows = X.values.tolist() * 200\nfor row in rows[:300]:\n    t.predict([row])"
+    evidence = run(*FITTED, loop)
+    assert (len(evidence.predictions), len(evidence.stages) < 20) == (300, True)
 
 
 @pytest.mark.parametrize("name", LOOK_ALIKES)

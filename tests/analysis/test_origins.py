@@ -73,6 +73,13 @@ FAULTS = {
         [*START, "names = ['生存結果', '性別', '年齢']", "X, y = pd.get_dummies(df[names]), df['生存結果']", FIT, DRAW],
     ),
     "leak-added-later": ("target-leak", 4, 6, "X['死亡']", [*START, PREPARE, "X['死亡'] = 1 - y", *THEN_SPLIT]),
+    "leak-made-as-a-feature": (
+        "target-leak",
+        3,
+        5,
+        "groupby",
+        [*START, "df['傾向'] = df.groupby('乗船料金')['生存結果'].transform('mean')", PREPARE, FIT, DRAW],
+    ),
     "leak-in-the-call": (
         "target-leak",
         4,
@@ -165,7 +172,7 @@ def test_an_origin_out_of_sight_is_not_guessed(grade):
 def test_a_leak_is_called_by_the_students_name_and_mended_in_their_variables(grade):
     cells = [
         *START,
-        "df['死亡'] = 1 - df['生存結果']",
+        "df['死亡'] = 1 - df['生存結果']\nprint(df['死亡'].sum())",
         PREPARE.replace("X =", "特徴 ="),
         FIT.replace("X", "特徴"),
         BARE_DRAW,

@@ -7,6 +7,7 @@ from grader.rubric.loading import load_rubric
 from tests.notebooks import CORRECT, DRAW, FIT, NEW_TREE, PREPARE, SPLIT, START, charged, finding
 
 FIT_TRAIN = f"t = {NEW_TREE}.fit(X_train, y_train)"
+VALIDATION = "X_train, X_val, y_train, y_val = train_test_split(X_train, y_train, test_size=4, random_state=0)"
 SHUFFLED = [*START, PREPARE, SPLIT, FIT_TRAIN, DRAW, "t.score(X_test, y_test)"]
 IN_ORDER = [*START, PREPARE, SPLIT.replace("random_state=3", "shuffle=False"), FIT_TRAIN, DRAW]
 SLICED = [*START, PREPARE, "X_train, y_train = X[:15], y[:15]", FIT_TRAIN, DRAW]
@@ -35,6 +36,9 @@ def requiring(tmp_path):
     [
         ("held_out = true", SHUFFLED),
         ("held_out = true", [*SHUFFLED, FIT, DRAW]),
+        ("held_out = true", [*CORRECT, "cross_val_score(t, X, y)"]),
+        ('held_out_rows = "30%"\nshuffled = true', [*SHUFFLED[:4], VALIDATION, *SHUFFLED[4:]]),
+        ("held_out_rows = 6\nshuffled = false", [*IN_ORDER[:4], VALIDATION, *IN_ORDER[4:]]),
         ("held_out = false", CORRECT),
         ('held_out_rows = "30%"\nshuffled = true', SHUFFLED),
         ("held_out_rows = 6\nshuffled = true", SAMPLED),
@@ -58,6 +62,15 @@ def test_a_requirement_can_be_met_in_any_way(grade, requiring, keys, cells):
         ("shuffled = true", IN_ORDER, "wrong-split", 4, "taken in order"),
         ("shuffled = true", SLICED, "wrong-split", 4, "taken in order"),
         ("shuffled = false", SHUFFLED, "wrong-split", 4, "they are shuffled"),
+        ("shuffled = true", [*START, "df = df.sort_values('乗船料金')", *SLICED[2:]], "wrong-split", 5, "in order"),
+        ("held_out_rows = 6", [cell.replace("0.3", "0.7") for cell in SHUFFLED], "wrong-split", 4, "changed places"),
+        (
+            "held_out_rows = 6",
+            [cell.replace("(X_train, y_train)", "(X, y)") for cell in SHUFFLED],
+            "test-rows-seen",
+            5,
+            "very rows",
+        ),
         ("min_rows = 15", SHUFFLED, "too-few-rows", 4, "At least 15"),
     ],
 )

@@ -97,3 +97,11 @@ def test_the_solutions_split_can_be_required_by_removing_the_comment_signs(cli, 
     Path("task/rubric.toml").write_text(rubric.replace("# held_out", "held_out").replace("# shuf", "shuf"), "utf-8")
     assert checked(cli, "task", [*load, fit.format(held_out)]) == (100, [])
     assert checked(cli, "task", [*load, fit.format(0.5)]) == (95, ["wrong-split"])
+
+
+def test_only_the_scripts_that_the_solution_imports_go_into_the_rubric(cli):
+    Path("mine").mkdir()
+    for name in ("fit", "df", "metrics", "prepare", "tools"):
+        Path(f"mine/{name}.py").write_text("")
+    rubric = tomllib.loads(created(cli, [*CORRECT, "import os, prepare\nfrom tools import *"]))
+    assert rubric["data"]["extra_files"] == ["prepare.py", "tools.py"]

@@ -1,18 +1,46 @@
-"""Compares a made-up row with the words that describe it, such as "25歳の女性"."""
+"""Compares a new row's codes with the words that it was made from, or that describe it, such as "25歳の女性"."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 
 from grader.analysis.data.class_names import NEGATION
 from grader.analysis.data.dataset import Floats, Named, mentioned, words
+from grader.analysis.data.encodings import Encoding
 from grader.analysis.data.matching import Match
+from grader.evidence import Stage
 
 _WORDS = re.compile(r"#(.*)|'([^'\n]*)'|\"([^\"\n]*)\"")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _EXPLAINS_A_CODE = re.compile(r"[=:：→はら]\s*[01](?![\d.])|(?<![\d.])[01]\s*[=:：→はがな]")
 _MOST_ROWS = 20
 _LONGEST_LINE = 300
+
+
+def recoded_column(data: Match, X: Floats, stages: list[Stage]) -> tuple[int, Stage] | None:
+    """A column in which every row's word became another code than in training, with the stage that did it."""
+    own = [stage for stage in stages if stage.size == len(X) and _is_in_the_same_order(stage, X)]
+    for stage, following in pairwise(own):
+        for vocabulary, numbered in zip(stage.vocabularies, stage.columns, strict=True):
+            for column, encoding in enumerate(data.encodings):
+                codes = [_code_for(word, encoding) for word in vocabulary] if encoding else []
+                if not codes or None in codes or vocabulary in following.vocabularies or np.isnan(numbered).any():
+                    continue
+                if not np.isclose(X[:, column], np.array(codes)[np.array(numbered, int)]).any():
+                    return column, following
+    return None
+
+
+def _is_in_the_same_order(stage: Stage, X: Floats) -> bool:
+    columns = (np.array(column) for column, words in zip(stage.columns, stage.vocabularies, strict=True) if not words)
+    return any(np.allclose(column, other) for column in columns for other in X.T)
+
+
+def _code_for(word: str, encoding: Encoding) -> float | None:
+    named = mentioned(encoding.attribute.levels, word)
+    is_known = len(named) == 1 and named[0] in encoding.source
+    return float(encoding.encoded[encoding.source == named[0]][0]) if is_known else None
 
 
 def contradicted_column(data: Match, tables: list[Floats], source: str) -> tuple[int, str, Named] | None:
@@ -37,9 +65,7 @@ def _contradiction(data: Match, rows: Floats, text: str) -> tuple[int, Named] | 
     for name in filter(None, data.names):
         text = text.replace(name, " ") if "_" in name else text  # "性別_male" names a column, not a man.
     for column, encoding in enumerate(data.encodings):
-        named = mentioned(encoding.attribute.levels, text) if encoding else []
-        if encoding and len(named) == 1 and named[0] in encoding.source:
-            code = encoding.encoded[encoding.source == named[0]][0]
-            if not np.isclose(rows[:, column], code).any():
-                return column, encoding.attribute.levels[named[0]]
+        code = _code_for(text, encoding) if encoding else None
+        if encoding and code is not None and not np.isclose(rows[:, column], code).any():
+            return column, encoding.attribute.levels[mentioned(encoding.attribute.levels, text)[0]]
     return None

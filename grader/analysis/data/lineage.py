@@ -113,7 +113,8 @@ class Lineage:
         return next((stage for stage in tables if not has(stage) and any(map(has, self.sources(stage)))), None)
 
     def is_a_list_of_names(self, stage: Stage) -> bool:
-        return bool(stage.words) and set(stage.words) <= self._column_names
+        words = stage.vocabularies[0] if len(stage.columns) == 1 else []
+        return bool(words) and set(words) <= self._column_names
 
     @cached_property
     def _column_names(self) -> set[str]:

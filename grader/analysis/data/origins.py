@@ -39,8 +39,21 @@ class Origins:
             ("trivial-model", ""): self._settings,
             ("wrong-settings", ""): self._settings,
             ("regression-tree", ""): self._settings,
+            ("wrong-feature-names", "overwritten"): self._overwritten_column,
+            ("data-unclear", ""): self._unknown,
+            ("feature-unclear", ""): self._unknown,
         }.get((found.code, found.variant))
         return trace(found) if trace else found
+
+    def _unknown(self, found: Observation) -> Observation:
+        return self._at(None, found)
+
+    def _overwritten_column(self, found: Observation) -> Observation:
+        name, lineage = str(found.details["name"]), self._lineage
+        named = [known for known in self._data.dataset.attributes if known.is_named_in(name)]
+        lost = lineage.last_loss(lineage.of_table, lambda stage: any(lineage.holds(known, stage) for known in named))
+        first = lost or next((stage for stage in lineage.of_table if name in stage.names), None)
+        return moved(found, first.cell, first.line) if first else found
 
     def _at(self, stage: Stage | None, found: Observation) -> Observation:
         if stage is None:
@@ -64,12 +77,23 @@ class Origins:
         return [attribute for attribute in (*dataset.attributes, dataset.target) if attribute.label in labels]
 
     def _leak(self, found: Observation) -> Observation:
-        tables = self._lineage.of_table_only
+        tables, lineage = self._lineage.of_table_only, self._lineage
+        names = {self._data.names[column] for column in self._data.leaks}
+        if lists := [one for one in tables if lineage.is_a_list_of_names(one) and names & {*one.vocabularies[0]}]:
+            return moved(found, lists[-1].cell, lists[-1].line)
+        if made := next(filter(None, map(self._made_only_as_a_feature, names)), None):
+            return moved(found, made.cell, made.line)
         # A table that is typed in with its answers is not at fault. The step that takes all of it as features is.
         for stage in [stage for stage in tables if stage.sources] + [stage for stage in tables if not stage.sources]:
             if columns := self._leaking_columns(stage):
                 return self._at(stage, self._with_removal(found, stage, [stage.names[at] for at in columns]))
         return self._at_the_call(found)
+
+    def _made_only_as_a_feature(self, name: str) -> Stage | None:
+        """A column that was made for a chart is no fault until it is taken along. One with no other use is."""
+        first = next((stage for stage in self._lineage.of_table if name and name in stage.names), None)
+        is_named_once = self._notebook.code.count(name) == 1
+        return first if first and first.sources and name in first.line and is_named_once else None
 
     def _leaking_columns(self, stage: Stage) -> list[int]:
         names = {self._data.names[column] for column in self._data.leaks} - {""}
@@ -83,8 +107,10 @@ class Origins:
     def _with_removal(self, found: Observation, stage: Stage, names: list[str]) -> Observation:
         if not all(names):
             return found
-        is_a_data_frame = bool(stage.sources)
-        mend = f"{stage.variable} = {stage.variable}.drop(columns={names!r})" if is_a_data_frame else ""
+        # Code further down that asks for the column by name would fail without it.
+        later = "\n".join(cell.source for cell in self._notebook.code_cells if cell.number >= stage.cell)
+        is_needed = any(re.search(f"['\"]{re.escape(name)}['\"]", _on(stage, later)) for name in names)
+        mend = f"{stage.variable} = {stage.variable}.drop(columns={names!r})" if stage.sources and not is_needed else ""
         return found.with_details(column=names, mend=mend)
 
     def _row_number(self, found: Observation) -> Observation:
@@ -92,7 +118,9 @@ class Origins:
         stages = self._lineage.of_table_only if self._attributes_of(found) else self._lineage.of_table
         holders = [stage for stage in stages if name in stage.names]
         first = next((stage for stage in holders if stage.sources), None)
-        if holders and not holders[0].sources:  # Typing a number for each row is fine. Using it is not.
+        if holders and name.startswith("Unnamed"):  # The index of a file that was written and read back.
+            first = holders[0]
+        elif holders and not holders[0].sources:  # Typing a number for each row is fine. Using it is not.
             first = next((stage for stage in self._lineage.of_table_only if name in stage.names), None)
         return self._at(first, found) if holders else self._at(None, found)
 
@@ -129,6 +157,8 @@ class Origins:
     def _lost_attribute(self, found: Observation) -> Observation:
         attributes, lineage = self._attributes_of(found), self._lineage
         found = found.with_details(column=[lineage.name_for(attribute) for attribute in attributes])
+        if not found.variant and any(map(attributes[0].is_named_in, self._data.names)):
+            found = replace(found, variant="emptied")
         features = [stage for stage in lineage.of_table if not self._is_only_the_target(stage)]
         if stage := lineage.last_loss(features, lambda stage: lineage.holds(attributes[0], stage)):
             return self._at(stage, found)
@@ -183,3 +213,9 @@ class Origins:
             if cell.number <= fit.cell and (lines := assignment.findall(cell.source)):
                 return moved(found, cell.number, lines[-1]) if fit.estimator in lines[-1] else found
         return found
+
+
+def _on(stage: Stage, code: str) -> str:
+    """The lines after the stage's own that may use its variable: all but those that read another table's column."""
+    lines = code.partition(stage.line)[2].splitlines()
+    return "\n".join(line for line in lines if stage.variable in line or not re.search(r"\w\[", line))

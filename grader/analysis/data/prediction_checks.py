@@ -1,27 +1,25 @@
 """Names the predictions whose rows were prepared otherwise than the training rows."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from grader.analysis.budget import metered
-from grader.analysis.data.descriptions import contradicted_column
+from grader.analysis.data.descriptions import contradicted_column, recoded_column
 from grader.analysis.data.lineage import ancestry, only_takes_rows
 from grader.analysis.data.matching import numbers
 from grader.analysis.data.preparation import Mismatch, as_in_training, mismatch
 from grader.analysis.metrics.evaluations import Evaluation, Measurement
-from grader.analysis.metrics.printed_text import is_bare, normalised, printed_texts
+from grader.analysis.metrics.printed_text import is_bare, printed_texts
 from grader.analysis.models import Model
+from grader.analysis.notebook.announcements import announces_a_bad_example, announces_a_what_if
 from grader.analysis.notebook.calls import Call
 from grader.evidence import Evidence, Prediction
 from grader.notebook import Notebook
 from grader.observations import Observation, moved
 
-_AN_EXPERIMENT = re.compile(
-    r"もし|たら|仮に|反転|逆に[しす]|入れ替え|わざと|あえて|悪い例|ノイズ|倍に|感度|しないと|忘れると|間違えると|どうなる"
-    r"|what.?if|counterfactual|flip|swap|on purpose|noise|sensitivity|perturb"
-)
 _MOST_TABLES = 100
+_MOST_ROWS = 20
 
 
 class Predictions:
@@ -60,6 +58,14 @@ class Predictions:
 
     @cached_property
     def _findings(self) -> list[tuple[Prediction, Observation]]:
+        return [
+            (prediction, self._finding(prediction, self._models[prediction.fit], found))
+            for prediction, found in metered(self._mismatches)
+            if not self._is_meant(prediction, found) and not self._is_mended(prediction, found)
+        ]
+
+    @cached_property
+    def _mismatches(self) -> list[tuple[Prediction, Mismatch]]:
         known: dict[tuple[int, int], Mismatch | None] = {}
         findings = []
         for prediction in metered(self._suspects):
@@ -69,35 +75,31 @@ class Predictions:
                 known[key] = mismatch(
                     model.data, numbers(self._evidence.tables[prediction.table]), prediction.row_hints
                 )
-            if (found := known.get(key)) and not self._is_meant_or_mended(prediction, model, found):
-                findings.append((prediction, self._finding(prediction, model, found)))
+            if found := known.get(key):
+                findings.append((prediction, found))
         return findings
 
-    def _is_meant_or_mended(self, prediction: Prediction, model: Model, found: Mismatch) -> bool:
-        """A what-if changes the rows on purpose, and a later cell may do it again rightly."""
-        around = self._notebook.cells[max(0, prediction.cell - 2) : prediction.cell]
-        texts = (cell.source for cell in around if cell.number == prediction.cell or cell.kind != "code")
-        is_announced = any(_AN_EXPERIMENT.search(normalised(text)) for text in texts)
-        if found.rows is None:
-            return is_announced and found.kind == "coding"
-        rows = sorted(found.rows.tolist())
-        sound = [
+    def _is_meant(self, prediction: Prediction, found: Mismatch) -> bool:
+        """A what-if, or a demonstration beside the sound way, changes the rows on purpose."""
+        has_sound_one = bool(self._sound_predictions(found))
+        if found.could_be_a_what_if:
+            return found.is_constant or has_sound_one or announces_a_what_if(self._notebook, prediction.cell)
+        printed = (text for cell, _, text in printed_texts(self._evidence) if cell == prediction.cell)
+        is_set_apart = not self._is_reported(prediction) or not all(map(is_bare, printed))
+        return has_sound_one and (is_set_apart or announces_a_bad_example(self._notebook, prediction.cell))
+
+    def _is_mended(self, prediction: Prediction, found: Mismatch) -> bool:
+        sound = (other for other in self._sound_predictions(found) if other.fit == prediction.fit)
+        return any(other.step > prediction.step and other.cell != prediction.cell for other in sound)
+
+    def _sound_predictions(self, found: Mismatch) -> list[Prediction]:
+        """For the same rows of the data set, prepared as in training."""
+        rows = None if found.rows is None else sorted(found.rows.tolist())
+        return [
             self._evidence.predictions_by_id[evaluation.prediction]
             for evaluation in self._evaluations
             if evaluation.prediction and evaluation.rows is not None and sorted(evaluation.rows.tolist()) == rows
         ]
-        if not self._is_reported(prediction):
-            changes_values = found.kind == "coding" or (found.kind == "scale" and self._was_raw(model, found))
-            return bool(sound) or found.is_constant or (is_announced and changes_values)
-        later = (other for other in sound if other.fit == prediction.fit and other.step > prediction.step)
-        printed = (text for cell, _, text in printed_texts(self._evidence) if cell == prediction.cell)
-        is_a_comparison = bool(sound) and (is_announced or not all(map(is_bare, printed)))
-        return is_a_comparison or any(other.cell != prediction.cell for other in later)
-
-    @staticmethod
-    def _was_raw(model: Model, found: Mismatch) -> bool:
-        encoding = model.data.encodings[found.column]
-        return encoding is not None and encoding.line == (1, 0)
 
     def _is_reported(self, prediction: Prediction) -> bool:
         return prediction.id in self._reported
@@ -117,7 +119,10 @@ class Predictions:
                 code, costs = "prepared-on-test-rows", False
         names = _column_names(model)
         observation = Observation(code, prediction.cell, variant=variant, free=not costs).with_details(
-            column=names[found.column], columns=names, line=prediction.site.line, mend=self._mend(prediction, found)
+            column=names[found.column],
+            columns=names,
+            line=prediction.site.line,
+            mend=self._mend(prediction, model, found),
         )
         stages = self._evidence.stages
         shared = {stage.id for stage in ancestry(model.fit.table_from, stages)}
@@ -131,27 +136,42 @@ class Predictions:
             moved(observation, own[-1].cell, own[-1].line) if len({stage.cell for stage in own}) == 1 else observation
         )
 
-    def _mend(self, prediction: Prediction, found: Mismatch) -> str:
-        """For a scaler that was fitted on the training rows and either skipped or fitted again."""
-        scalers = [
-            step for step in self._evidence.preparations if step.kind == "scaler" and step.step < prediction.step
-        ]
-        names = {Call.at(step.site).receiver for step in scalers if not step.site.in_function}
-        if found.kind != "scale" or len(names) != 1 or not (scaler := names.pop()).isidentifier():
+    def _mend(self, prediction: Prediction, model: Model, found: Mismatch) -> str:
+        """For a scaler that was fitted on the whole training table, and then either skipped or fitted again."""
+        scalers = [one for one in self._evidence.preparations if one.kind == "scaler" and one.step < prediction.step]
+        if found.kind != "scale" or len(scalers) != 1 + found.is_rescaled:
             return ""
+        names = {Call.at(one.site).receiver for one in scalers}
+        sites = [prediction.site, *(one.site for one in scalers)]
         given = Call.at(scalers[-1].site if found.is_rescaled else prediction.site).argument(0)
-        is_certain = len(scalers) == 1 + found.is_rescaled and not self._was_raw(self._models[prediction.fit], found)
-        return f"{scaler}.transform({given})" if given and is_certain and not prediction.site.in_function else ""
+        is_for_training = scalers[0].step < model.fit.step and scalers[0].width == len(model.table.columns)
+        is_in_sight = (
+            len(names) == 1 and all(map(str.isidentifier, names)) and not any(one.in_function for one in sites)
+        )
+        encoding = model.data.encodings[found.column]
+        is_scaled = encoding is not None and encoding.line != (1, 0)
+        return f"{names.pop()}.transform({given})" if given and is_for_training and is_in_sight and is_scaled else ""
 
     def _misdescribed(self) -> Iterator[Observation]:
-        for prediction in metered(self._suspects[-_MOST_TABLES:]):
-            model = self._models[prediction.fit]
-            beside = (other for other in self._suspects if (other.cell, other.fit) == (prediction.cell, prediction.fit))
-            tables = [numbers(self._evidence.tables[other.table]) for other in beside][:_MOST_TABLES]
-            if found := contradicted_column(model.data, tables, self._notebook.cell(prediction.cell).source):
+        """Rows that are not the data set's, whose codes contradict the words that they were made from."""
+        judged = {prediction.id for prediction, _ in self._mismatches}
+        for prediction in metered([one for one in self._suspects if one.id not in judged][-_MOST_TABLES:]):
+            model, names = self._models[prediction.fit], _column_names(self._models[prediction.fit])
+            beside = [other for other in self._suspects if (other.cell, other.fit) == (prediction.cell, prediction.fit)]
+            X, *others = (numbers(self._evidence.tables[one.table]) for one in (prediction, *beside[:_MOST_ROWS]))
+            stages = ancestry(prediction.table_from, self._evidence.stages)
+            remark = Observation("prepared-differently", prediction.cell, free=True)
+            recoded = recoded_column(model.data, X, stages)
+            if recoded and not announces_a_what_if(self._notebook, prediction.cell):
+                column, stage = recoded
+                yield moved(
+                    replace(remark, variant="coding").with_details(column=names[column]), stage.cell, stage.line
+                )
+                return
+            if found := contradicted_column(model.data, others, self._notebook.cell(prediction.cell).source):
                 column, line, level = found
-                yield Observation("prepared-differently", prediction.cell, variant="described", free=True).with_details(
-                    column=_column_names(model)[column], level=level.label, line=line
+                yield replace(remark, variant="described").with_details(
+                    column=names[column], level=level.label, line=line
                 )
                 return
 

@@ -1,7 +1,7 @@
 """Whether the rows given to `predict` are scaled, coded and ordered as the training rows were."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -30,6 +30,8 @@ class Mismatch:
     """Both tables are scaled, but each by its own rows."""
     is_constant: bool = False
     """The column holds one value throughout, as in asking what would happen if everyone had it."""
+    could_be_a_what_if: bool = False
+    """One attribute has other values, in its own unit or codes. A forgotten step would change more."""
 
 
 def mismatch(data: Match, X: Floats, hints: list[list[int]]) -> Mismatch | None:
@@ -84,7 +86,12 @@ def _in_known_rows(data: Match, X: Floats, rows: Ints) -> Mismatch | None:
             return None
     if not any(encoding.line for encoding in confirmed):
         return None
-    return min(found, key=lambda one: ("order", "scale", "coding").index(one.kind), default=None)
+    if not found:
+        return None
+    first = min(found, key=lambda one: ("order", "scale", "coding").index(one.kind))
+    changed = {encodings[one.column].attribute for one in found}
+    is_in_its_unit = first.kind == "coding" or encodings[first.column].line == (1, 0)
+    return replace(first, could_be_a_what_if=len(changed) == 1 and is_in_its_unit)
 
 
 def _follows(column: Floats, encoding: Encoding, rows: Ints) -> Bools:
@@ -123,7 +130,7 @@ def _in_made_up_rows(data: Match, X: Floats) -> Mismatch | None:
         if belongs_elsewhere and (is_elsewhere or not is_next_code or _is_a_swap(column, encodings, X)):
             return Mismatch("order", column)
         if encoding.attribute.levels:
-            return Mismatch("coding", column)
+            return Mismatch("coding", column, could_be_a_what_if=True)
     return None
 
 

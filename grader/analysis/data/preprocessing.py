@@ -24,7 +24,7 @@ def check_preprocessing(
 ) -> Iterator[Observation]:
     tested = [measurement.evaluation for measurement in measurements if measurement.evaluation.scope == "held-out"]
     for step in evidence.preparations:
-        later = [one.model for one in tested if one.model.fit.step > step.step and _reaches(step, one.model)]
+        later = [one.model for one in tested if one.model.fit.step > step.step and _reaches(step, one.model, notebook)]
         if later and all(_saw_more_than(step, model) for model in later):
             variant = "search" if step.kind == "search" else ""
             yield _remark("prepared-on-test-rows", step, variant)
@@ -52,10 +52,12 @@ def _is_scaled(model: Model) -> bool:
     return bool(model.data.derived) or any(encoding.line != (1, 0) for encoding in continuous)
 
 
-def _reaches(step: Preparation, model: Model) -> bool:
+def _reaches(step: Preparation, model: Model, notebook: Notebook) -> bool:
     if step.kind == "search":
         return not model.fit.in_fold
-    return _is_scaled(model) if step.kind == "scaler" or step.estimator == "PCA" else True
+    if step.kind == "scaler" or step.estimator == "PCA":
+        return _is_scaled(model)
+    return "transform" in step.site.call or ".transform(" in notebook.code  # Otherwise it was fitted only to look at.
 
 
 def _saw_more_than(step: Preparation, model: Model) -> bool:

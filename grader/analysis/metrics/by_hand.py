@@ -22,7 +22,7 @@ from grader.analysis.metrics.printed_text import (
 )
 from grader.analysis.metrics.provenance import Provenance
 from grader.analysis.metrics.returned_figures import TAKEN_FOR_ACCURACY, UNNAMED, ReturnedFigures
-from grader.analysis.metrics.typed_figures import could_score
+from grader.analysis.metrics.typed_figures import is_surely_untrue
 from grader.analysis.models import Model
 from grader.analysis.notebook.excerpts import line_matching
 from grader.analysis.task import Task
@@ -270,11 +270,9 @@ class PrintedMetrics:
     def _is_surely_about(self, figure: _Figure, evaluation: Evaluation, claim: Claim) -> bool:
         fit = evaluation.model.fit
         if claim is Claim.TYPED:
-            # Numbers copied from an earlier run were right for that run's random choices.
-            is_impossible = figure.printed.names == ("accuracy",) and not any(
-                could_score(figure.printed, other) for other in self._evaluations[-_MOST_EVALUATIONS:]
-            )
-            return evaluation.model.is_reproducible or is_impossible
+            if figure.printed.matrix:
+                return evaluation.model.is_reproducible
+            return is_surely_untrue(figure.printed, evaluation.model, self._evaluations[-_MOST_EVALUATIONS:])
         if claim is Claim.COMPUTED and fit.after_chance and evaluation.scope != "training":
             saved = numbers_in(normalised(self._cells[figure.cell].saved.text[:_LONGEST_SAVED_TEXT]))
             return not all(number in saved for number in figure.printed.numbers)
@@ -300,5 +298,6 @@ class PrintedMetrics:
         source = self._cells[figure.cell].source if diagnosis != "right" and printed.label else ""
         return Measurement(
             name, reported, expected, diagnosis, figure.cell, figure.step, evaluation, detail.removeprefix("layout"),
+            as_shown=printed.numbers[-1].text if diagnosis == "typed" and printed.numbers else "",
             line=line_matching(source, re.compile(re.escape(printed.label)), within="print|display"),
         )  # fmt: skip

@@ -95,7 +95,7 @@ def check_metrics(measured: list[Measurement], graded: Model | None) -> Iterator
 def _observe(measurement: Measurement) -> Observation:
     details = {
         "metric": measurement.name,
-        "reported": value_text(measurement.reported),
+        "reported": measurement.as_shown or value_text(measurement.reported),
         "expected": value_text(measurement.expected),
         "line": measurement.line,
         "mend": measurement.mend,

@@ -69,7 +69,8 @@ def _typed_claim(printed: Printed, source: Source, evaluation: Evaluation) -> Cl
     if printed.is_prose:
         return Claim.NONE
     if all(
-        any(number.value in (value, value * 100) for number in printed.numbers) for value in typed or source.constants
+        any(round(number.value, 9) in (value, round(value * 100, 9)) for number in printed.numbers)
+        for value in typed or source.constants
     ):
         # The figure itself was typed. A bare whole number may be anything.
         return Claim.TYPED if any(number.digits or number.is_percent for number in printed.numbers) else Claim.UNCLEAR

@@ -30,7 +30,7 @@ class Source:
     loop_lengths: frozenset[float] = frozenset()
     """The numbers typed into the `range` of a counter that took part; 0 for one without any."""
     is_part: bool = False
-    """Predictions were cut short, or gathered over several fits."""
+    """Predictions were cut short, or gathered over several fits or scores."""
     is_untraced: bool = False
     """Predictions went through something that is not followed."""
 
@@ -112,7 +112,7 @@ class Tracer:
         return Source(data=frozenset([unparse(items)])) if source.constants and not source.predictions else source
 
     def _fits(self, node: ast.AST) -> bool:
-        return any(_function_name(part) in ("fit", *self._functions) for part in ast.walk(node))
+        return any(_function_name(part) in ("fit", "score", *self._functions) for part in ast.walk(node))
 
     def _gathered(self, source: Source) -> Source:
         source |= self._condition

@@ -11,7 +11,7 @@ import numpy as np
 from grader.analysis.budget import metered
 from grader.analysis.data.dataset import Ints
 from grader.analysis.data.matching import numbers
-from grader.analysis.metrics.confusion import Confusion, Value
+from grader.analysis.metrics.confusion import RATES, Confusion, Value
 from grader.analysis.models import Model
 from grader.evidence import Evidence, Prediction, Table
 from grader.results import Scope
@@ -59,6 +59,13 @@ class Evaluation:
     def _values(self) -> dict[str, Value]:
         return {}
 
+    def readings(self, name: str) -> list[float]:
+        """Every figure that can go by the metric's name: for each class, and averaged."""
+        if name not in RATES:
+            return [self.confusion.accuracy]
+        averages = [self.confusion.average(name, kind) for kind in ("macro", "weighted")]
+        return [*(self.confusion.rate(name, label) for label in self.order), *averages]
+
     def with_truth(self, truth: list[str]) -> "Evaluation":
         return self if truth == self.truth else replace(self, truth=truth)
 
@@ -78,6 +85,8 @@ class Measurement:
     """The class or the average, where it is not the usual one."""
     other_metric: str = ""
     """The metric that it really is."""
+    as_shown: str = ""
+    """Such as "95%", for a figure that was printed."""
     line: str = ""
     mend: str = ""
 

@@ -88,9 +88,12 @@ def _finding(importances: _Importances, column: int, text: str, source: str, cel
 
 def _named_figures(evidence: Evidence, notebook: Notebook) -> Iterator[tuple[int, int, str, Shown]]:
     """The cell, step, words and number of each figure in a cell that shows importances."""
+    known = {round(value, 6) for event in evidence.importances for value in event.values}
     for chart in (chart for chart in evidence.charts if chart.kind == "bars"):
-        for name, values in zip(chart.rows, chart.values, strict=True):
-            yield chart.cell, chart.step, normalised(name), Shown(round(values[0], 6), 6)
+        lengths = [round(values[0], 6) for values in chart.values]
+        if set(lengths) <= known and sum(lengths) <= 1.001:  # Importances add up to 1.
+            for name, length in zip(chart.rows, lengths, strict=True):
+                yield chart.cell, chart.step, normalised(name), Shown(length, 6)
     for cell, step, text in printed_texts(evidence):
         if not _ABOUT_IMPORTANCES.search(notebook.cell(cell).source.casefold()) or "<=" in text:
             continue

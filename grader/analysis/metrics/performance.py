@@ -16,6 +16,8 @@ from grader.views import MetricRow, Misclassified, Performance
 _MOST_ROWS = 10
 _MOST_COLUMNS = 8
 _MOST_REPORTS = 4
+_MOST_SECTIONS = 2
+"""For each kind of rows: a test and a validation set, but not every fold."""
 _OUTCOMES: dict[str, Literal["right", "wrong", "unsure"]] = {
     "right": "right",
     "unsure": "unsure",
@@ -34,14 +36,23 @@ def performances(
         return []
     largest, sections = by_scope(model, evaluations), []
     own = [measurement for measurement in measurements if model.is_same_model_as(measurement.evaluation.model)]
+    own = [measurement for measurement in own if measurement.diagnosis != "misprepared"]
     for scope in ("held-out", "training", "mixed", "unknown"):
-        measured = [measurement for measurement in own if measurement.evaluation.scope == scope]
-        labelled = (measurement.evaluation for measurement in measured if measurement.evaluation.truth)
-        evaluation = largest.get(scope) or next(labelled, None)
-        if evaluation and (measured or scope in ("held-out", "training")):
-            rows = list(_metric_rows(evaluation, measured, reference.get(scope, {})))
+        # A table of metrics stands beside the matrix of the very rows that it describes.
+        by_rows: dict[object, tuple[Evaluation, list[Measurement]]] = {}
+        if scope in ("held-out", "training") and scope in largest:
+            by_rows[_rows_of(largest[scope])] = largest[scope], []
+        for measurement in (one for one in own if one.evaluation.scope == scope and one.evaluation.truth):
+            evaluation = measurement.evaluation
+            by_rows.setdefault(_rows_of(evaluation), (evaluation, []))[1].append(measurement)
+        for position, (evaluation, measured) in enumerate(list(by_rows.values())[:_MOST_SECTIONS]):
+            rows = list(_metric_rows(evaluation, measured, {} if position else reference.get(scope, {})))
             sections.append(_performance(model, evaluation, rows))
     return sections
+
+
+def _rows_of(evaluation: Evaluation) -> object:
+    return frozenset(evaluation.confusion.counts.items())
 
 
 def _performance(model: Model, evaluation: Evaluation, metrics: list[MetricRow]) -> Performance:

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from grader.analysis.metrics.printed_text import Shown, numbers_in
+from grader.analysis.metrics.printed_text import Shown, names_in, numbers_in
 
 _GAP = re.compile(r"\s*\|\s*|\s*\t\s*| {2,}")
 _NUMBER = re.compile(r"-?\d{1,12}(?:\.\d+)?%?")
 _RULE = re.compile(r"[\s|:+=-]*")
+_FILLER = re.compile(r"^(?:数?値|values?|\d+)$")
 _LONGEST_LINE = 500
 _MOST_LINES = 300
 
@@ -36,6 +37,17 @@ def find_grids(text: str) -> Iterator[Grid]:
             yield grid
 
 
+def figures_as_lines(grid: Grid) -> Iterator[str]:
+    """Each metric in it, with the words of its row and column, and the names of the row's other numbers."""
+    for row, numbers in zip(grid.rows, grid.values, strict=True):
+        settings = [name for name in grid.columns if not names_in(name) and not names_in(row)]
+        index = re.sub(r"^\d+\b", "", row)
+        for column, number in zip(grid.columns, numbers, strict=True):
+            if (number.digits or number.is_percent) and (names_in(column) or names_in(row)):
+                words = [*settings, index, column] if names_in(column) else [index, _FILLER.sub("", column)]
+                yield f"{' '.join(words)}: {number.text}"
+
+
 def _grid_at(lines: list[str]) -> tuple[Grid | None, int]:
     """The table whose header is the first line, and how many lines it takes."""
     header, body, row_title = _parts(lines[0]), lines[1:], ""
@@ -46,7 +58,7 @@ def _grid_at(lines: list[str]) -> tuple[Grid | None, int]:
     if len(header) < without_index:  # Names may stand only one space apart.
         header = lines[0].split()
     width = min(without_index if row_title else len(first_values), len(header))
-    if not width or (_split_row(lines[0])[1] and not row_title and len(header) != len(first_values)):
+    if width <= 0 or (_split_row(lines[0])[1] and not row_title and len(header) != len(first_values)):
         return None, 1
     rows, values = [], []
     for line in body:

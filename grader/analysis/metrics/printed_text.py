@@ -34,13 +34,13 @@ _MATRIX = re.compile(
     r"(?:混同行列|混合行列|confusion[ _]matrix)\D{0,200}?\[\s{0,9}\[(\d+)[, ]+(\d+)\],?\s*\[ *(\d+)[, ]+(\d+)\]\s*\]"
 )
 _ABOUT_SOMETHING_ELSE = re.compile(
-    r"平均|交差|分割検証|標準偏差|分散|ベースライン|基準|目標|以上|以下|未満|差|向上|改善|フォレスト|森|回帰|近傍|全員|ルール|ほど|なら"
+    r"平均|交差|分割検証|標準偏差|分散|ベースライン|基準|目標|以上|以下|未満|差|向上|改善|フォレスト|森|回帰|近傍|全員|ルール|ほど|なら|期待"
     r"|(?<![a-z])(?:mean|average|avg|cv|cross|folds?|std|baseline|dummy|goal|gap|diff\w*|improve\w*|forest|rf|logistic"
     r"|knn|svm|svc|xgb\w*|oob|balanced|rule|dtype)(?![a-z])"
 )
 _PLAIN_WORDS = re.compile(
     r"決定木|モデル|訓練|学習|トレーニング|テスト|検証|評価|全体|全|データ|予測|分類|結果|手計算|計算|スコア|この|に対する|における"
-    r"|でした|です|約|用|[のはがでを]"
+    r"|でした|です|約|用|[のはがでを]|(?<=['’])s(?![a-z])"
     r"|(?<![a-z])(?:the|a|my|of|on|for|is|was|by|hand|manual|decision|tree|dt|model|train|training|test|testing"
     r"|validation|data|set|score|overall|total|rate|classifier|classification|prediction)(?![a-z])|[\W\d_]"
 )
@@ -164,7 +164,9 @@ def texts_under_headings(evidence: Evidence) -> Iterator[tuple[int, int, str, st
 
 
 def _is_a_heading(line: str) -> bool:
-    return len(line) <= _LONGEST_LINE and not is_bare(line) and not (_LABEL.search(line) and numbers_in(line))
+    if len(line) > _LONGEST_LINE or line.startswith("<figure size"):  # That is all the text that a picture has.
+        return False
+    return not is_bare(line) and not (_LABEL.search(line) and numbers_in(line))
 
 
 def find_rates(text: str, heading: str = "") -> Iterator[Printed]:
@@ -194,6 +196,11 @@ def find_rates(text: str, heading: str = "") -> Iterator[Printed]:
 def is_about_something_else(words: str) -> bool:
     """Than one model's own figure: a mean, a difference, a baseline or a goal."""
     return bool(_ABOUT_SOMETHING_ELSE.search(words))
+
+
+def with_metrics_marked(text: str) -> str:
+    """With § in place of each name of a metric, and of a word such as "score"."""
+    return re.sub(r"スコア|性能|(?<![a-z])score", "§", _LABEL.sub("§", text))
 
 
 def has_a_label(text: str) -> bool:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from grader.analysis.budget import metered
-from grader.analysis.metrics.confusion import RATES
+from grader.analysis.data.dataset import Dataset, mentioned
 from grader.analysis.metrics.evaluations import Evaluation, Measurement
+from grader.analysis.metrics.printed_tables import figures_as_lines, find_grids
 from grader.analysis.metrics.printed_text import Printed, Shown, find_rates, normalised, numbers_in, printed_texts
 from grader.evidence import Evidence
 from grader.notebook import Notebook
@@ -14,7 +15,7 @@ from grader.observations import Observation
 _SENTENCE_END = re.compile(r"[。!?\n]|\.(?:\s|$)")
 _NOT_THIS_RUN = re.compile(
     r"はず|だろう|でしょう|かも|可能性|目標|目指|一般|たとえば|例えば|もし|仮に|講義|授業|例題|教科書|論文|前回|以前|予想|期待|ランダム"
-    r"|当てずっぽう|とは|では?な[いかく]|[なら]らな|届か|上が|下が|低下|上昇|ポイント|高[いく]のは|ますか|のか"
+    r"|当てずっぽう|とは|では?な[いかく]|[なら]らな|届か|上が|下が|低下|上昇|ポイント|高[いく]のは|ますか|のか|なかった|ません|思って"
     r"|(?<![a-z])(?:would|could|might|may|should|expect\w*|lecture|random\w*|guess\w*|chance|not|never|means?)(?![a-z])"
 )
 _A_CONDITION = re.compile(
@@ -27,6 +28,7 @@ _STATES_A_RESULT = re.compile(
     r"^[\s*`$)]*(?:$|[|(,、]|で|だ|と(?:な|高|低|いう)|に(?:な|達)|を(?:達成|記録|得)|が(?:得|出)|[a-z])"
 )
 _ROUGHLY = re.compile(r"約|およそ|ほぼ|程度|前後|くらい|ぐらい|近[いく]|about|around|roughly|nearly|almost|approx")
+_A_PART = re.compile(r"葉|ノード|だけ|のみ|に限|グループ|(?<![a-z])(?:leaf|node|only|among|group)(?![a-z])")
 _ROUGH_MARGIN = 0.05
 _LONGEST_TEXT = 20_000
 
@@ -34,7 +36,9 @@ _LONGEST_TEXT = 20_000
 def statements(notebook: Notebook, after_cell: int) -> Iterator[tuple[int, str]]:
     """The sentences of the text cells that report what happened, rather than suppose or explain."""
     for cell in metered(notebook.cells[after_cell:]):
-        sentences = _SENTENCE_END.split(normalised(cell.source[:_LONGEST_TEXT])) if cell.kind == "markdown" else []
+        text = normalised(cell.source[:_LONGEST_TEXT]) if cell.kind == "markdown" else ""
+        in_tables = [line for grid in find_grids(text.replace("*", "")) for line in figures_as_lines(grid)]
+        sentences = [*_SENTENCE_END.split(text), *in_tables]
         for sentence in filter(None, map(str.strip, sentences)):
             is_supposed = _A_CONDITION.search(sentence) and not _HAPPENED.search(sentence)
             if not is_supposed and not _NOT_THIS_RUN.search(sentence):
@@ -51,17 +55,31 @@ def check_text_cells(
         (cell, printed)
         for cell, sentence in statements(notebook, min(one.model.fit.cell for one in own))
         for printed in find_rates(sentence.replace("\\%", "%"))
-        if _is_a_result(printed)
+        if _is_a_result(printed) and not _is_about_a_part(printed, own[-1].model.data.dataset)
     ]
     shown = _shown_figures(evidence, notebook, own[-1]) if stated else []
     shown += [one.reported for one in measurements if isinstance(one.reported, float)]
     for cell, printed in metered(stated):
         number, margin = printed.numbers[0], _ROUGH_MARGIN if _ROUGHLY.search(printed.line) else 0
-        known = [*shown, *(value for one in metered(evaluations) if one.truth for value in _values(one, printed))]
+        known = [
+            *shown,
+            *(
+                value
+                for one in metered(evaluations)
+                if one.truth
+                for name in printed.names
+                for value in one.readings(name)
+            ),
+        ]
         if not any(number.could_be_typed_for(value) or abs(number.fraction - value) < margin for value in known):
             details = {"metric": printed.names[0], "reported": number.text, "line": printed.line}
             yield Observation("text-differs", cell, details, free=True)
             return
+
+
+def _is_about_a_part(printed: Printed, dataset: Dataset) -> bool:
+    subject = printed.line.partition(printed.label)[0]
+    return bool(_A_PART.search(subject)) or any(mentioned(known.levels, subject) for known in dataset.attributes)
 
 
 def _is_a_result(printed: Printed) -> bool:
@@ -73,16 +91,6 @@ def _is_a_result(printed: Printed) -> bool:
     rest = after_label[found.end() :]
     up_to_it = find_rates(printed.line.removesuffix(rest))
     return bool(_STATES_A_RESULT.match(rest)) and not any(part.is_about_something_else for part in up_to_it)
-
-
-def _values(evaluation: Evaluation, printed: Printed) -> Iterator[float]:
-    confusion = evaluation.confusion
-    for name in printed.names:
-        if name in RATES:
-            yield from (confusion.rate(name, label) for label in evaluation.order)
-            yield from (confusion.average(name, kind) for kind in ("macro", "weighted"))
-        else:
-            yield confusion.accuracy
 
 
 def _shown_figures(evidence: Evidence, notebook: Notebook, last: Evaluation) -> list[float]:

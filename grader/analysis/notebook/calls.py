@@ -69,7 +69,10 @@ def split_names(notebook: Notebook, before_cell: int) -> SplitNames | None:
 def fit_on_training_rows(fit: Fit, notebook: Notebook) -> str:
     """The call to `fit`, with the training part of the notebook's split. Empty where that is not certain."""
     names = None if fit.site.in_function else split_names(notebook, fit.cell)
-    return Call.at(fit.site).with_arguments(names.training_table, names.training_labels) if names else ""
+    call = Call.at(fit.site)
+    # Further arguments, such as weights, and columns picked in the call would have to change too.
+    is_plain = len(call.arguments) == 2 and not call.keywords and all(map(str.isidentifier, call.arguments))
+    return call.with_arguments(names.training_table, names.training_labels) if names and is_plain else ""
 
 
 def comparable_code(code: str) -> str:

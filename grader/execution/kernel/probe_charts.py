@@ -25,7 +25,7 @@ class ChartProbe:
         canvas.print_figure = observed(canvas.print_figure, self._figure, hides_inner_calls=False)
 
     def _figure(self, call: dict[str, Any], result: Any) -> None:
-        for axes in call["self"].figure.axes:
+        for axes in (axes for axes in call["self"].figure.axes if axes.name == "rectilinear"):
             bars = _bars(axes) if self.recorder.has_importances else ()
             for chart in (*_matrices(axes), *bars):
                 if self.recorder.has_room():

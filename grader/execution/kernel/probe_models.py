@@ -28,6 +28,9 @@ class ModelProbe:
         self._watch_future_classes()
         classifier = tree.DecisionTreeClassifier
         classifier.predict_proba = observed(classifier.predict_proba, self._probabilities)
+        # It grows a whole tree of its own, which is none of the notebook's.
+        pruning = tree.BaseDecisionTree.cost_complexity_pruning_path
+        tree.BaseDecisionTree.cost_complexity_pruning_path = observed(pruning, lambda call, path: None)
         for function in (tree.plot_tree, tree.export_graphviz, tree.export_text):
             replace_everywhere(function, observed(function, functools.partial(self._drawing, function.__name__)))
         split = model_selection.train_test_split

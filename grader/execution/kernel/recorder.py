@@ -28,7 +28,6 @@ _TABLE_VALUES = 500_000
 _EVENTS_PER_CELL = 400
 _RECENT_TREES = 200
 _MOST_PREPARATIONS = 50
-_MOST_HINTED_ROWS = 10_000
 _ROUTINE_BYTES = EVIDENCE_BYTES // 2
 """Past this, only what a drawing needs and each cell's last tree are recorded."""
 _CELL_BYTES = _ROUTINE_BYTES // 4
@@ -172,10 +171,9 @@ class Recorder:
     def preparation(self, kind: str, step: Any, X: Any) -> None:
         # These only lead to remarks, so they take no room from a cell's fits.
         if next(self._preparations) < _MOST_PREPARATIONS:
-            self.channel.send(
-                "preparation", kind=kind, estimator=type(step).__name__, size=np.shape(X)[0],
-                row_hints=self._row_hints(X) if np.shape(X)[0] <= _MOST_HINTED_ROWS else [], site=self.site(),
-            )  # fmt: skip
+            size, width = (*np.shape(X), 1)[:2]
+            estimator = type(step).__name__
+            self.channel.send("preparation", kind=kind, estimator=estimator, size=size, width=width, site=self.site())
 
     def importances(self, model: Any, values: Any) -> None:
         fit = self.fit_id(model)

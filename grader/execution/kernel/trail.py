@@ -7,7 +7,7 @@ import ast
 import contextlib
 import inspect
 import itertools
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,9 +21,16 @@ _TABLE_VALUES = 50_000
 _KEPT_VALUES = 2_000_000
 _SENT_VALUES = 200_000
 _MOST_STATES = 1000
-_LONGEST_LIST = 2000
+_LIST_VALUES = 2000
+_MOST_LOOKS = 5000
+_CATCH_UPS_IN_A_STATEMENT = 10
 _MOST_WORDS = 50
+_CONTAINERS = (list, tuple, dict)
 _SCALARS = (str, int, float, np.generic, type(None))
+
+
+class _BudgetSpentError(Exception):
+    pass
 
 
 @dataclass(eq=False)
@@ -55,14 +62,14 @@ class Trail:
         self._flows: list[_Flow] = []
         self._filename = ""
         self._statement = self._states = self._kept_values = self._sent_values = 0
-        self._ids = itertools.count(1)
+        self._ids, self._looks, self._catch_ups = itertools.count(1), itertools.count(), itertools.count()
         self._has_ended = False
 
     @contextlib.contextmanager
     def following(self, statement: ast.stmt, filename: str) -> Iterator[None]:
         """Around each top-level statement."""
         self._flows, self._filename = [], filename
-        self._statement += 1
+        self._statement, self._catch_ups = self._statement + 1, itertools.count()
         with self._ending_on_failure():
             self._flows = [] if self._has_ended else list(_flows(statement))
         yield
@@ -76,7 +83,9 @@ class Trail:
     def stages_of(self, site: dict[str, Any], *given: Any) -> list[list[int]]:
         """For each argument of the call that is being recorded, the stages that it was made from."""
         with self._ending_on_failure():
-            self._catch_up()  # A loop may have changed them since the statement began.
+            # A loop may have changed them since the statement began. Its first rounds show where.
+            if next(self._catch_ups) < _CATCH_UPS_IN_A_STATEMENT:
+                self._catch_up()
             codes = [] if site.get("in_function") else _arguments(site.get("call", ""))
             names = [_names_in(code) for code in codes] if len(codes) >= len(given) else map(self._names_of, given)
             stages = [[self._sent(state) for state in self._states_of(own)] for own in names]
@@ -87,7 +96,7 @@ class Trail:
     def _ending_on_failure(self) -> Iterator[None]:
         try:
             yield
-        except Exception:
+        except Exception:  # A spent budget, or a table too odd to copy or compare.
             self._has_ended, self._flows, self._latest = True, [], {}
 
     def _names_of(self, value: Any) -> list[str]:
@@ -108,6 +117,8 @@ class Trail:
                         self._look_at(name, sources, line_number)
 
     def _look_at(self, name: str, sources: list[_State], line_number: int) -> None:
+        if next(self._looks) > _MOST_LOOKS:
+            raise _BudgetSpentError
         value, before = self._variables.get(name), self._latest.get(name)
         table = _as_table(value)
         if table is None:
@@ -116,7 +127,7 @@ class Trail:
             self._states += 1
             self._kept_values += table.size
             if self._states > _MOST_STATES or self._kept_values > _KEPT_VALUES:
-                raise OverflowError
+                raise _BudgetSpentError
             line = source_line(self._filename, line_number)
             fields = {"cell": self._channel.cell, "statement": self._statement, "line": line}
             self._latest[name] = _State(name, table.copy(), id(value), fields, sources)
@@ -126,7 +137,7 @@ class Trail:
             sources = [self._sent(source) for source in state.sources]
             self._sent_values += state.table.size
             if self._sent_values > _SENT_VALUES:
-                raise OverflowError
+                raise _BudgetSpentError
             state.id = next(self._ids)
             content = _content(state.table)
             self._channel.send(
@@ -194,38 +205,47 @@ def _arguments(code: str) -> list[ast.expr]:
 
 def _as_table(value: Any) -> pd.DataFrame | None:
     """None for anything that is no table, or too large a one."""
-    if type(value) in (list, tuple, dict):
-        if not value or not _is_plain(value, depth=2):
+    if type(value) in _CONTAINERS:
+        if not _is_a_small_plain_table(value):
             return None
     elif type(value) not in (pd.DataFrame, pd.Series, np.ndarray) or not 0 < value.size <= _TABLE_VALUES:
         return None
     try:
-        return value if isinstance(value, pd.DataFrame) else pd.DataFrame(value)
+        table = value if isinstance(value, pd.DataFrame) else pd.DataFrame(value)
     except (ValueError, TypeError):  # Ragged, or of more than two dimensions.
         return None
+    return None if table.empty else table
 
 
-def _is_plain(value: Any, depth: int) -> bool:
-    if type(value) in (list, tuple, dict):
-        parts = value.values() if isinstance(value, dict) else value
-        return depth > 0 and len(value) <= _LONGEST_LIST and all(_is_plain(part, depth - 1) for part in parts)
-    return isinstance(value, _SCALARS)
+def _is_a_small_plain_table(container: Any) -> bool:
+    """Values, or rows or columns of values. The size is known before any value is looked at."""
+    if len(container) > _LIST_VALUES:
+        return False
+    parts = [_inside(part) if type(part) in _CONTAINERS else (part,) for part in _inside(container)]
+    is_small = 0 < sum(map(len, parts)) <= _LIST_VALUES
+    return is_small and all(isinstance(value, _SCALARS) for part in parts for value in part)
+
+
+def _inside(container: Any) -> Collection[Any]:
+    values: Collection[Any] = container.values() if isinstance(container, dict) else container
+    return values
 
 
 def _content(table: pd.DataFrame) -> dict[str, Any]:
-    columns = [column for _, column in table.items()]
-    is_a_list_of_words = len(columns) == 1 and len(table) <= _MOST_WORDS and columns[0].dtype == object
+    columns, vocabularies = zip(*(_as_numbers(column) for _, column in table.items()), strict=True)
     return {
         "names": [name[:80] if isinstance(name, str) else "" for name in table.columns],
-        "columns": [_as_numbers(column).tolist() for column in columns],
+        "columns": columns,
+        "vocabularies": vocabularies,
         "index": table.index.tolist() if table.index.dtype.kind in "iu" and not table.index.hasnans else None,
-        "words": [str(word)[:80] for word in columns[0]] if is_a_list_of_words else [],
     }
 
 
-def _as_numbers(column: "pd.Series[Any]") -> Any:
-    """Words are numbered in their alphabetical order."""
+def _as_numbers(column: "pd.Series[Any]") -> tuple[list[float], list[str]]:
+    """Words are numbered in their alphabetical order, and listed if they are few."""
     try:
-        return column.to_numpy(dtype=float, na_value=np.nan)
+        return column.to_numpy(dtype=float, na_value=np.nan).tolist(), []
     except (ValueError, TypeError):
-        return np.where(column.isna(), np.nan, pd.factorize(column.astype(str), sort=True)[0])
+        numbered, words = pd.factorize(column.astype(str).where(column.notna()), sort=True)
+        listed = [word[:80] for word in words] if len(words) <= _MOST_WORDS else []
+        return np.where(numbered < 0, np.nan, numbered).tolist(), listed

@@ -19,16 +19,19 @@ from grader.analysis.models import Model
 from grader.analysis.notebook.calls import Call
 from grader.analysis.notebook.incidents import Incidents
 from grader.analysis.task import Task
-from grader.evidence import Drawing, Evidence
+from grader.evidence import Drawing, Evidence, Output
 from grader.families.tree.model import TreeModel
 from grader.notebook import Notebook
 from grader.observations import Observation, unchecked
 
 DRAWING_CALLS = frozenset({"plot_tree", "export_graphviz", "export_text"})
 _DRAWS_OTHERWISE = re.compile(r"^[^#!%\n]*(?:\bdtreeviz\s*[.(]|\bSuperTree\(|\bdrawTree\(|\.children_left\b)", re.M)
-_PICTURES = ("image/png", "image/jpeg", "image/svg+xml", "text/html")
-_SHOWS_A_FILE = re.compile(r"Image|SVG|HTML|Source|imread|imshow|display\(|graph|^\s*\w*fig\w*\s*$", re.M)
-_A_TREE_IN_WORDS = re.compile(r"<=|≤|≦|以下|\|---|class:|digraph")
+_PLOTS_SOMETHING_ELSE = re.compile(
+    r"\b(?:plt|sns|ax\w*)\.(?!show|imshow|imread|axis|figure|title)|\.(?:plot|hist)\b|Display"
+)
+_SHOWS_A_FILE = re.compile(r"Image|imread")
+_A_TREE_IN_WORDS = re.compile(r"<=|≤|≦|\|---|class:|digraph")
+_REWORDS = re.compile(r"\.(?:replace|sub|splitlines|split)\(")
 
 
 def drawings_of(model: Model, evidence: Evidence) -> list[Drawing]:
@@ -67,13 +70,21 @@ def _may_be_shown(drawing: Drawing, evidence: Evidence, notebook: Notebook) -> b
         return True  # What stopped it is named itself.
     outputs = [output for output in evidence.outputs if output.step > drawing.step and output.kind != "stderr"]
     cells = [cell for cell in notebook.code_cells if cell.number >= drawing.cell]
-    if drawing.function != "plot_tree":
-        texts = [*(output.data.get("text/plain", "") for output in outputs), *(cell.saved.text for cell in cells)]
-        if any(_A_TREE_IN_WORDS.search(text) for text in texts):
-            return True
-    with_pictures = {output.cell for output in outputs if not output.data.keys().isdisjoint(_PICTURES)}
+    texts = [*(output.data.get("text/plain", "") for output in outputs), *(cell.saved.text for cell in cells)]
+    if drawing.function != "plot_tree" and any(_A_TREE_IN_WORDS.search(text) for text in texts):
+        return True
+    if drawing.function == "export_text" and outputs and any(_REWORDS.search(cell.source) for cell in cells):
+        return True
+    with_pictures = {output.cell for output in outputs if _is_a_picture(output)}
     with_pictures |= {cell.number for cell in cells if cell.saved.has_picture}
-    return any(number == drawing.cell or _SHOWS_A_FILE.search(notebook.cell(number).source) for number in with_pictures)
+    sources = [notebook.cell(number).source for number in with_pictures]
+    is_unexplained = any(_SHOWS_A_FILE.search(code) or not _PLOTS_SOMETHING_ELSE.search(code) for code in sources)
+    return drawing.cell in with_pictures or is_unexplained or any("image/svg+xml" in one.data for one in outputs)
+
+
+def _is_a_picture(output: Output) -> bool:
+    is_embedded = re.search(r"<(?:svg|img)", output.data.get("text/html", ""))
+    return bool(is_embedded) or any(kind.startswith("image/") for kind in output.data)
 
 
 def _never_shown(drawing: Drawing) -> Observation:
@@ -110,7 +121,10 @@ def _check_feature_names(names: list[str], cell: int, model: TreeModel, task: Ta
             own_name = own_names[column] if own_names[column] != name else ""
             claims_another = any(other.is_named_in(name) for other in known if other is not attribute)
             if _names_the_wrong_level(name, encoding) or (claims_another and not attribute.is_named_in(name)):
-                yield Observation("wrong-feature-names", cell, {"name": name, "actual": _meaning(encoding, own_name)})
+                details = {"name": name, "actual": _meaning(encoding, own_name)}
+                yield Observation(
+                    "wrong-feature-names", cell, details, "overwritten" if own_names[column] == name else ""
+                )
                 return
             if attribute.is_named_in(name):
                 continue

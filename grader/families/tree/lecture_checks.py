@@ -32,9 +32,12 @@ def lecture_steps(lecture: Dataset, models: dict[int, Model], evidence: Evidence
 
 
 def check_lecture(
-    lecture: Dataset, steps: list[LectureStep], evidence: Evidence, notebook: Notebook
+    lecture: Dataset, own_target: str, steps: list[LectureStep], evidence: Evidence, notebook: Notebook
 ) -> Iterator[Observation]:
-    figures = _printed_figures(evidence)
+    # Once the assignment's table is there, an entropy or a gain is more likely to be that table's.
+    own_from = min((cell.number for cell in notebook.code_cells if own_target in cell.source), default=0)
+    lecture_from = min((cell.number for cell in notebook.code_cells if lecture.target.name in cell.source), default=0)
+    figures = [figure for figure in _printed_figures(evidence) if not lecture_from < own_from <= figure[0]]
     follows_lecture = lecture.target.name in notebook.code
     for step in (step for step in steps if step.cell is None):
         topic, code = _TOPICS.get(step.part), f"lecture-{step.part}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from grader.analysis.data.origins import Origins
-from grader.analysis.method import Method
+from grader.analysis.method import Method, without_consequences
 from grader.analysis.metrics.checks import check_metrics
 from grader.analysis.metrics.evaluations import Evaluation, Measurement, evaluations
 from grader.analysis.metrics.required import check_required
@@ -106,8 +106,7 @@ class Run:
                 self.models, self.evidence, self.notebook, has_tree=bool(graded)
             )
         found = list(self._about_tree(graded, task) if graded else self._without_tree(task, bool(saved_trees)))
-        if any(observation.code == "test-rows-seen" and not observation.free for observation in found):
-            found = [observation for observation in found if observation.variant != "test-part"]  # The same slip.
+        found = without_consequences(found)
         if any(observation.might_be in ("no-tree", "no-figure") for observation in found):
             saved_trees = []  # Why the run lacks it has been said.
         return [*found, *saved_trees, *self._about_lecture(task), *self._remarks]
@@ -124,7 +123,8 @@ class Run:
         origins = Origins(graded, self.evidence, self.notebook, task)
         for observation in map(origins.traced, (*check_tree(graded, task), *self._method.about_rows(graded, task))):
             yield as_suspected(observation) if may_not_be_the_answer else observation
-        yield from drawing_checks.check_figure(graded, self.models, self.evidence, self.notebook, self.incidents, task)
+        drawn = drawing_checks.check_figure(graded, self.models, self.evidence, self.notebook, self.incidents, task)
+        yield from map(origins.traced, drawn)
         yield from self._about_the_drawn_tree(graded, task)
         yield from self._about_metrics(graded, task)
         if estimate := self.generalisation(graded):
@@ -184,5 +184,8 @@ class Run:
             may_have_run = self.is_abridged or any(
                 blockage.is_excused and blockage.calls for blockage in self.incidents.blockages
             )
-            for found in lecture_checks.check_lecture(task.lecture, self.lecture_steps, self.evidence, self.notebook):
+            target = task.dataset.target.name
+            for found in lecture_checks.check_lecture(
+                task.lecture, target, self.lecture_steps, self.evidence, self.notebook
+            ):
                 yield as_unchecked(found) if may_have_run and found.only_if_charged else found

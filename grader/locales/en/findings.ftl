@@ -65,7 +65,7 @@ target-leak = The features include “{ $column }”, which gives the answer awa
     .hint = Leave “{ $column }” out of the table that you pass to fit as its first argument.
 labels-misaligned = The features and the target are in different row orders, so each row is learned with another row's answer.
     .label = Rows and labels out of step
-    .hint = Did you sort or shuffle only one of them? Reorder the table before you split it in two.
+    .hint = Did you sort, shuffle or drop rows in only one of them? Do that to the whole table, before you take the two from it.
 tree-invalid = This tree was changed after fitting, and { $reason ->
         [counts] its node counts no longer match the data
         [prediction] its leaves no longer predict what the data says
@@ -108,13 +108,15 @@ too-few-rows--test-part = The model is fitted on the test part, which is only { 
     .hint = Fit on the training part, and keep the test part for scoring.
 wrong-split = The assignment asks for rows to be kept back for testing, but the model is fitted on all of them.
     .label = Rows not split as required
-    .hint = Divide the rows with train_test_split, and pass only the training part to fit.
+    .hint = Pass only the training part to fit. train_test_split divides the rows, if you have not yet.
 wrong-split--size = The assignment asks for { $wanted } rows to be kept back for testing, but { $count } are.
-    .hint = Set test_size in train_test_split.
+    .hint = Change how many rows you take. In train_test_split, that is test_size.
+wrong-split--reversed = The training and test parts seem to have changed places: { $count } rows are kept back for testing, instead of { $wanted }.
+    .hint = train_test_split returns the training part first, and test_size is the part that is kept back.
 wrong-split--unshuffled = The assignment asks for the rows to be shuffled before they are divided, but they are taken in order.
-    .hint = train_test_split shuffles unless it is given shuffle=False.
+    .hint = Divide them with train_test_split, which shuffles unless it is given shuffle=False.
 wrong-split--shuffled = The assignment asks for the rows to be divided in their order, but they are shuffled.
-    .hint = Pass shuffle=False to train_test_split.
+    .hint = Take the first rows as they come. train_test_split does so with shuffle=False.
 wrong-split--all-rows = The assignment asks for a model of all the rows, but { $count } are kept back.
     .hint = Pass the whole table to fit.
 prepared-differently = The rows to predict are prepared otherwise than the training rows.
@@ -148,6 +150,8 @@ rows-added = The tree is also fitted on rows that are not in the assignment's da
 missing-feature = “{ $column }” is not among the features.
     .label = Attribute left out
     .hint = Was it left out when you picked the columns? A column of words can be used once pd.get_dummies has turned it into numbers.
+missing-feature--emptied = “{ $column }” is among the features, but it no longer tells the rows apart: its values have been lost.
+    .hint = Display the column after this line. map gives NaN for every value that is not spelled exactly as one of its keys, and so does running it twice.
 missing-feature--optional = Not used as a feature: { $column }. That is fine if you meant it.
     .hint = You could try adding it to see how the tree changes.
 feature-unclear = It is not clear whether “{ $column }” is used.
@@ -183,6 +187,8 @@ unnamed-features = The drawing shows numbers such as x[0] instead of column name
 wrong-feature-names = The split that the drawing calls “{ $name }” really splits on “{ $actual }”.
     .label = Wrong feature names
     .hint = feature_names must list the columns that you passed to fit, in the same order. That table's .columns is always right.
+wrong-feature-names--overwritten = The table's column “{ $name }” really holds “{ $actual }”, so the drawing misnames its split.
+    .hint = Display the table after this line, and compare each column's name with its values.
 wrong-class-names = The drawing's class names ({ $names }) do not follow the tree's own order ({ $order }).
     .label = Wrong class names
     .hint = List class_names in the order of the tree's classes_, smallest value first.
@@ -223,7 +229,9 @@ test-rows-seen = This is shown as a test result, but the model was fitted on tho
 test-rows-seen--other-rows = This is shown as a test result, but { $count } of the { $size } rows that it scores were used for fitting.
     .hint = For a test figure, predict the rows that you kept back, and compare with their labels.
 test-rows-seen--overlap = { $count } of the { $size } test rows are also among the training rows, so the test figure is too good.
-    .hint = Divide the table once, as train_test_split does, so that no row is in both parts. Copy rows only after dividing.
+    .hint = Divide the table once, as train_test_split does, so that no row is in both parts.
+test-rows-seen--copied = Rows are copied before the table is divided, so { $count } of the { $size } test rows are also among the training rows.
+    .hint = Divide the table first, and copy only training rows.
 test-rows-seen--no-split = This is shown as a test result, but it scores the same rows that the model was fitted on.
     .hint = Call it the training figure, or keep some rows back with train_test_split and score those.
 test-rows-seen--exchanged = The training and test figures are shown under each other's names.

@@ -65,7 +65,7 @@ target-leak = 答えがわかってしまう列「{ $column }」が説明変数�
     .hint = fit の 1 つ目の引数に渡す表から、「{ $column }」の列を取り除きましょう。
 labels-misaligned = 説明変数と目的変数で行の並びがずれていて、別の行の答えで学習しています。
     .label = 行の対応がずれている
-    .hint = 片方だけを並べ替えたり、シャッフルしたりしていませんか。並べ替えは、表を 2 つに分ける前に行いましょう。
+    .hint = 片方だけを並べ替えたり、片方だけ行を削除したりしていませんか。こうした操作は、説明変数と目的変数に分ける前の表に行いましょう。
 tree-invalid = この木は学習のあとで書き換えられていて、{ $reason ->
         [counts] ノードの件数がデータと合いません
         [prediction] 葉の予測がデータと合いません
@@ -108,13 +108,15 @@ too-few-rows--test-part = テスト用のデータ（全 { $size } 行のうち 
     .hint = 学習には学習用のデータを使い、テスト用のデータは評価のために取っておきましょう。
 wrong-split = 課題ではテスト用の行を取っておくことになっていますが、すべての行で学習しています。
     .label = データの分け方が指定と違う
-    .hint = train_test_split で行を分け、学習用のほうだけを fit に渡しましょう。
+    .hint = fit には学習用のデータだけを渡しましょう。まだ分けていなければ、train_test_split で分けられます。
 wrong-split--size = 課題ではテスト用に { $wanted } 行を取っておくことになっていますが、{ $count } 行になっています。
-    .hint = train_test_split の test_size で指定できます。
+    .hint = 取り分ける行の数を変えましょう。train_test_split では test_size で指定します。
+wrong-split--reversed = 学習用とテスト用が入れ替わっているようです。テスト用は { $wanted } 行のはずですが、{ $count } 行になっています。
+    .hint = train_test_split は学習用、テスト用の順に返します。test_size は、テスト用に取っておく分です。
 wrong-split--unshuffled = 課題では行をシャッフルしてから分けることになっていますが、元の順のまま分けています。
-    .hint = train_test_split は、shuffle=False を付けなければシャッフルします。
+    .hint = train_test_split で分けましょう。shuffle=False を付けなければ、シャッフルしてから分けてくれます。
 wrong-split--shuffled = 課題では行を元の順のまま分けることになっていますが、シャッフルしています。
-    .hint = train_test_split に shuffle=False を付けましょう。
+    .hint = 先頭から順に取り分けましょう。train_test_split では shuffle=False を付けます。
 wrong-split--all-rows = 課題ではすべての行で学習することになっていますが、{ $count } 行を使っていません。
     .hint = 表を分けずに、そのまま fit に渡しましょう。
 prepared-differently = 予測に渡すデータの前処理が、学習のときと違います。
@@ -148,6 +150,8 @@ rows-added = 課題のデータにない行が { $count } 行、学習に使わ�
 missing-feature = 「{ $column }」が説明変数に入っていません。
     .label = 使っていない属性がある
     .hint = 列を選ぶときに抜けていませんか。文字の列は、pd.get_dummies で数値にすると使えます。
+missing-feature--emptied = 「{ $column }」の列は説明変数にありますが、値が失われていて、行を区別できません。
+    .hint = この行のあとで、その列を表示してみましょう。map は、キーと完全に同じつづりでない値をすべて NaN にします。2 回実行したときも同じです。
 missing-feature--optional = 「{ $column }」は使われていません。意図して外したのであれば問題ありません。
     .hint = 加えると木がどう変わるか、試してみるのもよいでしょう。
 feature-unclear = 「{ $column }」が使われているかどうかを判断できませんでした。
@@ -183,6 +187,8 @@ unnamed-features = 図に属性の名前がなく、x[0] のような番号で�
 wrong-feature-names = 図で「{ $name }」と表示されている分岐は、実際には「{ $actual }」で分けています。
     .label = 図の属性名が違う
     .hint = feature_names には、fit に渡した表と同じ列名を同じ順で渡しましょう。その表の .columns を使うと確実です。
+wrong-feature-names--overwritten = 表の「{ $name }」の列に、実際には「{ $actual }」の値が入っているため、図の分岐の名前が正しくありません。
+    .hint = この行のあとで表を表示して、列の名前と中身が合っているかを確かめましょう。
 wrong-class-names = 図のクラス名（{ $names }）が、木の中の順番（{ $order }）と合っていません。
     .label = 図のクラス名が違う
     .hint = class_names は、木の classes_ と同じ順（値の小さい順）に並べましょう。
@@ -223,7 +229,9 @@ test-rows-seen = テストの結果として表示していますが、モデル
 test-rows-seen--other-rows = テストの結果として表示していますが、評価した { $size } 行のうち { $count } 行は学習に使った行です。
     .hint = テストの結果を出すときは、取っておいたテストデータを予測し、その正解と比べましょう。
 test-rows-seen--overlap = テストデータ { $size } 行のうち { $count } 行が学習データにも入っているため、結果が実際より良く見えます。
-    .hint = train_test_split のように表を 1 回で 2 つに分け、同じ行が両方に入らないようにしましょう。行を複製するのは、分けたあとです。
+    .hint = train_test_split のように表を 1 回で 2 つに分け、同じ行が両方に入らないようにしましょう。
+test-rows-seen--copied = データを分ける前に行を複製しているため、テストデータ { $size } 行のうち { $count } 行が学習データにも入っています。
+    .hint = 先にデータを分け、学習データの行だけを複製しましょう。
 test-rows-seen--no-split = テストの結果として表示していますが、学習に使ったのと同じ行で評価しています。
     .hint = 「学習データでの値」として表示するか、train_test_split でテスト用の行を取っておき、その行で評価しましょう。
 test-rows-seen--exchanged = 学習データの値とテストデータの値が、入れ替わって表示されています。

@@ -1,0 +1,38 @@
+"""Words by which a student says that what looks like a mistake is meant."""
+
+import re
+
+from grader.analysis.metrics.printed_text import normalised
+from grader.notebook import Notebook
+
+_A_BAD_EXAMPLE = (
+    r"リーク(?!を[防避])|漏洩|悪い例|わざと|あえて|誤った|間違った|[よ良]くない|やってはいけ|ng例|参考"
+    r"|(?<![a-z])(?:leak\w*|on purpose|bad|wrong)(?![a-z])"
+)
+_ADMITS_SEEN_ROWS = re.compile(
+    rf"{_A_BAD_EXAMPLE}|含ま|含む|済みの?データ|同じ(?:データ|行|もの)|分けず|分割せず|(?:データ|分割)なし"
+    r"|(?<![a-z])(?:seen|includ\w+|same (?:data|rows)|(?:no|without) (?:\w+ )?(?:split|test))(?![a-z])"
+)
+_A_WHAT_IF = re.compile(
+    r"もし|だったら|にしたら|仮に|[たの]場合|反転|逆に[しす]|入れ替え|ノイズ|倍に|感度|頑健|どうなる"
+    r"|what.?if|counterfactual|flip|swap|noise|sensitivity|perturb|robust"
+)
+_A_DEMONSTRATION = re.compile(rf"{_A_BAD_EXAMPLE}|しないと|忘れると|間違えると")
+
+
+def admits_seen_rows(printed: str) -> bool:
+    return bool(_ADMITS_SEEN_ROWS.search(printed))
+
+
+def announces_a_bad_example(notebook: Notebook, cell: int) -> bool:
+    return bool(_A_DEMONSTRATION.search(_words_around(notebook, cell)))
+
+
+def announces_a_what_if(notebook: Notebook, cell: int) -> bool:
+    return bool(_A_WHAT_IF.search(_words_around(notebook, cell)))
+
+
+def _words_around(notebook: Notebook, cell: int) -> str:
+    """The cell, and the text cell directly above it."""
+    above = [one.source for one in notebook.cells[: cell - 1][-1:] if one.kind != "code"]
+    return normalised("\n".join([*above, notebook.cell(cell).source]))
