@@ -134,6 +134,13 @@ def test_on_a_phone_code_wraps_and_a_tree_stays_readable(grade, page, lang):
         assert_safe_and_narrow(page)
 
 
+def test_a_tree_that_is_wider_than_the_phone_opens_at_its_root(grade, page):
+    page.set_viewport_size({"width": 300, "height": 700})
+    page.set_content(grade(CORRECT).to_html())
+    frame = page.locator(".scroll:has(> .tree)").first
+    assert frame.evaluate("it => [it.scrollLeft > 0, window.scrollY]") == [True, 0]
+
+
 def test_on_paper_nothing_is_clipped_split_or_endless(grade, page):
     page.set_content(grade(CROWDED).to_html())
     page.locator("#performance").evaluate("it => it.insertAdjacentHTML('beforebegin', '<div id=spacer></div>')")

@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 
 from grader.analysis.data.dataset import Attribute
+from grader.analysis.data.leak_origins import leak_at_its_origin
 from grader.analysis.data.lineage import Lineage
-from grader.analysis.data.matching import depends_only_on
 from grader.analysis.data.typed_values import cell_that_types, line_holding
 from grader.analysis.models import Model
 from grader.analysis.notebook.calls import Call, fit_on_training_rows, is_fitted_on_test_rows
@@ -60,8 +60,8 @@ class Origins:
             return found.with_details(is_prepared_above="yes", line=self._model.fit.site.line)
         # Columns that are picked by a list of names are changed in that list.
         lists = [source for source in self._lineage.sources(stage) if self._lineage.is_a_list_of_names(source)]
-        if len(lists) == 1 and found.code in ("target-leak", "missing-feature", "identifier-feature"):
-            return moved(found.with_details(mend=""), lists[0].cell, lists[0].line)
+        if len(lists) == 1 and found.code in ("missing-feature", "identifier-feature"):
+            return moved(found, lists[0].cell, lists[0].line)
         return moved(found, stage.cell, stage.line)
 
     def _at_the_call(self, found: Observation) -> Observation:
@@ -77,41 +77,7 @@ class Origins:
         return [attribute for attribute in (*dataset.attributes, dataset.target) if attribute.label in labels]
 
     def _leak(self, found: Observation) -> Observation:
-        tables, lineage = self._lineage.of_table_only, self._lineage
-        names = {self._data.names[column] for column in self._data.leaks}
-        if lists := [one for one in tables if lineage.is_a_list_of_names(one) and names & {*one.vocabularies[0]}]:
-            return moved(found, lists[-1].cell, lists[-1].line)
-        if made := next(filter(None, map(self._made_only_as_a_feature, names)), None):
-            return moved(found, made.cell, made.line)
-        # A table that is typed in with its answers is not at fault. The step that takes all of it as features is.
-        for stage in [stage for stage in tables if stage.sources] + [stage for stage in tables if not stage.sources]:
-            if columns := self._leaking_columns(stage):
-                return self._at(stage, self._with_removal(found, stage, [stage.names[at] for at in columns]))
-        return self._at_the_call(found)
-
-    def _made_only_as_a_feature(self, name: str) -> Stage | None:
-        """A column that was made for a chart is no fault until it is taken along. One with no other use is."""
-        first = next((stage for stage in self._lineage.of_table if name and name in stage.names), None)
-        is_named_once = self._notebook.code.count(name) == 1
-        return first if first and first.sources and name in first.line and is_named_once else None
-
-    def _leaking_columns(self, stage: Stage) -> list[int]:
-        names = {self._data.names[column] for column in self._data.leaks} - {""}
-        if named := [position for position, name in enumerate(stage.names) if name in names]:
-            return named
-        if (rows := self._lineage.rows(stage)) is None:
-            return []
-        classes = self._data.dataset.classes[rows].tolist()
-        return [position for position, column in enumerate(stage.columns) if depends_only_on(column, classes)]
-
-    def _with_removal(self, found: Observation, stage: Stage, names: list[str]) -> Observation:
-        if not all(names):
-            return found
-        # Code further down that asks for the column by name would fail without it.
-        later = "\n".join(cell.source for cell in self._notebook.code_cells if cell.number >= stage.cell)
-        is_needed = any(re.search(f"['\"]{re.escape(name)}['\"]", _on(stage, later)) for name in names)
-        mend = f"{stage.variable} = {stage.variable}.drop(columns={names!r})" if stage.sources and not is_needed else ""
-        return found.with_details(column=names, mend=mend)
+        return leak_at_its_origin(found, self._data, self._lineage, self._notebook) or self._at_the_call(found)
 
     def _row_number(self, found: Observation) -> Observation:
         name = str(found.details["column"])
@@ -213,9 +179,3 @@ class Origins:
             if cell.number <= fit.cell and (lines := assignment.findall(cell.source)):
                 return moved(found, cell.number, lines[-1]) if fit.estimator in lines[-1] else found
         return found
-
-
-def _on(stage: Stage, code: str) -> str:
-    """The lines after the stage's own that may use its variable: all but those that read another table's column."""
-    lines = code.partition(stage.line)[2].splitlines()
-    return "\n".join(line for line in lines if stage.variable in line or not re.search(r"\w\[", line))

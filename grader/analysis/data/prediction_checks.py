@@ -5,10 +5,12 @@ from dataclasses import replace
 from functools import cached_property
 
 from grader.analysis.budget import metered
+from grader.analysis.data.dataset import Floats
 from grader.analysis.data.descriptions import contradicted_column, recoded_column
 from grader.analysis.data.lineage import ancestry, only_takes_rows
-from grader.analysis.data.matching import numbers
-from grader.analysis.data.preparation import Mismatch, as_in_training, mismatch
+from grader.analysis.data.made_up_rows import mismatch_in_made_up_rows
+from grader.analysis.data.matching import Match, numbers
+from grader.analysis.data.preparation import Mismatch, as_in_training, mismatch_in_known_rows
 from grader.analysis.metrics.evaluations import Evaluation, Measurement
 from grader.analysis.metrics.printed_text import is_bare, printed_texts
 from grader.analysis.models import Model
@@ -72,9 +74,8 @@ class Predictions:
             model = self._models[prediction.fit]
             key = model.table.id, prediction.table
             if key not in known and len(known) < _MOST_TABLES:
-                known[key] = mismatch(
-                    model.data, numbers(self._evidence.tables[prediction.table]), prediction.row_hints
-                )
+                table = self._evidence.tables[prediction.table]
+                known[key] = _mismatch(model.data, numbers(table), prediction.row_hints)
             if found := known.get(key):
                 findings.append((prediction, found))
         return findings
@@ -174,6 +175,12 @@ class Predictions:
                     column=names[column], level=level.label, line=line
                 )
                 return
+
+
+def _mismatch(data: Match, X: Floats, hints: list[list[int]]) -> Mismatch | None:
+    if data.possible_rows(X).any(axis=1).all():
+        return None
+    return mismatch_in_known_rows(data, X, hints) or mismatch_in_made_up_rows(data, X)
 
 
 def _column_names(model: Model) -> list[str]:
