@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from grader.analysis.data.dataset import Dataset
+from grader.analysis.data.dataset import Dataset, words
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,12 @@ class Task:
     min_rows: int | None = None
     title: str = ""
     """In all its languages. A label that borrows a word from it is about the assignment, not the lecture."""
+
+    def without_its_name(self, text: str) -> str:
+        """Without the words of its title, such as the data set's name."""
+        for word in sorted((word for word in words(self.title).split() if len(word) > 2), key=len, reverse=True):
+            text = text.replace(word, "")
+        return text
 
     @property
     def least_rows(self) -> int:

@@ -327,6 +327,18 @@ def test_any_way_to_fit(grade, name):
     assert_full_marks(grade([*START, PREPARE, MODELS[name]]))
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        "df.loc[df['年齢'].between(10, 36), '年齢'] = 25",
+        "df.loc[(df['年齢'] < 15) | (df['年齢'] > 38), '年齢'] = 0",
+        "df['乗船料金'] = df['乗船料金'] / df['階級']",
+    ],
+)
+def test_a_column_may_be_reworked_under_its_own_name(grade, change):
+    assert grade([*START, change, PREPARE, FIT, DRAW]).score == 100
+
+
 def test_captured_output_may_be_shown_later(grade):
     assert_full_marks(grade([*START, PREPARE, f"%%capture kept\n{FIT}\n{DRAW}", "kept.show()"]))
 

@@ -98,6 +98,30 @@ MISTAKES = {
         "copy only training rows",
         [*START, "df = pd.concat([df, df], ignore_index=True)", *TESTED[2:], TEST_SCORE],
     ),
+    "folds-never-refitted": (
+        "test-rows-seen",
+        4,
+        True,
+        "those very rows",
+        [
+            *CORRECT,
+            "for k, (_, part) in enumerate(KFold(4).split(X)):\n"
+            "    print(f'{k}回目 | 検証データの正解率 | {t.score(X.iloc[part], y.iloc[part]):.2f}')",
+        ],
+    ),
+    "function-ignores-its-arguments": (
+        "test-rows-seen",
+        5,
+        True,
+        "those very rows",
+        [
+            *TESTED[:4],
+            f"def learn(a, b):\n    return {NEW_TREE}.fit(X, y)",
+            "t = learn(X_train, y_train)",
+            DRAW,
+            TEST_SCORE,
+        ],
+    ),
     "samples-overlap": (
         "test-rows-seen",
         5,
@@ -434,6 +458,34 @@ MISTAKES = {
         "typed in",
         [*CORRECT, "pd.DataFrame({'正解率': [0.88]}, index=['決定木（深さ3）'])"],
     ),
+    "typed-into-a-dictionary": (
+        "metric-wrong",
+        6,
+        True,
+        "typed in",
+        [*CORRECT, "import json\nprint(json.dumps({'metrics': {'accuracy': 0.8234}}, indent=2))"],
+    ),
+    "under-the-data-sets-name": (
+        "metric-wrong",
+        6,
+        True,
+        "works out to 0.95",
+        [*CORRECT, f"{PREDICT}\nprint('タイタニックの正解率', (pred == y).sum() / 25)"],
+    ),
+    "names-as-verbs": (
+        "wrong-class-names",
+        6,
+        True,
+        "(亡くなった, 助かった)",
+        [*CORRECT, f"{PREDICT}\nprint(classification_report(y, pred, target_names=['助かった', '亡くなった']))"],
+    ),
+    "figure-before-its-name": (
+        "text-differs",
+        6,
+        False,
+        "0.72",
+        [*CORRECT, markdown("木は 0.72 という正解率だった。")],
+    ),
     "typed-into-a-row": (
         "metric-wrong",
         6,
@@ -636,6 +688,13 @@ LOOK_ALIKES = {
         markdown("3等の女性の葉だけ正解率が80%だった。年齢は最初の分岐には使われなかった。"),
     ],
     "gains-of-the-assignment": [IMPORTS, LECTURE, TABLE, "print('情報利得', 0.397)", PREPARE, FIT, DRAW],
+    "death-as-the-positive-class": [
+        *CORRECT,
+        f"{PREDICT}\ntp, fn, fp, tn = confusion_matrix(y, pred).ravel()\n"
+        "print(f'死亡が陽性: TP={tp} FN={fn} FP={fp} TN={tn}')",
+    ],
+    "a-coins-accuracy": [*CORRECT, "print('コイン投げの正解率', 0.5)"],
+    "an-earlier-attempt": [*CORRECT, markdown("はじめは深さ1で、そのときの正解率は85%だった。")],
     "a-stump": [*START, PREPARE, FIT.replace("=3", "=1"), DRAW],
     "a-third-of-the-rows": [*START, PREPARE, SPLIT.replace("test_size=0.3", "train_size=7"), FIT_TRAIN, DRAW],
     "a-row-dropped-on-purpose": fitted_after("df = df[df['乗船料金'] < 70]"),

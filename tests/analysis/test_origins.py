@@ -46,6 +46,20 @@ FAULTS = {
         [IMPORTS, TABLE.replace("38, 26,", "38, 260,"), PREPARE, *THEN_SPLIT],
     ),
     "value-overwritten": ("data-altered", 3, 5, "df.loc", [*START, "df.loc[3, '年齢'] = 5", PREPARE, FIT, DRAW]),
+    "column-sorted-alone": (
+        "data-altered",
+        3,
+        5,
+        "sorted",
+        [*START, "df['年齢'] = sorted(df['年齢'])", PREPARE, FIT, DRAW],
+    ),
+    "part-overwritten": (
+        "data-altered",
+        3,
+        5,
+        "df.loc",
+        [*START, "df.loc[df['階級'] == 3, '年齢'] = 30", PREPARE, FIT, DRAW],
+    ),
     "rows-not-typed": (
         "data-altered",
         2,

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 
-from grader.analysis.data.dataset import Attribute
+from grader.analysis.data.dataset import Attribute, Floats, Ints, words
 from grader.analysis.data.lineage import Lineage
 from grader.analysis.data.matching import Match
 from grader.analysis.data.typed_values import cell_that_types, rows_never_typed
@@ -49,6 +50,7 @@ def check_data(model: Model, task: Task) -> Iterator[Observation]:
     if model.has_enough_rows_to_tell:
         yield from _check_values(data, cell)
         yield from _check_attributes(data, cell)
+        yield from _check_spoiled_columns(data, cell)
 
 
 def check_other_rows(model: Model, evidence: Evidence, notebook: Notebook, task: Task) -> Iterator[Observation]:
@@ -105,6 +107,38 @@ def _were_made_by_oversampling(data: Match, mistyped: list[tuple[Attribute, list
     columns_off = Counter(position for _, positions in mistyped for position in positions)
     are_the_last_rows = min(columns_off) == len(data.rows) - len(columns_off)
     return are_the_last_rows and max(columns_off.values()) > 1
+
+
+def _check_spoiled_columns(data: Match, cell: int) -> Iterator[Observation]:
+    """Columns that still have an attribute's very name, but no longer follow its values."""
+    columns = data.derived if data.labelling.kind == "target" and not data.was_searched else []
+    for column, attribute in product(columns, data.dataset.attributes):
+        name = data.names[column]
+        if name and not attribute.is_discrete and attribute.mention_in(name) == len(words(name).strip()):
+            spoiled = _spoiled_rows(data.X[:, column], attribute, data.rows)
+            yield from (_altered(attribute, int(row), len(spoiled), cell) for row in spoiled[:1])
+
+
+def _spoiled_rows(column: Floats, attribute: Attribute, rows: Ints) -> Ints:
+    """Those that differ, if the column was sorted by itself or had one value written over a part of it."""
+    known = ~np.isnan(attribute.values[rows]) & ~np.isnan(column)
+    given, right, rows = column[known], attribute.values[rows][known], rows[known]
+    differs = ~np.isclose(given, right, rtol=1e-5)
+    changed, kept = right[differs], right[~differs]
+    has_its_values = (
+        np.isin(given.round(3), attribute.distinct.round(3)).all() and len(set(given)) > len(set(right)) / 2
+    )
+    was_reordered = has_its_values and len(changed) > len(kept)
+    # Replacing the largest or the smallest values, or one range of them, is a way to prepare data.
+    is_scattered = _lie_among(kept, changed) and _lie_among(changed, kept)
+    was_overwritten = len(set(given[differs])) == 1 and len(kept) >= len(right) / 5 and is_scattered
+    spoiled: Ints = rows[differs] if was_reordered or was_overwritten else rows[:0]
+    return spoiled
+
+
+def _lie_among(values: Floats, others: Floats) -> bool:
+    inside = (values > others.min(initial=np.inf)) & (values < others.max(initial=-np.inf))
+    return bool(inside.sum() > len(values) / 3)
 
 
 def _check_attributes(data: Match, cell: int) -> Iterator[Observation]:

@@ -168,7 +168,7 @@ class Origins:
                 line = line_holding(self._notebook.cell(cell or stage.cell).source, clues) or stage.line
                 return moved(found, cell or stage.cell, line)
             break
-        return self._at(None, found)
+        return self._at(lineage.last_loss(lineage.of_table, lambda stage: lineage.holds(attribute, stage)), found)
 
     def _settings(self, found: Observation) -> Observation:
         """A model is often made in one cell and fitted in another."""

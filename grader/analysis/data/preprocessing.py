@@ -25,7 +25,8 @@ def check_preprocessing(
     tested = [measurement.evaluation for measurement in measurements if measurement.evaluation.scope == "held-out"]
     for step in evidence.preparations:
         later = [one.model for one in tested if one.model.fit.step > step.step and _reaches(step, one.model, notebook)]
-        if later and all(_saw_more_than(step, model) for model in later):
+        is_on_test_rows = any(len(one.predicted) == step.size != len(one.model.X) for one in tested)
+        if later and (is_on_test_rows or all(_saw_more_than(step, model) for model in later)):
             variant = "search" if step.kind == "search" else ""
             yield _remark("prepared-on-test-rows", step, variant)
             break

@@ -9,6 +9,7 @@ from itertools import islice
 
 from grader.analysis.budget import metered
 from grader.analysis.metrics.claims import Claim, claim_of, evaluation_meant
+from grader.analysis.metrics.code_tracing import Source
 from grader.analysis.metrics.confusion import RATES, Value
 from grader.analysis.metrics.evaluations import Diagnosis, Evaluation, Measurement
 from grader.analysis.metrics.printed_text import (
@@ -22,7 +23,7 @@ from grader.analysis.metrics.printed_text import (
 )
 from grader.analysis.metrics.provenance import Provenance
 from grader.analysis.metrics.returned_figures import TAKEN_FOR_ACCURACY, UNNAMED, ReturnedFigures
-from grader.analysis.metrics.typed_figures import is_surely_untrue
+from grader.analysis.metrics.typed_figures import is_a_typed_entry, is_surely_untrue
 from grader.analysis.models import Model
 from grader.analysis.notebook.excerpts import line_matching
 from grader.analysis.task import Task
@@ -35,6 +36,7 @@ _PICKS_COUNTS = re.compile(
     r"|(?:true|false)_?(?:neg|pos)|[真偽][陰陽]性"
     r"|\w+, *\w+\W{1,5}\w+, *\w+\)? *=.*(?:ravel|flatten|confusion)|& *\(| and "
 )
+_CHOOSES_THE_POSITIVE = re.compile(r"[をが]\W?陽性|(?:as|is) (?:the )?positive")
 _NAMES_ANOTHER = re.compile(r"auc|roc|r\^?2|決定係数")
 _F1_FROM_ROUNDED_RATES = 0.006
 _MOST_FIGURES = 500
@@ -158,22 +160,37 @@ class PrintedMetrics:
         if meant is None or not meant.model.has_a_family:
             return None
         if other := next((name for name in TAKEN_FOR_ACCURACY if self._was_returned(figure, [name])), None):
-            is_own_formula = any(source.predictions and not source.is_untraced for source in sources)
-            has_other_words = (
-                printed.context or printed.is_under_another_subject or _NAMES_ANOTHER.search(printed.heading)
-            )
-            if is_own_formula or has_other_words:
-                return None
-            right = meant.value(printed.names[0]) if meant.truth else None
-            return replace(
-                self._measurement(figure, printed.names[0], meant, "other-metric", right), other_metric=other
-            )
-        claim = claim_of(printed, sources, meant, was_also_right=(printed.names[0], meant.model) in self._right)
+            return self._under_the_wrong_name(figure, sources, meant, other)
+        claim = self._claim(figure, sources, meant)
         if claim is Claim.NONE:
             return None
         if not meant.truth:
             return self._measurement(figure, printed.names[0], meant, "unsure", None)
         return None if self._is_an_error_rate(printed, meant) else self._diagnose(figure, meant, claim)
+
+    def _claim(self, figure: _Figure, sources: list[Source], meant: Evaluation) -> Claim:
+        printed = figure.printed
+        if self._task and sources and all(source.predictions for source in sources):
+            # "タイタニックの正解率" says no more than "正解率". A typed one may be quoted from elsewhere.
+            printed = replace(printed, context=self._task.without_its_name(printed.context))
+        claim = claim_of(printed, sources, meant, was_also_right=(printed.names[0], meant.model) in self._right)
+        is_typed = claim is Claim.UNCLEAR and is_a_typed_entry(printed, self._cells[figure.cell].source)
+        return Claim.TYPED if is_typed else claim
+
+    def _under_the_wrong_name(
+        self, figure: _Figure, sources: list[Source], meant: Evaluation, other: str
+    ) -> Measurement | None:
+        printed, name = figure.printed, figure.printed.names[0]
+        is_own_formula = any(source.predictions and not source.is_untraced for source in sources)
+        if (
+            is_own_formula
+            or printed.context
+            or printed.is_under_another_subject
+            or _NAMES_ANOTHER.search(printed.heading)
+        ):
+            return None
+        expected = meant.value(name) if meant.truth else None
+        return replace(self._measurement(figure, name, meant, "other-metric", expected), other_metric=other)
 
     def _is_an_error_rate(self, printed: Printed, evaluation: Evaluation) -> bool:
         values = ((name, evaluation.value(name)) for name in printed.names if printed.context)
@@ -187,6 +204,12 @@ class PrintedMetrics:
             if len(order) > 2 or printed.context or self._is_repeated(figure):
                 yield from ((label, confusion.rate(name, label)) for label in order)
                 yield from ((kind, confusion.average(name, kind)) for kind in ("macro", "weighted", "micro"))
+        elif (
+            name == "confusion_matrix"
+            and printed.label
+            and _CHOOSES_THE_POSITIVE.search(self._cells[figure.cell].source)
+        ):
+            yield "layout", confusion.matrix(order[::-1])
         elif name == "confusion_matrix" and not printed.label:
             for layout in (confusion, confusion.swapped()):
                 yield from (("layout", layout.matrix(labels)) for labels in (order, order[::-1]))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from grader.analysis.metrics.printed_text import Shown, names_in, numbers_in
 
 _GAP = re.compile(r"\s*\|\s*|\s*\t\s*| {2,}")
-_NUMBER = re.compile(r"-?\d{1,12}(?:\.\d+)?%?")
+_NUMBER = re.compile(r"-?\d{1,12}(?:\.\d+)?(?: ?%)?")
 _RULE = re.compile(r"[\s|:+=-]*")
 _FILLER = re.compile(r"^(?:数?値|values?|\d+)$")
 _LONGEST_LINE = 500

@@ -34,12 +34,12 @@ _MATRIX = re.compile(
     r"(?:混同行列|混合行列|confusion[ _]matrix)\D{0,200}?\[\s{0,9}\[(\d+)[, ]+(\d+)\],?\s*\[ *(\d+)[, ]+(\d+)\]\s*\]"
 )
 _ABOUT_SOMETHING_ELSE = re.compile(
-    r"平均|交差|分割検証|標準偏差|分散|ベースライン|基準|目標|以上|以下|未満|差|向上|改善|フォレスト|森|回帰|近傍|全員|ルール|ほど|なら|期待"
+    r"平均|交差|分割検証|標準偏差|分散|ベースライン|基準|目標|以上|以下|未満|差|向上|改善|フォレスト|森|回帰|近傍|全員|ルール|ほど|なら|期待|コイン|ランダム|でたらめ|当てずっぽう"
     r"|(?<![a-z])(?:mean|average|avg|cv|cross|folds?|std|baseline|dummy|goal|gap|diff\w*|improve\w*|forest|rf|logistic"
-    r"|knn|svm|svc|xgb\w*|oob|balanced|rule|dtype)(?![a-z])"
+    r"|knn|svm|svc|xgb\w*|oob|coin|chance|random|balanced|rule|dtype)(?![a-z])"
 )
 _PLAIN_WORDS = re.compile(
-    r"決定木|モデル|訓練|学習|トレーニング|テスト|検証|評価|全体|全|データ|予測|分類|結果|手計算|計算|スコア|この|に対する|における"
+    r"決定木|モデル|訓練|学習|トレーニング|テスト|検証|評価|全体|全|データ|予測|分類|結果|手計算|計算|スコア|今回|この|に対する|における"
     r"|でした|です|約|用|[のはがでを]|(?<=['’])s(?![a-z])"
     r"|(?<![a-z])(?:the|a|my|of|on|for|is|was|by|hand|manual|decision|tree|dt|model|train|training|test|testing"
     r"|validation|data|set|score|overall|total|rate|classifier|classification|prediction)(?![a-z])|[\W\d_]"

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from grader.analysis.metrics.code_tracing import NOTHING, Pieces, Source, Tracer, union
-from grader.analysis.metrics.printed_text import Printed, has_a_label, names_a_matrix, normalised
+from grader.analysis.metrics.printed_text import Printed, figures_in, has_a_label, names_a_matrix, normalised
 from grader.analysis.notebook.calls import comparable_code
 from grader.execution.newer_syntax import parse
 from grader.notebook import Cell
@@ -44,8 +44,10 @@ class Provenance:
         most_words = max((len("".join(_words(line))) for line in fitting), default=0)
         closest = (line for line in fitting if len("".join(_words(line))) == most_words)
         sources = [source for line in closest for source in _values(line)]
-        if any(source.data and not source.predictions for source in sources):
-            return set()  # A value on the line comes from something that is not followed.
+        if sum(bool(source.predictions) for source in sources) < len(figures_in(printed_line)) and any(
+            source.data and not source.predictions for source in sources
+        ):
+            return set()  # A figure on the line comes from something that is not followed.
         return {comparable_code(rows) for source in sources for _, rows in source.predictions}
 
 

@@ -1,5 +1,6 @@
 """Says why a test figure describes rows that were fitted on, and which statement is to change."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -31,7 +32,19 @@ def at_its_cause(found: Observation, rows: ScoredRows, *, is_only_mislabelled: b
         found = replace(found, variant="overlap")
         picked = next((stage for stage in rows.own_stages if stage.size == rows.size), None)
         return moved(found, picked.cell, picked.line) if picked else found
-    return moved(found.with_details(mend=_refit(rows)), model.fit.cell, model.fit.site.line)
+    return moved(found.with_details(mend=_refit(rows)), *_choice_of_training_rows(rows))
+
+
+def _choice_of_training_rows(rows: ScoredRows) -> tuple[int, str]:
+    """The line that ran the fit, unless a function fitted on a variable of the notebook's that it was not given."""
+    fit, stages = rows.evaluation.model.fit, rows.evidence.stages
+    table = Call.at(fit.site).argument(0)
+    is_a_variable = any(stages[stage].variable == table for stage in fit.table_from if stage in stages)
+    if fit.site.in_function and is_a_variable and not re.search(rf"\b{re.escape(table)}\b", fit.site.line):
+        for cell in reversed(rows.notebook.code_cells):
+            if cell.number <= fit.cell and fit.site.call in cell.source:
+                return cell.number, fit.site.call
+    return fit.cell, fit.site.line
 
 
 def _straight_from_the_split(stage_ids: list[int], rows: ScoredRows) -> Stage | None:

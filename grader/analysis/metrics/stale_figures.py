@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 
 from grader.analysis.budget import metered
-from grader.analysis.data.dataset import words
 from grader.analysis.metrics.evaluations import Evaluation, Measurement
 from grader.analysis.metrics.printed_text import Printed, find_rates, other_words, rounds_coarsely, texts_under_headings
 from grader.analysis.notebook.excerpts import line_matching
@@ -56,5 +55,5 @@ def _names_the_assignment(printed: Printed, task: Task) -> bool:
     if _THE_LECTURE.search(text) or (task.lecture and task.lecture.target.mention_in(text)):
         return False
     own_words = other_words(text)
-    is_from_the_title = len(own_words) > 2 and own_words in words(task.title)
+    is_from_the_title = task.without_its_name(own_words) != own_words
     return bool(is_from_the_title or _THE_ASSIGNMENT.search(text) or task.dataset.target.is_named_in(text))

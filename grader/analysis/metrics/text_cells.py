@@ -15,8 +15,9 @@ from grader.observations import Observation
 _SENTENCE_END = re.compile(r"[。!?\n]|\.(?:\s|$)")
 _NOT_THIS_RUN = re.compile(
     r"はず|だろう|でしょう|かも|可能性|目標|目指|一般|たとえば|例えば|もし|仮に|講義|授業|例題|教科書|論文|前回|以前|予想|期待|ランダム"
-    r"|当てずっぽう|とは|では?な[いかく]|[なら]らな|届か|上が|下が|低下|上昇|ポイント|高[いく]のは|ますか|のか|なかった|ません|思って"
-    r"|(?<![a-z])(?:would|could|might|may|should|expect\w*|lecture|random\w*|guess\w*|chance|not|never|means?)(?![a-z])"
+    r"|当てずっぽう|とは|では?な[いかく]|[なら]らな|届か|上が|下が|低下|上昇|ポイント|高[いく]のは|ますか|のか|なかった|ません|思って|はじめは|最初は|そのとき|消した|kaggle"
+    r"|(?<![a-z])(?:would|could|might|may|should|expect\w*|lecture|random\w*|guess\w*|chance"
+    r"|usually|typical\w*|earlier|at first|not|never|means?)(?![a-z])"
 )
 _A_CONDITION = re.compile(
     r"場合|たら|なら|れば|ると|ないと|ても|でも|なる|なります|しまう|(?<![a-z])(?:if|when|can|will)(?![a-z])"
@@ -29,6 +30,9 @@ _STATES_A_RESULT = re.compile(
 )
 _ROUGHLY = re.compile(r"約|およそ|ほぼ|程度|前後|くらい|ぐらい|近[いく]|about|around|roughly|nearly|almost|approx")
 _A_PART = re.compile(r"葉|ノード|だけ|のみ|に限|グループ|(?<![a-z])(?:leaf|node|only|among|group)(?![a-z])")
+_FIGURE_FIRST = re.compile(
+    r"(?<![\d.])(\d{1,3}\.\d+ ?%?|\d{1,3} ?%)[\s*]*(?:という|もの|の)?(正解率|正答率|精度|accuracy)"
+)
 _ROUGH_MARGIN = 0.05
 _LONGEST_TEXT = 20_000
 
@@ -52,14 +56,14 @@ def check_text_cells(
     if not own or evidence.notes("evidence-capped") or evidence.notes("unrecorded"):
         return
     stated = [
-        (cell, printed)
+        (cell, sentence, printed)
         for cell, sentence in statements(notebook, min(one.model.fit.cell for one in own))
-        for printed in find_rates(sentence.replace("\\%", "%"))
+        for printed in find_rates(_name_first(sentence.replace("\\%", "%")))
         if _is_a_result(printed) and not _is_about_a_part(printed, own[-1].model.data.dataset)
     ]
     shown = _shown_figures(evidence, notebook, own[-1]) if stated else []
     shown += [one.reported for one in measurements if isinstance(one.reported, float)]
-    for cell, printed in metered(stated):
+    for cell, sentence, printed in metered(stated):
         number, margin = printed.numbers[0], _ROUGH_MARGIN if _ROUGHLY.search(printed.line) else 0
         known = [
             *shown,
@@ -72,9 +76,14 @@ def check_text_cells(
             ),
         ]
         if not any(number.could_be_typed_for(value) or abs(number.fraction - value) < margin for value in known):
-            details = {"metric": printed.names[0], "reported": number.text, "line": printed.line}
+            details = {"metric": printed.names[0], "reported": number.text, "line": sentence}
             yield Observation("text-differs", cell, details, free=True)
             return
+
+
+def _name_first(sentence: str) -> str:
+    """Turns "0.72という正解率" and "72% accuracy" round."""
+    return sentence if any(find_rates(sentence)) else _FIGURE_FIRST.sub(r"\2 \1 ", sentence)
 
 
 def _is_about_a_part(printed: Printed, dataset: Dataset) -> bool:

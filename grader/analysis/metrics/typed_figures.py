@@ -92,6 +92,14 @@ class TypedFigures:
         return any(printed.numbers[0].could_be_typed_for(value) for value in values)
 
 
+def is_a_typed_entry(printed: Printed, source: str) -> bool:
+    """As `"accuracy": 0.82` in a dictionary that is printed whole. Several such entries list experiments."""
+    if not printed.numbers or printed.context or printed.is_under_another_subject:
+        return False
+    entries = re.findall(rf"""{re.escape(printed.label)}['"]\s*:\s*['"]?([\d.%]*)""", normalised(source))
+    return entries == [printed.numbers[0].text]
+
+
 def is_surely_untrue(printed: Printed, model: Model, evaluations: Sequence[Evaluation]) -> bool:
     """Of a typed figure that no evaluation gives. It may be copied from another random run, or from a deleted test."""
     if is_impossible(printed, evaluations):
