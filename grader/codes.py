@@ -19,6 +19,8 @@ class Trait(Flag):
     ONE_CAUSE = auto()
     """It is charged once, however many metrics or attributes it touches."""
     ABOUT_THE_DRAWING = auto()
+    ABOUT_THE_LABELS = auto()
+    """A model has at most one of these. They are diagnoses of the same fault."""
     BESIDE_THE_MODEL = auto()
     """A model can be faultless in spite of it, as with a wrong metric."""
     LACKS_A_FILE = auto()
@@ -33,9 +35,9 @@ CODES: dict[str, Trait] = {
     # The tree
     "no-tree": _MISTAKE | Trait.LEAVES_NO_MODEL | Trait.HAS_A_CAUSE,
     "wrong-estimator": _MISTAKE | Trait.LEAVES_NO_MODEL,
-    "wrong-target": _MISTAKE,
+    "wrong-target": _MISTAKE | Trait.ABOUT_THE_LABELS,
     "target-leak": _MISTAKE,
-    "labels-misaligned": _MISTAKE,
+    "labels-misaligned": _MISTAKE | Trait.ABOUT_THE_LABELS,
     "tree-invalid": _MISTAKE,
     "trivial-model": _MISTAKE,
     "regression-tree": _MISTAKE,

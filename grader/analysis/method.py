@@ -40,7 +40,7 @@ class Method:
         ]
 
     def about_rows(self, graded: Model, task: Task) -> Iterator[Observation]:
-        yield from check_other_rows(graded, self.evidence, self.notebook, task)
+        yield from check_other_rows(graded, self.evaluations, self.evidence, self.notebook, task)
         yield from check_split(graded, self.evaluations, self.evidence, self.notebook, task.split)
 
     def about_results(self, graded: Model) -> Iterator[Observation]:
@@ -64,7 +64,7 @@ class Method:
 
     @cached_property
     def _as_reported(self) -> list[Measurement]:
-        return measurements(self.evidence, self.cells_as_run, self.evaluations, self.task)
+        return measurements(self.evidence, self.notebook, self.cells_as_run, self.evaluations, self.task)
 
     @cached_property
     def _predictions(self) -> Predictions:

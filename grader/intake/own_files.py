@@ -110,12 +110,14 @@ def _has_word(word: str, code: str) -> bool:
 def _loads_module(module: str, code: str) -> bool:
     """A variable or a method of the same name, as in `model.fit`, does not ask for `model.py` or `fit.py`."""
     # In a notebook's JSON, a line starts after a quote or a written "\n".
-    ways = (
-        r"(?:^|[;:\"]|\\n)[ \t]*(?:from[ \t]+\.*|import[ \t]+(?:[\w. ]+,[ \t]*)*)",
-        r"""(?:import_module|__import__|run_module)\(\s*['"]""",
-        r"^[ \t]*(?:%(?:run|load|load_ext|aimport)|!python3? +-m)\b.*[ /]",
-    )
-    return bool(re.search(rf"(?:{'|'.join(ways)}){re.escape(module)}\b", code, re.M))
+    start = r"""(?:^|[;:"]|\\n)[ \t]*(?:%\w+ +)?"""
+    ways = [
+        rf"{start}(?:from +\.*|import +(?:[\w. ]+, *)*)",
+        r"""^[ \t]*(?:%(?:run|load|load_ext|aimport)|!python3? +-m)\b.*[ /'"]""",
+    ]
+    if re.search(r"import_module|__import__|run_module", code):
+        ways.append("['\"]")
+    return bool(re.search(rf"(?:{'|'.join(ways)}){re.escape(module)}\b", re.sub(r"\\\n\s*", "", code), re.M))
 
 
 def _is_meant(name: str, code: str) -> bool:

@@ -160,7 +160,11 @@ def is_named_by(typed: str, finding: RecordedFinding) -> bool:
     is_the_only_one = has_trait(finding.code, Trait.LEAVES_NO_MODEL)
     return (
         parts is not None
-        and parts["code"] == finding.code
+        and _is_the_same_fault(parts["code"], finding.code)
         and parts["subject"] in (None, plain(finding.subject))
         and (is_the_only_one or parts["cell"] in (None, str(finding.cell), str(finding.seen_in)))
     )
+
+
+def _is_the_same_fault(code: str, other: str) -> bool:
+    return code == other or all(has_trait(one, Trait.ABOUT_THE_LABELS) for one in (code, other))

@@ -695,6 +695,41 @@ LOOK_ALIKES = {
     ],
     "a-coins-accuracy": [*CORRECT, "print('コイン投げの正解率', 0.5)"],
     "an-earlier-attempt": [*CORRECT, markdown("はじめは深さ1で、そのときの正解率は85%だった。")],
+    "a-title-in-the-corner": [
+        *CORRECT,
+        f"{MATRIX}\npd.DataFrame({{'実際': ['死亡', '生存'], '死亡': cm[:, 0], '生存': cm[:, 1]}})",
+    ],
+    "text-shown-as-html": [
+        *FITTED,
+        "from IPython.display import HTML\nHTML('<pre>' + export_text(t, feature_names=list(X)) + '</pre>')",
+    ],
+    "a-refit-compared-with-the-tested-tree": [
+        *TESTED,
+        TEST_SCORE,
+        FIT,
+        DRAW,
+        "print('全データで学び直した木の正解率', t.score(X_test, y_test))",
+    ],
+    "lectures-figure-under-its-heading": [*WITH_LECTURE, markdown("講義の例の結果"), "print('正解率', acc)"],
+    "a-report-of-recoded-classes": [
+        *CORRECT,
+        f"{PREDICT}\nprint(classification_report(1 - y, 1 - pred, target_names=['生存', '死亡']))",
+    ],
+    "other-units-on-purpose": [
+        *TESTED,
+        markdown("料金を円、年齢を月に直しても同じか"),
+        "print('正解率', t.score(X_test * [1, 12, 150, 1], y_test))",
+    ],
+    "new-passengers-joined-for-preparing": [
+        *START,
+        "new = df.assign(年齢=df['年齢'] + 0.5)",
+        "df = pd.concat([df, new], ignore_index=True)",
+        PREPARE,
+        SPLIT.replace("(X, y", "(X[:20], y[:20]"),
+        FIT_TRAIN,
+        DRAW,
+        TEST_SCORE,
+    ],
     "a-stump": [*START, PREPARE, FIT.replace("=3", "=1"), DRAW],
     "a-third-of-the-rows": [*START, PREPARE, SPLIT.replace("test_size=0.3", "train_size=7"), FIT_TRAIN, DRAW],
     "a-row-dropped-on-purpose": fitted_after("df = df[df['乗船料金'] < 70]"),
@@ -780,6 +815,17 @@ def test_no_mend_is_offered_that_would_not_work(grade, cells):
 def test_a_typed_figure_that_a_deleted_test_may_have_given_is_only_a_doubt(grade):
     possible, impossible = (grade([*TESTED, f"print('Test accuracy: {typed}')"]) for typed in (0.83, 0.9))
     assert (possible.score, codes(possible), charged(impossible)) == (100, ["metric-unclear"], ["metric-wrong"])
+
+
+def test_a_typed_figure_from_elsewhere_is_only_a_doubt(grade):
+    result = grade([*CORRECT, markdown("Kaggle に提出した結果"), "pd.DataFrame({'正解率': [0.77511]})"])
+    assert (result.score, codes(result)) == (100, ["metric-unclear"])
+
+
+def test_a_saved_drawing_that_a_text_cell_may_show_waits_for_a_person(grade):
+    saved = f"{SMALL}\nplot_tree(t)\nplt.savefig('tree.png')\nplt.close()"
+    result = grade([*FITTED, saved, markdown("![木](tree.png)")])
+    assert (charged(result), result.pending) == ([], 5)
 
 
 def test_each_table_of_metrics_stands_beside_the_matrix_of_its_own_rows(grade):

@@ -39,6 +39,7 @@ def requiring(tmp_path):
         ("held_out = true", [*CORRECT, "cross_val_score(t, X, y)"]),
         ('held_out_rows = "30%"\nshuffled = true', [*SHUFFLED[:4], VALIDATION, *SHUFFLED[4:]]),
         ("held_out_rows = 6\nshuffled = false", [*IN_ORDER[:4], VALIDATION, *IN_ORDER[4:]]),
+        ("held_out_rows = 6", [*SHUFFLED[:6], "[t.predict(X_test.iloc[[row]]) for row in range(6)]", FIT, DRAW]),
         ("held_out = false", CORRECT),
         ('held_out_rows = "30%"\nshuffled = true', SHUFFLED),
         ("held_out_rows = 6\nshuffled = true", SAMPLED),

@@ -186,6 +186,11 @@ HELPERS = {
         {"src/a/table.py": f"import pandas as pd\n{TABLE}", "src/b/table.py": "df = None"},
         f"from src.a.table import df\n{PREPARE}",
     ),
+    "named-in-a-variable": (
+        {"raw.py": f"import pandas as pd\n{TABLE}"},
+        f"import importlib\nname = 'raw'\ndf = importlib.import_module(name).df\n{PREPARE}",
+    ),
+    "timed-import": ({"raw.py": f"import pandas as pd\n{TABLE}"}, f"%time from raw import df\n{PREPARE}"),
     "notebook": (
         {
             "prepare.ipynb": as_bytes(["df = pd.read_csv('mine.csv')", f"{PREPARE} # {'long ' * 500}"]),

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from tests.files import make_tree
-from tests.notebooks import CORRECT, DRAW, FITTED, IMPORTS, LECTURE, PREPARE, TABLE, as_bytes, write
+from tests.notebooks import CORRECT, DRAW, FIT, FITTED, IMPORTS, LECTURE, PREPARE, TABLE, as_bytes, write
 
 DECISIONS = Path("grading/decisions.toml")
 MISTYPED = [cell.replace("[22,", "[220,") for cell in CORRECT]
@@ -112,6 +112,7 @@ def test_a_slip_in_the_file_stops_the_run(decide, cli, text, named):
         (MISTYPED, "data-altered@2"),
         (MISTYPED, "data-altered:年齢@4"),
         ([IMPORTS, LECTURE, TABLE, PREPARE, DRAW], "no-tree@2"),
+        ([IMPORTS, LECTURE, TABLE, "X = pd.get_dummies(df.iloc[:15, 1:])", FIT, DRAW], "labels-misaligned@5"),
     ],
 )
 def test_a_finding_is_overruled_by_the_cell_to_change_or_the_one_that_it_had_before(grade_class, cells, named):

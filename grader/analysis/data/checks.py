@@ -1,7 +1,7 @@
 """What is wrong with the target, values or attributes that a model was fitted on."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 
 import numpy as np
@@ -10,6 +10,7 @@ from grader.analysis.data.dataset import Attribute, Floats, Ints, words
 from grader.analysis.data.lineage import Lineage
 from grader.analysis.data.matching import Match
 from grader.analysis.data.typed_values import cell_that_types, rows_never_typed
+from grader.analysis.metrics.evaluations import Evaluation
 from grader.analysis.models import Model
 from grader.analysis.task import Task
 from grader.evidence import Evidence
@@ -42,8 +43,7 @@ def check_data(model: Model, task: Task) -> Iterator[Observation]:
     data, cell = model.data, model.fit.cell
     count = len(np.unique(data.rows))
     # Dropping every row that has a gap is the student's choice, unless the rubric says how many are needed.
-    complete = data.dataset.complete_rows or ()
-    is_a_third_of_those = task.min_rows is None and data.has_only_complete_rows and 3 * count >= len(complete)
+    is_a_third_of_those = task.min_rows is None and 3 * count >= data.rows_left_without_gaps
     if count < task.least_rows and not model.has_one_class and not is_a_third_of_those:
         details = {"rows": str(count), "size": str(data.dataset.size), "least": str(task.least_rows)}
         yield Observation("too-few-rows", cell, details)
@@ -53,14 +53,17 @@ def check_data(model: Model, task: Task) -> Iterator[Observation]:
         yield from _check_spoiled_columns(data, cell)
 
 
-def check_other_rows(model: Model, evidence: Evidence, notebook: Notebook, task: Task) -> Iterator[Observation]:
+def check_other_rows(
+    model: Model, evaluations: Sequence[Evaluation], evidence: Evidence, notebook: Notebook, task: Task
+) -> Iterator[Observation]:
     """The rows that the model was not fitted on may be mistyped too, or never have been typed at all."""
     data, cell = model.data, model.fit.cell
     if data.labelling.kind != "target" or not task.least_rows <= len(np.unique(data.rows)) < data.dataset.size:
         return
     lineage = Lineage(model, evidence.stages)
     whole = [stage for stage in lineage.of_both if stage.size >= data.dataset.size]
-    if not whole and (rows := rows_never_typed(data, notebook)):
+    scored = {row for one in evaluations if one.rows is not None for row in one.rows.tolist()}  # As from a file.
+    if not whole and (rows := [row for row in rows_never_typed(data, notebook) if row not in scored]):
         yield Observation(
             "data-altered", cell, {"size": str(data.dataset.size), "row": str(rows[0] + 1)}, "rows-missing"
         )

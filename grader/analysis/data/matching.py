@@ -57,13 +57,30 @@ class Match:
     def row_numbers(self) -> list[int]:
         """The columns that the student made, and that only count the rows."""
         unexplained = (at for at, encoding in enumerate(self.encodings) if not encoding and at not in self.leaks)
-        return [at for at in unexplained if _counts_the_rows(self.X[:, at], self.names[at], self.rows)]
+        counting = (at for at in unexplained if _counts_the_rows(self.X[:, at], self.names[at], self.rows))
+        return [at for at in counting if not self._ranks_an_attribute(self.X[:, at])]
+
+    def _ranks_an_attribute(self, column: Floats) -> bool:
+        in_its_order = self.rows[np.argsort(column)]
+        measurements = (
+            known for known in self.dataset.attributes if not known.is_discrete and known.role != "identifier"
+        )
+        return any((np.diff(known.values[in_its_order]) >= 0).all() for known in measurements)
 
     @property
     def has_only_complete_rows(self) -> bool:
         """As after `dropna`. A searched row may have been taken for its double, so a few others are allowed."""
         complete = self.dataset.complete_rows
         return complete is not None and sum(row in complete for row in self.rows.tolist()) >= _MOSTLY * len(self.rows)
+
+    @property
+    def rows_left_without_gaps(self) -> int:
+        """How many rows the data set has once the gaps are dropped that none of these rows has."""
+        if self.dataset.complete_rows is not None and self.has_only_complete_rows:
+            return len(self.dataset.complete_rows)
+        gaps = (np.isnan(attribute.values) for attribute in self.dataset.attributes)
+        dropped = [is_gap for is_gap in gaps if not is_gap[self.rows].any()]
+        return self.dataset.size - int(np.any(dropped, axis=0).sum())
 
     @property
     def is_clean(self) -> bool:

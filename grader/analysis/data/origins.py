@@ -51,8 +51,13 @@ class Origins:
     def _overwritten_column(self, found: Observation) -> Observation:
         name, lineage = str(found.details["name"]), self._lineage
         named = [known for known in self._data.dataset.attributes if known.is_named_in(name)]
-        lost = lineage.last_loss(lineage.of_table, lambda stage: any(lineage.holds(known, stage) for known in named))
-        first = lost or next((stage for stage in lineage.of_table if name in stage.names), None)
+        holders = [stage for stage in lineage.of_table if name in stage.names and lineage.rows(stage) is not None]
+        misnaming = (
+            stage
+            for stage in holders
+            if not any(stage.names.index(name) in lineage.columns_of(known, stage) for known in named)
+        )
+        first = next(misnaming, holders[0] if holders else None)
         return moved(found, first.cell, first.line) if first else found
 
     def _at(self, stage: Stage | None, found: Observation) -> Observation:

@@ -83,7 +83,8 @@ class Predictions:
     def _is_meant(self, prediction: Prediction, found: Mismatch) -> bool:
         """A what-if, or a demonstration beside the sound way, changes the rows on purpose."""
         has_sound_one = bool(self._sound_predictions(found))
-        if found.could_be_a_what_if:
+        has_a_scaler = found.kind == "scale" and any(one.kind == "scaler" for one in self._evidence.preparations)
+        if found.could_be_a_what_if and not has_a_scaler:
             return found.is_constant or has_sound_one or announces_a_what_if(self._notebook, prediction.cell)
         printed = (text for cell, _, text in printed_texts(self._evidence) if cell == prediction.cell)
         is_set_apart = not self._is_reported(prediction) or not all(map(is_bare, printed))

@@ -28,7 +28,7 @@ class Mismatch:
     is_constant: bool = False
     """The column holds one value throughout, as in asking what would happen if everyone had it."""
     could_be_a_what_if: bool = False
-    """One attribute has other values, in its own unit or codes. A forgotten step would change more."""
+    """The training rows were not scaled, so no forgotten step explains the other values."""
 
 
 def mismatch_in_known_rows(data: Match, X: Floats, hints: list[list[int]]) -> Mismatch | None:
@@ -82,9 +82,8 @@ def _in_known_rows(data: Match, X: Floats, rows: Ints) -> Mismatch | None:
     if not found or not any(encoding.line for encoding in confirmed):
         return None
     first = min(found, key=lambda one: ("order", "scale", "coding").index(one.kind))
-    changed = {encodings[one.column].attribute for one in found}
     is_in_its_unit = first.kind == "coding" or encodings[first.column].line == (1, 0)
-    return replace(first, could_be_a_what_if=len(changed) == 1 and is_in_its_unit)
+    return replace(first, could_be_a_what_if=is_in_its_unit and first.kind != "order")
 
 
 def _follows(column: Floats, encoding: Encoding, rows: Ints) -> Bools:

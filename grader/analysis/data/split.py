@@ -39,9 +39,10 @@ def check_split(
         return
     test_sizes: dict[Model, set[int]] = {graded: set()}
     for evaluation in evaluations if wanted.held_out else ():
-        model, size = evaluation.model, len(evaluation.predicted)
-        if evaluation.scope == "held-out" and size > 1 and model.could_be_the_answer and not model.fit.in_fold:
-            test_sizes.setdefault(model, set()).add(size)
+        model = evaluation.model
+        if evaluation.scope == "held-out" and model.could_be_the_answer and not model.fit.in_fold:
+            # Rows that are predicted one by one show that the model is tested, but not on how many.
+            test_sizes.setdefault(model, set()).update({len(evaluation.predicted)} - {1})
     faults = [_fault(model, sizes, _divisions(model, evidence), wanted) for model, sizes in test_sizes.items()]
     if all(faults):
         yield from filter(None, faults[-1:])

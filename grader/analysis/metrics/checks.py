@@ -12,9 +12,10 @@ from grader.analysis.metrics.evaluations import Evaluation, Measurement
 from grader.analysis.metrics.stale_figures import stale_figures
 from grader.analysis.metrics.typed_figures import TypedFigures
 from grader.analysis.models import Model
+from grader.analysis.notebook.announcements import announces_another_source
 from grader.analysis.task import Task
 from grader.evidence import Evidence
-from grader.notebook import Cell
+from grader.notebook import Cell, Notebook
 from grader.observations import Observation, unsure
 from grader.text import value_text
 
@@ -22,7 +23,7 @@ _PREDICTIONS_AS_ROWS = re.compile(r"""(?:index\s*=\s*\[|ylabel\s*[(=])\s*['"]\W*
 
 
 def measurements(
-    evidence: Evidence, cells_as_run: list[Cell], evaluations: list[Evaluation], task: Task | None
+    evidence: Evidence, notebook: Notebook, cells_as_run: list[Cell], evaluations: list[Evaluation], task: Task | None
 ) -> list[Measurement]:
     """The metrics that classifiers of a known family reported. With a task, only those about its data."""
     found: list[Measurement] = []
@@ -46,7 +47,9 @@ def measurements(
     everything = sorted([*evaluations, *vouched_for], key=lambda evaluation: evaluation.step)
     found += PrintedMetrics(evidence, cells_as_run, everything, task).measure(list(found))
     found = _with_better_accounts(found, TypedFigures(evidence, cells_as_run, everything).measure())
-    found = _with_better_accounts(found, stale_figures(evidence, cells_as_run, everything, task) if task else [])
+    found = _with_better_accounts(found, stale_figures(evidence, notebook, everything, task) if task else [])
+    quoted = (one for one in found if one.diagnosis == "typed" and announces_another_source(notebook, one.cell))
+    found = _with_better_accounts(found, [replace(one, diagnosis="unsure") for one in quoted])
     unique = {
         (
             measurement.cell,

@@ -27,13 +27,15 @@ _MOST_EVALUATIONS = 50
 
 def check_report_names(evidence: Evidence, measurements: Sequence[Measurement]) -> Iterator[Observation]:
     """The names given to `classification_report`. One that is corrected further down costs nothing."""
-    measured = {measurement.step: measurement.evaluation.model for measurement in measurements}
+    measured = {measurement.step: measurement.evaluation for measurement in measurements}
     wrong: Observation | None = None
     for call in metered(evidence.metric_calls):
-        model = measured.get(call.step)
-        if not call.class_names or not model or not model.is_valid_for_task:
+        evaluation = measured.get(call.step)
+        # Where the predictions were recoded first, the labels no longer mean what the model's do.
+        if not call.class_names or not evaluation or evaluation.predicted not in (call.first, call.second):
             continue
-        if not all(label in model.data.labelling.classes for label in call.labels):
+        model = evaluation.model
+        if not model.is_valid_for_task or not all(label in model.data.labelling.classes for label in call.labels):
             continue
         if names_another_class(call.class_names, call.labels, model.data):
             mended = in_the_right_order(call.class_names, call.labels, model.data)

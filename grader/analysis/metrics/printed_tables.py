@@ -67,7 +67,8 @@ def _grid_at(lines: list[str]) -> tuple[Grid | None, int]:
             break
         rows.append(" ".join([label, *numbers[:-width]]).strip())
         values.append([numbers_in(number)[0] for number in numbers[-width:]])
-    grid = Grid(rows, header[-width:], values, row_title, " ".join(header[:-width]))
+    # A word in the corner may head the rows or the columns, unless the rows have a title of their own.
+    grid = Grid(rows, header[-width:], values, row_title, " ".join(header[:-width]) if row_title else "")
     return grid, 1 + bool(row_title) + len(rows)
 
 

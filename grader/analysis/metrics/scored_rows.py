@@ -66,8 +66,14 @@ class ScoredRows:
     def copied_in(self) -> Stage | None:
         """Where rows were copied before the table was divided, so that copies can land on both sides."""
         shared = [stage for stage in self._stages if stage.id in self._training_stage_ids]
-        grown = [stage for stage in shared if stage.size > self.evaluation.model.data.dataset.size and stage.sources]
-        return grown[0] if grown and grown[-1] is shared[-1] and self.size < grown[-1].size else None
+        size = self.evaluation.model.data.dataset.size
+        grown = [stage for stage in shared if stage.size > size and stage.sources]
+        if not grown or grown[-1] is not shared[-1] or self.size >= grown[-1].size:
+            return None
+        # A table also grows by joining another one, such as Kaggle's test.csv.
+        tables = [stage for stage in shared if not stage.sources and len(stage.columns) > 1]
+        different_rows = len(np.unique(np.nan_to_num(grown[0].columns), axis=1).T)
+        return grown[0] if len(tables) == 1 and different_rows <= size and "read_" not in grown[0].line else None
 
     @cached_property
     def seen_count(self) -> int:

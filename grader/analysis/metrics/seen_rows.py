@@ -7,10 +7,11 @@ from functools import cached_property
 
 from grader.analysis.budget import metered
 from grader.analysis.metrics.evaluations import Evaluation, Measurement
-from grader.analysis.metrics.printed_text import printed_texts, rounds_coarsely
+from grader.analysis.metrics.printed_text import is_bare, printed_texts, rounds_coarsely
 from grader.analysis.metrics.provenance import Provenance
 from grader.analysis.metrics.returned_figures import UNNAMED, ReturnedFigures
 from grader.analysis.metrics.row_claims import RowClaim, row_claims
+from grader.analysis.metrics.row_labels import without_rows
 from grader.analysis.metrics.scored_rows import ScoredRows
 from grader.analysis.metrics.seen_causes import at_its_cause
 from grader.analysis.metrics.typed_figures import may_be_an_earlier_test
@@ -76,8 +77,16 @@ class SeenRows:
             if not rows.seen_count or rows.is_the_whole_table:
                 continue
             labels = (claim.figure for claim in self._claims if claim.cell == cell and claim.is_given_by(evaluation))
-            printed = (text for at, _, text in printed_texts(self._evidence) if at == cell)
-            if all(label.side == "test" for label in labels) and not any(map(admits_seen_rows, printed)):
+            printed = [text for at, _, text in printed_texts(self._evidence) if at == cell]
+            # Beside a sound test, words of its own tell the reader what this figure is.
+            is_set_apart = self._sound_tests(evaluation.model) and not all(
+                is_bare(without_rows(text)) for text in printed
+            )
+            if (
+                all(label.side == "test" for label in labels)
+                and not any(map(admits_seen_rows, printed))
+                and not is_set_apart
+            ):
                 yield rows, cell
 
     def _behind(self, claim: RowClaim) -> list[ScoredRows]:
@@ -108,15 +117,15 @@ class SeenRows:
     def _is_only_an_aside(self, evaluation: Evaluation, cell: int, graded: Model) -> bool:
         """Another model is soundly tested, and this one is either mended by it or announced as a bad example."""
         model = evaluation.model
-        sound = [
-            one
-            for one in self._measurements
-            if one.evaluation.scope == "held-out" and one.evaluation.model is not model
-        ]
+        sound = self._sound_tests(model)
         is_mended = any(one.step > evaluation.step and one.cell != cell for one in sound)
         if is_mended and not graded.is_same_model_as(model):
             return True
         return bool(sound) and any(announces_a_bad_example(self._notebook, at) for at in (cell, model.fit.cell))
+
+    def _sound_tests(self, other_than: Model) -> list[Measurement]:
+        held_out = (one for one in self._measurements if one.evaluation.scope == "held-out")
+        return [one for one in held_out if one.evaluation.model is not other_than]
 
     def _finding(self, rows: ScoredRows, cell: int) -> Observation:
         model = rows.evaluation.model

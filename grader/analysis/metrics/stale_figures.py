@@ -6,24 +6,24 @@ from collections.abc import Iterator, Sequence
 from grader.analysis.budget import metered
 from grader.analysis.metrics.evaluations import Evaluation, Measurement
 from grader.analysis.metrics.printed_text import Printed, find_rates, other_words, rounds_coarsely, texts_under_headings
+from grader.analysis.notebook.announcements import announces_the_lecture, mentions_the_lecture
 from grader.analysis.notebook.excerpts import line_matching
 from grader.analysis.task import Task
 from grader.evidence import Evidence
-from grader.notebook import Cell
+from grader.notebook import Notebook
 
 _THE_ASSIGNMENT = re.compile(r"課題|宿題|今回|assignment|homework")
-_THE_LECTURE = re.compile(r"講義|授業|例題|lecture|example")
 _MOST_FIGURES = 500
 
 
 def stale_figures(
-    evidence: Evidence, cells_as_run: list[Cell], evaluations: Sequence[Evaluation], task: Task
+    evidence: Evidence, notebook: Notebook, evaluations: Sequence[Evaluation], task: Task
 ) -> Iterator[Measurement]:
     of_lecture = [one for one in evaluations if one.model.is_on_lecture_data and one.prediction and one.truth]
     of_task = [one for one in evaluations if one.model.match and one.truth]
     if not of_lecture or not of_task:
         return
-    texts, is_coarse = texts_under_headings(evidence), rounds_coarsely(cells_as_run)
+    texts, is_coarse = texts_under_headings(evidence), rounds_coarsely(notebook.code_cells)
     figures = [(cell, step, printed) for cell, step, text, heading in texts for printed in find_rates(text, heading)]
 
     def giving(printed: Printed, candidates: list[Evaluation], before_step: int) -> list[Evaluation]:
@@ -36,12 +36,12 @@ def stale_figures(
             continue
         # Beside the assignment's own figure, an unnamed one is a comparison.
         is_unnamed = not printed.context and not printed.heading and cell not in with_own_figures
-        if _names_the_assignment(printed, task) or (is_unnamed and sources[-1].step < of_task[0].step):
+        is_left_over = is_unnamed and sources[-1].step < of_task[0].step and not announces_the_lecture(notebook, cell)
+        if _names_the_assignment(printed, task) or is_left_over:
             name, meant = printed.names[0], [one for one in of_task if one.step < step][-1]
-            source = next(one.source for one in cells_as_run if one.number == cell)
             yield Measurement(
                 name, printed.numbers[-1].fraction, meant.value(name), "stale", cell, step, meant,
-                line=line_matching(source, re.compile(re.escape(printed.label))),
+                line=line_matching(notebook.cell(cell).source, re.compile(re.escape(printed.label))),
             )  # fmt: skip
 
 
@@ -52,7 +52,7 @@ def _gives(evaluation: Evaluation, printed: Printed, is_coarse: bool) -> bool:
 
 def _names_the_assignment(printed: Printed, task: Task) -> bool:
     text = printed.context or printed.heading
-    if _THE_LECTURE.search(text) or (task.lecture and task.lecture.target.mention_in(text)):
+    if mentions_the_lecture(text) or (task.lecture and task.lecture.target.mention_in(text)):
         return False
     own_words = other_words(text)
     is_from_the_title = task.without_its_name(own_words) != own_words

@@ -1,5 +1,6 @@
 """Is the tree drawn, and does the drawing name its columns and classes truthfully?"""
 
+import html
 import re
 from collections.abc import Iterator
 
@@ -31,6 +32,7 @@ _PLOTS_SOMETHING_ELSE = re.compile(
 )
 _SHOWS_A_FILE = re.compile(r"Image|imread")
 _A_TREE_IN_WORDS = re.compile(r"<=|≤|≦|\|---|class:|digraph")
+_A_PICTURE_IN_TEXT = re.compile(r"!\[|<img")
 _REWORDS = re.compile(r"\.(?:replace|sub|splitlines|split)\(")
 
 
@@ -55,6 +57,10 @@ def check_figure(
             return [unchecked("figure-unchecked", "no-figure", cell.number)]
     if blockage:
         return [Observation("no-figure", blockage.cause.cell, variant="blocked", caused_by=blockage.cause)]
+    if made and any(
+        _A_PICTURE_IN_TEXT.search(cell.source) for cell in notebook.cells[made[0].cell :] if cell.kind != "code"
+    ):
+        return [unchecked("figure-unchecked", "no-figure", made[-1].cell)]
     if made:
         return [_never_shown(made[-1])]
     for drawing in evidence.drawings:
@@ -70,7 +76,10 @@ def _may_be_shown(drawing: Drawing, evidence: Evidence, notebook: Notebook) -> b
         return True  # What stopped it is named itself.
     outputs = [output for output in evidence.outputs if output.step > drawing.step and output.kind != "stderr"]
     cells = [cell for cell in notebook.code_cells if cell.number >= drawing.cell]
-    texts = [*(output.data.get("text/plain", "") for output in outputs), *(cell.saved.text for cell in cells)]
+    texts = [
+        *(html.unescape(text) for output in outputs for kind, text in output.data.items() if kind.startswith("text/")),
+        *(cell.saved.text for cell in cells),
+    ]
     if drawing.function != "plot_tree" and any(_A_TREE_IN_WORDS.search(text) for text in texts):
         return True
     if drawing.function == "export_text" and outputs and any(_REWORDS.search(cell.source) for cell in cells):
