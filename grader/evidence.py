@@ -243,7 +243,7 @@ class OtherScores(Event):
 
     event: Literal["other-scores"] = "other-scores"
     name: Literal["r2", "auc", ""] = ""
-    """Given for a single figure that is often mistaken for accuracy."""
+    """Given for the metrics that are often mistaken for accuracy."""
     values: list[float]
 
 

@@ -360,6 +360,21 @@ MISTAKES = {
         "lecture's example",
         [IMPORTS, LECTURE, TABLE, "X = pd.get_dummies(df.iloc[:15, 1:], drop_first=True)", FIT, DRAW],
     ),
+    "lectures-target-stretched": (
+        "wrong-target",
+        5,
+        True,
+        "lecture's example",
+        [
+            IMPORTS,
+            LECTURE,
+            TABLE,
+            "X = pd.get_dummies(df.iloc[:, 1:])",
+            "y = y.reindex(X.index, fill_value=False)",
+            FIT,
+            DRAW,
+        ],
+    ),
     "text-never-printed": ("no-figure", 5, True, "`print(rules)`", [*FITTED, "rules = export_text(t)"]),
     "description-never-rendered": (
         "no-figure",
@@ -513,6 +528,34 @@ MISTAKES = {
         True,
         "AUC",
         [*CORRECT, "print('正解率', roc_auc_score(y, t.predict_proba(X)[:, 1]))"],
+    ),
+    "auc-beside-other-words": (
+        "metric-wrong",
+        6,
+        True,
+        "AUC",
+        [*CORRECT, "print(f'depth 3, accuracy {roc_auc_score(y, t.predict_proba(X)[:, 1]):.3f}')"],
+    ),
+    "auc-cross-validated": (
+        "metric-wrong",
+        6,
+        True,
+        "AUC",
+        [*CORRECT, "print('交差検証の平均正解率', cross_val_score(t, X, y, cv=7, scoring='roc_auc').mean())"],
+    ),
+    "indexes-sampled-apart": (
+        "test-rows-seen",
+        4,
+        True,
+        "also among the training rows",
+        [
+            *START,
+            PREPARE,
+            "a, b = X.sample(14, random_state=1).index, X.sample(6, random_state=2).index",
+            f"t = {NEW_TREE}.fit(X.loc[a], y[a])",
+            DRAW,
+            "print('テスト正解率', t.score(X.loc[b], y[b]))",
+        ],
     ),
     "functions-exchanged": (
         "metric-wrong",
@@ -729,6 +772,11 @@ LOOK_ALIKES = {
         FIT_TRAIN,
         DRAW,
         TEST_SCORE,
+    ],
+    "both-cross-validated": [
+        *CORRECT,
+        "print('交差検証の平均正解率', cross_val_score(t, X, y, cv=7).mean())\n"
+        "print('交差検証の平均精度 (AUC)', cross_val_score(t, X, y, cv=7, scoring='roc_auc').mean())",
     ],
     "a-stump": [*START, PREPARE, FIT.replace("=3", "=1"), DRAW],
     "a-third-of-the-rows": [*START, PREPARE, SPLIT.replace("test_size=0.3", "train_size=7"), FIT_TRAIN, DRAW],

@@ -35,7 +35,7 @@ def only_takes_rows(stage: Stage, stages: Mapping[int, Stage]) -> bool:
 
 class Lineage:
     def __init__(self, model: Model, stages: Mapping[int, Stage]) -> None:
-        self._data, self._stages = model.data, stages
+        self._data, self.stages = model.data, stages
         self.of_table = ancestry(model.fit.table_from, stages)
         self.of_labels = ancestry(model.fit.labels_from, stages)
         self.of_both = ancestry([*model.fit.table_from, *model.fit.labels_from], stages)
@@ -52,7 +52,7 @@ class Lineage:
         return [stage for stage in self.of_labels if stage.id not in shared]
 
     def sources(self, stage: Stage) -> list[Stage]:
-        return [self._stages[source] for source in stage.sources if source in self._stages]
+        return [self.stages[source] for source in stage.sources if source in self.stages]
 
     def rows(self, stage: Stage) -> Ints | None:
         """The data set's row behind each of the stage's. None where its values do not bear any order out."""

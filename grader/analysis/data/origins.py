@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from grader.analysis.data.dataset import Attribute
 from grader.analysis.data.leak_origins import leak_at_its_origin
-from grader.analysis.data.lineage import Lineage
+from grader.analysis.data.lineage import Lineage, only_takes_rows
 from grader.analysis.data.typed_values import cell_that_types, line_holding
 from grader.analysis.models import Model
 from grader.analysis.notebook.calls import Call, fit_on_training_rows, is_fitted_on_test_rows
@@ -106,10 +106,12 @@ class Origins:
         return self._at_the_call(found) if had_the_target else self._at(None, found)
 
     def _lectures_target(self, found: Observation) -> Observation:
-        """The lecture's cell is right as it is. A line is missing where the new features are made."""
+        """The lecture's cell is right as it is. The old labels were stretched to fit, or no new ones were made."""
         found = found.with_details(target=self._lineage.name_for(self._data.dataset.target))
-        made = [stage for stage in self._lineage.of_table_only if stage.sources]
-        return self._at(made[0], found) if made else found
+        made = [stage for stage in self._lineage.of_table_only or self._lineage.of_table if stage.sources]
+        stretched = [stage for stage in self._lineage.of_labels_only if made and stage.statement > made[0].statement]
+        stretched = [stage for stage in stretched if not only_takes_rows(stage, self._lineage.stages)]
+        return self._at((stretched or made)[0], found) if made else found
 
     def _misalignment(self, found: Observation) -> Observation:
         lineage = self._lineage

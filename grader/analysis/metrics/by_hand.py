@@ -147,7 +147,7 @@ class PrintedMetrics:
         printed = figure.printed
         known = [evaluation for evaluation in earlier if evaluation.truth]
         if printed.is_about_something_else:
-            return None
+            return self._cross_validated_otherwise(figure, earlier[0])
         for evaluation in sorted(known, key=lambda candidate: candidate.prediction is None):
             for name in printed.names:
                 for detail, expected in self._right_values(figure, name, evaluation):
@@ -177,6 +177,20 @@ class PrintedMetrics:
         is_typed = claim is Claim.UNCLEAR and is_a_typed_entry(printed, self._cells[figure.cell].source)
         return Claim.TYPED if is_typed else claim
 
+    def _cross_validated_otherwise(self, figure: _Figure, latest: Evaluation) -> Measurement | None:
+        """A mean is not recomputed, but it may be that of another metric than its label says."""
+        other = next((name for name in TAKEN_FOR_ACCURACY if self._was_returned(figure, [name])), None)
+        is_unmistakable = figure.printed.numbers[-1].is_precise and not self._was_returned(figure, [UNNAMED])
+        if (
+            not other
+            or not is_unmistakable
+            or not latest.model.has_a_family
+            or _NAMES_ANOTHER.search(figure.printed.line)
+        ):
+            return None
+        measurement = self._measurement(figure, figure.printed.names[0], latest, "other-metric", None)
+        return replace(measurement, other_metric=other)
+
     def _under_the_wrong_name(
         self, figure: _Figure, sources: list[Source], meant: Evaluation, other: str
     ) -> Measurement | None:
@@ -184,7 +198,8 @@ class PrintedMetrics:
         is_own_formula = any(source.predictions and not source.is_untraced for source in sources)
         if (
             is_own_formula
-            or printed.context
+            or _NAMES_ANOTHER.search(printed.line)
+            or (printed.context and not printed.numbers[-1].is_precise)
             or printed.is_under_another_subject
             or _NAMES_ANOTHER.search(printed.heading)
         ):

@@ -66,6 +66,11 @@ class Shown:
         return round(self.value / 100, self.digits + 2) if self.is_percent or self.value > 1 else self.value
 
     @property
+    def is_precise(self) -> bool:
+        """It has too many digits to equal another figure by chance."""
+        return self.digits + 2 * self.is_percent >= 3
+
+    @property
     def text(self) -> str:
         return f"{self.value:.{min(self.digits, 6)}f}{'%' if self.is_percent else ''}"
 

@@ -15,6 +15,8 @@ _TABLE_VALUES = 50_000
 
 def as_table(value: Any) -> pd.DataFrame | None:
     """None for anything that is no table, or too large a one."""
+    if isinstance(value, pd.Index):
+        value = value.to_numpy()
     if type(value) in _CONTAINERS:
         if not _is_a_small_plain_table(value):
             return None

@@ -13,6 +13,7 @@ from grader.execution.kernel.hooks import observed, replace_everywhere
 from grader.execution.kernel.recorder import Recorder, label_text, labels_of
 
 _RATES = ("precision", "recall", "f1")
+_SCORINGS = {"r2": "r2", "roc_auc": "auc"}
 _MOST_ROWS = 100_000
 _MOST_SCORES = 300
 
@@ -34,7 +35,9 @@ class MetricProbe:
             metrics.balanced_accuracy_score: self._other_score,
             metrics.roc_auc_score: lambda call, result: self._other_scores(result, name="auc"),
             metrics.auc: lambda call, result: self._other_scores(result, name="auc"),
-            model_selection.cross_val_score: self._other_score,
+            model_selection.cross_val_score: lambda call, result: self._other_scores(
+                result, name=_SCORINGS.get(str(call["scoring"]), "")
+            ),
             model_selection.cross_validate: lambda call, result: self._other_scores(*result.values()),
             model_selection.cross_val_predict: self._cross_validated_predictions,
             pd.crosstab: self._crosstab,
