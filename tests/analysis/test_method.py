@@ -522,6 +522,7 @@ MISTAKES = {
         "R²",
         [*CORRECT, f"{PREDICT}\nacc = r2_score(y, pred)\nprint(f'Accuracy: {{acc:.1%}}')"],
     ),
+    "r2-from-a-scorer": ("metric-wrong", 6, True, "R²", [*CORRECT, "print('正解率', get_scorer('r2')(t, X, y))"]),
     "auc": (
         "metric-wrong",
         6,
@@ -606,6 +607,13 @@ MISTAKES = {
 }
 
 LOOK_ALIKES = {
+    "scorers-by-name": [
+        *TESTED,
+        "for name in ('accuracy', 'precision', 'recall', 'f1', 'f1_macro', 'roc_auc', 'balanced_accuracy', 'r2'):\n"
+        "    print(name, get_scorer(name)(t, X_test, y_test))",
+        "print(cross_val_score(t, X, y, scoring='f1', cv=2, n_jobs=2))",
+        "GridSearchCV(t, {'max_depth': [1, 2]}, scoring='recall', cv=2).fit(X_train, y_train).score(X_test, y_test)",
+    ],
     "both-figures": [
         *TESTED,
         "print(f'訓練: {t.score(X_train, y_train):.2f} / テスト: {t.score(X_test, y_test):.2f}')",

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn import metrics, model_selection
+from sklearn.metrics._scorer import _SCORERS
 from sklearn.model_selection._search import BaseSearchCV
 from sklearn.utils.multiclass import unique_labels
 
@@ -42,8 +43,11 @@ class MetricProbe:
             model_selection.cross_val_predict: self._cross_validated_predictions,
             pd.crosstab: self._crosstab,
         }
-        for function, observer in observers.items():
-            replace_everywhere(function, observed(function, observer))
+        watched = {function: observed(function, observer) for function, observer in observers.items()}
+        for function, replacement in watched.items():
+            replace_everywhere(function, replacement)
+        for scorer in _SCORERS.values():  # Those of get_scorer took their functions on import.
+            scorer._score_func = watched.get(scorer._score_func, scorer._score_func)
         BaseSearchCV.fit = observed(BaseSearchCV.fit, self._search, hides_inner_calls=False)
 
     def _send(self, name: str, call: dict[str, Any], result: Any, **fields: Any) -> None:
