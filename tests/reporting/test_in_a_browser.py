@@ -161,3 +161,7 @@ def test_on_paper_nothing_is_clipped_split_or_endless(grade, page):
     overhangs = """all => all.filter(it => it.getBoundingClientRect().right
         > it.parentElement.closest('div').getBoundingClientRect().right + 1).map(it => it.textContent)"""
     assert page.locator("table, .tree, math").evaluate_all(overhangs) == []
+    lines = "it => { const text = new Range(); text.selectNodeContents(it); return text.getClientRects().length }"
+    assert {number.evaluate(lines) for number in page.locator(".rich td", has_text="123.456").all()} == {1}
+    heading, value = (page.locator(".rich").get_by_text(text).first.bounding_box() for text in ("last", "Ω"))
+    assert (value["x"], value["y"]) == pytest.approx((heading["x"], heading["y"] + heading["height"]), abs=1)
