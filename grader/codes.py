@@ -57,6 +57,7 @@ CODES: dict[str, Trait] = {
     "prepared-differently": _MISTAKE | Trait.ONE_CAUSE | Trait.BESIDE_THE_MODEL,
     "prepared-on-test-rows": Trait.WORTH_TEACHING,
     "scaler-unused": Trait.WORTH_TEACHING,
+    "class-absent": Trait.WORTH_TEACHING,
     "data-unclear": _REMARK,
     "feature-unclear": _REMARK,
     "rows-added": _REMARK,

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from grader.analysis.data.absent_classes import check_absent_classes
 from grader.analysis.data.checks import check_other_rows
 from grader.analysis.data.prediction_checks import Predictions
 from grader.analysis.data.preprocessing import check_preprocessing
@@ -48,6 +49,7 @@ class Method:
         yield from check_metrics(self.measurements, graded)
         yield from self._seen_rows.check(graded)
         yield from self._whichever_is_graded
+        yield from check_absent_classes(graded, self.evidence)
         yield from check_preprocessing(graded, self.models, self.measurements, self.evidence, self.notebook)
 
     @cached_property

@@ -54,6 +54,22 @@ def test_three_classes_in_a_report(cli):
     assert ("Actually virginica" in page, "petal width (cm)" in page, "Full marks" in page) == (True, True, True)
 
 
+@pytest.mark.parametrize("options", ["return_X_y=True", "return_X_y=True, as_frame=True"])
+def test_a_test_on_a_class_that_was_never_learnt_is_pointed_out(cli, options):
+    start = [IMPORTS, f"from sklearn.datasets import *\nX, y = load_iris({options})"]
+    created(cli, [IMPORTS, "from sklearn.datasets import *\nd = load_iris(); X, y = d.data, d.target", FIT])
+
+    def findings(dividing):
+        notebook = write(Path("s/s.ipynb"), [*start, dividing, FIT.partition("\n")[2]])
+        result = json.loads(cli("check", notebook, "--rubric", "task", "--format", "json").out)
+        assert result["score"] == 100
+        return [(one["code"], one["cell"], one["message"]) for one in result["findings"] if one["code"][:5] == "class"]
+
+    [(code, cell, message)] = findings("A, B, a, b = X[:100], X[100:], y[:100], y[100:]")
+    assert (code, cell, "virginica" in message) == ("class-absent", 3, True)
+    assert findings("A, B, a, b = train_test_split(X[:100], y[:100], random_state=0)") == []
+
+
 def test_the_raw_table_is_kept_with_its_words(cli):
     rubric = tomllib.loads(created(cli, CORRECT))
     assert (rubric["data"]["target"], list(rubric["data"]["columns"])) == (
