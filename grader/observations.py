@@ -51,6 +51,11 @@ class Observation:
         return ""
 
 
+def prepared_above(found: Observation, line: str) -> Observation:
+    """For a mistake of unknown origin: it stays at the line that used the data, and says so."""
+    return found.with_details(is_prepared_above="yes", line=line)
+
+
 def moved(found: Observation, cell: int, line: str) -> Observation:
     """The same finding at the cell to change, remembering where it showed."""
     seen_in = found.seen_in or found.cell

@@ -13,8 +13,12 @@ print("accuracy", t.score(B, b))
 print(export_text(t))"""
 
 
+def result_of(cli, rubric, cells):
+    return json.loads(cli("check", write(Path("s/s.ipynb"), cells), "--rubric", rubric, "--format", "json").out)
+
+
 def checked(cli, rubric, cells):
-    result = json.loads(cli("check", write(Path("s/s.ipynb"), cells), "--rubric", rubric, "--format", "json").out)
+    result = result_of(cli, rubric, cells)
     return result["score"], [finding["code"] for finding in result["findings"] if finding["points"]]
 
 
@@ -60,8 +64,7 @@ def test_a_test_on_a_class_that_was_never_learnt_is_pointed_out(cli, options):
     created(cli, [IMPORTS, "from sklearn.datasets import *\nd = load_iris(); X, y = d.data, d.target", FIT])
 
     def findings(dividing):
-        notebook = write(Path("s/s.ipynb"), [*start, dividing, FIT.partition("\n")[2]])
-        result = json.loads(cli("check", notebook, "--rubric", "task", "--format", "json").out)
+        result = result_of(cli, "task", [*start, dividing, FIT.partition("\n")[2]])
         assert result["score"] == 100
         return [(one["code"], one["cell"], one["message"]) for one in result["findings"] if one["code"][:5] == "class"]
 

@@ -9,7 +9,7 @@ from grader.analysis.data.lineage import Lineage
 from grader.analysis.data.matching import numbers
 from grader.analysis.models import Model
 from grader.evidence import Evidence, Stage
-from grader.observations import Observation, moved
+from grader.observations import Observation, moved, prepared_above
 
 
 def check_absent_classes(model: Model, evidence: Evidence) -> Iterator[Observation]:
@@ -36,4 +36,4 @@ def _where_it_was_lost(found: Observation, lost_class: int, model: Model, eviden
     stage = lineage.last_loss(lineage.of_table, has_the_class)
     if stage and stage.size < max(source.size for source in lineage.sources(stage)):
         return moved(found, stage.cell, stage.line)
-    return found.with_details(is_prepared_above="yes", line=model.fit.site.line)
+    return prepared_above(found, model.fit.site.line)

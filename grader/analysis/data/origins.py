@@ -12,7 +12,7 @@ from grader.analysis.notebook.calls import Call, fit_on_training_rows, is_fitted
 from grader.analysis.task import Task
 from grader.evidence import Evidence, Stage
 from grader.notebook import Notebook
-from grader.observations import Observation, moved
+from grader.observations import Observation, moved, prepared_above
 from grader.text import number_text
 
 
@@ -62,7 +62,7 @@ class Origins:
 
     def _at(self, stage: Stage | None, found: Observation) -> Observation:
         if stage is None:
-            return found.with_details(is_prepared_above="yes", line=self._model.fit.site.line)
+            return prepared_above(found, self._model.fit.site.line)
         # Columns that are picked by a list of names are changed in that list.
         lists = [source for source in self._lineage.sources(stage) if self._lineage.is_a_list_of_names(source)]
         if len(lists) == 1 and found.code in ("missing-feature", "identifier-feature"):
