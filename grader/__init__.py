@@ -1,4 +1,4 @@
-"""Grades free-form decision-tree notebooks. docs/api.md describes these names."""
+"""Grades free-form scikit-learn notebooks. docs/api.md describes these names."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -28,7 +28,7 @@ def grade_notebook(
     """Grade one notebook, or the folder that holds it.
 
     `sandbox=None` confines the notebook where this machine can, and runs it anyway where it cannot.
-    `for_student` leaves the reference tree out of the report, unless the rubric allows it in a self-check.
+    `for_student` leaves the reference out of the report, unless the rubric allows it in a self-check.
     """
     with local_executor(sandbox, hidden=[Path(path)]) as executor:
         from grader.pipeline.setup import build_grader
@@ -48,7 +48,7 @@ def inspect_notebook(
     limits: Mapping[str, float] | None = None,
     sandbox: bool = True,
 ) -> Inspection:
-    """Run a notebook without a rubric, and list its trees, metrics and failures. Raises UnreadableError."""
+    """Run a notebook without a rubric, and list its models, metrics and failures. Raises UnreadableError."""
     with local_executor(sandbox, hidden=[Path(path)]) as executor:
         from grader.execution.job import Limits
         from grader.intake.notebook_file import read_notebook

@@ -32,7 +32,8 @@ _MISTAKE = Trait.CAN_COST | Trait.WORTH_TEACHING
 _FAILURE = _MISTAKE | Trait.STOPS_A_CELL
 
 CODES: dict[str, Trait] = {
-    # The tree
+    # The model
+    "no-model": _MISTAKE | Trait.LEAVES_NO_MODEL | Trait.HAS_A_CAUSE,
     "no-tree": _MISTAKE | Trait.LEAVES_NO_MODEL | Trait.HAS_A_CAUSE,
     "wrong-estimator": _MISTAKE | Trait.LEAVES_NO_MODEL,
     "wrong-target": _MISTAKE | Trait.ABOUT_THE_LABELS,
@@ -43,6 +44,11 @@ CODES: dict[str, Trait] = {
     "regression-tree": _MISTAKE,
     "wrong-settings": _MISTAKE,
     "overfitting": _MISTAKE | Trait.IGNORES_ORDER,
+    "score-too-low": _MISTAKE,
+    "by-hand": _REMARK,
+    "model-unchecked": Trait.HAS_A_CAUSE,
+    "model-unverified": _REMARK,
+    "other-model-graded": _REMARK,
     "tree-unchecked": Trait.HAS_A_CAUSE,
     "tree-unverified": _REMARK,
     "too-much-to-check": _REMARK,
@@ -51,6 +57,7 @@ CODES: dict[str, Trait] = {
     # The data
     "data-altered": _MISTAKE,
     "missing-feature": _MISTAKE,
+    "wrong-features": _MISTAKE,
     "identifier-feature": _MISTAKE,
     "too-few-rows": _MISTAKE,
     "wrong-split": _MISTAKE,
@@ -109,6 +116,7 @@ CODES: dict[str, Trait] = {
     "lecture-entropy": _MISTAKE | Trait.IGNORES_ORDER | Trait.BESIDE_THE_MODEL,
     "lecture-gain": _MISTAKE | Trait.IGNORES_ORDER | Trait.BESIDE_THE_MODEL,
     "lecture-tree": _MISTAKE | Trait.IGNORES_ORDER | Trait.BESIDE_THE_MODEL,
+    "lecture-model": _MISTAKE | Trait.IGNORES_ORDER | Trait.BESIDE_THE_MODEL,
     "custom-check": Trait.WORTH_TEACHING,
     "check-failed": _REMARK,
     # Not graded
@@ -128,6 +136,10 @@ _FREE_FORMS = {
 }  # fmt: skip
 MISTAKE_BEHIND = {remark: mistake for mistake, remarks in _FREE_FORMS.items() for remark in remarks}
 """For a remark that no rubric charges, the mistake whose criterion it speaks against."""
+
+
+ALSO_CALLED = {"no-tree": "no-model", "no-model": "no-tree"}
+"""A rubric or a decision that names one of these means the other too."""
 
 
 def has_trait(code: str, trait: Trait) -> bool:

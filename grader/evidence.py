@@ -8,9 +8,10 @@ import math
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
 
 LEAF = -1
+Problem = Literal["classification", "regression", "clustering"]
 
 
 class Frozen(BaseModel):
@@ -133,24 +134,77 @@ class Tree(Frozen):
     """The notebook changed the nodes after scikit-learn had grown them."""
 
 
+class Array(Frozen):
+    shape: list[int]
+    values: list[float]
+    """Row by row."""
+
+    @model_validator(mode="after")
+    def _has_its_shape(self) -> Self:
+        if math.prod(self.shape) != len(self.values) or min(self.shape, default=1) < 1:
+            raise ValueError("the values do not have that shape")
+        return self
+
+
 class Fit(Event):
     """A fitted model. A tree that is edited afterwards is recorded again, as it then stands."""
 
     event: Literal["fit"] = "fit"
     id: int
     estimator: str
+    """The class, or a function such as `polyfit`."""
     table: int
     labels: list[str]
+    """The target. For a clusterer, the cluster that it gave each row."""
+    problem: Problem = "classification"
+    kinds: list[str] = []
+    """The library's classes that the estimator derives from, its own first. Empty for a function."""
+    settings: dict[str, JsonValue] = {}
+    changed: list[str] = []
+    """The settings that differ from their defaults."""
+    learned: dict[str, Array] = {}
+    """Small fitted attributes, such as `coef_`. A tree has `tree` instead."""
+    is_weighted: bool = False
     row_hints: list[list[int]] = []
     """Where the rows may have come from: a pandas index, or the positions that a split chose."""
     after_chance: bool = False
     """Unseeded random numbers were drawn before this fit."""
+    by_chance: bool = False
+    """Or by the end of it."""
     in_fold: bool = False
+    stands_for_folds: bool = False
+    """The library fitted it for the last fold of a cross-validation."""
     tree: Tree | None = None
     site: Site = Site()
     table_from: list[int] = []
     labels_from: list[int] = []
     """The stages that each argument was made from."""
+
+    @property
+    def library_estimator(self) -> str:
+        return self.kinds[0] if self.kinds else self.estimator
+
+
+class Portrait(Event):
+    """What a cell's last models answer when the grader asks them. The notebook saw none of this."""
+
+    event: Literal["portrait"] = "portrait"
+    fit: int
+    predicted: list[str]
+    """For its training rows."""
+    regions: list[str] = []
+    """With two columns, the classes of a square grid over their range, from the lowest row up."""
+    importances: list[float] = []
+
+
+class CrossValidation(Event):
+    event: Literal["cross-validation"] = "cross-validation"
+    fit: int
+    """The last fold's model, or the best one of a search."""
+    name: str
+    """The metric. Errors are positive."""
+    scores: list[float] = Field(min_length=1)
+    """One for each fold."""
 
 
 class Prediction(Event):
@@ -204,6 +258,28 @@ class Chart(Event):
         return self
 
 
+class Points(Frozen):
+    x: list[float] = Field(min_length=1)
+    y: list[float]
+    group_sizes: list[int] = []
+    """How many have each colour."""
+
+    @model_validator(mode="after")
+    def _are_pairs(self) -> Self:
+        if len(self.x) != len(self.y):
+            raise ValueError("x and y differ in length")
+        return self
+
+
+class Plot(Event):
+    """The lines and dots of one pair of axes. Long ones are thinned out."""
+
+    event: Literal["plot"] = "plot"
+    title: str = ""
+    lines: list[Points]
+    dots: list[Points]
+
+
 class Drawing(Event):
     event: Literal["drawing"] = "drawing"
     fit: int | None
@@ -238,8 +314,40 @@ class MetricCall(Event):
     site: Site = Site()
 
 
+class ScoreCall(Event):
+    """A call of a metric for regression or clustering."""
+
+    event: Literal["score"] = "score"
+    name: Literal["r2", "mse", "rmse", "mae", "silhouette"]
+    first: list[float]
+    """Empty for a silhouette."""
+    second: list[float] = Field(min_length=1)
+    """For a silhouette, the clusters."""
+    first_from: int | None = None
+    second_from: int | None = None
+    value: float
+    site: Site = Site()
+
+
+class Calculation(Event):
+    """A statement that works on tables with the notebook's own arithmetic, as an algorithm written by hand does."""
+
+    event: Literal["calculation"] = "calculation"
+    line: str
+    operations: int
+    """Counted in its code, and in that of the notebook's functions which it uses."""
+    repeats: bool
+    is_recursive: bool
+    """Or it uses a class of the notebook's own."""
+    uses_a_solver: bool
+    uses_a_fit: bool
+    """It reads something that a library's model gave."""
+    columns: list[list[float]]
+    """The start of each column of numbers that it read."""
+
+
 class OtherScores(Event):
-    """Figures that describe no single tree, such as cross-validation scores."""
+    """Figures that a library returned and that are not recomputed, such as an AUC."""
 
     event: Literal["other-scores"] = "other-scores"
     name: Literal["r2", "auc", ""] = ""
@@ -279,7 +387,7 @@ class Note(Event):
     event: Literal["note"] = "note"
     kind: Literal[
         "installed", "missing-program", "stood-in", "asked-input", "replayed-input",
-        "output-capped", "evidence-capped", "unrecorded", "stale-data", "busy-machine",
+        "output-capped", "evidence-capped", "plots-capped", "unrecorded", "stale-data", "busy-machine",
     ]  # fmt: skip
     subject: str = ""
 
@@ -298,7 +406,7 @@ class Progress(Event):
 
 AnyEvent = Annotated[
     Table | Stage | Preparation | Fit | Prediction | Importances | Drawing | Chart | MetricCall | OtherScores
-    | Output | Failure | Note | Frame | Progress,
+    | Portrait | CrossValidation | Plot | ScoreCall | Calculation | Output | Failure | Note | Frame | Progress,
     Field(discriminator="event"),
 ]  # fmt: skip
 
@@ -330,7 +438,32 @@ class Evidence(Frozen):
 
     @cached_property
     def fits(self) -> list[Fit]:
+        """The notebook's own, without those that a cross-validation made for it."""
+        return [fit for fit in self.all_fits if not fit.stands_for_folds]
+
+    @cached_property
+    def all_fits(self) -> list[Fit]:
         return [event for event in self.events if isinstance(event, Fit)]
+
+    @cached_property
+    def portraits(self) -> dict[int, Portrait]:
+        return {event.fit: event for event in self.events if isinstance(event, Portrait)}
+
+    @cached_property
+    def cross_validations(self) -> list[CrossValidation]:
+        return [event for event in self.events if isinstance(event, CrossValidation)]
+
+    @cached_property
+    def plots(self) -> list[Plot]:
+        return [event for event in self.events if isinstance(event, Plot)]
+
+    @cached_property
+    def score_calls(self) -> list[ScoreCall]:
+        return [event for event in self.events if isinstance(event, ScoreCall)]
+
+    @cached_property
+    def calculations(self) -> list[Calculation]:
+        return [event for event in self.events if isinstance(event, Calculation)]
 
     @cached_property
     def predictions(self) -> list[Prediction]:
@@ -377,27 +510,37 @@ class ConsistencyCheck:
 
     def __init__(self) -> None:
         self._tables: dict[int, Table] = {}
-        self._widths: dict[int, int] = {}
+        self._fitted_on: dict[int, Table] = {}
 
     def accepts(self, event: Event) -> bool:
-        if isinstance(event, Table):
-            return self._tables.setdefault(event.id, event) is event
-        if isinstance(event, Fit | Prediction):
-            return self._accepts_rows(event)
-        if isinstance(event, Drawing):
-            return event.fit is None or event.fit in self._widths
-        if isinstance(event, Importances):
-            return self._widths.get(event.fit) == len(event.values)
-        if isinstance(event, MetricCall):
-            count = len(event.labels) ** 2 if event.name == "confusion_matrix" else len(event.labels) or 1
-            return len(event.first) == len(event.second) > 0 and len(event.values) == count
+        match event:
+            case Table():
+                return self._tables.setdefault(event.id, event) is event
+            case Fit() | Prediction():
+                return self._accepts_rows(event)
+            case Drawing() | CrossValidation():
+                return event.fit is None or event.fit in self._fitted_on
+            case Importances():
+                return self._width(event.fit) == len(event.values)
+            case Portrait():
+                table = self._fitted_on.get(event.fit)
+                is_whole = table is not None and table.size == len(event.predicted)
+                return is_whole and len(event.importances) in (0, self._width(event.fit))
+            case ScoreCall():
+                return len(event.first) == (0 if event.name == "silhouette" else len(event.second))
+            case MetricCall():
+                count = len(event.labels) ** 2 if event.name == "confusion_matrix" else len(event.labels) or 1
+                return len(event.first) == len(event.second) > 0 and len(event.values) == count
         return True
+
+    def _width(self, fit: int) -> int | None:
+        return len(self._fitted_on[fit].columns) if fit in self._fitted_on else None
 
     def _accepts_rows(self, event: Fit | Prediction) -> bool:
         table = self._tables.get(event.table)
         if table is None or {len(event.labels), *map(len, event.row_hints)} != {table.size}:
             return False
         if isinstance(event, Prediction):
-            return self._widths.get(event.fit) == len(table.columns)
-        self._widths[event.id] = len(table.columns)
+            return self._width(event.fit) == len(table.columns)
+        self._fitted_on[event.id] = table
         return event.tree is None or event.tree.weights is None or len(event.tree.weights) == table.size

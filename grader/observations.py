@@ -29,6 +29,8 @@ class Observation:
     """The failure that kept this from running. It costs only what that has not cost already."""
     seen_in: int | None = None
     """Where the mistake showed, if that is not the cell to change."""
+    model: str = ""
+    """Which of the rubric's named models it is about."""
 
     def with_details(self, **details: Detail) -> "Observation":
         """Three are shown for any code: `line`, a one-line `mend`, and `is_prepared_above` for an unknown origin."""

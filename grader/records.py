@@ -5,9 +5,9 @@ Records are stored for good, so a new field needs a default. Texts are kept in e
 
 from typing import Literal
 
-from grader.results import Metric, Status, TreeSummary
+from grader.results import Metric, ModelSummary, Status, TreeSummary
 from grader.text import Text
-from grader.views import Stored, TreePicture
+from grader.views import ModelPicture, Stored, TreePicture
 
 Exhibit = Literal["text", "figures", "link"]
 """A part of a student's work that a person looks at to mark a criterion."""
@@ -64,6 +64,7 @@ class RecordedFinding(Stored):
     code: str
     subject: str = ""
     """The metric, attribute or criterion, for a code that a cell can have several of."""
+    model: str = ""
     cell: int | None = None
     seen_in: int | None = None
     line: str = ""
@@ -91,7 +92,9 @@ class Answer(Stored):
 
     group: str
     """Equal for models that learned the same, and are both valid or both not."""
-    picture: TreePicture
+    picture: TreePicture | ModelPicture
+    title: Text | None = None
+    """That of a named model."""
 
 
 class Record(Stored):
@@ -101,13 +104,25 @@ class Record(Stored):
     terms: Terms
     findings: list[RecordedFinding]
     tree: TreeSummary | None = None
+    models: list[ModelSummary] = []
     metrics: list[Metric] = []
     answer: Answer | None = None
+    more_answers: list[Answer] = []
+    """Those of further named models."""
     traces: list[Trace] = []
     lacking_files: list[str] = []
     lacking_packages: list[str] = []
     error: str = ""
     """For the instructor: how the grader failed."""
+
+    @property
+    def graded_models(self) -> list[ModelSummary]:
+        """An older record has only its tree."""
+        return self.models or ([self.tree.as_model()] if self.tree else [])
+
+    @property
+    def answers(self) -> list[Answer]:
+        return [self.answer, *self.more_answers] if self.answer else []
 
     @property
     def doubts(self) -> list[str]:

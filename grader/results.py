@@ -16,11 +16,15 @@ from grader.results_formats import upgraded
 if TYPE_CHECKING:
     import pandas
 
-METRIC_NAMES = ("confusion_matrix", "accuracy", "precision", "recall", "f1")
+METRICS = {
+    "classification": ("confusion_matrix", "accuracy", "precision", "recall", "f1"),
+    "regression": ("r2", "mse", "rmse", "mae", "sse"),
+    "clustering": ("inertia", "silhouette"),
+}
 
 Status = Literal["graded", "unreadable", "missing", "error"]
 Verdict = Literal["invalid", "unverified", "identical", "equivalent", "valid"]
-Scope = Literal["training", "held-out", "mixed", "unknown"]
+Scope = Literal["training", "held-out", "mixed", "unknown", "cross-validated"]
 """Which rows a figure describes."""
 WhyItCounts = Literal["only", "picked", "latest", "best", "unordered"]
 Points = Annotated[float, PlainSerializer(lambda points: int(points) if points == int(points) else points)]
@@ -46,12 +50,30 @@ class Finding(_Model):
     """What it cost."""
     pending: Points = 0
     """What waits for the instructor because of it."""
+    model: str = ""
+    """Which of the rubric's named models it is about."""
     criterion: str | None = None
     by_criterion: dict[str, Points] = {}
     """Where it cost its `points`."""
     needs_review: bool = False
     ruling: Literal["overruled", "checked"] | None = None
     """The instructor set this mistake aside, or checked what the grader could not."""
+
+
+class ModelSummary(_Model):
+    name: str = ""
+    """In a rubric with several named models."""
+    verdict: Verdict | None = None
+    """None without a rubric."""
+    estimator: str
+    problem: str
+    cell: int
+    rows: int
+    settings: dict[str, Any]
+    """Those that differ from the library's defaults."""
+    attributes: list[str]
+    scores: dict[Scope, dict[str, float]] = {}
+    """As the grader works them out. Cross-validated ones are the means of the notebook's own folds."""
 
 
 class TreeSummary(_Model):
@@ -70,6 +92,9 @@ class TreeSummary(_Model):
     held_out_accuracy: float | None = None
     cross_validated_accuracy: float | None = None
 
+    def as_model(self) -> ModelSummary:
+        return ModelSummary(problem="classification", **self.model_dump(include=set(ModelSummary.model_fields)))
+
 
 class Metric(_Model):
     name: str
@@ -79,6 +104,8 @@ class Metric(_Model):
     """None when the grader is unsure."""
     cell: int
     tree_cell: int
+    """Where its model, of whichever kind, was fitted."""
+    estimator: str = ""
     rows: Scope
     detail: str = ""
     """The class or the kind of average, where it is not the usual one."""
@@ -201,6 +228,10 @@ class Result(_Model):
     findings: list[Finding] = []
     """The costliest first."""
     tree: TreeSummary | None = None
+    model: ModelSummary | None = None
+    """The first of `models`."""
+    models: list[ModelSummary] = []
+    """The graded one, or each named model that was found."""
     metrics: list[Metric] = []
     criteria: list[CriterionScore] = []
     comment: str = ""
@@ -354,7 +385,7 @@ class ClassResults(_Model):
         rows = [
             result.model_dump(include=columns)
             | {
-                "verdict": result.tree and result.tree.verdict,
+                "verdict": (graded := result.model or result.tree) and graded.verdict,
                 "findings": [finding.code for finding in result.findings],
             }
             | {f"points.{criterion.id}": criterion.points for criterion in result.criteria}
@@ -373,6 +404,7 @@ def _reader(path: Path) -> Callable[[], str]:
 class Inspection(_Model):
     """What a notebook does, without a rubric."""
 
+    models: list[ModelSummary]
     trees: list[TreeSummary]
     metrics: list[Metric]
     findings: list[Finding]

@@ -16,6 +16,7 @@ LOG_COMMAND = re.compile(r"##(?=\w*\[)")
 """GitHub and Azure obey "##[error]" and "##vso[…]" anywhere in a line."""
 PASTED_PICTURE = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=]+")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_SMALL = 0.001
 _GARBLED = {
     # Read as Japanese, an accented letter and the letter after it become one kanji: Ren馥 for Renée.
     # In EUC-JP's kana, every second byte becomes a half-width comma or dot.
@@ -68,7 +69,9 @@ def value_text(value: float | list[list[int]] | None) -> str:
     """A metric's value: a number, a matrix, or a question mark where it is unknown."""
     if value is None:
         return "?"
-    return str(value) if isinstance(value, list) else number_text(value)
+    if isinstance(value, list):
+        return str(value)
+    return f"{value:.3g}" if 0 < abs(value) < _SMALL else number_text(value)
 
 
 def listing(names: Sequence[str], most: int) -> str:

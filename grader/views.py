@@ -59,7 +59,7 @@ class Gain(Stored):
 
 
 class Contrast(Stored):
-    """How a tree was set up otherwise than the closest reference."""
+    """How a model was set up otherwise than the closest reference."""
 
     settings: dict[str, tuple[Any, Any]] = {}
     """The student's value, and the reference's."""
@@ -109,12 +109,78 @@ class Performance(Stored):
 
     scope: Scope
     size: int
-    classes: list[Text]
-    matrix: list[list[int]]
+    """For a cross-validation, the number of folds."""
     metrics: list[MetricRow]
-    error_count: int
-    error_columns: list[Text]
-    errors: list[Misclassified]
+    classes: list[Text] = []
+    """Empty for all but a classifier's predictions, as is the rest."""
+    matrix: list[list[int]] = []
+    error_count: int = 0
+    error_columns: list[Text] = []
+    errors: list[Misclassified] = []
+
+
+class Marks(Stored):
+    kind: Literal["dots", "rings", "crosses", "centres", "line", "dashes", "segments", "columns"]
+    """Segments join the points two by two. Columns stand between successive values of `x`."""
+    x: list[float]
+    y: list[float]
+    group: int | None = None
+    """Its colour, and its place in the legend. None for the colour of ink."""
+
+
+class Regions(Stored):
+    """A grid of answers behind a plot."""
+
+    x: tuple[float, float]
+    y: tuple[float, float]
+    """Where the middles of the first and the last cell lie."""
+    groups: list[list[int]]
+
+
+class Plot(Stored):
+    x_title: Text
+    y_title: Text | None
+    """None where the height only keeps marks apart."""
+    marks: list[Marks]
+    regions: Regions | None = None
+    legend: list[Text] = []
+    about: Text
+
+
+class Bars(Stored):
+    title: Text
+    labels: list[Text]
+    values: list[float]
+
+
+class Parameters(Stored):
+    """What a model learned, as a table."""
+
+    columns: list[Text]
+    rows: list[tuple[Text, list[float]]]
+
+
+class ModelPicture(Stored):
+    """Any model in the data's own words. A family fills in the parts that suit it."""
+
+    estimator: str
+    settings: dict[str, Any]
+    formula: Text | None = None
+    plot: Plot | None = None
+    bars: Bars | None = None
+    parameters: Parameters | None = None
+    tree: TreePicture | None = None
+
+
+class ModelView(Stored):
+    name: str
+    title: Text | None
+    """Both are given for one of several named models."""
+    yours: ModelPicture
+    theirs: ModelPicture | None
+    contrast: Contrast | None
+    models_fitted: int
+    performances: list[Performance]
 
 
 class LectureStep(Stored):
@@ -145,6 +211,9 @@ class ShownCell(Stored):
 class Details(Stored):
     tree: TreeView | None = None
     performances: list[Performance] = []
+    """The tree's."""
+    models: list[ModelView] = []
+    """All graded models but a lone tree."""
     lecture: list[LectureStep] = []
     cells: list[ShownCell] | None = None
     """None where no notebook ran."""

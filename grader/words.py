@@ -48,7 +48,10 @@ class Words:
         details: dict[str, Detail | float] = dict(observation.details)
         for key in details.keys() & {"metric", "other_metric"}:
             details[key] = self.say(f"name-{details[key]}")
+        details["noun"] = self.say(f"noun-{details.get('noun', 'tree')}")
         message = self.say(name, **details)
+        if title := details.get("model_title"):
+            message = self.say("with-model", message=message, title=title)
         if followers := details.get("followers"):
             message = self.say("with-followers", message=message, cells=followers)
         if details.get("is_prepared_above"):
@@ -72,3 +75,8 @@ class Words:
             self.of(part) if isinstance(part, dict) else part for part in parts
         )
         return one_line(text if len(text) <= _LONGEST_DETAIL else text[:_LONGEST_DETAIL] + "…")
+
+
+def worded(message_id: str, /, **details: Detail | float) -> Text:
+    """In every language, for storing."""
+    return {lang: Words(lang).say(message_id, **details) for lang in LANGUAGES}

@@ -41,22 +41,29 @@ class Method:
         ]
 
     def about_rows(self, graded: Model, task: Task) -> Iterator[Observation]:
+        own = [one for one in self.evaluations if one.model.is_accepted_by(task)]
         yield from check_other_rows(graded, self.evaluations, self.evidence, self.notebook, task)
-        yield from check_split(graded, self.evaluations, self.evidence, self.notebook, task.split)
+        yield from check_split(graded, own, self.evidence, self.notebook, task.split)
 
-    def about_results(self, graded: Model) -> Iterator[Observation]:
+    def measurements_for(self, task: Task) -> list[Measurement]:
+        return [one for one in self.measurements if one.evaluation.model.is_accepted_by(task)]
+
+    def about_results(self, graded: Model, task: Task) -> Iterator[Observation]:
         """For a sound model. The results of any other are only consequences of what is wrong with it."""
-        yield from check_metrics(self.measurements, graded)
-        yield from self._seen_rows.check(graded)
+        measured = self.measurements_for(task)
+        # Without a drawing to say which model is the answer, the last results are never a mere experiment's.
+        last = [] if task.wants_a_tree else [one.evaluation.model for one in measured[-1:]]
+        yield from check_metrics(measured, [graded, *last])
+        yield from self._seen_rows.check(graded, task)
+        yield from self._predictions.check(task)
         yield from self._whichever_is_graded
-        yield from check_absent_classes(graded, self.evidence)
+        yield from check_absent_classes(graded, self.evaluations, self.evidence)
         yield from check_preprocessing(graded, self.models, self.measurements, self.evidence, self.notebook)
 
     @cached_property
     def _whichever_is_graded(self) -> list[Observation]:
         evidence, notebook = self.evidence, self.notebook
         return [
-            *self._predictions.check(),
             *check_report_names(evidence, self.measurements),
             *check_matrix_labels(evidence, notebook, self.evaluations, self.measurements),
             *check_importances(evidence, notebook, self.models),
@@ -81,10 +88,13 @@ def without_consequences(found: list[Observation]) -> list[Observation]:
     """One slip in dividing the rows can show in three ways. The one that says most is kept."""
     charged = {observation.code for observation in found if not observation.free}
     is_seen = any(one.code == "test-rows-seen" and one.variant in ("", "copied", "overlap") for one in found)
+    ways_seen = sum(one.code == "test-rows-seen" for one in found)
 
     def follows(observation: Observation) -> bool:
         if observation.code == "too-few-rows":
             return (is_seen and observation.variant == "test-part") or (not is_seen and "wrong-split" in charged)
+        if observation.variant == "untested":
+            return ways_seen > 1 or "wrong-split" in charged
         return observation.code == "wrong-split" and is_seen and "test-rows-seen" in charged
 
     return [observation for observation in found if not follows(observation)]

@@ -1,32 +1,40 @@
 """Each fitted model of a run, with the data it was fitted on recognised."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import ClassVar
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.polynomial import Polynomial
 
 from grader.analysis.budget import metered
-from grader.analysis.data.dataset import Dataset, Floats
+from grader.analysis.data.dataset import Dataset, Floats, Ints
 from grader.analysis.data.labels import Labelling, are_the_lectures
 from grader.analysis.data.matching import FEWEST_TELLING_ROWS, Match, match, numbers
 from grader.analysis.task import Task
-from grader.evidence import Evidence, Fit, Table
+from grader.evidence import Evidence, Fit, Portrait, Table
 from grader.text import Text, in_every_language
+
+_LIKE_THE_LECTURES = 0.15
+"""In deviations."""
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """A fitted model of no known family. A family's subclass says what the model learned."""
+    """What is known of any fitted model. A family's subclass says more about what it learned."""
 
     fit: Fit
     table: Table
     match: Match | None
     """None unless the model was fitted on the assignment's data."""
     is_on_lecture_data: bool = False
+    is_asked_for: bool = True
+    """It is of a kind that the assignment accepts. Only the metrics of such a model are judged."""
+    portrait: Portrait | None = None
 
-    has_a_family: ClassVar[bool] = False
-    """Only the metrics of such a model are judged."""
+    family: ClassVar[str] = ""
 
     @property
     def data(self) -> Match:
@@ -35,17 +43,24 @@ class Model:
 
     @cached_property
     def X(self) -> Floats:
-        return numbers(self.table)
+        return self.match.X if self.match else numbers(self.table)
 
     @property
     def could_be_the_answer(self) -> bool:
-        return self.has_a_family and self.match is not None
+        return self.is_asked_for and self.match is not None
+
+    def is_accepted_by(self, task: Task) -> bool:
+        return task.accepts(self.fit, self.family)
+
+    def concerns(self, task: Task) -> bool:
+        """False for a model that another of the rubric's named models asks for."""
+        return self.is_accepted_by(task) or not self.is_asked_for
 
     @property
     def is_valid_for_task(self) -> bool:
         return self.data.labelling.kind == "target" and not self.data.leaks and not self.is_trivial
 
-    @property
+    @cached_property
     def has_one_class(self) -> bool:
         return len(set(self.fit.labels)) == 1
 
@@ -57,30 +72,63 @@ class Model:
     @property
     def is_trivial(self) -> bool:
         """Whether it gives one answer whatever the input."""
-        return self.has_one_class
+        return self.has_one_class or not {"DummyClassifier", "DummyRegressor"}.isdisjoint(self.fit.kinds)
 
     def predict(self, X: Floats) -> list[str]:
         """Worked out from what the model learned. Empty where that cannot be done."""
         return []
 
+    def predict_rows(self, rows: Ints) -> list[str]:
+        """The same, for rows of the assignment's data."""
+        return []
+
+    @property
+    def curve(self) -> Polynomial | None:
+        """For a polynomial regression on one attribute: from that attribute's own unit to the model's answer."""
+        return None
+
     @property
     def is_classifier(self) -> bool:
-        """False where that is not known."""
-        return False
+        return self.fit.problem == "classification"
 
     @property
     def is_reproducible(self) -> bool:
         """Whether every run of the notebook fits the same model."""
-        return False
+        return not self.fit.by_chance
 
     @cached_property
     def training_predictions(self) -> list[str]:
-        return self.predict(self.X)
+        if self.fit.problem == "clustering":
+            return self.fit.labels
+        return self.portrait.predicted if self.portrait else self.predict(self.X)
+
+    @property
+    def settings(self) -> Mapping[str, Any]:
+        """All that a rubric can require."""
+        is_a_regression = self.match is not None and self.fit.problem == "regression"
+        return ({"degree": self.data.degree} if is_a_regression else {}) | self.fit.settings
+
+    @property
+    def chosen_settings(self) -> dict[str, Any]:
+        """Those that differ from the defaults."""
+        chosen = {name: self.fit.settings.get(name) for name in self.fit.changed}
+        has_powers = "degree" not in self.fit.settings or not self.fit.kinds
+        degree = self.settings.get("degree") if has_powers else None
+        return chosen | ({"degree": degree} if degree not in (None, 1) else {})
+
+    @cached_property
+    def parameters(self) -> Mapping[str, list[float]]:
+        """What it learned that a notebook may print, by name, with every value that is right for it."""
+        return {}
 
     @cached_property
     def signature(self) -> str:
         """Equal for two models that learned the same from the same rows."""
-        return f"fit {self.fit.id}"
+        if not self.match or not self.training_predictions:
+            return f"fit {self.fit.id}"
+        answers = sorted(zip(self.data.rows.tolist(), self.training_predictions, strict=True))
+        attributes = [attribute.name for attribute in self.data.attributes]
+        return digest((self.fit.estimator, self.chosen_settings, attributes, answers))
 
     @cached_property
     def class_labels(self) -> dict[str, Text]:
@@ -95,21 +143,45 @@ class Model:
         return self is other or (other.could_be_the_answer and self.signature == other.signature)
 
 
+def digest(content: object) -> str:
+    return hashlib.sha256(ascii(content).encode()).hexdigest()[:12]
+
+
 def recognise(evidence: Evidence, task: Task | None, class_of: Callable[[Fit], type[Model]]) -> dict[int, Model]:
     """Every fitted model by its id. `class_of` picks the family for each fit."""
-    tables, models = evidence.tables, {}
-    for fit in metered(evidence.fits):
-        table = tables[fit.table]
-        found = _match_either(_Input(table, fit), task.dataset, task.lecture) if task else (None, False)
-        models[fit.id] = class_of(fit)(fit, table, *found)
+    models = {}
+    for fit in metered(evidence.all_fits):
+        table, kind = evidence.tables[fit.table], class_of(fit)
+        is_asked_for = not task or any(wanted.accepts(fit, kind.family) for wanted in task.models)
+        found = _data_behind(table, fit, task, is_asked_for=is_asked_for) if task else (None, False)
+        models[fit.id] = kind(fit, table, *found, is_asked_for, evidence.portraits.get(fit.id))
     return models
+
+
+def _data_behind(table: Table, fit: Fit, task: Task, *, is_asked_for: bool) -> tuple[Match | None, bool]:
+    """Its match with the assignment's data, and whether it is the lecture's instead."""
+    # These are hardly an attempt at the answer: a trend line in a chart, clusters as a feature, a fold.
+    is_an_aid = not fit.kinds or fit.problem == "clustering" or fit.stands_for_folds
+    if is_an_aid and not is_asked_for and (fit.problem != task.dataset.problem or task.wants_a_tree):
+        return None, False
+    found, is_the_lectures = _match_either(_Input(table, fit), task.dataset, task.lecture)
+    return found, is_the_lectures or (found is None and _is_like(table, task.lecture_columns))
+
+
+def _is_like(table: Table, described: tuple[tuple[float, float], ...]) -> bool:
+    def fits(column: list[float], mean: float, deviation: float) -> bool:
+        return bool(max(abs(np.mean(column) - mean), abs(np.std(column) - deviation)) < _LIKE_THE_LECTURES * deviation)
+
+    has_each = all(any(fits(column, *pair) for column in table.columns) for pair in described)
+    return len(table.columns) == len(described) and has_each
 
 
 class _Input:
     """What a model was fitted on, compared by content."""
 
     def __init__(self, table: Table, fit: Fit) -> None:
-        self.table, self.labels, self.hints = table, fit.labels, fit.row_hints
+        self.table, self.hints = table, fit.row_hints
+        self.labels = [""] * table.size if fit.problem == "clustering" else fit.labels
         content = hashlib.sha256(numbers(table).tobytes() + ascii((table.names, self.labels, self.hints)).encode())
         self._digest = content.digest()
 
@@ -125,9 +197,20 @@ def _match_either(given: _Input, dataset: Dataset, lecture: Dataset | None) -> t
     """A sweep fits the same table many times, and so does much of a class."""
     in_lecture = lecture and match(given.table, given.labels, given.hints, lecture)
     in_assignment = match(given.table, given.labels, given.hints, dataset)
-    if in_lecture and (not in_assignment or in_lecture.bits > in_assignment.bits):
+    if in_lecture and (not in_assignment or _is_rather_the_lectures(in_lecture, in_assignment)):
         return None, True
     if lecture and in_assignment and not in_assignment.labelling.is_exact:
         is_left_over = are_the_lectures(given.labels, in_assignment.rows, lecture)
         return replace(in_assignment, labelling=Labelling("lecture", {})) if is_left_over else in_assignment, False
     return in_assignment, False
+
+
+def _is_rather_the_lectures(in_lecture: Match, in_assignment: Match) -> bool:
+    """The lecture may use other columns of the assignment's own table."""
+    theirs, ours = in_lecture.attributes, in_assignment.attributes
+    if in_lecture.dataset.size == in_assignment.dataset.size and theirs and ours:
+        shared = [one for one in ours if any(np.array_equal(one.values, other.values) for other in theirs)]
+        if shared:
+            return len(shared) == len(ours) and not in_lecture.derived
+    has_only_its_labels = in_assignment.labelling.is_exact and not in_lecture.labelling.is_exact
+    return in_lecture.bits > in_assignment.bits and not (has_only_its_labels and not theirs)

@@ -6,6 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from grader.analysis.data.dataset import Dataset, words
+from grader.evidence import Fit
+from grader.text import Text
+
+TREE = "DecisionTreeClassifier"
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,8 @@ class Split:
 
 @dataclass(frozen=True)
 class Task:
+    """What is asked of one model."""
+
     dataset: Dataset
     lecture: Dataset | None = None
     required_settings: Mapping[str, Any] = field(default_factory=dict)
@@ -31,6 +37,31 @@ class Task:
     min_rows: int | None = None
     title: str = ""
     """In all its languages. A label that borrows a word from it is about the assignment, not the lecture."""
+
+    estimators: tuple[str, ...] = (TREE,)
+    """Classes, functions or families. Empty for any that suits the problem."""
+    attributes: tuple[str, ...] = ()
+    """The only ones to use. Empty for a free choice."""
+    least_scores: Mapping[str, float] = field(default_factory=dict)
+    lecture_columns: tuple[tuple[float, float], ...] = ()
+    """The mean and deviation of each, for a lecture's example whose table is random or not at hand."""
+    name: str = ""
+    label: Text | None = None
+    named_models: tuple["Task", ...] = ()
+
+    @property
+    def models(self) -> tuple["Task", ...]:
+        return self.named_models or (self,)
+
+    @property
+    def wants_a_tree(self) -> bool:
+        return self.dataset.problem == "classification" and set(self.estimators) in ({TREE}, {"tree"})
+
+    def accepts(self, fit: Fit, family: str) -> bool:
+        if self.wants_a_tree:  # A regression tree is graded too, and told that it is one.
+            return fit.tree is not None
+        is_allowed = not self.estimators or not {family, fit.estimator, *fit.kinds}.isdisjoint(self.estimators)
+        return fit.problem == self.dataset.problem and is_allowed
 
     def without_its_name(self, text: str) -> str:
         """Without the words of its title, such as the data set's name."""

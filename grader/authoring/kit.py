@@ -69,7 +69,7 @@ def _rubric_files(rubric: Rubric, shared: dict[str, bytes], executor: Executor) 
     """With summaries in place of the solutions."""
     references = load_references(rubric, read_shared_files(rubric.data_files), executor)
     if not rubric.file.feedback.show_reference_in_self_check:
-        references = [reference.model_copy(update={"outline": None, "metrics": {}}) for reference in references]
+        references = [reference.without_its_answer() for reference in references]
     return as_one_folder(rubric, {_REFERENCES: SUMMARIES.dump_json(references)}, shared)
 
 

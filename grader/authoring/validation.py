@@ -5,6 +5,8 @@ from pathlib import Path
 
 from grader.analysis.notebook.excerpts import excerpt
 from grader.execution.executors import Executor
+from grader.families.comparison import is_shown_as_a_tree
+from grader.families.general import GeneralModel
 from grader.intake.shared_files import read_shared_files
 from grader.pipeline.solutions import assess_solutions
 from grader.reporting.terminal import finding_lines
@@ -19,16 +21,17 @@ def validate_rubric(name_or_path: str | Path, data: Sequence[Path], executor: Ex
     rubric, words = load_rubric(name_or_path, data), Words("en")
     dataset, criteria = rubric.task.dataset, rubric.file.criteria
     most = sum(criterion.points for criterion in criteria.values() if not criterion.manual)
+    aim = "no target" if dataset.problem == "clustering" else f"target {dataset.target.name}"
     lines = [
         f"{rubric.file.name}: {rubric.file.max_score:g} points; "
-        f"{dataset.size} rows, {len(dataset.attributes)} attributes, target {dataset.target.name}"
+        f"{dataset.size} rows, {len(dataset.attributes)} attributes, {aim}"
     ]
     is_valid = True
     solutions = assess_solutions(rubric, read_shared_files(rubric.data_files), executor)
     for path, solution in solutions.items():
-        model = solution.model
-        accuracy = f", training accuracy {model.training_accuracy}" if model else ""
-        lines.append(f"{path.name}: {solution.tally.earned:g} / {most:g}{accuracy}")
+        models = [choice.model for choice in solution.choices]
+        described = "".join(f", {_described(model)}" for model in models if model)
+        lines.append(f"{path.name}: {solution.tally.earned:g} / {most:g}{described}")
         for position, charge in solution.tally.charges.items():
             observation = solution.priced[position][0]
             if charge.lost or observation.review:
@@ -38,7 +41,13 @@ def validate_rubric(name_or_path: str | Path, data: Sequence[Path], executor: Ex
                 finding.points, finding.pending = charge.lost, charge.pending
                 lines += [f"    {line}" for line in finding_lines(finding, words)]
         is_broken = any(charge.lost or charge.pending for charge in solution.tally.charges.values())
-        is_valid &= bool(model and model.is_valid_for_task) and not is_broken
+        is_valid &= all(model and model.is_valid_for_task for model in models) and not is_broken
     if not solutions:
         lines.append("It has no reference notebooks to run.")
     return [*lines, "The rubric is valid." if is_valid else "A reference solution does not get full marks."], is_valid
+
+
+def _described(model: GeneralModel) -> str:
+    if is_shown_as_a_tree(model):
+        return f"training accuracy {model.training_accuracy}"
+    return f"{model.fit.estimator} in cell {model.fit.cell}"

@@ -20,9 +20,11 @@ def new(name: Path, reference: Path, data: tuple[Path, ...], no_sandbox: bool) -
         from grader.authoring.new_rubric import write_rubric
         from grader.authoring.validation import validate_rubric
         from grader.rubric.loading import load_rubric
+        from grader.text import one_line
 
-        path = write_rubric(name, reference, data, executor)
+        path, account = write_rubric(name, reference, data, executor)
         click.echo(f"Wrote {path}. Read it through, then grade with --rubric {name}.")
+        click.echo("\n".join(map(one_line, account)))
         data_files = [file.name for file in load_rubric(path).named_files]
         click.echo(f"Data files, for every notebook and the kit: {', '.join(data_files)}")
         return _report(*validate_rubric(path, data, executor))

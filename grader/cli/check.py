@@ -82,12 +82,12 @@ def _append_to(variable: str, text: str) -> None:
 @click.command()
 @click.argument("notebook", type=options.EXISTING_FILE)
 @options.data
-@click.option("--json", "as_json", is_flag=True, help="Print trees, metrics and findings as JSON.")
+@click.option("--json", "as_json", is_flag=True, help="Print models, metrics and findings as JSON.")
 @options.lang
 @options.no_sandbox
 @options.limits
 def inspect(notebook: Path, as_json: bool, no_sandbox: bool, **choices: Any) -> ExitCode:
-    """List a notebook's trees, metrics and failures, without a rubric."""
+    """List a notebook's models, metrics and failures, without a rubric."""
     from grader.observations import unreadable
     from grader.reporting.ci import json_for_a_log
     from grader.reporting.terminal import inspection_text
@@ -99,11 +99,14 @@ def inspect(notebook: Path, as_json: bool, no_sandbox: bool, **choices: Any) -> 
     try:
         inspection = inspect_notebook(notebook, sandbox=not no_sandbox, **choices)
     except UnreadableError as error:
-        inspection = Inspection(trees=[], metrics=[], findings=[as_finding(recorded(unreadable(error)), words.lang)])
+        inspection = Inspection(
+            models=[], trees=[], metrics=[], findings=[as_finding(recorded(unreadable(error)), words.lang)]
+        )
         status = ExitCode.NOT_PASSED
     unjudged = {
+        "models": {"__all__": {"name", "verdict"}},
         "trees": {"__all__": {"verdict"}},
-        "findings": {"__all__": {"points", "pending", "criterion", "by_criterion", "ruling"}},
+        "findings": {"__all__": {"points", "pending", "model", "criterion", "by_criterion", "ruling"}},
     }
     as_data = json_for_a_log(inspection.model_dump_json(indent=1, exclude=unjudged)).encode()
     click.echo(as_data if as_json else inspection_text(inspection, words))

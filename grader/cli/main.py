@@ -21,7 +21,7 @@ from grader.errors import ExitCode, GraderError, UsageError
 @click.group(commands=[grade, review, export, history, forget, term, check, inspect, new, validate, kit, doctor])
 @click.version_option(package_name="grader")
 def cli() -> None:
-    """Grade free-form decision-tree notebooks.
+    """Grade free-form scikit-learn notebooks.
 
     Exit status: 0 done, 1 a check did not pass, 2 wrong usage or an unusable rubric, 3 the grader itself failed.
     """

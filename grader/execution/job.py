@@ -9,8 +9,8 @@ from typing import Annotated, Self
 from annotated_types import Gt
 
 MEGABYTE = 2**20
-EVIDENCE_BYTES = 24 * MEGABYTE
-"""Room for recorded tables, trees and metrics in one run, beside the notebook's output."""
+EVIDENCE_BYTES = 64 * MEGABYTE
+"""Room for recorded tables, models and metrics in one run, beside the notebook's output."""
 
 
 @dataclass(frozen=True)

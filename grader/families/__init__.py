@@ -1,1 +1,1 @@
-"""One package for each kind of model: its fitted state, its checks, and its picture as data. Does no I/O."""
+"""Kinds of model: what each learned, the checks of its own, and its picture as data. `registry.py` lists them."""

@@ -1,16 +1,17 @@
-"""One notebook against one rubric: picks the order of cells and the tree that do the student justice."""
+"""One notebook against one rubric: picks the order of cells and the models that do the student justice."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from grader.analysis.budget import metered
+from grader.analysis.task import Task
 from grader.codes import Trait, has_trait
-from grader.families.tree.model import TreeModel
-from grader.families.tree.run import Run
+from grader.families.general import GeneralModel
+from grader.families.run import Choice, Run
 from grader.notebook import Notebook
 from grader.observations import Observation, as_unchecked
 from grader.pipeline.running import Runner, out_of_order
-from grader.pipeline.summaries import metric_summaries, tree_summary
+from grader.pipeline.summaries import metric_summaries, model_summary, summary_of_the_tree
 from grader.records import Price
 from grader.rubric.custom_checks import Work, run_check
 from grader.rubric.loading import Rubric
@@ -21,9 +22,14 @@ from grader.scoring.tally import Tally, tally
 @dataclass(frozen=True)
 class Assessment:
     run: Run
-    model: TreeModel | None
+    choices: list[Choice]
+    """One, or one for each named model."""
     priced: list[tuple[Observation, Price]]
     tally: Tally
+
+    @property
+    def model(self) -> GeneralModel | None:
+        return next((choice.model for choice in self.choices if choice.model), None)
 
     @property
     def observations(self) -> list[Observation]:
@@ -61,14 +67,26 @@ def assess(notebook: Notebook, files: Mapping[str, bytes], rubric: Rubric, runne
 
 
 def _best(run: Run, rubric: Rubric, also: Sequence[Observation] = ()) -> Assessment:
+    alone = {task.name: _best_for(task, [], run, rubric, also) for task in rubric.task.models}
+    if not rubric.task.named_models:
+        return alone[""]
+    # One fit cannot be two named models. It stays with the one that it suits best.
+    chosen: dict[str, Choice] = {}
+    for task in sorted(rubric.task.models, key=lambda task: alone[task.name].worth, reverse=True):
+        taken = [choice.model for choice in chosen.values() if choice.model]
+        best = _best_for(task, taken, run, rubric, also) if alone[task.name].model in taken else alone[task.name]
+        chosen[task.name] = best.choices[0]
+    return _assessed([chosen[task.name] for task in rubric.task.models], run, rubric, also)
+
+
+def _best_for(
+    task: Task, taken: list[GeneralModel], run: Run, rubric: Rubric, also: Sequence[Observation]
+) -> Assessment:
     """The most prominent candidate comes first, and the first of equals wins."""
-    candidates: Sequence[TreeModel | None] = run.candidates(rubric.task) or [None]
+    candidates: Sequence[GeneralModel | None] = run.candidates(task, taken) or [None]
     best = None
     for model in metered(candidates):
-        observations = [*run.observations(model, rubric.task), *also]
-        observations += _custom_observations(run, model, rubric, observations)
-        pairs = priced(observations, rubric.file, is_blank=not run.notebook.code_cells)
-        assessment = Assessment(run, model, pairs, tally([price for _, price in pairs], terms_of(rubric.file)))
+        assessment = _assessed([Choice(task, model)], run, rubric, also)
         if best is None or assessment.worth > best.worth:
             best = assessment
         if not any(charge.lost or charge.pending for charge in assessment.tally.charges.values()):
@@ -77,16 +95,27 @@ def _best(run: Run, rubric: Rubric, also: Sequence[Observation] = ()) -> Assessm
     return best
 
 
+def _assessed(choices: list[Choice], run: Run, rubric: Rubric, also: Sequence[Observation]) -> Assessment:
+    observations = [*run.observations(choices), *also]
+    if len(choices) == len(rubric.task.models):
+        observations += _custom_observations(run, choices, rubric, observations)
+    pairs = priced(observations, rubric.file, is_blank=not run.notebook.code_cells)
+    return Assessment(run, choices, pairs, tally([price for _, price in pairs], terms_of(rubric.file)))
+
+
 def _custom_observations(
-    run: Run, model: TreeModel | None, rubric: Rubric, found: list[Observation]
+    run: Run, choices: list[Choice], rubric: Rubric, found: list[Observation]
 ) -> list[Observation]:
     if not rubric.checks:
         return []
-    work = Work(run.notebook, run.evidence, tree_summary(model, run) if model else None, metric_summaries(run))
-    applicable = {
-        name: check for name, check in rubric.checks.items() if model or not rubric.file.criteria[name].needs_tree
-    }
-    problems = list(filter(None, (run_check(name, check, work) for name, check in applicable.items())))
+    models = [model_summary(model, run, task.name) for task, model in choices if model]
+    work = Work(run.notebook, run.evidence, summary_of_the_tree(choices, run), metric_summaries(run), models)
+    problems = []
+    for name, check in rubric.checks.items():
+        criterion = rubric.file.criteria[name]
+        has_its_model = any(criterion.model in ("", model.name) for model in models)
+        if (has_its_model or not criterion.depends_on_a_model) and (problem := run_check(name, check, work)):
+            problems.append(problem)
     if run.is_abridged or any(has_trait(observation.might_be, Trait.LEAVES_NO_MODEL) for observation in found):
         # The checks saw only a part of the work.
         return [problem if problem.might_be else as_unchecked(problem) for problem in problems]

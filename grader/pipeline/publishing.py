@@ -93,7 +93,7 @@ def class_files(
 ) -> Iterator[tuple[str, str | bytes]]:
     assert folder.book.assignment
     terms = folder.book.assignment.terms
-    answers = {one.result.student: answer for one in standings if (answer := one.record.answer)}
+    answers = {one.result.student: one.record.answers for one in standings}
     rows = grade_rows(results, [criterion.id for criterion in terms.criteria])
     yield names.RESULTS, results.model_dump_json(indent=1) + "\n"
     yield names.OVERVIEW, overview_page(results, answers, terms.max_score, Words(results.lang))

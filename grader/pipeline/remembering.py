@@ -157,7 +157,7 @@ def task_of(rubric: Rubric) -> dict[str, str]:
     return {
         "notebook name": rubric.assignment.casefold(),
         "data": digest_of([[cell.strip() for cell in row] for row in table if any(row)]),
-        "target": rubric.file.data.target,
+        "target": rubric.file.data.target or "",
         "requirements": digest_of([rubric.file.requires.settings, sorted(rubric.file.requires.metrics)]),
     }
 

@@ -9,13 +9,13 @@ from grader.analysis.budget import OutOfTimeError, limited_to
 from grader.analysis.task import Task
 from grader.execution.executors import Executor
 from grader.execution.job import Job, Limits, SavedRun
-from grader.families.tree.run import Run
+from grader.families.run import Run
 from grader.notebook import Cell, Notebook
 from grader.observations import Observation
 
 _LONGEST_DIALOGUE = 100_000
 _LEAST_ANALYSIS_SECONDS = 30
-_TREES_WHEN_SHORT_OF_TIME = 3
+_MODELS_WHEN_SHORT_OF_TIME = 3
 
 Outcome = TypeVar("Outcome")
 
@@ -38,10 +38,10 @@ class Runner:
     def analysed(self, run: Run, analyse: Callable[[Run], Outcome]) -> Outcome:
         """Where the analysis runs out of time, it starts again on less of the run."""
         seconds = max(_LEAST_ANALYSIS_SECONDS, self.limits.cell_seconds)
-        for most_trees in (_TREES_WHEN_SHORT_OF_TIME, 0):
+        for most_models in (_MODELS_WHEN_SHORT_OF_TIME, 0):
             with contextlib.suppress(OutOfTimeError), limited_to(seconds, lambda: self.executor.is_closed):
                 return analyse(run)
-            run = run.abridged(most_trees)
+            run = run.abridged(most_models)
         return analyse(run)
 
     def _run(self, notebook: Notebook, cells: list[Cell], files: Mapping[str, bytes]) -> Run:

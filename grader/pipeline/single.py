@@ -10,7 +10,8 @@ from grader.analysis.notebook.excerpts import excerpt
 from grader.codes import Trait, has_trait
 from grader.errors import UnreadableError, UsageError
 from grader.execution.executors import Executor
-from grader.families.tree.run import Run
+from grader.families.run import Run
+from grader.families.tree.model import TreeModel
 from grader.intake.own_files import files_beside, files_in, without_class_lists
 from grader.intake.scanner import Scanner
 from grader.intake.submissions import MOST_NOTEBOOKS, Candidate, Submission
@@ -20,7 +21,7 @@ from grader.notebook import Notebook
 from grader.observations import Observation, unsure
 from grader.pipeline.grading import Graded, Grader
 from grader.pipeline.running import Runner, out_of_order
-from grader.pipeline.summaries import metric_summaries, tree_summary
+from grader.pipeline.summaries import metric_summaries, model_summary, tree_summary
 from grader.records import Record
 from grader.results import Inspection, Result, SubmissionSummary
 from grader.scoring.attempts import Contender, counted
@@ -105,13 +106,17 @@ def inspect(notebook: Notebook, files: Mapping[str, bytes], runner: Runner, word
 
 def _inspection(run: Run, reordering: list[Observation], words: Words) -> Inspection:
     found = [*reordering, *run.observations_without_task(), *([unsure("too-much-to-check")] if run.is_abridged else [])]
+    described = {one.model for one in run.cross_validated}
+    models = [model for model in run.models.values() if not model.fit.stands_for_folds or model in described]
     return Inspection(
-        trees=[tree_summary(model, run) for model in metered(run.trees)],
+        models=[model_summary(model, run) for model in metered(models)],
+        trees=[tree_summary(model, run) for model in metered(models) if isinstance(model, TreeModel)],
         metrics=metric_summaries(run),
         findings=[as_finding(recorded(one, line=excerpt(one, run.notebook)), words.lang) for one in found],
     )
 
 
 def _troubles(run: Run) -> tuple[bool, int]:
-    has_tree = any(fit.tree for fit in run.evidence.fits)
-    return not has_tree, sum(has_trait(found.code, Trait.STOPS_A_CELL) for found in run.incidents.observations)
+    return not run.evidence.all_fits, sum(
+        has_trait(found.code, Trait.STOPS_A_CELL) for found in run.incidents.observations
+    )

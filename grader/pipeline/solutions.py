@@ -10,7 +10,8 @@ from pydantic import TypeAdapter
 from grader.errors import UnreadableError, UsageError
 from grader.execution.executors import Executor
 from grader.execution.job import Limits
-from grader.families.tree.references import Reference, summarise
+from grader.families.comparison import summarise
+from grader.families.reference import Reference
 from grader.intake.notebook_file import read_notebook
 from grader.pipeline.assess import Assessment, assess
 from grader.pipeline.running import Runner
@@ -48,8 +49,12 @@ def load_references(rubric: Rubric, files: Mapping[str, bytes], executor: Execut
         return SUMMARIES.validate_json(location.read_bytes())
     references = []
     for path, solution in assess_solutions(rubric, files, executor).items():
-        if solution.model is None or not solution.model.is_valid_for_task:
-            raise UsageError(f"{rubric.path}: references: {path.name} has no correct tree. `grader validate` says why.")
-        if not any(observation.code == "wrong-settings" for observation in solution.observations):
-            references.append(summarise(solution.model, solution.run.evaluations))
+        for task, model in solution.choices:
+            if model is None or not model.is_valid_for_task:
+                lacking = task.name or ("tree" if task.wants_a_tree else "model")
+                raise UsageError(
+                    f"{rubric.path}: references: {path.name} has no correct {lacking}. `grader validate` says why."
+                )
+            if not any((found.code, found.model) == ("wrong-settings", task.name) for found in solution.observations):
+                references.append(summarise(model, task.name, solution.run.evaluations))
     return references

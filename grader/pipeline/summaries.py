@@ -1,12 +1,51 @@
-"""A run's trees and metrics in their public shapes."""
+"""A run's models and metrics in their public shapes."""
 
-from grader.analysis.metrics.evaluations import held_out_accuracy
+from collections.abc import Mapping, Sequence
+
+from grader.analysis.metrics.evaluations import held_out_accuracy, scores_of
+from grader.families.comparison import is_shown_as_a_tree
+from grader.families.general import GeneralModel
+from grader.families.run import Choice, Run
 from grader.families.tree.drawing_checks import drawings_of
 from grader.families.tree.model import TreeModel
-from grader.families.tree.run import Run
-from grader.results import Metric, TreeSummary, Verdict
+from grader.results import Metric, ModelSummary, TreeSummary, Verdict
 
 _CORRECT = {"right": True, "unsure": None, "unfounded": None}
+
+
+def model_summary(model: GeneralModel, run: Run, name: str = "", verdict: Verdict | None = None) -> ModelSummary:
+    own = run.evaluations_by_model.get(model, [])
+    scores = {
+        scope: {metric: value for metric, value in values.items() if isinstance(value, float)}
+        for scope, values in scores_of(model, own).items()
+    }
+    if cross_validated := {one.name: one.mean for one in run.cross_validated if one.model is model}:
+        scores["cross-validated"] = cross_validated
+    return ModelSummary(
+        name=name,
+        verdict=verdict,
+        estimator=model.fit.estimator,
+        problem=model.fit.problem,
+        cell=model.fit.cell,
+        rows=model.table.size,
+        settings=model.chosen_settings,
+        attributes=_attributes(model),
+        scores=scores,
+    )
+
+
+def _attributes(model: GeneralModel) -> list[str]:
+    return [attribute.name for attribute in model.data.attributes_behind] if model.match else model.table.names or []
+
+
+def summary_of_the_tree(
+    choices: Sequence[Choice], run: Run, verdicts: Mapping[str, Verdict] | None = None
+) -> TreeSummary | None:
+    """Of the first graded model that is a tree for classes."""
+    for task, model in choices:
+        if is_shown_as_a_tree(model):
+            return tree_summary(model, run, (verdicts or {}).get(task.name))
+    return None
 
 
 def tree_summary(model: TreeModel, run: Run, verdict: Verdict | None = None) -> TreeSummary:
@@ -28,7 +67,7 @@ def tree_summary(model: TreeModel, run: Run, verdict: Verdict | None = None) -> 
 
 
 def metric_summaries(run: Run) -> list[Metric]:
-    return [
+    measured = [
         Metric(
             name=measurement.name,
             reported=measurement.reported,
@@ -36,8 +75,24 @@ def metric_summaries(run: Run) -> list[Metric]:
             correct=_CORRECT.get(measurement.diagnosis, False),
             cell=measurement.cell,
             tree_cell=measurement.evaluation.model.fit.cell,
+            estimator=measurement.evaluation.model.fit.estimator,
             rows=measurement.evaluation.scope,
             detail=measurement.detail,
         )
         for measurement in run.measurements
     ]
+    cross_validated = [
+        Metric(
+            name=one.name,
+            reported=one.mean,
+            expected=one.mean,
+            correct=True,
+            cell=one.event.cell,
+            tree_cell=one.model.fit.cell,
+            estimator=one.model.fit.estimator,
+            rows="cross-validated",
+            detail=f"{len(one.event.scores)} folds",
+        )
+        for one in run.cross_validated
+    ]
+    return measured + cross_validated

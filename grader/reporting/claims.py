@@ -1,4 +1,4 @@
-"""What a report may claim of a criterion and of the tree, so that it never contradicts its own findings."""
+"""What a report may claim of a criterion and of a model, so that it never contradicts its own findings."""
 
 from typing import Literal
 
@@ -9,7 +9,7 @@ from grader.views import Details
 State = Literal["met", "unmet", "pending", "noted"]
 """A noted criterion has all its points, but a finding keeps its description from being stated as a fact."""
 
-_OF_THE_TREE = ("no-tree", "wrong-settings", "data-altered")
+_OF_THE_MODEL = ("no-tree", "no-model", "wrong-settings", "data-altered")
 
 
 def criterion_of(finding: Finding, details: Details) -> str | None:
@@ -39,15 +39,16 @@ def _is_only_advice(finding: Finding) -> bool:
     return finding.code == "missing-feature" and not (finding.points or finding.pending or finding.ruling)
 
 
-def is_about_the_tree(code: str) -> bool:
+def is_about_the_model(code: str) -> bool:
     """Its data, settings or kind. So is any code not known to be about something else: that only holds back praise."""
     elsewhere = (Trait.ABOUT_THE_DRAWING, Trait.STOPS_A_CELL, Trait.BESIDE_THE_MODEL)
     return not any(has_trait(code, trait) for trait in elsewhere) and code not in MISTAKE_BEHIND
 
 
-def tree_faults(result: Result) -> list[Finding]:
-    """What the tree lost points for, or may yet."""
-    return [found for found in result.findings if (found.points or found.pending) and is_about_the_tree(found.code)]
+def model_faults(result: Result, name: str = "") -> list[Finding]:
+    """What the model lost points for, or may yet. Without a name, what any did."""
+    costly = (found for found in result.findings if found.points or found.pending)
+    return [found for found in costly if is_about_the_model(found.code) and (not name or found.model == name)]
 
 
 def verdict_label(verdict: str | None, *, has_faults: bool) -> str:
@@ -55,18 +56,25 @@ def verdict_label(verdict: str | None, *, has_faults: bool) -> str:
     return f"verdict-{'faulted' if has_faults and verdict not in ('invalid', 'unverified') else verdict}.label"
 
 
-def verdict_sentence(result: Result, details: Details) -> str | None:
-    """The id of the message that opens the section on the tree."""
-    verdict = result.tree.verdict if result.tree else None
+def verdict_sentence(result: Result, details: Details, name: str = "") -> str | None:
+    """The id of the message that opens the section on a model."""
+    summary = next((model for model in result.models if model.name == name), result.tree)
+    verdict = summary.verdict if summary else None
     if verdict in ("invalid", "unverified"):
-        # Once the instructor has ruled on a finding, theirs is the last word on the tree.
-        return None if any(finding.ruling for finding in result.findings) else f"verdict-{verdict}"
-    if faults := tree_faults(result):
+        # Once the instructor has ruled on a finding, theirs is the last word on the model.
+        if any(finding.ruling for finding in result.findings):
+            return None
+        return "verdict-unverified.model" if verdict == "unverified" and not details.tree else f"verdict-{verdict}"
+    if faults := model_faults(result, name):
         return "verdict-faulted" if faults[0].points else "verdict-faulted.pending"
-    of_the_tree = {details.criteria_by_code.get(code) for code in _OF_THE_TREE}
-    if verdict is None or any(part.id in of_the_tree and _was_marked_down(part) for part in result.criteria):
+    of_the_model = {details.criteria_by_code.get(code) for code in _OF_THE_MODEL}
+    if verdict is None or any(part.id in of_the_model and _was_marked_down(part) for part in result.criteria):
         return None
-    return f"verdict-{verdict}" if details.tree and details.tree.theirs else "verdict-alone"
+    if details.tree:
+        return f"verdict-{verdict}" if details.tree.theirs else "verdict-alone"
+    if not any(view.theirs for view in details.models if view.name == name):
+        return "verdict-alone"
+    return f"verdict-{verdict}" if verdict == "equivalent" else f"verdict-{verdict}.model"
 
 
 def _was_marked_down(criterion: CriterionScore) -> bool:

@@ -2,27 +2,47 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from markupsafe import Markup
 
 from grader.codes import Trait, has_trait
 from grader.records import Answer
-from grader.reporting.claims import tree_faults, verdict_label
+from grader.reporting.claims import model_faults, verdict_label
 from grader.reporting.pages import render, table_script
+from grader.reporting.plot_drawing import picture_html
+from grader.reporting.report import settings_text
 from grader.reporting.terminal import score_text
 from grader.reporting.tree_drawing import tree_svg
 from grader.results import ClassResults, Result
 from grader.scoring import figures
+from grader.views import TreePicture
 from grader.words import Words
 
-_MOST_TREES = 60
+_MOST_ANSWERS = 60
 
 
-def overview_page(results: ClassResults, answers: Mapping[str, Answer], max_score: float, words: Words) -> str:
-    """`answers` holds each student's graded model."""
+class _Group(NamedTuple):
+    """The students who gave one answer."""
+
+    caption: str
+    picture: Markup
+    students: list[Result]
+    name: str
+
+
+def overview_page(
+    results: ClassResults, answers: Mapping[str, Sequence[Answer]], max_score: float, words: Words
+) -> str:
+    """`answers` holds each student's graded models."""
     students, scores = results.students, results.final_scores
-    groups = defaultdict(list)
-    for result in (result for result in students if result.student in answers):
-        groups[answers[result.student].group].append(result)
-    commonest = sorted(groups.values(), key=len, reverse=True)[:_MOST_TREES]
+    groups: dict[str, list[tuple[Result, Answer, str]]] = defaultdict(list)
+    for result in students:
+        names = [model.name for model in result.models] or [""]
+        for answer, name in zip(answers.get(result.student, ()), names, strict=False):
+            groups[answer.group].append((result, answer, name))
+    commonest = sorted(groups.values(), key=len, reverse=True)[:_MOST_ANSWERS]
+    has_only_trees = all(isinstance(group[0][1].picture, TreePicture) for group in groups.values())
     statuses = Counter[str]("excused" if result.excused else result.status for result in students)
     return render(
         "overview.html.j2",
@@ -37,9 +57,10 @@ def overview_page(results: ClassResults, answers: Mapping[str, Answer], max_scor
         median=figures.median(scores),
         bands=figures.bands(scores, max_score),
         mistakes=_mistakes(students),
-        trees=[(tree_svg(answers[group[0].student].picture, words), group) for group in commonest],
-        tree_count=len(groups),
-        verdict_labels=lambda group: _verdict_labels(group, words),
+        answers=[_group(group, words) for group in commonest],
+        answer_count=len(groups),
+        kind="trees" if groups and has_only_trees else "models",
+        verdict_labels=lambda group, name="": _verdict_labels(group, name, words),
         stops_a_cell=lambda code: has_trait(code, Trait.STOPS_A_CELL | Trait.CAN_COST),
         **table_script(),
     )
@@ -69,6 +90,21 @@ def _mistakes(students: Sequence[Result]) -> list[tuple[str, bool, list[Result]]
     return [(code, code in costly, list(group.values())) for code, group in ranked]
 
 
-def _verdict_labels(group: list[Result], words: Words) -> list[str]:
-    labels = (verdict_label(one.tree.verdict, has_faults=bool(tree_faults(one))) for one in group if one.tree)
+def _group(members: list[tuple[Result, Answer, str]], words: Words) -> _Group:
+    (_, answer, name), students = members[0], [result for result, _, _ in members]
+    picture = answer.picture
+    if isinstance(picture, TreePicture):
+        return _Group("", tree_svg(picture, words), students, name)
+    title = f"{words.of(answer.title)} · " if answer.title else ""
+    caption = f"{title}{picture.estimator}: {settings_text(picture, words)}"
+    return _Group(caption, picture_html(picture, words, is_small=True), students, name)
+
+
+def _verdict_labels(group: list[Result], name: str, words: Words) -> list[str]:
+    labels = (
+        verdict_label(model.verdict, has_faults=bool(model_faults(one, model.name)))
+        for one in group
+        for model in one.models
+        if not name or model.name == name
+    )
     return [words.say(label) for label in dict.fromkeys(labels)]

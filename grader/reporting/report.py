@@ -9,11 +9,12 @@ from grader.lms.times import parse_time
 from grader.reporting import claims
 from grader.reporting.notebook_html import notebook_html
 from grader.reporting.pages import render
+from grader.reporting.plot_drawing import picture_html
 from grader.reporting.terminal import score_text
 from grader.reporting.tree_drawing import question_text, tree_svg
 from grader.results import Result
 from grader.scoring.figures import criteria_total
-from grader.views import Contrast, Details, TreePicture, TreeView
+from grader.views import Contrast, Details, ModelPicture, TreePicture, TreeView
 from grader.words import Words
 
 
@@ -40,8 +41,10 @@ def report_page(result: Result, details: Details, title: str, words: Words) -> s
         criterion_of=lambda finding: claims.criterion_of(finding, details),
         state_of=lambda criterion: claims.state_of(result, criterion, details),
         objections=lambda criterion: claims.objections(result, criterion, details),
-        verdict=_verdict(result, details, words),
-        contrasts=list(_contrasts(details.tree, words)) if details.tree else [],
+        verdict=lambda name="": _verdict(result, details, name, words),
+        contrasts=list(_tree_contrasts(details.tree, words)) if details.tree else [],
+        model_contrasts=lambda view: list(_contrasts(view.contrast, "model", words)) if view.contrast else [],
+        picture_html=lambda picture: picture_html(picture, words),
         time_text=_time_text,
         tree_svg=lambda picture: tree_svg(picture, words, marks),
         question_text=lambda question: question_text(question, words),
@@ -49,32 +52,38 @@ def report_page(result: Result, details: Details, title: str, words: Words) -> s
     )
 
 
-def _verdict(result: Result, details: Details, words: Words) -> str:
-    sentence = claims.verdict_sentence(result, details)
-    faults = claims.tree_faults(result)
+def _verdict(result: Result, details: Details, name: str, words: Words) -> str:
+    sentence = claims.verdict_sentence(result, details, name)
+    faults = claims.model_faults(result, name)
     named = [fault for fault in faults if fault.points] or faults
     labels = list(dict.fromkeys(words.say(f"{fault.code}.label") for fault in named))
-    return words.say(sentence, faults=labels) if sentence else ""
+    noun = words.say("noun-tree" if details.tree else "noun-model")
+    return words.say(sentence, faults=labels, noun=noun) if sentence else ""
 
 
-def _contrasts(tree: TreeView, words: Words) -> Iterator[str]:
-    """A sentence for each way in which the tree was set up otherwise than the reference."""
+def _tree_contrasts(tree: TreeView, words: Words) -> Iterator[str]:
     if (contrast := tree.contrast) is None:
         return
-    for name, (yours, theirs) in contrast.settings.items():
-        yield words.say("contrast.setting", yours=f"`{name}={yours!r}`", theirs=f"`{name}={theirs!r}`")
-    if contrast.rows:
-        yours, theirs, both = contrast.rows
-        yield words.say("contrast.rows", yours=yours, theirs=theirs, both=both)
-    for kind, names in (("left-out", contrast.left_out), ("added", contrast.added), ("altered", contrast.altered)):
-        if names:
-            yield words.say(f"contrast.{kind}", names=names)
-    if contrast.own_columns:
-        yield words.say("contrast.own-columns", names=contrast.own_columns)
+    yield from _contrasts(contrast, "tree", words)
     if tree.is_weighted and "class_weight" not in contrast.settings:
         yield words.say("contrast.weighted")
     elif contrast == Contrast():
         yield words.say("contrast.coding" if tree.takes_the_best_split else "contrast.chance")
+
+
+def _contrasts(contrast: Contrast, kind: str, words: Words) -> Iterator[str]:
+    """A sentence for each way in which the model was set up otherwise than the reference."""
+    noun = words.say(f"noun-{kind}")
+    for name, (yours, theirs) in contrast.settings.items():
+        yield words.say("contrast.setting", noun=noun, yours=f"`{name}={yours!r}`", theirs=f"`{name}={theirs!r}`")
+    if contrast.rows:
+        yours, theirs, both = contrast.rows
+        yield words.say("contrast.rows", noun=noun, yours=yours, theirs=theirs, both=both)
+    for part, names in (("left-out", contrast.left_out), ("added", contrast.added), ("altered", contrast.altered)):
+        if names:
+            yield words.say(f"contrast.{part}", noun=noun, names=names)
+    if contrast.own_columns:
+        yield words.say("contrast.own-columns", noun=noun, names=contrast.own_columns)
 
 
 def _time_text(as_the_lms_wrote_it: str | None) -> str:
@@ -82,5 +91,5 @@ def _time_text(as_the_lms_wrote_it: str | None) -> str:
     return f"{moment:%Y-%m-%d %H:%M %Z}".strip() if moment else as_the_lms_wrote_it or ""
 
 
-def settings_text(picture: TreePicture, words: Words) -> str:
+def settings_text(picture: TreePicture | ModelPicture, words: Words) -> str:
     return ", ".join(f"{name}={value!r}" for name, value in picture.settings.items()) or words.say("tree.defaults")

@@ -77,11 +77,15 @@ def check_text(result: Result, words: Words) -> str:
 
 
 def inspection_text(inspection: Inspection, words: Words) -> str:
-    lines = [f"Trees ({len(inspection.trees)})"]
-    for tree in inspection.trees:
-        settings = ", ".join(f"{name}={value!r}" for name, value in tree.settings.items())
-        shape = f"{tree.rows} rows, depth {tree.depth}, {tree.leaves} leaves" + (", drawn" if tree.drawn else "")
-        lines.append(f"  cell {tree.cell}: {tree.estimator}({settings}): {shape}")
+    lines, trees = [f"Models ({len(inspection.models)})"], iter(inspection.trees)
+    tree = next(trees, None)
+    for model in inspection.models:
+        settings = ", ".join(f"{name}={value!r}" for name, value in model.settings.items())
+        shape = f"{model.rows} rows"
+        if tree and (tree.cell, tree.estimator, tree.rows) == (model.cell, model.estimator, model.rows):
+            shape += f", depth {tree.depth}, {tree.leaves} leaves" + (", drawn" if tree.drawn else "")
+            tree = next(trees, None)
+        lines.append(f"  cell {model.cell}: {model.estimator}({settings}): {shape}")
     lines.append(f"Metrics ({len(inspection.metrics)})")
     for metric in inspection.metrics:
         name, verdict = (
@@ -89,9 +93,8 @@ def inspection_text(inspection: Inspection, words: Words) -> str:
             {True: "right", False: "WRONG", None: "unsure"}[metric.correct],
         )
         values = f"{value_text(metric.reported)}, recomputed {value_text(metric.expected)}"
-        lines.append(
-            f"  cell {metric.cell}: {name} {values}: {verdict} (tree of cell {metric.tree_cell}, {metric.rows} rows)"
-        )
+        subject = f"{metric.estimator} of cell {metric.tree_cell}, {metric.rows} rows"
+        lines.append(f"  cell {metric.cell}: {name} {values}: {verdict} ({subject})")
     lines.append(f"Findings ({len(inspection.findings)})")
     for finding in inspection.findings:
         lines += _bulleted(finding_lines(finding, words))

@@ -15,8 +15,9 @@ from grader.gradebook.standing import Standing
 from grader.gradebook.timeline import TimedAttempt
 from grader.pipeline.class_results import traces_by_student
 from grader.pipeline.submitted import files_of, saved_cells
-from grader.reporting.claims import is_about_the_tree, verdict_label
+from grader.reporting.claims import is_about_the_model, verdict_label
 from grader.reporting.notebook_html import outputs_html, source_html
+from grader.reporting.plot_drawing import picture_html
 from grader.reporting.report import report_page, settings_text
 from grader.reporting.tree_drawing import tree_svg
 from grader.review.guards import DOWNLOAD_POLICY, STUDENT_CONTENT_POLICY
@@ -156,15 +157,19 @@ def _comparison(
     **values: Any,
 ) -> Response:
     """`stretches` are runs of cells, each open or folded."""
-    tree, words = standing.details_of(timed).tree, visit.words
-    picture, record = tree.yours if tree else None, standing.record_of(timed)
-    has_faults = any(any(found.price.costs.values()) and is_about_the_tree(found.code) for found in record.findings)
+    details, words = standing.details_of(timed), visit.words
+    picture, record = details.tree.yours if details.tree else None, standing.record_of(timed)
+    has_faults = any(any(found.price.costs.values()) and is_about_the_model(found.code) for found in record.findings)
     return _frame_page(
         visit,
         "frame_comparison",
         stretches=[stretch for stretch in stretches if stretch[1]],
-        tree=record.tree,
-        verdict_label=verdict_label(record.tree.verdict if record.tree else None, has_faults=has_faults),
+        tree=None if details.models else record.tree,
+        models=[
+            (model, settings_text(view.yours, words), picture_html(view.yours, words))
+            for model, view in zip(record.models, details.models, strict=False)
+        ],
+        verdict_label=lambda model: verdict_label(model.verdict, has_faults=has_faults),
         svg=tree_svg(picture, words) if picture else "",
         settings=settings_text(picture, words) if picture else "",
         **values,

@@ -3,14 +3,14 @@
 import re
 import runpy
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader.errors import UsageError
 from grader.evidence import Evidence
 from grader.notebook import Notebook
 from grader.observations import Observation, unchecked
-from grader.results import Metric, TreeSummary
+from grader.results import Metric, ModelSummary, TreeSummary
 from grader.rubric.schema import as_text
 from grader.text import Text
 
@@ -27,6 +27,12 @@ class Work:
     tree: TreeSummary | None
     """The tree that is being graded."""
     metrics: list[Metric]
+    models: list[ModelSummary] = field(default_factory=list)
+    """The graded model of whichever kind, or each named model that was found."""
+
+    @property
+    def model(self) -> ModelSummary | None:
+        return next(iter(self.models), None)
 
 
 @dataclass(frozen=True)

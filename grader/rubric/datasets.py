@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from grader.analysis.data.dataset import Attribute, Dataset, Floats, Named
+from grader.analysis.data.dataset import Attribute, Dataset, Floats, Named, no_target
+from grader.evidence import Problem
 from grader.rubric.schema import ColumnTable, DataTable, ValueTable
 from grader.sheets import read_sheets
 from grader.text import in_every_language, number_text, plain
@@ -19,14 +20,25 @@ _GAPS = ("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None")
 _MOSTLY = 0.9
 
 
-def read_dataset(table: DataTable, path: Path) -> Dataset:
+def read_dataset(table: DataTable, path: Path, problem: Problem = "classification") -> Dataset:
     """Raises ValueError, starting with the key at fault."""
-    columns = _columns(path, table.target)
-    for key, name in (("target", table.target), *((f"columns.{name}", name) for name in table.columns)):
-        _check(key, name, list(columns), f"a column of {path.name}")
-    target = _attribute(table.target, columns.pop(table.target), table, is_target=True)
-    if not target or np.isnan(target.values).any() or len(target.levels) < 2:
-        raise ValueError(f"target: {table.target!r} needs 2 to {MOST_LEVELS} classes, and one in every row")
+    columns = read_columns(path, table.target or next(iter(table.columns), ""))
+    return dataset_of(columns, table, problem, path.name)
+
+
+def dataset_of(all_columns: dict[str, list[str]], table: DataTable, problem: Problem, file_name: str) -> Dataset:
+    columns = dict(all_columns)
+    for name in table.columns:
+        _check(f"columns.{name}", name, list(columns), f"a column of {file_name}")
+    if (table.target is None) != (problem == "clustering"):
+        advice = "clustering has none; leave it out" if table.target else f"{problem} needs one"
+        raise ValueError(f"target: {advice}")
+    if table.target is None:
+        target = no_target(len(next(iter(columns.values()))))
+    else:
+        _check("target", table.target, list(columns), f"a column of {file_name}")
+        read = _measured_target if problem == "regression" else _classes
+        target = read(table.target, columns.pop(table.target), table)
     names = [level.name for level in target.levels]
     positive = len(names) - 1 if len(names) == 2 else None
     if table.positive is not None:
@@ -34,14 +46,29 @@ def read_dataset(table: DataTable, path: Path) -> Dataset:
         positive = names.index(str(table.positive))
     attributes = (_attribute(name, cells, table, is_target=False) for name, cells in columns.items())
     complete = [row for row, cells in enumerate(zip(*columns.values(), strict=True)) if set(cells).isdisjoint(_GAPS)]
-    has_gaps = len(complete) < len(target.values)
-    return Dataset(tuple(filter(None, attributes)), target, positive, frozenset(complete) if has_gaps else None)
+    complete_rows = frozenset(complete) if len(complete) < len(target.values) else None
+    return Dataset(tuple(filter(None, attributes)), target, positive, complete_rows, problem)
 
 
-def _columns(path: Path, target: str) -> dict[str, list[str]]:
-    """The header is the first row that names the target, so a title may stand above it."""
+def _classes(name: str, cells: list[str], table: DataTable) -> Attribute:
+    target = _attribute(name, cells, table, is_target=True)
+    if not target or np.isnan(target.values).any() or len(target.levels) < 2:
+        advice = ' For a number to predict, set problem = "regression".' if not target else ""
+        raise ValueError(f"target: {name!r} needs 2 to {MOST_LEVELS} classes, and one in every row.{advice}")
+    return target
+
+
+def _measured_target(name: str, cells: list[str], table: DataTable) -> Attribute:
+    values, column = _numbers(name, cells), table.columns.get(name, ColumnTable())
+    if values is None or not np.isfinite(values).all() or not np.ptp(values):
+        raise ValueError(f"target: for regression, {name!r} needs a number in every row, and not always the same")
+    return Attribute(name, column.label or in_every_language(name), column.aliases, values=values, is_measured=True)
+
+
+def read_columns(path: Path, known_name: str) -> dict[str, list[str]]:
+    """The header is the first row with that name, so a title may stand above it."""
     rows = [[cell.strip() for cell in row] for row in read_sheets(path)[0].rows if any(map(str.strip, row))]
-    header, *rows = rows[next((at for at, row in enumerate(rows) if target in row), 0) :] or [[]]
+    header, *rows = rows[next((at for at, row in enumerate(rows) if known_name and known_name in row), 0) :] or [[]]
     if len(rows) < 2 or any(any(row[len(header) :]) for row in rows):
         raise ValueError(f"file: {path.name} needs one header row, and rows of data that fit under it")
     return {name: [(row + [""] * len(header))[at] for row in rows] for at, name in enumerate(header) if name}

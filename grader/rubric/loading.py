@@ -1,6 +1,5 @@
 """Finds a rubric, and loads it with everything that it extends and refers to."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
@@ -8,14 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from grader.analysis.data.dataset import Dataset
-from grader.analysis.task import Split, Task
+from grader.analysis.task import Task
 from grader.errors import UsageError
+from grader.evidence import Problem
 from grader.execution.filenames import closest_name
 from grader.intake.shared_files import NOTHING_PRIVATE, Private, data_files_below
 from grader.resources import DEFAULT_RUBRIC, LANGUAGES, RUBRICS
 from grader.rubric.custom_checks import Check, load_check
 from grader.rubric.datasets import read_dataset
 from grader.rubric.schema import DataTable, RubricFile
+from grader.rubric.tasks import task_of
 from grader.toml_files import read_toml, validated
 
 FILE_NAME = "rubric.toml"
@@ -58,40 +59,25 @@ def load_rubric(
     file = read_rubric_file(path)
     datasets, tables, data_files = {}, {}, []
     for key in _DATA_TABLES:
-        if table := getattr(file, key):
+        if isinstance(table := getattr(file, key), DataTable):
             located = tables[table.file] = _locate(table, data, private, f"{path}: {key}.file")
             data_files += [located, *table.extra_files]
-            datasets[key] = _dataset(table, located, f"{path}: {key}")
+            datasets[key] = _dataset(table, located, file.problem or "classification", f"{path}: {key}")
+        elif table:
+            data_files += table.extra_files
     for key, wanted in [("references", file.references), *(("extra_files", extra) for extra in data_files)]:
         if wanted and not wanted.exists():
             raise UsageError(f"{path}: {key}: {wanted} does not exist.")
-    task = _task(file, datasets["data"], datasets.get("lecture"), path)
+    try:
+        task = task_of(file, datasets["data"], datasets.get("lecture"))
+    except ValueError as error:
+        raise UsageError(f"{path}: {error}") from None
     checks = {
         name: load_check(criterion.check, f"{path}: criteria.{name}.check")
         for name, criterion in file.criteria.items()
         if criterion.check
     }
     return Rubric(path, file, task, tables, data_files, list(data), checks)
-
-
-def _task(file: RubricFile, dataset: Dataset, lecture: Dataset | None, path: Path) -> Task:
-    requires = file.requires
-    held_out = requires.held_out_rows or 0
-    left = dataset.size - math.ceil(held_out * dataset.size if held_out < 1 else held_out)
-    if left < (requires.min_rows or 1):
-        key = "min_rows" if requires.min_rows else "held_out_rows"
-        raise UsageError(f"{path}: requires.{key}: of the {dataset.size} rows, only {max(left, 0)} are left to fit on.")
-    return Task(
-        dataset,
-        lecture,
-        required_settings=requires.settings,
-        required_metrics=requires.metrics,
-        handout_cells={str(name): meant for name, meant in file.feedback.handout_cells.items()},
-        estimates_held_out_accuracy=file.feedback.held_out_accuracy,
-        split=Split(requires.holds_rows_out, requires.held_out_rows, requires.shuffled),
-        min_rows=requires.min_rows,
-        title=" ".join(file.title.values()),
-    )
 
 
 def read_rubric_file(path: Path) -> RubricFile:
@@ -131,7 +117,7 @@ def read_with_bases(path: Path, extending: Sequence[Path] = ()) -> dict[str, Any
         raise UsageError(f"{path}: extends: {error}") from None
     base = read_with_bases(base_path, [*extending, path])
     for key in _DATA_TABLES:
-        if isinstance(content.get(key), dict) and "file" in content[key]:
+        if isinstance(content.get(key), dict) and {"file", "looks_like"} & content[key].keys():
             base.pop(key, None)  # Another table has other columns.
     return _laid_over(base, content)
 
@@ -168,8 +154,8 @@ def _locate(table: DataTable, data: Sequence[Path], private: Private, where: str
     raise UsageError(f"{where}: {table.file.name} was not found. Pass it with --data. {table.source}".strip())
 
 
-def _dataset(table: DataTable, path: Path, where: str) -> Dataset:
+def _dataset(table: DataTable, path: Path, problem: Problem, where: str) -> Dataset:
     try:
-        return read_dataset(table, path)
+        return read_dataset(table, path, problem)
     except ValueError as error:
         raise UsageError(f"{where}.{error}") from None

@@ -9,19 +9,22 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, StrictBool, model_validator
 
-from grader.codes import DEDUCTIBLE
-from grader.evidence import Settings
+from grader.codes import ALSO_CALLED, DEDUCTIBLE
+from grader.evidence import Problem
 from grader.execution.job import Limits
 from grader.records import Exhibit
 from grader.resources import LANGUAGES
-from grader.results import METRIC_NAMES
+from grader.results import METRICS
 from grader.text import Text
 from grader.toml_files import TomlTable, one_of
 
 _MOST_LEVELS = 9  # Each has a digit key in the review page.
+_SCORES = ("accuracy", "precision", "recall", "f1", "r2", "silhouette")
 _BROKEN_BY = {
     "settings": "wrong-settings",
     "metrics": "metric-missing",
+    "attributes": "wrong-features",
+    "min_score": "score-too-low",
     "min_rows": "too-few-rows",
     "held_out": "wrong-split",
     "held_out_rows": "wrong-split",
@@ -58,12 +61,19 @@ def as_text(value: object) -> Text:
 
 def _setting_values(settings: dict[str, Any]) -> dict[str, Any]:
     """TOML has no None."""
-    for name in settings:
-        one_of(name, Settings.model_fields, "a setting that can be required")
-    values = {name: None if str(value).casefold() == "none" else value for name, value in settings.items()}
-    checked = Settings.model_validate(values)
-    one_of(checked.criterion, ("gini", "entropy", "log_loss"), "a criterion")
-    return {name: getattr(checked, name) for name in values}
+    return {name: _none_for_its_name(value) for name, value in settings.items()}
+
+
+def _none_for_its_name(value: object) -> object:
+    if isinstance(value, list):
+        return [_none_for_its_name(item) for item in value]
+    return None if str(value).casefold() == "none" else value
+
+
+def _estimators(value: object) -> object:
+    if value == []:
+        raise ValueError('name at least one, or write "any"')
+    return [] if value in ("any", ["any"]) else _as_a_list(value)
 
 
 def _count_or_share(value: object) -> float:
@@ -90,7 +100,10 @@ AmountValue = Annotated[Amount, PlainValidator(_amount)]
 Wording = Annotated[Text, PlainValidator(as_text)]
 Moment = Annotated[datetime, BeforeValidator(_with_time_of_day)]
 Code = Annotated[str, AfterValidator(lambda code: one_of(code, DEDUCTIBLE, "a finding that can cost points"))]
-MetricName = Annotated[str, AfterValidator(lambda name: one_of(name, METRIC_NAMES, "a metric"))]
+_METRIC_NAMES = [name for names in METRICS.values() for name in names]
+MetricName = Annotated[str, AfterValidator(lambda name: one_of(name, _METRIC_NAMES, "a metric"))]
+ScoreName = Annotated[str, AfterValidator(lambda name: one_of(name, _SCORES, "a score, where more is better"))]
+ModelName = Annotated[str, Field(pattern=r"^[\w-]+$")]
 ConfusionCell = Literal["TN", "FP", "FN", "TP"]
 
 
@@ -104,17 +117,40 @@ class ColumnTable(ValueTable):
     values: dict[str, ValueTable] = {}
 
 
-class DataTable(TomlTable):
-    file: Path
-    target: str
+class _Table(TomlTable):
+    target: str | None = None
     positive: str | int | None = None
     source: str = ""
     extra_files: tuple[Path, ...] = ()
     columns: dict[str, ColumnTable] = {}
 
 
+class DataTable(_Table):
+    file: Path
+
+
+class ColumnSketch(TomlTable):
+    mean: float
+    deviation: Annotated[float, Field(gt=0)]
+
+
+class LectureSketch(_Table):
+    """For an example whose table is random, or cannot be handed out."""
+
+    file: None = None
+    looks_like: Annotated[tuple[ColumnSketch, ...], Field(min_length=1)]
+
+
+def _lecture(value: object) -> DataTable | LectureSketch:
+    is_a_sketch = isinstance(value, dict) and "looks_like" in value
+    return (LectureSketch if is_a_sketch else DataTable).model_validate(value)
+
+
 class Requires(TomlTable):
+    estimators: Annotated[tuple[str, ...], BeforeValidator(_estimators)] | None = None
+    attributes: Annotated[tuple[str, ...], BeforeValidator(_as_a_list)] = ()
     settings: Annotated[dict[str, Any], AfterValidator(_setting_values)] = {}
+    min_score: dict[ScoreName, Annotated[float, Field(ge=-1, le=1)]] = {}
     metrics: tuple[MetricName, ...] = ()
     min_rows: Annotated[int, Field(ge=1, strict=True)] | None = None
     held_out: StrictBool | None = None
@@ -133,6 +169,10 @@ class Requires(TomlTable):
         return self
 
 
+class ModelTable(Requires):
+    title: Wording
+
+
 class LevelTable(TomlTable):
     title: Wording
     points: AmountValue
@@ -143,16 +183,25 @@ class Criterion(TomlTable):
     description: Wording = as_text("")
     points: Annotated[float, Field(ge=0, strict=True)]
     deduct: dict[Code, AmountValue] = {}
+    model: str = ""
+    needs_model: bool = False
     needs_tree: bool = False
     manual: bool = False
     check: Path | None = None
     show: Annotated[tuple[Exhibit, ...], BeforeValidator(_as_a_list)] = ()
     levels: Annotated[tuple[LevelTable, ...], Field(max_length=_MOST_LEVELS)] = ()
 
+    @property
+    def depends_on_a_model(self) -> bool:
+        return bool(self.model or self.needs_model or self.needs_tree)
+
+    def amount_for(self, code: str) -> Amount | None:
+        return self.deduct.get(code) or self.deduct.get(ALSO_CALLED.get(code, ""))
+
     @model_validator(mode="after")
     def _has_one_scorer(self) -> Self:
-        if self.manual and (self.deduct or self.check or self.needs_tree):
-            raise ValueError("a manual criterion cannot also have deduct, check or needs_tree")
+        if self.manual and (self.deduct or self.check or self.depends_on_a_model):
+            raise ValueError("a manual criterion cannot also have deduct, check, model, needs_model or needs_tree")
         if not self.manual and (self.show or self.levels):
             raise ValueError("show and levels are for marking by hand, so they need manual = true")
         return self
@@ -192,9 +241,12 @@ class RubricFile(TomlTable):
     notebook: str
     pass_mark: AmountValue = Amount(80, is_percent=True)
     references: Path | None = None
+    problem: Problem | None = None
+    """Without it, the assignment is a classification tree unless it names other estimators."""
     data: DataTable
-    lecture: DataTable | None = None
+    lecture: Annotated[DataTable | LectureSketch, PlainValidator(_lecture)] | None = None
     requires: Requires = Requires()
+    models: dict[ModelName, ModelTable] = {}
     criteria: Annotated[dict[str, Criterion], Field(min_length=1)]
     feedback: Feedback = Feedback()
     deadline: DeadlineTable | None = None
@@ -205,16 +257,48 @@ class RubricFile(TomlTable):
     def max_score(self) -> float:
         return sum(criterion.points for criterion in self.criteria.values())
 
+    def requirements_of(self, model: str) -> Requires:
+        """A named model's own keys, over those of `[requires]`."""
+        if not model:
+            return self.requires
+        own = self.models[model]
+        return self.requires.model_copy(update={key: getattr(own, key) for key in own.model_fields_set - {"title"}})
+
+    def criterion_for(self, code: str, model: str) -> str | None:
+        """The named model's own criterion for the code, or else the one that is for any model."""
+        charging = {table.model: name for name, table in self.criteria.items() if table.amount_for(code)}
+        return charging.get(model) or charging.get("")
+
     @model_validator(mode="after")
-    def _is_coherent(self) -> Self:
-        charged: dict[str, str] = {}
+    def _charges_each_code_once(self) -> Self:
+        charged: dict[tuple[str, str], str] = {}
         for name, criterion in self.criteria.items():
+            if criterion.model and criterion.model not in self.models:
+                raise ValueError(f"criteria.{name}.model: there is no [models.{criterion.model}]")
             for code in criterion.deduct:
-                if charged.setdefault(code, name) != name:
-                    raise ValueError(f"criteria.{name}.deduct.{code}: criteria.{charged[code]} charges it already")
-        for key, code in _BROKEN_BY.items():
-            if getattr(self.requires, key) not in (None, (), {}) and code not in charged:
-                raise ValueError(f"requires.{key}: no criterion says what {code} costs")
+                first = charged.setdefault((criterion.model, min(code, ALSO_CALLED.get(code, code))), name)
+                if first != name:
+                    raise ValueError(f"criteria.{name}.deduct.{code}: criteria.{first} charges it already")
+        return self
+
+    @model_validator(mode="after")
+    def _prices_each_requirement(self) -> Self:
+        for model in self.models or [""]:
+            requires, where = self.requirements_of(model), f"models.{model}" if model else "requires"
+            if model and not any(criterion.model == model for criterion in self.criteria.values()):
+                raise ValueError(f'{where}: no criterion has model = "{model}", so leaving it out would cost nothing')
+            for key, code in _BROKEN_BY.items():
+                if getattr(requires, key) not in (None, (), {}) and not self.criterion_for(code, model):
+                    raise ValueError(f"{where}.{key}: no criterion says what {code} costs")
+            problem = self.problem or "classification"
+            for name in (name for name in (*requires.metrics, *requires.min_score) if name not in METRICS[problem]):
+                raise ValueError(
+                    f"{where}: {name} is no metric for {problem}; choose from {', '.join(METRICS[problem])}"
+                )
+        return self
+
+    @model_validator(mode="after")
+    def _can_be_passed(self) -> Self:
         if self.max_score <= 0:
             raise ValueError("criteria: the points add up to 0")
         if self.pass_mark.of(self.max_score) > self.max_score:

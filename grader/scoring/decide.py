@@ -117,6 +117,8 @@ def _unscored_result(
         excused=decision.excused,
         findings=settlement.findings,
         tree=record.tree,
+        model=next(iter(record.graded_models), None),
+        models=record.graded_models,
         metrics=record.metrics,
         comment=decision.comment,
         note=decision.note,

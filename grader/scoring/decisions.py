@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, StringConstraints
 
-from grader.codes import CODES, Trait, has_trait
+from grader.codes import ALSO_CALLED, CODES, Trait, has_trait
 from grader.records import Record, RecordedFinding, Terms
 from grader.rubric.schema import Moment
 from grader.text import plain
@@ -167,4 +167,6 @@ def is_named_by(typed: str, finding: RecordedFinding) -> bool:
 
 
 def _is_the_same_fault(code: str, other: str) -> bool:
-    return code == other or all(has_trait(one, Trait.ABOUT_THE_LABELS) for one in (code, other))
+    return other in (code, ALSO_CALLED.get(code)) or all(
+        has_trait(one, Trait.ABOUT_THE_LABELS) for one in (code, other)
+    )

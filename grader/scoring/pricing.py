@@ -42,24 +42,47 @@ def priced(
     observations: Sequence[Observation], rubric: RubricFile, *, is_blank: bool = False
 ) -> list[tuple[Observation, Price]]:
     """Each observation that is worth showing, with its price. A blank notebook loses even the points for running."""
-    shown = [
-        observation
-        for observation in observations
-        if not observation.only_if_charged or any(_costs(observation, rubric, is_blank=is_blank)[1].values())
-    ]
-    positions = {id(observation): position for position, observation in enumerate(shown)}
+    sharing = _losing_the_shared_points(observations, rubric)
+    priced_once: list[tuple[Observation, str | None, dict[str, float]]] = []
+    for observation in observations:
+        takes_shared = any(observation is one for one in sharing)
+        criterion, costs = _costs(observation, rubric, is_blank=is_blank, takes_shared=takes_shared)
+        is_a_repeat = observation.model and any(
+            own == criterion and _is_the_same_slip(observation, other) for other, own, _ in priced_once
+        )
+        if not is_a_repeat and (not observation.only_if_charged or any(costs.values())):
+            priced_once.append((observation, criterion, costs))
+    positions = {id(observation): position for position, (observation, _, _) in enumerate(priced_once)}
     pairs = []
-    for observation in shown:
-        criterion, costs = _costs(observation, rubric, is_blank=is_blank)
+    for observation, criterion, costs in priced_once:
+        is_per_model = has_trait(observation.mistake, Trait.LEAVES_NO_MODEL) or (
+            criterion and rubric.criteria[criterion].model
+        )
         price = Price(
             criterion=criterion,
             costs={} if observation.free and not observation.might_be else costs,
-            cause=_cause(observation),
+            cause=_cause(observation) + (observation.model if is_per_model else ""),
             doubt="unchecked" if observation.might_be else "suspected" if observation.is_suspected else None,
             follows=positions.get(id(observation.caused_by)),
         )
         pairs.append((observation, price))
     return pairs
+
+
+def _is_the_same_slip(one: Observation, other: Observation) -> bool:
+    """Two named models may be fitted on one table, and it is mended once."""
+    is_alike = (one.code, one.variant, one.cell, one.subject) == (other.code, other.variant, other.cell, other.subject)
+    is_one_line = one.details.get("line") == other.details.get("line")
+    return is_alike and is_one_line and not has_trait(one.mistake, Trait.LEAVES_NO_MODEL)
+
+
+def _losing_the_shared_points(observations: Sequence[Observation], rubric: RubricFile) -> list[Observation]:
+    """Points that need any model are lost only without all of them, and wait as long as one of them may be there."""
+    lacking = [one for one in observations if has_trait(one.mistake, Trait.LEAVES_NO_MODEL)]
+    if not {one.model for one in lacking} >= rubric.models.keys():
+        return []
+    in_doubt = [one for one in lacking if one.might_be or one.is_suspected]
+    return in_doubt if in_doubt and rubric.models else lacking
 
 
 def _cause(observation: Observation) -> str:
@@ -68,20 +91,23 @@ def _cause(observation: Observation) -> str:
     return f"{observation.mistake} {observation.subject or observation.details.get('error', '')}"
 
 
-def _costs(observation: Observation, rubric: RubricFile, *, is_blank: bool) -> tuple[str | None, dict[str, float]]:
+def _costs(
+    observation: Observation, rubric: RubricFile, *, is_blank: bool, takes_shared: bool
+) -> tuple[str | None, dict[str, float]]:
     """The criterion that the mistake belongs to, and its full price in each criterion."""
     code = observation.mistake
     leaves_no_model = has_trait(code, Trait.LEAVES_NO_MODEL)
     own, costs = None, {}
     for name, criterion in rubric.criteria.items():
+        needs_it = criterion.model == observation.model if criterion.model else takes_shared
         if observation.details.get("criterion") == name:  # The criterion's own check.
             own, costs[name] = name, criterion.points
-        elif code in criterion.deduct:
+        elif (amount := criterion.amount_for(code)) and name == rubric.criterion_for(code, observation.model):
             # Of a model that was not seen, nothing was checked.
-            is_unseen = leaves_no_model and observation.might_be
-            own, costs[name] = name, criterion.points if is_unseen else criterion.deduct[code].of(criterion.points)
-        elif leaves_no_model and criterion.needs_tree:
-            costs[name] = criterion.points
+            is_unseen = leaves_no_model and observation.might_be and (needs_it or not rubric.models)
+            own, costs[name] = name, criterion.points if is_unseen else amount.of(criterion.points)
+        elif leaves_no_model and criterion.depends_on_a_model and needs_it:
+            own, costs[name] = own or (name if criterion.model else None), criterion.points
         if leaves_no_model and is_blank and not criterion.manual:
             costs[name] = criterion.points
     return own, {name: cost for name, cost in costs.items() if rubric.criteria[name].points}

@@ -14,7 +14,8 @@ def recorded(observation: Observation, price: Price | None = None, line: str = "
     wording = {lang: Words(lang).message_and_hint(observation) for lang in LANGUAGES}
     return RecordedFinding(
         code=observation.code,
-        subject=observation.subject,
+        subject=".".join(filter(None, [observation.model, observation.subject])),
+        model=observation.model,
         cell=observation.cell,
         seen_in=observation.seen_in,
         line=one_line(line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}…"),

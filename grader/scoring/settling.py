@@ -71,6 +71,7 @@ def as_finding(recorded: RecordedFinding, lang: str) -> Finding:
         message=recorded.message[lang],
         hint=recorded.hint[lang],
         line=recorded.line,
+        model=recorded.model,
         criterion=recorded.price.criterion,
         needs_review=recorded.needs_review,
     )

@@ -1,24 +1,24 @@
 """A remark on a model that is tested on a class which none of its training rows had."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from grader.analysis.budget import metered
 from grader.analysis.data.lineage import Lineage
-from grader.analysis.data.matching import numbers
+from grader.analysis.metrics.evaluations import Evaluation
 from grader.analysis.models import Model
 from grader.evidence import Evidence, Stage
 from grader.observations import Observation, moved, prepared_above
 
 
-def check_absent_classes(model: Model, evidence: Evidence) -> Iterator[Observation]:
+def check_absent_classes(model: Model, evaluations: Sequence[Evaluation], evidence: Evidence) -> Iterator[Observation]:
     """Keeping to some of the classes is a choice, as long as the model is not asked about the others."""
     data = model.data
+    if not model.is_classifier:
+        return
     absent = np.setdiff1d(data.dataset.classes, data.dataset.classes[data.rows])
-    predictions = [one for one in evidence.predictions if one.fit == model.fit.id] if absent.size else []
-    for prediction in metered(predictions):
-        rows = data.locate(numbers(evidence.tables[prediction.table]), prediction.row_hints)
+    for rows in metered(one.rows for one in evaluations if one.model is model and absent.size):
         if rows is not None and (asked := np.intersect1d(absent, data.dataset.classes[rows]).tolist()):
             labels = [data.dataset.target.levels[number].label for number in asked]
             found = Observation("class-absent", model.fit.cell, {"level": labels}, free=True)

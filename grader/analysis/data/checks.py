@@ -23,6 +23,8 @@ def check_target(model: Model) -> Observation | None:
     """The mistake, if any, that makes every model of this data invalid."""
     data, cell = model.data, model.fit.cell
     target = data.dataset.target.name
+    if data.dataset.problem == "clustering":
+        return None
     if model.has_one_class:
         return Observation("trivial-model", cell, {"target": target, "rows": str(len(data.rows))}, "one-class")
     if data.labelling.kind == "lecture":
@@ -30,7 +32,8 @@ def check_target(model: Model) -> Observation | None:
     if data.labelling.kind == "other":
         if predicted := data.labelling.attribute:
             details: dict[str, Detail] = {"target": target, "attribute": predicted.label, "column": predicted.name}
-            return Observation("wrong-target", cell, details)
+            is_swapped = data.dataset.problem == "regression" and not data.attributes
+            return Observation("wrong-target", cell, details, "swapped" if is_swapped else "")
         return Observation("wrong-target", cell, {"target": target}, "unknown")
     if data.labelling.kind == "misaligned":
         return Observation("labels-misaligned", cell)
@@ -49,7 +52,8 @@ def check_data(model: Model, task: Task) -> Iterator[Observation]:
         yield Observation("too-few-rows", cell, details)
     if model.has_enough_rows_to_tell:
         yield from _check_values(data, cell)
-        yield from _check_attributes(data, cell)
+        yield from _check_identifiers(data, cell)
+        yield from _check_fixed_attributes(data, task, cell) if task.attributes else _check_attributes(data, cell)
         yield from _check_spoiled_columns(data, cell)
 
 
@@ -144,7 +148,7 @@ def _lie_among(values: Floats, others: Floats) -> bool:
     return bool(inside.sum() > len(values) / 3)
 
 
-def _check_attributes(data: Match, cell: int) -> Iterator[Observation]:
+def _check_identifiers(data: Match, cell: int) -> Iterator[Observation]:
     identifiers = {
         encoding.attribute: _name_of(column, data)
         for column, encoding in enumerate(data.encodings)
@@ -154,6 +158,24 @@ def _check_attributes(data: Match, cell: int) -> Iterator[Observation]:
         yield Observation("identifier-feature", cell, {"attribute": attribute.label, "column": name})
     for column in data.row_numbers[:1]:
         yield Observation("identifier-feature", cell, {"column": _name_of(column, data)})
+
+
+def _check_fixed_attributes(data: Match, task: Task, cell: int) -> Iterator[Observation]:
+    """Columns of the student's own making may stand beside the required ones, and may hide one of them."""
+    if data.labelling.kind == "other":
+        return
+    wanted = [attribute for attribute in data.dataset.attributes if attribute.name in task.attributes]
+    sure = {encoding.attribute for encoding in data.encodings if encoding and encoding.is_certain}
+    used = [known for known in data.attributes_behind if data.mixing or known in sure or known in wanted]
+    lacking = [known for known in wanted if known not in used and not _is_constant(known, data)]
+    if set(used) - set(wanted) or (lacking and (data.mixing or not data.derived)):
+        details: dict[str, Detail] = {"wanted": [one.label for one in wanted], "used": [one.label for one in used]}
+        yield Observation("wrong-features", cell, details)
+    elif lacking:
+        yield unchecked("feature-unclear", "wrong-features", cell, attribute=lacking[0].label, column=lacking[0].name)
+
+
+def _check_attributes(data: Match, cell: int) -> Iterator[Observation]:
     used = [*data.attributes, data.labelling.attribute]
     absent = [known for known in data.dataset.attributes if known not in used and not _is_constant(known, data)]
     for attribute in (left_out for left_out in absent if left_out.role == "required"):

@@ -10,7 +10,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from grader.text import Text
+from grader.evidence import Problem
+from grader.text import Text, in_every_language
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
@@ -54,6 +55,8 @@ class Attribute(Named):
     """One per row, NaN where missing. With `levels`, positions in that list."""
     levels: tuple[Named, ...] = ()
     role: Role = "expected"
+    is_measured: bool = False
+    """Its numbers are amounts, however few different ones there are."""
 
     @cached_property
     def distinct(self) -> Floats:
@@ -62,11 +65,18 @@ class Attribute(Named):
 
     @property
     def is_discrete(self) -> bool:
-        return bool(self.levels) or len(self.distinct) <= min(_FEW_VALUES, len(self.values) // 3)
+        has_few_values = len(self.distinct) <= min(_FEW_VALUES, len(self.values) // 3)
+        return bool(self.levels) or (has_few_values and not self.is_measured)
 
     def is_named_in(self, text: str) -> bool:
         worded_levels = (level for level in self.levels if len(level.name) > 1 or not level.name.isascii())
         return bool(self.mention_in(text) or mentioned(worded_levels, text))
+
+
+def no_target(size: int) -> Attribute:
+    """What a table for clustering has instead: one nameless class, which no column or word can match."""
+    nameless = in_every_language("")
+    return Attribute("", nameless, values=np.zeros(size), levels=(Named("", nameless),))
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +87,7 @@ class Dataset:
     """The class that precision and recall describe by default."""
     complete_rows: frozenset[int] | None = None
     """Those without a gap in any column, the ignored ones included. None where no row has a gap."""
+    problem: Problem = "classification"
 
     @property
     def size(self) -> int:
@@ -84,4 +95,13 @@ class Dataset:
 
     @cached_property
     def classes(self) -> Ints:
+        """Equal for rows with the same target."""
+        if self.problem == "regression":
+            return np.searchsorted(self.target.distinct, self.target.values)
         return self.target.values.astype(np.intp)
+
+    @cached_property
+    def without_a_target(self) -> "Dataset":
+        """The same table, with a numeric target as one more attribute."""
+        more = (self.target,) if self.problem == "regression" else ()
+        return Dataset((*self.attributes, *more), no_target(self.size), problem="clustering")

@@ -7,11 +7,12 @@ from typing import Literal
 
 import numpy as np
 
-from grader.analysis.data.dataset import Attribute, Dataset, Ints
-from grader.analysis.data.encodings import encoding_of
+from grader.analysis.data.dataset import Attribute, Dataset, Floats, Ints
+from grader.analysis.data.encodings import Encoding, encoding_of
 
 _MISTYPED_SHARE = 0.1
 _FEWEST_TO_RECOGNISE = 10
+_MOSTLY = 0.9
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class Labelling:
     mistyped: tuple[int, ...] = ()
     attribute: Attribute | None = None
     """The column that was predicted instead, where it is known."""
+    encoding: Encoding | None = None
+    """How the labels follow from a numeric target."""
 
     @property
     def is_exact(self) -> bool:
@@ -29,6 +32,10 @@ class Labelling:
 
 
 def read_labels(labels: Sequence[str], dataset: Dataset, rows: Ints, other_orders: Sequence[Ints]) -> Labelling:
+    if dataset.problem == "clustering":
+        return Labelling("target", {})
+    if dataset.problem == "regression":
+        return _read_values(labels, dataset, rows, other_orders)
     truth = dataset.classes[rows]
     classes, wrong = _pair_up(labels, truth)
     if not wrong:
@@ -48,10 +55,36 @@ def read_labels(labels: Sequence[str], dataset: Dataset, rows: Ints, other_order
     return Labelling("other", {})
 
 
+def as_values(labels: Sequence[str]) -> Floats | None:
+    """None for words, and for a target of several columns."""
+    try:
+        return np.array(labels, float)
+    except ValueError:
+        return None
+
+
+def _read_values(labels: Sequence[str], dataset: Dataset, rows: Ints, other_orders: Sequence[Ints]) -> Labelling:
+    values, target = as_values(labels), dataset.target
+    own = None if values is None else encoding_of(values, target, rows)
+    if own and (own.line or not len(own.mistyped)):
+        return Labelling("target", {}, tuple(own.mistyped.tolist()), encoding=own)
+    if values is not None:
+        in_other_orders = (encoding_of(values, target, order) for order in other_orders)
+        has_its_values = np.isin(values.round(6), target.distinct.round(6)).mean() >= _MOSTLY
+        is_another_column = any(np.allclose(values, known.values[rows]) for known in dataset.attributes)
+        if not is_another_column and (has_its_values or any(found and found.line for found in in_other_orders)):
+            return Labelling("misaligned", {})
+    return Labelling("other", {}, attribute=_attribute_behind(labels, dataset, rows))
+
+
 def are_the_lectures(labels: Sequence[str], rows: Ints, lecture: Dataset) -> bool:
     """Whether they are the lecture's labels, left in their variable and perhaps cut or padded to fit."""
     inside = np.flatnonzero(rows < lecture.size)
-    classes, wrong = _pair_up([labels[position] for position in inside], lecture.classes[rows[inside]])
+    own = [labels[position] for position in inside]
+    if lecture.problem == "regression":
+        values = as_values(own)
+        return len(own) > 2 and values is not None and np.allclose(values, lecture.target.values[rows[inside]])
+    classes, wrong = _pair_up(own, lecture.classes[rows[inside]])
     return len(inside) >= _FEWEST_TO_RECOGNISE and len(classes) > 1 and not wrong
 
 
@@ -66,9 +99,7 @@ def _pair_up(labels: Sequence[str], truth: Ints) -> tuple[dict[str, int], tuple[
 
 
 def _attribute_behind(labels: Sequence[str], dataset: Dataset, rows: Ints) -> Attribute | None:
-    try:
-        column = np.array(labels, float)
-    except ValueError:
+    if (column := as_values(labels)) is None:
         column = np.unique(labels, return_inverse=True)[1].astype(float)
     found = [
         encoding for encoding in (encoding_of(column, attribute, rows) for attribute in dataset.attributes) if encoding

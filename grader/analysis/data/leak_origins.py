@@ -2,8 +2,10 @@
 
 import re
 
+import numpy as np
+
 from grader.analysis.data.lineage import Lineage
-from grader.analysis.data.matching import Match, depends_only_on
+from grader.analysis.data.matching import Match, gives_away
 from grader.evidence import Stage
 from grader.notebook import Notebook
 from grader.observations import Observation, moved
@@ -38,8 +40,8 @@ def _leaking_columns(stage: Stage, names: list[str], data: Match, lineage: Linea
         return named
     if (rows := lineage.rows(stage)) is None:
         return []
-    classes = data.dataset.classes[rows].tolist()
-    return [name for name, column in zip(stage.names, stage.columns, strict=True) if depends_only_on(column, classes)]
+    classes, columns = data.dataset.classes[rows].tolist(), zip(stage.names, stage.columns, strict=True)
+    return [name for name, column in columns if gives_away(np.array(column), classes, data.dataset, rows)]
 
 
 def _removal(stage: Stage, names: list[str], notebook: Notebook) -> str:

@@ -8,9 +8,10 @@ from functools import cached_property
 
 import numpy as np
 
+from grader.analysis.data.combinations import Mixing, mixing_of, polynomial_degree
 from grader.analysis.data.dataset import Attribute, Bools, Dataset, Floats, Ints, words
-from grader.analysis.data.encodings import Encoding, entropy, explain
-from grader.analysis.data.labels import Labelling, read_labels
+from grader.analysis.data.encodings import Encoding, encoding_of, entropy, explain
+from grader.analysis.data.labels import Labelling, as_values, read_labels
 from grader.analysis.data.row_search import assign, search_rows
 from grader.evidence import Table
 
@@ -18,6 +19,7 @@ _CONVINCING_BITS = 16
 _CONVINCING_LABELS = 10
 _MOST_COLUMNS = 2000
 _MOSTLY = 0.9
+_MIXED_COLUMNS = 4
 FEWEST_TELLING_ROWS = 6
 _NAMES_A_NUMBERING = re.compile(r" (?:index|id|no|number|unnamed) |番号|連番")
 
@@ -41,6 +43,8 @@ class Match:
     bits: float
     was_searched: bool = False
     """No index or split said which rows these are."""
+    mixing: Mixing | None = None
+    """Where no column stands for one attribute, as after PCA."""
 
     @cached_property
     def attributes(self) -> list[Attribute]:
@@ -48,10 +52,35 @@ class Match:
         return [attribute for attribute in self.dataset.attributes if attribute in used]
 
     @property
+    def attributes_behind(self) -> list[Attribute]:
+        """Also those that only went into a mixture."""
+        return self.mixing.attributes if self.mixing else self.attributes
+
+    @cached_property
+    def varying(self) -> list[int]:
+        columns: list[int] = np.flatnonzero(np.ptp(np.nan_to_num(self.X), axis=0)).tolist()
+        return columns
+
+    @property
     def derived(self) -> list[int]:
-        varying = np.flatnonzero(np.ptp(np.nan_to_num(self.X), axis=0)).tolist()
+        """The columns of the student's own making. A regression's polynomial features are not among them."""
         explained = {*self.leaks, *self.row_numbers}
-        return [column for column in varying if not self.encodings[column] and column not in explained]
+        unexplained = [column for column in self.varying if not self.encodings[column] and column not in explained]
+        return [] if unexplained and self.dataset.problem == "regression" and self.degree else unexplained
+
+    @cached_property
+    def degree(self) -> int | None:
+        """Of the polynomial features: 1 without any, and None if a column is some other function of the attributes."""
+        base, seen = [], set()
+        for column, encoding in enumerate(self.encodings):
+            is_plain = encoding and (
+                encoding.attribute.is_discrete or (encoding.line and encoding.attribute not in seen)
+            )
+            if encoding and is_plain:
+                base.append(column)
+                seen.add(encoding.attribute)
+        others = [column for column in self.varying if column not in (*base, *self.leaks)]
+        return polynomial_degree(self.X[:, base], self.X[:, others])
 
     @cached_property
     def row_numbers(self) -> list[int]:
@@ -90,6 +119,9 @@ class Match:
     def possible_rows(self, X: Floats) -> Bools:
         """For each row of a table encoded as this one is, which of the data set's rows it could be."""
         possible = np.ones((len(X), self.dataset.size), bool)
+        if self.mixing:
+            for column, values in zip(X.T[:_MIXED_COLUMNS], self.mixing.values.T, strict=False):
+                possible &= np.abs(column[:, None] - values) <= 1e-4 * np.ptp(values)
         for encoding, column in zip(self.encodings, X.T, strict=True):
             if encoding:
                 possible &= encoding.allows(column)
@@ -101,15 +133,23 @@ class Match:
             return self.rows
         possible = self.possible_rows(X)
         for rows in hinted_orders(hints, len(X), self.dataset.size):
-            if self.attributes and possible[np.arange(len(X)), rows].all():
+            if self.attributes_behind and possible[np.arange(len(X)), rows].all():
                 return rows
         held_out = possible & ~np.isin(np.arange(self.dataset.size), self.rows)
         for candidates in (held_out, possible):
             if candidates.any(axis=1).all():
                 rows = assign(candidates)
-                other_class = self.dataset.classes[rows][:, None] != self.dataset.classes
-                return None if (candidates & other_class).any() else rows
+                doubtful = candidates & (self.dataset.classes[rows][:, None] != self.dataset.classes)
+                return rows if _are_only_doubles(doubtful, rows, X) else None
         return None
+
+
+def _are_only_doubles(doubtful: Bools, rows: Ints, X: Floats) -> bool:
+    """Equal rows get equal predictions, so it does not matter which of them has which label."""
+    if np.delete(doubtful, rows, axis=1).any():
+        return False
+    one, other = np.nonzero(doubtful[:, rows])
+    return len(one) <= len(X) and np.array_equal(X[one], X[other], equal_nan=True)
 
 
 def match(table: Table, labels: Sequence[str], hints: Sequence[Sequence[int]], dataset: Dataset) -> Match | None:
@@ -123,13 +163,27 @@ def match(table: Table, labels: Sequence[str], hints: Sequence[Sequence[int]], d
         if found[-1].is_clean and _convinces(found[-1]) and found[-1].attributes:
             return found[-1]
     found = [candidate for candidate in found if _convinces(candidate)]
-    if (searched_rows := search_rows(X, labels, dataset)) is not None:
+    if (searched_rows := _search(X, labels, dataset)) is not None:
         searched = _read(X, names, labels, dataset, searched_rows, orders)
         # The search chose these rows because they fit, so their fit proves less.
         discounted = replace(searched, was_searched=True, bits=searched.bits - len(X) * math.log2(dataset.size) / 2)
         if _convinces(discounted) or (searched.is_clean and _convinces(searched) and not searched.derived):
             found.append(discounted)
     return max(found, key=lambda candidate: (len(candidate.attributes), candidate.bits), default=None)
+
+
+def _search(X: Floats, labels: Sequence[str], dataset: Dataset) -> Ints | None:
+    if dataset.problem == "classification":
+        return search_rows(X, labels, dataset)
+    values = as_values(labels) if dataset.problem == "regression" else None
+    with_target = X if values is None else np.column_stack([X, values])
+    rows = search_rows(with_target, [""] * len(X), dataset.without_a_target)
+    if values is None or rows is None:
+        return rows
+    # Labels in another order would lead the search away from the rows that the columns hold.
+    own = encoding_of(values, dataset.target, rows)
+    without_them = None if own and not len(own.mistyped) else search_rows(X, [""] * len(X), dataset)
+    return rows if without_them is None else without_them
 
 
 def hinted_orders(hints: Sequence[Sequence[int]], count: int, size: int) -> list[Ints]:
@@ -144,7 +198,8 @@ def hinted_orders(hints: Sequence[Sequence[int]], count: int, size: int) -> list
 
 
 def _convinces(candidate: Match) -> bool:
-    by_labels = candidate.labelling.is_exact and len(candidate.rows) >= _CONVINCING_LABELS
+    has_labels = candidate.dataset.problem != "clustering" and len(candidate.rows) >= _CONVINCING_LABELS
+    by_labels = has_labels and candidate.labelling.is_exact
     return candidate.bits >= _CONVINCING_BITS or (by_labels and candidate.bits > 0) or _is_copied(candidate)
 
 
@@ -184,7 +239,7 @@ def _read(
         doubtful = not encoding or len(encoding.mistyped) > 0 or dataset.target.mention_in(name) > 0
         # In a handful of rows, any column may follow the labels by chance.
         is_telling = len(X) >= FEWEST_TELLING_ROWS or dataset.target.mention_in(name) > 0
-        if doubtful and is_telling and labelling.kind == "target" and depends_only_on(X[:, position], labels):
+        if doubtful and is_telling and labelling.kind == "target" and gives_away(X[:, position], labels, dataset, rows):
             leaks.append(position)
             encodings[position] = None
         elif encoding and _is_derived_lookalike(encoding, name, exact):
@@ -194,14 +249,31 @@ def _read(
         for explained in sorted(filter(None, encodings), key=lambda explained: explained.bits)
     }
     bits = sum(max(0, bits) for bits in bits_by_attribute.values())
-    if labelling.kind == "target":
-        bits += len(rows) * entropy(np.bincount(dataset.classes[rows])) - 3 - 5 * len(labelling.mistyped)
-    return Match(dataset, X, names, rows, encodings, labelling, leaks, bits)
+    bits += _bits_of_the_labels(labelling, X, dataset, rows)
+    mixing = None if any(encodings) or leaks else mixing_of(X, dataset, rows)
+    bits += _CONVINCING_BITS if mixing else 0
+    return Match(dataset, X, names, rows, encodings, labelling, leaks, bits, mixing=mixing)
 
 
-def depends_only_on(column: Floats | Sequence[float], labels: Sequence[object]) -> bool:
+def _bits_of_the_labels(labelling: Labelling, X: Floats, dataset: Dataset, rows: Ints) -> float:
+    if labelling.encoding:
+        return labelling.encoding.bits
+    if dataset.problem == "regression":  # The two arguments of the fit may have changed places.
+        as_columns = (encoding_of(column, dataset.target, rows) for column in X.T)
+        return max((found.bits for found in as_columns if found and found.line), default=0)
+    if dataset.problem == "classification" and labelling.kind == "target":
+        return len(rows) * entropy(np.bincount(dataset.classes[rows])) - 3 - 5 * len(labelling.mistyped)
+    return 0
+
+
+def gives_away(column: Floats, labels: Sequence[object], dataset: Dataset, rows: Ints) -> bool:
+    """Whether the column is made from the target alone."""
+    if dataset.problem == "regression":
+        found = encoding_of(column, dataset.target, rows)
+        return found is not None and not len(found.mistyped) and (found.is_certain or len(rows) > _CONVINCING_LABELS)
     values = np.nan_to_num(column).tolist()
-    return len(set(values)) > 1 and len(set(zip(labels, values, strict=True))) == len(set(labels))
+    has_one_value_a_class = len(set(values)) > 1 and len(set(zip(labels, values, strict=True))) == len(set(labels))
+    return dataset.problem == "classification" and has_one_value_a_class
 
 
 def _is_derived_lookalike(encoding: Encoding, name: str, exact: set[Attribute]) -> bool:

@@ -27,6 +27,8 @@ class Origins:
             ("target-leak", ""): self._leak,
             ("wrong-target", ""): self._other_target,
             ("wrong-target", "unknown"): self._other_target,
+            ("wrong-target", "swapped"): self._at_the_call,
+            ("wrong-features", ""): self._choice_of_columns,
             ("wrong-target", "lecture"): self._lectures_target,
             ("labels-misaligned", ""): self._misalignment,
             ("data-altered", ""): self._altered_value,
@@ -37,7 +39,9 @@ class Origins:
             ("too-few-rows", ""): self._lost_rows,
             ("trivial-model", "one-class"): self._other_target,
             ("trivial-model", ""): self._settings,
+            ("trivial-model", "any"): self._settings,
             ("wrong-settings", ""): self._settings,
+            ("wrong-settings", "any"): self._settings,
             ("regression-tree", ""): self._settings,
             ("wrong-feature-names", "overwritten"): self._overwritten_column,
             ("data-unclear", ""): self._unknown,
@@ -65,7 +69,7 @@ class Origins:
             return prepared_above(found, self._model.fit.site.line)
         # Columns that are picked by a list of names are changed in that list.
         lists = [source for source in self._lineage.sources(stage) if self._lineage.is_a_list_of_names(source)]
-        if len(lists) == 1 and found.code in ("missing-feature", "identifier-feature"):
+        if len(lists) == 1 and found.code in ("missing-feature", "identifier-feature", "wrong-features"):
             return moved(found, lists[0].cell, lists[0].line)
         return moved(found, stage.cell, stage.line)
 
@@ -83,6 +87,16 @@ class Origins:
 
     def _leak(self, found: Observation) -> Observation:
         return leak_at_its_origin(found, self._data, self._lineage, self._notebook) or self._at_the_call(found)
+
+    def _choice_of_columns(self, found: Observation) -> Observation:
+        """The first table that is as wide as the model's. One that holds all the data is only where it starts."""
+        lineage, width = self._lineage, len(self._model.table.columns)
+        tables = [stage for stage in lineage.of_table if not lineage.is_a_list_of_names(stage)]
+        as_wide = [stage for stage in tables if len(stage.columns) == width]
+        for stage in as_wide:
+            if any(source.names != stage.names for source in lineage.sources(stage) if len(source.columns) > 1):
+                return self._at(stage, found)
+        return self._at(as_wide[0], found) if as_wide else self._at_the_call(found)
 
     def _row_number(self, found: Observation) -> Observation:
         name = str(found.details["column"])

@@ -16,6 +16,7 @@ from grader.analysis.metrics.printed_text import is_bare, printed_texts
 from grader.analysis.models import Model
 from grader.analysis.notebook.announcements import announces_a_bad_example, announces_a_what_if
 from grader.analysis.notebook.calls import Call
+from grader.analysis.task import Task
 from grader.evidence import Evidence, Prediction
 from grader.notebook import Notebook
 from grader.observations import Observation, moved
@@ -41,9 +42,9 @@ class Predictions:
         """By the prediction's id, those that a reported figure rests on. Such a figure has no mistake of its own."""
         return {prediction.id: found for prediction, found in self._findings if not found.free}
 
-    def check(self) -> Iterator[Observation]:
-        found = [*self.spoiled.values(), *(found for _, found in self._findings)]
-        yield from found[:1] or self._misdescribed()
+    def check(self, task: Task) -> Iterator[Observation]:
+        own = [found for prediction, found in self._findings if self._models[prediction.fit].concerns(task)]
+        yield from sorted(own, key=lambda found: found.free)[:1] or self._misdescribed()
 
     @cached_property
     def _suspects(self) -> list[Prediction]:
@@ -109,11 +110,12 @@ class Predictions:
     @cached_property
     def _reported(self) -> set[int | None]:
         called = {side for call in self._evidence.metric_calls for side in (call.first_from, call.second_from)}
+        called |= {side for call in self._evidence.score_calls for side in (call.first_from, call.second_from)}
         return called | {measurement.evaluation.prediction for measurement in self._measurements}
 
     def _finding(self, prediction: Prediction, model: Model, found: Mismatch) -> Observation:
         X = numbers(self._evidence.tables[prediction.table])
-        costs = model.has_a_family and self._is_reported(prediction)
+        costs = model.is_asked_for and self._is_reported(prediction)
         code, variant = "prepared-differently", str(found.kind)
         if found.is_rescaled and found.rows is not None:
             variant = "rescaled"

@@ -4,6 +4,7 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,7 @@ _MOST_ANCHORS = 3
 _ENDS_TRIED = 8
 _SHARE_FOUND = 0.7
 _MOST_GUESSES = 5000
+_AS_GIVEN = 0.05
 # A value that agrees outweighs a gap, and a label settles what the values leave open.
 _AGREES, _GAP, _LABEL = 8, 6, 3
 
@@ -23,6 +25,8 @@ _AGREES, _GAP, _LABEL = 8, 6, 3
 def search_rows(X: Floats, labels: Sequence[str], dataset: Dataset) -> Ints | None:
     if len(X) * dataset.size > _MOST_PAIRS:
         return None
+    if dataset.problem == "regression":
+        dataset = dataset.without_a_target
     codes = np.unique(labels, return_inverse=True)[1]
     anchors = list(itertools.islice(_anchors(X, dataset), _MOST_ANCHORS))
     return _from_anchors(anchors, X, codes, dataset) if anchors else _from_counts(X, codes, dataset)
@@ -34,26 +38,41 @@ def _anchors(X: Floats, dataset: Dataset) -> Iterator[tuple[Attribute, Floats]]:
         attribute for attribute in dataset.attributes if not attribute.is_discrete and attribute.role != "identifier"
     ]
     for column in X.T:
-        for attribute in unclaimed:
-            if (decoded := _decode(column, attribute)) is not None:
-                unclaimed.remove(attribute)
-                yield attribute, decoded
-                break
+        if best := best_reading(column, unclaimed):
+            unclaimed.remove(best.attribute)
+            yield best.attribute, best.decoded
 
 
-def _decode(column: Floats, attribute: Attribute) -> Floats | None:
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """A column's values as those of an attribute."""
+
+    attribute: Attribute
+    decoded: Floats
+    share: float
+    """Of its values, how many the attribute has that often."""
+    is_as_given: bool
+
+
+def best_reading(column: Floats, attributes: Sequence[Attribute]) -> Reading | None:
+    """Measurements on one grid, such as millimetres, can pass for each other. Their counts tell them apart."""
     seen, counts = np.unique(column[np.isfinite(column)], return_counts=True)
-    if len(seen) < 3:
-        return None
+    found = [
+        reading for attribute in attributes if len(seen) >= 3 for reading in _decode(column, seen, counts, attribute)
+    ]
+    return max(found, key=lambda reading: reading.share + _AS_GIVEN * reading.is_as_given, default=None)
+
+
+def _decode(column: Floats, seen: Floats, counts: Ints, attribute: Attribute) -> Iterator[Reading]:
     available = np.unique(attribute.values[~np.isnan(attribute.values)], return_counts=True)[1]
     repeats = math.ceil(len(column) / len(attribute.values))
-    for found in _readings(seen, counts, attribute.distinct, available):
+    for number, found in enumerate(_readings(seen, counts, attribute.distinct, available)):
         usable = np.minimum(counts, available[found] * repeats + 1)[found >= 0].sum()
         if usable >= _SHARE_FOUND * counts.sum() and np.mean(found >= 0) >= _SHARE_FOUND:
-            decoded = np.append(np.where(found >= 0, attribute.distinct[found], np.nan), np.nan)
-            result: Floats = decoded[np.where(np.isfinite(column), np.searchsorted(seen, column), -1)]
-            return result
-    return None
+            values = np.append(np.where(found >= 0, attribute.distinct[found], np.nan), np.nan)
+            decoded = values[np.where(np.isfinite(column), np.searchsorted(seen, column), -1)]
+            share = np.minimum(counts, available[found] * repeats)[found >= 0].sum() / counts.sum()
+            yield Reading(attribute, decoded, float(share), is_as_given=number == 0)
 
 
 def _readings(seen: Floats, counts: Ints, distinct: Floats, available: Ints) -> Iterator[Ints]:
@@ -67,8 +86,8 @@ def _readings(seen: Floats, counts: Ints, distinct: Floats, available: Ints) -> 
     for curve in (distinct, *((np.log1p(distinct), np.sqrt(distinct)) if distinct[0] >= 0 else ())):
         lows, highs = (ends.ravel() for ends in np.meshgrid(curve[:_ENDS_TRIED], curve[-_ENDS_TRIED:]))
         hits = (_positions(lows[:, None] + sample * (highs - lows)[:, None], curve) >= 0).mean(axis=1)
-        best = np.where(highs > lows, hits, 0).argmax()
-        if hits[best] >= _SHARE_FOUND:
+        hits = np.where(highs > lows, hits, 0)
+        for best in np.flatnonzero(hits >= max(hits.max(), _SHARE_FOUND))[:_ENDS_TRIED]:
             yield _positions(np.interp(seen, seen[[0, -1]], [lows[best], highs[best]]), curve)
 
 

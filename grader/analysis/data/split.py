@@ -12,7 +12,7 @@ from grader.analysis.models import Model
 from grader.analysis.task import Split
 from grader.evidence import Evidence, Stage
 from grader.notebook import Notebook
-from grader.observations import Observation, moved
+from grader.observations import Observation, as_suspected, moved
 
 
 @dataclass(frozen=True)
@@ -44,8 +44,9 @@ def check_split(
             # Rows that are predicted one by one show that the model is tested, but not on how many.
             test_sizes.setdefault(model, set()).update({len(evaluation.predicted)} - {1})
     faults = [_fault(model, sizes, _divisions(model, evidence), wanted) for model, sizes in test_sizes.items()]
-    if all(faults):
-        yield from filter(None, faults[-1:])
+    if all(faults) and (fault := faults[-1]):
+        # Whether folds of another size will do for the split is the instructor's to say.
+        yield as_suspected(fault) if graded.fit.in_fold and fault.variant == "size" else fault
 
 
 def _fault(model: Model, test_sizes: set[int], divisions: list[_Division], wanted: Split) -> Observation | None:

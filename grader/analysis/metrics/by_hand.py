@@ -12,6 +12,7 @@ from grader.analysis.metrics.claims import Claim, claim_of, evaluation_meant
 from grader.analysis.metrics.code_tracing import Source
 from grader.analysis.metrics.confusion import RATES, Value
 from grader.analysis.metrics.evaluations import Diagnosis, Evaluation, Measurement
+from grader.analysis.metrics.model_names import is_one_of, models_named, without_model_names
 from grader.analysis.metrics.printed_text import (
     Printed,
     find_matrices,
@@ -57,7 +58,8 @@ class _Figure:
 
 def _counts_of(evaluation: Evaluation) -> object:
     counts = frozenset(evaluation.confusion.counts.items()) if evaluation.truth else len(evaluation.predicted)
-    return counts, evaluation.variables, evaluation.prediction is None, evaluation.model.could_be_the_answer
+    kind = evaluation.model.fit.estimator, evaluation.model.could_be_the_answer
+    return counts, evaluation.variables, evaluation.prediction is None, kind
 
 
 class PrintedMetrics:
@@ -85,7 +87,7 @@ class PrintedMetrics:
             for measurement in called
             if measurement.diagnosis == "right"
         }
-        # In these cells, the tree that a figure describes may not have been recorded.
+        # In these cells, the model that a figure describes may not have been recorded.
         capped = {note.cell for kind in ("evidence-capped", "unrecorded") for note in self._evidence.notes(kind)}
         figures = [
             figure
@@ -104,7 +106,7 @@ class PrintedMetrics:
                 distinct.pop(counts, None)
                 distinct[counts] = evaluation
             earlier = list(islice(reversed(distinct.values()), _MOST_EVALUATIONS))
-            if earlier and (measurement := self._judge(figure, earlier)):
+            if earlier and (measurement := self._judge(*self._with_its_model(figure, earlier))):
                 if measurement.diagnosis == "right":
                     self._right.add((measurement.name, measurement.evaluation.model))
                 yield measurement
@@ -143,6 +145,18 @@ class PrintedMetrics:
             for value in self._returned.near(name, number, figure.step)
         )
 
+    def _with_its_model(self, figure: _Figure, earlier: list[Evaluation]) -> tuple[_Figure, list[Evaluation]]:
+        """A label that names a model which the assignment asks for is about that model, and says no more than that."""
+        printed = figure.printed
+        named = models_named(printed.line) or models_named(printed.heading)
+        own = [one for one in earlier if one.model.is_asked_for and is_one_of(one.model.fit, named)]
+        if len(named) != 1 or not own or (self._task and self._task.wants_a_tree and not self._task.named_models):
+            return figure, earlier
+        again = find_rates(without_model_names(printed.line), without_model_names(printed.heading))
+        plain = next((one for one in again if one.numbers == printed.numbers), printed)
+        others = [] if models_named(printed.line) else [one for one in earlier if one not in own]
+        return replace(figure, printed=replace(plain, line=printed.line)), own + others
+
     def _judge(self, figure: _Figure, earlier: list[Evaluation]) -> Measurement | None:
         printed = figure.printed
         known = [evaluation for evaluation in earlier if evaluation.truth]
@@ -157,7 +171,7 @@ class PrintedMetrics:
             return None
         sources = self._provenance.of(figure.cell, printed)
         meant = evaluation_meant(sources, earlier)
-        if meant is None or not meant.model.has_a_family:
+        if meant is None or not meant.model.is_asked_for:
             return None
         if other := next((name for name in TAKEN_FOR_ACCURACY if self._was_returned(figure, [name])), None):
             return self._under_the_wrong_name(figure, sources, meant, other)
@@ -184,7 +198,7 @@ class PrintedMetrics:
         if (
             not other
             or not is_unmistakable
-            or not latest.model.has_a_family
+            or not latest.model.is_asked_for
             or _NAMES_ANOTHER.search(figure.printed.line)
         ):
             return None

@@ -109,7 +109,7 @@ class CallSubjects:
         return Subject(earlier[0], call.first) if earlier and self.is_presented(call, even_bare=True) else None
 
     def is_presented(self, call: MetricCall, *, even_bare: bool) -> bool:
-        """Whether the result is shown as the tree's own figure: under a metric's name, and no other words."""
+        """Whether the result is shown as the model's own figure: under a metric's name, and no other words."""
         if call.name == "crosstab":  # It has no single figure to look for.
             return False
         start = bisect_left(self._texts, call.step, key=lambda text: text[1])
@@ -141,7 +141,10 @@ def _latest(evaluations: list[Evaluation], before_step: int) -> list[Evaluation]
 
 def _are_the_labels(values: list[str], evaluation: Evaluation) -> bool:
     """One stray label is a slip in typing the data. For rows that are not known, the student's word is taken."""
-    return evaluation.truth is None or sum(a != b for a, b in zip(evaluation.truth, values, strict=True)) <= 1
+    if evaluation.truth is None or sum(a != b for a, b in zip(evaluation.truth, values, strict=True)) <= 1:
+        return True
+    # Two equal rows of different classes may have been taken for each other.
+    return evaluation.with_truth(values).confusion == evaluation.confusion
 
 
 def _is_the_target_column(side: _Side, evaluation: Evaluation) -> bool:

@@ -1,4 +1,4 @@
-"""Recomputes a call of a scikit-learn metric for the tree and rows that it describes."""
+"""Recomputes a call of a scikit-learn metric for the model and rows that it describes."""
 
 import math
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from grader.analysis.metrics.call_subjects import Subject
 from grader.analysis.metrics.confusion import Confusion, Value
 from grader.analysis.metrics.evaluations import Diagnosis, Evaluation, Measurement
 from grader.analysis.notebook.calls import Call
-from grader.evidence import MetricCall
+from grader.evidence import MetricCall, Site
 
 
 def measure(call: MetricCall, subject: Subject) -> Iterator[Measurement]:
@@ -21,13 +21,13 @@ def measure(call: MetricCall, subject: Subject) -> Iterator[Measurement]:
             diagnosis = "other-labels" if not subject.has_the_labels else "swapped" if subject.swapped else "wrong"
         yield Measurement(
             name, reported, expected, diagnosis, call.cell, call.step, evaluation, detail,
-            line=call.site.line, mend=_the_right_way_round(call) if diagnosis == "swapped" else "",
+            line=call.site.line, mend=the_right_way_round(call.site) if diagnosis == "swapped" else "",
         )  # fmt: skip
 
 
-def _the_right_way_round(call: MetricCall) -> str:
-    code = Call.at(call.site)
-    is_a_metric = not code.function.endswith((".score", ".from_estimator")) and not call.site.in_function
+def the_right_way_round(site: Site) -> str:
+    code = Call.at(site)
+    is_a_metric = not code.function.endswith((".score", ".from_estimator")) and not site.in_function
     return code.with_arguments(code.argument(1), code.argument(0)) if is_a_metric else ""
 
 

@@ -1,7 +1,7 @@
-"""Collects every metric that was reported for a tree, and says which ones are mistakes."""
+"""Collects every metric that was reported for a model, and says which ones are mistakes."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from grader.analysis.budget import metered
@@ -9,6 +9,8 @@ from grader.analysis.metrics import called
 from grader.analysis.metrics.by_hand import PrintedMetrics
 from grader.analysis.metrics.call_subjects import CallSubjects
 from grader.analysis.metrics.evaluations import Evaluation, Measurement
+from grader.analysis.metrics.quantities import PrintedQuantities
+from grader.analysis.metrics.score_calls import measure_score_calls
 from grader.analysis.metrics.stale_figures import stale_figures
 from grader.analysis.metrics.typed_figures import TypedFigures
 from grader.analysis.models import Model
@@ -19,13 +21,38 @@ from grader.notebook import Cell, Notebook
 from grader.observations import Observation, unsure
 from grader.text import value_text
 
+_CAUSES = ("typed", "exchanged", "other-labels", "other-metric", "stale", "broadcast", "errors", "formula")
 _PREDICTIONS_AS_ROWS = re.compile(r"""(?:index\s*=\s*\[|ylabel\s*[(=])\s*['"]\W*(?:予測|pred)""", re.I)
 
 
 def measurements(
     evidence: Evidence, notebook: Notebook, cells_as_run: list[Cell], evaluations: list[Evaluation], task: Task | None
 ) -> list[Measurement]:
-    """The metrics that classifiers of a known family reported. With a task, only those about its data."""
+    """The figures that the notebook reported for its models. With a task, only for those that could be the answer."""
+    problem, found = task and task.dataset.problem, []
+    if problem in (None, "classification"):
+        of_classes = [one for one in evaluations if one.model.is_classifier or (task and one.model.fit.kinds)]
+        of_classes = [one for one in of_classes if one.model.fit.problem != "clustering"]
+        measured = _of_classifiers(evidence, notebook, cells_as_run, of_classes, task)
+        found += [one for one in measured if one.evaluation.model.is_classifier]
+    if problem != "classification":
+        by_calls = list(measure_score_calls(evidence, evaluations))
+        vouched_for = [one.evaluation for one in by_calls if one.evaluation.scope == "unknown"]
+        everything = sorted([*evaluations, *dict.fromkeys(vouched_for)], key=lambda evaluation: evaluation.step)
+        found += [*by_calls, *PrintedQuantities(evidence, notebook, cells_as_run, everything).measure(by_calls)]
+    quoted = (one for one in found if one.diagnosis == "typed" and announces_another_source(notebook, one.cell))
+    found = _with_better_accounts(found, [replace(one, diagnosis="unsure") for one in quoted])
+    unique = {
+        (one.cell, one.name, one.detail, repr(one.reported), one.evaluation.model, one.evaluation.scope): one
+        for one in sorted(found, key=lambda measurement: measurement.step)
+        if not task or one.evaluation.model.could_be_the_answer
+    }
+    return list(unique.values())
+
+
+def _of_classifiers(
+    evidence: Evidence, notebook: Notebook, cells_as_run: list[Cell], evaluations: list[Evaluation], task: Task | None
+) -> list[Measurement]:
     found: list[Measurement] = []
     vouched_for, subjects = [], CallSubjects(evidence, evaluations)
     with_predictions_as_rows = {cell.number for cell in cells_as_run if _PREDICTIONS_AS_ROWS.search(cell.source)}
@@ -34,7 +61,7 @@ def measurements(
         subject = subjects.of(call)
         if subject and not subject.evaluation.truth:
             vouched_for.append(subject.evaluation.with_truth(subject.claimed_truth))
-        if subject is None or not subject.evaluation.model.has_a_family:
+        if subject is None or not subject.evaluation.model.is_asked_for:
             continue
         if subject.swapped and call.name == "confusion_matrix" and call.cell in with_predictions_as_rows:
             call = call.model_copy(update={"name": "crosstab"})  # Its axes carry their names too.
@@ -47,22 +74,7 @@ def measurements(
     everything = sorted([*evaluations, *vouched_for], key=lambda evaluation: evaluation.step)
     found += PrintedMetrics(evidence, cells_as_run, everything, task).measure(list(found))
     found = _with_better_accounts(found, TypedFigures(evidence, cells_as_run, everything).measure())
-    found = _with_better_accounts(found, stale_figures(evidence, notebook, everything, task) if task else [])
-    quoted = (one for one in found if one.diagnosis == "typed" and announces_another_source(notebook, one.cell))
-    found = _with_better_accounts(found, [replace(one, diagnosis="unsure") for one in quoted])
-    unique = {
-        (
-            measurement.cell,
-            measurement.name,
-            measurement.detail,
-            repr(measurement.reported),
-            measurement.evaluation.model,
-            measurement.evaluation.scope,
-        ): measurement
-        for measurement in sorted(found, key=lambda measurement: measurement.step)
-        if measurement.evaluation.model.is_classifier and (not task or measurement.evaluation.model.match)
-    }
-    return list(unique.values())
+    return _with_better_accounts(found, stale_figures(evidence, notebook, everything, task) if task else [])
 
 
 def _with_better_accounts(found: list[Measurement], better: Iterable[Measurement]) -> list[Measurement]:
@@ -71,8 +83,8 @@ def _with_better_accounts(found: list[Measurement], better: Iterable[Measurement
     return [*(one for one in found if (one.cell, one.name, repr(one.reported)) not in by_figure), *by_figure.values()]
 
 
-def check_metrics(measured: list[Measurement], graded: Model | None) -> Iterator[Observation]:
-    """One observation for each kind of mistake in each cell. Without a graded tree, every tree's metrics count."""
+def check_metrics(measured: list[Measurement], answers: Sequence[Model] = ()) -> Iterator[Observation]:
+    """One observation for each kind of mistake in each cell. Models other than any `answers` are experiments."""
     # One doubt is no news in a cell whose figures are known to be typed in.
     seen: set[tuple[str, int | None]] = {("metric-unclear", one.cell) for one in measured if one.diagnosis == "typed"}
     last_right = {
@@ -82,13 +94,13 @@ def check_metrics(measured: list[Measurement], graded: Model | None) -> Iterator
     }
     for measurement in metered(measured):
         model = measurement.evaluation.model
-        if measurement.diagnosis in ("right", "misprepared") or (graded and not model.is_valid_for_task):
+        if measurement.diagnosis in ("right", "misprepared") or (answers and not model.is_valid_for_task):
             continue
         observation = _observe(measurement)
         later = last_right.get(_correction_key(measurement), measurement)
         if not observation.free and later.step > measurement.step and later.cell != measurement.cell:
             observation = replace(observation, code="metric-corrected", variant="", free=True).with_details(mend="")
-        elif not observation.free and graded and not graded.is_same_model_as(model):
+        elif not observation.free and answers and not any(one.is_same_model_as(model) for one in answers):
             observation = replace(observation, code="experiment-metric", variant="", free=True, review=True)
         if (key := (observation.code, observation.cell)) not in seen:
             seen.add(key)
@@ -104,7 +116,7 @@ def _observe(measurement: Measurement) -> Observation:
         "mend": measurement.mend,
     } | ({"other_metric": measurement.other_metric} if measurement.other_metric else {})
     cell = measurement.cell
-    if measurement.diagnosis in ("typed", "exchanged", "other-labels", "other-metric", "stale", "broadcast", "errors"):
+    if measurement.diagnosis in _CAUSES:
         return Observation("metric-wrong", cell, details, measurement.diagnosis)
     return {
         "swapped": Observation("metric-arguments-swapped", cell, details),

@@ -1,7 +1,8 @@
 """A model's predictions for some rows, beside those rows' true labels where they are known."""
 
+import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -9,16 +10,19 @@ from typing import Literal
 import numpy as np
 
 from grader.analysis.budget import metered
-from grader.analysis.data.dataset import Ints
-from grader.analysis.data.matching import numbers
+from grader.analysis.data.dataset import Floats, Ints
+from grader.analysis.data.labels import as_values
+from grader.analysis.data.matching import Match, numbers
+from grader.analysis.data.units import scale_of
+from grader.analysis.metrics import scores
 from grader.analysis.metrics.confusion import RATES, Confusion, Value
 from grader.analysis.models import Model
-from grader.evidence import Evidence, Prediction, Table
-from grader.results import Scope
+from grader.evidence import Evidence, Prediction
+from grader.results import METRICS, Scope
 
 Diagnosis = Literal[
     "right", "wrong", "typed", "swapped", "exchanged", "other-labels", "other-metric", "stale", "broadcast",
-    "errors", "misprepared", "handout", "mislabelled", "unfounded", "unsure",
+    "errors", "formula", "misprepared", "handout", "mislabelled", "unfounded", "unsure",
 ]  # fmt: skip
 DOUBTFUL = ("unfounded", "unsure")
 
@@ -36,6 +40,10 @@ class Evaluation:
     variables: tuple[str, ...] = ()
     """The notebook's names for the model when it asked."""
 
+    @property
+    def can_be_scored(self) -> bool:
+        return self.scope == "training" if self.model.fit.problem == "clustering" else bool(self.truth)
+
     @cached_property
     def confusion(self) -> Confusion:
         return Confusion.of(self.truth or [], self.predicted)
@@ -52,8 +60,41 @@ class Evaluation:
 
     def value(self, name: str) -> Value:
         if name not in self._values:
-            self._values[name] = self.confusion.value(name, self.order)
+            is_of_classes = name in METRICS["classification"]
+            self._values[name] = self.confusion.value(name, self.order) if is_of_classes else self._score(name)
         return self._values[name]
+
+    def _score(self, name: str) -> float:
+        """NaN for one that does not apply."""
+        fit = self.model.fit
+        if name not in METRICS[fit.problem]:
+            return math.nan
+        if name == "silhouette":
+            return scores.silhouette(self.model.X, self.clusters)
+        if name == "inertia":
+            own = fit.learned.get("inertia_")
+            return own.values[0] if own else float(scores.squared_distances(self.model.X, self.clusters).sum())
+        return scores.regression_score(name, *self.as_numbers[0]) if self.as_numbers else math.nan
+
+    @cached_property
+    def clusters(self) -> Ints:
+        numbered: Ints = np.unique(self.model.fit.labels, return_inverse=True)[1]
+        return numbered
+
+    @cached_property
+    def predicted_numbers(self) -> list[Floats]:
+        """A regression's predictions as it gave them, and in the target's own unit if that is another."""
+        if (predicted := as_values(self.predicted)) is None:
+            return []
+        scale = scale_of(self.model.data.labelling.encoding) if self.model.match else None
+        decoded = scale.decoded(predicted) if scale else predicted
+        return [predicted] if np.array_equal(decoded, predicted) else [predicted, decoded]
+
+    @cached_property
+    def as_numbers(self) -> list[tuple[Floats, Floats]]:
+        """Each of those after the true values in the same unit."""
+        truths = replace(self, predicted=self.truth).predicted_numbers if self.truth else []
+        return list(zip(truths, self.predicted_numbers, strict=False))
 
     @cached_property
     def _values(self) -> dict[str, Value]:
@@ -61,6 +102,8 @@ class Evaluation:
 
     def readings(self, name: str) -> list[float]:
         """Every figure that can go by the metric's name: for each class, and averaged."""
+        if not self.model.is_classifier:
+            return []
         if name not in RATES:
             return [self.confusion.accuracy]
         averages = [self.confusion.average(name, kind) for kind in ("macro", "weighted")]
@@ -72,7 +115,7 @@ class Evaluation:
 
 @dataclass(frozen=True)
 class Measurement:
-    """A metric that the notebook reported for a tree."""
+    """A metric that the notebook reported for a model."""
 
     name: str
     reported: Value
@@ -91,13 +134,19 @@ class Measurement:
     mend: str = ""
 
 
-def evaluations(evidence: Evidence, models: dict[int, Model]) -> list[Evaluation]:
+def evaluations(evidence: Evidence, models: Mapping[int, Model]) -> list[Evaluation]:
     """Each model on its training rows, and each call of `predict`, in the order they happened."""
-    found = [_on_training_rows(model) for model in metered(models.values()) if model.training_predictions]
-    tables = evidence.tables
+    found = [one for model in metered(models.values()) for one in _without_being_asked(model)]
+    located: dict[object, Ints | None] = {}
     row_by_row: dict[Model, list[Evaluation]] = defaultdict(list)
     for prediction in metered(evidence.predictions):
-        found.append(_of_prediction(prediction, tables[prediction.table], models[prediction.fit]))
+        model, table = models[prediction.fit], evidence.tables[prediction.table]
+        is_training_table = table.id == model.table.id or table.columns == model.table.columns
+        # A sweep asks every model about the same rows.
+        key = model.match, table.id, tuple(map(tuple, prediction.row_hints))
+        if key not in located and not is_training_table and model.match and model.data.labelling.kind == "target":
+            located[key] = model.data.locate(numbers(table), prediction.row_hints)
+        found.append(_of_prediction(prediction, model, located.get(key), is_training_table=is_training_table))
         if len(prediction.labels) == 1:
             row_by_row[found[-1].model].append(found[-1])
     for model, singles in row_by_row.items():
@@ -116,10 +165,22 @@ def by_scope(model: Model, evaluations: Sequence[Evaluation]) -> dict[Scope, Eva
     own = (
         evaluation
         for evaluation in evaluations
-        if evaluation.model is model and evaluation.truth and len(evaluation.predicted) > 1
+        if evaluation.model is model and evaluation.can_be_scored and len(evaluation.predicted) > 1
     )
     return {
         evaluation.scope: evaluation for evaluation in sorted(own, key=lambda evaluation: len(evaluation.predicted))
+    }
+
+
+def scores_of(model: Model, evaluations: Sequence[Evaluation]) -> dict[Scope, dict[str, Value]]:
+    """Each metric that applies, on each kind of rows."""
+    return {
+        scope: {
+            name: value
+            for name in METRICS[model.fit.problem]
+            if isinstance(value := evaluation.value(name), list) or math.isfinite(value)
+        }
+        for scope, evaluation in by_scope(model, evaluations).items()
     }
 
 
@@ -128,26 +189,50 @@ def held_out_accuracy(model: Model, evaluations: Sequence[Evaluation]) -> float 
     return kept_back.confusion.accuracy if kept_back and model.is_classifier else None
 
 
-def _on_training_rows(model: Model) -> Evaluation:
-    rows = model.match.rows if model.match else None
-    return Evaluation(model, model.fit.step, model.training_predictions, model.fit.labels, "training", rows)
+def _without_being_asked(model: Model) -> Iterator[Evaluation]:
+    """On its training rows. A function such as `polyfit` has no `predict` to call, so also on the other rows."""
+    fit, data = model.fit, model.match
+    is_wanted = model.is_asked_for or model.is_on_lecture_data or fit.tree
+    if not is_wanted or fit.stands_for_folds or not model.training_predictions:
+        return
+    truth = None if fit.problem == "clustering" else fit.labels
+    yield Evaluation(model, fit.step, model.training_predictions, truth, "training", data.rows if data else None)
+    if data and not fit.kinds and len(others := np.setdiff1d(np.arange(data.dataset.size), data.rows)):
+        everything = np.arange(data.dataset.size)
+        for rows in (everything, others):
+            if predicted := model.predict_rows(rows):
+                yield Evaluation(model, fit.step, predicted, _truth_of(data, rows), _scope_of(data, rows), rows)
 
 
-def _of_prediction(prediction: Prediction, table: Table, model: Model) -> Evaluation:
+def _of_prediction(prediction: Prediction, model: Model, rows: Ints | None, *, is_training_table: bool) -> Evaluation:
     data = model.match
     unknown = Evaluation(
         model, prediction.step, prediction.labels, None, "unknown", None, prediction.id, tuple(prediction.variables)
     )
-    if table.id == model.table.id or table.columns == model.table.columns:
-        return replace(unknown, truth=model.fit.labels, scope="training", rows=data.rows if data else None)
-    if not data or data.labelling.kind != "target":
+    if is_training_table:
+        truth = None if model.fit.problem == "clustering" else model.fit.labels
+        return replace(unknown, truth=truth, scope="training", rows=data.rows if data else None)
+    if not data or rows is None:
         return unknown
-    rows = data.locate(numbers(table), prediction.row_hints)
-    label_of = {true_class: label for label, true_class in data.labelling.classes.items()}
-    if rows is None or any(true_class not in label_of for true_class in data.dataset.classes[rows]):
-        return unknown
+    return replace(unknown, truth=_truth_of(data, rows), scope=_scope_of(data, rows), rows=rows)
+
+
+def _scope_of(data: Match, rows: Ints) -> Scope:
     seen = np.isin(rows, data.rows)
-    scope: Scope = "training" if seen.all() else "mixed" if seen.any() else "held-out"
-    return replace(
-        unknown, truth=[label_of[true_class] for true_class in data.dataset.classes[rows]], scope=scope, rows=rows
-    )
+    return "training" if seen.all() else "mixed" if seen.any() else "held-out"
+
+
+def _truth_of(data: Match, rows: Ints) -> list[str] | None:
+    """The labels that the student would have for these rows. None where their way of coding does not tell."""
+    dataset = data.dataset
+    if dataset.problem != "classification":
+        scale = scale_of(data.labelling.encoding)
+        return list(map(repr, scale.encoded(dataset.target.values[rows]).tolist())) if scale else None
+    label_of = {true_class: label for label, true_class in data.labelling.classes.items()}
+    # A class that no training row has is taken to be coded as the others are.
+    levels = dataset.target.levels
+    for usual in ([level.name for level in levels], list(map(str, range(len(levels))))):
+        if all(usual[true_class] == label for true_class, label in label_of.items()):
+            label_of = dict(enumerate(usual))
+    classes = dataset.classes[rows].tolist()
+    return [label_of[true_class] for true_class in classes] if label_of.keys() >= set(classes) else None

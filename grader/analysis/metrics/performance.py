@@ -1,5 +1,6 @@
-"""What a report shows of a classifier's predictions, on each kind of rows."""
+"""What a report shows of a model's predictions, on each kind of rows."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
@@ -7,9 +8,10 @@ import numpy as np
 
 from grader.analysis.data.dataset import Attribute
 from grader.analysis.metrics.confusion import Value
+from grader.analysis.metrics.cross_validated import CrossValidated
 from grader.analysis.metrics.evaluations import Evaluation, Measurement, by_scope
 from grader.analysis.models import Model
-from grader.results import METRIC_NAMES, Scope
+from grader.results import METRICS, Scope
 from grader.text import Text, in_every_language, number_text
 from grader.views import MetricRow, Misclassified, Performance
 
@@ -32,7 +34,7 @@ def performances(
     reference: Mapping[Scope, Mapping[str, Value]],
 ) -> list[Performance]:
     """Training and held-out rows are always shown. Other rows are shown only where the student reported on them."""
-    if not model.is_valid_for_task or not model.is_classifier:
+    if not model.is_valid_for_task or model.fit.problem != model.data.dataset.problem:
         return []
     largest, sections = by_scope(model, evaluations), []
     own = [measurement for measurement in measurements if model.is_same_model_as(measurement.evaluation.model)]
@@ -42,7 +44,7 @@ def performances(
         by_rows: dict[object, tuple[Evaluation, list[Measurement]]] = {}
         if scope in ("held-out", "training") and scope in largest:
             by_rows[_rows_of(largest[scope])] = largest[scope], []
-        for measurement in (one for one in own if one.evaluation.scope == scope and one.evaluation.truth):
+        for measurement in (one for one in own if one.evaluation.scope == scope and one.evaluation.can_be_scored):
             evaluation = measurement.evaluation
             by_rows.setdefault(_rows_of(evaluation), (evaluation, []))[1].append(measurement)
         for position, (evaluation, measured) in enumerate(list(by_rows.values())[:_MOST_SECTIONS]):
@@ -51,11 +53,25 @@ def performances(
     return sections
 
 
+def cross_validations(model: Model, found: Sequence[CrossValidated]) -> list[Performance]:
+    latest = {one.name: one for one in found if one.model is model and one.name in METRICS[model.fit.problem]}
+    rows = [
+        MetricRow(name=one.name, expected=one.mean, reported=one.mean, outcome="right", cell=one.event.cell)
+        for one in latest.values()
+    ]
+    folds = max((len(one.event.scores) for one in latest.values()), default=0)
+    return [Performance(scope="cross-validated", size=folds, metrics=rows)] if rows and model.is_valid_for_task else []
+
+
 def _rows_of(evaluation: Evaluation) -> object:
-    return frozenset(evaluation.confusion.counts.items())
+    if evaluation.model.is_classifier:
+        return frozenset(evaluation.confusion.counts.items())
+    return len(evaluation.predicted)
 
 
 def _performance(model: Model, evaluation: Evaluation, metrics: list[MetricRow]) -> Performance:
+    if not model.is_classifier:
+        return Performance(scope=evaluation.scope, size=len(evaluation.predicted), metrics=metrics)
     labels = model.class_labels
     columns = [*model.data.attributes[:_MOST_COLUMNS], model.data.dataset.target]
     wrong = np.flatnonzero(np.array(evaluation.truth) != np.array(evaluation.predicted))
@@ -83,7 +99,8 @@ def _performance(model: Model, evaluation: Evaluation, metrics: list[MetricRow])
 def _metric_rows(
     evaluation: Evaluation, measured: list[Measurement], reference: Mapping[str, Value]
 ) -> Iterator[MetricRow]:
-    for name in METRIC_NAMES:
+    usual = METRICS[evaluation.model.fit.problem]
+    for name in dict.fromkeys([*usual, *(report.name for report in measured)]):
         distinct = {repr((report.reported, report.detail)): report for report in measured if report.name == name}
         for report in list(distinct.values())[-_MOST_REPORTS:]:
             yield MetricRow(
@@ -95,8 +112,8 @@ def _metric_rows(
                 outcome=_OUTCOMES.get(report.diagnosis, "wrong"),
                 cell=report.cell,
             )
-        if not distinct and name != "confusion_matrix":
-            yield MetricRow(name=name, expected=evaluation.value(name), reference=reference.get(name))
+        if not distinct and isinstance(value := evaluation.value(name), float) and math.isfinite(value):
+            yield MetricRow(name=name, expected=value, reference=reference.get(name))
 
 
 def _value_in(attribute: Attribute, row: int) -> Text:

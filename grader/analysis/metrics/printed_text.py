@@ -203,6 +203,10 @@ def is_about_something_else(words: str) -> bool:
     return bool(_ABOUT_SOMETHING_ELSE.search(words))
 
 
+def is_a_supposition(words: str) -> bool:
+    return bool(_A_SUPPOSITION.search(words))
+
+
 def with_metrics_marked(text: str) -> str:
     """With § in place of each name of a metric, and of a word such as "score"."""
     return re.sub(r"スコア|性能|(?<![a-z])score", "§", _LABEL.sub("§", text))

@@ -51,7 +51,7 @@ def _returned(evidence: Evidence) -> Iterator[tuple[str, int, float]]:
 def _means_over_own_folds(evaluations: Sequence[Evaluation]) -> Iterator[tuple[str, int, float]]:
     by_cell = defaultdict(list)
     for evaluation in evaluations:
-        if evaluation.prediction and evaluation.truth:
+        if evaluation.prediction and evaluation.truth and evaluation.model.is_classifier:
             by_cell[evaluation.model.fit.cell, evaluation.scope].append(evaluation)
     for folds in (folds for folds in by_cell.values() if len({fold.model for fold in folds}) > 1):
         for name in ("accuracy", *RATES):

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grader.analysis.metrics.evaluations import Evaluation
+from grader.analysis.metrics.model_names import without_model_names
+from grader.analysis.metrics.printed_quantities import as_scores
 from grader.analysis.metrics.printed_tables import find_grids
 from grader.analysis.metrics.printed_text import (
     Shown,
@@ -17,6 +19,7 @@ from grader.analysis.metrics.printed_text import (
 from grader.analysis.metrics.row_labels import Side, heads_test_results, mentions_rows, side_named, without_rows
 from grader.analysis.notebook.announcements import admits_seen_rows
 from grader.evidence import Evidence
+from grader.results import METRICS
 
 _AN_ASIDE_WITHOUT_A_FIGURE = re.compile(r"\s*\((?:[^().%]|\.(?!\d))*\)")
 _A_NEW_SUBJECT = re.compile(r"モデル|決定木|model|tree")
@@ -48,8 +51,9 @@ class RowClaim:
         return self.figure.number.could_be(value, rounds_coarsely=self.is_coarse)
 
     def is_given_by(self, evaluation: Evaluation) -> bool:
-        values = (evaluation.value(name) for name in self.figure.names)
-        return any(isinstance(value, float) and self.is_for(value) for value in values)
+        names = self.figure.names if evaluation.model.is_classifier else METRICS["regression"]
+        values = (evaluation.value(name) for name in names)
+        return any(isinstance(value, float) and self.is_for(abs(value)) for value in values)
 
 
 def row_claims(evidence: Evidence, *, is_coarse: bool) -> list[RowClaim]:
@@ -58,14 +62,20 @@ def row_claims(evidence: Evidence, *, is_coarse: bool) -> list[RowClaim]:
     for cell, step, text in printed_texts(evidence):
         if len(found) > _MOST_CLAIMS or "samples =" in text:
             continue
-        figures = list(_in_tables(text))
+        figures = list(_in_tables(_in_general_words(text)))
         for line in (line for line in text.splitlines() if line.strip() and len(line) <= _LONGEST_LINE):
-            heading = headings.get(cell, "")
-            if not admits_seen_rows(f"{heading}\n{line}"):
-                figures += _in_line(line, heading) if mentions_rows(line) else _under_heading(line, heading)
-            headings[cell] = _heading_after(line, heading)
+            heading, words = headings.get(cell, ""), _in_general_words(line)
+            if not admits_seen_rows(f"{heading}\n{words}"):
+                own = _in_line(words, heading) if mentions_rows(words) else _under_heading(words, heading)
+                figures += [replace(figure, line=line) for figure in own]
+            headings[cell] = _heading_after(words, heading)
         found += [RowClaim(figure, cell, step, is_coarse) for figure in figures]
     return found
+
+
+def _in_general_words(text: str) -> str:
+    """Which rows a label names does not depend on its model or its metric."""
+    return as_scores(without_model_names(text))
 
 
 def _heading_after(line: str, heading: str) -> str:

@@ -19,6 +19,7 @@ from grader.analysis.models import Model
 from grader.analysis.notebook.announcements import admits_seen_rows, announces_a_bad_example
 from grader.analysis.notebook.calls import names_test_rows
 from grader.analysis.notebook.excerpts import line_matching
+from grader.analysis.task import Task
 from grader.evidence import Evidence
 from grader.notebook import Cell, Notebook
 from grader.observations import Observation
@@ -42,18 +43,19 @@ class SeenRows:
         self._claims = row_claims(evidence, is_coarse=rounds_coarsely(cells_as_run))
         self._scored = [ScoredRows(one, evidence, notebook) for one in evaluations if one.prediction and one.truth]
 
-    def check(self, graded: Model) -> Iterator[Observation]:
+    def check(self, graded: Model, task: Task) -> Iterator[Observation]:
         """The first figure that does not describe the rows it claims."""
         for rows, cell in (*self._labelled_as_test(), *self._named_as_test()):
-            if not self._is_only_an_aside(rows.evaluation, cell, graded):
+            if rows.evaluation.model.concerns(task) and not self._is_only_an_aside(rows.evaluation, cell, graded):
                 yield self._finding(rows, cell)
                 return
         for claim in (claim for claim in metered(self._claims) if claim.figure.side == "training"):
-            behind = self._behind(claim)
+            behind = [rows for rows in self._behind(claim) if rows.evaluation.model.concerns(task)]
             if behind and all(self._passes_for_training(rows.evaluation, claim) for rows in behind):
                 line = line_matching(self._notebook.cell(claim.cell).source, _A_QUOTED_TRAINING)
-                details = {"metric": claim.figure.names[0], "reported": claim.figure.number.text, "line": line}
-                is_free = not behind[-1].evaluation.model.has_a_family
+                name = claim.figure.names[0] if behind[-1].evaluation.model.is_classifier else "score"
+                details = {"metric": name, "reported": claim.figure.number.text, "line": line}
+                is_free = not behind[-1].evaluation.model.is_asked_for
                 yield Observation("metric-wrong", claim.cell, details, "held-out", free=is_free)
                 return
 
@@ -131,7 +133,7 @@ class SeenRows:
         model = rows.evaluation.model
         line = line_matching(self._notebook.cell(cell).source, _A_QUOTED_TEST)
         details = {"count": str(rows.seen_count), "size": str(rows.size), "line": line}
-        found = Observation("test-rows-seen", cell, details, free=not model.has_a_family)
+        found = Observation("test-rows-seen", cell, details, free=not model.is_asked_for)
         tested = [one for one in self._evaluations if one.model is model and one.scope == "held-out"]
         claims = [claim for claim in self._claims if claim.cell == cell]
         as_training = (claim for claim in claims if claim.figure.side == "training")

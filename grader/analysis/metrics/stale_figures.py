@@ -6,13 +6,12 @@ from collections.abc import Iterator, Sequence
 from grader.analysis.budget import metered
 from grader.analysis.metrics.evaluations import Evaluation, Measurement
 from grader.analysis.metrics.printed_text import Printed, find_rates, other_words, rounds_coarsely, texts_under_headings
-from grader.analysis.notebook.announcements import announces_the_lecture, mentions_the_lecture
+from grader.analysis.notebook.announcements import announces_the_lecture, mentions_the_lecture, names_the_assignment
 from grader.analysis.notebook.excerpts import line_matching
 from grader.analysis.task import Task
 from grader.evidence import Evidence
 from grader.notebook import Notebook
 
-_THE_ASSIGNMENT = re.compile(r"課題|宿題|今回|assignment|homework")
 _MOST_FIGURES = 500
 
 
@@ -56,4 +55,4 @@ def _names_the_assignment(printed: Printed, task: Task) -> bool:
         return False
     own_words = other_words(text)
     is_from_the_title = task.without_its_name(own_words) != own_words
-    return bool(is_from_the_title or _THE_ASSIGNMENT.search(text) or task.dataset.target.is_named_in(text))
+    return bool(is_from_the_title or names_the_assignment(text) or task.dataset.target.is_named_in(text))

@@ -19,6 +19,8 @@ _A_WHAT_IF = re.compile(
 )
 _A_DEMONSTRATION = re.compile(rf"{_A_BAD_EXAMPLE}|しないと|忘れると|間違えると|(?:学習|訓練)に(?:も)?含まれ|楽観")
 _ANOTHER_SOURCE = re.compile(r"kaggle|提出(?:した)?結果|リーダーボード|論文|目標|leaderboard|paper|goal")
+_HEADING = re.compile(r"^#+ .*", re.M)
+_THE_ASSIGNMENT = re.compile(r"課題|宿題|今回|assignment|homework")
 _THE_LECTURE = re.compile(r"講義|授業|例題|lecture|example")
 
 
@@ -45,6 +47,21 @@ def mentions_the_lecture(text: str) -> bool:
 
 def announces_the_lecture(notebook: Notebook, cell: int) -> bool:
     return mentions_the_lecture(_words_around(notebook, cell))
+
+
+def section_of(notebook: Notebook, cell: int) -> str:
+    """ "lecture" or "assignment", by the nearest heading above that names one of them. Otherwise empty."""
+    for above in reversed(notebook.cells[:cell]):
+        for heading in reversed(_HEADING.findall(normalised(above.source)) if above.kind == "markdown" else []):
+            if names_the_assignment(heading):
+                return "assignment"
+            if mentions_the_lecture(heading):
+                return "lecture"
+    return ""
+
+
+def names_the_assignment(text: str) -> bool:
+    return bool(_THE_ASSIGNMENT.search(text))
 
 
 def _words_around(notebook: Notebook, cell: int) -> str:

@@ -13,9 +13,15 @@ _METRIC_WORDS = {
     "recall": r"rec|再現率",
     "f1": r"f1|F値",
     "confusion_matrix": r"confusion|crosstab|混同行列",
+    "r2": r"r2|決定係数|\.score\(",
+    "mse": r"mse|squared_error|乗誤差",
+    "rmse": r"rmse|squared_error|平方根",
+    "mae": r"mae|absolute_error|絶対",
+    "inertia": r"inertia|sse|平方和",
+    "silhouette": r"silhouette|シルエット",
 }
-_DRAWS = r"plot_tree|export_"
-_FITS = r"\.fit\(|DecisionTree"
+_DRAWS = r"plot_tree|export_|\.plot\(|scatter"
+_FITS = r"\.fit(?:_predict)?\(|DecisionTree|polyfit|lstsq|linregress"
 
 
 def excerpt(observation: Observation, notebook: Notebook) -> str:

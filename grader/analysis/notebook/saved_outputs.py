@@ -1,4 +1,4 @@
-"""Whether a cell's saved outputs differ in substance from those of the rerun.
+"""Whether a cell's outputs were saved, and differ in substance from those of the rerun.
 
 Two runs of the same code differ in warnings, logs, addresses, timings and the bytes of every picture. None of that is
 worth a second copy in the report.
@@ -7,7 +7,10 @@ worth a second copy in the report.
 import re
 from collections.abc import Iterator, Sequence
 
-from grader.notebook import Cell, CellOutput
+from grader.analysis.metrics.printed_text import printed_texts
+from grader.evidence import Evidence, Fit
+from grader.notebook import Cell, CellOutput, Notebook
+from grader.observations import Observation
 
 _LONGEST_TEXT = 100_000
 _INSTALLS = re.compile(r"^[ \t]*(?:[!%].*\b(?:pip3?|apt|apt-get|conda|wget|gdown)\b|pip3? +install\b)", re.M)
@@ -29,6 +32,13 @@ _ERROR_NAME = re.compile(r"^([A-Z]\w*):(?: |$)", re.M)
 _TABLE_CELL = re.compile(r"<t[dh][^<>]*>([^<]*)")
 _SVG_TEXT = re.compile(r"<text[^<>]*>([^<]*)")
 _BOX_TEXT = re.compile(r"Text\([^'\"\n]{0,80}['\"](.{0,500}?)['\"]\)")
+
+
+def check_outputs_saved(fit: Fit, evidence: Evidence, notebook: Notebook) -> Iterator[Observation]:
+    visible = {cell for cell, step, _ in printed_texts(evidence) if step > fit.step}
+    showing = visible & {drawing.cell for drawing in evidence.drawings if drawing.fit == fit.id} or visible
+    if showing and not any(notebook.cell(number).saved.has_output for number in showing):
+        yield Observation("outputs-missing", min(showing))
 
 
 def worth_showing(

@@ -101,7 +101,7 @@ class Channel:
     def _write(self, fields: dict[str, object]) -> int:
         if self._pipe is None or os.getpid() != self._owner:
             return 0
-        text = json.dumps({"cell": self.cell, **fields}, ensure_ascii=False)
+        text = json.dumps({"cell": self.cell, **fields}, ensure_ascii=False, separators=(",", ":"))
         line = text.encode(errors="replace") + b"\n"
         self.busy = True
         try:

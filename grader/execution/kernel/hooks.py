@@ -1,11 +1,12 @@
 """Wraps library functions so that the probe sees the notebook's calls and never changes their outcome."""
 
+import contextlib
 import functools
 import inspect
 import sys
 import threading
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import FrameType
 from typing import Any
 
@@ -62,6 +63,16 @@ def _by_name(function: Any, args: tuple[Any, ...], options: dict[str, Any]) -> d
     arguments = _signature(function).bind(*args, **options)
     arguments.apply_defaults()
     return arguments.arguments
+
+
+@contextlib.contextmanager
+def unobserved() -> Iterator[None]:
+    """For the probe's own calls of the library."""
+    outside, _depth.value = _depth.value, 1
+    try:
+        yield
+    finally:
+        _depth.value = outside
 
 
 def guarded(function_name: str, record: Callable[[], None]) -> None:

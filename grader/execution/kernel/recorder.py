@@ -1,6 +1,5 @@
 """Turns live models and arrays into evidence, within a budget that a huge search cannot exhaust."""
 
-import functools
 import hashlib
 import itertools
 import weakref
@@ -11,39 +10,30 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
-from sklearn.base import BaseEstimator, is_classifier
+from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
-from sklearn.tree import BaseDecisionTree, DecisionTreeClassifier
-from sklearn.utils.class_weight import compute_sample_weight
+from sklearn.tree import BaseDecisionTree
 
 from grader.execution.job import EVIDENCE_BYTES
+from grader.execution.kernel import plain_models
 from grader.execution.kernel.call_sites import call_site
 from grader.execution.kernel.channel import Channel
+from grader.execution.kernel.plain_models import as_numbers, labels_of
+from grader.execution.kernel.portraits import portrait_of
 from grader.execution.kernel.randomness import Randomness
 from grader.execution.kernel.trail import Trail
 
-_SETTINGS = tuple(DecisionTreeClassifier().get_params())
 _TABLE_VALUES = 500_000
-_EVENTS_PER_CELL = 400
 _RECENT_TREES = 200
 _MOST_PREPARATIONS = 50
+_PORTRAITS_PER_CELL = 6
+_FEWEST_GRID_POINTS = 400
 _ROUTINE_BYTES = EVIDENCE_BYTES // 2
-"""Past this, only what a drawing needs and each cell's last tree are recorded."""
-_CELL_BYTES = _ROUTINE_BYTES // 4
-
-
-@functools.lru_cache(maxsize=4096, typed=True)
-def label_text(value: Any) -> str:
-    if isinstance(value, bool | int | float | np.number | np.bool_):
-        number = float(value)
-        return str(int(number)) if number.is_integer() else repr(number)
-    return str(value)[:80].replace("|", "/")
-
-
-def labels_of(values: Any) -> list[str]:
-    array = np.asarray(values)
-    return ["|".join(map(label_text, row)) for row in array.reshape(len(array), -1).tolist()]
+"""Past this, a statement records only its first events."""
+_STATEMENT_BYTES = _ROUTINE_BYTES // 2
+_EVENTS_PER_STATEMENT = 4000
+_FIRST_EVENTS = 20
+_LAST_BYTES = EVIDENCE_BYTES * 3 // 4
 
 
 class Origins:
@@ -67,31 +57,38 @@ class _Fitted:
     targets: Any
     fields: dict[str, Any]
     tree_fields: dict[str, Any]
-    grown: bytes
+    grown: bytes = b""
     id: int | None = None
     recorded: bytes = b""
 
 
 class Recorder:
     def __init__(self, channel: Channel, randomness: Randomness, variables: dict[str, Any]) -> None:
-        self.channel, self.randomness, self._variables = channel, randomness, variables
+        self.channel, self.randomness, self.variables = channel, randomness, variables
         self.positions, self.predictions, self.targets = Origins(), Origins(), Origins()
         self.trail = Trail(channel, variables)
+        self.open_folds = 0
+        self.has_fits = False
         self._importances: set[tuple[int, int]] = set()
         self._preparations = itertools.count()
         self._latest_split: list[list[int]] = []
-        self.open_folds = 0
         self._ids = itertools.count(1)
         self._tables: dict[bytes, int] = {}
         self._fitted: weakref.WeakKeyDictionary[Any, _Fitted] = weakref.WeakKeyDictionary()
         self._recent_trees: deque[_Fitted] = deque(maxlen=_RECENT_TREES)
-        self._unrecorded_tree: Any = None
-        self._cell_events = self._cell_start = 0
+        self._unrecorded: Any = None
+        self._to_portray: deque[tuple[Any, _Fitted]] = deque(maxlen=_PORTRAITS_PER_CELL)
+        self._statement = self._statement_events = self._statement_start = 0
 
     def has_room(self) -> bool:
-        self._cell_events += 1
+        """Each statement has a budget of its own, so that what follows a sweep is still recorded."""
         used = self.channel.evidence_bytes
-        if self._cell_events <= _EVENTS_PER_CELL and used < min(_ROUTINE_BYTES, self._cell_start + _CELL_BYTES):
+        if self._statement != self.trail.statement:
+            self._statement, self._statement_events, self._statement_start = self.trail.statement, 0, used
+        self._statement_events += 1
+        routine = min(_ROUTINE_BYTES, self._statement_start + _STATEMENT_BYTES)
+        limit = _LAST_BYTES if self._statement_events <= _FIRST_EVENTS else routine
+        if self._statement_events <= _EVENTS_PER_STATEMENT and used < limit:
             return True
         self.channel.note("evidence-capped")
         return False
@@ -101,71 +98,103 @@ class Recorder:
         return bool(self._importances)
 
     def site(self) -> dict[str, Any]:
-        return call_site(self._variables)
+        return call_site(self.variables)
 
     def end_cell(self) -> None:
-        if self._unrecorded_tree is not None:
-            self.fit_id(self._unrecorded_tree)
-        self._unrecorded_tree, self._cell_events, self._cell_start = None, 0, self.channel.evidence_bytes
+        last, to_portray = self._unrecorded, list(self._to_portray)
+        self._unrecorded = None
+        self._to_portray.clear()
+        if last is not None:
+            self.fit_id(last)
+        for model, fitted in to_portray:
+            is_as_recorded = fitted.id is not None and self._fitted.get(model) is fitted
+            if is_as_recorded and (portrait := portrait_of(model, fitted.table[0])):
+                self.channel.send("portrait", fit=fitted.id, **portrait)
 
     def fit(
         self, model: Any, X: Any, y: Any, sample_weight: Any, after_chance: bool, splitter_seed: Callable[[], int]
     ) -> None:
         self._fitted.pop(model, None)
         is_tree = isinstance(model, BaseDecisionTree)
-        if (table := self._numbers(X)) is None:
+        fields = plain_models.model_fields(model) | {"is_weighted": sample_weight is not None}
+        if (fitted := self._new_fit(X, y, fields | {"after_chance": after_chance})) is None:
             self.channel.note("unrecorded", "DecisionTreeClassifier.fit" if is_tree else "fit")
             return
+        self._fitted[model] = fitted
+        if is_tree:
+            fitted.tree_fields = plain_models.tree_fields(model, y, sample_weight, splitter_seed())
+            fitted.grown = plain_models.tree_digest(model)
+            self._recent_trees.appendleft(fitted)
+        elif fields["problem"] != "clustering":
+            self._to_portray.append((model, fitted))
+        if self.has_room():
+            given = (X,) if fields["problem"] == "clustering" else (X, y)
+            self._note_stages(fitted, *given)
+            self.fit_id(model)
+        else:
+            self._unrecorded = model
+
+    def fit_without_a_model(self, X: Any, y: Any, fields: dict[str, Any], given: tuple[Any, Any]) -> int | None:
+        """For a function such as `polyfit`, or a fold. `given` is what the notebook itself passed."""
+        if not self.has_room():
+            return None
+        if (fitted := self._new_fit(X, y, {"after_chance": self.randomness.used} | fields)) is None:
+            self.channel.note("unrecorded", "fit")
+            return None
+        self._note_stages(fitted, *given)
+        return self._send_fit(fitted, None)
+
+    def _new_fit(self, X: Any, y: Any, own_fields: dict[str, Any]) -> _Fitted | None:
+        self.has_fits = True
+        if (table := self._numbers(X)) is None:
+            return None
         self.targets.remember(y, True)
-        site = self.site()
         fields = {
             "cell": self.channel.cell,
-            "estimator": type(model).__name__,
-            "row_hints": self._row_hints(X, y),
-            "after_chance": after_chance,
+            "row_hints": self.row_hints(X, y),
+            "by_chance": self.randomness.used,
             "in_fold": self.open_folds > 0,
-            "site": site,
+            "site": self.site(),
         }
-        about_tree = tree_fields(model, y, sample_weight, splitter_seed()) if is_tree else {}
-        self._fitted[model] = _Fitted(table, np.array(y), fields, about_tree, _digest(model))
-        if is_tree:
-            self._recent_trees.appendleft(self._fitted[model])
-        if self.has_room():
-            fields["table_from"], fields["labels_from"] = self.trail.stages_of(site, X, y)
-            self.fit_id(model)
-        elif is_tree:
-            self._unrecorded_tree = model
+        return _Fitted(table, np.array(y), fields | own_fields, {})
+
+    def _note_stages(self, fitted: _Fitted, *given: Any) -> None:
+        # The arguments of a cross-validation start with the estimator, so its tables are known by identity.
+        site = {} if fitted.fields.get("stands_for_folds") else fitted.fields["site"]
+        fitted.fields.update(zip(("table_from", "labels_from"), self.trail.stages_of(site, *given), strict=False))
+
+    def _send_fit(self, fitted: _Fitted, tree: dict[str, Any] | None) -> int:
+        table, fit = self._table_id(*fitted.table), next(self._ids)
+        self.channel.send("fit", id=fit, table=table, labels=labels_of(fitted.targets), tree=tree, **fitted.fields)
+        return fit
 
     def fit_id(self, model: Any) -> int | None:
         """The id of the model as it stands now, recording it first if it is new or was edited."""
-        state = _digest(model)
+        state = plain_models.tree_digest(model)
         # A copy of a tree, or one loaded back from a file, is known by its nodes.
-        fitted = self._fitted.get(model) or next((it for it in self._recent_trees if it.grown == state), None)
+        fitted = self._fitted.get(model) or next((tree for tree in self._recent_trees if tree.grown == state), None)
         if fitted is None:
             return None
         if fitted.id is None or state != fitted.recorded:
-            if self.channel.evidence_bytes > EVIDENCE_BYTES * 0.75:
+            if self.channel.evidence_bytes > _LAST_BYTES:
                 return None
-            tree = fitted.tree_fields and {
-                **fitted.tree_fields,
-                "nodes": tree_nodes(model),
-                "edited": state != fitted.grown,
-            }
-            table = self._table_id(*fitted.table)
-            fitted.id, fitted.recorded = next(self._ids), state
-            labels = labels_of(fitted.targets)
-            self.channel.send("fit", id=fitted.id, table=table, labels=labels, tree=tree or None, **fitted.fields)
+            tree = None
+            if fitted.tree_fields:
+                tree = fitted.tree_fields | {"nodes": plain_models.tree_nodes(model), "edited": state != fitted.grown}
+            fitted.id, fitted.recorded = self._send_fit(fitted, tree), state
         return fitted.id
 
     def prediction(self, model: Any, X: Any, predicted: Any) -> None:
-        if not self.has_room() or (fit := self.fit_id(model)) is None or (table := self._numbers(X)) is None:
+        if _is_a_grid(X) or not self.has_room():
+            return
+        if (fit := self.fit_id(model)) is None or (table := self._numbers(X)) is None:
             return
         table_id, prediction = self._table_id(*table), next(self._ids)
         self.predictions.remember(predicted, prediction)
         site = self.site()
         self.channel.send(
             "prediction", id=prediction, fit=fit, table=table_id, labels=labels_of(predicted), site=site,
-            row_hints=self._row_hints(X), variables=self._names_of(model), table_from=self.trail.stages_of(site, X)[0],
+            row_hints=self.row_hints(X), variables=self._names_of(model), table_from=self.trail.stages_of(site, X)[0],
         )  # fmt: skip
 
     def preparation(self, kind: str, step: Any, X: Any) -> None:
@@ -182,21 +211,18 @@ class Recorder:
             self.channel.send("importances", fit=fit, values=np.ravel(values).tolist())
 
     def _names_of(self, model: Any) -> list[str]:
-        """A search or a pipeline counts as the model inside it."""
-        names = []
-        for name, value in list(self._variables.items()):
-            if isinstance(value, BaseEstimator) and not name.startswith("_"):
-                inner = vars(value).get("best_estimator_", value)
-                if model is (inner.steps[-1][1] if isinstance(inner, Pipeline) else inner):
-                    names.append(name)
-        return names
+        return [
+            name
+            for name, value in list(self.variables.items())
+            if isinstance(value, BaseEstimator) and not name.startswith("_") and final_model(value) is model
+        ]
 
     def _numbers(self, X: Any) -> tuple[Any, list[str] | None] | None:
         if np.prod(np.shape(X)) > _TABLE_VALUES:
             self.channel.note("evidence-capped")
             return None
         names = [str(name)[:80] for name in X.columns] if hasattr(X, "columns") else None
-        return _as_numbers(X), names
+        return as_numbers(X), names
 
     def _table_id(self, values: Any, names: list[str] | None) -> int:
         key = hashlib.sha256(repr((values.shape, names)).encode() + values.tobytes()).digest()
@@ -206,7 +232,7 @@ class Recorder:
             self._tables[key] = table
         return self._tables[key]
 
-    def _row_hints(self, X: Any, *others: Any) -> list[list[int]]:
+    def row_hints(self, X: Any, *others: Any) -> list[list[int]]:
         """`.values` and scalers drop the index; the latest split is then the best guess. Hints are verified later."""
         return self._known_rows(X, *others) or [rows for rows in self._latest_split if len(rows) == np.shape(X)[0]]
 
@@ -223,64 +249,18 @@ class Recorder:
         self._latest_split = self._known_rows(*parts)
 
 
-def _as_numbers(X: Any) -> Any:
-    """Trees compare in single precision, so the evidence must too."""
-    try:
-        values = X.astype(np.float32) if isinstance(X, pd.DataFrame) else X.toarray() if sparse.issparse(X) else X
-        return np.array(values, dtype=np.float32)
-    except ValueError:  # Some models, such as DummyClassifier, take words.
-        columns = (column for _, column in pd.DataFrame(X).infer_objects().items())
-        coded = [it if pd.api.types.is_numeric_dtype(it) else pd.factorize(it)[0] for it in columns]
-        return np.array(coded, dtype=np.float32).T
+def final_model(estimator: Any) -> Any:
+    """A search or a pipeline counts as the model inside it."""
+    inner = vars(estimator).get("best_estimator_", estimator)
+    while isinstance(inner, Pipeline):
+        inner = vars(inner.steps[-1][1]).get("best_estimator_", inner.steps[-1][1])
+    return inner
 
 
-def _digest(model: Any) -> bytes:
-    if not isinstance(model, BaseDecisionTree):
-        return b""
-    tree = model.tree_
-    parts = (tree.children_left, tree.children_right, tree.feature, tree.threshold, tree.n_node_samples, tree.value)
-    return hashlib.sha256(b"".join(part.tobytes() for part in parts)).digest()
-
-
-def tree_fields(model: Any, y: Any, sample_weight: Any, splitter_seed: int | None = None) -> dict[str, Any]:
-    # `get_params` would give a subclass's own arguments instead.
-    settings = {name: _plain(getattr(model, name)) for name in _SETTINGS}
-    seeded = settings.pop("random_state") is not None
-    weights = None if sample_weight is None else np.broadcast_to(np.asarray(sample_weight, float), len(y))
-    if settings.get("class_weight") is not None:
-        settings["class_weight"] = str(settings["class_weight"])
-        by_class = compute_sample_weight(model.class_weight, np.asarray(y).reshape(len(y), -1))
-        weights = by_class if weights is None else by_class * weights
-    classes = None
-    if is_classifier(model):
-        classes = [labels_of(output) for output in (model.classes_ if model.n_outputs_ > 1 else [model.classes_])]
-    return {
-        "settings": settings,
-        "seeded": seeded,
-        "classes": classes,
-        "weights": _plain(weights),
-        "splitter_seed": splitter_seed,
-    }
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, np.generic | np.ndarray):
-        return value.tolist()
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    return value if value is None or isinstance(value, int | float | str) else str(value)
-
-
-def tree_nodes(model: Any) -> list[dict[str, Any]]:
-    tree = model.tree_
-    columns = {
-        "left": tree.children_left,
-        "right": tree.children_right,
-        "feature": tree.feature,
-        "threshold": tree.threshold,
-        "missing_go_left": tree.missing_go_to_left.astype(bool),
-        "samples": tree.n_node_samples,
-        "value": tree.value,
-    }
-    rows = zip(*(column.tolist() for column in columns.values()), strict=True)
-    return [dict(zip(columns, row, strict=True)) for row in rows]
+def _is_a_grid(X: Any) -> bool:
+    """Decision regions are drawn from tens of thousands of predictions, which describe no rows."""
+    shape = np.shape(X)
+    if len(shape) != 2 or shape[0] < _FEWEST_GRID_POINTS or shape[1] != 2:
+        return False
+    across, up = (len(np.unique(column)) for column in as_numbers(X).T)
+    return min(across, up) > 2 and across * up == shape[0]

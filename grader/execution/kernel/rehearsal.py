@@ -3,7 +3,10 @@
 import importlib
 import warnings
 
-_COMMON_MODULES = ("seaborn", "sklearn.ensemble", "sklearn.linear_model", "sklearn.pipeline", "graphviz")
+_COMMON_MODULES = (
+    "seaborn", "graphviz", "sklearn.cluster", "sklearn.datasets", "sklearn.ensemble", "sklearn.linear_model",
+    "sklearn.neighbors", "sklearn.pipeline",
+)  # fmt: skip
 
 
 def rehearse() -> None:

@@ -26,10 +26,13 @@ from grader.execution.kernel.failure_log import FailureLog
 from grader.execution.kernel.failures import CellTimeout, SelfCheck
 from grader.execution.kernel.files import Files
 from grader.execution.kernel.missing_packages import MissingPackages
-from grader.execution.kernel.probe_charts import ChartProbe
-from grader.execution.kernel.probe_metrics import MetricProbe
-from grader.execution.kernel.probe_models import ModelProbe
-from grader.execution.kernel.probe_preparation import PreparationProbe
+from grader.execution.kernel.probes.charts import ChartProbe
+from grader.execution.kernel.probes.cross_validation import CrossValidationProbe
+from grader.execution.kernel.probes.least_squares import LeastSquaresProbe
+from grader.execution.kernel.probes.metrics import MetricProbe
+from grader.execution.kernel.probes.models import ModelProbe
+from grader.execution.kernel.probes.plots import PlotProbe
+from grader.execution.kernel.probes.preparation import PreparationProbe
 from grader.execution.kernel.randomness import Randomness
 from grader.execution.kernel.recorder import Recorder
 from grader.execution.kernel.restarts import skip_restarts
@@ -50,10 +53,11 @@ class Session:
         hooks.on_probe_failure.append(lambda function: self._channel.note("unrecorded", function))
 
     def watch(self) -> None:
-        ModelProbe(self._recorder).install()
-        MetricProbe(self._recorder).install()
-        PreparationProbe(self._recorder).install()
-        ChartProbe(self._recorder).install()
+        models = ModelProbe(self._recorder)
+        models.install()
+        CrossValidationProbe(self._recorder, models).install()
+        for probe in (LeastSquaresProbe, MetricProbe, PreparationProbe, ChartProbe, PlotProbe):
+            probe(self._recorder).install()
         pools.install()
 
     def run(self, requests: BinaryIO, events: BinaryIO, sandbox: Sandbox | None) -> NoReturn:

@@ -13,6 +13,7 @@ from typing import Any
 
 import pandas as pd
 
+from grader.execution.kernel.calculations import Calculations
 from grader.execution.kernel.call_sites import source_line
 from grader.execution.kernel.channel import Channel
 from grader.execution.kernel.flows import Flow, arguments_of, flows_of, may_change_in_place, names_in
@@ -47,15 +48,16 @@ class Trail:
         self._latest: dict[str, _State] = {}
         self._flows: list[Flow] = []
         self._filename = ""
-        self._statement = self._states = self._kept_values = self._sent_values = 0
+        self.statement = self._states = self._kept_values = self._sent_values = 0
         self._ids, self._looks, self._catch_ups = itertools.count(1), itertools.count(), itertools.count()
         self._has_ended = False
+        self._calculations = Calculations(channel, variables)
 
     @contextlib.contextmanager
     def following(self, statement: ast.stmt, filename: str) -> Iterator[None]:
         """Around each top-level statement."""
         self._flows, self._filename = [], filename
-        self._statement, self._catch_ups = self._statement + 1, itertools.count()
+        self.statement, self._catch_ups = self.statement + 1, itertools.count()
         with self._ending_on_failure():
             self._flows = [] if self._has_ended else list(flows_of(statement))
         yield
@@ -65,6 +67,8 @@ class Trail:
                 for name, state in list(self._latest.items()):
                     if isinstance(self._variables.get(name), pd.DataFrame):
                         self._look_at(name, [state], statement.lineno)
+        with contextlib.suppress(Exception):  # Only a notebook without a model needs this.
+            self._calculations.look_at(statement, source_line(filename, statement.lineno))
 
     def stages_of(self, site: dict[str, Any], *given: Any) -> list[list[int]]:
         """For each argument of the call that is being recorded, the stages that it was made from."""
@@ -115,7 +119,7 @@ class Trail:
             if self._states > _MOST_STATES or self._kept_values > _KEPT_VALUES:
                 raise _BudgetSpentError
             line = source_line(self._filename, line_number)
-            fields = {"cell": self._channel.cell, "statement": self._statement, "line": line}
+            fields = {"cell": self._channel.cell, "statement": self.statement, "line": line}
             self._latest[name] = _State(name, table.copy(), id(value), fields, sources)
 
     def _sent(self, state: _State) -> int:

@@ -6,20 +6,15 @@ from typing import Any
 from grader.analysis.data.checks import check_data, check_target
 from grader.analysis.task import Task
 from grader.evidence import Settings
+from grader.families.general import check_settings
 from grader.families.tree.model import TreeModel
-from grader.observations import Observation, as_suspected, unchecked
+from grader.observations import Observation, as_suspected
 
 
 def comparable(settings: Settings) -> dict[str, Any]:
     """The settings by name, with "log_loss" as its synonym "entropy"."""
     named = settings.model_dump()
     return named | {"criterion": "entropy"} if settings.criterion == "log_loss" else named
-
-
-def check_tree(model: TreeModel, task: Task) -> Iterator[Observation]:
-    yield from check_setup(model, task)
-    if model.is_valid_for_task and model.fault:
-        yield unchecked("tree-unverified", "tree-invalid", model.fit.cell)
 
 
 def check_setup(model: TreeModel, task: Task) -> Iterator[Observation]:
@@ -31,9 +26,9 @@ def check_setup(model: TreeModel, task: Task) -> Iterator[Observation]:
         yield Observation("tree-invalid", cell, {"reason": model.fault or "malformed"})
     elif model.is_trivial:
         yield _trivial(model)
-    if not model.is_classifier:
+    if model.fit.problem != task.dataset.problem:
         yield Observation("regression-tree", cell)
-    yield from _check_settings(model, task)
+    yield from filter(None, [_check_settings(model, task)])
     yield from check_data(model, task)
 
 
@@ -45,11 +40,9 @@ def _trivial(model: TreeModel) -> Observation:
     return as_suspected(found) if model.fit.after_chance and len(model.X) < model.data.dataset.size else found
 
 
-def _check_settings(model: TreeModel, task: Task) -> Iterator[Observation]:
-    wanted, actual = comparable(Settings(**task.required_settings)), comparable(model.tree.settings)
-    if names := [name for name in task.required_settings if wanted[name] != actual[name]]:
-        details = {
-            side: ", ".join(f"{name}={values[name]!r}" for name in names)
-            for side, values in (("wanted", wanted), ("actual", actual))
-        }
-        yield Observation("wrong-settings", model.fit.cell, details)
+def _check_settings(model: TreeModel, task: Task) -> Observation | None:
+    wanted, actual = dict(task.required_settings), {**model.settings, **comparable(model.tree.settings)}
+    for name, value in wanted.items() if task.wants_a_tree else ():
+        if not isinstance(value, list):  # A rubric may write 2 as "2", and entropy as "log_loss".
+            wanted[name] = comparable(Settings.model_validate({name: value}))[name]
+    return check_settings(wanted, actual, model.fit.cell, "" if task.wants_a_tree else "any")

@@ -18,9 +18,9 @@ from grader.analysis.data.dataset import mentioned, words
 from grader.analysis.data.encodings import Encoding
 from grader.analysis.models import Model
 from grader.analysis.notebook.calls import Call
-from grader.analysis.notebook.incidents import Incidents
 from grader.analysis.task import Task
 from grader.evidence import Drawing, Evidence, Output
+from grader.families.scene import Scene
 from grader.families.tree.model import TreeModel
 from grader.notebook import Notebook
 from grader.observations import Observation, unchecked
@@ -40,15 +40,14 @@ def drawings_of(model: Model, evidence: Evidence) -> list[Drawing]:
     return [drawing for drawing in evidence.drawings if drawing.fit == model.fit.id]
 
 
-def check_figure(
-    model: TreeModel, models: dict[int, Model], evidence: Evidence, notebook: Notebook, incidents: Incidents, task: Task
-) -> list[Observation]:
+def check_figure(model: TreeModel, scene: Scene) -> list[Observation]:
+    models, evidence, notebook, task = scene.models, scene.evidence, scene.notebook, scene.task
     made = drawings_of(model, evidence)
     if drawings := [drawing for drawing in metered(made) if _may_be_shown(drawing, evidence, notebook)]:
         # A drawing that was corrected later costs nothing.
         checked = [list(_check_names(drawing, model, task)) for drawing in metered(reversed(drawings))]
         return min(checked, key=lambda found: (sum(not each.free for each in found), len(found)))
-    blockage = incidents.blocking(DRAWING_CALLS, model.fit.step)
+    blockage = scene.incidents.blocking(DRAWING_CALLS, model.fit.step)
     if blockage and blockage.is_excused:
         return [unchecked("figure-unchecked", "no-figure", blockage.cause.cell, "blocked")]
     unrecorded = {note.cell for note in evidence.notes("unrecorded") if note.subject in ("", *DRAWING_CALLS)}

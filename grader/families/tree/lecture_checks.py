@@ -1,7 +1,7 @@
 """The lecture's worked example, where a student has copied it: entropy, information gain and its tree."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from grader.analysis.data.dataset import Dataset
 from grader.analysis.metrics.printed_text import Shown, numbers_in, printed_texts
@@ -17,7 +17,7 @@ from grader.views import LectureStep
 _TOPICS = {"entropy": re.compile(r"entropy\s*\(|エントロピー"), "gain": re.compile(r"gain\s*\(|情報利得")}
 
 
-def lecture_steps(lecture: Dataset, models: dict[int, Model], evidence: Evidence) -> list[LectureStep]:
+def lecture_steps(lecture: Dataset, models: Mapping[int, Model], evidence: Evidence) -> list[LectureStep]:
     cells: dict[str, int] = {}
     for cell, text in _texts(evidence):
         for part in parts_shown(text, lecture):

@@ -5,23 +5,17 @@ from functools import cached_property
 import numpy as np
 
 from grader.analysis.data.dataset import Floats
-from grader.analysis.models import Model
 from grader.evidence import Tree
+from grader.families.general import GeneralModel
 from grader.families.tree import nodes
 from grader.families.tree.verification import Fault, verify
 
 
-class TreeModel(Model):
-    has_a_family = True
-
+class TreeModel(GeneralModel):
     @property
     def tree(self) -> Tree:
         assert self.fit.tree, "only a fit with nodes becomes a TreeModel"
         return self.fit.tree
-
-    @property
-    def is_classifier(self) -> bool:
-        return bool(self.tree.classes)
 
     @property
     def is_reproducible(self) -> bool:
@@ -34,6 +28,10 @@ class TreeModel(Model):
             return nodes.walk(self.tree, self.X)
         except nodes.MalformedTreeError:
             return {}
+
+    @property
+    def is_confirmed(self) -> bool:
+        return self.fault is None
 
     @cached_property
     def fault(self) -> Fault | None:

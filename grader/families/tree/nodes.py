@@ -26,8 +26,15 @@ class Visit:
         return self.node.left == LEAF
 
 
+def in_single_precision(values: Floats) -> Floats:
+    """A tree compares its thresholds with values that it has rounded so."""
+    with np.errstate(over="ignore"):
+        return values.astype(np.float32).astype(float)
+
+
 def walk(tree: Tree, X: Floats, rows: Ints | None = None) -> dict[int, Visit]:
     """Every reachable node by its index, parents before children."""
+    X = in_single_precision(X)
     visits: dict[int, Visit] = {}
     pending = [(0, 0, np.arange(len(X)) if rows is None else rows)]
     widths = [1] * len(tree.nodes[0].value) if tree.classes is None else [len(labels) for labels in tree.classes]
@@ -54,7 +61,7 @@ def leaves(visits: dict[int, Visit]) -> Iterator[Visit]:
 
 def predicted_label(tree: Tree, node: Node) -> str:
     if tree.classes is None:
-        return "|".join(f"{output[0]:g}" for output in node.value)
+        return "|".join(repr(output[0]).removesuffix(".0") for output in node.value)
     outputs = zip(tree.classes, node.value, strict=True)
     return "|".join(labels[int(np.argmax(shares[: len(labels)]))] for labels, shares in outputs)
 

@@ -4,12 +4,19 @@ import numpy as np
 
 from grader.analysis.data.encodings import Encoding
 from grader.families.tree.model import TreeModel
-from grader.families.tree.nodes import Visit, predicted_label, rows_digest
+from grader.families.tree.nodes import Visit, in_single_precision, predicted_label, rows_digest
 from grader.text import in_every_language, number_text
-from grader.views import Outline, Question
+from grader.views import Outline, Question, TreePicture
 
 _DEEPEST = 5
 _MOST_NODES = 23
+
+
+def tree_picture(model: TreeModel) -> TreePicture | None:
+    if (own := outline(model)) is None:
+        return None
+    settings = model.tree.settings.model_dump(exclude_defaults=True)
+    return TreePicture(outline=own, classes=list(model.class_labels.values()), settings=settings)
 
 
 def outline(model: TreeModel) -> Outline | None:
@@ -48,7 +55,7 @@ def _question(model: TreeModel, visit: Visit) -> tuple[Question, bool]:
 
 
 def _in_own_words(encoding: Encoding, threshold: float, model: TreeModel) -> tuple[Question, bool] | None:
-    attribute, goes_left = encoding.attribute, encoding.encoded <= threshold
+    attribute, goes_left = encoding.attribute, in_single_precision(encoding.encoded) <= threshold
     if encoding.line:
         slope, intercept = encoding.line
         cut = number_text(round((threshold - intercept) / slope, 3))

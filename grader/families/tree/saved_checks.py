@@ -1,12 +1,11 @@
 """Compares the trees in the saved outputs with those of the rerun. Saved outputs never earn anything."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from grader.analysis.metrics.printed_text import printed_texts
 from grader.analysis.models import Model
 from grader.evidence import Evidence
-from grader.families.tree.drawing_checks import DRAWING_CALLS, drawings_of
+from grader.families.tree.drawing_checks import DRAWING_CALLS
 from grader.notebook import Cell, Notebook
 from grader.observations import Observation, unsure
 
@@ -14,15 +13,8 @@ _ROOT_SIZE = re.compile(r"samples = (\d+)(?![\d.%])")
 _TEXT_TREE = "|--- "
 
 
-def check_outputs_saved(model: Model, evidence: Evidence, notebook: Notebook) -> Iterator[Observation]:
-    visible = {cell for cell, step, _ in printed_texts(evidence) if step > model.fit.step}
-    showing = visible & {drawing.cell for drawing in drawings_of(model, evidence)} or visible
-    if showing and not any(notebook.cell(number).saved.has_output for number in showing):
-        yield Observation("outputs-missing", min(showing))
-
-
 def check_saved_trees(
-    models: dict[int, Model], evidence: Evidence, notebook: Notebook, *, has_tree: bool
+    models: Mapping[int, Model], evidence: Evidence, notebook: Notebook, *, has_tree: bool
 ) -> Iterator[Observation]:
     """A tree in the saved outputs that the rerun did not draw."""
     shown_before: set[int | None] = set()

@@ -1,26 +1,22 @@
 """What a report shows of a tree: its picture beside the reference's, how their setups differ, and its root's gains."""
 
-from collections import Counter
 from typing import Any
 
 from grader.evidence import Settings
-from grader.families.tree.checks import comparable
+from grader.families.comparison import contrast
+from grader.families.reference import Reference
 from grader.families.tree.differences import differences
-from grader.families.tree.gains import column_names, gains_as_the_tree_saw_them
+from grader.families.tree.gains import gains_as_the_tree_saw_them
 from grader.families.tree.model import TreeModel
-from grader.families.tree.outline import outline
-from grader.families.tree.references import Reference
+from grader.families.tree.outline import tree_picture
 from grader.families.tree.verification import objective_of, searches_exhaustively
-from grader.views import Contrast, Difference, Measure, TreePicture, TreeView
+from grader.views import Difference, Measure, TreePicture, TreeView
 
 
 def tree_view(model: TreeModel, reference: Reference | None, trees_fitted: int) -> TreeView:
     """Without a `reference`, nothing in the view tells of one."""
     dataset, settings = model.data.dataset, model.tree.settings
-    yours = theirs = None
-    if own := outline(model):
-        classes = list(model.class_labels.values())
-        yours = TreePicture(outline=own, classes=classes, settings=_not_default(settings.model_dump()))
+    yours, theirs = tree_picture(model), None
     if reference and reference.outline:
         classes = [level.label for level in dataset.target.levels]
         theirs = TreePicture(outline=reference.outline, classes=classes, settings=_not_default(reference.settings))
@@ -36,7 +32,7 @@ def tree_view(model: TreeModel, reference: Reference | None, trees_fitted: int) 
         yours=yours,
         theirs=theirs,
         differences=found,
-        contrast=_contrast(model, reference) if reference and theirs else None,
+        contrast=contrast(model, reference) if reference and theirs else None,
         measure=_measure(model),
         entropy=impurity,
         gains=gains,
@@ -59,21 +55,3 @@ def _measure(model: TreeModel) -> Measure:
 
 def _is_weighted(model: TreeModel) -> bool:
     return len(set(model.tree.weights or ())) > 1
-
-
-def _contrast(model: TreeModel, reference: Reference) -> Contrast:
-    data, settings = model.data, comparable(model.tree.settings)
-    own_rows, their_rows = Counter(data.rows.tolist()), Counter(reference.rows)
-    theirs = [attribute for attribute in data.dataset.attributes if attribute.name in reference.attributes]
-    altered = {encoding.attribute for encoding in data.encodings if encoding and len(encoding.mistyped)}
-    return Contrast(
-        settings={
-            name: (settings[name], value) for name, value in reference.settings.items() if settings[name] != value
-        },
-        rows=None if own_rows == their_rows else (len(data.rows), len(reference.rows), (own_rows & their_rows).total()),
-        left_out=[attribute.label for attribute in theirs if attribute not in data.attributes],
-        added=[attribute.label for attribute in data.attributes if attribute not in theirs],
-        own_columns=column_names(model, data.derived),
-        altered=[attribute.label for attribute in data.attributes if attribute in altered]
-        + ([data.dataset.target.label] if data.labelling.mistyped else []),
-    )

@@ -8,10 +8,13 @@ from typing import Any
 
 import numpy as np
 from sklearn import model_selection, tree
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, ClusterMixin, RegressorMixin
+from sklearn.mixture._base import BaseMixture
 
 from grader.execution.kernel.hooks import observed, replace_everywhere
 from grader.execution.kernel.recorder import Recorder
+
+_MODELS = ClassifierMixin | RegressorMixin | ClusterMixin | BaseMixture
 
 
 class ModelProbe:
@@ -21,6 +24,9 @@ class ModelProbe:
         self._random_state_before_fit: Any = None
         self._scratch_generator = np.random.RandomState(0)
         self._drawings: set[str] = set()
+        self.inner_fits: list[tuple[Any, ...]] | None = None
+        """Where a cross-validation wants the arguments of the last fit that the library makes for it."""
+        self.latest_fold: Any = None
 
     def install(self) -> None:
         for model_class in _descendants(BaseEstimator):
@@ -48,14 +54,14 @@ class ModelProbe:
 
     def _watch_class(self, model_class: type) -> None:
         # A student's own wrapper around a tree is looked through, like a Pipeline.
-        if not issubclass(model_class, ClassifierMixin | RegressorMixin):
+        if not issubclass(model_class, _MODELS):
             return
         for owner in (owner for owner in model_class.__mro__ if owner.__module__ != "__main__"):
-            for name, observer in (("fit", self._fit), ("predict", self._prediction)):
+            for name, observer in (("fit", self._fit), ("fit_predict", self._fit), ("predict", self._prediction)):
                 method = vars(owner).get(name)
                 if inspect.isfunction(method) and not hasattr(method, "is_observed"):
                     watched = observed(method, observer)
-                    setattr(owner, name, self._noting_chance(watched) if name == "fit" else watched)
+                    setattr(owner, name, self._noting_chance(watched) if name != "predict" else watched)
             importances = vars(owner).get("feature_importances_")
             if isinstance(importances, property) and not hasattr(importances.fget, "is_observed"):
                 getter = observed(importances.fget, self._importances)
@@ -70,13 +76,20 @@ class ModelProbe:
             given = getattr(args[0], "random_state", None)
             generator = np.random if given is None else given
             self._random_state_before_fit = generator.get_state() if hasattr(generator, "get_state") else given
-            return fit(*args, **options)
+            result = fit(*args, **options)
+            if self.inner_fits is not None and isinstance(args[0], _MODELS):
+                self.inner_fits[:] = [args]  # A forest's own fit ends after those of its trees.
+            return result
 
         return wrapper
 
     def _fit(self, call: dict[str, Any], result: Any) -> None:
         model, X, y = list(call.values())[:3]
-        if isinstance(model, ClassifierMixin | RegressorMixin):
+        if isinstance(model, ClusterMixin | BaseMixture):
+            y = model.predict(X) if isinstance(model, BaseMixture) else getattr(model, "labels_", [])
+            if len(y) != np.shape(X)[0]:  # It clusters the columns.
+                return
+        if isinstance(model, _MODELS):
             self.recorder.fit(model, X, y, call.get("sample_weight"), self._chance_before_fit, self._splitter_seed)
 
     def _splitter_seed(self) -> int:
@@ -127,7 +140,9 @@ class ModelProbe:
         def wrapper(*args: Any, **options: Any) -> Iterator[Any]:
             self.recorder.open_folds += 1
             try:
-                yield from split(*args, **options)
+                for fold in split(*args, **options):
+                    self.latest_fold = fold[0]
+                    yield fold
             finally:
                 self.recorder.open_folds -= 1
 

@@ -5,16 +5,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn import metrics, model_selection
+from sklearn import metrics
 from sklearn.metrics._scorer import _SCORERS
-from sklearn.model_selection._search import BaseSearchCV
 from sklearn.utils.multiclass import unique_labels
 
 from grader.execution.kernel.hooks import observed, replace_everywhere
-from grader.execution.kernel.recorder import Recorder, label_text, labels_of
+from grader.execution.kernel.plain_models import label_text, labels_of
+from grader.execution.kernel.recorder import Recorder
 
 _RATES = ("precision", "recall", "f1")
-_SCORINGS = {"r2": "r2", "roc_auc": "auc"}
 _MOST_ROWS = 100_000
 _MOST_SCORES = 300
 
@@ -32,15 +31,14 @@ class MetricProbe:
             metrics.precision_recall_fscore_support: self._all_rates,
             metrics.classification_report: self._report,
             metrics.confusion_matrix: self._matrix,
-            metrics.r2_score: lambda call, result: self._other_scores(result, name="r2"),
+            metrics.r2_score: functools.partial(self._regression, "r2"),
+            metrics.mean_squared_error: functools.partial(self._regression, "mse"),
+            metrics.root_mean_squared_error: functools.partial(self._regression, "rmse"),
+            metrics.mean_absolute_error: functools.partial(self._regression, "mae"),
+            metrics.silhouette_score: self._silhouette,
             metrics.balanced_accuracy_score: self._other_score,
             metrics.roc_auc_score: lambda call, result: self._other_scores(result, name="auc"),
             metrics.auc: lambda call, result: self._other_scores(result, name="auc"),
-            model_selection.cross_val_score: lambda call, result: self._other_scores(
-                result, name=_SCORINGS.get(str(call["scoring"]), "")
-            ),
-            model_selection.cross_validate: lambda call, result: self._other_scores(*result.values()),
-            model_selection.cross_val_predict: self._cross_validated_predictions,
             pd.crosstab: self._crosstab,
         }
         watched = {function: observed(function, observer) for function, observer in observers.items()}
@@ -48,7 +46,6 @@ class MetricProbe:
             replace_everywhere(function, replacement)
         for scorer in _SCORERS.values():  # Those of get_scorer took their functions on import.
             scorer._score_func = watched.get(scorer._score_func, scorer._score_func)
-        BaseSearchCV.fit = observed(BaseSearchCV.fit, self._search, hides_inner_calls=False)
 
     def _send(self, name: str, call: dict[str, Any], result: Any, **fields: Any) -> None:
         first, second = call["y_true"], call["y_pred"]
@@ -103,23 +100,38 @@ class MetricProbe:
         if call["values"] is None and shapes == {(len(call["index"]),)} == {(len(call["columns"]),)}:
             self._send("crosstab", pair, 0)
 
-    def _cross_validated_predictions(self, call: dict[str, Any], result: Any) -> None:
-        if call["method"] == "predict":
-            self.recorder.predictions.remember(result, 0)
-            self._other_scores(np.mean(np.ravel(result) == np.ravel(call["y"])))
+    def _regression(self, name: str, call: dict[str, Any], result: Any) -> None:
+        self._other_scores(result, name="r2" if name == "r2" else "")
+        first, second = call["y_true"], call["y_pred"]
+        is_plain = call["sample_weight"] is None and np.size(first) == len(first) <= _MOST_ROWS
+        if is_plain and self.recorder.has_room():
+            self.recorder.channel.send(
+                "score", name=name, value=float(np.ravel(result)[0]), site=self.recorder.site(),
+                first=np.ravel(first).astype(float).tolist(), first_from=self.recorder.predictions.of(first),
+                second=np.ravel(second).astype(float).tolist(), second_from=self.recorder.predictions.of(second),
+            )  # fmt: skip
 
-    def _search(self, call: dict[str, Any], search: Any) -> None:
-        means = [scores for key, scores in search.cv_results_.items() if key.startswith("mean_test")]
-        self._other_scores(*(np.unique(scores)[::-1] for scores in means))
+    def _silhouette(self, call: dict[str, Any], result: Any) -> None:
+        self._other_scores(result)
+        if len(call["labels"]) <= _MOST_ROWS and self.recorder.has_room():
+            clusters = np.unique(np.ravel(call["labels"]), return_inverse=True)[1].tolist()
+            site = self.recorder.site()
+            self.recorder.channel.send(
+                "score", name="silhouette", first=[], second=clusters, value=float(result), site=site
+            )
 
     def _other_score(self, call: dict[str, Any], result: Any) -> None:
         self._other_scores(result)
 
     def _other_scores(self, *groups: Any, name: str = "") -> None:
-        arrays = [np.ravel(group) for group in groups if np.asarray(group).dtype.kind in "fi"]
-        values = [float(value) for array in arrays for value in (array.mean(), *array[:_MOST_SCORES])]
-        if self.recorder.has_room():
-            self.recorder.channel.send("other-scores", name=name, values=values)
+        send_other_scores(self.recorder, *groups, name=name)
+
+
+def send_other_scores(recorder: Recorder, *groups: Any, name: str = "") -> None:
+    arrays = [np.ravel(group) for group in groups if np.asarray(group).dtype.kind in "fi"]
+    values = [float(value) for array in arrays for value in (array.mean(), *array[:_MOST_SCORES])]
+    if recorder.has_room():
+        recorder.channel.send("other-scores", name=name, values=values)
 
 
 def _is_multilabel(call: dict[str, Any]) -> bool:

@@ -1,0 +1,132 @@
+"""What a solution was seen to do, as far as a rubric can ask for it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from grader.analysis.data.dataset import Dataset
+from grader.analysis.task import TREE, Task
+from grader.families.general import GeneralModel
+from grader.families.linear import LEAST_SQUARES
+from grader.families.prominence import by_prominence, standing_alone
+from grader.families.run import Run
+from grader.results import METRICS
+
+_USUAL_FIRST = ("accuracy", "f1", "recall", "precision", "r2", "rmse", "mse", "mae", "sse")
+
+
+def presented_models(run: Run) -> list[GeneralModel]:
+    """The likeliest answer first. A model that nothing is shown of counts only if none is."""
+    models = [model for model in run.models.values() if not model.is_trivial]
+    reported = {one.evaluation.model for one in run.measurements} | {one.model for one in run.cross_validated}
+    shown = [model for model in models if model in reported or model.fit.id in run.evidence.drawn_fits]
+    alone = standing_alone(models)
+    pools = ([model for model in shown if model in alone], alone, shown, models)
+    return by_prominence(next(filter(None, pools), []), run.evidence)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One model that the rubric will ask for."""
+
+    model: GeneralModel
+    run: Run
+    name: str = ""
+
+    @property
+    def estimators(self) -> list[str]:
+        """A student's own subclass counts as the library's class, and any way to least squares as any other."""
+        fit = self.model.fit
+        if fit.tree and self.model.is_classifier:
+            return [TREE]
+        return list(LEAST_SQUARES) if fit.estimator in LEAST_SQUARES else [fit.library_estimator]
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        settings = {name: "None" if value is None else value for name, value in self.model.design.items()}
+        return {"degree": 1} | settings if self.model.curve is not None else settings
+
+    @cached_property
+    def metrics(self) -> list[str]:
+        own = [one.name for one in self.run.measurements if one.evaluation.model is self.model]
+        own += [one.name for one in self.run.cross_validated if one.model is self.model]
+        return [name for name in METRICS[self.model.fit.problem] if name in own]
+
+    @property
+    def main_metric(self) -> str | None:
+        return next((name for name in _USUAL_FIRST if name in self.metrics), None)
+
+    @property
+    def rows_fitted(self) -> int:
+        return len(set(self.model.data.rows.tolist()))
+
+    @property
+    def is_tested(self) -> bool:
+        own = self.run.evaluations_by_model.get(self.model, [])
+        return any(one.scope == "held-out" and one.prediction for one in own)
+
+    @property
+    def is_shuffled(self) -> bool:
+        return bool((np.diff(self.model.data.rows) < 0).any())
+
+    @cached_property
+    def is_drawn(self) -> bool:
+        if self.model.is_classifier:
+            return self.model.fit.id in self.run.evidence.drawn_fits
+        assert self.run.task
+        return not self.model.check_figure(self.run.scene(self.run.task))
+
+
+def answers_of(run: Run, main: GeneralModel, dataset: Dataset) -> list[Answer]:
+    """`main`, and one model of each other kind that the solution presents for the same data."""
+    with_data = replace(run, task=Task(dataset, estimators=()))
+    answers: dict[str, Answer] = {}
+    for seen in (main, *presented_models(run)):
+        model = with_data.models[seen.fit.id]
+        if model.could_be_the_answer and model.is_valid_for_task:
+            answer = Answer(model, with_data)
+            answers.setdefault(answer.estimators[0], answer)
+    if len(answers) == 1:
+        return list(answers.values())
+    in_order = sorted(answers.items(), key=lambda pair: pair[1].model.fit.step)
+    return [replace(answer, name=estimator) for estimator, answer in in_order]
+
+
+def account_of(answers: list[Answer]) -> Iterator[str]:
+    """For the instructor: what was seen, and what the rubric cannot check."""
+    run, dataset = answers[0].run, answers[0].model.data.dataset
+    aim = "" if dataset.problem == "clustering" else f" of {dataset.target.name}"
+    yield f"Seen: {dataset.problem}{aim}, on a table of {dataset.size} rows."
+    for answer in answers:
+        fit, used = answer.model.fit, len(answer.model.data.attributes_behind)
+        facts = [f"{answer.rows_fitted} rows", f"{used} of {len(dataset.attributes)} attributes", *answer.metrics]
+        yield f"  - {fit.estimator} in cell {fit.cell}: {', '.join(facts + ['drawn'] * answer.is_drawn)}"
+    yield "Not checked (a manual criterion can cover these):"
+    yield from (f"  - {line}" for line in _unchecked(answers, run))
+
+
+def _unchecked(answers: list[Answer], run: Run) -> Iterator[str]:
+    evidence = run.evidence
+    for model in (answer.model for answer in answers):
+        if model.family not in ("tree", "linear", "k-means"):
+            yield f"What {model.fit.estimator} learns inside. Its data, settings, predictions and figures are checked."
+        if model.data.derived and not model.data.mixing:
+            yield f"The values of columns that the solution makes itself: {len(model.data.derived)}."
+    elsewhere = {model.fit.cell for model in run.models.values() if not model.could_be_the_answer}
+    checked = {one.cell for one in run.measurements} | {one.event.cell for one in run.cross_validated}
+    curves = {scores.cell for scores in evidence.other_scores if scores.name == "auc" or scores.cell not in checked}
+    pictured = {output.cell for output in evidence.outputs if any(kind.startswith("image/") for kind in output.data)}
+    pictures = "Pictures, except for the drawing of the model," if any(one.is_drawn for one in answers) else "Pictures"
+    for what, cells in (
+        ("Models of other data, or for another kind of problem,", elsewhere),
+        ("Figures that are not recomputed, such as an AUC,", curves),
+        (pictures, pictured),
+    ):
+        if cells:
+            yield f"{what} in cell {', '.join(map(str, sorted(cells)))}."
+    if any(answer.model.fit.after_chance for answer in answers):
+        yield "The solution draws unseeded random numbers. If they make its data, a student's is not recognised."
+    yield "Explanations in text cells, and any algorithm that a student writes by hand: its points wait for you."

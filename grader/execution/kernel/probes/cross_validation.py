@@ -1,0 +1,110 @@
+"""Records cross-validated scores, with the model that they describe."""
+
+import functools
+from typing import Any
+
+import numpy as np
+from sklearn import model_selection
+from sklearn.model_selection._search import BaseSearchCV
+
+from grader.execution.kernel.hooks import observed, replace_everywhere
+from grader.execution.kernel.plain_models import model_fields, problem_of
+from grader.execution.kernel.probes.metrics import send_other_scores
+from grader.execution.kernel.probes.models import ModelProbe
+from grader.execution.kernel.recorder import Recorder, final_model
+
+_NAMES = {
+    "roc_auc": "auc",
+    "neg_mean_squared_error": "mse",
+    "neg_root_mean_squared_error": "rmse",
+    "neg_mean_absolute_error": "mae",
+}
+_OWN_SCORES = {"classification": "accuracy", "regression": "r2", "clustering": "score"}
+
+
+class CrossValidationProbe:
+    def __init__(self, recorder: Recorder, models: ModelProbe) -> None:
+        self.recorder, self._models = recorder, models
+        self._last_fit: list[tuple[Any, ...]] = []
+
+    def install(self) -> None:
+        observers = {
+            model_selection.cross_val_score: self._scores,
+            model_selection.cross_validate: self._several_scores,
+            model_selection.cross_val_predict: self._predictions,
+        }
+        for function, observer in observers.items():
+            replace_everywhere(function, observed(self._keeping_the_last_fit(function), observer))
+        BaseSearchCV.fit = observed(BaseSearchCV.fit, self._search, hides_inner_calls=False)
+
+    def _keeping_the_last_fit(self, function: Any) -> Any:
+        """Only that fit shows what a pipeline finally gives its model."""
+
+        @functools.wraps(function)
+        def wrapper(*args: Any, **options: Any) -> Any:
+            outside = self._models.inner_fits
+            self._models.inner_fits = self._last_fit = outside if outside is not None else []
+            try:
+                return function(*args, **options)
+            finally:
+                self._models.inner_fits = outside
+
+        return wrapper
+
+    def _scores(self, call: dict[str, Any], scores: Any) -> None:
+        scoring = call["scoring"]
+        send_other_scores(self.recorder, scores, name={"r2": "r2", "roc_auc": "auc"}.get(str(scoring), ""))
+        self._send_folds(call, [(scoring, scores)])
+
+    def _several_scores(self, call: dict[str, Any], result: Any) -> None:
+        send_other_scores(self.recorder, *result.values())
+        tests = {key.removeprefix("test_"): scores for key, scores in result.items() if key.startswith("test_")}
+        self._send_folds(call, [(_scoring_named(key, call["scoring"]), scores) for key, scores in tests.items()])
+
+    def _predictions(self, call: dict[str, Any], result: Any) -> None:
+        if call["method"] == "predict":
+            self.recorder.predictions.remember(result, 0)
+            accuracy = np.mean(np.ravel(result) == np.ravel(call["y"]))
+            send_other_scores(self.recorder, accuracy)
+            self._send_folds(call, [])
+
+    def _search(self, call: dict[str, Any], search: Any) -> None:
+        results = search.cv_results_
+        means = [scores for key, scores in results.items() if key.startswith("mean_test")]
+        send_other_scores(self.recorder, *(np.unique(scores)[::-1] for scores in means))
+        if hasattr(search, "best_estimator_") and (fit := self.recorder.fit_id(final_model(search))):
+            for key in (key.removeprefix("mean_test_") for key in results if key.startswith("mean_test_")):
+                scores = [results[f"split{fold}_test_{key}"][search.best_index_] for fold in range(search.n_splits_)]
+                self._send(fit, final_model(search), _scoring_named(key, search.scoring), scores)
+
+    def _send_folds(self, call: dict[str, Any], scored: list[tuple[Any, Any]]) -> None:
+        if not self._last_fit or len(self._last_fit[0]) < 3 or problem_of(self._last_fit[0][0]) == "clustering":
+            return
+        model, X, y = self._last_fit.pop()[:3]
+        fields = model_fields(model) | {"in_fold": True, "stands_for_folds": True}
+        fields["row_hints"] = self._rows_of_the_last_fold(call, len(y))
+        if fit := self.recorder.fit_without_a_model(X, y, fields, (call["X"], call["y"])):
+            for scoring, scores in scored:
+                self._send(fit, model, scoring, scores)
+
+    def _rows_of_the_last_fold(self, call: dict[str, Any], count: int) -> list[list[int]]:
+        fold, size = self._models.latest_fold, len(call["y"])
+        if fold is None or len(fold) != count or max(fold) >= size:
+            return []
+        return [
+            np.array(rows)[fold].tolist()
+            for rows in self.recorder.row_hints(call["X"], call["y"]) or [list(range(size))]
+        ]
+
+    def _send(self, fit: int, model: Any, scoring: Any, scores: Any) -> None:
+        name = _OWN_SCORES[problem_of(model)] if scoring is None else scoring if isinstance(scoring, str) else "score"
+        values = np.asarray(scores, float) * (-1 if name.startswith("neg_") else 1)
+        if np.isfinite(values).all() and self.recorder.has_room():
+            self.recorder.channel.send("cross-validation", fit=fit, name=_NAMES.get(name, name), scores=values.tolist())
+
+
+def _scoring_named(key: str, scoring: Any) -> Any:
+    """The scoring behind a key of the results. It may be one, a list or a dictionary."""
+    if isinstance(scoring, dict):
+        return scoring[key]
+    return scoring if key == "score" else key

@@ -1,0 +1,154 @@
+"""Linear models: a weight for each column, and an intercept."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.polynomial import Polynomial
+
+from grader.analysis.data.dataset import Floats, Ints
+from grader.analysis.data.labels import as_values
+from grader.analysis.data.preparation import as_in_training
+from grader.analysis.data.units import Scale, in_own_units, scale_of
+from grader.analysis.metrics.evaluations import Evaluation
+from grader.analysis.models import digest
+from grader.evidence import Fit
+from grader.families import pictures
+from grader.families.general import GeneralModel
+from grader.text import Text
+from grader.views import Bars, ModelPicture
+from grader.words import worded
+
+FUNCTIONS = ("polyfit", "lstsq", "linregress")
+LEAST_SQUARES = ("LinearRegression", *FUNCTIONS)
+_WELL_CONDITIONED = 1e4
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_LONGEST_FORMULA = 5
+
+
+class LinearModel(GeneralModel):
+    family = "linear"
+    title = {"en": "a linear model", "ja": "線形モデル"}
+    kinds = ("LinearModel", "LinearClassifierMixin", "BaseSGDRegressor")
+    usual_names = (*LEAST_SQUARES, "Ridge", "Lasso", "LogisticRegression", "degree", "alpha", "C")
+
+    @classmethod
+    def claims(cls, fit: Fit) -> bool:
+        has_weights = {"coef_", "intercept_"} <= fit.learned.keys()
+        return has_weights and (super().claims(fit) or fit.estimator in FUNCTIONS)
+
+    @cached_property
+    def weights(self) -> Floats:
+        """A row for each class, or a single one."""
+        return np.reshape(self.fit.learned["coef_"].values, (-1, self.X.shape[1]))
+
+    @cached_property
+    def intercepts(self) -> Floats:
+        return np.array(self.fit.learned["intercept_"].values)
+
+    @property
+    def is_trivial(self) -> bool:
+        return super().is_trivial or not self.weights.any()
+
+    def predict(self, X: Floats) -> list[str]:
+        scores = X @ self.weights.T + self.intercepts
+        if not self.is_classifier:
+            return list(map(repr, scores[:, 0].tolist())) if scores.shape[1] == 1 else []
+        labels = set(self.fit.labels)
+        classes = sorted(labels, key=float) if as_values(list(labels)) is not None else sorted(labels)
+        chosen = scores.argmax(axis=1) if scores.shape[1] > 1 else (scores[:, 0] > 0).astype(int)
+        return [classes[position] for position in chosen] if chosen.max() < len(classes) else []
+
+    def predict_rows(self, rows: Ints) -> list[str]:
+        if self.curve is not None:
+            return list(map(repr, self.curve(self.data.attributes[0].values[rows]).tolist()))
+        if self.data.degree != 1:
+            return []
+        return self.predict(as_in_training(self.data, np.tile(self.X[0], (len(rows), 1)), rows))
+
+    @cached_property
+    def curve(self) -> Polynomial | None:
+        data, predicted = self.match, as_values(self.training_predictions)
+        if not data or self.is_classifier or len(data.attributes) != 1 or predicted is None or not len(predicted):
+            return None
+        column = next((at for at, encoding in enumerate(data.encodings) if encoding and encoding.line), None)
+        degree = self.settings["degree"]
+        if column is None or not degree or degree >= len(np.unique(self.X[:, column])):
+            return None
+        curve: Polynomial = Polynomial.fit(in_own_units(data, self.X)[:, column], predicted, degree).convert()
+        return curve
+
+    @property
+    def is_confirmed(self) -> bool:
+        """The residuals of least squares are uncorrelated with every column."""
+        is_plain = self.fit.estimator in LEAST_SQUARES and not self.fit.changed and not self.fit.is_weighted
+        truth, predicted = as_values(self.fit.labels), as_values(self.predict(self.X))
+        varying = self.X[:, self.data.varying]
+        if not is_plain or truth is None or predicted is None or len(predicted) != len(truth) or not varying.size:
+            return True
+        if self.fit.estimator == "lstsq" or self.fit.settings.get("degree") == 0 or not np.isfinite(predicted).all():
+            return True  # The student chose whether there is an intercept.
+        centred = varying - varying.mean(axis=0)
+        if np.linalg.cond(centred) > _WELL_CONDITIONED:
+            return True
+        return bool(np.abs((truth - predicted) @ (centred / centred.std(axis=0))).max() <= 1e-3 * np.abs(truth).sum())
+
+    @cached_property
+    def parameters(self) -> Mapping[str, list[float]]:
+        if self.is_classifier:
+            return {}
+        slopes, intercepts = self.weights.ravel().tolist(), self.intercepts.tolist()
+        if self.fit.estimator == "lstsq":  # Its intercept is the weight of a column of ones.
+            is_constant = ~np.ptp(self.X, axis=0).astype(bool)
+            slopes, intercepts = self.weights[0, ~is_constant].tolist(), self.weights[0, is_constant].tolist()
+        if (curve := self._in_own_units) is not None:
+            slopes, intercepts = [*slopes, *curve.coef[1:]], [*intercepts, curve.coef[0]]
+        return {"slope": slopes, "intercept": intercepts}
+
+    @cached_property
+    def _in_own_units(self) -> Polynomial | None:
+        scale = (scale_of(self.data.labelling.encoding) or Scale()) if self.curve is not None else None
+        if self.curve is None or scale is None or scale.curve is not np.positive:
+            return None
+        curve: Polynomial = (self.curve - scale.intercept) / scale.slope
+        return curve
+
+    @cached_property
+    def signature(self) -> str:
+        """The same line is the same answer, whichever function found it."""
+        if (curve := self._in_own_units) is None:
+            return super().signature
+        return digest((sorted(self.data.rows.tolist()), [f"{weight:.5g}" for weight in curve.coef]))
+
+    @property
+    def answer(self) -> str:
+        is_of_all_rows = self._in_own_units is not None and len(self.X) >= self.data.dataset.size
+        return self.signature if is_of_all_rows else super().answer
+
+    def picture(self, evaluations: Sequence[Evaluation]) -> ModelPicture:
+        formula = self._formula()
+        return (
+            super()
+            .picture(evaluations)
+            .model_copy(update={"formula": formula, "bars": None if formula else self._bars()})
+        )
+
+    def _formula(self) -> Text | None:
+        curve = self._in_own_units
+        if curve is None or curve.degree() > _LONGEST_FORMULA:
+            return None
+        attribute, target = self.data.attributes[0], self.data.labelling.attribute or self.data.dataset.target
+        formula = {}
+        for lang, name in attribute.label.items():
+            powers = ["", f" × {name}", *(f" × {name}{str(power).translate(_SUPERSCRIPTS)}" for power in range(2, 9))]
+            terms = [f"{weight:.5g}{power}" for weight, power in zip(curve.coef, powers, strict=False)]
+            formula[lang] = f"{target.label[lang]} = {' + '.join(reversed(terms))}".replace("+ -", "− ")
+        return formula
+
+    def _bars(self) -> Bars | None:
+        columns = self.data.varying
+        effects = (self.weights * np.nanstd(self.X, axis=0))[:, columns]
+        labels = [pictures.column_label(self, column) for column in columns]
+        if len(effects) > 1:
+            return pictures.bars(worded("picture-weights.sizes"), labels, np.abs(effects).mean(axis=0))
+        return pictures.bars(worded("picture-weights"), labels, effects[0]) if columns else None

@@ -1,0 +1,212 @@
+"""The pictures that suit any model of a problem, in the data's own units and words."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from grader.analysis.data.dataset import Floats, Ints
+from grader.analysis.data.units import Scale, in_own_units, scale_of
+from grader.analysis.metrics.evaluations import Evaluation, by_scope
+from grader.analysis.metrics.scores import centres_of
+from grader.analysis.models import Model
+from grader.text import Text, in_every_language
+from grader.views import Bars, Marks, Parameters, Plot, Regions
+from grader.words import worded
+
+MOST_GROUPS = 20
+_MOST_POINTS = 300
+_MOST_BARS = 12
+_MOST_COLUMNS = 6
+_CURVE_POINTS = 80
+
+
+def marks(kind: Any, x: Floats, y: Floats, group: int | None = None) -> Marks:
+    """Thinned out, and with no more digits than a picture needs."""
+    points = np.column_stack([x, y])
+    step = 2 if kind == "segments" else 1  # Their ends stay together.
+    pieces = points.reshape(-1, step, 2)
+    pieces = pieces[np.isfinite(pieces).all(axis=(1, 2))]
+    kept = pieces[:: max(1, -(-len(pieces) // _MOST_POINTS))].reshape(-1, 2)
+    across, up = ([float(f"{value:.6g}") for value in column] for column in kept.T)
+    return Marks(kind=kind, x=across, y=up, group=group)
+
+
+def column_label(model: Model, column: int) -> Text:
+    encoding = model.data.encodings[column]
+    if encoding and scale_of(encoding):
+        return encoding.attribute.label
+    name = model.data.names[column]
+    return in_every_language(name or f"x[{column}]") if name or not encoding else encoding.attribute.label
+
+
+def plot_of(model: Model, evaluations: Sequence[Evaluation]) -> Plot | None:
+    if not model.data.varying:
+        return None
+    own = by_scope(model, evaluations)
+    if model.fit.problem == "regression":
+        return _regression_plot(model, own.get("training"), own.get("held-out"))
+    return _class_plot(model, own.get("held-out")) if model.is_classifier else _cluster_plot(model)
+
+
+def telling_columns(model: Model, groups: Ints) -> list[int]:
+    """The one or two columns that set the groups furthest apart, measurements first."""
+
+    def separation(column: int) -> tuple[bool, float]:
+        values = np.nan_to_num(model.X[:, column])
+        means = np.bincount(groups, values) / np.maximum(np.bincount(groups), 1)
+        return len(np.unique(values)) > 2 * (groups.max() + 1), float(np.var(means[groups]) / np.var(values))
+
+    return sorted(sorted(model.data.varying, key=separation, reverse=True)[:2])
+
+
+def _groups_apart(model: Model, groups: Ints, columns: list[int]) -> tuple[Floats, Floats]:
+    """With one column, each group gets a height of its own."""
+    decoded = in_own_units(model.data, model.X)
+    return decoded[:, columns[0]], decoded[:, columns[1]] if columns[1:] else groups.astype(float)
+
+
+def _class_plot(model: Model, tested: Evaluation | None) -> Plot | None:
+    order = list(model.class_labels)
+    if len(order) > MOST_GROUPS:
+        return None
+    groups = np.array([order.index(label) for label in model.fit.labels])
+    columns = telling_columns(model, groups)
+    x, y = _groups_apart(model, groups, columns)
+    found = [marks("dots", x[groups == group], y[groups == group], group) for group in range(len(order))]
+    about = ["picture-classes"]
+    if regions := _regions(model, order) if len(columns) == 2 else None:
+        about.append("picture-classes.regions")
+    if tested and (places := places_of(model, tested, columns)) is not None and tested.truth:
+        truth = np.array(tested.truth)
+        for group, label in enumerate(order):
+            found.append(marks("rings", places[truth == label, 0], places[truth == label, 1], group))
+        found.append(marks("crosses", *places[truth != np.array(tested.predicted)].T))
+        about.append("picture-classes.tested")
+    return Plot(
+        x_title=column_label(model, columns[0]),
+        y_title=column_label(model, columns[1]) if columns[1:] else None,
+        marks=found,
+        regions=regions,
+        legend=list(model.class_labels.values()),
+        about=sentences(*about),
+    )
+
+
+def places_of(model: Model, evaluation: Evaluation, columns: list[int]) -> Floats | None:
+    """Where its rows lie in a plot of these two columns, if that is known."""
+    known = [encoding for column in columns if (encoding := model.data.encodings[column]) and scale_of(encoding)]
+    if len(known) != 2 or evaluation.rows is None:
+        return None
+    return np.column_stack([encoding.attribute.values[evaluation.rows] for encoding in known])
+
+
+def _regions(model: Model, order: list[str]) -> Regions | None:
+    answers = model.portrait.regions if model.portrait else []
+    side = round(len(answers) ** 0.5)
+    is_straight = all((scale_of(encoding) or Scale()).curve is np.positive for encoding in model.data.encodings)
+    if side < 2 or side**2 != len(answers) or not set(answers) <= set(order) or not is_straight:
+        return None
+    low, high = in_own_units(model.data, np.array([model.X.min(axis=0), model.X.max(axis=0)])).tolist()
+    groups = np.reshape([order.index(answer) for answer in answers], (side, side))
+    return Regions(x=(low[0], high[0]), y=(low[1], high[1]), groups=groups.tolist())
+
+
+def _regression_plot(model: Model, trained: Evaluation | None, tested: Evaluation | None) -> Plot | None:
+    data = model.data
+    scale = scale_of(data.labelling.encoding)
+    target = (data.labelling.attribute or data.dataset.target).label
+    usable = [one for one in (trained, tested) if one and one.as_numbers]
+    if not usable:
+        return None
+    column = next((column for column in data.varying if scale_of(data.encodings[column])), data.varying[0])
+    has_one_input = len(data.varying) == 1 or (len(data.attributes) == 1 and not data.derived and not data.leaks)
+    if not has_one_input or not trained:
+        pairs = [one.as_numbers[-1] for one in usable]
+        ends = np.array([min(truth.min() for truth, _ in pairs), max(truth.max() for truth, _ in pairs)])
+        found = [marks("dots" if one is trained else "rings", *one.as_numbers[-1], 1) for one in usable]
+        return Plot(
+            x_title=worded("picture-actual", name=target),
+            y_title=worded("picture-predicted", name=target),
+            marks=[marks("dashes", ends, ends), *found],
+            about=sentences("picture-agreement", *(["picture-line.tested"] if tested else [])),
+        )
+    x, (y, predicted) = in_own_units(data, model.X)[:, column], trained.as_numbers[-1]
+    along, heights = np.sort(x), predicted[np.argsort(x)]
+    if model.curve is not None:
+        along = np.linspace(x.min(), x.max(), _CURVE_POINTS)
+        heights = (scale or Scale()).decoded(model.curve(along))
+    residuals = marks("segments", np.repeat(x, 2), np.column_stack([y, predicted]).ravel())
+    found = [residuals, marks("line", along, heights, 0), marks("dots", x, y, 1)]
+    if tested in usable and tested and tested.rows is not None and data.attributes:
+        found.append(marks("rings", data.attributes[0].values[tested.rows], tested.as_numbers[-1][0], 1))
+    about = sentences("picture-line", *(["picture-line.tested"] if len(found) > 3 else []))
+    return Plot(x_title=column_label(model, column), y_title=target, marks=found, about=about)
+
+
+def clusters_in_order(model: Model) -> Ints:
+    """Numbered from left to right, so that equal clusterings get equal colours. Rows of no cluster come last."""
+    labels, groups = np.unique(model.fit.labels, return_inverse=True)
+    first = centres_of(np.nan_to_num(model.X), groups)[:, 0]
+    ranks: Ints = np.argsort(np.lexsort((first, labels == "-1")))[groups]
+    return ranks
+
+
+def _cluster_names(model: Model) -> list[Text]:
+    has_noise, count = "-1" in model.fit.labels, len(set(model.fit.labels))
+    names = [worded("picture-cluster", number=number) for number in range(1, count + 1 - has_noise)]
+    return [*names, worded("picture-cluster.none")] if has_noise else names
+
+
+def _cluster_plot(model: Model) -> Plot | None:
+    if len(set(model.fit.labels)) > MOST_GROUPS:
+        return None
+    groups, names = clusters_in_order(model), _cluster_names(model)
+    columns = telling_columns(model, groups)
+    x, y = _groups_apart(model, groups, columns)
+    found = [marks("dots", x[groups == group], y[groups == group], group) for group in range(len(names))]
+    centres = centres_of(np.column_stack([x, y]), groups)[: len(names) - ("-1" in model.fit.labels)]
+    return Plot(
+        x_title=column_label(model, columns[0]),
+        y_title=column_label(model, columns[1]) if columns[1:] else None,
+        marks=[*found, marks("centres", *centres.T)],
+        legend=names,
+        about=sentences("picture-clusters"),
+    )
+
+
+def cluster_table(model: Model) -> Parameters | None:
+    if len(set(model.fit.labels)) > MOST_GROUPS:
+        return None
+    groups, columns = clusters_in_order(model), model.data.varying[:_MOST_COLUMNS]
+    centres = centres_of(np.nan_to_num(in_own_units(model.data, model.X)[:, columns]), groups)
+    rows = zip(_cluster_names(model), np.bincount(groups).tolist(), centres.tolist(), strict=True)
+    return Parameters(
+        columns=[worded("picture-size"), *(column_label(model, column) for column in columns)],
+        rows=[(name, [size, *centre]) for name, size, centre in rows],
+    )
+
+
+def importance_bars(model: Model, importances: Sequence[float]) -> Bars:
+    """The dummy columns of one attribute count together."""
+    labels: dict[object, Text] = {}
+    totals: dict[object, float] = defaultdict(float)
+    for column, (encoding, importance) in enumerate(zip(model.data.encodings, importances, strict=True)):
+        key = encoding.attribute if encoding else column
+        labels[key] = encoding.attribute.label if encoding else column_label(model, column)
+        totals[key] += importance
+    return bars(worded("picture-importances"), list(labels.values()), np.array(list(totals.values())))
+
+
+def bars(title: Text, labels: list[Text], values: Floats) -> Bars:
+    longest = np.argsort(-np.abs(np.nan_to_num(values)), kind="stable")[:_MOST_BARS]
+    return Bars(title=title, labels=[labels[at] for at in longest], values=np.nan_to_num(values[longest]).tolist())
+
+
+def sentences(*message_ids: str) -> Text:
+    return joined(*map(worded, message_ids))
+
+
+def joined(*parts: Text) -> Text:
+    return {lang: ("" if lang == "ja" else " ").join(part[lang] for part in parts) for lang in parts[0]}

@@ -1,0 +1,26 @@
+"""Every family, by the name that a rubric may use for it. The first that claims a fit gets it."""
+
+from grader.evidence import Fit
+from grader.families.ensembles import Ensemble
+from grader.families.general import GeneralModel
+from grader.families.k_means import KMeansModel
+from grader.families.linear import LinearModel
+from grader.families.mixture import Mixture
+from grader.families.neighbours import Neighbours
+from grader.families.tree.family import GradedTree
+
+FAMILIES: dict[str, type[GeneralModel]] = {
+    kind.family: kind
+    for kind in (
+        GradedTree,
+        LinearModel,
+        Neighbours,
+        Ensemble,
+        KMeansModel,
+        Mixture,
+    )
+}
+
+
+def class_of(fit: Fit) -> type[GeneralModel]:
+    return next((kind for kind in FAMILIES.values() if kind.claims(fit)), GeneralModel)

@@ -1,0 +1,238 @@
+"""The analysis of one run: which models could be the answer, and what is to be said if each of them is."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, cast
+
+from grader.analysis.data.origins import Origins
+from grader.analysis.method import Method, without_consequences
+from grader.analysis.metrics.checks import check_metrics
+from grader.analysis.metrics.cross_validated import CrossValidated, cross_validated
+from grader.analysis.metrics.evaluations import Evaluation, Measurement, evaluations
+from grader.analysis.metrics.required import Required
+from grader.analysis.metrics.saved import check_saved_metrics
+from grader.analysis.models import Model, recognise
+from grader.analysis.notebook.announcements import announces_a_bad_example
+from grader.analysis.notebook.incidents import Incidents, incidents, remarks
+from grader.analysis.notebook.saved_outputs import check_outputs_saved
+from grader.analysis.task import Task
+from grader.evidence import AnyEvent, Drawing, Evidence, Fit, Importances, MetricCall, Prediction, ScoreCall
+from grader.families.candidates import candidates, meant_as_answers
+from grader.families.general import GeneralModel
+from grader.families.lecture import check_lecture, lecture_steps
+from grader.families.missing import MissingModel, fitting_calls, missing_code, unrecorded_fit
+from grader.families.registry import class_of
+from grader.families.scene import Scene
+from grader.families.tree.cross_validation import Generalisation, check_overfitting, generalisation
+from grader.families.tree.drawing_checks import DRAWING_CALLS
+from grader.families.tree.model import TreeModel
+from grader.families.tree.saved_checks import check_saved_trees
+from grader.notebook import Cell, Notebook
+from grader.observations import Observation, as_suspected, unchecked, unsure
+from grader.views import LectureStep
+
+
+class Choice(NamedTuple):
+    """What is asked of one model, and the model that is taken as the answer."""
+
+    task: Task
+    model: GeneralModel | None
+
+
+@dataclass(frozen=True)
+class Run:
+    notebook: Notebook
+    cells_as_run: list[Cell]
+    evidence: Evidence
+    task: Task | None
+    is_abridged: bool = False
+    """There was too much to analyse in time, so most fits and all metrics were left out."""
+
+    def abridged(self, most_models: int) -> "Run":
+        """With only the last few models of each kind that is asked for: those that were drawn, if any were."""
+        kept: list[int] = []
+        for wanted in self.task.models if self.task else [None]:
+            fits = [fit.id for fit in self.evidence.fits if not wanted or wanted.accepts(fit, class_of(fit).family)]
+            kept += ([fit for fit in fits if fit in self.evidence.drawn_fits] or fits)[::-1][:most_models]
+        events: list[AnyEvent] = [
+            event
+            for event in self.evidence.events
+            if not isinstance(event, Prediction | MetricCall | ScoreCall | Importances)
+            and not (isinstance(event, Fit) and event.id not in kept)
+            and not (isinstance(event, Drawing) and event.fit not in kept)
+        ]
+        return Run(self.notebook, self.cells_as_run, Evidence(events=events), self.task, is_abridged=True)
+
+    @cached_property
+    def models(self) -> dict[int, GeneralModel]:
+        return cast(dict[int, GeneralModel], recognise(self.evidence, self.task, class_of))
+
+    @cached_property
+    def evaluations(self) -> list[Evaluation]:
+        return evaluations(self.evidence, self.models)
+
+    @cached_property
+    def evaluations_by_model(self) -> dict[Model, list[Evaluation]]:
+        by_model: dict[Model, list[Evaluation]] = {}
+        vouched_for = (one.evaluation for one in self.measurements if one.evaluation.scope == "unknown")
+        for evaluation in dict.fromkeys([*self.evaluations, *(() if self.task else vouched_for)]):
+            by_model.setdefault(evaluation.model, []).append(evaluation)
+        return by_model
+
+    @cached_property
+    def measurements(self) -> list[Measurement]:
+        return [] if self.is_abridged else self._method.measurements
+
+    @cached_property
+    def cross_validated(self) -> list[CrossValidated]:
+        found = [] if self.is_abridged else cross_validated(self.evidence, self.models)
+        return [one for one in found if not self.task or one.model.could_be_the_answer]
+
+    @cached_property
+    def _method(self) -> Method:
+        return Method(self.evidence, self.notebook, self.cells_as_run, self.models, self.evaluations, self.task)
+
+    @cached_property
+    def incidents(self) -> Incidents:
+        return incidents(self.evidence, self.notebook)
+
+    @cached_property
+    def lecture_steps(self) -> list[LectureStep]:
+        return lecture_steps(self.scene(self.task)) if self.task else []
+
+    def scene(self, task: Task) -> Scene:
+        return Scene(task, self.notebook, self.evidence, self.models, self.evaluations, self.incidents)
+
+    def accepted(self, task: Task) -> list[GeneralModel]:
+        """Those of the right kind on the assignment's data."""
+        return [model for model in self.models.values() if model.match and model.is_accepted_by(task)]
+
+    def candidates(self, task: Task, taken: Sequence[GeneralModel] = ()) -> list[GeneralModel]:
+        return candidates([model for model in self.accepted(task) if model not in taken], self.scene(task))
+
+    def generalisation(self, model: GeneralModel) -> Generalisation | None:
+        wanted = self.task and self.task.estimates_held_out_accuracy and model.is_valid_for_task
+        if wanted and isinstance(model, TreeModel) and model not in self._estimates:
+            self._estimates[model] = generalisation(model)
+        return self._estimates.get(model)
+
+    @cached_property
+    def _estimates(self) -> dict[GeneralModel, Generalisation | None]:
+        return {}
+
+    def observations_without_task(self) -> list[Observation]:
+        about_metrics = [found.with_details(noun="model") for found in check_metrics(self.measurements)]
+        return [*self.incidents.observations, *about_metrics, *self._remarks]
+
+    def observations(self, choices: Sequence[Choice]) -> list[Observation]:
+        assert self.task
+        graded = [choice.model for choice in choices if choice.model]
+        saved_trees: list[Observation] = []
+        if not self.is_abridged:
+            saved_trees += check_saved_trees(self.models, self.evidence, self.notebook, has_tree=bool(graded))
+        found: list[Observation] = []
+        explained: list[Observation | None] = []
+        for task, model in choices:
+            own = list(self._about_model(model, task)) if model else [self._missing(task, bool(saved_trees))]
+            if not model:  # The failure that kept the model from being fitted is not charged a second time.
+                needs_it = fitting_calls(task) | DRAWING_CALLS
+                explained += [
+                    own[0].caused_by,
+                    *(one.cause for one in self.incidents.blockages if one.calls & needs_it),
+                ]
+                own = [replace(own[0], caused_by=None)]
+            found += [_about(task, model, observation) for observation in without_consequences(own)]
+        for observation in self.incidents.observations:
+            is_explained = any(observation is cause for cause in explained)
+            found.append(replace(observation, free=True, is_suspected=False) if is_explained else observation)
+        for model in graded[:1]:
+            found += check_outputs_saved(model.fit, self.evidence, self.notebook)
+        if any(observation.might_be in ("no-tree", "no-model", "no-figure") for observation in found):
+            saved_trees = []  # Why the run lacks it has been said.
+        about_lecture = check_lecture(self.scene(self.task), self.lecture_steps, is_abridged=self.is_abridged)
+        return [*found, *saved_trees, *about_lecture, *self._remarks]
+
+    @cached_property
+    def _remarks(self) -> list[Observation]:
+        return [*remarks(self.evidence), *check_saved_metrics(self.measurements, self.evidence, self.notebook)]
+
+    def _missing(self, task: Task, has_saved_tree: bool) -> Observation:
+        if self.is_abridged:
+            return unchecked("too-much-to-check", missing_code(task))
+        may_be_a_tree = task.wants_a_tree or (task.dataset.problem == "classification" and not task.estimators)
+        return MissingModel(self.scene(task), has_saved_tree and may_be_a_tree).observation()
+
+    def _about_model(self, graded: GeneralModel, task: Task) -> Iterator[Observation]:
+        scene, origins = self.scene(task), Origins(graded, self.evidence, self.notebook, task)
+        may_not_be_the_answer = self._may_lack_the_real_model(graded, scene)
+        found = list(graded.check_setup(task))
+        if graded.is_valid_for_task and not graded.is_confirmed:
+            code = "tree-unverified" if graded.fit.tree else "model-unverified"
+            found.append(unchecked(code, "tree-invalid" if graded.fit.tree else missing_code(task), graded.fit.cell))
+        for observation in map(origins.traced, (*found, *self._method.about_rows(graded, task))):
+            yield as_suspected(observation) if may_not_be_the_answer else observation
+        yield from map(origins.traced, graded.check_figure(scene))
+        yield from self._about_the_one_passed_over(graded, scene)
+        yield from self._about_metrics(graded, scene)
+        if estimate := self.generalisation(graded):
+            yield from check_overfitting(estimate, graded.fit.cell)
+
+    def _about_the_one_passed_over(self, graded: GeneralModel, scene: Scene) -> Iterator[Observation]:
+        """Where a better model is graded in place of the drawn or the last one, that one's mistakes are still named."""
+        task, accepted = scene.task, self.accepted(scene.task)
+        if task.wants_a_tree:
+            shown = [model for model in accepted if model.fit.id in self.evidence.drawn_fits and not task.name]
+        else:
+            shown = [model for model in meant_as_answers(accepted, scene) if model.fit.id in self._scored]
+            shown = sorted(shown, key=lambda model: model.fit.step)[-1:]
+            shown = [model for model in shown if model.data.leaks or model.data.labelling.kind == "misaligned"]
+            shown = [model for model in shown if not announces_a_bad_example(self.notebook, model.fit.cell)]
+        if shown and graded not in shown and (task.wants_a_tree or graded.is_valid_for_task):
+            code = "undrawn-tree-graded" if task.wants_a_tree else "other-model-graded"
+            yield unsure(code, shown[-1].fit.cell, graded=str(graded.fit.cell))
+            origins = Origins(shown[-1], self.evidence, self.notebook, task)
+            mistakes = (mistake for mistake in shown[-1].check_setup(task) if not mistake.free)
+            yield from (replace(origins.traced(mistake), free=True, is_suspected=False) for mistake in mistakes)
+
+    @cached_property
+    def _scored(self) -> set[int]:
+        return {prediction.fit for prediction in self.evidence.predictions}
+
+    def _may_lack_the_real_model(self, graded: GeneralModel, scene: Scene) -> bool:
+        """A later fit, or a step that prepared this one's data, ran on Colab and could not run here."""
+        later = self.incidents.blocking(fitting_calls(scene.task), graded.fit.step)
+        is_stale = any(note.cell == graded.fit.cell for note in self.evidence.notes("stale-data"))
+        if (later and later.is_excused) or (is_stale and self.notebook.cell(graded.fit.cell).saved.ran_cleanly):
+            return True
+        return self.is_abridged or unrecorded_fit(scene) is not None
+
+    def _about_metrics(self, graded: GeneralModel, scene: Scene) -> Iterator[Observation]:
+        task = scene.task
+        if self.is_abridged:
+            yield unchecked("too-much-to-check", "metric-wrong")
+            yield from (unchecked("metric-unchecked", "metric-missing", metric=name) for name in task.required_metrics)
+            yield from (unchecked("metric-unchecked", "score-too-low", metric=name) for name in task.least_scores)
+            return
+        required = Required(
+            task,
+            graded,
+            self._method.measurements_for(task),
+            [one for one in self.evaluations if one.model.is_accepted_by(task)],
+            [one for one in self.cross_validated if one.model.is_accepted_by(task)],
+            self.evidence,
+            self.incidents,
+        )
+        if graded.is_valid_for_task and graded.fit.problem == task.dataset.problem:
+            yield from self._method.about_results(graded, task)
+            yield from graded.check_texts(scene)
+            yield from required.check_test()
+            yield from required.check_least_scores()
+        yield from required.check_metrics()
+
+
+def _about(task: Task, model: GeneralModel | None, observation: Observation) -> Observation:
+    """With the words for its model."""
+    is_a_tree = model.fit.tree is not None if model else task.wants_a_tree
+    worded = observation.with_details(noun="tree" if is_a_tree else "model")
+    return replace(worded.with_details(model_title=task.label), model=task.name) if task.label else worded
