@@ -23,7 +23,8 @@ _SOLVERS = {
 _LIBRARY_FITS = {"polyfit", "lstsq", "linregress"}
 _LOOPS = (ast.For, ast.While, ast.comprehension)
 _MOST_CALCULATIONS = 200
-_MOST_ROWS, _MOST_COLUMNS = 100, 30
+_FEWEST_ROWS, _MOST_ROWS = 4, 100
+_COLUMNS_OF_A_TABLE, _MOST_COLUMNS = 15, 60
 
 
 class Calculations:
@@ -74,8 +75,9 @@ class Calculations:
     def _columns(self, names: list[str]) -> list[list[float]]:
         columns: list[list[float]] = []
         for name in names:
-            if len(columns) < _MOST_COLUMNS and (table := as_table(self._variables.get(name))) is not None:
-                start = table.iloc[:_MOST_ROWS, :_MOST_COLUMNS].infer_objects().select_dtypes("number")
+            table = as_table(self._variables.get(name)) if len(columns) < _MOST_COLUMNS else None
+            if table is not None and len(table) >= _FEWEST_ROWS:
+                start = table.iloc[:_MOST_ROWS, :_COLUMNS_OF_A_TABLE].infer_objects().select_dtypes("number")
                 columns += start.to_numpy(float, na_value=np.nan).T.tolist()
         return columns
 
