@@ -94,7 +94,9 @@ class Model:
     @property
     def is_reproducible(self) -> bool:
         """Whether every run of the notebook fits the same model."""
-        return not self.fit.by_chance
+        # A support vector machine draws a seed, and uses it only for probabilities.
+        ignores_its_seed = "BaseLibSVM" in self.fit.kinds and not self.fit.settings.get("probability")
+        return not (self.fit.after_chance if ignores_its_seed else self.fit.by_chance)
 
     @cached_property
     def training_predictions(self) -> list[str]:

@@ -114,7 +114,11 @@ def test_counts_out_of_order_do_not_matter_when_top_to_bottom_works(look):
 def test_a_variable_reused_for_a_forest(look):
     forest = "from sklearn.ensemble import *\nmodel = RandomForestClassifier(20, n_jobs=-1).fit(X_train, y_train)"
     seen = look([*START, FIT, SCORE, forest, SCORE])
-    assert ([tree.cell for tree in seen.trees], [metric.cell for metric in seen.metrics]) == ([4], [5])
+    assert [tree.cell for tree in seen.trees] == [4]
+    assert [(metric.cell, metric.estimator) for metric in seen.metrics] == [
+        (5, "DecisionTreeClassifier"),
+        (7, "RandomForestClassifier"),
+    ]
 
 
 def test_fitting_one_model_and_predicting_with_another(look):
@@ -126,7 +130,8 @@ def test_a_search_leaves_only_its_best_tree(look):
     search = """grid = {"max_depth": range(1, 9), "min_samples_leaf": range(1, 6)}
 model = GridSearchCV(DecisionTreeClassifier(random_state=0), grid, cv=3, n_jobs=-1).fit(X_train, y_train)"""
     seen = look([*START, search, SCORE])
-    assert (len(seen.trees), len(seen.metrics), codes(seen)) == (1, 1, [])
+    assert (len(seen.trees), codes(seen)) == (1, [])
+    assert [(metric.rows, metric.tree_cell) for metric in seen.metrics] == [("unknown", 4), ("cross-validated", 4)]
 
 
 def test_a_search_too_large_to_finish_keeps_the_trees_around_it(look):
@@ -138,11 +143,15 @@ search = GridSearchCV(DecisionTreeClassifier(), grid, cv=5, n_jobs=-1).fit(X_tra
 
 def test_a_huge_loop_does_not_bloat_the_evidence(run):
     loop = """rows = np.arange(200.0)[:, None]
-for seed in range(2000):
-    t = DecisionTreeClassifier(max_depth=2).fit(rows + seed, np.arange(200) % 2)
+t = DecisionTreeClassifier(max_depth=2).fit(rows, np.arange(200) % 2)
+for seed in range(4500):
+    t.predict(rows[:2] + seed)
+t = DecisionTreeClassifier(max_depth=3).fit(rows, np.arange(200) % 2)
+t.predict(rows)
 export_text(t)"""
     evidence = run(IMPORTS, loop)
-    assert len(evidence.fits) < 500
+    assert len(evidence.predictions) == 4001
+    assert evidence.predictions[-1].fit == evidence.fits[-1].id
     assert evidence.drawings[0].fit == evidence.fits[-1].id
 
 

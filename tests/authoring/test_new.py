@@ -94,8 +94,8 @@ def test_what_the_solution_does_not_do_is_not_required(cli):
     assert list(tomllib.loads(created(cli, cells))["criteria"]) == ["tree", "data", "metrics", "runs"]
 
 
-def test_nothing_is_overwritten_and_a_solution_needs_a_tree(cli):
-    assert "fits no DecisionTreeClassifier" in cli("new", "task", "--reference", write(Path("a.ipynb"), ["1"])).err
+def test_nothing_is_overwritten_and_a_solution_needs_a_model(cli):
+    assert "fits no model" in cli("new", "task", "--reference", write(Path("a.ipynb"), ["1"])).err
     created(cli, CORRECT)
     assert "not empty" in cli("new", "task", "--reference", "mine/solution.ipynb").err
 

@@ -51,7 +51,8 @@ def polynomial_degree(base: Floats, others: Floats) -> int | None:
     # The powers of one attribute each have a column, and a high one looks much like a mixture of lower ones.
     lowest = 1 + others.shape[1] if base.shape[1] == 1 else 1
     for degree in range(lowest, min(_HIGHEST_DEGREE, 2 * others.shape[1] + 1) + 1):
-        if math.comb(base.shape[1] + degree, degree) > _MOST_TERMS:
+        count = math.comb(base.shape[1] + degree, degree)
+        if count > _MOST_TERMS or (count >= len(base) and degree > lowest):  # So many would fit any column.
             break
         factors = [np.ones(len(base)), *base.T]
         products = itertools.combinations_with_replacement(factors, degree)

@@ -71,16 +71,7 @@ class Match:
     @cached_property
     def degree(self) -> int | None:
         """Of the polynomial features: 1 without any, and None if a column is some other function of the attributes."""
-        base, seen = [], set()
-        for column, encoding in enumerate(self.encodings):
-            is_plain = encoding and (
-                encoding.attribute.is_discrete or (encoding.line and encoding.attribute not in seen)
-            )
-            if encoding and is_plain:
-                base.append(column)
-                seen.add(encoding.attribute)
-        others = [column for column in self.varying if column not in (*base, *self.leaks)]
-        return polynomial_degree(self.X[:, base], self.X[:, others])
+        return _degree_of(self.X, self.encodings, [column for column in self.varying if column not in self.leaks])
 
     @cached_property
     def row_numbers(self) -> list[int]:
@@ -142,6 +133,15 @@ class Match:
                 doubtful = candidates & (self.dataset.classes[rows][:, None] != self.dataset.classes)
                 return rows if _are_only_doubles(doubtful, rows, X) else None
         return None
+
+
+def _degree_of(X: Floats, encodings: list[Encoding | None], columns: list[int]) -> int | None:
+    base, seen = [], set()
+    for column, encoding in enumerate(encodings):
+        if encoding and (encoding.attribute.is_discrete or (encoding.line and encoding.attribute not in seen)):
+            base.append(column)
+            seen.add(encoding.attribute)
+    return polynomial_degree(X[:, base], X[:, [column for column in columns if column not in base]])
 
 
 def _are_only_doubles(doubtful: Bools, rows: Ints, X: Floats) -> bool:
@@ -244,6 +244,9 @@ def _read(
             encodings[position] = None
         elif encoding and _is_derived_lookalike(encoding, name, exact):
             encodings[position] = None
+    varying = np.flatnonzero(np.ptp(np.nan_to_num(X), axis=0)).tolist()
+    if leaks and dataset.problem == "regression" and _degree_of(X, encodings, varying):
+        leaks = []  # A good polynomial feature follows the target too.
     bits_by_attribute = {
         explained.attribute: explained.bits
         for explained in sorted(filter(None, encodings), key=lambda explained: explained.bits)

@@ -32,8 +32,9 @@ _SCORES = (*METRICS["regression"], *METRICS["clustering"])
 _MOST_FIGURES = 1000
 _MOST_EVALUATIONS = 60
 _MOST_AMOUNTS = 12
-_ANOTHER_RUN = 0.1
-"""How far the figure of another random start may be from this one's."""
+_LONGEST_SAVED_TEXT = 20_000
+_ANOTHER_START, _ANOTHER_SPLIT = 0.1, 0.5
+"""How far from this run's figure that of other random numbers may be, as a share of it."""
 
 
 @dataclass(frozen=True)
@@ -157,8 +158,12 @@ class PrintedQuantities:
             return None
         was_split = model.match and len(model.X) < model.data.dataset.size and name in METRICS["regression"]
         may_be_a_deleted_test = was_split and not any(one.scope == "held-out" for one in of_the_model)
-        is_near = any(abs(amount.value - value) <= _ANOTHER_RUN * abs(value) for value in self._values(name, meant))
-        may_be_another_run = not model.is_reproducible and (is_near or was_split)
+        reach = _ANOTHER_SPLIT if was_split and model.fit.after_chance else _ANOTHER_START
+        is_near = any(abs(amount.value - value) <= reach * abs(value) for value in self._values(name, meant))
+        saved = (cell.saved.text[:_LONGEST_SAVED_TEXT] for cell in self._cells if cell.number != figure.cell)
+        may_be_another_run = not model.is_reproducible and (
+            is_near or any(amount.could_be(shown.value) for text in saved for shown in amounts_in(text))
+        )
         return "unsure" if may_be_a_deleted_test or may_be_another_run else "typed"
 
     def _line(self, figure: _Figure) -> str:
