@@ -159,6 +159,8 @@ class Fit(Event):
     problem: Problem = "classification"
     kinds: list[str] = []
     """The library's classes that the estimator derives from, its own first. Empty for a function."""
+    wraps: list[str] = []
+    """Those of the model inside a wrapper such as `OneVsRestClassifier`. `settings` holds that model's too."""
     settings: dict[str, JsonValue] = {}
     changed: list[str] = []
     """The settings that differ from their defaults."""
@@ -205,6 +207,16 @@ class CrossValidation(Event):
     """The metric. Errors are positive."""
     scores: list[float] = Field(min_length=1)
     """One for each fold."""
+    is_pooled: bool = False
+    """The notebook asked only for each row's prediction. The one score is the grader's, over all of them."""
+
+
+class Split(Event):
+    """The labels as `train_test_split` divided them."""
+
+    event: Literal["split"] = "split"
+    training: list[str]
+    held_out: list[str]
 
 
 class Prediction(Event):
@@ -276,6 +288,7 @@ class Plot(Event):
 
     event: Literal["plot"] = "plot"
     title: str = ""
+    """With its legend and other words."""
     lines: list[Points]
     dots: list[Points]
 
@@ -352,6 +365,8 @@ class OtherScores(Event):
     event: Literal["other-scores"] = "other-scores"
     name: Literal["r2", "auc", ""] = ""
     """Given for the metrics that are often mistaken for accuracy."""
+    function: str = ""
+    """Given for one that returned a single figure, which nothing else records."""
     values: list[float]
 
 
@@ -406,7 +421,7 @@ class Progress(Event):
 
 AnyEvent = Annotated[
     Table | Stage | Preparation | Fit | Prediction | Importances | Drawing | Chart | MetricCall | OtherScores
-    | Portrait | CrossValidation | Plot | ScoreCall | Calculation | Output | Failure | Note | Frame | Progress,
+    | Portrait | CrossValidation | Split | Plot | ScoreCall | Calculation | Output | Failure | Note | Frame | Progress,
     Field(discriminator="event"),
 ]  # fmt: skip
 
@@ -452,6 +467,10 @@ class Evidence(Frozen):
     @cached_property
     def cross_validations(self) -> list[CrossValidation]:
         return [event for event in self.events if isinstance(event, CrossValidation)]
+
+    @cached_property
+    def splits(self) -> list[Split]:
+        return [event for event in self.events if isinstance(event, Split)]
 
     @cached_property
     def plots(self) -> list[Plot]:

@@ -401,10 +401,19 @@ def _reader(path: Path) -> Callable[[], str]:
     return lambda: path.read_text("utf-8")
 
 
+class OtherFigure(_Model):
+    """What a library's function returned. It is not recomputed."""
+
+    function: str
+    value: float
+    cell: int
+
+
 class Inspection(_Model):
     """What a notebook does, without a rubric."""
 
     models: list[ModelSummary]
     trees: list[TreeSummary]
     metrics: list[Metric]
+    other_figures: list[OtherFigure] = []
     findings: list[Finding]

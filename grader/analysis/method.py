@@ -93,6 +93,8 @@ def without_consequences(found: list[Observation]) -> list[Observation]:
     def follows(observation: Observation) -> bool:
         if observation.code == "too-few-rows":
             return (is_seen and observation.variant == "test-part") or (not is_seen and "wrong-split" in charged)
+        if observation.variant == "unfounded":
+            return any((one.code, one.cell) == ("metric-wrong", observation.cell) for one in found)
         if observation.variant == "untested":
             return ways_seen > 1 or "wrong-split" in charged
         return observation.code == "wrong-split" and is_seen and "test-rows-seen" in charged

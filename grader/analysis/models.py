@@ -30,6 +30,8 @@ class Model:
     match: Match | None
     """None unless the model was fitted on the assignment's data."""
     is_on_lecture_data: bool = False
+    in_lecture: Match | None = None
+    """Its match with the lecture's table, where the rubric has that."""
     is_asked_for: bool = True
     """It is of a kind that the assignment accepts. Only the metrics of such a model are judged."""
     portrait: Portrait | None = None
@@ -114,7 +116,7 @@ class Model:
     def chosen_settings(self) -> dict[str, Any]:
         """Those that differ from the defaults."""
         chosen = {name: self.fit.settings.get(name) for name in self.fit.changed}
-        has_powers = "degree" not in self.fit.settings or not self.fit.kinds
+        has_powers = "degree" not in self.fit.settings or not self.fit.kinds  # A kernel has a degree of its own.
         degree = self.settings.get("degree") if has_powers else None
         return chosen | ({"degree": degree} if degree not in (None, 1) else {})
 
@@ -155,19 +157,19 @@ def recognise(evidence: Evidence, task: Task | None, class_of: Callable[[Fit], t
     for fit in metered(evidence.all_fits):
         table, kind = evidence.tables[fit.table], class_of(fit)
         is_asked_for = not task or any(wanted.accepts(fit, kind.family) for wanted in task.models)
-        found = _data_behind(table, fit, task, is_asked_for=is_asked_for) if task else (None, False)
+        found = _data_behind(table, fit, task, is_asked_for=is_asked_for) if task else (None, False, None)
         models[fit.id] = kind(fit, table, *found, is_asked_for, evidence.portraits.get(fit.id))
     return models
 
 
-def _data_behind(table: Table, fit: Fit, task: Task, *, is_asked_for: bool) -> tuple[Match | None, bool]:
-    """Its match with the assignment's data, and whether it is the lecture's instead."""
+def _data_behind(table: Table, fit: Fit, task: Task, *, is_asked_for: bool) -> tuple[Match | None, bool, Match | None]:
+    """Its match with the assignment's data, whether it is the lecture's instead, and its match with that."""
     # These are hardly an attempt at the answer: a trend line in a chart, clusters as a feature, a fold.
     is_an_aid = not fit.kinds or fit.problem == "clustering" or fit.stands_for_folds
     if is_an_aid and not is_asked_for and (fit.problem != task.dataset.problem or task.wants_a_tree):
-        return None, False
-    found, is_the_lectures = _match_either(_Input(table, fit), task.dataset, task.lecture)
-    return found, is_the_lectures or (found is None and _is_like(table, task.lecture_columns))
+        return None, False, None
+    found, in_lecture = _match_either(_Input(table, fit), task.dataset, task.lecture)
+    return found, bool(in_lecture) or (found is None and _is_like(table, task.lecture_columns)), in_lecture
 
 
 def _is_like(table: Table, described: tuple[tuple[float, float], ...]) -> bool:
@@ -195,16 +197,16 @@ class _Input:
 
 
 @lru_cache(maxsize=32)
-def _match_either(given: _Input, dataset: Dataset, lecture: Dataset | None) -> tuple[Match | None, bool]:
+def _match_either(given: _Input, dataset: Dataset, lecture: Dataset | None) -> tuple[Match | None, Match | None]:
     """A sweep fits the same table many times, and so does much of a class."""
     in_lecture = lecture and match(given.table, given.labels, given.hints, lecture)
     in_assignment = match(given.table, given.labels, given.hints, dataset)
     if in_lecture and (not in_assignment or _is_rather_the_lectures(in_lecture, in_assignment)):
-        return None, True
+        return None, in_lecture
     if lecture and in_assignment and not in_assignment.labelling.is_exact:
         is_left_over = are_the_lectures(given.labels, in_assignment.rows, lecture)
-        return replace(in_assignment, labelling=Labelling("lecture", {})) if is_left_over else in_assignment, False
-    return in_assignment, False
+        return replace(in_assignment, labelling=Labelling("lecture", {})) if is_left_over else in_assignment, None
+    return in_assignment, None
 
 
 def _is_rather_the_lectures(in_lecture: Match, in_assignment: Match) -> bool:

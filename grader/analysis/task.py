@@ -40,6 +40,8 @@ class Task:
 
     estimators: tuple[str, ...] = (TREE,)
     """Classes, functions or families. Empty for any that suits the problem."""
+    family_kinds: frozenset[str] = frozenset()
+    """The classes that those families are for."""
     attributes: tuple[str, ...] = ()
     """The only ones to use. Empty for a free choice."""
     least_scores: Mapping[str, float] = field(default_factory=dict)
@@ -48,6 +50,8 @@ class Task:
     name: str = ""
     label: Text | None = None
     named_models: tuple["Task", ...] = ()
+    taken: frozenset[int] = frozenset()
+    """In one run, the fits that belong to another named model."""
 
     @property
     def models(self) -> tuple["Task", ...]:
@@ -57,11 +61,20 @@ class Task:
     def wants_a_tree(self) -> bool:
         return self.dataset.problem == "classification" and set(self.estimators) in ({TREE}, {"tree"})
 
+    @property
+    def is_only_a_tree(self) -> bool:
+        return self.wants_a_tree and not self.name and not self.named_models
+
     def accepts(self, fit: Fit, family: str) -> bool:
-        if self.wants_a_tree:  # A regression tree is graded too, and told that it is one.
-            return fit.tree is not None
-        is_allowed = not self.estimators or not {family, fit.estimator, *fit.kinds}.isdisjoint(self.estimators)
-        return fit.problem == self.dataset.problem and is_allowed
+        if fit.id in self.taken:
+            return False
+        if self.wants_a_tree:
+            # A regression tree is graded too, and told that it is one. Models are often compared by folds alone.
+            return fit.tree is not None or bool(self.name and fit.stands_for_folds and TREE in fit.kinds)
+        names = {family, fit.estimator, *fit.kinds, *fit.wraps}
+        names |= {name.removesuffix("CV") for name in names}  # RidgeCV is Ridge with a search of its own.
+        is_allowed = not self.estimators or not names.isdisjoint({*self.estimators, *self.family_kinds})
+        return fit.problem == self.dataset.problem and is_allowed and "StandInModel" not in names
 
     def without_its_name(self, text: str) -> str:
         """Without the words of its title, such as the data set's name."""

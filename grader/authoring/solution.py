@@ -1,5 +1,6 @@
 """What a solution was seen to do, as far as a rubric can ask for it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,6 +16,7 @@ from grader.families.prominence import by_prominence, standing_alone
 from grader.families.run import Run
 from grader.results import METRICS
 
+_GENERATES = re.compile(r"random\.|\bmake_(?!pipeline|column|scorer)")
 _USUAL_FIRST = ("accuracy", "f1", "recall", "precision", "r2", "rmse", "mse", "mae", "sse")
 
 
@@ -40,9 +42,9 @@ class Answer:
     def estimators(self) -> list[str]:
         """A student's own subclass counts as the library's class, and any way to least squares as any other."""
         fit = self.model.fit
-        if fit.tree and self.model.is_classifier:
+        if TREE in fit.kinds and not fit.stands_for_folds:
             return [TREE]
-        return list(LEAST_SQUARES) if fit.estimator in LEAST_SQUARES else [fit.library_estimator]
+        return list(LEAST_SQUARES) if fit.estimator in LEAST_SQUARES else [(fit.wraps or [fit.library_estimator])[0]]
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -66,7 +68,8 @@ class Answer:
     @property
     def is_tested(self) -> bool:
         own = self.run.evaluations_by_model.get(self.model, [])
-        return any(one.scope == "held-out" and one.prediction for one in own)
+        is_cross_validated = any(one.model is self.model for one in self.run.cross_validated)
+        return is_cross_validated or any(one.scope == "held-out" and one.prediction for one in own)
 
     @property
     def is_shuffled(self) -> bool:
@@ -127,6 +130,6 @@ def _unchecked(answers: list[Answer], run: Run) -> Iterator[str]:
     ):
         if cells:
             yield f"{what} in cell {', '.join(map(str, sorted(cells)))}."
-    if any(answer.model.fit.after_chance for answer in answers):
+    if evidence.all_fits[0].after_chance and _GENERATES.search(run.notebook.code):
         yield "The solution draws unseeded random numbers. If they make its data, a student's is not recognised."
     yield "Explanations in text cells, and any algorithm that a student writes by hand: its points wait for you."

@@ -30,7 +30,7 @@ def validate_rubric(name_or_path: str | Path, data: Sequence[Path], executor: Ex
     solutions = assess_solutions(rubric, read_shared_files(rubric.data_files), executor)
     for path, solution in solutions.items():
         models = [choice.model for choice in solution.choices]
-        described = "".join(f", {_described(model)}" for model in models if model)
+        described = "".join(f", {_described(model, is_alone=len(models) == 1)}" for model in models if model)
         lines.append(f"{path.name}: {solution.tally.earned:g} / {most:g}{described}")
         for position, charge in solution.tally.charges.items():
             observation = solution.priced[position][0]
@@ -47,7 +47,7 @@ def validate_rubric(name_or_path: str | Path, data: Sequence[Path], executor: Ex
     return [*lines, "The rubric is valid." if is_valid else "A reference solution does not get full marks."], is_valid
 
 
-def _described(model: GeneralModel) -> str:
-    if is_shown_as_a_tree(model):
+def _described(model: GeneralModel, *, is_alone: bool) -> str:
+    if is_alone and is_shown_as_a_tree(model):
         return f"training accuracy {model.training_accuracy}"
     return f"{model.fit.estimator} in cell {model.fit.cell}"

@@ -1,11 +1,13 @@
 """Does a plot of the assignment's points show this model's clusters and centres?"""
 
+import re
 from collections import Counter
 
 import numpy as np
 
 from grader.analysis.data.dataset import Floats
 from grader.analysis.data.units import in_own_units
+from grader.analysis.metrics.printed_text import normalised
 from grader.analysis.metrics.scores import centres_of
 from grader.analysis.models import Model
 from grader.evidence import Plot, Points
@@ -13,6 +15,7 @@ from grader.families.line_figures import missing_figure
 from grader.families.scene import Scene
 from grader.observations import Observation
 
+_NAMES_CLUSTERS = re.compile(r"(?:クラスタ|k-? ?means|cluster)(?!.*(?:前|before|比較|vs))")
 _FEWEST_CURVE_POINTS = 30
 _FLAT = 1e-6
 """A density that is drawn far from its data stays below this."""
@@ -58,12 +61,25 @@ def _mistake(model: Model, plot: Plot, of_lecture: list[Model]) -> Observation |
         is_left_over = [_is_a_density_over(other, line) and not _is_a_density_over(model, line) for line in plot.lines]
         if any(is_left_over) and max(max(line.y) for line in plot.lines) < _FLAT:
             return Observation("wrong-figure", plot.cell, variant="range")
-    is_meant_as_clusters = any(_are_centres_of(model, dots) for dots in plot.dots)
+    centres = [dots for dots in plot.dots if _are_centres_of(model, dots)]
+    points = [dots for dots in plot.dots if dots not in centres]
+    if has_the_points and points and any(_lie_outside(dots, points) for dots in centres):
+        return Observation("wrong-figure", plot.cell, variant="centres")
+    is_meant_as_clusters = centres or _NAMES_CLUSTERS.search(normalised(plot.title))
     for known in (known for known in model.data.dataset.attributes if known.levels and is_meant_as_clusters):
         by_level = Counter(Counter(known.values[model.data.rows].tolist()).values())
         if by_level <= sizes and not shows_its_clusters(model, plot) and not known.is_named_in(plot.title):
             return Observation("wrong-figure", plot.cell, {"column": known.label}, "colours")
     return None
+
+
+def _lie_outside(centres: Points, points: list[Points]) -> bool:
+    """A mean lies among the values that it is the mean of."""
+    x, y = [value for dots in points for value in dots.x], [value for dots in points for value in dots.y]
+    return (
+        sum(not (min(x) <= a <= max(x) and min(y) <= b <= max(y)) for a, b in zip(centres.x, centres.y, strict=True))
+        > 1
+    )
 
 
 def _are_centres_of(model: Model, dots: Points) -> bool:

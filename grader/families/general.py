@@ -4,10 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
-import numpy as np
-
 from grader.analysis.data.checks import check_data, check_target
-from grader.analysis.data.dataset import Floats
 from grader.analysis.metrics.evaluations import Evaluation
 from grader.analysis.models import Model, digest
 from grader.analysis.task import Task
@@ -34,11 +31,6 @@ class GeneralModel(Model):
     @classmethod
     def claims(cls, fit: Fit) -> bool:
         return not set(cls.kinds).isdisjoint(fit.kinds)
-
-    def learned(self, name: str) -> Floats | None:
-        """A fitted attribute, if it was small enough to record."""
-        array = self.fit.learned.get(name)
-        return None if array is None else np.reshape(array.values, array.shape)
 
     @property
     def is_confirmed(self) -> bool:
@@ -113,5 +105,8 @@ def check_settings(wanted: Mapping[str, Any], actual: Mapping[str, Any], cell: i
         side: ", ".join(f"{name}={values.get(name)!r}" for name in names)
         for side, values in (("wanted", wanted), ("actual", actual))
     }
-    is_no_polynomial = names == ["degree"] and actual.get("degree") is None
-    return Observation("wrong-settings", cell, details, "curve" if is_no_polynomial else variant) if names else None
+    if names == ["degree"] and actual.get("degree") is None:
+        variant = "curve"
+    elif names in (["degree"], ["fit_intercept"]):
+        variant = names[0].replace("_", "-")
+    return Observation("wrong-settings", cell, details, variant) if names else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.polynomial import Polynomial
@@ -30,7 +31,7 @@ class LinearModel(GeneralModel):
     family = "linear"
     title = {"en": "a linear model", "ja": "線形モデル"}
     kinds = ("LinearModel", "LinearClassifierMixin", "BaseSGDRegressor")
-    usual_names = (*LEAST_SQUARES, "Ridge", "Lasso", "LogisticRegression", "degree", "alpha", "C")
+    usual_names = (*LEAST_SQUARES, "Ridge", "Lasso", "LogisticRegression", "degree", "fit_intercept", "alpha", "C")
 
     @classmethod
     def claims(cls, fit: Fit) -> bool:
@@ -49,6 +50,19 @@ class LinearModel(GeneralModel):
     @property
     def is_trivial(self) -> bool:
         return super().is_trivial or not self.weights.any()
+
+    @property
+    def settings(self) -> Mapping[str, Any]:
+        """A column of ones gives an intercept too, and centred data needs none."""
+        settings = dict(super().settings)
+        if not self.is_classifier:
+            has_ones = bool((self.X[0] != 0)[~np.ptp(self.X, axis=0).astype(bool)].any())
+            values = as_values(self.fit.labels)
+            table = self.X if values is None else np.column_stack([self.X, values])
+            is_centred = bool((np.abs(table.mean(axis=0)) <= 1e-6 * np.abs(table).max(axis=0)).all())
+            is_given = settings.get("fit_intercept", self.fit.estimator != "lstsq")
+            settings["fit_intercept"] = bool(is_given) or has_ones or is_centred
+        return settings
 
     def predict(self, X: Floats) -> list[str]:
         scores = X @ self.weights.T + self.intercepts

@@ -19,12 +19,14 @@ from grader.words import worded
 
 _MOSTLY = 0.7
 _SHORTEST_TELLING_NAME = 3
+_BOOSTING = ("xgboost", "lightgbm", "catboost")
 _RECURSION = re.compile(r"^([ \t]*)def (\w+)\(.*\n(?:\1[ \t].*\n|\n){0,80}?\1[ \t].*\b\2\(", re.M)
 _MAKES_A_TREE = re.compile(r"^[^#\n]*(?:DecisionTree\w*\s*[()]|DecisionTree\w+ as |[=\[(:]\s*[\w.]*DecisionTree)", re.M)
 _FITTING_CALLS = frozenset(
     {"fit", "fit_predict", "polyfit", "lstsq", "linregress", "cross_val_score", "cross_validate"}
 )
 _FITS_A_MODEL = re.compile(rf"^[^#\n]*\b(?:{'|'.join(sorted(_FITTING_CALLS))})\(", re.M)
+_FITS_IN_PARTS = re.compile(r"^[^#\n]*\.partial_fit\(", re.M)
 _READS_A_FILE = re.compile(r"\bread_\w+\(|\bupload\(|\bloadtxt\(|\bgenfromtxt\(")
 _LOADS_DATA = re.compile(r"\b(?:load|fetch|get_data)\w*\(|\bopen\(|^\s*%run\b", re.M)
 _WAITS_FOR_A_CLICK = re.compile(r"^[^#\n]*(?:@interact_manual|\binteract_manual\(|\.on_click\(|\.observe\()", re.M)
@@ -86,18 +88,27 @@ class MissingModel:
 
     def _excuse(self) -> Observation | None:
         """What kept the grader from seeing a model that the student's own run had."""
-        blockage, notebook = self._blocked_fit, self.scene.notebook
+        blockage, notebook, task = self._blocked_fit, self.scene.notebook, self.scene.task
         if self.has_saved_tree and not blockage:  # It may be fitted in a helper, whose code the run never saw.
             blockage = next((candidate for candidate in self.scene.incidents.blockages if candidate.is_excused), None)
         if blockage and blockage.is_excused and (self._makes_the_model or self.has_saved_tree):
             found = self._unchecked(blockage.cause.cell, "limit" if blockage.cause.is_suspected else "")
             return replace(found, caused_by=blockage.cause)
+        takes_boosting = not task.estimators or any(
+            name.startswith(("ensemble", "XGB", "LGBM")) for name in task.estimators
+        )
+        for stood_in in self.scene.evidence.notes("stood-in") if takes_boosting else ():
+            if stood_in.subject in _BOOSTING and notebook.cell(stood_in.cell).saved.ran_cleanly:
+                return self._unchecked(stood_in.cell, "")
         note = unrecorded_fit(self.scene)
         if note and self._makes_the_model and notebook.cell(note.cell).saved.ran_cleanly:
             return self._unchecked(note.cell, "unrecorded")
         for cell in notebook.code_cells if self._makes_the_model else ():
             if cell.saved.ran_cleanly and _WAITS_FOR_A_CLICK.search(cell.source):
                 return self._unchecked(cell.number, "click")
+        for cell in () if task.wants_a_tree else notebook.code_cells:
+            if cell.saved.ran_cleanly and _FITS_IN_PARTS.search(cell.source):
+                return self._unchecked(cell.number, "unrecognised")
         return None
 
     def _mistake(self, on_other_data: list[Model]) -> Observation:
@@ -133,6 +144,8 @@ class MissingModel:
             return Observation(self._code, fit.cell, {"line": fit.site.line}, "stale")
         later = [cell for cell in notebook.code_cells if cell.number > fit.cell]
         data_in = next((cell.number for cell in later if self._brings_the_data(cell.source)), None)
+        if data_in is None and not self.scene.task.wants_a_tree:
+            data_in = next((cell.number for cell in later if section_of(notebook, cell.number) == "assignment"), None)
         if data_in is None:
             return Observation(self._code, variant="lecture")
         uses: list[Drawing | Prediction] = [*evidence.drawings, *evidence.predictions]

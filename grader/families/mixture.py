@@ -9,9 +9,11 @@ from grader.analysis.data.dataset import Floats
 from grader.analysis.data.units import Scale, in_own_units, scale_of
 from grader.analysis.metrics.evaluations import Evaluation
 from grader.analysis.models import digest
-from grader.evidence import Fit
+from grader.evidence import Fit, Points
 from grader.families import pictures
 from grader.families.general import GeneralModel
+from grader.families.scene import Scene
+from grader.observations import Observation
 from grader.views import ModelPicture, Parameters, Plot
 from grader.words import worded
 
@@ -73,6 +75,22 @@ class Mixture(GeneralModel):
     @cached_property
     def signature(self) -> str:
         return digest([[f"{value:.2g}" for value in row] for _, row in self._table().rows]) if self.match else "mixture"
+
+    def check_figure(self, scene: Scene) -> list[Observation]:
+        """A normal curve is often drawn with the variance where its deviation belongs."""
+        curves = [(plot, line) for plot in scene.evidence.plots if plot.step > self.fit.step for line in plot.lines]
+        if self.X.shape[1] == 1 and not any(self._is_drawn_by(line, power=0.5) for _, line in curves):
+            for plot in (plot for plot, line in curves if self._is_drawn_by(line, power=1)):
+                return [Observation("wrong-figure", plot.cell, variant="variance")]
+        return super().check_figure(scene)
+
+    def _is_drawn_by(self, line: Points, *, power: float) -> bool:
+        """Whether it has the shape of a component or of their sum, with that power of the variance as the width."""
+        x, y = np.array(line.x), np.array(line.y)
+        widths = self.covariances[:, 0, :] ** power
+        bells = self.weights[:, None] * np.exp(-(((x - self.means) / widths) ** 2) / 2) / widths
+        shapes = (shape for shape in (*bells, bells.sum(axis=0)) if shape.max() > 0 < y.max() and np.ptp(y))
+        return len(x) > 10 and any(np.allclose(y / y.max(), shape / shape.max(), atol=1e-3) for shape in shapes)
 
     def picture(self, evaluations: Sequence[Evaluation]) -> ModelPicture:
         picture = super().picture(evaluations)

@@ -8,7 +8,7 @@ from typing import NamedTuple, cast
 from grader.analysis.data.origins import Origins
 from grader.analysis.method import Method, without_consequences
 from grader.analysis.metrics.checks import check_metrics
-from grader.analysis.metrics.cross_validated import CrossValidated, cross_validated
+from grader.analysis.metrics.cross_validated import CrossValidated, check_typed_results, cross_validated
 from grader.analysis.metrics.evaluations import Evaluation, Measurement, evaluations
 from grader.analysis.metrics.required import Required
 from grader.analysis.metrics.saved import check_saved_metrics
@@ -86,7 +86,7 @@ class Run:
 
     @cached_property
     def cross_validated(self) -> list[CrossValidated]:
-        found = [] if self.is_abridged else cross_validated(self.evidence, self.models)
+        found = [] if self.is_abridged else cross_validated(self.evidence, self.models, self.evaluations)
         return [one for one in found if not self.task or one.model.could_be_the_answer]
 
     @cached_property
@@ -133,7 +133,8 @@ class Run:
             saved_trees += check_saved_trees(self.models, self.evidence, self.notebook, has_tree=bool(graded))
         found: list[Observation] = []
         explained: list[Observation | None] = []
-        for task, model in choices:
+        for wanted, model in choices:
+            task = replace(wanted, taken=self._taken_from(model, graded)) if model else wanted
             own = list(self._about_model(model, task)) if model else [self._missing(task, bool(saved_trees))]
             if not model:  # The failure that kept the model from being fitted is not charged a second time.
                 needs_it = fitting_calls(task) | DRAWING_CALLS
@@ -156,6 +157,13 @@ class Run:
     @cached_property
     def _remarks(self) -> list[Observation]:
         return [*remarks(self.evidence), *check_saved_metrics(self.measurements, self.evidence, self.notebook)]
+
+    def _taken_from(self, own: GeneralModel, graded: list[GeneralModel]) -> frozenset[int]:
+        """The other graded models, with every fit of an estimator that only they use."""
+        others = [model for model in graded if model is not own]
+        their_estimators = {model.fit.estimator for model in others} - {own.fit.estimator}
+        alike = (fit.id for fit in self.evidence.all_fits if fit.estimator in their_estimators)
+        return frozenset([*alike, *(model.fit.id for model in others)])
 
     def _missing(self, task: Task, has_saved_tree: bool) -> Observation:
         if self.is_abridged:
@@ -226,6 +234,8 @@ class Run:
         if graded.is_valid_for_task and graded.fit.problem == task.dataset.problem:
             yield from self._method.about_results(graded, task)
             yield from graded.check_texts(scene)
+            if not task.is_only_a_tree:
+                yield from check_typed_results(required.cross_validated, self.evidence, self.notebook)
             yield from required.check_test()
             yield from required.check_least_scores()
         yield from required.check_metrics()

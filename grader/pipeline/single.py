@@ -1,5 +1,6 @@
 """One notebook on its own: checked against a rubric, or only inspected."""
 
+import math
 import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -23,7 +24,7 @@ from grader.pipeline.grading import Graded, Grader
 from grader.pipeline.running import Runner, out_of_order
 from grader.pipeline.summaries import metric_summaries, model_summary, tree_summary
 from grader.records import Record
-from grader.results import Inspection, Result, SubmissionSummary
+from grader.results import Inspection, OtherFigure, Result, SubmissionSummary
 from grader.scoring.attempts import Contender, counted
 from grader.scoring.decide import Circumstances, decide
 from grader.scoring.decisions import Decision
@@ -112,6 +113,11 @@ def _inspection(run: Run, reordering: list[Observation], words: Words) -> Inspec
         models=[model_summary(model, run) for model in metered(models)],
         trees=[tree_summary(model, run) for model in metered(models) if isinstance(model, TreeModel)],
         metrics=metric_summaries(run),
+        other_figures=[
+            OtherFigure(function=scores.function, value=scores.values[0], cell=scores.cell)
+            for scores in run.evidence.other_scores
+            if scores.function and scores.values and math.isfinite(scores.values[0])
+        ],
         findings=[as_finding(recorded(one, line=excerpt(one, run.notebook)), words.lang) for one in found],
     )
 

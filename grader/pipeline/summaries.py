@@ -91,7 +91,7 @@ def metric_summaries(run: Run) -> list[Metric]:
             tree_cell=one.model.fit.cell,
             estimator=one.model.fit.estimator,
             rows="cross-validated",
-            detail=f"{len(one.event.scores)} folds",
+            detail=f"{len(one.event.scores)} folds" if one.event.scores[1:] else "",
         )
         for one in run.cross_validated
     ]

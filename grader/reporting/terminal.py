@@ -1,8 +1,9 @@
 """Results as plain text."""
 
+import itertools
 from collections.abc import Iterator
 
-from grader.results import ClassResults, Finding, Inspection, Result
+from grader.results import ClassResults, Finding, Inspection, Metric, Result
 from grader.scoring import figures
 from grader.text import listing, number_text, one_line, value_text
 from grader.words import Words
@@ -77,7 +78,18 @@ def check_text(result: Result, words: Words) -> str:
 
 
 def inspection_text(inspection: Inspection, words: Words) -> str:
-    lines, trees = [f"Models ({len(inspection.models)})"], iter(inspection.trees)
+    lines = _listed("Models", list(_model_lines(inspection)))
+    lines += _listed("Metrics", [(metric.cell, _metric_line(metric)) for metric in inspection.metrics])
+    if others := [(one.cell, f"{one.function} {value_text(one.value)}") for one in inspection.other_figures]:
+        lines += _listed("Figures that are not recomputed", others)
+    lines.append(f"Findings ({len(inspection.findings)})")
+    for finding in inspection.findings:
+        lines += _bulleted(finding_lines(finding, words))
+    return "\n".join(map(one_line, lines))
+
+
+def _model_lines(inspection: Inspection) -> Iterator[tuple[int, str]]:
+    trees = iter(inspection.trees)
     tree = next(trees, None)
     for model in inspection.models:
         settings = ", ".join(f"{name}={value!r}" for name, value in model.settings.items())
@@ -85,20 +97,27 @@ def inspection_text(inspection: Inspection, words: Words) -> str:
         if tree and (tree.cell, tree.estimator, tree.rows) == (model.cell, model.estimator, model.rows):
             shape += f", depth {tree.depth}, {tree.leaves} leaves" + (", drawn" if tree.drawn else "")
             tree = next(trees, None)
-        lines.append(f"  cell {model.cell}: {model.estimator}({settings}): {shape}")
-    lines.append(f"Metrics ({len(inspection.metrics)})")
-    for metric in inspection.metrics:
-        name, verdict = (
-            f"{metric.name} {metric.detail}".strip(),
-            {True: "right", False: "WRONG", None: "unsure"}[metric.correct],
-        )
-        values = f"{value_text(metric.reported)}, recomputed {value_text(metric.expected)}"
-        subject = f"{metric.estimator} of cell {metric.tree_cell}, {metric.rows} rows"
-        lines.append(f"  cell {metric.cell}: {name} {values}: {verdict} ({subject})")
-    lines.append(f"Findings ({len(inspection.findings)})")
-    for finding in inspection.findings:
-        lines += _bulleted(finding_lines(finding, words))
-    return "\n".join(map(one_line, lines))
+        yield model.cell, f"{model.estimator}({settings}): {shape}"
+
+
+def _metric_line(metric: Metric) -> str:
+    name = f"{metric.name} ({metric.detail})" if metric.detail else metric.name
+    verdict = {True: "right", False: "WRONG", None: "unsure"}[metric.correct]
+    values = f"{value_text(metric.reported)}, recomputed {value_text(metric.expected)}"
+    return f"{name} {values}: {verdict} ({metric.estimator} of cell {metric.tree_cell}, {metric.rows} rows)"
+
+
+def _listed(title: str, entries: list[tuple[int, str]]) -> list[str]:
+    """The middle of a long sweep is left to the JSON, except for what is wrong."""
+    lines = [f"{title} ({len(entries)})"]
+    for cell, group in itertools.groupby(entries, lambda entry: entry[0]):
+        own = [line for _, line in group]
+        ends = _MOST_NAMED // 2
+        kept = [line for at, line in enumerate(own) if at < ends or at >= len(own) - ends or "WRONG" in line]
+        lines += [f"  cell {cell}: {line}" for line in (own if len(own) <= 3 * _MOST_NAMED else kept)]
+        if len(own) > 3 * _MOST_NAMED:
+            lines.append(f"  cell {cell}: and {len(own) - len(kept)} more between these, which --json lists")
+    return lines
 
 
 def class_summary(results: ClassResults, words: Words) -> Iterator[str]:

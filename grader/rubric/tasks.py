@@ -28,6 +28,7 @@ def _task(file: RubricFile, name: str, dataset: Dataset, lecture: Dataset | None
     requires, where = file.requirements_of(name), f"models.{name}" if name else "requires"
     sketch = file.lecture.looks_like if isinstance(file.lecture, LectureSketch) else ()
     usual = () if file.problem else (TREE,)
+    estimators = usual if requires.estimators is None else requires.estimators
     task = Task(
         dataset,
         lecture,
@@ -38,7 +39,8 @@ def _task(file: RubricFile, name: str, dataset: Dataset, lecture: Dataset | None
         split=Split(requires.holds_rows_out, requires.held_out_rows, requires.shuffled),
         min_rows=requires.min_rows,
         title=" ".join(file.title.values()),
-        estimators=usual if requires.estimators is None else requires.estimators,
+        estimators=estimators,
+        family_kinds=frozenset(kind for name in estimators if name in FAMILIES for kind in FAMILIES[name].kinds),
         attributes=requires.attributes,
         least_scores=requires.min_score,
         lecture_columns=tuple((column.mean, column.deviation) for column in sketch),
@@ -74,22 +76,25 @@ def _usual_names() -> set[str]:
     return {name for kind in FAMILIES.values() for name in (kind.family, *kind.kinds, *kind.usual_names)}
 
 
-def _library() -> dict[str, Any]:
+def _library(problem: str) -> dict[str, Any]:
     from sklearn.utils import all_estimators  # It takes seconds, and most rubrics never get here.
 
-    return dict(all_estimators())
+    kind = {"classification": "classifier", "regression": "regressor", "clustering": "cluster"}[problem]
+    mixtures = {name: found for name, found in all_estimators() if problem == "clustering" and "Mixture" in name}
+    return dict(all_estimators(kind)) | mixtures
 
 
 def _check_estimators(task: Task) -> None:
     for name in set(task.estimators) - _usual_names():
         if not name.startswith(_OTHER_LIBRARIES):
-            one_of(name, [*FAMILIES, *_library()], "an estimator of scikit-learn, or a family")
+            problem = task.dataset.problem
+            one_of(name, [*FAMILIES, *_library(problem)], f"a family, or scikit-learn's estimator for {problem}")
 
 
 def _check_settings(task: Task) -> None:
     unusual = task.required_settings.keys() - _usual_names()
     if unusual and not any(name.startswith(_OTHER_LIBRARIES) for name in task.estimators):
-        library = _library()
+        library = _library(task.dataset.problem)
         is_by_class = task.estimators and library.keys() >= set(task.estimators)
         classes = [library[name] for name in task.estimators] if is_by_class else library.values()
         known = {setting for kind in classes for setting in inspect.signature(kind).parameters}

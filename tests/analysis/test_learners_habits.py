@@ -131,7 +131,7 @@ def test_a_search_leaves_only_its_best_tree(look):
 model = GridSearchCV(DecisionTreeClassifier(random_state=0), grid, cv=3, n_jobs=-1).fit(X_train, y_train)"""
     seen = look([*START, search, SCORE])
     assert (len(seen.trees), codes(seen)) == (1, [])
-    assert [(metric.rows, metric.tree_cell) for metric in seen.metrics] == [("unknown", 4), ("cross-validated", 4)]
+    assert [(metric.rows, metric.tree_cell) for metric in seen.metrics] == [("held-out", 4), ("cross-validated", 4)]
 
 
 def test_a_search_too_large_to_finish_keeps_the_trees_around_it(look):

@@ -155,7 +155,7 @@ def test_the_courses_answers(grade, rubric, cells, expected):
     [
         ("chapter3", [ICE_CREAM, LINE]),
         ("chapter10", [SEPALS, SHUFFLE, CUT, NEIGHBOURS]),
-        ("chapter12", ["X = np.random.normal([20.5, 7.6], [10, 2.7], (184, 2))", K_MEANS]),
+        ("chapter12", ["X = np.random.normal([21.3, 7.8], [10.1, 2.7], (1840, 2))", K_MEANS]),
         ("chapter13", [HEIGHTS, MIXTURE]),
     ],
 )

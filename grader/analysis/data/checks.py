@@ -18,6 +18,8 @@ from grader.notebook import Notebook
 from grader.observations import Detail, Observation, unchecked, unsure
 from grader.text import number_text
 
+_FEW_CODES = 20
+
 
 def check_target(model: Model) -> Observation | None:
     """The mistake, if any, that makes every model of this data invalid."""
@@ -37,6 +39,8 @@ def check_target(model: Model) -> Observation | None:
         return Observation("wrong-target", cell, {"target": target}, "unknown")
     if data.labelling.kind == "misaligned":
         return Observation("labels-misaligned", cell)
+    if data.leaks and data.mixing:
+        return Observation("target-leak", cell, {"column": target}, "mixed")
     if data.leaks:
         return Observation("target-leak", cell, {"column": [_name_of(column, data) for column in data.leaks]})
     return None
@@ -178,6 +182,7 @@ def _check_fixed_attributes(data: Match, task: Task, cell: int) -> Iterator[Obse
 def _check_attributes(data: Match, cell: int) -> Iterator[Observation]:
     used = [*data.attributes, data.labelling.attribute]
     absent = [known for known in data.dataset.attributes if known not in used and not _is_constant(known, data)]
+    absent = [known for known in absent if known.role != "required" or not _is_told_by_own_columns(known, data)]
     for attribute in (left_out for left_out in absent if left_out.role == "required"):
         if data.derived:
             yield unchecked(
@@ -195,3 +200,11 @@ def _is_constant(attribute: Attribute, data: Match) -> bool:
     """A split may leave an attribute with one value only, which no column can show."""
     values = attribute.values[data.rows]
     return bool((values == values[0]).all())
+
+
+def _is_told_by_own_columns(attribute: Attribute, data: Match) -> bool:
+    """As by dummies for each pair of sex and class. With many different rows, anything would be."""
+    coded = [column for column in data.derived if len(np.unique(data.X[:, column])) <= _FEW_CODES]
+    rows = [row.tobytes() for row in data.X[:, coded]]
+    kinds = len(set(rows))
+    return 1 < kinds <= len(rows) / 10 and len(set(zip(rows, attribute.values[data.rows], strict=True))) == kinds

@@ -2,11 +2,12 @@
 
 import itertools
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from grader.analysis.data.dataset import Attribute, Dataset, Floats, Ints
+from grader.analysis.data.dataset import Attribute, Floats, Ints
 
 _TOLERANCE = 1e-6
 _SPARE_ROWS = 5
@@ -24,8 +25,8 @@ class Mixing:
     """What those columns hold for every row of the data set."""
 
 
-def mixing_of(X: Floats, dataset: Dataset, rows: Ints) -> Mixing | None:
-    known = [one for one in dataset.attributes if not np.isnan(one.values).any() and np.ptp(one.values[rows])]
+def mixing_of(X: Floats, attributes: Sequence[Attribute], rows: Ints) -> Mixing | None:
+    known = [one for one in attributes if not np.isnan(one.values).any() and np.ptp(one.values[rows])]
     if not known or len(set(rows.tolist())) < len(known) + _SPARE_ROWS or not np.isfinite(X).all() or not np.ptp(X):
         return None
     table = np.column_stack([attribute.values for attribute in known])

@@ -146,7 +146,9 @@ def _mistyped(source: Floats, column: Floats, line: tuple[float, float]) -> Bool
     capped = ((original > high) & (decoded >= high - 1e-3) & (decoded < original)) | (
         (original < low) & (decoded <= low + 1e-3) & (decoded > original)
     )
-    replaced = ((original > high) | (original < low)).all() and len(set(original)) > 1 == len(set(decoded))
+    # A slip hits one row. Extremes, or zeros that stand for gaps, are replaced in all that have them.
+    is_one_rule = len(set(decoded)) == 1 or not original.any()
+    replaced = ((original > high) | (original < low)).all() and len(original) > 1 and is_one_rule
     rounded = any(
         np.allclose(decoded, rounding(original * scale) / scale, atol=1e-4)
         for scale in (1, 10, 100, 1000)

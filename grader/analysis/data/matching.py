@@ -54,7 +54,11 @@ class Match:
     @property
     def attributes_behind(self) -> list[Attribute]:
         """Also those that only went into a mixture."""
-        return self.mixing.attributes if self.mixing else self.attributes
+        return (
+            [one for one in self.mixing.attributes if one is not self.dataset.target]
+            if self.mixing
+            else self.attributes
+        )
 
     @cached_property
     def varying(self) -> list[int]:
@@ -253,7 +257,10 @@ def _read(
     }
     bits = sum(max(0, bits) for bits in bits_by_attribute.values())
     bits += _bits_of_the_labels(labelling, X, dataset, rows)
-    mixing = None if any(encodings) or leaks else mixing_of(X, dataset, rows)
+    mixing = None
+    if not any(encodings) and not leaks and not (mixing := mixing_of(X, dataset.attributes, rows)):
+        mixing = mixing_of(X, (*dataset.attributes, dataset.target), rows) if labelling.kind == "target" else None
+        leaks = varying if mixing else []
     bits += _CONVINCING_BITS if mixing else 0
     return Match(dataset, X, names, rows, encodings, labelling, leaks, bits, mixing=mixing)
 

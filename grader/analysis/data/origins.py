@@ -25,6 +25,7 @@ class Origins:
         """With the cell to change, and the student's own names. Other findings are returned as they are."""
         trace = {
             ("target-leak", ""): self._leak,
+            ("target-leak", "mixed"): self._leak,
             ("wrong-target", ""): self._other_target,
             ("wrong-target", "unknown"): self._other_target,
             ("wrong-target", "swapped"): self._at_the_call,
@@ -42,6 +43,7 @@ class Origins:
             ("trivial-model", "any"): self._settings,
             ("wrong-settings", ""): self._settings,
             ("wrong-settings", "any"): self._settings,
+            ("wrong-settings", "fit-intercept"): self._settings,
             ("regression-tree", ""): self._settings,
             ("wrong-feature-names", "overwritten"): self._overwritten_column,
             ("data-unclear", ""): self._unknown,

@@ -35,6 +35,7 @@ def check_split(
     is_cross_validated = any(fit.in_fold for fit in evidence.fits) or any(
         "cross_val" in notebook.cell(scores.cell).source for scores in evidence.other_scores
     )
+    is_cross_validated |= not graded.fit.tree and bool(evidence.cross_validations)
     if wanted == Split() or (wanted == Split(held_out=True) and is_cross_validated):
         return
     test_sizes: dict[Model, set[int]] = {graded: set()}

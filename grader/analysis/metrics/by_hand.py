@@ -26,6 +26,7 @@ from grader.analysis.metrics.provenance import Provenance
 from grader.analysis.metrics.returned_figures import TAKEN_FOR_ACCURACY, UNNAMED, ReturnedFigures
 from grader.analysis.metrics.typed_figures import is_a_typed_entry, is_surely_untrue
 from grader.analysis.models import Model
+from grader.analysis.notebook.announcements import mentions_the_lecture
 from grader.analysis.notebook.excerpts import line_matching
 from grader.analysis.task import Task
 from grader.evidence import Evidence
@@ -150,7 +151,7 @@ class PrintedMetrics:
         printed = figure.printed
         named = models_named(printed.line) or models_named(printed.heading)
         own = [one for one in earlier if one.model.is_asked_for and is_one_of(one.model.fit, named)]
-        if len(named) != 1 or not own or (self._task and self._task.wants_a_tree and not self._task.named_models):
+        if len(named) != 1 or not own or (self._task and self._task.is_only_a_tree):
             return figure, earlier
         again = find_rates(without_model_names(printed.line), without_model_names(printed.heading))
         plain = next((one for one in again if one.numbers == printed.numbers), printed)
@@ -180,10 +181,14 @@ class PrintedMetrics:
             return None
         if not meant.truth:
             return self._measurement(figure, printed.names[0], meant, "unsure", None)
-        return None if self._is_an_error_rate(printed, meant) else self._diagnose(figure, meant, claim)
+        if self._is_an_error_rate(printed, meant):
+            return None
+        return replace(self._diagnose(figure, meant, claim), is_typed=claim is Claim.TYPED)
 
     def _claim(self, figure: _Figure, sources: list[Source], meant: Evaluation) -> Claim:
         printed = figure.printed
+        if mentions_the_lecture(printed.context) and not any(source.predictions for source in sources):
+            return Claim.NONE
         if self._task and sources and all(source.predictions for source in sources):
             # "タイタニックの正解率" says no more than "正解率". A typed one may be quoted from elsewhere.
             printed = replace(printed, context=self._task.without_its_name(printed.context))

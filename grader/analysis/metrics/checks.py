@@ -9,9 +9,10 @@ from grader.analysis.metrics import called
 from grader.analysis.metrics.by_hand import PrintedMetrics
 from grader.analysis.metrics.call_subjects import CallSubjects
 from grader.analysis.metrics.evaluations import Evaluation, Measurement
+from grader.analysis.metrics.printed_quantities import where_shown
 from grader.analysis.metrics.quantities import PrintedQuantities
 from grader.analysis.metrics.score_calls import measure_score_calls
-from grader.analysis.metrics.stale_figures import stale_figures
+from grader.analysis.metrics.stale_figures import misnamed_figures, stale_figures
 from grader.analysis.metrics.typed_figures import TypedFigures
 from grader.analysis.models import Model
 from grader.analysis.notebook.announcements import announces_another_source
@@ -19,9 +20,15 @@ from grader.analysis.task import Task
 from grader.evidence import Evidence
 from grader.notebook import Cell, Notebook
 from grader.observations import Observation, unsure
+from grader.results import METRICS
 from grader.text import value_text
 
-_CAUSES = ("typed", "exchanged", "other-labels", "other-metric", "stale", "broadcast", "errors", "formula")
+_CAUSES = (
+    "typed", "exchanged", "other-labels", "other-metric", "stale", "broadcast", "errors", "formula",
+    "unsupported", "other-model", "other-clusters",
+)  # fmt: skip
+_MOST_SEARCHED = 50
+_A_SUBMISSION = 50
 _PREDICTIONS_AS_ROWS = re.compile(r"""(?:index\s*=\s*\[|ylabel\s*[(=])\s*['"]\W*(?:予測|pred)""", re.I)
 
 
@@ -40,7 +47,13 @@ def measurements(
         vouched_for = [one.evaluation for one in by_calls if one.evaluation.scope == "unknown"]
         everything = sorted([*evaluations, *dict.fromkeys(vouched_for)], key=lambda evaluation: evaluation.step)
         found += [*by_calls, *PrintedQuantities(evidence, notebook, cells_as_run, everything).measure(by_calls)]
-    quoted = (one for one in found if one.diagnosis == "typed" and announces_another_source(notebook, one.cell))
+    if task and not task.is_only_a_tree:
+        found = [_by_what_was_tested(one, evaluations) if one.is_typed else one for one in found]
+    quoted = (
+        one
+        for one in found
+        if one.diagnosis in ("typed", "unsupported") and announces_another_source(notebook, one.cell)
+    )
     found = _with_better_accounts(found, [replace(one, diagnosis="unsure") for one in quoted])
     unique = {
         (one.cell, one.name, one.detail, repr(one.reported), one.evaluation.model, one.evaluation.scope): one
@@ -74,7 +87,34 @@ def _of_classifiers(
     everything = sorted([*evaluations, *vouched_for], key=lambda evaluation: evaluation.step)
     found += PrintedMetrics(evidence, cells_as_run, everything, task).measure(list(found))
     found = _with_better_accounts(found, TypedFigures(evidence, cells_as_run, everything).measure())
+    if task and not task.is_only_a_tree:
+        found = _with_better_accounts(found, misnamed_figures(evidence, everything))
+    if not task:
+        found += _under_other_words(evidence, evaluations, found)
     return _with_better_accounts(found, stale_figures(evidence, notebook, everything, task) if task else [])
+
+
+def _under_other_words(
+    evidence: Evidence, evaluations: list[Evaluation], measured: list[Measurement]
+) -> Iterator[Measurement]:
+    """An accuracy by hand that is shown bare, or as a "score"."""
+    known = {one.evaluation.prediction for one in measured if one.name == "accuracy"}
+    unmeasured = [one for one in evaluations if one.prediction and one.prediction not in known and one.truth]
+    for evaluation in metered(unmeasured[-_MOST_SEARCHED:]):
+        accuracy = evaluation.confusion.accuracy
+        if shown := where_shown(accuracy, evidence, evaluation.step):
+            yield Measurement("accuracy", accuracy, accuracy, "right", *shown, evaluation)
+
+
+def _by_what_was_tested(typed: Measurement, evaluations: list[Evaluation]) -> Measurement:
+    """A typed figure may be a leaderboard's. One for a test that the notebook never makes rests on nothing."""
+    model = typed.evaluation.model
+    others = [one for one in evaluations if one.model is model and one.scope != "training"]
+    if model.is_classifier and any(not one.truth and len(one.predicted) >= _A_SUBMISSION for one in others):
+        return replace(typed, diagnosis="unsure")
+    keeps_rows_back = model.match is not None and len(set(model.data.rows.tolist())) < model.data.dataset.size
+    is_untested = keeps_rows_back and not any(one.truth for one in others) and typed.name in METRICS[model.fit.problem]
+    return replace(typed, diagnosis="unsupported", expected=None) if is_untested else typed
 
 
 def _with_better_accounts(found: list[Measurement], better: Iterable[Measurement]) -> list[Measurement]:

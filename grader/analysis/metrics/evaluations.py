@@ -22,7 +22,8 @@ from grader.results import METRICS, Scope
 
 Diagnosis = Literal[
     "right", "wrong", "typed", "swapped", "exchanged", "other-labels", "other-metric", "stale", "broadcast",
-    "errors", "formula", "misprepared", "handout", "mislabelled", "unfounded", "unsure",
+    "errors", "formula", "unsupported", "other-model", "other-clusters",
+    "misprepared", "handout", "mislabelled", "unfounded", "unsure",
 ]  # fmt: skip
 DOUBTFUL = ("unfounded", "unsure")
 
@@ -39,6 +40,13 @@ class Evaluation:
     """None where the notebook never asked for these predictions as a whole."""
     variables: tuple[str, ...] = ()
     """The notebook's names for the model when it asked."""
+    is_gathered: bool = False
+    """The notebook asked for them row by row."""
+
+    @property
+    def may_be_shown(self) -> bool:
+        """Whether the notebook has these predictions. Those of `polyfit` and its like, it works out by itself."""
+        return bool(self.prediction) or self.is_gathered or not self.model.fit.kinds
 
     @property
     def can_be_scored(self) -> bool:
@@ -88,6 +96,10 @@ class Evaluation:
             return []
         scale = scale_of(self.model.data.labelling.encoding) if self.model.match else None
         decoded = scale.decoded(predicted) if scale else predicted
+        if (
+            scale and scale.curve is np.log and abs(scale.intercept) > 1e-6
+        ):  # The unit was changed before the logarithm.
+            return [predicted, replace(scale, intercept=0).decoded(predicted), decoded]
         return [predicted] if np.array_equal(decoded, predicted) else [predicted, decoded]
 
     @cached_property
@@ -130,6 +142,7 @@ class Measurement:
     """The metric that it really is."""
     as_shown: str = ""
     """Such as "95%", for a figure that was printed."""
+    is_typed: bool = False
     line: str = ""
     mend: str = ""
 
@@ -138,26 +151,52 @@ def evaluations(evidence: Evidence, models: Mapping[int, Model]) -> list[Evaluat
     """Each model on its training rows, and each call of `predict`, in the order they happened."""
     found = [one for model in metered(models.values()) for one in _without_being_asked(model)]
     located: dict[object, Ints | None] = {}
-    row_by_row: dict[Model, list[Evaluation]] = defaultdict(list)
+    row_by_row: dict[Model, list[Prediction]] = defaultdict(list)
     for prediction in metered(evidence.predictions):
         model, table = models[prediction.fit], evidence.tables[prediction.table]
+        data = model.match or model.in_lecture
         is_training_table = table.id == model.table.id or table.columns == model.table.columns
         # A sweep asks every model about the same rows.
-        key = model.match, table.id, tuple(map(tuple, prediction.row_hints))
-        if key not in located and not is_training_table and model.match and model.data.labelling.kind == "target":
-            located[key] = model.data.locate(numbers(table), prediction.row_hints)
-        found.append(_of_prediction(prediction, model, located.get(key), is_training_table=is_training_table))
+        key = data, table.id, tuple(map(tuple, prediction.row_hints))
+        if key not in located and not is_training_table and data and data.labelling.kind == "target":
+            located[key] = data.locate(numbers(table), prediction.row_hints)
+        evaluation = _of_prediction(prediction, model, located.get(key), is_training_table=is_training_table)
+        found.append(evaluation if data or is_training_table else _with_the_splits_labels(evaluation, evidence))
         if len(prediction.labels) == 1:
-            row_by_row[found[-1].model].append(found[-1])
-    for model, singles in row_by_row.items():
-        known = [single for single in singles if single.truth]
-        if len(known) > 1:
-            predicted, truth = (
-                [single.predicted[0] for single in known],
-                [single.truth[0] for single in known if single.truth],
-            )
-            found.append(Evaluation(model, known[-1].step, predicted, truth, "unknown"))
+            row_by_row[model].append(prediction)
+    by_prediction = {evaluation.prediction: evaluation for evaluation in found}
+    for singles in metered(row_by_row.values()):
+        found += _gathered([by_prediction[single.id] for single in singles], evidence)
     return sorted(found, key=lambda evaluation: evaluation.step)
+
+
+def _gathered(singles: list[Evaluation], evidence: Evidence) -> Iterator[Evaluation]:
+    """Rows that a loop predicts one by one, as one evaluation."""
+    model, step, data = singles[0].model, singles[-1].step, singles[0].model.match
+    tables = (evidence.tables[evidence.predictions_by_id[single.prediction or 0].table] for single in singles)
+    is_one_pass = data and data.labelling.kind == "target" and 1 < len(singles) <= data.dataset.size
+    rows = data.locate(np.concatenate(list(map(numbers, tables))), []) if data and is_one_pass else None
+    if data and rows is not None and len(set(rows.tolist())) == len(rows):
+        predicted = [single.predicted[0] for single in singles]
+        yield Evaluation(model, step, predicted, _truth_of(data, rows), _scope_of(data, rows), rows, is_gathered=True)
+    elif len(known := [(single, single.truth[0]) for single in singles if single.truth]) > 1:
+        predicted, truth = [single.predicted[0] for single, _ in known], [label for _, label in known]
+        yield Evaluation(model, known[-1][0].step, predicted, truth, "unknown", is_gathered=True)
+
+
+def _with_the_splits_labels(evaluation: Evaluation, evidence: Evidence) -> Evaluation:
+    """Without a data set to find the rows in, the one split that fits tells their labels."""
+    size, fit = len(evaluation.predicted), evaluation.model.fit
+    fitting = [split for split in evidence.splits if split.step < evaluation.step and len(split.held_out) == size]
+    own = [split for split in fitting if split.training == fit.labels]
+    # A validation set may be as large as the test set.
+    is_ambiguous = any(len(split.training) != len(fit.labels) for split in fitting) or size == len(fit.labels)
+    is_the_latest = own and own[-1] is fitting[-1] and evaluation.model.is_asked_for
+    return (
+        replace(evaluation, truth=own[-1].held_out, scope="held-out")
+        if is_the_latest and not is_ambiguous
+        else evaluation
+    )
 
 
 def by_scope(model: Model, evaluations: Sequence[Evaluation]) -> dict[Scope, Evaluation]:
@@ -212,6 +251,8 @@ def _of_prediction(prediction: Prediction, model: Model, rows: Ints | None, *, i
     if is_training_table:
         truth = None if model.fit.problem == "clustering" else model.fit.labels
         return replace(unknown, truth=truth, scope="training", rows=data.rows if data else None)
+    if model.in_lecture and rows is not None:
+        return replace(unknown, truth=_truth_of(model.in_lecture, rows))
     if not data or rows is None:
         return unknown
     return replace(unknown, truth=_truth_of(data, rows), scope=_scope_of(data, rows), rows=rows)

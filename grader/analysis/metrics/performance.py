@@ -54,7 +54,11 @@ def performances(
 
 
 def cross_validations(model: Model, found: Sequence[CrossValidated]) -> list[Performance]:
-    latest = {one.name: one for one in found if one.model is model and one.name in METRICS[model.fit.problem]}
+    latest = {
+        one.name: one
+        for one in found
+        if one.model is model and one.name in METRICS[model.fit.problem] and one.event.scores[1:]
+    }
     rows = [
         MetricRow(name=one.name, expected=one.mean, reported=one.mean, outcome="right", cell=one.event.cell)
         for one in latest.values()

@@ -11,7 +11,7 @@ from grader.evidence import Evidence
 from grader.notebook import Cell
 
 _LABELS = {
-    "accuracy": r"(?<![不誤非])正(?:解|答)率|正確[さ度性率]|(?<!陽性)(?<!陰性)的中率|accuracy|acc",
+    "accuracy": r"(?<![不誤非])正(?:解|答)率|識別率|正確[さ度性率]|(?<!陽性)(?<!陰性)的中率|accuracy|acc",
     "precision": r"適合率|陽性的中率|precision",
     "recall": r"再現率|感度|真陽性率|recall|sensitivity|true positive rate|tpr",
     "f1": r"f1?[ _-]?(?:値|尺度|スコア|score|measure)|f1",

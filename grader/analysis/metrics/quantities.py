@@ -19,7 +19,7 @@ from grader.analysis.metrics.code_tracing import Source
 from grader.analysis.metrics.evaluations import Diagnosis, Evaluation, Measurement
 from grader.analysis.metrics.model_names import is_one_of, models_named
 from grader.analysis.metrics.printed_quantities import Amount, Quantity, amounts_in, find_quantities
-from grader.analysis.metrics.printed_text import Printed, is_a_supposition, texts_under_headings
+from grader.analysis.metrics.printed_text import Printed, is_a_supposition, is_bare, texts_under_headings
 from grader.analysis.metrics.provenance import Provenance
 from grader.analysis.metrics.readings import TAKEN_FOR, readings
 from grader.analysis.notebook.announcements import announces_the_lecture
@@ -29,6 +29,7 @@ from grader.notebook import Cell, Notebook
 from grader.results import METRICS
 
 _SCORES = (*METRICS["regression"], *METRICS["clustering"])
+_A_FUNCTION_OF_IT = re.compile(r"sqrt|root|squared?|half|平方根|ルート|乗|半分|倍|あたり|合計|総和")
 _MOST_FIGURES = 1000
 _MOST_EVALUATIONS = 60
 _MOST_AMOUNTS = 12
@@ -69,7 +70,7 @@ class PrintedQuantities:
 
     def _find(self) -> Iterator[_Figure]:
         for cell, step, text, heading in texts_under_headings(self._evidence):
-            quantities = list(find_quantities(text))
+            quantities = list(islice(metered(find_quantities(text)), _MOST_FIGURES))
             amounts = amounts_in(text) if not quantities and len(text) < 30 else []
             if len(amounts) == 1 and amounts[0].text == text.strip():  # As from `model.inertia_` at a cell's end.
                 quantities = [Quantity(_SCORES, "", (amounts[0],), "", "")]
@@ -126,7 +127,7 @@ class PrintedQuantities:
         name = next((name for name in quantity.names for one in of_the_model if self._values(name, one)), None)
         if name is None:
             return None
-        if all(amount.is_precise for amount in amounts):
+        if all(amount.is_precise for amount in amounts) and not _A_FUNCTION_OF_IT.search(quantity.context):
             for other in TAKEN_FOR[name]:
                 for evaluation in (one for one in of_the_model if self._gives(other, one, amounts)):
                     return replace(self._wrong(figure, name, evaluation, "other-metric"), other_metric=other)
@@ -136,11 +137,23 @@ class PrintedQuantities:
                 return None if is_named_as_such else self._wrong(figure, name, own[0], "stale")
         if quantity.context or not quantity.line:
             return None
+        if name == "silhouette" and self._is_of_other_groups(figure):
+            return self._wrong(figure, name, own[0], "other-clusters")
         printed = Printed(quantity.names, quantity.label, line=quantity.line)
         sources = self._provenance.of(figure.cell, printed)
         meant = evaluation_meant(sources, [one for one in own if self._values(name, one)])
         diagnosis = meant and sources and self._diagnosis(figure, name, sources, meant, of_the_model)
-        return self._wrong(figure, name, meant, diagnosis) if meant and diagnosis else None
+        if not meant or not diagnosis:
+            return None
+        return replace(self._wrong(figure, name, meant, diagnosis), is_typed=diagnosis != "formula")
+
+    def _is_of_other_groups(self, figure: _Figure) -> bool:
+        """The notebook's only silhouette is not of any model's clusters. Beside theirs, it would be a comparison."""
+        calls = [call for call in self._evidence.score_calls if call.name == "silhouette"]
+        is_the_only_one = len(calls) == 1 and figure.quantity.amounts[0].could_be(calls[0].value)
+        has_noise = any("-1" in one.predicted for one in self._evaluations)
+        is_of_all_rows = is_the_only_one and len(calls[0].second) == len(self._evaluations[-1].predicted)
+        return is_of_all_rows and not has_noise and is_bare(figure.heading)
 
     def _diagnosis(
         self, figure: _Figure, name: str, sources: list[Source], meant: Evaluation, of_the_model: list[Evaluation]
@@ -154,7 +167,7 @@ class PrintedQuantities:
             return None
         amount, model = figure.quantity.amounts[0], meant.model
         code = self._line(figure) if name not in _SCORES else self._notebook.code  # A line may be guessed, and tried.
-        if not any(amount.could_be(typed.value) for typed in amounts_in(code) if "." in typed.text):
+        if not any(amount.could_be(typed.value) for typed in amounts_in(code) if "." in typed.text or typed.is_precise):
             return None
         was_split = model.match and len(model.X) < model.data.dataset.size and name in METRICS["regression"]
         may_be_a_deleted_test = was_split and not any(one.scope == "held-out" for one in of_the_model)

@@ -63,7 +63,7 @@ def _of_clusters(name: str, evaluation: Evaluation) -> Iterator[float]:
         squared = scores.squared_distances(X, clusters)
         parts = [X[clusters == cluster] for cluster in range(clusters.max() + 1)]
         if name == "inertia":
-            yield from (squared.sum(), *np.bincount(clusters, squared))
+            yield from (squared.sum(), squared.mean(), *np.bincount(clusters, squared))
         elif name == "distance":
             yield from (np.sqrt(squared).sum(), np.sqrt(squared).mean())
         elif name == "silhouette" and X is not model.X:

@@ -3,13 +3,20 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grader.analysis.metrics.confusion import Value
 from grader.analysis.metrics.cross_validated import CrossValidated
 from grader.analysis.metrics.evaluations import DOUBTFUL, Evaluation, Measurement, by_scope
 from grader.analysis.metrics.printed_quantities import find_quantities
-from grader.analysis.metrics.printed_text import find_matrices, find_rates, numbers_in, printed_texts
+from grader.analysis.metrics.printed_text import (
+    find_matrices,
+    find_rates,
+    is_bare,
+    normalised,
+    numbers_in,
+    printed_texts,
+)
 from grader.analysis.models import Model
 from grader.analysis.notebook.incidents import Incidents
 from grader.analysis.task import Task
@@ -57,6 +64,8 @@ class Required:
         reported = {measurement.name for measurement in counting if measurement.diagnosis not in DOUBTFUL}
         reported |= {one.name for one in self.cross_validated if self._counts(one.model)}
         is_evaluated = bool(evidence.other_scores or evidence.notes("unrecorded") or evidence.notes("evidence-capped"))
+        # Only a tree's every use is seen. Other models may be asked for neighbours or distances instead.
+        is_evaluated |= not graded.fit.tree and not self.task.name
         is_evaluated |= bool(counting) or not graded.fit.kinds or graded.fit.problem == "clustering"
         is_evaluated |= any(one.prediction and one.model.could_be_the_answer for one in self.evaluations)
         for name in (name for name in self.task.required_metrics if name not in reported):
@@ -69,7 +78,8 @@ class Required:
             elif shown := self._output_that_shows(name, [one for one in self.evaluations if one.model is graded]):
                 cell, text = shown
                 if not self.task.wants_a_tree and len(numbers_in(text)) <= _SHORT_OUTPUT:
-                    yield Observation("metric-unlabelled", cell, {"metric": name}, free=True)
+                    if is_bare(text) and not _names_of_figures(text):
+                        yield Observation("metric-unlabelled", cell, {"metric": name}, free=True)
                 else:
                     yield unchecked("metric-unlabelled", "metric-missing", cell, metric=name)
             elif blockage and blockage.is_excused:
@@ -84,13 +94,15 @@ class Required:
         """Rows are kept back as required, but every figure describes the others."""
         names, data = METRICS[self.task.dataset.problem], self.graded.data
         scored = [one for one in self.measurements if one.name in names and self._counts(one.evaluation.model)]
-        is_only_training = scored and all(one.evaluation.scope == "training" for one in scored)
+        is_only_training = scored and all(
+            (one.evaluation.scope, one.diagnosis) == ("training", "right") for one in scored
+        )
         if not self.task.split.held_out or not is_only_training or len(set(data.rows.tolist())) == data.dataset.size:
             return
         evidence = self.evidence
         curves = [scores for scores in evidence.other_scores if scores.name == "auc"]
         others = (self.cross_validated, curves, evidence.failures, evidence.notes("evidence-capped"))
-        tests = [one for one in self.evaluations if one.scope != "training"]
+        tests = [one for one in self.evaluations if one.scope != "training" and self._counts(one.model)]
         may_be_tested = any(others) or any(not one.truth and len(one.predicted) > 1 for one in tests)
         if not may_be_tested and not any(self._output_that_shows(name, tests) for name in names):
             yield Observation("test-rows-seen", scored[-1].cell, {"line": scored[-1].line}, "untested")
@@ -103,8 +115,7 @@ class Required:
             elif max(scores) < least - 1e-9:
                 details = {"metric": name, "reported": value_text(max(scores)), "expected": value_text(least)}
                 found = Observation("score-too-low", self.graded.fit.cell, details)
-                # The student's own run may have had other random numbers.
-                yield found if self.graded.is_reproducible else as_suspected(found)
+                yield found if self.graded.is_reproducible else as_suspected(replace(found, variant="chance"))
 
     def _scores(self, name: str) -> list[float]:
         """On rows that were kept back. Those of the training rows count only where nothing was tested."""
@@ -123,14 +134,16 @@ class Required:
             if step > fitted and name in _names_of_figures(text):
                 return cell
         calls = [call.cell for call in evidence.metric_calls if call.name == name and call.step > fitted]
-        calls += [call.cell for call in evidence.score_calls if call.name == name and call.step > fitted]
+        made_from = (name, "mse") if name in ("rmse", "sse") else (name,)
+        calls += [call.cell for call in evidence.score_calls if call.name in made_from and call.step > fitted]
         unrecorded = [note.cell for note in evidence.notes("unrecorded") if note.subject in ("", *_CALLS[name])]
         return next(iter(calls + unrecorded + [note.cell for note in evidence.notes("evidence-capped")]), None)
 
     def _output_that_shows(self, name: str, own: list[Evaluation]) -> tuple[int, str] | None:
-        asked = (one for one in reversed(own) if one.truth and (one.prediction or not one.model.fit.kinds))
+        asked = (one for one in reversed(own) if one.truth and one.may_be_shown)
         first_known = {repr(evaluation.value(name)): evaluation for evaluation in asked}.values()
-        for cell, step, text in printed_texts(self.evidence):
+        in_plots = [(plot.cell, plot.step, normalised(plot.title)) for plot in self.evidence.plots]
+        for cell, step, text in (*printed_texts(self.evidence), *in_plots):
             if any(step > evaluation.step and _appears(evaluation.value(name), text) for evaluation in first_known):
                 return cell, text
         return None

@@ -1,11 +1,19 @@
-"""Finds a figure of the lecture's example that is printed as the assignment's, as from a variable left as it was."""
+"""Finds a figure of the lecture's example, or of another model, that a variable still holds when it is printed."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from grader.analysis.budget import metered
 from grader.analysis.metrics.evaluations import Evaluation, Measurement
-from grader.analysis.metrics.printed_text import Printed, find_rates, other_words, rounds_coarsely, texts_under_headings
+from grader.analysis.metrics.model_names import is_one_of, models_named, without_model_names
+from grader.analysis.metrics.printed_text import (
+    Printed,
+    find_rates,
+    other_words,
+    printed_texts,
+    rounds_coarsely,
+    texts_under_headings,
+)
 from grader.analysis.notebook.announcements import announces_the_lecture, mentions_the_lecture, names_the_assignment
 from grader.analysis.notebook.excerpts import line_matching
 from grader.analysis.task import Task
@@ -42,6 +50,32 @@ def stale_figures(
                 name, printed.numbers[-1].fraction, meant.value(name), "stale", cell, step, meant,
                 line=line_matching(notebook.cell(cell).source, re.compile(re.escape(printed.label))),
             )  # fmt: skip
+
+
+def misnamed_figures(evidence: Evidence, evaluations: Sequence[Evaluation]) -> Iterator[Measurement]:
+    """One model's figure under the name of another, which has figures of its own."""
+    known = [one for one in evaluations if one.model.could_be_the_answer and one.truth][-_MOST_FIGURES:]
+    returned = [value for scores in evidence.other_scores for value in scores.values]
+    for cell, step, text in printed_texts(evidence):
+        for line in (line for line in metered(text.splitlines()[:_MOST_FIGURES]) if len(models_named(line)) == 1):
+            figures, earlier = list(find_rates(without_model_names(line))), [one for one in known if one.step < step]
+            if len(figures) != 1 or figures[0].context or not figures[0].numbers[0].is_precise:
+                continue
+            printed = figures[0]
+            own = [one for one in earlier if is_one_of(one.model.fit, models_named(line))]
+            is_right = any(printed.numbers[0].could_be(value) for value in returned) or any(
+                printed.numbers[0].could_be(value)
+                for one in own
+                for name in printed.names
+                for value in one.readings(name)
+            )
+            sources = [one for one in earlier if one.prediction and _gives(one, printed, is_coarse=False)]
+            meant = [one for one in own if one.prediction and sources and one.scope == sources[-1].scope]
+            if meant and not is_right:
+                name = printed.names[0]
+                yield Measurement(
+                    name, printed.numbers[0].fraction, meant[-1].value(name), "other-model", cell, step, meant[-1]
+                )
 
 
 def _gives(evaluation: Evaluation, printed: Printed, is_coarse: bool) -> bool:

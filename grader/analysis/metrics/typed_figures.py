@@ -24,7 +24,7 @@ from grader.analysis.models import Model
 from grader.evidence import Evidence
 from grader.notebook import Cell
 
-_CROSS_VALIDATION = re.compile(r"交差|クロスバリデーション|分割検証|(?<![a-z])(?:cv|cross|folds?)(?![a-z])")
+CROSS_VALIDATION = re.compile(r"交差|クロスバリデーション|分割検証|(?<![a-z])(?:cv|cross|folds?)(?![a-z])")
 _A_WISH = re.compile(r"目標|以上|以下|未満|基準|goal|target")
 _NOT_A_RESULT = re.compile(r"\w*(?:size|alpha|ratio|frac|width|threshold)\w*\s*=\s*[\d.]+|(?:#|[xy](?:ticks|lim)).*")
 _ONLY_A_DEPTH = re.compile(r"(?:最大)?深さ|(?:max)?depth")
@@ -68,8 +68,8 @@ class TypedFigures:
                     yield printed, "typed" if is_surely_untrue(printed, meant.model, earlier) else "unsure"
 
     def _unfounded(self, cell: int, text: str) -> Iterator[tuple[Printed, Diagnosis]]:
-        for printed in find_rates(text) if _CROSS_VALIDATION.search(text) else ():
-            if _CROSS_VALIDATION.search(printed.line) and not _A_WISH.search(printed.line):
+        for printed in find_rates(text) if CROSS_VALIDATION.search(text) else ():
+            if CROSS_VALIDATION.search(printed.line) and not _A_WISH.search(printed.line):
                 sources = self._provenance.of(cell, printed)
                 is_typed = bool(sources) and not any(source.predictions or source.data for source in sources)
                 is_literal = round(printed.numbers[0].fraction, 6) in self._typed_numbers

@@ -15,6 +15,8 @@ _CAUSES = {
     "lengths": r"inconsistent numbers of samples|does not match number of samples|must be of the same length",
     "columns-differ": r"feature names should match|features, but \w+ is expecting|Length of feature_names",
     "continuous": r"Unknown label type",
+    "shape": r"Expected (?:a )?2(?:D|-dimensional)",
+    "list": r"can't multiply sequence by non-int|unsupported operand type.*'list'",
     "import": r"^(?:ModuleNotFound|Import)Error",
 }
 

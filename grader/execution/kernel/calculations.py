@@ -18,7 +18,7 @@ _ARITHMETIC = {
 _SOLVERS = {
     "minimize", "curve_fit", "leastsq", "least_squares", "solve", "inv", "pinv", "cov", "linear_regression", "regplot",
     "lmplot", "OLS", "ols", "Logit", "GLM", "kmeans", "kmeans2", "k_means", "fcluster", "KDTree", "cKDTree",
-    "NearestNeighbors", "backward",
+    "NearestNeighbors", "backward", "Dataset", "DMatrix", "Pool",
 }  # fmt: skip
 _LIBRARY_FITS = {"polyfit", "lstsq", "linregress"}
 _LOOPS = (ast.For, ast.While, ast.comprehension)
@@ -43,7 +43,11 @@ class Calculations:
         nodes = [node for code in (statement, *own) for node in ast.walk(code)]
         names = list(dict.fromkeys(name for code in (statement, *own) for name in names_in(code, ast.Load)))
         called = [_called_name(node) for node in nodes if isinstance(node, ast.Call)]
-        uses_a_fit = not _LIBRARY_FITS.isdisjoint(called) or any(map(self._is_from_a_fit, names))
+        # A loop's or a function's own variables may have names that the lecture's results had before.
+        own_names = {node.arg for node in nodes if isinstance(node, ast.arg)}
+        own_names |= {name for code in (statement, *own) for name in names_in(code, ast.Store)}
+        from_outside = (name for name in names if name not in own_names)
+        uses_a_fit = not _LIBRARY_FITS.isdisjoint(called) or any(map(self._is_from_a_fit, from_outside))
         for name in names_in(statement, ast.Store):
             (self._from_a_fit.add if uses_a_fit else self._from_a_fit.discard)(name)
         repeats = bool(own) or any(isinstance(node, _LOOPS) for node in nodes)

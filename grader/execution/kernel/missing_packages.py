@@ -62,11 +62,11 @@ def _is_the_notebook_importing() -> bool:
 def _member(name: str, package: str, on_use: OnUse) -> Any:
     if name.endswith(("Classifier", "Regressor")):
         kind = ClassifierMixin if name.endswith("Classifier") else RegressorMixin
-        return type(name, (kind, _Model), {"note_use": staticmethod(lambda: on_use(package))})
+        return type(name, (kind, StandInModel), {"note_use": staticmethod(lambda: on_use(package))})
     return _Anything(name, package, on_use)
 
 
-class _Model(BaseEstimator):  # type: ignore[misc]
+class StandInModel(BaseEstimator):  # type: ignore[misc]
     """Takes any settings, and gives the same answer for every row."""
 
     note_use: Callable[[], None]

@@ -11,10 +11,17 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.base import ClassifierMixin, RegressorMixin, is_classifier
+from sklearn.pipeline import Pipeline
 from sklearn.tree import BaseDecisionTree, DecisionTreeClassifier
 from sklearn.utils.class_weight import compute_sample_weight
 
 _TREE_SETTINGS = tuple(DecisionTreeClassifier().get_params())
+_WRAPPERS = {
+    "TransformedTargetRegressor": "regressor",
+    "OneVsRestClassifier": "estimator",
+    "OneVsOneClassifier": "estimator",
+    "CalibratedClassifierCV": "estimator",
+}
 _LEARNED_VALUES = 2000
 _LONGEST_TEXT = 80
 _WORD_CODES = 100_003
@@ -58,21 +65,38 @@ def problem_of(model: Any) -> str:
     return "regression" if isinstance(model, RegressorMixin) else "clustering"
 
 
+def final_model(estimator: Any) -> Any:
+    """A search or a pipeline counts as the model inside it."""
+    inner = vars(estimator).get("best_estimator_", estimator)
+    while isinstance(inner, Pipeline):
+        inner = vars(inner.steps[-1][1]).get("best_estimator_", inner.steps[-1][1])
+    return inner
+
+
 def model_fields(model: Any) -> dict[str, Any]:
     """The fields of an `evidence.Fit` that say what the estimator is, and what it learned."""
-    # A student's subclass may name other arguments than the library's class does.
-    kinds = [kind for kind in type(model).__mro__ if kind.__module__ != "__main__"]
-    defaults = _defaults(kinds[0])
-    names = [*defaults, *model.get_params(deep=False)]
-    settings = {name: plain(getattr(model, name, None)) for name in names}
+    inside = getattr(model, _WRAPPERS.get(type(model).__name__, ""), None)
+    layers = [model] if inside is None else [final_model(inside), model]
+    settings: dict[str, Any] = {}
+    defaults: dict[str, Any] = {}
+    for layer in layers:
+        # A student's subclass may name other arguments than the library's class does.
+        own = _defaults(_library_classes(layer)[0])
+        settings |= {name: plain(getattr(layer, name, None)) for name in [*own, *layer.get_params(deep=False)]}
+        defaults |= own
     return {
         "estimator": type(model).__name__,
         "problem": problem_of(model),
-        "kinds": [kind.__name__ for kind in kinds],
+        "kinds": [kind.__name__ for kind in _library_classes(model)],
+        "wraps": [kind.__name__ for layer in layers[:-1] for kind in _library_classes(layer)],
         "settings": settings,
         "changed": [name for name, value in settings.items() if value != defaults.get(name)],
         "learned": {} if isinstance(model, BaseDecisionTree) else _learned(model),
     }
+
+
+def _library_classes(model: Any) -> list[type]:
+    return [kind for kind in type(model).__mro__ if kind.__module__ != "__main__"]
 
 
 @functools.cache

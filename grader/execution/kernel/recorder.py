@@ -11,21 +11,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
-from sklearn.pipeline import Pipeline
 from sklearn.tree import BaseDecisionTree
 
 from grader.execution.job import EVIDENCE_BYTES
 from grader.execution.kernel import plain_models
 from grader.execution.kernel.call_sites import call_site
 from grader.execution.kernel.channel import Channel
-from grader.execution.kernel.plain_models import as_numbers, labels_of
+from grader.execution.kernel.plain_models import as_numbers, final_model, labels_of
 from grader.execution.kernel.portraits import portrait_of
 from grader.execution.kernel.randomness import Randomness
 from grader.execution.kernel.trail import Trail
 
 _TABLE_VALUES = 500_000
-_RECENT_TREES = 200
+_RECENT_FITS = 200
 _MOST_PREPARATIONS = 50
+_MOST_SPLITS, _MOST_SPLIT_ROWS = 20, 20_000
 _PORTRAITS_PER_CELL = 6
 _FEWEST_GRID_POINTS = 400
 _ROUTINE_BYTES = EVIDENCE_BYTES // 2
@@ -70,12 +70,12 @@ class Recorder:
         self.open_folds = 0
         self.has_fits = False
         self._importances: set[tuple[int, int]] = set()
-        self._preparations = itertools.count()
+        self._preparations, self._splits = itertools.count(), itertools.count()
         self._latest_split: list[list[int]] = []
         self._ids = itertools.count(1)
         self._tables: dict[bytes, int] = {}
         self._fitted: weakref.WeakKeyDictionary[Any, _Fitted] = weakref.WeakKeyDictionary()
-        self._recent_trees: deque[_Fitted] = deque(maxlen=_RECENT_TREES)
+        self._recent: deque[_Fitted] = deque(maxlen=_RECENT_FITS)
         self._unrecorded: Any = None
         self._to_portray: deque[tuple[Any, _Fitted]] = deque(maxlen=_PORTRAITS_PER_CELL)
         self._statement = self._statement_events = self._statement_start = 0
@@ -121,10 +121,10 @@ class Recorder:
             self.channel.note("unrecorded", "DecisionTreeClassifier.fit" if is_tree else "fit")
             return
         self._fitted[model] = fitted
+        self._recent.appendleft(fitted)
         if is_tree:
             fitted.tree_fields = plain_models.tree_fields(model, y, sample_weight, splitter_seed())
             fitted.grown = plain_models.tree_digest(model)
-            self._recent_trees.appendleft(fitted)
         elif fields["problem"] != "clustering":
             self._to_portray.append((model, fitted))
         if self.has_room():
@@ -171,8 +171,7 @@ class Recorder:
     def fit_id(self, model: Any) -> int | None:
         """The id of the model as it stands now, recording it first if it is new or was edited."""
         state = plain_models.tree_digest(model)
-        # A copy of a tree, or one loaded back from a file, is known by its nodes.
-        fitted = self._fitted.get(model) or next((tree for tree in self._recent_trees if tree.grown == state), None)
+        fitted = self._fitted.get(model) or self._original_of(model, state)
         if fitted is None:
             return None
         if fitted.id is None or state != fitted.recorded:
@@ -183,6 +182,14 @@ class Recorder:
                 tree = fitted.tree_fields | {"nodes": plain_models.tree_nodes(model), "edited": state != fitted.grown}
             fitted.id, fitted.recorded = self._send_fit(fitted, tree), state
         return fitted.id
+
+    def _original_of(self, model: Any, state: bytes) -> _Fitted | None:
+        """A copy, or a model loaded back from a file, is known by its nodes, or if only one fit learned the same."""
+        if state:
+            return next((fitted for fitted in self._recent if fitted.grown == state), None)
+        fields = plain_models.model_fields(model).items()
+        alike = [fitted for fitted in self._recent if all(fitted.fields[name] == value for name, value in fields)]
+        return alike[0] if len(alike) == 1 else None
 
     def prediction(self, model: Any, X: Any, predicted: Any) -> None:
         if _is_a_grid(X) or not self.has_room():
@@ -247,14 +254,12 @@ class Recorder:
 
     def remember_split(self, parts: list[Any]) -> None:
         self._latest_split = self._known_rows(*parts)
-
-
-def final_model(estimator: Any) -> Any:
-    """A search or a pipeline counts as the model inside it."""
-    inner = vars(estimator).get("best_estimator_", estimator)
-    while isinstance(inner, Pipeline):
-        inner = vars(inner.steps[-1][1]).get("best_estimator_", inner.steps[-1][1])
-    return inner
+        if (
+            len(parts) == 4
+            and np.size(parts[2]) == np.shape(parts[2])[0] <= _MOST_SPLIT_ROWS
+            and next(self._splits) < _MOST_SPLITS
+        ):
+            self.channel.send("split", training=labels_of(parts[2]), held_out=labels_of(parts[3]))
 
 
 def _is_a_grid(X: Any) -> bool:

@@ -118,7 +118,7 @@ class Session:
         except (CellTimeout, MemoryError) as error:
             self._may_time_out_at = None
             self._shell.report(error)
-        hooks.guarded("DecisionTreeClassifier.fit", self._recorder.end_cell)
+        hooks.guarded("", self._recorder.end_cell)
         if os.path.exists(os.path.join(self._files.scratch, "tmp", "missing-program-dot")):
             os.remove(os.path.join(self._files.scratch, "tmp", "missing-program-dot"))
             self._channel.note("missing-program", "dot")

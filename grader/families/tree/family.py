@@ -40,7 +40,7 @@ class GradedTree(TreeModel):
         if scene.task.dataset.problem == "regression" and self.fit.id not in scene.evidence.drawn_fits:
             return super().check_figure(scene)
         found = drawing_checks.check_figure(self, scene)
-        is_optional = not scene.task.wants_a_tree
+        is_optional = not scene.task.is_only_a_tree
         return [replace(one, only_if_charged=is_optional and one.mistake == "no-figure") for one in found]
 
     def check_texts(self, scene: Scene) -> list[Observation]:

@@ -17,7 +17,7 @@ name-distance = distance to the centres, without squaring
 name-silhouette = silhouette score
 name-slope = slope
 name-intercept = intercept
-name-centre = mean
+name-centre = centre (mean)
 name-weight = weight
 name-deviation = standard deviation
 name-variance = variance
@@ -165,12 +165,20 @@ wrong-features = The assignment asks for “{ $wanted }”, but the model is fit
 trivial-model--any = This { $estimator } gives the same answer whatever the input.
     .hint = Look for a setting that leaves it nothing to learn, such as one cluster, a very strong penalty, or as many neighbours as rows.
 wrong-settings--any = The assignment asks for { $wanted }, but this model has { $actual }.
-    .hint = Give it inside the brackets where the model is made. One that is left out takes the library's default. In polyfit, the degree is the third argument, and a straight line has degree 1.
+    .hint = Give it inside the brackets where the model is made. One that is left out takes the library's default.
+wrong-settings--degree = The assignment asks for { $wanted }, but this model has { $actual }.
+    .hint = A straight line has degree 1, however many variables there are. Give the degree as polyfit's third argument, or to PolynomialFeatures.
+wrong-settings--fit-intercept = The assignment asks for { $wanted }, but this model has { $actual }.
+    .hint = Without an intercept, a line must pass through the origin. For lstsq, add a column of ones.
 wrong-settings--curve = The assignment asks for { $wanted }, but the model is not given the attribute's own values or their powers.
     .hint = Pass the values as they are, without a logarithm, rounding or numbering in their place.
 score-too-low = The { $metric } is { $reported }, and the assignment asks for at least { $expected }.
     .label = Score below the mark
     .hint = Try other settings, scale the columns, or use more of the attributes.
+score-too-low--chance = In the grader's run the { $metric } is { $reported }, and the assignment asks for at least { $expected }. Other random numbers may give another.
+    .hint = Set random_state in the split and in the model, so that every run gives the same.
+target-leak--mixed = The features are made from a table that includes “{ $column }”, so the answer is mixed into them.
+    .hint = Leave “{ $column }” out before you scale the table or reduce it with PCA.
 no-figure--line = The fitted line is never drawn.
     .hint = Work out the line's height at each x, and pass both to plt.plot after plt.scatter.
 no-figure--clusters = The clusters are never drawn.
@@ -180,17 +188,27 @@ no-figure--any = The model's predictions are never drawn.
 figure-unchecked--any = The grader cannot tell whether this cell's picture shows the model.
     .hint = Also draw the model's predictions or clusters with Matplotlib, in a cell of its own.
 wrong-figure--line = The line in this picture is not the one that was fitted in cell { $fit }.
-    .hint = Draw it from what the fit returned, and check the order: polyfit gives the slope first, then the intercept.
+    .hint = Pass both x and the heights to plt.plot, work them out from what the fit returned, and check the order: polyfit gives the slope first, then the intercept.
 wrong-figure--lecture-line = The line in this picture is the lecture's, from cell { $drawn }, over the assignment's points.
     .hint = Store the result of the new fit in the variables that you draw with.
 wrong-figure--lecture-centres = The centres in this picture are the lecture's, from cell { $drawn }.
     .hint = Take cluster_centers_ again after the new fit.
-wrong-figure--colours = The points around these centres are coloured by { $column }, not by the clusters that the model found.
+wrong-figure--colours = This is shown as the clustering, but its points are coloured by { $column }, not by the clusters that the model found.
     .hint = Pass the model's labels_ as c=.
+wrong-figure--centres = The centres in this picture lie away from their points.
+    .hint = Draw both with the same columns, in the same order and unit. inverse_transform undoes a scaler.
+wrong-figure--variance = The curves are drawn with the variances in place of the standard deviations.
+    .hint = covariances_ holds variances. Pass their square roots to norm.pdf.
 wrong-figure--range = The curves are drawn over the lecture's range of values, so none of the assignment's can be seen.
     .hint = Make the x values run from the smallest to the largest of the new data.
 metric-wrong--formula = The { $metric } is shown as { $reported }, but it works out to { $expected }.
     .hint = Compare the formula with the definition, and check that the true values and the predictions have the same .shape and belong to the same rows.
+metric-wrong--unsupported = The { $metric } is typed in as { $reported }, and the notebook never tests the model on the rows that it kept back.
+    .hint = Predict those rows, and print a value that the code works out.
+metric-wrong--other-model = The { $metric } shown here, { $reported }, is that of another model. This one's is { $expected }.
+    .hint = The variable that you print is left over from the other model. Use the new one.
+metric-wrong--other-clusters = The { $metric } of { $reported } is not that of the model's clusters, which is { $expected }.
+    .hint = Pass the clusters that the model found, such as labels_, as the second argument.
 test-rows-seen--untested = Rows are kept back for testing, but the result that is shown is that of the training rows.
     .hint = Predict the rows that you kept back, and compare with their true values.
 lecture-model = No model was fitted on the lecture's example.
@@ -409,6 +427,8 @@ cell-error = This cell stopped with an error: { $error }
         [lengths] The two arguments have different numbers of rows. Are training and test data mixed up?
         [columns-differ] Pass the same columns, in the same order, as when you fitted the model.
         [continuous] The target does not hold class labels. Check the second argument of fit.
+        [shape] scikit-learn needs a row for each value. Pass x.reshape(-1, 1), or df[["x"]] with two brackets.
+        [list] A Python list cannot do arithmetic. Turn it into an array with np.array first.
         [import] Check the spelling of what you import.
         [removed] This way of writing it has been removed from the library. Use its replacement.
        *[other] Compare the error with the line that stopped. If you do not need the cell, delete it.

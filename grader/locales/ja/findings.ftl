@@ -17,7 +17,7 @@ name-distance = 中心までの距離（二乗していないもの）
 name-silhouette = シルエット係数
 name-slope = 傾き
 name-intercept = 切片
-name-centre = 平均
+name-centre = 中心（平均）
 name-weight = 重み
 name-deviation = 標準偏差
 name-variance = 分散
@@ -115,7 +115,7 @@ overfitting = 学習データでの正解率は { $training } ですが、学習
 
 ## Other models
 
-no-model = 課題のデータで学習したモデルが見つかりませんでした。この課題で使うのは { $wanted } です。
+no-model = 課題のデータで学習したモデルが見つかりませんでした。この課題で使うのは「{ $wanted }」です。
     .label = 課題のモデルがない
     .hint = モデルを作り、課題のデータを fit に渡しましょう。
 no-model--lecture = 講義の例はありますが、課題のデータで学習したモデルが見つかりませんでした。
@@ -152,7 +152,7 @@ by-hand = 課題のデータを、自動で確認できるモデルではなく�
 other-model-graded = 最後のモデルには誤りがあるため、代わりにセル { $graded } のモデルを採点しました。
     .label = 前のモデルを採点した
     .hint = 最後のモデルを直すか、解答でなければ削除しましょう。
-wrong-estimator--any = { $estimator } で学習していますが、この課題で使うのは { $wanted } です。
+wrong-estimator--any = { $estimator } で学習していますが、この課題で使うのは「{ $wanted }」です。
     .hint = 同じデータを、指定された種類のモデルで学習しましょう。いまのモデルは、比較のために残しても構いません。
 wanted-classification = 分類のモデル
 wanted-regression = 回帰のモデル
@@ -165,12 +165,20 @@ wrong-features = 課題で使う属性は「{ $wanted }」ですが、「{ $used
 trivial-model--any = この { $estimator } は、どんな入力にも同じ答えを返します。
     .hint = クラスタが 1 つだけ、正則化が強すぎる、近傍の数が行数と同じ、といった設定になっていないか確かめましょう。
 wrong-settings--any = 課題の指定は { $wanted } ですが、このモデルは { $actual } です。
-    .hint = モデルを作るときのかっこの中で指定します。省略すると、ライブラリの既定の値になります。polyfit では 3 つ目の引数が次数（degree）で、直線なら 1 です。
+    .hint = モデルを作るときのかっこの中で指定します。省略すると、ライブラリの既定の値になります。
+wrong-settings--degree = 課題の指定は { $wanted } ですが、このモデルは { $actual } です。
+    .hint = degree は多項式の次数で、直線なら 1 です。polyfit の 3 つ目の引数や、PolynomialFeatures で指定します。
+wrong-settings--fit-intercept = 課題の指定は { $wanted } ですが、このモデルは { $actual } です。
+    .hint = 切片がないと、直線は必ず原点を通ります。lstsq では、すべて 1 の列を加えましょう。
 wrong-settings--curve = 課題の指定は { $wanted } ですが、属性の値やその累乗ではないものをモデルに渡しています。
     .hint = 対数をとったり、丸めたり、通し番号に置き換えたりせず、値をそのまま渡しましょう。
 score-too-low = { $metric }は { $reported } で、課題の基準である { $expected } に届いていません。
     .label = 成績が基準に届いていない
     .hint = 設定を変える、列をスケーリングする、使う属性を増やす、といった工夫を試してみましょう。
+score-too-low--chance = 採点時の実行では{ $metric }が { $reported } で、課題の基準である { $expected } に届きませんでした。乱数によって値が変わる可能性があります。
+    .hint = データの分割とモデルの両方に random_state を指定すると、毎回同じ結果になります。
+target-leak--mixed = 「{ $column }」を含む表から説明変数を作っているため、答えが混ざっています。
+    .hint = スケーリングや PCA の前に、「{ $column }」の列を取り除きましょう。
 no-figure--line = 求めた直線（曲線）が図に描かれていません。
     .hint = それぞれの x での予測値を計算し、plt.scatter に続けて plt.plot に渡しましょう。
 no-figure--clusters = クラスタが図に描かれていません。
@@ -180,17 +188,27 @@ no-figure--any = モデルの予測が図に描かれていません。
 figure-unchecked--any = このセルの図がモデルを表しているかどうか、自動では判断できませんでした。
     .hint = 別のセルで、モデルの予測やクラスタを Matplotlib でも描いておくと確認できます。
 wrong-figure--line = この図の線は、セル { $fit } で求めたものと一致しません。
-    .hint = 求めた係数をそのまま使って描き、順番も確かめましょう。polyfit は、傾き、切片の順に返します。
+    .hint = plt.plot には x と予測値の両方を渡し、係数の順番も確かめましょう。polyfit は、傾き、切片の順に返します。
 wrong-figure--lecture-line = 課題の点の上に描いているのは、セル { $drawn } で求めた講義の例の直線です。
     .hint = 新しく求めた係数を、図を描くときに使う変数に代入しましょう。
 wrong-figure--lecture-centres = この図の中心は、セル { $drawn } で求めた講義の例のものです。
     .hint = 学習し直したあとで、cluster_centers_ をもう一度取り出しましょう。
-wrong-figure--colours = 中心と一緒に描いた点が、モデルの見つけたクラスタではなく「{ $column }」で色分けされています。
+wrong-figure--colours = クラスタリングの結果として描いた点が、モデルの見つけたクラスタではなく「{ $column }」で色分けされています。
     .hint = c= には、モデルの labels_ を渡しましょう。
+wrong-figure--centres = この図の中心が、データの点から離れた位置に描かれています。
+    .hint = 点と中心を、同じ列・同じ順番・同じ単位で描きましょう。スケーリングした値は、inverse_transform で元に戻せます。
+wrong-figure--variance = 曲線を、標準偏差ではなく分散の値を使って描いています。
+    .hint = covariances_ に入っているのは分散です。norm.pdf には、その平方根を渡しましょう。
 wrong-figure--range = 曲線を講義の例の値の範囲で描いているため、課題の分布が図に現れていません。
     .hint = x の範囲を、新しいデータの最小値から最大値までにしましょう。
 metric-wrong--formula = { $metric }として { $reported } が表示されていますが、計算し直すと { $expected } です。
     .hint = 式を定義と見比べ、実際の値と予測値の .shape が同じか、同じ行どうしを比べているかを確かめましょう。
+metric-wrong--unsupported = { $metric }が { $reported } と直接書き込まれていますが、分けておいたテストデータでモデルを評価している所がありません。
+    .hint = テストデータを予測し、コードで計算した値を表示しましょう。
+metric-wrong--other-model = ここで表示している{ $metric }（{ $reported }）は、別のモデルの値です。このモデルでは { $expected } です。
+    .hint = 表示している変数に、前のモデルの値が残っています。新しく計算した値を使いましょう。
+metric-wrong--other-clusters = この{ $metric }（{ $reported }）は、モデルが見つけたクラスタについての値ではありません。モデルのクラスタでは { $expected } です。
+    .hint = 2 つ目の引数には、labels_ など、モデルが見つけたクラスタの番号を渡しましょう。
 test-rows-seen--untested = テスト用のデータを分けてありますが、表示しているのは学習データでの成績です。
     .hint = 分けておいたテストデータを予測し、その正解と比べましょう。
 lecture-model = 講義の例のデータで学習したモデルが見つかりませんでした。
@@ -227,7 +245,7 @@ prepared-differently = 予測に渡すデータの前処理が、学習のとき
     .hint = 学習データとまったく同じ手順で準備しましょう。
 prepared-differently--order = 予測に渡している列の順番が学習のときと違うため、「{ $column }」に別の列の値が入っています。
     .hint = モデルは値を位置で読み取ります。{ $columns } の順に並べましょう。
-prepared-differently--scale = 「{ $column }」の尺度が学習のときと予測のときで違うため、予測が当てになりません。
+prepared-differently--scale = 「{ $column }」のスケールが学習のときと予測のときで違うため、予測が当てになりません。
     .hint = 予測するデータにも、学習データと同じスケーラーや式を適用しましょう。
 prepared-differently--rescaled = 予測するデータを、学習データとは別の基準でスケーリングしているため、予測が変わっています。
     .hint = スケーラーの fit は学習データで 1 回だけ行い、ほかのデータには fit_transform ではなく transform を使いましょう。
@@ -409,6 +427,8 @@ cell-error = エラーで止まりました：{ $error }
         [lengths] 渡している 2 つのデータの行数が違います。学習用とテスト用を取り違えていませんか。
         [columns-differ] 学習したときと同じ列を、同じ順で渡しましょう。
         [continuous] 目的変数が分類のラベルになっていません。fit の 2 つ目の引数を確かめましょう。
+        [shape] scikit-learn には 2 次元の配列を渡します。x.reshape(-1, 1) や、かっこを二重にした df[["x"]] を使いましょう。
+        [list] Python のリストのままでは計算できません。先に np.array で配列にしましょう。
         [import] import する名前のつづりを確かめましょう。
         [removed] 今のライブラリにはない、古い書き方です。新しい書き方に直しましょう。
        *[other] エラーの内容と、止まった行を見比べてみましょう。要らないセルなら消してかまいません。

@@ -5,13 +5,15 @@ from typing import Any
 
 import numpy as np
 from sklearn import model_selection
+from sklearn.base import is_classifier
+from sklearn.metrics import mean_absolute_error, mean_squared_error, r2_score
 from sklearn.model_selection._search import BaseSearchCV
 
 from grader.execution.kernel.hooks import observed, replace_everywhere
-from grader.execution.kernel.plain_models import model_fields, problem_of
+from grader.execution.kernel.plain_models import final_model, model_fields, problem_of
 from grader.execution.kernel.probes.metrics import send_other_scores
 from grader.execution.kernel.probes.models import ModelProbe
-from grader.execution.kernel.recorder import Recorder, final_model
+from grader.execution.kernel.recorder import Recorder
 
 _NAMES = {
     "roc_auc": "auc",
@@ -66,7 +68,12 @@ class CrossValidationProbe:
             self.recorder.predictions.remember(result, 0)
             accuracy = np.mean(np.ravel(result) == np.ravel(call["y"]))
             send_other_scores(self.recorder, accuracy)
-            self._send_folds(call, [])
+            pair = call["y"], result
+            if is_classifier(call["estimator"]):
+                self._send_folds(call, [("accuracy", [accuracy])], is_pooled=True)
+            elif np.size(result) == len(result):
+                scorers = {"r2": r2_score, "mse": mean_squared_error, "mae": mean_absolute_error}
+                self._send_folds(call, [(name, [score(*pair)]) for name, score in scorers.items()], is_pooled=True)
 
     def _search(self, call: dict[str, Any], search: Any) -> None:
         results = search.cv_results_
@@ -77,7 +84,7 @@ class CrossValidationProbe:
                 scores = [results[f"split{fold}_test_{key}"][search.best_index_] for fold in range(search.n_splits_)]
                 self._send(fit, final_model(search), _scoring_named(key, search.scoring), scores)
 
-    def _send_folds(self, call: dict[str, Any], scored: list[tuple[Any, Any]]) -> None:
+    def _send_folds(self, call: dict[str, Any], scored: list[tuple[Any, Any]], *, is_pooled: bool = False) -> None:
         if not self._last_fit or len(self._last_fit[0]) < 3 or problem_of(self._last_fit[0][0]) == "clustering":
             return
         model, X, y = self._last_fit.pop()[:3]
@@ -85,7 +92,7 @@ class CrossValidationProbe:
         fields["row_hints"] = self._rows_of_the_last_fold(call, len(y))
         if fit := self.recorder.fit_without_a_model(X, y, fields, (call["X"], call["y"])):
             for scoring, scores in scored:
-                self._send(fit, model, scoring, scores)
+                self._send(fit, model, scoring, scores, is_pooled=is_pooled)
 
     def _rows_of_the_last_fold(self, call: dict[str, Any], count: int) -> list[list[int]]:
         fold, size = self._models.latest_fold, len(call["y"])
@@ -96,11 +103,13 @@ class CrossValidationProbe:
             for rows in self.recorder.row_hints(call["X"], call["y"]) or [list(range(size))]
         ]
 
-    def _send(self, fit: int, model: Any, scoring: Any, scores: Any) -> None:
+    def _send(self, fit: int, model: Any, scoring: Any, scores: Any, **fields: Any) -> None:
         name = _OWN_SCORES[problem_of(model)] if scoring is None else scoring if isinstance(scoring, str) else "score"
         values = np.asarray(scores, float) * (-1 if name.startswith("neg_") else 1)
         if np.isfinite(values).all() and self.recorder.has_room():
-            self.recorder.channel.send("cross-validation", fit=fit, name=_NAMES.get(name, name), scores=values.tolist())
+            self.recorder.channel.send(
+                "cross-validation", fit=fit, name=_NAMES.get(name, name), scores=values.tolist(), **fields
+            )
 
 
 def _scoring_named(key: str, scoring: Any) -> Any:

@@ -10,7 +10,7 @@ import scipy.linalg
 import scipy.stats
 from numpy.polynomial import Polynomial, polynomial
 
-from grader.execution.kernel.hooks import Observer, observed
+from grader.execution.kernel.hooks import Observer, observed, replace_everywhere
 from grader.execution.kernel.plain_models import array_fields
 from grader.execution.kernel.recorder import Recorder
 
@@ -20,15 +20,15 @@ class LeastSquaresProbe:
         self.recorder = recorder
 
     def install(self) -> None:
-        functions: list[tuple[Any, str, Observer]] = [
-            (np, "polyfit", lambda call, result: self._polynomial(call, _first(result)[::-1])),
-            (polynomial, "polyfit", lambda call, result: self._polynomial(call, _first(result))),
-            (np.linalg, "lstsq", self._lstsq),
-            (scipy.linalg, "lstsq", self._lstsq),
-            (scipy.stats, "linregress", self._linregress),
-        ]
-        for module, name, observer in functions:
-            setattr(module, name, self._for_the_notebook(getattr(module, name), observer))
+        observers: dict[Any, Observer] = {
+            np.polyfit: lambda call, result: self._polynomial(call, _first(result)[::-1]),
+            polynomial.polyfit: lambda call, result: self._polynomial(call, _first(result)),
+            np.linalg.lstsq: self._lstsq,
+            scipy.linalg.lstsq: self._lstsq,
+            scipy.stats.linregress: self._linregress,
+        }
+        for function, observer in observers.items():
+            replace_everywhere(function, self._for_the_notebook(function, observer))
         fit = self._for_the_notebook(
             Polynomial.fit.__func__,  # type: ignore[attr-defined]
             lambda call, result: self._polynomial(call, _first(result).convert().coef),

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn import metrics
 from sklearn.metrics._scorer import _SCORERS
+from sklearn.mixture import GaussianMixture
 from sklearn.utils.multiclass import unique_labels
 
 from grader.execution.kernel.hooks import observed, replace_everywhere
@@ -14,6 +15,12 @@ from grader.execution.kernel.plain_models import label_text, labels_of
 from grader.execution.kernel.recorder import Recorder
 
 _RATES = ("precision", "recall", "f1")
+_OTHER_METRICS = (
+    "roc_auc_score", "auc", "balanced_accuracy_score", "log_loss", "average_precision_score", "matthews_corrcoef",
+    "cohen_kappa_score", "explained_variance_score", "median_absolute_error", "mean_absolute_percentage_error",
+    "mean_squared_log_error", "adjusted_rand_score", "normalized_mutual_info_score", "calinski_harabasz_score",
+    "davies_bouldin_score",
+)  # fmt: skip
 _MOST_ROWS = 100_000
 _MOST_SCORES = 300
 
@@ -36,11 +43,13 @@ class MetricProbe:
             metrics.root_mean_squared_error: functools.partial(self._regression, "rmse"),
             metrics.mean_absolute_error: functools.partial(self._regression, "mae"),
             metrics.silhouette_score: self._silhouette,
-            metrics.balanced_accuracy_score: self._other_score,
-            metrics.roc_auc_score: lambda call, result: self._other_scores(result, name="auc"),
-            metrics.auc: lambda call, result: self._other_scores(result, name="auc"),
             pd.crosstab: self._crosstab,
         }
+        for name in _OTHER_METRICS:
+            observers[getattr(metrics, name)] = functools.partial(self._other_score, name)
+        for name in ("aic", "bic"):
+            method = getattr(GaussianMixture, name)
+            setattr(GaussianMixture, name, observed(method, functools.partial(self._other_score, name)))
         watched = {function: observed(function, observer) for function, observer in observers.items()}
         for function, replacement in watched.items():
             replace_everywhere(function, replacement)
@@ -120,18 +129,19 @@ class MetricProbe:
                 "score", name="silhouette", first=[], second=clusters, value=float(result), site=site
             )
 
-    def _other_score(self, call: dict[str, Any], result: Any) -> None:
-        self._other_scores(result)
+    def _other_score(self, function: str, call: dict[str, Any], result: Any) -> None:
+        name = "auc" if function.endswith(("auc", "auc_score")) else ""
+        send_other_scores(self.recorder, result, name=name, function=function if np.ndim(result) == 0 else "")
 
     def _other_scores(self, *groups: Any, name: str = "") -> None:
         send_other_scores(self.recorder, *groups, name=name)
 
 
-def send_other_scores(recorder: Recorder, *groups: Any, name: str = "") -> None:
+def send_other_scores(recorder: Recorder, *groups: Any, **fields: str) -> None:
     arrays = [np.ravel(group) for group in groups if np.asarray(group).dtype.kind in "fi"]
     values = [float(value) for array in arrays for value in (array.mean(), *array[:_MOST_SCORES])]
     if recorder.has_room():
-        recorder.channel.send("other-scores", name=name, values=values)
+        recorder.channel.send("other-scores", values=values, **fields)
 
 
 def _is_multilabel(call: dict[str, Any]) -> bool:

@@ -20,7 +20,7 @@ _MODELS = ClassifierMixin | RegressorMixin | ClusterMixin | BaseMixture
 class ModelProbe:
     def __init__(self, recorder: Recorder) -> None:
         self.recorder = recorder
-        self._chance_before_fit = False
+        self._chance_before_fit = self._is_fitting = False
         self._random_state_before_fit: Any = None
         self._scratch_generator = np.random.RandomState(0)
         self._drawings: set[str] = set()
@@ -32,8 +32,6 @@ class ModelProbe:
         for model_class in _descendants(BaseEstimator):
             self._watch_class(model_class)
         self._watch_future_classes()
-        classifier = tree.DecisionTreeClassifier
-        classifier.predict_proba = observed(classifier.predict_proba, self._probabilities)
         # It grows a whole tree of its own, which is none of the notebook's.
         pruning = tree.BaseDecisionTree.cost_complexity_pruning_path
         tree.BaseDecisionTree.cost_complexity_pruning_path = observed(pruning, lambda call, path: None)
@@ -57,11 +55,15 @@ class ModelProbe:
         if not issubclass(model_class, _MODELS):
             return
         for owner in (owner for owner in model_class.__mro__ if owner.__module__ != "__main__"):
-            for name, observer in (("fit", self._fit), ("fit_predict", self._fit), ("predict", self._prediction)):
+            for name in ("fit", "fit_predict"):
+                if _is_unwatched(method := vars(owner).get(name)):
+                    setattr(owner, name, self._noting_chance(observed(method, self._fit)))
+            for name, observer in (("predict", self._prediction), ("predict_proba", self._probabilities)):
                 method = vars(owner).get(name)
-                if inspect.isfunction(method) and not hasattr(method, "is_observed"):
-                    watched = observed(method, observer)
-                    setattr(owner, name, self._noting_chance(watched) if name != "predict" else watched)
+                # scikit-learn keeps a method that only some settings offer inside a descriptor, as `fn`.
+                holder, attribute = (method, "fn") if hasattr(method, "fn") else (owner, name)
+                if _is_unwatched(function := vars(holder).get(attribute)):
+                    setattr(holder, attribute, observed(function, observer))
             importances = vars(owner).get("feature_importances_")
             if isinstance(importances, property) and not hasattr(importances.fget, "is_observed"):
                 getter = observed(importances.fget, self._importances)
@@ -72,13 +74,20 @@ class ModelProbe:
 
         @functools.wraps(fit)
         def wrapper(*args: Any, **options: Any) -> Any:
-            self._chance_before_fit = self.recorder.randomness.used
-            given = getattr(args[0], "random_state", None)
-            generator = np.random if given is None else given
-            self._random_state_before_fit = generator.get_state() if hasattr(generator, "get_state") else given
-            result = fit(*args, **options)
-            if self.inner_fits is not None and isinstance(args[0], _MODELS):
-                self.inner_fits[:] = [args]  # A forest's own fit ends after those of its trees.
+            is_outermost = not self._is_fitting  # A forest's trees are fitted inside its own fit.
+            if is_outermost:
+                self._chance_before_fit = self.recorder.randomness.used
+                given = getattr(args[0], "random_state", None)
+                generator = np.random if given is None else given
+                self._random_state_before_fit = generator.get_state() if hasattr(generator, "get_state") else given
+            self._is_fitting = True
+            try:
+                result = fit(*args, **options)
+            finally:
+                if is_outermost:
+                    self._is_fitting = False
+            if self.inner_fits is not None and is_outermost and isinstance(args[0], _MODELS):
+                self.inner_fits[:] = [args]
             return result
 
         return wrapper
@@ -103,13 +112,19 @@ class ModelProbe:
 
     def _prediction(self, call: dict[str, Any], predicted: Any) -> None:
         model, X = list(call.values())[:2]
-        self.recorder.prediction(model, X, predicted)
+        # Some regressors can return deviations beside their predictions.
+        self.recorder.prediction(model, X, predicted[0] if isinstance(predicted, tuple) else predicted)
 
     def _importances(self, call: dict[str, Any], values: Any) -> None:
         self.recorder.importances(call["self"], values)
 
     def _probabilities(self, call: dict[str, Any], result: Any) -> None:
-        self._prediction(call, call["self"].predict(call["X"]))
+        """The likeliest class is taken as the answer."""
+        model, X = list(call.values())[:2]
+        if isinstance(model, tree.BaseDecisionTree):
+            self.recorder.prediction(model, X, model.predict(X))
+        elif isinstance(model, ClassifierMixin) and np.ndim(result) == 2 and np.ndim(model.classes_) == 1:
+            self.recorder.prediction(model, X, np.asarray(model.classes_)[np.argmax(result, axis=1)])
 
     def _drawing(self, function: str, call: dict[str, Any], result: Any) -> None:
         fields: dict[str, Any] = {"fit": self.recorder.fit_id(call["decision_tree"]), "function": function}
@@ -147,6 +162,10 @@ class ModelProbe:
                 self.recorder.open_folds -= 1
 
         return wrapper
+
+
+def _is_unwatched(method: Any) -> bool:
+    return inspect.isfunction(method) and not hasattr(method, "is_observed")
 
 
 def _descendants(base: type[Any]) -> Iterator[type]:

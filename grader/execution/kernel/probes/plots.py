@@ -1,17 +1,20 @@
 """Records where the notebook draws lines and dots, in the data's coordinates. No pixel is read."""
 
-from collections import Counter
+import math
+from collections import Counter, defaultdict
 from typing import Any
 
 import numpy as np
 from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.collections import PathCollection
+from matplotlib.colors import to_rgba_array
 
 from grader.execution.kernel.hooks import observed
 from grader.execution.kernel.recorder import Recorder
 
 _MOST_POINTS = 200
 _MOST_MARKS = 30
+_MOST_ARTISTS = 2000
 _MOST_VALUES = 200_000
 
 
@@ -26,21 +29,16 @@ class PlotProbe:
 
     def _figure(self, call: dict[str, Any], result: Any) -> None:
         for axes in (axes for axes in call["self"].figure.axes if axes.name == "rectilinear"):
-            lines: list[dict[str, Any]] = []
-            dots: list[dict[str, Any]] = []
-            for line in axes.lines[-_MOST_MARKS:]:
-                if points := _points(_coordinates(line, axes)):
-                    (dots if line.get_linestyle() == "None" else lines).append(points)
+            marks = [(line, _coordinates(line, axes)) for line in axes.lines[-_MOST_ARTISTS:]]
+            joined = [pairs for line, pairs in marks if line.get_linestyle() != "None" and len(pairs) > 1]
+            lines = list(filter(None, (_points(pairs, []) for pairs in joined[-_MOST_MARKS:])))
             # Before any fit, dots can show nothing of a model, and a look at the data may draw very many.
-            scatters = [marks for marks in axes.collections if isinstance(marks, PathCollection)]
-            for marks in scatters[-_MOST_MARKS:] if self.recorder.has_fits else ():
-                if points := _points(marks.get_offsets()):
-                    dots.append(points | {"group_sizes": _group_sizes(marks)})
+            dots = _dots(axes, marks)[-_MOST_MARKS:] if self.recorder.has_fits else []
             self._values += sum(2 * len(points["x"]) for points in (*lines, *dots))
             if self._values > _MOST_VALUES:
                 self.recorder.channel.note("plots-capped")
             elif lines or dots:
-                self.recorder.channel.send("plot", title=axes.get_title()[:200], lines=lines, dots=dots)
+                self.recorder.channel.send("plot", title=_words(axes), lines=lines, dots=dots)
 
 
 def _coordinates(line: Any, axes: Any) -> Any:
@@ -50,16 +48,37 @@ def _coordinates(line: Any, axes: Any) -> Any:
     return axes.transData.inverted().transform(line.get_transform().transform(line.get_xydata()))
 
 
-def _points(pairs: Any) -> dict[str, Any] | None:
-    points = np.array(pairs, float)
+def _words(axes: Any) -> str:
+    legend = axes.get_legend()
+    texts = [*axes.texts[:_MOST_MARKS], *(legend.get_texts() if legend else ())]
+    words = [axes.figure.get_suptitle(), axes.get_title(), *(text.get_text() for text in texts)]
+    return "\n".join(filter(None, words))[:500]
+
+
+def _dots(axes: Any, lines: list[tuple[Any, Any]]) -> list[dict[str, Any]]:
+    """Dots that a loop draws one by one are gathered by their colour."""
+    drawn = [
+        (pairs, to_rgba_array(line.get_color()))
+        for line, pairs in lines
+        if line.get_linestyle() == "None" or len(pairs) == 1
+    ]
+    scatters = [marks for marks in axes.collections if isinstance(marks, PathCollection)]
+    drawn += [(marks.get_offsets(), np.asarray(marks.get_facecolor())) for marks in scatters[-_MOST_ARTISTS:]]
+    found, singles = [], defaultdict(list)
+    for pairs, colours in drawn:
+        if len(pairs) == 1:
+            singles[colours.tobytes()].append(pairs[0])
+        else:
+            sizes = Counter(map(tuple, colours.tolist())).values() if len(colours) == len(pairs) else [len(pairs)]
+            found.append(_points(pairs, sorted(sizes, reverse=True)[:_MOST_MARKS]))
+    found += [_points(pairs, [len(pairs)]) for pairs in singles.values()]
+    return list(filter(None, found))
+
+
+def _points(pairs: Any, group_sizes: list[int]) -> dict[str, Any] | None:
+    points = np.array(pairs, float).reshape(-1, 2)
     points = points[np.isfinite(points).all(axis=1)]
     if not len(points):
         return None
-    x, y = points[:: -(-len(points) // _MOST_POINTS)].T
-    return {"x": x.tolist(), "y": y.tolist(), "group_sizes": [len(points)]}
-
-
-def _group_sizes(marks: Any) -> list[int]:
-    colours, count = marks.get_facecolors(), len(marks.get_offsets())
-    sizes = Counter(map(tuple, colours.tolist())).values() if len(colours) == count else [count]
-    return sorted(sizes, reverse=True)[:_MOST_MARKS]
+    x, y = points[:: math.ceil(len(points) / _MOST_POINTS)].T
+    return {"x": x.tolist(), "y": y.tolist(), "group_sizes": group_sizes}
