@@ -126,7 +126,7 @@ def _is_meant(name: str, code: str) -> bool:
         modules = [stem, *PurePosixPath(name.casefold()).parts[:-1]]
         return stem + suffix in code or any(_loads_module(module, code) for module in modules)
     if suffix == ".ipynb":
-        return bool(re.search(rf"\b(?:run|import)\b.*{re.escape(stem)}", code))
+        return bool(re.search(rf"%run\b.*(?<![a-z0-9]){re.escape(stem)}", code)) or _loads_module(stem, code)
     if suffix in TABLES:
         return _has_word(stem, code) or any(call in code for call in _ASKS_FOR_ANY_FILE)
     # A bare name such as "data" is also a common variable, so it counts only where a string ends in it.

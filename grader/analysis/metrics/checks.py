@@ -29,6 +29,8 @@ _CAUSES = (
 )  # fmt: skip
 _MOST_SEARCHED = 50
 _A_SUBMISSION = 50
+_LUCK = 0.02
+_ITS_OWN_ROWS = re.compile(r"検証|学習|訓練|valid|train", re.I)
 _PREDICTIONS_AS_ROWS = re.compile(r"""(?:index\s*=\s*\[|ylabel\s*[(=])\s*['"]\W*(?:予測|pred)""", re.I)
 
 
@@ -111,7 +113,10 @@ def _by_what_was_tested(typed: Measurement, evaluations: list[Evaluation]) -> Me
     model = typed.evaluation.model
     others = [one for one in evaluations if one.model is model and one.scope != "training"]
     if model.is_classifier and any(not one.truth and len(one.predicted) >= _A_SUBMISSION for one in others):
-        return replace(typed, diagnosis="unsure")
+        best = max((one.confusion.accuracy for one in evaluations if one.model is model and one.truth), default=1)
+        is_believable = isinstance(typed.reported, float) and typed.reported <= best + _LUCK
+        if is_believable and not _ITS_OWN_ROWS.search(typed.line):
+            return replace(typed, diagnosis="unsure")
     keeps_rows_back = model.match is not None and len(set(model.data.rows.tolist())) < model.data.dataset.size
     is_untested = keeps_rows_back and not any(one.truth for one in others) and typed.name in METRICS[model.fit.problem]
     return replace(typed, diagnosis="unsupported", expected=None) if is_untested else typed

@@ -14,7 +14,8 @@ from grader.results import METRICS
 _SQUARED = "(?:二|2|自)乗"
 # What each label can mean. A longer label comes before one that it holds.
 _LABELS = {
-    "rmse": rf"rmse|(?:√|sqrt ?|root )\(?mse\)?|mseの平方根|root[ _]mean[ _]squared?[ _]error|(?:平均)?{_SQUARED}(?:平均)?平方根誤差|平方根平均{_SQUARED}誤差"
+    "rmse": rf"rmse|(?:√|sqrt ?|root )\(?mse\)?|mseの平方根|root[ _]mean[ _]squared?[ _]error"
+    rf"|(?:平均)?{_SQUARED}(?:平均)?平方根誤差|平方根平均{_SQUARED}誤差"
     rf"|平均{_SQUARED}誤差の平方根",
     "mse": rf"mse|mean[ _]squared?[ _]error|平均{_SQUARED}誤差",
     "mae": r"mae|mean[ _]absolute[ _]error|平均絶対値?誤差",

@@ -70,7 +70,7 @@ def misnamed_figures(evidence: Evidence, evaluations: Sequence[Evaluation]) -> I
                 for value in one.readings(name)
             )
             sources = [one for one in earlier if one.prediction and _gives(one, printed, is_coarse=False)]
-            meant = [one for one in own if one.prediction and sources and one.scope == sources[-1].scope]
+            meant = [one for one in own if one.prediction and sources]
             if meant and not is_right:
                 name = printed.names[0]
                 yield Measurement(
