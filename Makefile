@@ -15,8 +15,11 @@ $(INSTALLED): pyproject.toml constraints.txt
 demo: install
 	$(BIN)/grader grade examples/class --roster examples/roster.csv --out out/demo
 	$(BIN)/grader grade examples/class --roster examples/roster.csv --rubric examples/marking.toml --out out/marking >/dev/null
+	for chapter in chapter3 chapter10 chapter12 chapter13; do \
+		$(BIN)/grader grade examples/$$chapter --rubric $$chapter --out out/$$chapter >/dev/null || exit; done
 	@echo
 	@echo "The overview:             out/demo/index.html"
+	@echo "Other models:             out/chapter3/index.html, and likewise for chapters 10, 12 and 13"
 	@echo "Decide, mark and export:  $(BIN)/grader review out/marking"
 
 test: install
@@ -30,6 +33,7 @@ lint: install
 
 benchmark: install
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/chapters.py
 	$(BIN)/python benchmarks/review.py
 
 constraints: install

@@ -4,6 +4,7 @@ import base64
 import csv
 import json
 import random
+from collections.abc import Callable
 from pathlib import Path
 
 import nbformat
@@ -37,22 +38,26 @@ def _table(name: str) -> str:
 
 
 def sources(number: int) -> list[str]:
-    """Every cell differs from student to student, so that no cache can stand in for work."""
     fit = f't = DecisionTreeClassifier(criterion="entropy", max_depth=3, random_state={number}).fit(X, y)'
     prepare = 'y = df.pop("{}")\nX = pd.get_dummies(df, drop_first=True)\ndisplay(X)'
     cells = [IMPORTS, _table("events.csv"), prepare.format("来場者数"), GAINS, fit, DRAW, "t.predict(X[:3])"]
     cells += [_table("passengers.csv"), prepare.format("生存結果"), fit, DRAW]
     cells.append('print("正解率", t.score(X, y))\nprint(confusion_matrix(y, t.predict(X)))')
+    return numbered(number, cells)
+
+
+def numbered(number: int, cells: list[str]) -> list[str]:
+    """Every cell differs from student to student, so that no cache can stand in for work."""
     return [f"# {number}\n{cell}" for cell in cells]
 
 
-def write_class(folder: Path, size: int, first: int = 0) -> list[Path]:
+def write_class(folder: Path, size: int, first: int = 0, cells_of: Callable[[int], list[str]] = sources) -> list[Path]:
     folder.mkdir(parents=True)
     for number in range(first, first + size):
         cells = [new_markdown_cell(f"# 決定木 {number}")]
-        for count, source in enumerate(sources(number), 1):
+        for count, source in enumerate(cells_of(number), 1):
             picture = base64.b64encode(random.Random(number).randbytes(SAVED_PICTURE_BYTES)).decode()
-            outputs = [new_output("display_data", {"image/png": picture})] if DRAW in source else []
+            outputs = [new_output("display_data", {"image/png": picture})] if "plt.figure" in source else []
             cells.append(new_code_cell(source, execution_count=count, outputs=outputs))
         kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
         nbformat.write(new_notebook(cells=cells, metadata={"kernelspec": kernel}), folder / f"s{number:04}.ipynb")

@@ -118,7 +118,8 @@ class Model:
         chosen = {name: self.fit.settings.get(name) for name in self.fit.changed}
         has_powers = "degree" not in self.fit.settings or not self.fit.kinds  # A kernel has a degree of its own.
         degree = self.settings.get("degree") if has_powers else None
-        return chosen | ({"degree": degree} if degree not in (None, 1) else {})
+        is_chosen = degree not in (None, 1) or (degree == 1 and "degree" in self.fit.settings)
+        return chosen | ({"degree": degree} if is_chosen else {})
 
     @cached_property
     def parameters(self) -> Mapping[str, list[float]]:

@@ -154,9 +154,11 @@ class LinearModel(GeneralModel):
         attribute, target = self.data.attributes[0], self.data.labelling.attribute or self.data.dataset.target
         formula = {}
         for lang, name in attribute.label.items():
-            powers = ["", f" × {name}", *(f" × {name}{str(power).translate(_SUPERSCRIPTS)}" for power in range(2, 9))]
-            terms = [f"{weight:.5g}{power}" for weight, power in zip(curve.coef, powers, strict=False)]
-            formula[lang] = f"{target.label[lang]} = {' + '.join(reversed(terms))}".replace("+ -", "− ")
+            times = name if len(name) == 1 and name.isascii() else f" × {name}"
+            powers = ["", times, *(times + str(power).translate(_SUPERSCRIPTS) for power in range(2, 9))]
+            numbers = (f"{'−' if weight < 0 else ''}{abs(weight):.5g}" for weight in curve.coef)
+            terms = [number + power for number, power in zip(numbers, powers, strict=False)]
+            formula[lang] = f"{target.label[lang]} = {' + '.join(reversed(terms))}".replace("+ −", "− ")
         return formula
 
     def _bars(self) -> Bars | None:

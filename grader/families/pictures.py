@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from grader.analysis.data.dataset import Floats, Ints
+from grader.analysis.data.encodings import Encoding
 from grader.analysis.data.units import Scale, in_own_units, scale_of
 from grader.analysis.metrics.evaluations import Evaluation, by_scope
 from grader.analysis.metrics.scores import centres_of
@@ -35,10 +36,20 @@ def marks(kind: Any, x: Floats, y: Floats, group: int | None = None) -> Marks:
 
 def column_label(model: Model, column: int) -> Text:
     encoding = model.data.encodings[column]
+    if encoding and (level := _level_marked(encoding)):
+        return {lang: f"{name} = {level[lang]}" for lang, name in encoding.attribute.label.items()}
     if encoding and scale_of(encoding):
         return encoding.attribute.label
     name = model.data.names[column]
     return in_every_language(name or f"x[{column}]") if name or not encoding else encoding.attribute.label
+
+
+def _level_marked(encoding: Encoding) -> Text | None:
+    """The value that a dummy column stands for."""
+    marked, levels = encoding.source[encoding.encoded == encoding.encoded.max()], encoding.attribute.levels
+    if len(marked) != 1 or len(np.unique(encoding.encoded)) != 2 or scale_of(encoding):
+        return None
+    return levels[int(marked[0])].label if levels else in_every_language(f"{marked[0]:g}")
 
 
 def plot_of(model: Model, evaluations: Sequence[Evaluation]) -> Plot | None:
@@ -73,6 +84,8 @@ def _class_plot(model: Model, tested: Evaluation | None) -> Plot | None:
         return None
     groups = np.array([order.index(label) for label in model.fit.labels])
     columns = telling_columns(model, groups)
+    if len(model.data.varying) > 2 and not all(one and scale_of(one) for one in model.data.encodings):
+        return None  # Two measurements say little of a model that also goes by categories.
     x, y = _groups_apart(model, groups, columns)
     found = [marks("dots", x[groups == group], y[groups == group], group) for group in range(len(order))]
     about = ["picture-classes"]

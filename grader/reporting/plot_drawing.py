@@ -16,6 +16,7 @@ _WIDTH, _HEIGHT = 380, 290
 _LEFT, _RIGHT, _TOP, _BOTTOM = 58, 372, 8, 248
 _MARGIN = 0.05
 _TICKS = 5
+_TITLE_WIDTH, _DIGIT_WIDTH = 26, 8
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class _Axis:
         power = 10.0 ** math.floor(math.log10(rough))
         step = min((power * factor for factor in (1, 2, 5, 10)), key=lambda step: abs(math.log(step / rough)))
         numbers = range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
-        return [(self.place(number * step), f"{number * step:g}") for number in numbers]
+        return [(self.place(number * step), f"{number * step:.8g}") for number in numbers]
 
 
 def picture_html(picture: ModelPicture, words: Words, *, is_small: bool = False) -> Markup:
@@ -60,17 +61,18 @@ def picture_html(picture: ModelPicture, words: Words, *, is_small: bool = False)
 def _plot_svg(plot: Plot, words: Words) -> Markup:
     is_a_histogram = any(marks.kind == "columns" for marks in plot.marks)
     heights = [value for marks in plot.marks for value in marks.y]
-    across = _Axis.around([value for marks in plot.marks for value in marks.x], _LEFT, _RIGHT)
     up = _Axis.around(
         heights if plot.y_title else [-0.5, max(heights, default=0) + 0.5], _BOTTOM, _TOP, from_zero=is_a_histogram
     )
+    left = max([_LEFT, *(_TITLE_WIDTH + _DIGIT_WIDTH * len(label) for _, label in up.ticks)])
+    across = _Axis.around([value for marks in plot.marks for value in marks.x], left, _RIGHT)
     return Markup(
         render(
             "plot.svg.j2",
             words,
             plot=plot,
             size=(_WIDTH, _HEIGHT),
-            frame=(_LEFT, _RIGHT, _TOP, _BOTTOM),
+            frame=(left, _RIGHT, _TOP, _BOTTOM),
             across=across.ticks,
             up=up.ticks if plot.y_title else [],
             regions=list(_region_paths(plot.regions, across, up)) if plot.regions else [],

@@ -124,3 +124,9 @@ def test_only_the_scripts_that_the_solution_imports_go_into_the_rubric(cli):
         Path(f"mine/{name}.py").write_text("")
     rubric = tomllib.loads(created(cli, [*CORRECT, "import os, prepare\nfrom tools import *"]))
     assert rubric["data"]["extra_files"] == ["prepare.py", "tools.py"]
+
+
+def test_a_notebook_that_is_named_like_an_imported_module_stays_out_of_the_rubric(cli):
+    write(Path("mine/tree.ipynb"), CORRECT)
+    assert "tree.ipynb" not in created(cli, [*CORRECT, "from sklearn import tree"])
+    assert not Path("task/tree.ipynb").exists()

@@ -17,6 +17,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import *
 from sklearn import cluster"""
 SPLIT = "A, B, a, b = train_test_split(X, y, random_state=0)"
+CANCER = "d = datasets.load_breast_cancer(); X, y = d.data[:, :8], d.target"
 HOUSES = """\
 random = np.random.default_rng(0)
 df = pd.DataFrame({"area": random.uniform(20, 90, 80).round(1), "age": random.integers(0, 40, 80)})
@@ -27,7 +28,7 @@ X, y = pd.get_dummies(df.drop(columns="rent")), np.log(df.rent)"""
 # The data, the model, and the label of its figure.
 ASSIGNMENTS = {
     "wine": ("X, y = datasets.load_wine(return_X_y=True)", "make_pipeline(StandardScaler(), svm.SVC())", "accuracy"),
-    "cancer": ("d = datasets.load_breast_cancer(); X, y = d.data[:, :8], d.target", "naive_bayes.GaussianNB()", "正解率"),
+    "cancer": (CANCER, "naive_bayes.GaussianNB()", "正解率"),
     "diabetes": ("d = datasets.load_diabetes(); X, y = d.data, d.target", "KernelRidge(kernel='rbf')", "決定係数"),
     "rents": (HOUSES, "make_pipeline(StandardScaler(), svm.SVR())", "R2"),
 }  # fmt: skip

@@ -26,6 +26,18 @@ from tests.notebooks import charged, codes, finding, pending
 
 REGRESSION = "X = x[:, None]\nmodel = LinearRegression().fit(X, y)\npred = model.predict(X)\nplt.plot(x, pred)"
 DIVIDED = [PETALS, SHUFFLE, CUT]
+ROW_BY_ROW = """\
+right = sum(model.predict([row])[0] == label for row, label in zip(X_test, y_test))
+print('正解率:', right / 50)"""
+BELLS = """\
+from scipy.stats import norm
+grid = np.linspace(0, 30, 100)
+for mean, variance in zip(model.means_.ravel(), model.covariances_):
+    plt.plot(grid, norm.pdf(grid, mean, {}))"""
+BOTH_SHUFFLED = "X = np.random.permutation(X)\ny = np.random.permutation(y)"
+TWO_COMPONENTS = "from sklearn.decomposition import PCA\nX = PCA(2).fit_transform(iris.data)"
+ELBOW = "[KMeans(k).fit(X).inertia_ for k in range(1, 9)]"
+LECTURES_MEANS = [HEIGHTS, MIXTURE, "m = model.means_"]
 DENSITY = "grid = np.linspace({}, 100)[:, None]\nplt.plot(grid, np.exp(model.score_samples(grid)))"
 
 CORRECT = {
@@ -42,6 +54,10 @@ CORRECT = {
         "scaled": [POINTS, "x, y = scale(x), scale(y)", LINE, PLOT],
         "a-guess-too": [POINTS, LINE, PLOT, "a = -0.5\nprint('傾き', a)\nplt.plot(x, a * x + 110)"],
         "a-curve-too": [POINTS, LINE, PLOT, "plt.scatter(x, y)\nplt.plot(x, np.polyval(np.polyfit(x, y, 3), x))"],
+        "dot-by-dot": [POINTS, LINE, "for u in range(50, 100):\n    plt.plot(u, a * u + b, 'k.')"],
+        "errors-rounded": [POINTS, REGRESSION, "print('RMSE: 4')\nprint('sqrt(MSE):', np.std(y - pred))"],
+        "all-coefficients": [POINTS, LINE, PLOT, "print('回帰係数:', [a.item(), b.item()])"],
+        "copied": [POINTS, REGRESSION, "import pickle\nprint(pickle.loads(pickle.dumps(model)).score(X, y))"],
         "halved-loss": [POINTS, REGRESSION, "print('二乗誤差', ((y - pred) ** 2).sum() / 2, '平均', y.mean())"],
     },
     "chapter10": {
@@ -50,12 +66,15 @@ CORRECT = {
         "named-model": [*DIVIDED, NEIGHBOURS, ACCURACY.replace("正解率", "k近傍法の正解率")],
         "scaled": [PETALS, "X = scale(X)", SHUFFLE, CUT, NEIGHBOURS, ACCURACY],
         "words": [PETALS, "y = iris.target_names[y]", SHUFFLE, CUT, NEIGHBOURS, ACCURACY],
+        "probabilities": [*DIVIDED, NEIGHBOURS, "print(np.mean(model.predict_proba(X_test).argmax(1) == y_test))"],
+        "row-by-row": [*DIVIDED, NEIGHBOURS, ROW_BY_ROW],
+        "in-a-title": [*DIVIDED, NEIGHBOURS, "plt.plot()\nplt.title(f'{np.mean(model.predict(X_test) == y_test)}')"],
         "three-folds": [PETALS, "print(cross_val_score(KNeighborsClassifier(), X, y, cv=3).mean())"],
     },
     "chapter12": {
         "drawn": [SEPALS, K_MEANS, CLUSTERS, "print('中心:')\nprint(centres)\nmodel.inertia_"],
         "a-poor-optimum": [SEPALS, K_MEANS.replace("=0", "=295")],
-        "elbow": [SEPALS, "[KMeans(k).fit(X).inertia_ for k in range(1, 9)]", K_MEANS],
+        "elbow": [SEPALS, ELBOW, K_MEANS],
         "shuffled-and-scaled": [SEPALS, SHUFFLE, "X = scale(X)", K_MEANS, CLUSTERS],
         "species-beside": [SEPALS, K_MEANS, CLUSTERS, CLUSTERS.replace("model.labels_", "y")],
     },
@@ -64,6 +83,7 @@ CORRECT = {
         "tied": [VALUES, MIXTURE.replace("spherical", "tied"), "print('共通の分散:', model.covariances_.round(2))"],
         "sorted": [VALUES, "x = np.sort(x)", MIXTURE, DENSITY.format("0, 30")],
         "sigma-for-covariance": [VALUES, MIXTURE, "print('Sigma:', model.covariances_)"],
+        "bells": [VALUES, MIXTURE, BELLS.format("variance**0.5")],
         "the-datas-mean": [VALUES, MIXTURE, "print('平均:', x.mean(), '標準偏差:', x.std(ddof=1))"],
     },
 }
@@ -86,6 +106,8 @@ MISTAKES = {
         "mse-as-rmse": ([POINTS, REGRESSION, "print('RMSE:', mean_squared_error(y, pred))"], "metric-wrong", 4),
         "formula": ([POINTS, REGRESSION, "print('MSE:', np.mean((y[:, None] - pred) ** 2))"], "metric-wrong", 4),
         "r2-swapped": ([POINTS, REGRESSION, "print(r2_score(pred, y))"], "metric-arguments-swapped", 4),
+        "no-intercept": ([POINTS, REGRESSION.replace("ion()", "ion(fit_intercept=False)")], "wrong-settings", 3),
+        "formula-swapped": ([POINTS, LINE, PLOT, "print(f'y = {b:.3f}x + {a:.3f}')"], "metric-wrong", 5),
         "a-tree": ([POINTS, "DecisionTreeRegressor().fit(x[:, None], y)"], "wrong-estimator", 3),
     },
     "chapter10": {
@@ -93,23 +115,26 @@ MISTAKES = {
         "stale": ([SEPALS, SHUFFLE, CUT, NEIGHBOURS, ASSIGNMENT, PETALS, NEIGHBOURS, ACCURACY], "no-model", 8),
         "all-columns": (["X, y = iris.data, iris.target", SHUFFLE, CUT, NEIGHBOURS, ACCURACY], "wrong-features", 2),
         "unshuffled": ([PETALS, CUT, NEIGHBOURS, ACCURACY], "wrong-split", 3),
-        "shuffled-apart": ([PETALS, "X = np.random.permutation(X)\ny = np.random.permutation(y)", CUT, NEIGHBOURS], "labels-misaligned", 3),
+        "shuffled-apart": ([PETALS, BOTH_SHUFFLED, CUT, NEIGHBOURS], "labels-misaligned", 3),
         "no-accuracy": ([*DIVIDED, NEIGHBOURS, "print(model.predict(X_test))"], "metric-missing", 5),
         "training-rows": ([*DIVIDED, NEIGHBOURS, ACCURACY.replace("test", "train")], "test-rows-seen", 6),
     },
     "chapter12": {
         "petals": ([PETALS, K_MEANS], "wrong-features", 2),
-        "pca": (["from sklearn.decomposition import PCA\nX = PCA(2).fit_transform(iris.data)", K_MEANS], "wrong-features", 2),
-        "elbow-then-five": ([SEPALS, "[KMeans(k).fit(X) for k in range(1, 9)]", K_MEANS.replace("=3", "=5")], "wrong-settings", 4),
+        "pca": ([TWO_COMPONENTS, K_MEANS], "wrong-features", 2),
+        "elbow-then-five": ([SEPALS, ELBOW, K_MEANS.replace("=3", "=5")], "wrong-settings", 4),
         "coloured-by-species": ([SEPALS, K_MEANS, CLUSTERS.replace("model.labels_", "y")], "wrong-figure", 4),
+        "centres-swapped": ([SEPALS, K_MEANS, CLUSTERS.replace("centres[", "centres[:, ::-1][")], "wrong-figure", 4),
+        "species-silhouette": ([SEPALS, K_MEANS, "print('シルエット', silhouette_score(X, y))"], "metric-wrong", 4),
         "not-squared": ([SEPALS, K_MEANS, "print('SSE', model.transform(X).min(axis=1).sum())"], "metric-wrong", 4),
     },
     "chapter13": {
         "lecture-only": ([HEIGHTS, MIXTURE], "no-model", None),
         "one-component": ([VALUES, MIXTURE.replace("(2,", "(1,")], "wrong-settings", 3),
         "variance": ([VALUES, MIXTURE, "print('標準偏差', model.covariances_)"], "metric-wrong", 4),
-        "stale": ([HEIGHTS, MIXTURE, "m = model.means_", VALUES, MIXTURE, "print('平均', m.ravel())"], "metric-wrong", 7),
+        "stale": ([*LECTURES_MEANS, VALUES, MIXTURE, "print('平均', m.ravel())"], "metric-wrong", 7),
         "range": ([HEIGHTS, MIXTURE, VALUES, MIXTURE, DENSITY.format("140, 210")], "wrong-figure", 6),
+        "wide-bells": ([VALUES, MIXTURE, BELLS.format("variance")], "wrong-figure", 4),
         "k-means": ([VALUES, "KMeans(2).fit(x[:, None])"], "wrong-estimator", 3),
     },
 }  # fmt: skip
@@ -181,16 +206,19 @@ X, y = pd.get_dummies(df[["Pclass", "Sex", "Fare"]]), df.Survived
 X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)"""
 FOREST = "model = RandomForestClassifier(10, max_depth=4, random_state=0).fit(X_train, y_train)"
 TREE = "model = DecisionTreeClassifier(max_depth=3, random_state=0).fit(X_train, y_train)"
+SHOWN_TREE = [TREE, "print(export_text(model))"]
 
 
 @pytest.mark.parametrize(
     ("cells", "estimator", "lost"),
     [
         ([FOREST, ACCURACY], "RandomForestClassifier", []),
+        ([FOREST, ACCURACY, "print('Kaggle のスコア: 0.77511')"], "RandomForestClassifier", []),
+        ([TITANIC.replace("\nX, y", "\ndf.loc[df.Fare == 0, 'Fare'] = 14.5\nX, y"), FOREST, ACCURACY], None, []),
         ([TREE, ACCURACY], "DecisionTreeClassifier", ["no-figure"]),
         ([TREE, ACCURACY, FOREST, ACCURACY], "RandomForestClassifier", []),
-        ([TREE, "print(export_text(model))", FOREST, ACCURACY, "print('フォレストの正解率: 0.991')"], None, ["metric-wrong"]),
-        ([LECTURE, TREE, "print(export_text(model))", ASSIGNMENT, "X_train['y'] = y_train", FOREST], None, ["target-leak"]),
+        ([*SHOWN_TREE, FOREST, ACCURACY, "print('フォレストの正解率: 0.991')"], None, ["metric-wrong"]),
+        ([LECTURE, *SHOWN_TREE, ASSIGNMENT, "X_train['y'] = y_train", FOREST], None, ["target-leak"]),
     ],
 )  # fmt: skip
 def test_chapter14_takes_any_classifier(grade, kaggle_data, cells, estimator, lost):
@@ -211,3 +239,17 @@ print('正解率:', model.score(X_test, y_test))"""
     result = grade([IMPORTS, *DIVIDED, sweep], "chapter10")
     assert (result.score, codes(result), result.model.settings) == (100, [], {"n_neighbors": 5})
     assert len(result.metrics) == 601
+
+
+def test_each_variance_is_set_beside_its_own_deviation(grade):
+    result = grade([IMPORTS, VALUES, MIXTURE, "print('標準偏差', model.covariances_)"], "chapter13")
+    assert [metric.expected for metric in result.metrics] == pytest.approx(
+        [metric.reported**0.5 for metric in result.metrics]
+    )
+    assert result.metrics
+
+
+def test_dummy_columns_are_pictured_by_their_values(grade, kaggle_data):
+    fit = "model = LogisticRegression(max_iter=500).fit(X_train, y_train)"
+    page = grade([IMPORTS, TITANIC, fit, ACCURACY], "chapter14", [kaggle_data]).to_html()
+    assert all(label in page for label in ("Sex = female", "Sex = male"))

@@ -3,7 +3,19 @@
 import pytest
 
 from tests import notebooks
-from tests.families.course import CUT, ICE_CREAM, IMPORTS, LINE, PETALS, PLOT, POINTS, SEPALS, SHUFFLE, VALUES
+from tests.families.course import (
+    CUT,
+    ICE_CREAM,
+    IMPORTS,
+    LINE,
+    NEIGHBOURS,
+    PETALS,
+    PLOT,
+    POINTS,
+    SEPALS,
+    SHUFFLE,
+    VALUES,
+)
 from tests.notebooks import charged, finding, pending, silent
 
 FORMULA = "a = ((x - x.mean()) * (y - y.mean())).sum() / ((x - x.mean()) ** 2).sum()\nb = y.mean() - a * x.mean()"
@@ -39,6 +51,10 @@ BY_HAND = {
     "after-the-lecture": ("chapter3", [IMPORTS, ICE_CREAM, LINE, POINTS, FORMULA, PLOT]),
     "solver": ("chapter3", [IMPORTS, POINTS, SOLVER, "print(a, b)"]),
     "neighbours": ("chapter10", [IMPORTS, PETALS, SHUFFLE, CUT, VOTE, "print(np.mean(pred == y_test))"]),
+    "the-lectures-names": (
+        "chapter10",
+        [IMPORTS, SEPALS, SHUFFLE, CUT, NEIGHBOURS, PETALS, SHUFFLE, CUT, VOTE, "print(np.mean(pred == y_test))"],
+    ),
     "k-means": ("chapter12", [IMPORTS, SEPALS, LLOYD, "print(centres)"]),
     "from-a-librarys-start": ("chapter13", [IMPORTS, VALUES, EM, "print(m)"]),
     "tree": ("chapter11", [*notebooks.START, GROW, "print(rules)"]),

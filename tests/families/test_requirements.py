@@ -11,6 +11,7 @@ START = [IMPORTS, "X_train, X_test, y_train, y_test = train_test_split(iris.data
 TREE = "t = DecisionTreeClassifier(max_depth=2, random_state=0).fit(X_train, y_train)"
 FOREST = "f = RandomForestClassifier(10, random_state=0).fit(X_train, y_train)"
 SCORES = ["print('決定木の正解率:', t.score(X_test, y_test))", "print('フォレストの正解率:', f.score(X_test, y_test))"]
+INVENTED = ["print('決定木の正解率: 0.991')", "print('フォレストの正解率: 0.991')"]
 TWO_MODELS = """\
 requires.metrics = ["accuracy"]
 models.tree = { title = "Tree", estimators = "tree" }
@@ -51,13 +52,14 @@ def test_each_named_model_is_graded_and_pictured(grade, two_models):
 @pytest.mark.parametrize(
     ("cells", "expected"),
     [
-        pytest.param([TREE, SCORES[0]], {"no-model:forest": {"forest": 50}}, id="absent"),
-        pytest.param([TREE, SCORES[0], "print('フォレストの正解率: 0.98')"], {"no-model:forest": {"forest": 50}}, id="invented"),
-        pytest.param([TREE, FOREST, *SCORES, "print('フォレストの正解率: 0.991')"], {"metric-wrong:forest.accuracy@7": {"forest": 20}}, id="its-figure-invented"),
-        pytest.param([TREE, FOREST, *SCORES, "print('決定木の正解率: 0.991')"], {"metric-wrong:tree.accuracy@7": {"results": 5}}, id="the-others-figure"),
-        pytest.param([TREE, SCORES[0], FOREST], {"metric-missing:forest.accuracy@5": {"forest": 20}}, id="never-scored"),
+        ([TREE, SCORES[0]], {"no-model:forest": {"forest": 50}}),
+        ([TREE, SCORES[0], INVENTED[1]], {"no-model:forest": {"forest": 50}}),
+        ([TREE, FOREST, *SCORES, INVENTED[1]], {"metric-wrong:forest.accuracy@7": {"forest": 20}}),
+        ([TREE, FOREST, *SCORES, INVENTED[0]], {"metric-wrong:tree.accuracy@7": {"results": 5}}),
+        ([TREE, SCORES[0], FOREST], {"metric-missing:forest.accuracy@5": {"forest": 20}}),
     ],
-)  # fmt: skip
+    ids=["absent", "invented", "its-figure-invented", "the-others-figure", "never-scored"],
+)
 def test_a_mistake_costs_only_its_own_model(grade, two_models, cells, expected):
     result = grade([*START, *cells], two_models)
     assert (lost(result), result.pending) == (expected, 0)

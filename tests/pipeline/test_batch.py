@@ -44,6 +44,14 @@ def test_the_example_class(grade_class):
     assert [hint["students"] for hint in grade_class.results["copy_hints"]] == [["demo01", "demo12"]]
 
 
+@pytest.mark.parametrize(
+    ("chapter", "expected"),
+    [("chapter3", [100, 85, 10]), ("chapter10", [100, 85]), ("chapter12", [100, 100, 75]), ("chapter13", [100, 95])],
+)
+def test_the_example_classes_of_other_chapters(grade_class, chapter, expected):
+    assert list(scores(grade_class(ROOT / "examples" / chapter, "--rubric", chapter)).values()) == expected
+
+
 def test_a_second_run_executes_only_what_changed(grade_class, cli, folder):
     grade_class()
     Path("points.toml").write_text('format = 1\nextends = "chapter11"\ncriteria.figure.deduct.no-figure = 1')

@@ -6,7 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 
 import grader
 from tests.conftest import program
-from tests.notebooks import CORRECT, DRAW, FITTED, PREPARE, SPLIT, START, failing, markdown, write
+from tests.notebooks import CORRECT, DRAW, FITTED, PREPARE, ROOT, SPLIT, START, failing, markdown, write
 
 MARKUP = (
     "</pre></div></textarea><script>top.ran = 1</script><img src=x onerror='top.ran = 1'>"
@@ -82,6 +82,16 @@ def test_the_overview_and_a_report_on_a_phone(cli, page):
     assert_safe_and_narrow(page)
     page.locator(".lead .cell-link").first.click()
     expect(page.locator(".cell:target")).to_be_in_viewport()
+
+
+def test_clusters_are_grouped_in_the_overview_and_pictured_on_a_phone(cli, page):
+    cli("grade", ROOT / "examples/chapter12", "--rubric", "chapter12")
+    page.goto(Path("grading/index.html").resolve().as_uri())
+    expect(page.locator("#trees .plot")).to_have_count(3)
+    assert_safe_and_narrow(page)
+    page.goto(Path("grading/reports/demo03.html").resolve().as_uri())
+    expect(page.locator("#model .plot")).to_contain_text(["花弁の幅", "がく片の幅"])
+    assert_safe_and_narrow(page)
 
 
 def test_the_overview_finds_all_that_it_lists_and_keeps_its_view(cli, page):

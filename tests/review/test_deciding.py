@@ -282,6 +282,15 @@ def test_giving_the_pending_points_leaves_a_deduction_standing(new_visitor, cli)
     assert page.texts(".choices b") == ["95 / 100", "5 / 100", "100 / 100"]
 
 
+def test_an_algorithm_by_hand_is_decided_with_its_code_and_figure_in_view(new_visitor, cli):
+    cli("grade", ROOT / "examples/chapter3/demo03.ipynb", "--rubric", "chapter3", "--out", "out", "--lang", "en")
+    page = new_visitor(path=Path("out")).doubt("demo03")
+    assert page.texts(".choices b")[:2] == ["100 / 100", "10 / 100"]
+    frame = page.follow("iframe")
+    assert all(part in frame.text("main > .marked") for part in ("Written by hand", "mean", "-0.6143"))
+    assert frame.html.select("img")
+
+
 def test_a_doubt_names_and_opens_the_cell_where_it_showed(cli, monkeypatch, new_visitor):
     monkeypatch.setattr(grading, "recorded", lambda found, *rest: recorded(replace(found, seen_in=1), *rest))
     make_tree(Path("class"), {"S2001.ipynb": as_bytes([markdown("$p^2$"), *UNCHECKED])})

@@ -186,7 +186,10 @@ class PrintedQuantities:
     def _wrong(self, figure: _Figure, name: str, evaluation: Evaluation, diagnosis: Diagnosis) -> Measurement:
         amount, model = figure.quantity.amounts[0], evaluation.model
         values = model.parameters.get(name) or self._values(name, evaluation)[:1]
-        expected = min(values, key=lambda value: abs(value - amount.value), default=None)
+        # A variance shown as a deviation belongs to the component whose deviation is its root.
+        power = {"deviation": 0.5, "variance": 2}.get(name) if diagnosis == "other-metric" else None
+        meant = abs(amount.value) ** power if power else amount.value
+        expected = min(values, key=lambda value: abs(value - meant), default=None)
         return Measurement(
             name, amount.value, expected and float(expected), diagnosis, figure.cell, figure.step, evaluation,
             line=self._line(figure),
