@@ -1,5 +1,5 @@
 name: grader
-description: Checks a decision-tree notebook, uploads the report and outputs the score.
+description: Checks a scikit-learn notebook, uploads the report and outputs the score.
 
 inputs:
   notebook:

@@ -10,6 +10,7 @@ from sklearn.utils import all_estimators
 from grader.families.registry import FAMILIES
 from tests.families.course import IMPORTS, iris_rubric
 from tests.notebooks import charged, codes, finding
+from tests.test_formats_and_docs import example as example_in
 
 LIBRARY = dict(all_estimators())
 WITHOUT_A_FAMILY = ("SVC", "GaussianNB", "SVR", "AgglomerativeClustering")
@@ -66,15 +67,24 @@ every_predictor = pytest.mark.parametrize(
 def rubric(tmp_path_factory):
     root = tmp_path_factory.mktemp("rubrics")
 
-    def for_example(example):
+    def for_example(example, folder=None):
         wanted = f'requires = {{ estimators = "{example.family or example.name}", metrics = ["{example.metric}"] }}'
-        return iris_rubric(root / example.name, example.problem, wanted)
+        return iris_rubric(root / (folder or example.name), example.problem, wanted)
 
     return for_example
 
 
 def test_every_family_has_an_example():
     assert {example.family for example in EXAMPLES} == {*FAMILIES, ""}
+
+
+def test_the_family_on_the_development_page_works(grade, rubric, monkeypatch):
+    written = {}
+    exec(example_in("development.md", "python"), written)
+    monkeypatch.setitem(FAMILIES, "bayes", written["Bayes"])
+    example = Example("GaussianNB", "bayes")
+    result = grade([*example.start, *example.rest], rubric(example, "bayes"), lang="ja")
+    assert (result.score, "クラスごとの平均の幅" in result.to_html()) == (100, True)
 
 
 @every_example
