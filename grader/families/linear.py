@@ -64,12 +64,17 @@ class LinearModel(GeneralModel):
             settings["fit_intercept"] = bool(is_given) or has_ones or is_centred
         return settings
 
+    @cached_property
+    def _classes(self) -> list[str]:
+        """In the order of the weights."""
+        labels = set(self.fit.labels)
+        return sorted(labels, key=float) if as_values(list(labels)) is not None else sorted(labels)
+
     def predict(self, X: Floats) -> list[str]:
         scores = X @ self.weights.T + self.intercepts
         if not self.is_classifier:
             return list(map(repr, scores[:, 0].tolist())) if scores.shape[1] == 1 else []
-        labels = set(self.fit.labels)
-        classes = sorted(labels, key=float) if as_values(list(labels)) is not None else sorted(labels)
+        classes = self._classes
         chosen = scores.argmax(axis=1) if scores.shape[1] > 1 else (scores[:, 0] > 0).astype(int)
         return [classes[position] for position in chosen] if chosen.max() < len(classes) else []
 
@@ -167,4 +172,7 @@ class LinearModel(GeneralModel):
         labels = [pictures.column_label(self, column) for column in columns]
         if len(effects) > 1:
             return pictures.bars(worded("picture-weights.sizes"), labels, np.abs(effects).mean(axis=0))
-        return pictures.bars(worded("picture-weights"), labels, effects[0]) if columns else None
+        title = worded("picture-weights")
+        if self.is_classifier:
+            title = worded("picture-weights.towards", name=self.class_labels[self._classes[-1]])
+        return pictures.bars(title, labels, effects[0]) if columns else None

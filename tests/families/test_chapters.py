@@ -252,4 +252,9 @@ def test_each_variance_is_set_beside_its_own_deviation(grade):
 def test_dummy_columns_are_pictured_by_their_values(grade, kaggle_data):
     fit = "model = LogisticRegression(max_iter=500).fit(X_train, y_train)"
     page = grade([IMPORTS, TITANIC, fit, ACCURACY], "chapter14", [kaggle_data]).to_html()
-    assert all(label in page for label in ("Sex = female", "Sex = male"))
+    assert all(label in page for label in ("Sex = female", "Sex = male", "towards “Survived”"))
+
+
+def test_a_wrong_line_is_quoted_by_the_call_that_draws_it(grade):
+    result = grade([IMPORTS, POINTS, LINE.replace("a, b", "b, a"), PLOT], "chapter3")
+    assert "plt.plot(x, a * x + b)</code>" in result.to_html()

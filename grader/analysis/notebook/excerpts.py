@@ -21,6 +21,14 @@ _METRIC_WORDS = {
     "silhouette": r"silhouette|シルエット",
 }
 _DRAWS = r"plot_tree|export_|\.plot\(|scatter"
+_PARTS_DRAWN = {
+    "line": r"\.plot\(",
+    "lecture-line": r"\.plot\(",
+    "centres": r"scatter.*cent",
+    "lecture-centres": r"scatter.*cent",
+    "variance": r"pdf",
+    "range": r"linspace|arange",
+}
 _FITS = r"\.fit(?:_predict)?\(|DecisionTree|polyfit|lstsq|linregress"
 
 
@@ -34,7 +42,9 @@ def excerpt(observation: Observation, notebook: Notebook) -> str:
     statements = [line for line in lines if line and not line.startswith(("#", "import ", "from "))]
     topic = _DRAWS if has_trait(observation.code, Trait.ABOUT_THE_DRAWING) else _FITS
     topic = _METRIC_WORDS.get(str(observation.details.get("metric")), topic)
-    return next((line for line in statements if re.search(topic, line, re.I)), "".join(statements[:1]))
+    topics = (_PARTS_DRAWN.get(observation.variant, topic), topic) if observation.code == "wrong-figure" else (topic,)
+    fitting = (line for topic in topics for line in statements if re.search(topic, line, re.I))
+    return next(fitting, "".join(statements[:1]))
 
 
 def line_matching(source: str, *topics: re.Pattern[str], within: str = "") -> str:

@@ -16,6 +16,7 @@ picture-agreement = Each dot is a row. The nearer it lies to the dashed line, th
 picture-actual = { $name }, actual
 picture-predicted = { $name }, predicted
 picture-weights = Effect of each column (its weight × its standard deviation)
+    .towards = Effect of each column (its weight × its standard deviation; positive is towards “{ $name }”)
     .sizes = Effect of each column (size of its weight × its standard deviation, averaged over the classes)
 picture-importances = Importance of each attribute
 picture-votes = Models that vote on each answer: { $count }

@@ -16,6 +16,7 @@ picture-agreement = 点が破線に近いほど、その行をよく予測でき
 picture-actual = { $name }（実際の値）
 picture-predicted = { $name }（予測値）
 picture-weights = 各列の影響（係数 × 標準偏差）
+    .towards = 各列の影響（係数 × 標準偏差。正の値は「{ $name }」寄り）
     .sizes = 各列の影響（係数の大きさ × 標準偏差を、クラスについて平均した値）
 picture-importances = 各属性の重要度
 picture-votes = { $count } 個のモデルの予測を合わせて答えます
