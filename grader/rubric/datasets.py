@@ -59,9 +59,14 @@ def _classes(name: str, cells: list[str], table: DataTable) -> Attribute:
 
 
 def _measured_target(name: str, cells: list[str], table: DataTable) -> Attribute:
-    values, column = _numbers(name, cells), table.columns.get(name, ColumnTable())
-    if values is None or not np.isfinite(values).all() or not np.ptp(values):
-        raise ValueError(f"target: for regression, {name!r} needs a number in every row, and not always the same")
+    values, column = np.zeros(len(cells)), table.columns.get(name, ColumnTable())
+    for row, cell in enumerate(cells):
+        number = _numbers(name, [cell])
+        if number is None or not np.isfinite(number[0]):
+            raise ValueError(f"target: {name!r} must be a number, but row {row + 1} of the data has {cell!r}")
+        values[row] = number[0]
+    if not np.ptp(values):
+        raise ValueError(f"target: {name!r} is the same in every row")
     return Attribute(name, column.label or in_every_language(name), column.aliases, values=values, is_measured=True)
 
 

@@ -41,3 +41,11 @@ def test_a_gap(read):
 def test_a_slip_in_the_table_is_named(read, text, cause):
     with pytest.raises(ValueError, match=cause):
         read(text)
+
+
+@pytest.mark.parametrize("typed", ["(68)", "", "68 kg", "inf"])
+def test_a_target_that_is_no_number_is_named_with_its_row(tmp_path, typed):
+    (tmp_path / "data.csv").write_text(f"x,y\n1,5\n2,{typed}\n3,7\n")
+    with pytest.raises(ValueError, match="row 2 of the data") as raised:
+        read_dataset(DataTable(file="data.csv", target="y"), tmp_path / "data.csv", "regression")
+    assert repr(typed) in str(raised.value)
