@@ -65,6 +65,7 @@ CODES: dict[str, Trait] = {
     "prepared-on-test-rows": Trait.WORTH_TEACHING,
     "scaler-unused": Trait.WORTH_TEACHING,
     "class-absent": Trait.WORTH_TEACHING,
+    "sample-answers": Trait.WORTH_TEACHING,
     "data-unclear": _REMARK,
     "feature-unclear": _REMARK,
     "rows-added": _REMARK,

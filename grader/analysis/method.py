@@ -14,6 +14,7 @@ from grader.analysis.metrics.evaluations import Evaluation, Measurement
 from grader.analysis.metrics.importances import check_importances
 from grader.analysis.metrics.labelled_classes import check_matrix_labels, check_report_names
 from grader.analysis.metrics.percent_signs import check_percent_signs
+from grader.analysis.metrics.sample_answers import check_sample_answers
 from grader.analysis.metrics.seen_rows import SeenRows
 from grader.analysis.metrics.text_cells import check_text_cells
 from grader.analysis.models import Model
@@ -67,6 +68,7 @@ class Method:
             *check_report_names(evidence, self.measurements),
             *check_matrix_labels(evidence, notebook, self.evaluations, self.measurements),
             *check_importances(evidence, notebook, self.models),
+            *check_sample_answers(self.measurements, evidence),
             *check_percent_signs(evidence, notebook, self.measurements),
             *check_text_cells(evidence, notebook, self.evaluations, self.measurements),
         ]

@@ -1,7 +1,9 @@
 """Which of a notebook's models could be its answer."""
 
 from grader.analysis.budget import metered
+from grader.analysis.data.split import check_split
 from grader.analysis.notebook.announcements import section_of
+from grader.analysis.task import Split
 from grader.families.cluster_figures import shows_its_clusters
 from grader.families.general import GeneralModel
 from grader.families.prominence import by_prominence, standing_alone
@@ -18,10 +20,20 @@ def candidates(accepted: list[GeneralModel], scene: Scene) -> list[GeneralModel]
     meant = meant_as_answers(accepted, scene)
     flaws = {model: model.flaws(scene.task) for model in metered(meant)}
     fewest = min(flaws.values(), default=None)
+    best = [model for model in meant if flaws[model] == fewest]
+    with_the_right_rows = next((model for model in metered(best) if _has_the_right_rows(model, scene)), None)
     by_estimator: dict[str, GeneralModel] = {}
-    for model in (model for model in meant if flaws[model] == fewest):
+    for model in best:
         by_estimator.setdefault(model.fit.estimator, model)
-    return list(by_estimator.values())[:_MOST_KINDS]
+    found = [*filter(None, [with_the_right_rows]), *by_estimator.values()]
+    return list(dict.fromkeys(found))[:_MOST_KINDS]
+
+
+def _has_the_right_rows(model: GeneralModel, scene: Scene) -> bool:
+    """Unlike an experiment that leaves out an outlier, or that shows why rows must be shuffled."""
+    if scene.task.split != Split():
+        return not any(check_split(model, [], scene.evidence, scene.notebook, scene.task.split))
+    return bool(model.fit.kinds and model.fit.problem != "clustering") or len(model.X) >= model.data.dataset.size
 
 
 def meant_as_answers(accepted: list[GeneralModel], scene: Scene) -> list[GeneralModel]:
@@ -32,7 +44,18 @@ def meant_as_answers(accepted: list[GeneralModel], scene: Scene) -> list[General
     if alone := set(standing_alone(accepted)):
         used = {prediction.fit for prediction in scene.evidence.predictions}
         accepted = [model for model in accepted if model in alone or _is_shown(model, used, scene)]
+    elif accepted and _is_drawn_as_it_was_left(accepted, scene):
+        accepted = accepted[-1:]
     return by_prominence(accepted, scene.evidence)
+
+
+def _is_drawn_as_it_was_left(sweep: list[GeneralModel], scene: Scene) -> bool:
+    """A later cell draws the clusters of the last step, which the loop's variable still holds, and no others."""
+    last, plots = sweep[-1], scene.evidence.plots
+    if last.fit.problem != "clustering" or last.is_trivial or last.X.shape[1] == 1:
+        return False
+    is_drawn = any(plot.cell > last.fit.cell and shows_its_clusters(last, plot) for plot in plots)
+    return is_drawn and not any(_is_shown(model, set(), scene) for model in sweep[:-1] if not model.is_trivial)
 
 
 def _is_shown(model: GeneralModel, used: set[int], scene: Scene) -> bool:

@@ -201,7 +201,8 @@ class Run:
             yield unsure(code, shown[-1].fit.cell, graded=str(graded.fit.cell))
             origins = Origins(shown[-1], self.evidence, self.notebook, task)
             mistakes = (mistake for mistake in shown[-1].check_setup(task) if not mistake.free)
-            yield from (replace(origins.traced(mistake), free=True, is_suspected=False) for mistake in mistakes)
+            for mistake in map(origins.traced, mistakes):
+                yield replace(mistake, free=True, is_suspected=False).with_details(noun=_noun(task, shown[-1]))
 
     @cached_property
     def _scored(self) -> set[int]:
@@ -243,6 +244,10 @@ class Run:
 
 def _about(task: Task, model: GeneralModel | None, observation: Observation) -> Observation:
     """With the words for its model."""
-    is_a_tree = model.fit.tree is not None if model else task.wants_a_tree
-    worded = observation.with_details(noun="tree" if is_a_tree else "model")
+    worded = observation.with_details(noun=observation.details.get("noun", _noun(task, model)))
     return replace(worded.with_details(model_title=task.label), model=task.name) if task.label else worded
+
+
+def _noun(task: Task, model: GeneralModel | None) -> str:
+    is_a_tree = model.fit.tree is not None if model else task.wants_a_tree
+    return "tree" if is_a_tree else "model"

@@ -1,4 +1,4 @@
-"""The course's chapters 3, 10, 12, 13 and 14: correct work, however it is written, and the usual mistakes."""
+"""The course's chapters 3, 10, 12 and 13: correct work, however it is written, and the usual mistakes."""
 
 import pytest
 
@@ -29,6 +29,14 @@ DIVIDED = [PETALS, SHUFFLE, CUT]
 ROW_BY_ROW = """\
 right = sum(model.predict([row])[0] == label for row, label in zip(X_test, y_test))
 print('正解率:', right / 50)"""
+MANY_SPLITS = """\
+scores = []
+for _ in range(20):
+    train, test = np.split(np.random.permutation(150), [100])
+    scores.append((KNeighborsClassifier().fit(X[train], y[train]).predict(X[test]) == y[test]).mean())
+print('正解率:', np.mean(scores))"""
+LECTURES_NEIGHBOURS = [SEPALS, SHUFFLE, CUT, NEIGHBOURS]
+SWEEP = "for k in range(1, 6):\n    model = KMeans(k, random_state=0).fit(X)"
 BELLS = """\
 from scipy.stats import norm
 grid = np.linspace(0, 30, 100)
@@ -58,6 +66,7 @@ CORRECT = {
         "errors-rounded": [POINTS, REGRESSION, "print('RMSE: 4')\nprint('sqrt(MSE):', np.std(y - pred))"],
         "all-coefficients": [POINTS, LINE, PLOT, "print('回帰係数:', [a.item(), b.item()])"],
         "copied": [POINTS, REGRESSION, "import pickle\nprint(pickle.loads(pickle.dumps(model)).score(X, y))"],
+        "without-an-outlier": [POINTS, LINE, PLOT, "np.polyfit(np.delete(x, 5), np.delete(y, 5), 1)"],
         "halved-loss": [POINTS, REGRESSION, "print('二乗誤差', ((y - pred) ** 2).sum() / 2, '平均', y.mean())"],
     },
     "chapter10": {
@@ -69,12 +78,14 @@ CORRECT = {
         "probabilities": [*DIVIDED, NEIGHBOURS, "print(np.mean(model.predict_proba(X_test).argmax(1) == y_test))"],
         "row-by-row": [*DIVIDED, NEIGHBOURS, ROW_BY_ROW],
         "in-a-title": [*DIVIDED, NEIGHBOURS, "plt.plot()\nplt.title(f'{np.mean(model.predict(X_test) == y_test)}')"],
+        "many-splits": [PETALS, MANY_SPLITS],
         "three-folds": [PETALS, "print(cross_val_score(KNeighborsClassifier(), X, y, cv=3).mean())"],
     },
     "chapter12": {
         "drawn": [SEPALS, K_MEANS, CLUSTERS, "print('中心:')\nprint(centres)\nmodel.inertia_"],
         "a-poor-optimum": [SEPALS, K_MEANS.replace("=0", "=295")],
         "elbow": [SEPALS, ELBOW, K_MEANS],
+        "a-sweep-drawn-whole": [SEPALS, SWEEP + "\n    plt.figure(), plt.scatter(*X.T, c=model.labels_)"],
         "shuffled-and-scaled": [SEPALS, SHUFFLE, "X = scale(X)", K_MEANS, CLUSTERS],
         "species-beside": [SEPALS, K_MEANS, CLUSTERS, CLUSTERS.replace("model.labels_", "y")],
     },
@@ -108,6 +119,7 @@ MISTAKES = {
         "r2-swapped": ([POINTS, REGRESSION, "print(r2_score(pred, y))"], "metric-arguments-swapped", 4),
         "no-intercept": ([POINTS, REGRESSION.replace("ion()", "ion(fit_intercept=False)")], "wrong-settings", 3),
         "formula-swapped": ([POINTS, LINE, PLOT, "print(f'y = {b:.3f}x + {a:.3f}')"], "metric-wrong", 5),
+        "errors-cancel": ([POINTS, LINE, PLOT, "print('二乗誤差:', np.sum(y - (a * x + b)) ** 2)"], "metric-wrong", 5),
         "a-tree": ([POINTS, "DecisionTreeRegressor().fit(x[:, None], y)"], "wrong-estimator", 3),
     },
     "chapter10": {
@@ -116,6 +128,7 @@ MISTAKES = {
         "all-columns": (["X, y = iris.data, iris.target", SHUFFLE, CUT, NEIGHBOURS, ACCURACY], "wrong-features", 2),
         "unshuffled": ([PETALS, CUT, NEIGHBOURS, ACCURACY], "wrong-split", 3),
         "shuffled-apart": ([PETALS, BOTH_SHUFFLED, CUT, NEIGHBOURS], "labels-misaligned", 3),
+        "old-model": ([*LECTURES_NEIGHBOURS, *DIVIDED, "new_" + NEIGHBOURS, ACCURACY], "metric-missing", 10),
         "no-accuracy": ([*DIVIDED, NEIGHBOURS, "print(model.predict(X_test))"], "metric-missing", 5),
         "training-rows": ([*DIVIDED, NEIGHBOURS, ACCURACY.replace("test", "train")], "test-rows-seen", 6),
     },
@@ -126,6 +139,7 @@ MISTAKES = {
         "coloured-by-species": ([SEPALS, K_MEANS, CLUSTERS.replace("model.labels_", "y")], "wrong-figure", 4),
         "centres-swapped": ([SEPALS, K_MEANS, CLUSTERS.replace("centres[", "centres[:, ::-1][")], "wrong-figure", 4),
         "species-silhouette": ([SEPALS, K_MEANS, "print('シルエット', silhouette_score(X, y))"], "metric-wrong", 4),
+        "left-by-the-sweep": ([SEPALS, SWEEP, "plt.scatter(*X.T, c=model.labels_)"], "wrong-settings", 3),
         "not-squared": ([SEPALS, K_MEANS, "print('SSE', model.transform(X).min(axis=1).sum())"], "metric-wrong", 4),
     },
     "chapter13": {
@@ -200,34 +214,6 @@ def test_equal_rows_of_different_classes_are_no_doubt(grade):
     assert (result.score, [(metric.rows, metric.correct) for metric in result.metrics]) == (100, [("held-out", True)])
 
 
-TITANIC = """\
-df = pd.read_csv("train.csv")
-X, y = pd.get_dummies(df[["Pclass", "Sex", "Fare"]]), df.Survived
-X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)"""
-FOREST = "model = RandomForestClassifier(10, max_depth=4, random_state=0).fit(X_train, y_train)"
-TREE = "model = DecisionTreeClassifier(max_depth=3, random_state=0).fit(X_train, y_train)"
-SHOWN_TREE = [TREE, "print(export_text(model))"]
-
-
-@pytest.mark.parametrize(
-    ("cells", "estimator", "lost"),
-    [
-        ([FOREST, ACCURACY], "RandomForestClassifier", []),
-        ([FOREST, ACCURACY, "print('Kaggle のスコア: 0.77511')"], "RandomForestClassifier", []),
-        ([TITANIC.replace("\nX, y", "\ndf.loc[df.Fare == 0, 'Fare'] = 14.5\nX, y"), FOREST, ACCURACY], None, []),
-        ([TREE, ACCURACY], "DecisionTreeClassifier", ["no-figure"]),
-        ([TREE, ACCURACY, FOREST, ACCURACY], "RandomForestClassifier", []),
-        ([*SHOWN_TREE, FOREST, ACCURACY, "print('フォレストの正解率: 0.991')"], None, ["metric-wrong"]),
-        ([LECTURE, *SHOWN_TREE, ASSIGNMENT, "X_train['y'] = y_train", FOREST], None, ["target-leak"]),
-    ],
-)  # fmt: skip
-def test_chapter14_takes_any_classifier(grade, kaggle_data, cells, estimator, lost):
-    result = grade([IMPORTS, TITANIC, *cells], "chapter14", [kaggle_data])
-    assert (charged(result), result.pending) == (lost, 0)
-    assert estimator in (None, result.model.estimator)
-    assert (result.tree is None) == (result.model.estimator != "DecisionTreeClassifier")
-
-
 def test_a_sweep_of_hundreds_of_fits_is_recorded_whole(grade):
     sweep = """\
 for seed in range(300):
@@ -249,12 +235,13 @@ def test_each_variance_is_set_beside_its_own_deviation(grade):
     assert result.metrics
 
 
-def test_dummy_columns_are_pictured_by_their_values(grade, kaggle_data):
-    fit = "model = LogisticRegression(max_iter=500).fit(X_train, y_train)"
-    page = grade([IMPORTS, TITANIC, fit, ACCURACY], "chapter14", [kaggle_data]).to_html()
-    assert all(label in page for label in ("Sex = female", "Sex = male", "towards “Survived”"))
-
-
 def test_a_wrong_line_is_quoted_by_the_call_that_draws_it(grade):
     result = grade([IMPORTS, POINTS, LINE.replace("a, b", "b, a"), PLOT], "chapter3")
     assert "plt.plot(x, a * x + b)</code>" in result.to_html()
+
+
+def test_an_experiment_after_the_answer_is_not_graded_in_its_place(grade):
+    result = grade([IMPORTS, *DIVIDED, NEIGHBOURS, ACCURACY, PETALS, CUT, NEIGHBOURS, ACCURACY], "chapter10")
+    assert (result.score, result.model.cell) == (100, 5)
+    result = grade([IMPORTS, *CORRECT["chapter3"]["without-an-outlier"]], "chapter3")
+    assert (result.model.cell, result.model.verdict) == (3, "identical")

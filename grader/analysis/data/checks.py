@@ -7,6 +7,7 @@ from itertools import product
 import numpy as np
 
 from grader.analysis.data.dataset import Attribute, Floats, Ints, words
+from grader.analysis.data.encodings import encoding_of, is_blended
 from grader.analysis.data.lineage import Lineage
 from grader.analysis.data.matching import Match
 from grader.analysis.data.typed_values import cell_that_types, rows_never_typed
@@ -98,7 +99,7 @@ def _name_of(column: int, data: Match) -> str:
 def _check_values(data: Match, cell: int) -> Iterator[Observation]:
     mistyped = [(encoding.attribute, encoding.mistyped.tolist()) for encoding in data.encodings if encoding]
     mistyped.append((data.dataset.target, list(data.labelling.mistyped)))
-    doubtful = {position for _, positions in mistyped for position in positions}
+    doubtful = data.doubtful_positions
     sound_rows = {row for position, row in enumerate(data.rows.tolist()) if position not in doubtful}
     have_their_originals = all(data.rows[position] in sound_rows for position in doubtful)
     if doubtful and (have_their_originals or _were_made_by_oversampling(data, mistyped)):
@@ -205,6 +206,11 @@ def _is_constant(attribute: Attribute, data: Match) -> bool:
 def _is_told_by_own_columns(attribute: Attribute, data: Match) -> bool:
     """As by dummies for each pair of sex and class. With many different rows, anything would be."""
     coded = [column for column in data.derived if len(np.unique(data.X[:, column])) <= _FEW_CODES]
+    for column in coded:
+        values = data.X[:, column]
+        near = encoding_of(values, attribute, data.rows)
+        if near and is_blended(near, values, data.names[column], data.dataset, data.rows):
+            return True
     rows = [row.tobytes() for row in data.X[:, coded]]
     kinds = len(set(rows))
     return 1 < kinds <= len(rows) / 10 and len(set(zip(rows, attribute.values[data.rows], strict=True))) == kinds

@@ -6,10 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from grader.analysis.data.dataset import Attribute, Bools, Dataset, Floats, Ints
+from grader.analysis.data.dataset import Attribute, Bools, Dataset, Floats, Ints, words
 
 _SHARE_ON_LINE = 0.7
 _MISTYPED_SHARE = 0.1
+MOST_SLIPS = 4
 _BITS_PER_GUESS = 3
 _BITS_PER_MISTYPED_ROW = 5
 
@@ -42,7 +43,7 @@ class Encoding:
         below = np.searchsorted(self.source, values, side="right") - 1
         above = np.searchsorted(self.source, values, side="left")
         unknown = np.isnan(values) | (below < 0) | (above >= len(self.source))
-        ends = self.encoded[np.clip([below, above], 0, len(self.source) - 1)]
+        ends = neighbours = self.encoded[np.clip([below, above], 0, len(self.source) - 1)]
         if self.attribute.is_discrete:
             unknown |= below != above
         elif self.line:
@@ -52,7 +53,17 @@ class Encoding:
         slack = _tolerance(self.encoded)
         low, high = ends.min(axis=0) - slack, ends.max(axis=0) + slack
         allowed: Bools = ((column[:, None] >= low) & (column[:, None] <= high)) | unknown | np.isnan(column)[:, None]
+        for neighbour in neighbours if self._was_treated else ():
+            allowed |= np.abs(column[:, None] - neighbour) <= slack
         return allowed
+
+    @cached_property
+    def _was_treated(self) -> bool:
+        """Some values were capped, replaced or rounded, so one that is not known may have become its neighbour's."""
+        if self.line is None or len(self.mistyped):
+            return False
+        on_the_line = self.line[0] * self.source + self.line[1]
+        return bool((np.abs(self.encoded - on_the_line) > 4 * _tolerance(self.encoded)).any())
 
 
 def explain(column: Floats, dataset: Dataset, rows: Ints, name: str = "") -> Encoding | None:
@@ -146,15 +157,40 @@ def _mistyped(source: Floats, column: Floats, line: tuple[float, float]) -> Bool
     capped = ((original > high) & (decoded >= high - 1e-3) & (decoded < original)) | (
         (original < low) & (decoded <= low + 1e-3) & (decoded > original)
     )
-    # A slip hits one row. Extremes, or zeros that stand for gaps, are replaced in all that have them.
-    is_one_rule = len(set(decoded)) == 1 or not original.any()
-    replaced = ((original > high) | (original < low)).all() and len(original) > 1 and is_one_rule
-    rounded = any(
-        np.allclose(decoded, rounding(original * scale) / scale, atol=1e-4)
+
+    def were_replaced(rows: Bools) -> bool:
+        """A slip hits one row. Extremes, or zeros that stand for gaps, are replaced in all that have them."""
+        are_extremes = ((original > high) | (original < low))[rows].all()
+        return bool(are_extremes and rows.sum() > 1 and len(set(decoded[rows & (original != 0)])) <= 1)
+
+    nowhere = np.zeros_like(capped)
+    roundings = (
+        np.isclose(decoded, rounding(original * scale) / scale, atol=1e-4)
         for scale in (1, 10, 100, 1000)
         for rounding in (np.round, np.floor, np.ceil)
     )
-    return np.zeros_like(off) if capped.all() or replaced or rounded else off
+    # One column may get several of these treatments.
+    left = (~(rounded | ends) for rounded in (nowhere, *roundings) for ends in (nowhere, capped))
+    return np.zeros_like(off) if any(not rows.any() or were_replaced(rows) for rows in left) else off
+
+
+def is_blended(encoding: Encoding, column: Floats, name: str, dataset: Dataset, rows: Ints) -> bool:
+    """Whether the column differs from its attribute on purpose, as "woman or child" does from the sex."""
+    attribute, off = encoding.attribute, encoding.mistyped
+    if encoding.line or len(off) <= MOST_SLIPS:
+        return False
+    if name and attribute.mention_in(name) != len(words(name).strip()):
+        return True
+    # Under the attribute's own name, the rows that differ must be those in one range of another attribute.
+    alike = np.isin(attribute.values[rows], attribute.values[rows][off]) & np.isfinite(column)
+    kept = rows[np.setdiff1d(np.flatnonzero(alike), off)]
+    others = (other.values for other in dataset.attributes if other is not attribute and other.role != "identifier")
+    return any(_lie_apart(values[rows[off]], values[kept]) for values in others)
+
+
+def _lie_apart(values: Floats, others: Floats) -> bool:
+    values = values[~np.isnan(values)]
+    return len(values) > MOST_SLIPS and not ((others >= values.min()) & (others <= values.max())).any()
 
 
 def _is_ordered_or_binned(encoded: Floats) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 
 from grader.analysis.data.combinations import Mixing, mixing_of, polynomial_degree
 from grader.analysis.data.dataset import Attribute, Bools, Dataset, Floats, Ints, words
-from grader.analysis.data.encodings import Encoding, encoding_of, entropy, explain
+from grader.analysis.data.encodings import Encoding, encoding_of, entropy, explain, is_blended
 from grader.analysis.data.labels import Labelling, as_values, read_labels
 from grader.analysis.data.row_search import assign, search_rows
 from grader.evidence import Table
@@ -105,6 +105,12 @@ class Match:
         gaps = (np.isnan(attribute.values) for attribute in self.dataset.attributes)
         dropped = [is_gap for is_gap in gaps if not is_gap[self.rows].any()]
         return self.dataset.size - int(np.any(dropped, axis=0).sum())
+
+    @cached_property
+    def doubtful_positions(self) -> set[int]:
+        """The student's rows that differ from the data set's in some column, or in their label."""
+        in_columns = (position for encoding in self.encodings if encoding for position in encoding.mistyped.tolist())
+        return {*in_columns, *self.labelling.mistyped}
 
     @property
     def is_clean(self) -> bool:
@@ -246,7 +252,9 @@ def _read(
         if doubtful and is_telling and labelling.kind == "target" and gives_away(X[:, position], labels, dataset, rows):
             leaks.append(position)
             encodings[position] = None
-        elif encoding and _is_derived_lookalike(encoding, name, exact):
+        elif encoding and (
+            _is_derived_lookalike(encoding, name, exact) or is_blended(encoding, X[:, position], name, dataset, rows)
+        ):
             encodings[position] = None
     varying = np.flatnonzero(np.ptp(np.nan_to_num(X), axis=0)).tolist()
     if leaks and dataset.problem == "regression" and _degree_of(X, encodings, varying):

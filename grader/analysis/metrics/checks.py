@@ -9,13 +9,13 @@ from grader.analysis.metrics import called
 from grader.analysis.metrics.by_hand import PrintedMetrics
 from grader.analysis.metrics.call_subjects import CallSubjects
 from grader.analysis.metrics.evaluations import Evaluation, Measurement
-from grader.analysis.metrics.printed_quantities import where_shown
+from grader.analysis.metrics.printed_quantities import amounts_in, where_shown
 from grader.analysis.metrics.quantities import PrintedQuantities
 from grader.analysis.metrics.score_calls import measure_score_calls
 from grader.analysis.metrics.stale_figures import misnamed_figures, stale_figures
 from grader.analysis.metrics.typed_figures import TypedFigures
 from grader.analysis.models import Model
-from grader.analysis.notebook.announcements import announces_another_source
+from grader.analysis.notebook.announcements import announces_another_source, names_another_source
 from grader.analysis.task import Task
 from grader.evidence import Evidence
 from grader.notebook import Cell, Notebook
@@ -51,6 +51,7 @@ def measurements(
         found += [*by_calls, *PrintedQuantities(evidence, notebook, cells_as_run, everything).measure(by_calls)]
     if task and not task.is_only_a_tree:
         found = [_by_what_was_tested(one, evaluations) if one.is_typed else one for one in found]
+        found = [one for one in found if one.diagnosis != "unsure" or not _is_quoted(one, notebook)]
     quoted = (
         one
         for one in found
@@ -106,6 +107,13 @@ def _under_other_words(
         accuracy = evaluation.confusion.accuracy
         if shown := where_shown(accuracy, evidence, evaluation.step):
             yield Measurement("accuracy", accuracy, accuracy, "right", *shown, evaluation)
+
+
+def _is_quoted(figure: Measurement, notebook: Notebook) -> bool:
+    """It is typed on a line that says where it comes from."""
+    lines = filter(names_another_source, notebook.cell(figure.cell).source.splitlines())
+    typed = (amount for line in lines for amount in amounts_in(line))
+    return isinstance(figure.reported, float) and any(amount.could_be(figure.reported) for amount in typed)
 
 
 def _by_what_was_tested(typed: Measurement, evaluations: list[Evaluation]) -> Measurement:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean, pstdev
@@ -73,10 +73,14 @@ def _worked_out(evidence: Evidence, evaluations: Sequence[Evaluation]) -> Iterat
     loops: dict[object, list[Evaluation]] = defaultdict(list)
     for evaluation in evaluations:
         fit = evaluation.model.fit
-        if fit.in_fold and evaluation.truth and evaluation.scope in ("held-out", "unknown") and evaluation.may_be_shown:
+        is_a_test = evaluation.truth and evaluation.scope in ("held-out", "unknown") and evaluation.may_be_shown
+        if is_a_test and (fit.in_fold or (evaluation.prediction and not fit.tree)):  # Or one of many random splits.
             loops[fit.cell, fit.site, _recipe(evaluation.model)].append(evaluation)
-    for folds in (folds for folds in loops.values() if len(folds) > 1):
+    settings_tried = Counter(folds[0].model.fit.site for folds in loops.values())
+    for folds in (folds for folds in loops.values() if folds[0].model is not folds[-1].model):
         last = folds[-1].model.fit
+        if not last.in_fold and settings_tried[last.site] > 1:
+            continue  # Of a sweep's many means, some would be found in the output by chance.
         for name in METRICS["regression"] if last.problem == "regression" else ("accuracy",):
             scores = [value for fold in folds if isinstance(value := fold.value(name), float) and math.isfinite(value)]
             if scores:

@@ -28,6 +28,7 @@ from grader.evidence import Evidence
 from grader.notebook import Cell, Notebook
 from grader.results import METRICS
 
+_NOTHING = 1e-9
 _SCORES = (*METRICS["regression"], *METRICS["clustering"])
 _A_FUNCTION_OF_IT = re.compile(r"sqrt|root|squared?|half|平方根|ルート|乗|半分|倍|あたり|合計|総和")
 _MOST_FIGURES = 1000
@@ -137,6 +138,9 @@ class PrintedQuantities:
                 return None if is_named_as_such else self._wrong(figure, name, own[0], "stale")
         if quantity.context or not quantity.line:
             return None
+        least = min(self._values(name, own[0]), default=0)
+        if name in ("sse", "mse", "mae") and 0 < abs(amounts[0].value) < _NOTHING * least:
+            return self._wrong(figure, name, own[0], "formula")  # The errors were added up with their signs.
         if name == "silhouette" and self._is_of_other_groups(figure):
             return self._wrong(figure, name, own[0], "other-clusters")
         printed = Printed(quantity.names, quantity.label, line=quantity.line)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from grader.analysis.data.matching import FEWEST_TELLING_ROWS, numbers
 from grader.analysis.metrics.confusion import Value
 from grader.analysis.metrics.cross_validated import CrossValidated
 from grader.analysis.metrics.evaluations import DOUBTFUL, Evaluation, Measurement, by_scope
@@ -20,7 +21,7 @@ from grader.analysis.metrics.printed_text import (
 from grader.analysis.models import Model
 from grader.analysis.notebook.incidents import Incidents
 from grader.analysis.task import Task
-from grader.evidence import Evidence
+from grader.evidence import Evidence, Prediction
 from grader.observations import Observation, as_suspected, unchecked
 from grader.results import METRICS
 from grader.text import value_text
@@ -71,7 +72,10 @@ class Required:
         for name in (name for name in self.task.required_metrics if name not in reported):
             # Metrics by hand need predictions, or the counts of a matrix.
             blockage = self.incidents.blocking(_CALLS[name] | {"predict", "confusion_matrix"}, graded.fit.step)
-            if is_evaluated and (cell := self._cell_that_names(name)):
+            if stale := self._lectures_model_in_its_place():
+                details = {"metric": name, "fit": str(graded.fit.cell), "line": stale.site.line}
+                yield Observation("metric-missing", stale.cell, details, "lecture-model")
+            elif is_evaluated and (cell := self._cell_that_names(name)):
                 # The figures of an unsound model cannot be recomputed. That model is the cause, and is charged itself.
                 if graded.fit.problem == self.task.dataset.problem and graded.is_valid_for_task:
                     yield unchecked("metric-unchecked", "metric-missing", cell, metric=name)
@@ -89,6 +93,20 @@ class Required:
                 yield Observation("metric-missing", cause.cell, {"metric": name}, "blocked", caused_by=cause)
             else:
                 yield Observation("metric-missing", graded.fit.cell, {"metric": name})
+
+    def _lectures_model_in_its_place(self) -> Prediction | None:
+        """The assignment's model is never asked, and the lecture's is given rows that only the assignment has."""
+        asked = {one.prediction: one for one in self.evaluations if one.prediction}
+        if any(one.model.match for one in asked.values()) or not self.graded.is_valid_for_task:
+            return None
+        for number, evaluation in reversed(asked.items()):
+            prediction = self.evidence.predictions_by_id[number]
+            X = numbers(self.evidence.tables[prediction.table])
+            is_astray = evaluation.model.is_on_lecture_data and not evaluation.truth
+            fits = evaluation.step > self.graded.fit.step and X.shape[1] == self.graded.X.shape[1]
+            if is_astray and fits and len(X) >= FEWEST_TELLING_ROWS and self.graded.data.locate(X, []) is not None:
+                return prediction
+        return None
 
     def check_test(self) -> Iterator[Observation]:
         """Rows are kept back as required, but every figure describes the others."""

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from grader.analysis.data.dataset import Bools, Floats
+from grader.analysis.data.encodings import MOST_SLIPS
 from grader.analysis.data.lineage import ancestry
 from grader.analysis.data.matching import numbers
 from grader.analysis.metrics.evaluations import Evaluation
@@ -14,6 +15,7 @@ from grader.analysis.notebook.calls import Call, comparable_code, names_test_row
 from grader.evidence import Evidence, Prediction, Stage
 from grader.notebook import Notebook
 
+_NEARLY_ALL = 0.9
 _A_TRAINING_NAME = re.compile(r"train(?!_test_split\b(?!\())|_tr\b|(?:学習|訓練)\w* *[=,]")
 
 
@@ -87,6 +89,9 @@ class ScoredRows:
             return 0
         if np.array_equal(self._X, model.X, equal_nan=True):
             return self.size
+        has_other_rows = len(model.data.doubtful_positions) > MOST_SLIPS
+        if has_other_rows and self._is_among_the_training_rows.mean() < _NEARLY_ALL:
+            return 0  # Rows from another table may look just like some of these.
         is_held_out = ~np.isin(np.arange(model.data.dataset.size), model.data.rows)
         has_a_double = (model.data.possible_rows(self._X) & is_held_out).any(axis=1)
         return int((self._is_among_the_training_rows & ~has_a_double).sum())

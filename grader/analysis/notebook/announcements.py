@@ -41,6 +41,10 @@ def announces_another_source(notebook: Notebook, cell: int) -> bool:
     return bool(_ANOTHER_SOURCE.search(_words_around(notebook, cell)))
 
 
+def names_another_source(line: str) -> bool:
+    return bool(_ANOTHER_SOURCE.search(line.casefold()))
+
+
 def mentions_the_lecture(text: str) -> bool:
     return bool(_THE_LECTURE.search(text))
 

@@ -1,0 +1,27 @@
+"""A remark on a score against labels that are only a rule, as those in a competition's sample file are."""
+
+from collections.abc import Iterator, Sequence
+
+from grader.analysis.data.matching import gives_away, numbers
+from grader.analysis.metrics.evaluations import Measurement
+from grader.evidence import Evidence
+from grader.observations import Detail, Observation
+
+_FEWEST_ROWS = 100
+
+
+def check_sample_answers(measurements: Sequence[Measurement], evidence: Evidence) -> Iterator[Observation]:
+    """The rows are not the data set's, and one column gives all their labels, which it does not in training."""
+    for measurement in measurements:
+        scored, model = measurement.evaluation, measurement.evaluation.model
+        truth = scored.truth or []
+        if scored.scope != "unknown" or not scored.prediction or not model.match or len(truth) < _FEWEST_ROWS:
+            continue
+        X = numbers(evidence.tables[evidence.predictions_by_id[scored.prediction].table])
+        data = model.data
+        for encoding, asked, fitted in zip(data.encodings, X.T, model.X.T, strict=False):
+            is_the_rule = model.is_classifier and gives_away(asked, truth, data.dataset, data.rows)
+            if encoding and is_the_rule and not gives_away(fitted, model.fit.labels, data.dataset, data.rows):
+                details: dict[str, Detail] = {"attribute": encoding.attribute.label, "metric": measurement.name}
+                yield Observation("sample-answers", measurement.cell, details, free=True)
+                return
