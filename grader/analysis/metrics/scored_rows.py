@@ -15,7 +15,7 @@ from grader.analysis.notebook.calls import Call, comparable_code, names_test_row
 from grader.evidence import Evidence, Prediction, Stage
 from grader.notebook import Notebook
 
-_NEARLY_ALL = 0.9
+_MOST = 0.5
 _A_TRAINING_NAME = re.compile(r"train(?!_test_split\b(?!\())|_tr\b|(?:学習|訓練)\w* *[=,]")
 
 
@@ -89,12 +89,13 @@ class ScoredRows:
             return 0
         if np.array_equal(self._X, model.X, equal_nan=True):
             return self.size
-        has_other_rows = len(model.data.doubtful_positions) > MOST_SLIPS
-        if has_other_rows and self._is_among_the_training_rows.mean() < _NEARLY_ALL:
-            return 0  # Rows from another table may look just like some of these.
-        is_held_out = ~np.isin(np.arange(model.data.dataset.size), model.data.rows)
-        has_a_double = (model.data.possible_rows(self._X) & is_held_out).any(axis=1)
-        return int((self._is_among_the_training_rows & ~has_a_double).sum())
+        data = model.data
+        is_held_out = ~np.isin(np.arange(data.dataset.size), data.rows)
+        has_a_double = (data.possible_rows(self._X) & is_held_out).any(axis=1)
+        count = int((self._is_among_the_training_rows & ~has_a_double).sum())
+        # Rows that were added from another table may look just like some of these.
+        has_other_rows = len(data.doubtful_positions) > MOST_SLIPS
+        return 0 if has_other_rows and count < _MOST * self.size else count
 
     @property
     def _is_among_the_training_rows(self) -> Bools:
