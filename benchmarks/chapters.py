@@ -34,9 +34,9 @@ def lines(number: int) -> list[str]:
 def neighbours(number: int) -> list[str]:
     steps = [
         f"A, B, a, b = train_test_split(X, iris.target, test_size=50, random_state={number})",
-        FIGURE + "plt.scatter(A[:, 0], A[:, 1], c=a)",
         "model = KNeighborsClassifier(n_neighbors=5).fit(A, a)",
-        "print('正解率', (model.predict(B) == b).mean())",
+        "predicted = model.predict(B)\nprint(predicted)",
+        FIGURE + "plt.scatter(A[:, 0], A[:, 1], c=a)\nprint('正解率', (predicted == b).mean())",
     ]
     imports = IMPORTS + "from sklearn.datasets import load_iris\nfrom sklearn.model_selection import train_test_split\n"
     imports += "from sklearn.neighbors import KNeighborsClassifier"
