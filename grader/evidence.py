@@ -461,6 +461,11 @@ class Evidence(Frozen):
         return [event for event in self.events if isinstance(event, Fit)]
 
     @cached_property
+    def asked_fits(self) -> set[int]:
+        """Those that the notebook asked for predictions."""
+        return {prediction.fit for prediction in self.predictions}
+
+    @cached_property
     def portraits(self) -> dict[int, Portrait]:
         return {event.fit: event for event in self.events if isinstance(event, Portrait)}
 

@@ -13,6 +13,7 @@ from grader.analysis.budget import metered
 from grader.analysis.data.dataset import Dataset, Floats, Ints
 from grader.analysis.data.labels import Labelling, are_the_lectures
 from grader.analysis.data.matching import FEWEST_TELLING_ROWS, Match, match, numbers
+from grader.analysis.data.units import in_own_units
 from grader.analysis.task import Task
 from grader.evidence import Evidence, Fit, Portrait, Table
 from grader.text import Text, in_every_language
@@ -46,6 +47,17 @@ class Model:
     @cached_property
     def X(self) -> Floats:
         return self.match.X if self.match else numbers(self.table)
+
+    @cached_property
+    def X_in_own_units(self) -> Floats:
+        """As it is, where the data was not recognised."""
+        return in_own_units(self.match, self.X) if self.match else self.X
+
+    @cached_property
+    def clusters(self) -> Ints:
+        """For a clusterer: each row's cluster, numbered from 0 without a gap."""
+        numbered: Ints = np.unique(self.fit.labels, return_inverse=True)[1]
+        return numbered
 
     @property
     def could_be_the_answer(self) -> bool:

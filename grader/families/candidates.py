@@ -42,8 +42,7 @@ def meant_as_answers(accepted: list[GeneralModel], scene: Scene) -> list[General
     if "assignment" in sections.values():
         accepted = [model for model in accepted if sections[model.fit.cell] != "lecture"]
     if alone := set(standing_alone(accepted)):
-        used = {prediction.fit for prediction in scene.evidence.predictions}
-        accepted = [model for model in accepted if model in alone or _is_shown(model, used, scene)]
+        accepted = [model for model in accepted if model in alone or _is_shown(model, scene)]
     elif accepted and _is_drawn_as_it_was_left(accepted, scene):
         accepted = accepted[-1:]
     return by_prominence(accepted, scene.evidence)
@@ -55,10 +54,10 @@ def _is_drawn_as_it_was_left(sweep: list[GeneralModel], scene: Scene) -> bool:
     if last.fit.problem != "clustering" or last.is_trivial or last.X.shape[1] == 1:
         return False
     is_drawn = any(plot.cell > last.fit.cell and shows_its_clusters(last, plot) for plot in plots)
-    return is_drawn and not any(_is_shown(model, set(), scene) for model in sweep[:-1] if not model.is_trivial)
+    return is_drawn and not any(_is_shown(model, scene) for model in sweep[:-1] if not model.is_trivial)
 
 
-def _is_shown(model: GeneralModel, used: set[int], scene: Scene) -> bool:
+def _is_shown(model: GeneralModel, scene: Scene) -> bool:
     if model.fit.problem == "clustering":
         return any(plot.step > model.fit.step and shows_its_clusters(model, plot) for plot in scene.evidence.plots)
-    return (model.fit.id in used or not model.fit.kinds) and not model.fit.in_fold
+    return (model.fit.id in scene.evidence.asked_fits or not model.fit.kinds) and not model.fit.in_fold

@@ -47,8 +47,7 @@ def _group_sizes(plot: Plot) -> Counter[int]:
 def _is_a_density_over(model: Model, line: Points) -> bool:
     if model.X.shape[1] != 1 or len(line.x) < _FEWEST_CURVE_POINTS or min(line.y) < 0:
         return False
-    values = in_own_units(model.data, model.X) if model.match else model.X
-    return any(min(line.x) < np.median(column) < max(line.x) for column in (values, model.X))
+    return any(min(line.x) < np.median(column) < max(line.x) for column in (model.X_in_own_units, model.X))
 
 
 def _mistake(model: Model, plot: Plot, of_lecture: list[Model]) -> Observation | None:
@@ -85,7 +84,7 @@ def _lie_outside(centres: Points, points: list[Points]) -> bool:
 def _are_centres_of(model: Model, dots: Points) -> bool:
     if model.fit.problem != "clustering" or model.X.shape[1] < 2 or len(dots.x) != len(set(model.fit.labels)):
         return False
-    centres: Floats = centres_of(model.X, np.unique(model.fit.labels, return_inverse=True)[1])
+    centres: Floats = centres_of(model.X, model.clusters)
     columns = [*centres.T, *(in_own_units(model.data, centres).T if model.match else ())]
     return all(
         any(np.allclose(np.sort(axis), np.sort(column), rtol=0.01) for column in columns) for axis in (dots.x, dots.y)

@@ -84,7 +84,7 @@ def contrast(model: GeneralModel, reference: Reference) -> Contrast:
         rows=None if own_rows == their_rows else (len(data.rows), len(reference.rows), (own_rows & their_rows).total()),
         left_out=[attribute.label for attribute in theirs if attribute not in data.attributes],
         added=[attribute.label for attribute in data.attributes if attribute not in theirs],
-        own_columns=listing([data.names[column] or f"x[{column}]" for column in data.derived], _MOST_NAMES),
+        own_columns=listing([data.name_of(column) for column in data.derived], _MOST_NAMES),
         altered=[attribute.label for attribute in data.attributes if attribute in altered]
         + ([data.dataset.target.label] if data.labelling.mistyped else []),
     )

@@ -10,7 +10,7 @@ from numpy.polynomial import Polynomial
 from grader.analysis.data.dataset import Floats, Ints
 from grader.analysis.data.labels import as_values
 from grader.analysis.data.preparation import as_in_training
-from grader.analysis.data.units import Scale, in_own_units, scale_of
+from grader.analysis.data.units import Scale, scale_of
 from grader.analysis.metrics.evaluations import Evaluation
 from grader.analysis.models import digest
 from grader.evidence import Fit
@@ -94,7 +94,7 @@ class LinearModel(GeneralModel):
         degree = self.settings["degree"]
         if column is None or not degree or degree >= len(np.unique(self.X[:, column])):
             return None
-        curve: Polynomial = Polynomial.fit(in_own_units(data, self.X)[:, column], predicted, degree).convert()
+        curve: Polynomial = Polynomial.fit(self.X_in_own_units[:, column], predicted, degree).convert()
         return curve
 
     @property

@@ -119,7 +119,7 @@ class Mixture(GeneralModel):
 
     def _densities(self) -> Plot:
         is_decoded = self._in_own_units[0] is not self.means
-        values = (in_own_units(self.data, self.X) if is_decoded else self.X)[:, 0]
+        values = (self.X_in_own_units if is_decoded else self.X)[:, 0]
         heights, edges = np.histogram(values, bins=min(30, round(2 * len(values) ** 0.5)), density=True)
         x = np.linspace(1.1 * edges[0] - 0.1 * edges[-1], 1.1 * edges[-1] - 0.1 * edges[0], _CURVE_POINTS)
         curves = [

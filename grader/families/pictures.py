@@ -40,8 +40,9 @@ def column_label(model: Model, column: int) -> Text:
         return {lang: f"{name} = {level[lang]}" for lang, name in encoding.attribute.label.items()}
     if encoding and scale_of(encoding):
         return encoding.attribute.label
-    name = model.data.names[column]
-    return in_every_language(name or f"x[{column}]") if name or not encoding else encoding.attribute.label
+    if encoding and not model.data.names[column]:
+        return encoding.attribute.label
+    return in_every_language(model.data.name_of(column))
 
 
 def _level_marked(encoding: Encoding) -> Text | None:
@@ -74,7 +75,7 @@ def telling_columns(model: Model, groups: Ints) -> list[int]:
 
 def _groups_apart(model: Model, groups: Ints, columns: list[int]) -> tuple[Floats, Floats]:
     """With one column, each group gets a height of its own."""
-    decoded = in_own_units(model.data, model.X)
+    decoded = model.X_in_own_units
     return decoded[:, columns[0]], decoded[:, columns[1]] if columns[1:] else groups.astype(float)
 
 
@@ -145,7 +146,7 @@ def _regression_plot(model: Model, trained: Evaluation | None, tested: Evaluatio
             marks=[marks("dashes", ends, ends), *found],
             about=sentences("picture-agreement", *(["picture-line.tested"] if tested else [])),
         )
-    x, (y, predicted) = in_own_units(data, model.X)[:, column], trained.as_numbers[-1]
+    x, (y, predicted) = model.X_in_own_units[:, column], trained.as_numbers[-1]
     along, heights = np.sort(x), predicted[np.argsort(x)]
     if model.curve is not None:
         along = np.linspace(x.min(), x.max(), _CURVE_POINTS)
@@ -193,7 +194,7 @@ def cluster_table(model: Model) -> Parameters | None:
     if len(set(model.fit.labels)) > MOST_GROUPS:
         return None
     groups, columns = clusters_in_order(model), model.data.varying[:_MOST_COLUMNS]
-    centres = centres_of(np.nan_to_num(in_own_units(model.data, model.X)[:, columns]), groups)
+    centres = centres_of(np.nan_to_num(model.X_in_own_units[:, columns]), groups)
     rows = zip(_cluster_names(model), np.bincount(groups).tolist(), centres.tolist(), strict=True)
     return Parameters(
         columns=[worded("picture-size"), *(column_label(model, column) for column in columns)],

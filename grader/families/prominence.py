@@ -11,13 +11,13 @@ _SWEEP = 3
 
 def by_prominence(models: Iterable[GeneralModel], evidence: Evidence) -> list[GeneralModel]:
     """Drawn, then used to predict, then unused, then folds. Within each kind, the latest comes first."""
-    used = {prediction.fit for prediction in evidence.predictions}
 
     def rank(model: GeneralModel) -> tuple[bool, bool, bool, int]:
         fit = model.fit
         is_drawn = fit.id in evidence.drawn_fits
         needs_no_predict = fit.problem == "clustering" or not fit.kinds
-        return is_drawn, is_drawn or not fit.in_fold, is_drawn or needs_no_predict or fit.id in used, fit.step
+        is_used = is_drawn or needs_no_predict or fit.id in evidence.asked_fits
+        return is_drawn, is_drawn or not fit.in_fold, is_used, fit.step
 
     return sorted(models, key=rank, reverse=True)
 

@@ -192,7 +192,7 @@ class Run:
         if task.wants_a_tree:
             shown = [model for model in accepted if model.fit.id in self.evidence.drawn_fits and not task.name]
         else:
-            shown = [model for model in meant_as_answers(accepted, scene) if model.fit.id in self._scored]
+            shown = [model for model in meant_as_answers(accepted, scene) if model.fit.id in self.evidence.asked_fits]
             shown = sorted(shown, key=lambda model: model.fit.step)[-1:]
             shown = [model for model in shown if model.data.leaks or model.data.labelling.kind == "misaligned"]
             shown = [model for model in shown if not announces_a_bad_example(self.notebook, model.fit.cell)]
@@ -203,10 +203,6 @@ class Run:
             mistakes = (mistake for mistake in shown[-1].check_setup(task) if not mistake.free)
             for mistake in map(origins.traced, mistakes):
                 yield replace(mistake, free=True, is_suspected=False).with_details(noun=_noun(task, shown[-1]))
-
-    @cached_property
-    def _scored(self) -> set[int]:
-        return {prediction.fit for prediction in self.evidence.predictions}
 
     def _may_lack_the_real_model(self, graded: GeneralModel, scene: Scene) -> bool:
         """A later fit, or a step that prepared this one's data, ran on Colab and could not run here."""

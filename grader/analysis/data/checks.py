@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from grader.analysis.data.dataset import Attribute, Floats, Ints, words
+from grader.analysis.data.dataset import Attribute, Floats, Ints
 from grader.analysis.data.encodings import encoding_of, is_blended
 from grader.analysis.data.lineage import Lineage
 from grader.analysis.data.matching import Match
@@ -43,7 +43,7 @@ def check_target(model: Model) -> Observation | None:
     if data.leaks and data.mixing:
         return Observation("target-leak", cell, {"column": target}, "mixed")
     if data.leaks:
-        return Observation("target-leak", cell, {"column": [_name_of(column, data) for column in data.leaks]})
+        return Observation("target-leak", cell, {"column": [data.name_of(column) for column in data.leaks]})
     return None
 
 
@@ -92,10 +92,6 @@ def _altered(attribute: Attribute, row: int, count: int, cell: int) -> Observati
     return Observation("data-altered", cell, {"attribute": attribute.label, **details})
 
 
-def _name_of(column: int, data: Match) -> str:
-    return data.names[column] or f"x[{column}]"
-
-
 def _check_values(data: Match, cell: int) -> Iterator[Observation]:
     mistyped = [(encoding.attribute, encoding.mistyped.tolist()) for encoding in data.encodings if encoding]
     mistyped.append((data.dataset.target, list(data.labelling.mistyped)))
@@ -126,7 +122,7 @@ def _check_spoiled_columns(data: Match, cell: int) -> Iterator[Observation]:
     columns = data.derived if data.labelling.kind == "target" and not data.was_searched else []
     for column, attribute in product(columns, data.dataset.attributes):
         name = data.names[column]
-        if name and not attribute.is_discrete and attribute.mention_in(name) == len(words(name).strip()):
+        if name and not attribute.is_discrete and attribute.is_called(name):
             spoiled = _spoiled_rows(data.X[:, column], attribute, data.rows)
             yield from (_altered(attribute, int(row), len(spoiled), cell) for row in spoiled[:1])
 
@@ -155,14 +151,14 @@ def _lie_among(values: Floats, others: Floats) -> bool:
 
 def _check_identifiers(data: Match, cell: int) -> Iterator[Observation]:
     identifiers = {
-        encoding.attribute: _name_of(column, data)
+        encoding.attribute: data.name_of(column)
         for column, encoding in enumerate(data.encodings)
         if encoding and encoding.attribute.role == "identifier" and encoding.keeps_every_value
     }
     for attribute, name in identifiers.items():
         yield Observation("identifier-feature", cell, {"attribute": attribute.label, "column": name})
     for column in data.row_numbers[:1]:
-        yield Observation("identifier-feature", cell, {"column": _name_of(column, data)})
+        yield Observation("identifier-feature", cell, {"column": data.name_of(column)})
 
 
 def _check_fixed_attributes(data: Match, task: Task, cell: int) -> Iterator[Observation]:

@@ -68,6 +68,10 @@ class Attribute(Named):
         has_few_values = len(self.distinct) <= min(_FEW_VALUES, len(self.values) // 3)
         return bool(self.levels) or (has_few_values and not self.is_measured)
 
+    def is_called(self, name: str) -> bool:
+        """Whether that is its very name, with no further word."""
+        return self.mention_in(name) == len(words(name).strip())
+
     def is_named_in(self, text: str) -> bool:
         worded_levels = (level for level in self.levels if len(level.name) > 1 or not level.name.isascii())
         return bool(self.mention_in(text) or mentioned(worded_levels, text))

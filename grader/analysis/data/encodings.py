@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from grader.analysis.data.dataset import Attribute, Bools, Dataset, Floats, Ints, words
+from grader.analysis.data.dataset import Attribute, Bools, Dataset, Floats, Ints
 
 _SHARE_ON_LINE = 0.7
 _MISTYPED_SHARE = 0.1
@@ -179,7 +179,7 @@ def is_blended(encoding: Encoding, column: Floats, name: str, dataset: Dataset, 
     attribute, off = encoding.attribute, encoding.mistyped
     if encoding.line or len(off) <= MOST_SLIPS:
         return False
-    if name and attribute.mention_in(name) != len(words(name).strip()):
+    if name and not attribute.is_called(name):
         return True
     # Under the attribute's own name, the rows that differ must be those in one range of another attribute.
     alike = np.isin(attribute.values[rows], attribute.values[rows][off]) & np.isfinite(column)

@@ -62,8 +62,7 @@ class Match:
 
     @cached_property
     def varying(self) -> list[int]:
-        columns: list[int] = np.flatnonzero(np.ptp(np.nan_to_num(self.X), axis=0)).tolist()
-        return columns
+        return _varying_columns(self.X)
 
     @property
     def derived(self) -> list[int]:
@@ -117,6 +116,9 @@ class Match:
         mistyped = any(len(encoding.mistyped) for encoding in self.encodings if encoding)
         return self.labelling.is_exact and not mistyped and len(self.derived) <= len(self.attributes)
 
+    def name_of(self, column: int) -> str:
+        return self.names[column] or f"x[{column}]"
+
     def possible_rows(self, X: Floats) -> Bools:
         """For each row of a table encoded as this one is, which of the data set's rows it could be."""
         possible = np.ones((len(X), self.dataset.size), bool)
@@ -143,6 +145,11 @@ class Match:
                 doubtful = candidates & (self.dataset.classes[rows][:, None] != self.dataset.classes)
                 return rows if _are_only_doubles(doubtful, rows, X) else None
         return None
+
+
+def _varying_columns(X: Floats) -> list[int]:
+    columns: list[int] = np.flatnonzero(np.ptp(np.nan_to_num(X), axis=0)).tolist()
+    return columns
 
 
 def _degree_of(X: Floats, encodings: list[Encoding | None], columns: list[int]) -> int | None:
@@ -256,7 +263,7 @@ def _read(
             _is_derived_lookalike(encoding, name, exact) or is_blended(encoding, X[:, position], name, dataset, rows)
         ):
             encodings[position] = None
-    varying = np.flatnonzero(np.ptp(np.nan_to_num(X), axis=0)).tolist()
+    varying = _varying_columns(X)
     if leaks and dataset.problem == "regression" and _degree_of(X, encodings, varying):
         leaks = []  # A good polynomial feature follows the target too.
     bits_by_attribute = {

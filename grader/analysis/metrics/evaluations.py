@@ -78,16 +78,11 @@ class Evaluation:
         if name not in METRICS[fit.problem]:
             return math.nan
         if name == "silhouette":
-            return scores.silhouette(self.model.X, self.clusters)
+            return scores.silhouette(self.model.X, self.model.clusters)
         if name == "inertia":
             own = fit.learned.get("inertia_")
-            return own.values[0] if own else float(scores.squared_distances(self.model.X, self.clusters).sum())
+            return own.values[0] if own else float(scores.squared_distances(self.model.X, self.model.clusters).sum())
         return scores.regression_score(name, *self.as_numbers[0]) if self.as_numbers else math.nan
-
-    @cached_property
-    def clusters(self) -> Ints:
-        numbered: Ints = np.unique(self.model.fit.labels, return_inverse=True)[1]
-        return numbered
 
     @cached_property
     def predicted_numbers(self) -> list[Floats]:

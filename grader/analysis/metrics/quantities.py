@@ -90,7 +90,8 @@ class PrintedQuantities:
     def _judge(self, figure: _Figure, called: Sequence[Measurement]) -> Iterator[Measurement]:
         quantity, amounts = figure.quantity, figure.quantity.amounts[:_MOST_AMOUNTS]
         earlier = [one for one in self._evaluations if one.step < figure.step][::-1][:_MOST_EVALUATIONS]
-        named = [one for one in earlier if is_one_of(one.model.fit, models_named(quantity.line))]
+        kinds = models_named(quantity.line)
+        named = [one for one in earlier if is_one_of(one.model.fit, kinds)]
         repeated = (one for one in called if one.step < figure.step and one.name in quantity.names)
         if not earlier or any(
             isinstance(one.reported, float) and amounts[0].could_be(one.reported) for one in repeated

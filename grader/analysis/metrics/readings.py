@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from grader.analysis.data.units import in_own_units
 from grader.analysis.metrics import scores
 from grader.analysis.metrics.evaluations import Evaluation
 from grader.results import METRICS
@@ -55,10 +54,10 @@ def _of_a_regression(name: str, evaluation: Evaluation) -> Iterator[float]:
 
 
 def _of_clusters(name: str, evaluation: Evaluation) -> Iterator[float]:
-    model, clusters = evaluation.model, evaluation.clusters
+    model, clusters = evaluation.model, evaluation.model.clusters
     if name in METRICS["clustering"] and isinstance(value := evaluation.value(name), float):
         yield value
-    decoded = in_own_units(model.data, model.X) if model.match else model.X
+    decoded = model.X_in_own_units
     for X in [model.X] if np.array_equal(decoded, model.X) else [model.X, decoded]:
         squared = scores.squared_distances(X, clusters)
         parts = [X[clusters == cluster] for cluster in range(clusters.max() + 1)]

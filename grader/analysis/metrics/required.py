@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from grader.analysis.data.matching import FEWEST_TELLING_ROWS, numbers
 from grader.analysis.metrics.confusion import Value
@@ -72,7 +73,7 @@ class Required:
         for name in (name for name in self.task.required_metrics if name not in reported):
             # Metrics by hand need predictions, or the counts of a matrix.
             blockage = self.incidents.blocking(_CALLS[name] | {"predict", "confusion_matrix"}, graded.fit.step)
-            if stale := self._lectures_model_in_its_place():
+            if stale := self._lectures_model_in_its_place:
                 details = {"metric": name, "fit": str(graded.fit.cell), "line": stale.site.line}
                 yield Observation("metric-missing", stale.cell, details, "lecture-model")
             elif is_evaluated and (cell := self._cell_that_names(name)):
@@ -94,6 +95,7 @@ class Required:
             else:
                 yield Observation("metric-missing", graded.fit.cell, {"metric": name})
 
+    @cached_property
     def _lectures_model_in_its_place(self) -> Prediction | None:
         """The assignment's model is never asked, and the lecture's is given rows that only the assignment has."""
         asked = {one.prediction: one for one in self.evaluations if one.prediction}

@@ -76,4 +76,4 @@ def _columns_by_subject(model: TreeModel, chosen: int | None) -> Iterator[tuple[
 
 
 def column_names(model: TreeModel, columns: list[int]) -> str:
-    return listing([model.data.names[column] or f"x[{column}]" for column in columns], _MOST_NAMES)
+    return listing([model.data.name_of(column) for column in columns], _MOST_NAMES)

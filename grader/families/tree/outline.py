@@ -49,7 +49,7 @@ def _question(model: TreeModel, visit: Visit) -> tuple[Question, bool]:
         return Question(subject=encoding.attribute.label), False
     if encoding and (worded := _in_own_words(encoding, threshold, model)):
         return worded
-    name = model.data.names[column] or f"x[{column}]"
+    name = model.data.name_of(column)
     subject = model.data.dataset.target.label if column in model.data.leaks else in_every_language(name)
     return Question(subject=subject, threshold=number_text(threshold)), False
 

@@ -18,8 +18,7 @@ def differs_only_through_ties(model: TreeModel, reference: Reference) -> bool:
         and [attribute.name for attribute in data.attributes] == reference.attributes
         and rows_digest(data.rows) == rows_digest(np.array(reference.rows))
     )
-    altered = data.labelling.mistyped or any(len(encoding.mistyped) for encoding in data.encodings if encoding)
-    if not same_setup or altered or not searches_exhaustively(settings, model.X.shape[1]):
+    if not same_setup or data.doubtful_positions or not searches_exhaustively(settings, model.X.shape[1]):
         return False
     their_row = {row: position for position, row in enumerate(reference.rows)}
     theirs = np.array(reference.X)[[their_row[row] for row in data.rows.tolist()]]

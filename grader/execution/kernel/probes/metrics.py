@@ -59,7 +59,7 @@ class MetricProbe:
     def _send(self, name: str, call: dict[str, Any], result: Any, **fields: Any) -> None:
         first, second = call["y_true"], call["y_pred"]
         if call.get("sample_weight") is not None or len(first) > _MOST_ROWS:
-            self._other_scores(result)
+            send_other_scores(self.recorder, result)
         elif self.recorder.has_room():
             sides = self._side("first", first) | self._side("second", second)
             values = np.ravel(result).astype(float).tolist()
@@ -80,7 +80,7 @@ class MetricProbe:
     def _rate(self, name: str, call: dict[str, Any], result: Any) -> None:
         average = call["average"]
         if _is_multilabel(call) or (average not in (None, "binary") and call["labels"] is not None):
-            self._other_scores(result)
+            send_other_scores(self.recorder, result)
         elif average == "binary":
             self._send(name, call, result, labels=[label_text(call["pos_label"])])
         elif average is None:
@@ -110,7 +110,7 @@ class MetricProbe:
             self._send("crosstab", pair, 0)
 
     def _regression(self, name: str, call: dict[str, Any], result: Any) -> None:
-        self._other_scores(result, name="r2" if name == "r2" else "")
+        send_other_scores(self.recorder, result, name="r2" if name == "r2" else "")
         first, second = call["y_true"], call["y_pred"]
         is_plain = call["sample_weight"] is None and np.size(first) == len(first) <= _MOST_ROWS
         if is_plain and self.recorder.has_room():
@@ -121,7 +121,7 @@ class MetricProbe:
             )  # fmt: skip
 
     def _silhouette(self, call: dict[str, Any], result: Any) -> None:
-        self._other_scores(result)
+        send_other_scores(self.recorder, result)
         if len(call["labels"]) <= _MOST_ROWS and self.recorder.has_room():
             clusters = np.unique(np.ravel(call["labels"]), return_inverse=True)[1].tolist()
             site = self.recorder.site()
@@ -132,9 +132,6 @@ class MetricProbe:
     def _other_score(self, function: str, call: dict[str, Any], result: Any) -> None:
         name = "auc" if function.endswith(("auc", "auc_score")) else ""
         send_other_scores(self.recorder, result, name=name, function=function if np.ndim(result) == 0 else "")
-
-    def _other_scores(self, *groups: Any, name: str = "") -> None:
-        send_other_scores(self.recorder, *groups, name=name)
 
 
 def send_other_scores(recorder: Recorder, *groups: Any, **fields: str) -> None:
