@@ -1,7 +1,6 @@
 """The public functions. Each starts the notebook's process first and imports the rest while that warms up."""
 
 import contextlib
-import functools
 import getpass
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -90,25 +89,28 @@ def grade_class(
 
     The folder remembers `rubric` to `limits`. `yes` answers, or is asked, whether to take in a doubtful download.
     """
-    from grader.pipeline.class_run import ClassRun
-    from grader.pipeline.output_folder import claim
-    from grader.pipeline.remembering import Choices
-
-    choices = Choices(
-        rubric=os.fspath(rubric) if rubric else None,
-        data=as_paths(data),
-        roster=Path(roster) if roster else None,
-        id_pattern=id_pattern,
-        decisions=Path(decisions) if decisions else None,
-        lang=lang,
-        limits=limits or {},
-        reset=reset,
-    )
-    executor = functools.partial(_class_executor, scheduler, sandbox, jobs)
-    confirm = yes if callable(yes) else lambda warning: yes
-    with claim(Path(out)) as folder:
+    with contextlib.closing(_class_executor(scheduler, sandbox, jobs)) as executor:
         sources = as_paths(submissions)
-        return ClassRun(folder, sources, choices, executor, progress, confirm, who(by), force, same_assignment).run()
+        if isinstance(executor, LocalExecutor) and (sources or force):
+            executor.warm_up()
+        from grader.pipeline.class_run import ClassRun
+        from grader.pipeline.output_folder import claim
+        from grader.pipeline.remembering import Choices
+
+        choices = Choices(
+            rubric=os.fspath(rubric) if rubric else None,
+            data=as_paths(data),
+            roster=Path(roster) if roster else None,
+            id_pattern=id_pattern,
+            decisions=Path(decisions) if decisions else None,
+            lang=lang,
+            limits=limits or {},
+            reset=reset,
+        )
+        confirm = yes if callable(yes) else lambda warning: yes
+        with claim(Path(out)) as folder:
+            run = ClassRun(folder, sources, choices, executor, progress, confirm, who(by), force, same_assignment)
+            return run.run()
 
 
 def current_results(results: PathArgument = "grading", *, by: str | None = None) -> ClassResults:
@@ -136,17 +138,18 @@ def who(by: str | None) -> str:
     return ""
 
 
-def _class_executor(scheduler: str | None, sandbox: bool, jobs: int | None, hidden: Sequence[Path]) -> Executor:
+def _class_executor(scheduler: str | None, sandbox: bool, jobs: int | None) -> Executor:
     if scheduler:
         from grader.execution.cluster import ClusterExecutor
 
         return ClusterExecutor(scheduler, confine=sandbox, parallelism=jobs)
-    return LocalExecutor(confine=sandbox, parallelism=jobs, hidden=hidden, many_jobs=True)
+    return LocalExecutor(confine=sandbox, parallelism=jobs, many_jobs=True)
 
 
 @contextlib.contextmanager
 def local_executor(sandbox: bool | None, hidden: Sequence[Path] = ()) -> Iterator[LocalExecutor]:
-    executor = LocalExecutor(confine=can_confine() if sandbox is None else sandbox, hidden=hidden)
+    executor = LocalExecutor(confine=can_confine() if sandbox is None else sandbox)
+    executor.hide(hidden)
     with contextlib.closing(executor):
         executor.warm_up()
         yield executor

@@ -18,12 +18,13 @@ class OutOfTimeError(Exception):
 @contextlib.contextmanager
 def limited_to(seconds: float, is_stopped: Callable[[], bool]) -> Iterator[None]:
     """Inside, `metered` raises OutOfTimeError after this long, and InterruptedError once grading is stopped."""
-    deadline = time.thread_time() + seconds
+    deadline, earliest = time.thread_time() + seconds, time.monotonic() + seconds
 
     def check() -> None:
         if is_stopped():
             raise InterruptedError("grading was stopped")
-        if time.thread_time() > deadline:
+        # The wall clock is far quicker to read, and a thread's time cannot run ahead of it.
+        if time.monotonic() > earliest and time.thread_time() > deadline:
             raise OutOfTimeError
 
     token = _check.set(check)

@@ -6,23 +6,25 @@ import platform
 import click
 
 from grader.execution import environment, sandbox
-from grader.execution.executors import can_confine, usable_cores
+from grader.execution.executors import usable_cores
 from grader.execution.job import Limits
+from grader.execution.readiness import why_unavailable
 
 
 @click.command()
 def doctor() -> None:
     """Show what this machine enforces, and how its libraries differ from Colab's."""
     click.echo(f"{platform.system()} {platform.release()}, {usable_cores()} cores\n")
-    if can_confine():
+    if reason := why_unavailable():
+        click.echo(
+            f"Sandbox: not available. {reason}\n  `check` works without it. `grade` stops, unless given --no-sandbox."
+        )
+    else:
         from grader.execution.trial import try_the_sandbox
 
         click.echo(f"Sandbox: Landlock version {sandbox.landlock_abi()} and seccomp. A trial notebook tried to:")
-        for attempt, was_blocked in try_the_sandbox().items():
-            click.echo(f"  {attempt:<40}{'blocked' if was_blocked else 'NOT BLOCKED'}")
-    else:
-        click.echo(f"Sandbox: not available, because {sandbox.why_unavailable() or 'there is no fork'}.")
-        click.echo("  `check` works. `grade` needs Linux (WSL2 or a container will do), or --no-sandbox.")
+        for attempt, outcome in try_the_sandbox().items():
+            click.echo(f"  {attempt:<40}{outcome}")
     click.echo("\nDefault limits: " + ", ".join(f"{name}={value}" for name, value in vars(Limits()).items()))
     click.echo(f"\n{'':<16}{'here':<12}Colab")
     versions = {"Python": (platform.python_version(), environment.COLAB_PYTHON)}

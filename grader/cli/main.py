@@ -1,5 +1,6 @@
 """The `grader` command."""
 
+import gc
 import io
 import logging
 import signal
@@ -17,6 +18,8 @@ from grader.cli.gradebook import forget, history, term
 from grader.cli.review import review
 from grader.errors import ExitCode, GraderError, UsageError
 
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+
 
 @click.group(commands=[grade, review, export, history, forget, term, check, inspect, new, validate, kit, doctor])
 @click.version_option(package_name="grader")
@@ -32,7 +35,11 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     logging.basicConfig(format="%(message)s")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    sys.exit(run(sys.argv[1:]))
+    # Nearly all objects here are the libraries' own, and stay. Searching them for garbage takes half a second a class.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
 
 
 def run(arguments: list[str]) -> int:

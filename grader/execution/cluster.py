@@ -1,7 +1,11 @@
 """Runs jobs on a Dask cluster. Each job carries its own data, so no disk is shared."""
 
 import atexit
+import operator
+import pkgutil
 import threading
+from collections.abc import Sequence
+from pathlib import Path
 
 from grader.errors import GraderError, UsageError
 from grader.evidence import Evidence
@@ -56,8 +60,14 @@ class ClusterExecutor:
         self.identity: str = identities.pop()
         self.parallelism: int = parallelism or 2 * sum(self._client.nthreads().values())
 
+    def hide(self, paths: Sequence[Path]) -> None:
+        """They are on this machine, not on the workers."""
+
     def run(self, job: Job) -> Evidence:
-        future = self._client.submit(_run_on_worker, job.to_json(), self._confine, self.identity, pure=False, retries=1)
+        # The scheduler unpickles each task. Only workers look the function up, so only they need the grader.
+        function = self._client.submit(pkgutil.resolve_name, f"{__name__}:{_run_on_worker.__name__}", pure=False)
+        arguments = job.to_json(), self._confine, self.identity
+        future = self._client.submit(operator.call, function, *arguments, pure=False, retries=1)
         while True:
             try:
                 return Evidence.model_validate_json(future.result(timeout=_CONNECT_SECONDS))

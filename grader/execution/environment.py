@@ -66,6 +66,8 @@ def prepare(root: Path) -> dict[str, str]:
         "PYTHONUSERBASE": site.getuserbase(),
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
         "MPLCONFIGDIR": str(platformdirs.user_cache_path("grader") / "matplotlib"),
+        # A figure's pixels then take a few page faults instead of thousands.
+        "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
         # One thread each: notebooks already run in parallel, and `n_jobs=-1` must stay where the probe sees it.
         "JOBLIB_MULTIPROCESSING": "0",
         "OMP_NUM_THREADS": "1",

@@ -12,11 +12,12 @@ from typing import Protocol
 
 from grader.errors import GraderError, UsageError
 from grader.evidence import Evidence
-from grader.execution import environment, sandbox
+from grader.execution import environment
 from grader.execution.gate import Gate
 from grader.execution.job import Job
 from grader.execution.kernel.failures import OUTSIDE_CAUSES
 from grader.execution.launchers import ForkLauncher, FreshLauncher, Launcher, can_fork
+from grader.execution.readiness import why_unavailable
 from grader.execution.supervisor import execute, load_could_explain
 from grader.storage import write_whole
 
@@ -31,20 +32,22 @@ class Executor(Protocol):
     @property
     def is_closed(self) -> bool: ...
 
+    def hide(self, paths: Sequence[Path]) -> None:
+        """Closes these to notebooks, even inside a software folder. Call it before the first job."""
+
     def run(self, job: Job) -> Evidence: ...
 
     def close(self) -> None: ...
 
 
 def can_confine() -> bool:
-    return can_fork() and sandbox.why_unavailable() is None
+    return why_unavailable() is None
 
 
 def require_confinement() -> None:
-    if not can_confine():
+    if reason := why_unavailable():
         raise UsageError(
-            f"Notebooks cannot be confined on this machine: {sandbox.why_unavailable() or 'it has no fork'}.\n"
-            "Run the grader on Linux 6.2 or later, for example under WSL2 or in a container.\n"
+            f"Notebooks cannot be confined on this machine. {reason}\n"
             "--no-sandbox goes on without confinement; notebooks can then read and change your files."
         )
 
@@ -61,21 +64,24 @@ class LocalExecutor:
         *,
         confine: bool,
         parallelism: int | None = None,
-        hidden: Sequence[Path] = (),
         many_jobs: bool = False,
         landlock_abi: int | None = None,
     ) -> None:
         if confine:
             require_confinement()
         self.parallelism = parallelism or usable_cores()
-        self._confine, self._hidden, self._many_jobs, self._abi = confine, hidden, many_jobs, landlock_abi
-        self._lock, self._gate = threading.Lock(), Gate()
+        self._confine, self._many_jobs, self._abi = confine, many_jobs, landlock_abi
+        self._hidden: list[Path] = []
+        self._lock, self._gate = threading.Lock(), Gate(self.parallelism)
         self._started: tuple[Launcher, Path] | None = None
         self.is_closed = False
 
     @property
     def identity(self) -> str:
         return f"{environment.fingerprint()} confined={self._confine}"
+
+    def hide(self, paths: Sequence[Path]) -> None:
+        self._hidden.extend(paths)
 
     def warm_up(self) -> tuple[Launcher, Path]:
         with self._lock:
@@ -136,6 +142,9 @@ class CachingExecutor:
     @property
     def is_closed(self) -> bool:
         return self._inner.is_closed
+
+    def hide(self, paths: Sequence[Path]) -> None:
+        self._inner.hide(paths)
 
     def run(self, job: Job) -> Evidence:
         key = hashlib.sha256((self.identity + job.to_json()).encode()).hexdigest()

@@ -13,7 +13,9 @@ class Turn:
 
 
 class Gate:
-    def __init__(self) -> None:
+    def __init__(self, room: int) -> None:
+        """`room` is how many may run together."""
+        self._room = room
         self._changed = threading.Condition()
         self._running: list[Turn] = []
         self._wanting_to_be_alone = 0
@@ -21,7 +23,7 @@ class Gate:
     @contextlib.contextmanager
     def together(self) -> Iterator[Turn]:
         with self._changed:
-            self._changed.wait_for(lambda: not self._wanting_to_be_alone)
+            self._changed.wait_for(lambda: not self._wanting_to_be_alone and len(self._running) < self._room)
             turn = Turn(had_company=bool(self._running))
             for other in self._running:
                 other.had_company = True

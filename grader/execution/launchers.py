@@ -68,17 +68,16 @@ class Launcher(ABC):
 
 class ForkLauncher(Launcher):
     def __init__(self, root: Path, *, confine: bool, hidden: Sequence[Path], rehearse: bool, abi: int | None) -> None:
+        """`hidden` is read at the first launch, so that the libraries can load before it is complete."""
         super().__init__(root)
-        self._lock = threading.Lock()
+        self._lock, self._confine, self._hidden, self._abi = threading.Lock(), confine, hidden, abi
+        self._is_set_up = False
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             self._server = self._start(
-                "fork_server", str(theirs.fileno()),
+                "fork_server", str(theirs.fileno()), str(root), "rehearse" if rehearse else "",
                 pass_fds=[theirs.fileno()], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,
             )  # fmt: skip
-        paths = [str(path.resolve()) for path in hidden]
-        setup = {"root": str(root), "confine": confine, "hidden": paths, "rehearse": rehearse, "abi": abi}
-        self._control.send(json.dumps(setup).encode())
 
     def launch(self) -> Process:
         (their_requests, requests), (events, their_events) = os.pipe(), os.pipe()
@@ -98,6 +97,8 @@ class ForkLauncher(Launcher):
     def close(self) -> None:
         self.closed = True
         self._control.shutdown(socket.SHUT_RDWR)
+        if not self._is_set_up:  # It has no child to end, and may still be loading.
+            self._server.kill()
         self._server.wait()
         self._control.close()
 
@@ -109,6 +110,12 @@ class ForkLauncher(Launcher):
     def _ask(self, request: str, *pipes: int) -> int:
         try:
             with self._lock:
+                if not self._is_set_up:
+                    self._is_set_up = True
+                    hidden = [str(path.resolve()) for path in self._hidden]
+                    self._control.send(
+                        json.dumps({"confine": self._confine, "hidden": hidden, "abi": self._abi}).encode()
+                    )
                 socket.send_fds(self._control, [request.encode()], pipes)
                 return int(self._control.recv(64))
         except (OSError, ValueError) as error:

@@ -1,5 +1,6 @@
 """Confines the calling process, and all it starts, with Landlock (files) and seccomp (everything else)."""
 
+import contextlib
 import os
 import site
 import sys
@@ -7,9 +8,8 @@ import sysconfig
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-# Landlock cannot stop a file from being truncated before this version (Linux 6.2).
-MINIMUM_ABI = 3
-SIGNAL_SCOPE_ABI = 6
+_TRUNCATION_ABI = 3
+_SIGNAL_SCOPE_ABI = 6
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _SYSTEM_FILES = (
@@ -35,19 +35,10 @@ def landlock_abi() -> int:
         return 0
     import landlockpy
 
-    return landlockpy.abi_version() if landlockpy.supported() else 0
-
-
-def why_unavailable() -> str | None:
-    if sys.platform != "linux":
-        return "confinement needs Linux"
-    if (abi := landlock_abi()) < MINIMUM_ABI:
-        return f"confinement needs Landlock version {MINIMUM_ABI} (Linux 6.2), and this kernel offers version {abi}"
     try:
-        import pyseccomp  # noqa: F401
-    except (OSError, RuntimeError):
-        return "confinement needs the libseccomp library (on Debian and Ubuntu: apt install libseccomp2)"
-    return None
+        return landlockpy.abi_version()
+    except landlockpy.LandlockError:  # A container's own filter may answer with EPERM.
+        return 0
 
 
 class Sandbox:
@@ -69,7 +60,9 @@ class Sandbox:
         closed = {path.resolve() for path in (*hidden, _PACKAGE, *(folder / _PACKAGE.name for folder in packages))}
         closed = {path for path in closed if path.exists()}
         existing = {root.resolve() for root in roots if os.path.exists(root)}
-        self._readable = {part for root in existing for part in _without(root, closed)}
+        parts = {part for root in existing for part in _without(root, closed)}
+        self._readable = {str(part): part.is_dir() for part in parts}
+        """Each path, and whether it is a folder."""
         self._listable = {folder for folder in packages if folder.is_dir()} | {Path(sysconfig.get_path("stdlib"))}
 
     def enter(self, scratch: Path) -> None:
@@ -79,17 +72,20 @@ class Sandbox:
 
         every_right = fs_for_abi(self._abi)
         read_file = AccessFS.READ_FILE | AccessFS.EXECUTE
+        read_folder = read_file | AccessFS.READ_DIR
         scopes = (Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) & scope_for_abi(self._abi)
         with Ruleset(handled_fs=every_right, handled_net=net_for_abi(self._abi), scoped=scopes) as rules:
-            for path in (*self._readable, Path("/proc/self")):
-                if path.exists():
-                    rules.allow_path(path, read_file | AccessFS.READ_DIR if path.is_dir() else read_file)
+            for path, is_folder in (*self._readable.items(), ("/proc/self", True)):
+                with contextlib.suppress(FileNotFoundError):
+                    rules.allow_path(path, read_folder if is_folder else read_file)
             for folder in self._listable:
                 rules.allow_path(folder, AccessFS.READ_DIR)
             rules.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE | AccessFS.TRUNCATE)
             rules.allow_path(scratch, every_right & ~(AccessFS.MAKE_BLOCK | AccessFS.MAKE_CHAR))
             rules.restrict()
-        restrict_system_calls(signals_are_scoped=self._abi >= SIGNAL_SCOPE_ABI)
+        restrict_system_calls(
+            signals_are_scoped=self._abi >= _SIGNAL_SCOPE_ABI, truncation_is_checked=self._abi >= _TRUNCATION_ABI
+        )
 
 
 def _without(root: Path, closed: set[Path]) -> Iterator[Path]:

@@ -2,6 +2,7 @@
 
 import errno
 import fcntl
+import functools
 import os
 import socket
 import termios
@@ -10,7 +11,7 @@ import pyseccomp as seccomp
 
 _ALLOWED = """
     read write readv writev pread64 pwrite64 preadv pwritev preadv2 pwritev2 lseek sendfile copy_file_range splice
-    open openat creat close close_range dup dup2 dup3 pipe pipe2 fsync fdatasync flock ftruncate truncate fadvise64
+    creat close close_range dup dup2 dup3 pipe pipe2 fsync fdatasync flock ftruncate fadvise64
     stat fstat lstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat
     getdents getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
     link linkat symlink symlinkat umask
@@ -43,7 +44,19 @@ _CONTROL_COMMANDS = {
 }
 
 
-def restrict_system_calls(*, signals_are_scoped: bool) -> None:
+def restrict_system_calls(*, signals_are_scoped: bool, truncation_is_checked: bool) -> None:
+    """The arguments say what this kernel's Landlock does. The rest is done here."""
+    rules = common_rules()
+    for name in ("kill", "tgkill"):
+        only_itself = () if signals_are_scoped else (seccomp.Arg(0, seccomp.EQ, os.getpid()),)
+        rules.add_rule(seccomp.ALLOW, name, *only_itself)
+    rules.add_rule(seccomp.ALLOW if truncation_is_checked else seccomp.ERRNO(errno.EACCES), "truncate")
+    rules.load()
+
+
+@functools.cache
+def common_rules() -> seccomp.SyscallFilter:
+    """The warm process builds these once, and each fork adds to its own copy."""
     # ENOSYS makes the C library fall back to an older call that is listed, as from clone3 to clone.
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.ENOSYS))
     for action, names in (
@@ -52,9 +65,8 @@ def restrict_system_calls(*, signals_are_scoped: bool) -> None:
         (seccomp.ERRNO(errno.EOPNOTSUPP), _UNSUPPORTED),
         (seccomp.ERRNO(errno.EPERM), _FORBIDDEN),
     ):
-        for name in names.split():
-            if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) >= 0:
-                rules.add_rule(action, name)
+        for name in filter(_exists, names.split()):
+            rules.add_rule(action, name)
     for name, commands in _CONTROL_COMMANDS.items():
         for command in commands:
             rules.add_rule(seccomp.ALLOW, name, seccomp.Arg(1, seccomp.EQ, command))
@@ -62,7 +74,20 @@ def restrict_system_calls(*, signals_are_scoped: bool) -> None:
     rules.add_rule(seccomp.ALLOW, "prlimit64", seccomp.Arg(2, seccomp.EQ, 0))
     # asyncio needs a pair. A stream pair, unlike a datagram one, cannot be pointed at another socket.
     rules.add_rule(seccomp.ALLOW, "socketpair", seccomp.Arg(1, seccomp.MASKED_EQ, _SOCKET_TYPE, socket.SOCK_STREAM))
-    for name in ("kill", "tgkill"):
-        only_itself = () if signals_are_scoped else (seccomp.Arg(0, seccomp.EQ, os.getpid()),)
-        rules.add_rule(seccomp.ALLOW, name, *only_itself)
-    rules.load()
+    _allow_opening(rules)
+    return rules
+
+
+def _allow_opening(rules: seccomp.SyscallFilter) -> None:
+    """O_TRUNC empties a file even if it is not opened for writing, and Landlock sees that only from version 3."""
+    allowed = (os.O_RDONLY, os.O_WRONLY, os.O_RDWR, os.O_WRONLY | os.O_TRUNC, os.O_RDWR | os.O_TRUNC)
+    refused = (os.O_RDONLY | os.O_TRUNC, os.O_ACCMODE, os.O_ACCMODE | os.O_TRUNC)
+    for name, position in (("open", 1), ("openat", 2)):
+        for action, choices in ((seccomp.ALLOW, allowed), (seccomp.ERRNO(errno.EACCES), refused)):
+            for flags in choices if _exists(name) else ():
+                rules.add_rule(action, name, seccomp.Arg(position, seccomp.MASKED_EQ, os.O_ACCMODE | os.O_TRUNC, flags))
+
+
+def _exists(name: str) -> bool:
+    """Arm lacks the older calls, such as `open`."""
+    return bool(seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) >= 0)

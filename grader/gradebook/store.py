@@ -31,7 +31,12 @@ CREATE TABLE history (id INTEGER PRIMARY KEY AUTOINCREMENT, content TEXT NOT NUL
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
-_QUICKEST = 1
+
+
+def _compressed(content: bytes) -> bytes:
+    """Most of it is pictures in base64, where looking for repeats takes long and finds none."""
+    compressor = zlib.compressobj(strategy=zlib.Z_HUFFMAN_ONLY)
+    return compressor.compress(content) + compressor.flush()
 
 
 class Store:
@@ -95,7 +100,7 @@ class Store:
         digest = digest_of(content)
         with self._lock, self._explained_errors():  # Committed with whatever is written next.
             if not self._column("SELECT 1 FROM files WHERE id = ?", digest):
-                self._database.execute("INSERT INTO files VALUES (?, ?)", (digest, zlib.compress(content, _QUICKEST)))
+                self._database.execute("INSERT INTO files VALUES (?, ?)", (digest, _compressed(content)))
         return digest
 
     def file(self, digest: str) -> bytes:
@@ -103,7 +108,7 @@ class Store:
 
     def add_record(self, record: Record, details: Details, key: str | None) -> int:
         """With a key, `find_record` offers it for reuse."""
-        row = key, record.model_dump_json(), zlib.compress(details.model_dump_json().encode(), _QUICKEST)
+        row = key, record.model_dump_json(), _compressed(details.model_dump_json().encode())
         with self._transaction() as database:
             return database.execute("INSERT INTO records VALUES (NULL, ?, ?, ?)", row).lastrowid or 0
 

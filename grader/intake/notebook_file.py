@@ -97,7 +97,8 @@ def _items(value: Any) -> list[Any]:
 
 def _text(value: Any) -> str:
     text = value if isinstance(value, str) else "".join(part for part in _items(value) if isinstance(part, str))
-    return _LONE_SURROGATE.sub("\ufffd", text).replace("\r\n", "\n")
+    whole = text if text.isascii() else _LONE_SURROGATE.sub("\ufffd", text)  # Pictures are long, and ASCII.
+    return whole.replace("\r\n", "\n")
 
 
 def _cell(number: int, raw: dict[str, Any]) -> Cell:

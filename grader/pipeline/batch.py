@@ -12,6 +12,7 @@ from grader.gradebook.contents import Attempt
 from grader.intake.notebook_file import parse_notebook
 from grader.pipeline.grading import Graded, Grader
 from grader.pipeline.output_folder import OutputFolder
+from grader.reporting.pages import load_templates
 from grader.storage import digest_of
 
 Progress = Callable[[int, int], None]
@@ -40,10 +41,12 @@ class Batch:
 
     def grade(self, groups: list[list[Attempt]], grader: Grader, progress: Progress) -> None:
         _ = grader.references  # An unusable rubric stops the run here, before any student.
-        pool = ThreadPoolExecutor(self.executor.parallelism)
+        # One more than can run, so that a notebook is ready to start while another is analysed.
+        pool = ThreadPoolExecutor(self.executor.parallelism + 1)
         try:
             futures = [pool.submit(self._record, attempts, grader) for attempts in groups]
             progress(0, len(futures))
+            load_templates()  # Afterwards, all other cores would wait for this.
             for done, future in enumerate(as_completed(futures), 1):
                 future.result()
                 progress(done, len(futures))

@@ -1,6 +1,5 @@
 """One run of `grade`: takes downloads in, grades what needs it, and publishes the class."""
 
-import contextlib
 import dataclasses
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -8,7 +7,7 @@ from pathlib import Path
 
 from grader import output_names
 from grader.errors import UsageError
-from grader.execution.executors import CachingExecutor, Executor, LocalExecutor
+from grader.execution.executors import CachingExecutor, Executor
 from grader.gradebook.contents import EarlierLists
 from grader.gradebook.enrolment import enrol
 from grader.gradebook.timeline import latest, note_returns, tie_sheet_times
@@ -38,8 +37,7 @@ class ClassRun:
     folder: OutputFolder
     sources: Sequence[Path]
     choices: remembering.Choices
-    executor_hiding: Callable[[Sequence[Path]], Executor]
-    """Makes an executor whose notebooks cannot read these paths."""
+    executor: Executor
     progress: Progress
     confirm: Callable[[str], bool]
     by: str
@@ -63,15 +61,13 @@ class ClassRun:
             news.append(Words(book.options.lang).say("news-no-deadline"))
         last_assignment, book.assignment, book.runs = book.assignment, assignment, book.runs + 1
         decisions = current_decisions(folder)
-        with contextlib.closing(self.executor_hiding([*private, *rubric.private_paths])) as executor:
-            if isinstance(executor, LocalExecutor) and (self.force or not book.hand_ins):
-                executor.warm_up()
-            handed_in = self._take_in(rubric)
-            if not self.same_assignment:
-                guards.require_same_work(last_assignment, book, folder.path)
-            self._ask(guards.renumbered_students(book, is_roster_new=self.choices.roster is not None))
-            self._ask(guards.named_for_another_week(book, rubric.assignment))
-            self._grade(rubric, executor, [*private, *handed_in])
+        self.executor.hide([*private, *rubric.private_paths])
+        handed_in = self._take_in(rubric)
+        if not self.same_assignment:
+            guards.require_same_work(last_assignment, book, folder.path)
+        self._ask(guards.renumbered_students(book, is_roster_new=self.choices.roster is not None))
+        self._ask(guards.named_for_another_week(book, rubric.assignment))
+        self._grade(rubric, [*private, *handed_in])
         standings = decide_class(folder, decisions)
         self._ask(guards.lowered_grades(standings))
         self._ask(guards.reassigned_ids(standings, ids_before), _RENAME_THE_TABLES)
@@ -105,8 +101,8 @@ class ClassRun:
         note_returns(book, is_sheet_new=self.choices.roster is not None)
         return paths
 
-    def _grade(self, rubric: Rubric, executor: Executor, private: list[Path]) -> None:
-        folder, book = self.folder, self.folder.book
+    def _grade(self, rubric: Rubric, private: list[Path]) -> None:
+        folder, book, executor = self.folder, self.folder.book, self.executor
         assert book.assignment
         people = [student.identity for student in book.students]
         names = [[person.student, person.name, *person.ids.values()] for person in people]

@@ -3,17 +3,16 @@
 import base64
 import itertools
 import re
-import threading
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any
 from urllib.parse import unquote
 
 import nh3
+from jinja2 import Template
 from markupsafe import Markup, escape
 from nbconvert.exporters.templateexporter import TemplateExporter
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
-from nbformat import NotebookNode, from_dict
 from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
@@ -31,7 +30,6 @@ _EMBEDDED_IMAGE = re.compile(r"data:image/(?:png|jpeg|gif);base64,")
 _ATTACHMENT = re.compile(r"attachment:([^)\"'>\n]*[^)\"'>\s])")
 _ATTRIBUTES = {"img": {"src", "alt"}, "td": {"colspan", "rowspan"}, "th": {"colspan", "rowspan"}}
 _SMALL_LENGTH = re.compile(r"-?\d(?:\.\d+)?(?:em|px|pt)?")
-_lock = threading.Lock()
 
 
 def _safe(html: str) -> str:
@@ -85,21 +83,21 @@ def _coloured(code: str) -> str:
 
 
 @cache
-def _exporter() -> TemplateExporter:
-    return TemplateExporter(
+def _template() -> Template:
+    """Used directly: the exporter would first copy and validate each notebook."""
+    exporter = TemplateExporter(
         raw_template=(TEMPLATES / "notebook.nbconvert.j2").read_text("utf-8"),
-        default_preprocessors=[],
         filters={"safe_html": _safe, "safe_markdown": _markdown, "highlighted": _highlighted},
     )
+    template: Template = exporter.template
+    return template
 
 
 def notebook_html(shown: Sequence[ShownCell], notes: Mapping[int, Markup], words: Words) -> Markup:
     """`notes` go below their cells."""
     cells = [_as_nbformat(cell, words, notes.get(cell.number, "")) for cell in shown]
-    notebook: NotebookNode = from_dict({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
     labels = {name: words.say(f"notebook.{name}") for name in ("figure", "rerun", "silent", "saved", "saved-is-cut")}
-    with _lock:
-        return Markup(_exporter().from_notebook_node(notebook, {"labels": labels})[0])
+    return Markup(_template().render(nb={"cells": cells}, resources={"labels": labels}))
 
 
 def source_html(cell: ShownCell, words: Words) -> Markup:
@@ -112,8 +110,7 @@ def outputs_html(cell: ShownCell, words: Words) -> Markup:
 
 @cache
 def _macros() -> Any:
-    with _lock:
-        return _exporter().template.make_module({"nb": {"cells": []}})
+    return _template().make_module({"nb": {"cells": []}})
 
 
 def _as_nbformat(cell: ShownCell, words: Words, note: str = "") -> dict[str, object]:

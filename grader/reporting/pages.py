@@ -33,6 +33,11 @@ def templates(*more_folders: Path) -> jinja2.Environment:
     return environment
 
 
+def load_templates() -> None:
+    for name in templates().list_templates(filter_func=lambda name: name.endswith(("html.j2", "svg.j2"))):
+        templates().get_template(name)
+
+
 def _with_code(text: str) -> Markup:
     """Escapes the text, and sets what it has in `backticks` as code."""
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from grader.analysis.budget import metered
 from grader.analysis.metrics.evaluations import Evaluation
 from grader.analysis.metrics.model_names import without_model_names
 from grader.analysis.metrics.printed_quantities import as_scores
@@ -59,8 +60,11 @@ class RowClaim:
 def row_claims(evidence: Evidence, *, is_coarse: bool) -> list[RowClaim]:
     found: list[RowClaim] = []
     headings: dict[int, str] = {}
-    for cell, step, text in printed_texts(evidence):
-        if len(found) > _MOST_CLAIMS or "samples =" in text:
+    texts = list(printed_texts(evidence))
+    # 検証 names rows only before a metric's name, which is not yet in general words here.
+    naming_rows = {cell for cell, _, text in metered(texts) if "検証" in text or mentions_rows(text)}
+    for cell, step, text in metered(texts):
+        if cell not in naming_rows or len(found) > _MOST_CLAIMS or "samples =" in text:
             continue
         figures = list(_in_tables(_in_general_words(text)))
         for line in (line for line in text.splitlines() if line.strip() and len(line) <= _LONGEST_LINE):

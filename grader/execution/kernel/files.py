@@ -7,6 +7,7 @@ import functools
 import importlib.util
 import io
 import os
+import shutil
 import urllib.error
 import urllib.request
 import urllib.response
@@ -34,6 +35,7 @@ class Files:
         self.makes_folders = True
         """Whether a folder that is written to may have been made by hand on Colab."""
         self._software = tuple(software)
+        self._fonts: dict[str, bytes] = {}
         self._stat = os.stat
 
     @property
@@ -46,6 +48,7 @@ class Files:
         os.utime = self._with_paths(os.utime, self._existing)
         for name in _ONE_PATH:
             setattr(os, name, self._with_paths(getattr(os, name), self.local))
+        os.rename, os.replace = _even_between_folders(os.rename), _even_between_folders(os.replace)
         for name in _TWO_PATHS:
             setattr(os, name, self._with_paths(getattr(os, name), self.local, count=2))
         for name in ("chdir", "listdir", "scandir"):
@@ -53,6 +56,10 @@ class Files:
         urllib.request.OpenerDirector.open = self._open_url(urllib.request.OpenerDirector.open)  # type: ignore[method-assign]
         self._answer_requests()
         self._spare_pandas_its_check()
+
+    def keep_in_memory(self, font: str) -> None:
+        """matplotlib reads a font's file again for every letter, which is most of the time that text takes."""
+        self._fonts[os.path.realpath(font)] = Path(font).read_bytes()
 
     def move_in(self, scratch: str, files: dict[str, bytes]) -> None:
         self.scratch = scratch
@@ -98,8 +105,7 @@ class Files:
             return local
         if path.lower().endswith(_FONTS):
             # A Japanese font that `!apt install` would have brought.
-            package = importlib.util.find_spec("matplotlib_fontja")
-            return str(Path(str(package and package.origin)).with_name("fonts") / "ipaexg.ttf")
+            return japanese_font()
         # Python tries many names for a module, and must not be answered with a namesake from another package.
         return local if path.endswith("__init__.py") else closest_name(path, self.offered) or local
 
@@ -117,7 +123,7 @@ class Files:
         sources.pop("__init__.py", None)
         for name, source in sources.items():
             with contextlib.suppress(FileExistsError):
-                os.link(source, os.path.join(folder, name))
+                _link(source, os.path.join(folder, name))
         return [os.path.join(folder, name) for name in sorted(sources)]
 
     def _writable(self, path: str) -> str:
@@ -151,6 +157,10 @@ class Files:
     def _open(self, real_open: Any) -> Any:
         @functools.wraps(real_open)
         def redirected(file: Any, mode: str = "r", *args: Any, **options: Any) -> Any:
+            if mode == "rb" and isinstance(file, str) and file in self._fonts:
+                font = io.BytesIO(self._fonts[file])
+                font.name = file
+                return font
             return real_open(_resolved(file, self._readable if "r" in mode else self._writable), mode, *args, **options)
 
         return _NotAMethod(redirected)
@@ -178,6 +188,43 @@ class Files:
             return response
 
         requests.adapters.HTTPAdapter.send = send  # type: ignore[method-assign, assignment]
+
+
+def japanese_font() -> str:
+    """Found without importing its package, which would also select it."""
+    package = importlib.util.find_spec("matplotlib_fontja")
+    return str(Path(str(package and package.origin)).with_name("fonts") / "ipaexg.ttf")
+
+
+def _link(source: str, target: str) -> None:
+    try:
+        os.link(source, target)
+    except FileExistsError:
+        raise
+    except OSError:  # Landlock 1 allows no link between folders, and some disks none at all.
+        shutil.copyfile(source, target)
+
+
+def _even_between_folders(rename: Any) -> Any:
+    """Landlock 1 treats each folder as a disk of its own, so there a file is copied over."""
+
+    @functools.wraps(rename)
+    def renamed(src: Any, dst: Any, **options: Any) -> None:
+        try:
+            rename(src, dst, **options)
+        except OSError as error:
+            if error.errno != errno.EXDEV or options:
+                raise
+            if os.path.isdir(src):
+                shutil.copytree(src, dst, symlinks=True)
+                shutil.rmtree(src)
+            else:
+                shutil.copyfile(src, dst)
+                os.remove(src)
+
+    if rename in os.supports_dir_fd:
+        os.supports_dir_fd.add(renamed)
+    return renamed
 
 
 def _resolved(path: Any, resolve: Callable[[str], str]) -> Any:

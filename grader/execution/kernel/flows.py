@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -60,8 +61,13 @@ def _is_part_by_part(statement: ast.stmt, targets: list[ast.expr], values: list[
 
 
 def names_in(node: ast.AST, context: type[ast.expr_context] = ast.expr_context) -> list[str]:
-    names = (part.id for part in ast.walk(node) if isinstance(part, ast.Name) and isinstance(part.ctx, context))
-    return list(dict.fromkeys(names))
+    return list(dict.fromkeys(name.id for name in _name_nodes(node) if isinstance(name.ctx, context)))
+
+
+@functools.lru_cache(maxsize=16)
+def _name_nodes(node: ast.AST) -> list[ast.Name]:
+    """A statement is asked about several times, and one with a typed table is long."""
+    return [part for part in ast.walk(node) if isinstance(part, ast.Name)]
 
 
 def arguments_of(code: str) -> list[ast.expr]:

@@ -24,19 +24,18 @@ if TYPE_CHECKING:
     from grader.execution.kernel.session import Session
 
 
-def serve(control: socket.socket) -> None:
-    setup = json.loads(control.recv(2**20))
-    root = Path(setup["root"])
+def serve(control: socket.socket, root: Path, *, rehearses: bool) -> None:
     children: set[int] = set()
     try:
+        gc.disable()  # Loading makes little garbage, and looking for it takes a tenth of the time.
         session = start_session()
-        if setup["rehearse"]:
+        if rehearses:
             rehearse()
         session.watch()
-        sandbox = None
-        if setup["confine"]:
-            sandbox = Sandbox(map(Path, setup["hidden"]), [root / "bin", STANDINS], setup["abi"])
-            __import__("grader.execution.syscalls")
+        if not (setup := control.recv(2**20)):
+            return
+        sandbox = _sandbox(root, **json.loads(setup))
+        gc.enable()
         gc.freeze()  # Keeps the collector from copying the libraries' pages into each child.
         while True:
             request, pipes, _, _ = socket.recv_fds(control, 64, 2)
@@ -57,6 +56,15 @@ def serve(control: socket.socket) -> None:
         for child in children:
             _end(child)
         shutil.rmtree(root, ignore_errors=True)
+
+
+def _sandbox(root: Path, confine: bool, hidden: list[str], abi: int | None) -> Sandbox | None:
+    if not confine:
+        return None
+    from grader.execution.syscalls import common_rules
+
+    common_rules()
+    return Sandbox(map(Path, hidden), [root / "bin", STANDINS], abi)
 
 
 def _become_notebook(session: "Session", pipes: list[int], sandbox: Sandbox | None, control: socket.socket) -> NoReturn:
@@ -82,5 +90,6 @@ def _end(child: int) -> int:
 
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    serve(socket.socket(fileno=int(sys.argv[1])))
+    descriptor, root, rehearsal = sys.argv[1:]
+    serve(socket.socket(fileno=int(descriptor)), Path(root), rehearses=bool(rehearsal))
     os._exit(0)

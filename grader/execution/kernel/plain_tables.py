@@ -58,6 +58,8 @@ def _as_numbers(column: "pd.Series[Any]") -> tuple[list[float], list[str]]:
     try:
         return column.to_numpy(dtype=float, na_value=np.nan).tolist(), []
     except (ValueError, TypeError):
-        numbered, words = pd.factorize(column.astype(str).where(column.notna()), sort=True)
+        texts = column.astype(str).to_numpy(object, copy=True)
+        texts[pd.isna(column.array)] = None
+        numbered, words = pd.factorize(texts, sort=True)
         listed = [word[:80] for word in words] if len(words) <= _MOST_WORDS else []
         return np.where(numbered < 0, np.nan, numbered).tolist(), listed

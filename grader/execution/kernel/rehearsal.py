@@ -9,20 +9,36 @@ _COMMON_MODULES = (
 )  # fmt: skip
 
 
-def rehearse() -> None:
-    import matplotlib.pyplot as plt
-    import pandas as pd
-    from IPython.core.pylabtools import print_figure
-    from sklearn.tree import DecisionTreeClassifier, plot_tree
+_ROUNDS = 3
+"""Python adapts code that has run a few times. Each fork would do that again, and copy the memory that it changes."""
 
+
+def rehearse() -> None:
     for name in _COMMON_MODULES:
         importlib.import_module(name)
     with warnings.catch_warnings(action="ignore"):
-        table = pd.get_dummies(pd.DataFrame({"size": [1.0, 2.0], "kind": ["a", "b"]}), drop_first=True)
-        table._repr_html_(), repr(table)
-        model = DecisionTreeClassifier().fit(table, [0, 1])
-        model.score(table, [0, 1]), repr(model)
-        figure = plt.figure()
-        plot_tree(model, filled=True)
-        print_figure(figure)
-        plt.close("all")
+        for _ in range(_ROUNDS):
+            _use_the_libraries()
+
+
+def _use_the_libraries() -> None:
+    import matplotlib.pyplot as plt
+    import pandas as pd
+    from IPython.core.inputtransformer2 import TransformerManager
+    from sklearn.metrics import confusion_matrix
+    from sklearn.tree import DecisionTreeClassifier, plot_tree
+
+    from grader.execution.kernel.pictures import as_png
+    from grader.execution.kernel.plain_tables import content_of
+
+    TransformerManager().transform_cell("# A cell\nprint('x', [1, 2])")
+    table = pd.DataFrame([[1, 0.5, "a"], [2, 1.5, "b"], [3, 2.5, "b"]], columns=["size", "weight", "kind"])
+    labels = table["kind"]
+    table._repr_html_(), repr(table), content_of(table), labels.value_counts(), list(labels.groupby(table["size"]))
+    numbers = pd.get_dummies(table, drop_first=True)
+    model = DecisionTreeClassifier().fit(numbers, labels)
+    model.score(numbers, labels), repr(model), str(confusion_matrix(labels, model.predict(numbers)))
+    figure = plt.figure(figsize=(2, 2))
+    plot_tree(model, filled=True)
+    as_png(figure)
+    plt.close("all")

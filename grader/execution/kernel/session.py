@@ -14,17 +14,18 @@ from pathlib import Path
 from typing import BinaryIO, NoReturn
 
 import sklearn
+from matplotlib.font_manager import findfont
 
 import grader
 from grader.execution.job import MEGABYTE, Job, Limits
-from grader.execution.kernel import colab_ipython, hooks, pools
+from grader.execution.kernel import colab_ipython, hooks, pictures, pools
 from grader.execution.kernel.answers import Answers
 from grader.execution.kernel.channel import Channel, Stream
 from grader.execution.kernel.colab import Colab
 from grader.execution.kernel.commands import Commands
 from grader.execution.kernel.failure_log import FailureLog
 from grader.execution.kernel.failures import CellTimeout, SelfCheck
-from grader.execution.kernel.files import Files
+from grader.execution.kernel.files import Files, japanese_font
 from grader.execution.kernel.missing_packages import MissingPackages
 from grader.execution.kernel.probes.charts import ChartProbe
 from grader.execution.kernel.probes.cross_validation import CrossValidationProbe
@@ -50,6 +51,9 @@ class Session:
         self._shell.trail = self._recorder.trail
         sklearn.set_config(display="text")  # The diagram of an estimator needs styles that reports remove.
         colab_ipython.install(self._shell)
+        pictures.install(self._shell)
+        for font in (findfont("DejaVu Sans"), japanese_font()):
+            files.keep_in_memory(font)
         hooks.on_probe_failure.append(lambda function: self._channel.note("unrecorded", function))
 
     def watch(self) -> None:
@@ -134,6 +138,7 @@ def _machine_paths(scratch: str) -> dict[str, str]:
     """This machine's folders, and what reports show instead. The scratch folder stands for Colab's root."""
     folders = [*sys.path, sys.prefix, sys.base_prefix, site.getuserbase(), os.environ["MPLCONFIGDIR"]]
     folders += [os.path.dirname(scratch), str(Path(grader.__file__).parents[1])]
+    folders += [os.path.realpath(folder) for folder in folders if folder]
     is_telling = (folder for folder in folders if len(Path(folder).parts) > 2 and folder != "/usr/local")
     return dict.fromkeys(is_telling, "…") | {scratch: ""}
 

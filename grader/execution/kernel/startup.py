@@ -12,9 +12,9 @@ if TYPE_CHECKING:
 
 
 def start_session() -> "Session":
-    files = Files(
-        software=[sys.prefix, sys.base_prefix, site.getusersitepackages(), *filter(None, sys.path), *os.get_exec_path()]
-    )
+    software = [sys.prefix, sys.base_prefix, site.getusersitepackages(), *filter(None, sys.path), *os.get_exec_path()]
+    # Libraries resolve links, and the real folder may lie under /tmp or /root, which notebooks get their own of.
+    files = Files(software=[*software, *map(os.path.realpath, software)])
     files.install()
     # This brings in NumPy and pandas, which must find `open` already replaced.
     from grader.execution.kernel.session import Session

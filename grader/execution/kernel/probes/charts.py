@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.collections import QuadMesh
 from matplotlib.container import BarContainer
 
-from grader.execution.kernel.hooks import observed
+from grader.execution.kernel.pictures import observe_figures
 from grader.execution.kernel.recorder import Recorder
 
 _MOST_CLASSES = 20
@@ -21,11 +20,10 @@ class ChartProbe:
         self.recorder = recorder
 
     def install(self) -> None:
-        canvas: Any = FigureCanvasBase
-        canvas.print_figure = observed(canvas.print_figure, self._figure, hides_inner_calls=False)
+        observe_figures(self._figure)
 
-    def _figure(self, call: dict[str, Any], result: Any) -> None:
-        for axes in (axes for axes in call["self"].figure.axes if axes.name == "rectilinear"):
+    def _figure(self, figure: Any) -> None:
+        for axes in (axes for axes in figure.axes if axes.name == "rectilinear"):
             bars = _bars(axes) if self.recorder.has_importances else ()
             for chart in (*_matrices(axes), *bars):
                 if self.recorder.has_room():

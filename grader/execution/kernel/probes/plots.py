@@ -5,11 +5,10 @@ from collections import Counter, defaultdict
 from typing import Any
 
 import numpy as np
-from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.collections import PathCollection
 from matplotlib.colors import to_rgba_array
 
-from grader.execution.kernel.hooks import observed
+from grader.execution.kernel.pictures import observe_figures
 from grader.execution.kernel.recorder import Recorder
 
 _MOST_POINTS = 200
@@ -24,11 +23,10 @@ class PlotProbe:
         self._values = 0
 
     def install(self) -> None:
-        canvas: Any = FigureCanvasBase
-        canvas.print_figure = observed(canvas.print_figure, self._figure, hides_inner_calls=False)
+        observe_figures(self._figure)
 
-    def _figure(self, call: dict[str, Any], result: Any) -> None:
-        for axes in (axes for axes in call["self"].figure.axes if axes.name == "rectilinear"):
+    def _figure(self, figure: Any) -> None:
+        for axes in (axes for axes in figure.axes if axes.name == "rectilinear"):
             marks = [(line, _coordinates(line, axes)) for line in axes.lines[-_MOST_ARTISTS:]]
             joined = [pairs for line, pairs in marks if line.get_linestyle() != "None" and len(pairs) > 1]
             lines = list(filter(None, (_points(pairs, []) for pairs in joined[-_MOST_MARKS:])))

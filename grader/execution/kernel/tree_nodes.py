@@ -1,0 +1,56 @@
+"""Draws the nodes of `plot_tree` quickly.
+
+matplotlib lays out each node's text three times, and treats its straight arrow as a curve.
+"""
+
+import contextlib
+import functools
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.path import Path
+from matplotlib.text import Annotation
+
+_HALVINGS = 12
+
+
+@contextlib.contextmanager
+def quick_nodes(figure: Figure) -> Iterator[None]:
+    """For one drawing. Afterwards the figure is as the notebook left it."""
+    nodes: list[Any] = [text for axes in figure.axes for text in axes.texts if _is_a_node(text)]
+    with contextlib.ExitStack() as undoing:
+        for node in nodes:
+            if hasattr(node, "_get_layout") and not node.get_wrap():
+                node._get_layout = functools.cache(node._get_layout)
+                undoing.callback(delattr, node, "_get_layout")
+            if getattr(style := node.arrow_patch.get_connectionstyle(), "rad", None) == 0:
+                node.arrow_patch.set_connectionstyle(_Straight(style))
+                undoing.callback(node.arrow_patch.set_connectionstyle, style)
+        yield
+
+
+def _is_a_node(text: object) -> bool:
+    """An annotation in a box, whose arrow has no options but those that `plot_tree` gives it."""
+    if not isinstance(text, Annotation) or text.get_bbox_patch() is None:
+        return False
+    return text.arrowprops is not None and text.arrowprops.keys() == {"arrowstyle", "edgecolor"}
+
+
+class _Straight:
+    def __init__(self, usual: Any) -> None:
+        self._usual = usual
+
+    def __call__(self, start: Any, end: Any, **options: Any) -> Any:
+        box, gaps = options["patchA"], (options["shrinkA"], options["shrinkB"])
+        outline, border = box.get_transform().transform_path(box.get_path()), box.get_linewidth()
+        inside, outside = np.asarray(start, float), np.asarray(end, float)
+        for _ in range(_HALVINGS):
+            middle = (inside + outside) / 2
+            inside, outside = (middle, outside) if outline.contains_point(middle, radius=border) else (inside, middle)
+        if (length := math.dist(outside, end)) <= sum(gaps):  # The root's arrow, or boxes that overlap.
+            return self._usual(start, end, **options)
+        step = (end - outside) / length
+        return Path([outside + gaps[0] * step, end - gaps[1] * step])
