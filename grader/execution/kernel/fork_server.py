@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 from grader.execution.environment import STANDINS
-from grader.execution.kernel.rehearsal import rehearse
+from grader.execution.kernel.rehearsal import import_common_modules, rehearse
 from grader.execution.kernel.startup import start_session
 from grader.execution.sandbox import Sandbox
 
@@ -30,8 +30,10 @@ def serve(control: socket.socket, root: Path, *, rehearses: bool) -> None:
         gc.disable()  # Loading makes little garbage, and looking for it takes a tenth of the time.
         session = start_session()
         if rehearses:
-            rehearse()
+            import_common_modules()
         session.watch()
+        if rehearses:
+            rehearse()
         if not (setup := control.recv(2**20)):
             return
         sandbox = _sandbox(root, **json.loads(setup))

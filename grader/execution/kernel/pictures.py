@@ -71,7 +71,7 @@ class _Picture:
         area = self._used.padded(_MARGIN_INCHES * self.figure.dpi)
         left, bottom, right, top = (max(0, round(edge)) for edge in area.extents)
         used = pixels[::-1][bottom:top, left:right][::-1]  # A figure counts its rows from the bottom.
-        return png_of(used.shape[1], (row.tobytes() for row in used))
+        return png_of(used.shape[1], [row.data for row in used])
 
 
 def _used_area(figure: Figure, renderer: Any) -> Bbox:
@@ -85,5 +85,6 @@ def _used_area(figure: Figure, renderer: Any) -> Bbox:
 def _area_of(artist: Artist, renderer: Any) -> Bbox | None:
     # Measuring a tree's node would work out its arrow again, which only leads to another node.
     if isinstance(artist, Annotation) and artist.xycoords == "axes fraction" and (box := artist.get_bbox_patch()):
-        return box.get_window_extent(renderer)
+        corners = box.get_verts()
+        return Bbox([np.min(corners, axis=0), np.max(corners, axis=0)])
     return artist.get_tightbbox(renderer)

@@ -3,6 +3,8 @@
 import importlib
 import warnings
 
+from grader.execution.kernel.hooks import unobserved
+
 _COMMON_MODULES = (
     "seaborn", "graphviz", "sklearn.cluster", "sklearn.datasets", "sklearn.ensemble", "sklearn.linear_model",
     "sklearn.neighbors", "sklearn.pipeline",
@@ -13,10 +15,14 @@ _ROUNDS = 3
 """Python adapts code that has run a few times. Each fork would do that again, and copy the memory that it changes."""
 
 
-def rehearse() -> None:
+def import_common_modules() -> None:
     for name in _COMMON_MODULES:
         importlib.import_module(name)
-    with warnings.catch_warnings(action="ignore"):
+
+
+def rehearse() -> None:
+    """Last of all: changing a class, as the probes do, empties some of Python's caches again."""
+    with warnings.catch_warnings(action="ignore"), unobserved():
         for _ in range(_ROUNDS):
             _use_the_libraries()
 

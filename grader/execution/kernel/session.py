@@ -13,6 +13,7 @@ from os import _exit
 from pathlib import Path
 from typing import BinaryIO, NoReturn
 
+import pandas
 import sklearn
 from matplotlib.font_manager import findfont
 
@@ -50,6 +51,7 @@ class Session:
         self._recorder = Recorder(self._channel, self._randomness, self._shell.user_ns)
         self._shell.trail = self._recorder.trail
         sklearn.set_config(display="text")  # The diagram of an estimator needs styles that reports remove.
+        pandas.set_option("display.max_columns", 20)  # As on Colab. Without a kernel, it cuts tables to a terminal.
         colab_ipython.install(self._shell)
         pictures.install(self._shell)
         for font in (findfont("DejaVu Sans"), japanese_font()):
