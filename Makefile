@@ -1,18 +1,13 @@
-PYTHON ?= python3
+# PYTHON=python3.12 names the Python to use. Without it, scripts/install.sh chooses.
 BIN := .venv/bin
-INSTALLED := .venv/installed
 
-.PHONY: install demo test lint benchmark constraints
+.PHONY: install demo test lint test-windows benchmark constraints
 
-install: $(INSTALLED)
+install:
+	@PYTHON="$(PYTHON)" sh scripts/install.sh '.[dev]'
 
-$(INSTALLED): pyproject.toml constraints.txt
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt uv
-	$(BIN)/uv pip install --quiet --python .venv --constraint constraints.txt --editable '.[dev]'
-	touch $@
-
-demo: install
+demo:
+	@PYTHON="$(PYTHON)" sh scripts/install.sh .
 	$(BIN)/grader grade examples/class --roster examples/roster.csv --out out/demo
 	$(BIN)/grader grade examples/class --roster examples/roster.csv --rubric examples/marking.toml --out out/marking >/dev/null
 	for chapter in chapter3 chapter10 chapter12 chapter13; do \
@@ -30,6 +25,10 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+test-windows: install
+	sh scripts/wine.sh
+	$(BIN)/pytest tests/under_wine.py
 
 benchmark: install
 	$(BIN)/python benchmarks/speed.py

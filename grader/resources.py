@@ -9,4 +9,6 @@ LANGUAGES = ("ja", "en")
 RUBRICS = _HOME / "rubrics"
 DEFAULT_RUBRIC = RUBRICS / "DEFAULT"
 """A file that holds the default rubric's name."""
+INSTRUCTORS_LIBRARIES = RUBRICS / "LIBRARIES"
+"""Only in a kit: the versions that it was built with, as JSON."""
 ACTION = _HOME / "action.yml"

@@ -203,6 +203,15 @@ class DecisionSummary(_Model):
     """The codes of the findings that needed a look at the time."""
 
 
+class CheckSummary(_Model):
+    """What a single notebook was checked against."""
+
+    rubric: str
+    title: str
+    remarks: list[str] = []
+    """About the check itself, such as libraries that differ from the instructor's."""
+
+
 class Result(_Model):
     student: str
     name: str = ""
@@ -242,6 +251,8 @@ class Result(_Model):
     attempts: list[AttemptSummary] = []
     counts_because: WhyItCounts | None = None
     decision: DecisionSummary | None = None
+    check: CheckSummary | None = None
+    """None in a class, whose results name the rubric once."""
 
     _render: Callable[[], str] | None = PrivateAttr(None)
 
@@ -345,6 +356,8 @@ class ClassResults(_Model):
     """How many other files in the data folders they could not."""
     news: list[str] = Field(default=[], exclude=True)
     """What the command that returned this did, such as which grades it changed. It is not stored."""
+    outdated_files: list[str] = Field(default=[], exclude=True)
+    """Those that it could not replace, because another program has them open."""
 
     @classmethod
     def load(cls, folder: str | Path) -> Self:

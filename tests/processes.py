@@ -32,3 +32,13 @@ def family_while_a_notebook_sleeps(pid):
         return family if any(process.name() == "sleep" for process in family) else None
     except psutil.NoSuchProcess:
         return None
+
+
+def refusing(system_call):
+    """Put before a command, it makes this call fail as a container's own filter may."""
+    code = f"""import errno, os, sys, pyseccomp
+rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+rules.add_rule(pyseccomp.ERRNO(errno.EPERM), {system_call!r})
+rules.load()
+os.execv(sys.argv[1], sys.argv[1:])"""
+    return [sys.executable, "-c", code]

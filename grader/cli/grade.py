@@ -52,7 +52,7 @@ def grade(submissions: tuple[Path, ...], out: Path, no_sandbox: bool, yes: bool,
         click.echo(f"{words.say('queue.command')} grader review {shlex.quote(str(out))}")
     statuses = [result.status for result in results.students]
     nothing_worked = statuses.count("error") > 1 and "graded" not in statuses
-    return ExitCode.GRADER_FAILED if nothing_worked else ExitCode.DONE
+    return ExitCode.GRADER_FAILED if nothing_worked or results.outdated_files else ExitCode.DONE
 
 
 def _ask(warning: str) -> bool:

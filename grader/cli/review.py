@@ -15,8 +15,9 @@ from grader.errors import UsageError
 @click.argument("folder", metavar="[DIR]", type=options.FOLDER, default="grading")
 @click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="[default: any that is free]")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
+@click.option("--in-container", is_flag=True, hidden=True)  # For scripts/grader-in-docker.
 @options.by
-def review(folder: Path, port: int, no_browser: bool, by: str | None) -> None:
+def review(folder: Path, port: int, no_browser: bool, in_container: bool, by: str | None) -> None:
     """Decide doubts, mark and export in your browser. DIR is the folder that `grade` wrote, by default grading.
 
     Only this machine can connect, and only with the address that is printed. Ctrl-C stops it.
@@ -27,7 +28,7 @@ def review(folder: Path, port: int, no_browser: bool, by: str | None) -> None:
 
     from grader.review.server import review_server
 
-    with review_server(folder, port, api.who(by)) as server:
+    with review_server(folder, port, api.who(by), in_container=in_container) as server:
         click.echo(server.url)
         click.echo("Anyone on this machine who has that address can change grades. Ctrl-C stops it.", err=True)
         if not no_browser:  # A browser that runs in the terminal does not return.

@@ -4,8 +4,6 @@ import hashlib
 import importlib.metadata
 import os
 import platform
-import shlex
-import shutil
 import site
 import sys
 from functools import cache
@@ -13,7 +11,7 @@ from pathlib import Path
 
 import platformdirs
 
-STANDINS = Path(__file__).with_name("standins")
+from grader.execution.programs import STANDINS, graphviz_folder, write_stand_ins
 
 COLAB_PYTHON = "3.13"
 COLAB_VERSIONS = {
@@ -28,53 +26,51 @@ COLAB_VERSIONS = {
     "pydotplus": "2.0.2",
     "openpyxl": "3.1.5",
 }
+_DECIDING_LIBRARIES = ("scikit-learn", "pandas", "numpy", "scipy", "matplotlib", "seaborn")
 COLAB_EXTRA = ("imblearn", "lightgbm", "plotly", "polars", "pyarrow", "statsmodels", "tabulate", "xgboost")
 """What the `colab` extra installs, by import name."""
-IDLE_PROGRAMS = ("pip", "pip3", "apt", "apt-get", "conda", "mamba", "uv", "sudo", "grader")
-_SYSTEM_PATH = os.pathsep.join([str(Path(sys.executable).parent), "/usr/local/bin", os.defpath])
+# Python or a library cannot start without these where they are set. They name folders and the machine, not secrets.
+_INHERITED = ("LD_LIBRARY_PATH", "SYSTEMROOT", "WINDIR", "COMSPEC", "PATHEXT", "PROCESSOR_ARCHITECTURE")
 
 
-def has_graphviz() -> bool:
-    return shutil.which("dot", path=_SYSTEM_PATH) is not None
+def library_versions() -> dict[str, str]:
+    """Of those that can change what a notebook works out or draws."""
+    return {name: importlib.metadata.version(name) for name in _DECIDING_LIBRARIES}
+
+
+def differ(version: str, other: str) -> bool:
+    """By more than a patch."""
+    return version.split(".")[:2] != other.split(".")[:2]
 
 
 def prepare(root: Path) -> dict[str, str]:
     """Write the stand-in programs under `root`, and return variables that hold nothing of the caller's."""
-    programs = root / "bin"
-    programs.mkdir()
-    python = f"exec {shlex.quote(sys.executable)} -IS"
-    scripts = dict.fromkeys(IDLE_PROGRAMS, "exit 0")
-    for name in ("wget", "curl"):
-        scripts[name] = f'{python} {shlex.quote(str(STANDINS / "offline_download.py"))} {name} "$@"'
-    if not has_graphviz():
-        scripts["dot"] = f'{python} {shlex.quote(str(STANDINS / "placeholder_dot.py"))} "$@"'
-    for name, script in scripts.items():
-        (programs / name).write_text(f"#!/bin/sh\n{script}\n", "utf-8")
-        (programs / name).chmod(0o755)
-    # Python cannot start without these where they are set; they name folders, not secrets.
-    inherited = {name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ}
-    return inherited | {
-        "PATH": os.pathsep.join([str(programs), _SYSTEM_PATH]),
-        "HOME": str(root),
-        "USERPROFILE": str(root),
-        "USER": "root",
-        "LANG": "C.UTF-8",
-        "TZ": "UTC",
-        "PYTHONUTF8": "1",
-        "PYTHONHASHSEED": "0",
-        "PYTHONPATH": str(STANDINS),
-        "PYTHONUSERBASE": site.getuserbase(),
-        "MPLBACKEND": "module://matplotlib_inline.backend_inline",
-        "MPLCONFIGDIR": str(platformdirs.user_cache_path("grader") / "matplotlib"),
-        # A figure's pixels then take a few page faults instead of thousands.
-        "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
-        # One thread each: notebooks already run in parallel, and `n_jobs=-1` must stay where the probe sees it.
-        "JOBLIB_MULTIPROCESSING": "0",
-        "OMP_NUM_THREADS": "1",
-        "OPENBLAS_NUM_THREADS": "1",
-        "MKL_NUM_THREADS": "1",
-        "POLARS_MAX_THREADS": "1",
-    }
+    inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+    return (
+        inherited
+        | write_stand_ins(root / "bin")
+        | {
+            "HOME": str(root),
+            "USERPROFILE": str(root),
+            "USER": "root",
+            "LANG": "C.UTF-8",
+            "TZ": "UTC",
+            "PYTHONUTF8": "1",
+            "PYTHONHASHSEED": "0",
+            "PYTHONPATH": str(STANDINS),
+            "PYTHONUSERBASE": site.getuserbase(),
+            "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+            "MPLCONFIGDIR": str(platformdirs.user_cache_path("grader") / "matplotlib"),
+            # A figure's pixels then take a few page faults instead of thousands.
+            "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
+            # One thread each: notebooks already run in parallel, and `n_jobs=-1` must stay where the probe sees it.
+            "JOBLIB_MULTIPROCESSING": "0",
+            "OMP_NUM_THREADS": "1",
+            "OPENBLAS_NUM_THREADS": "1",
+            "MKL_NUM_THREADS": "1",
+            "POLARS_MAX_THREADS": "1",
+        }
+    )
 
 
 @cache
@@ -82,7 +78,9 @@ def fingerprint() -> str:
     """Changes whenever the same job could give other evidence: any package, Python, or the grader's own code."""
     packages = {name for folder in sys.path if os.path.isdir(folder) for name in os.listdir(folder)}
     digest = hashlib.sha256(repr(sorted(name for name in packages if name.endswith("-info"))).encode())
-    digest.update(repr((platform.python_version(), importlib.metadata.version("grader"), has_graphviz())).encode())
+    digest.update(
+        repr((platform.python_version(), importlib.metadata.version("grader"), bool(graphviz_folder()))).encode()
+    )
     here = Path(__file__).parent
     for source in [here.parent / "evidence.py", *sorted(here.rglob("*.py"))]:
         digest.update(source.read_bytes())

@@ -10,7 +10,7 @@ from grader.errors import BusyError, GraderError, UsageError
 from grader.gradebook.standing import Standing
 from grader.pipeline.class_results import class_results
 from grader.pipeline.desk import ClassView, Desk
-from grader.pipeline.publishing import class_files, report_of, stale_reports, stamp_of
+from grader.pipeline.publishing import class_files, report_of, stale_reports, stamp_of, write_class_files
 from grader.storage import write_whole
 
 _REPORTS_AT_ONCE = 25
@@ -28,6 +28,7 @@ class FollowUp:
         self._is_wanted, self._is_stopping = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._follow, daemon=True)
         self._written: ClassView | None = None
+        self._outdated_files: list[str] = []
         self.problem = ""
         """Why the last try failed."""
 
@@ -51,14 +52,14 @@ class FollowUp:
             view = self._desk.view()
             self._write_down(view)
             self._write_reports(view)
-            if view is not self._written:
+            if view is not self._written or self._outdated_files:
                 standings = list(view.standings.values())
                 results = class_results(view.folder.book, standings, view.decisions)
                 files = dict(class_files(view.folder, results, standings))
                 with self._desk.writing() as current:
                     _require_the_same_book(view, current)
-                    for name, content in files.items():
-                        write_whole(view.folder.path / name, content)
+                    write_class_files(view.folder, results, files.items())
+                self._outdated_files = results.outdated_files
             self._written = view
             return view
 
@@ -83,7 +84,10 @@ class FollowUp:
             self.problem = str(error)
             self.soon()
             return False
-        self.problem = ""
+        self.problem = ", ".join(self._outdated_files)
+        if self._outdated_files:
+            self.soon()
+            return False
         self._after_each_round()
         return True
 

@@ -11,7 +11,7 @@ from grader.gradebook.removal import find_student, remove_run, remove_students
 from grader.lms.report_zip import name_in_zip
 from grader.pipeline.class_results import class_results
 from grader.pipeline.output_folder import OutputFolder
-from grader.pipeline.publishing import current_decisions, refresh, remove_reports, write_class_files
+from grader.pipeline.publishing import class_files, current_decisions, refresh, remove_reports, write_class_files
 from grader.results import ClassResults
 from grader.scoring.decisions import Decisions
 
@@ -52,7 +52,7 @@ def _republished(folder: OutputFolder, by: str) -> ClassResults:
     if book.assignment and book.assignment.lacks_its_rubric:
         results = class_results(book, [], Decisions())
         folder.store.save(book)
-        write_class_files(folder, results, [])
+        write_class_files(folder, results, class_files(folder, results, []))
     else:
         results = refresh(folder, by)
     folder.sweep()

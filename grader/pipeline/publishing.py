@@ -70,7 +70,7 @@ def publish(folder: OutputFolder, standings: Sequence[Standing], decisions: Deci
     book.reports |= dict.fromkeys(stale, "")
     folder.store.save(book)
     results = class_results(book, standings, decisions)
-    write_class_files(folder, results, standings)
+    write_class_files(folder, results, class_files(folder, results, standings))
     unowned = set(book.reports) - {standing.result.report for standing in standings}
     remove_reports(folder, unowned)
     for report, standing in stale.items():
@@ -83,9 +83,17 @@ def publish(folder: OutputFolder, standings: Sequence[Standing], decisions: Deci
     return results.with_reports_in(folder.path)
 
 
-def write_class_files(folder: OutputFolder, results: ClassResults, standings: Sequence[Standing]) -> None:
-    for name, content in class_files(folder, results, standings):
-        write_whole(folder.path / name, content)
+def write_class_files(folder: OutputFolder, results: ClassResults, files: Iterable[tuple[str, str | bytes]]) -> None:
+    """Windows does not replace a file that is open in Excel. That holds up no other, and the results tell of it."""
+    for name, content in files:
+        try:
+            write_whole(folder.path / name, content)
+        except PermissionError:
+            if not (folder.path / name).exists():
+                raise
+            results.outdated_files.append(name)
+    if results.outdated_files:
+        results.news.append(Words(results.lang).say("news-outdated", files=results.outdated_files))
 
 
 def class_files(

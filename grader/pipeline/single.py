@@ -1,5 +1,6 @@
 """One notebook on its own: checked against a rubric, or only inspected."""
 
+import json
 import math
 import tempfile
 from collections.abc import Mapping
@@ -10,6 +11,7 @@ from grader.analysis.budget import metered
 from grader.analysis.notebook.excerpts import excerpt
 from grader.codes import Trait, has_trait
 from grader.errors import UnreadableError, UsageError
+from grader.execution.environment import differ, library_versions
 from grader.execution.executors import Executor
 from grader.families.run import Run
 from grader.families.tree.model import TreeModel
@@ -24,7 +26,8 @@ from grader.pipeline.grading import Graded, Grader
 from grader.pipeline.running import Runner, out_of_order
 from grader.pipeline.summaries import metric_summaries, model_summary, tree_summary
 from grader.records import Record
-from grader.results import Inspection, OtherFigure, Result, SubmissionSummary
+from grader.resources import INSTRUCTORS_LIBRARIES
+from grader.results import CheckSummary, Inspection, OtherFigure, Result, SubmissionSummary
 from grader.scoring.attempts import Contender, counted
 from grader.scoring.decide import Circumstances, decide
 from grader.scoring.decisions import Decision
@@ -59,8 +62,20 @@ class Checker:
             for number, (candidate, outcome) in enumerate(zip(candidates, graded, strict=True), 1)
         ]
         result = counted(contenders, "latest")
+        result.check = self._summary()
         details = next(one.details for one, attempt in zip(graded, result.attempts, strict=True) if attempt.counts)
         return result.with_report(lambda: self._report(result, details))
+
+    def _summary(self) -> CheckSummary:
+        file, words = self.grader.rubric.file, self.words
+        theirs = json.loads(INSTRUCTORS_LIBRARIES.read_bytes()) if INSTRUCTORS_LIBRARIES.exists() else {}
+        differing = [
+            words.say("check-libraries.one", name=name, here=here, theirs=theirs[name])
+            for name, here in (library_versions() if theirs else {}).items()
+            if differ(here, theirs[name])
+        ]
+        remarks = [words.say("check-libraries", libraries=differing)] if differing else []
+        return CheckSummary(rubric=file.name, title=words.of(file.title), remarks=remarks)
 
     def _grade(self, candidate: Candidate, beside: dict[str, Path], handed_in: dict[str, Path]) -> Graded:
         if candidate.notebook is None:

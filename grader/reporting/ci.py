@@ -3,7 +3,7 @@
 import re
 from xml.etree import ElementTree
 
-from grader.reporting.terminal import finding_lines, points_text, score_text, standing
+from grader.reporting.terminal import about_the_check, finding_lines, points_text, score_text, standing
 from grader.results import CriterionScore, Result
 from grader.text import LOG_COMMAND, one_line
 from grader.words import Words
@@ -55,6 +55,7 @@ def junit_xml(result: Result, words: Words) -> str:
         if outcome:
             text = _NOT_IN_XML.sub(" ", text)
             ElementTree.SubElement(case, outcome, message=text).text = text
+    ElementTree.SubElement(suite, "system-out").text = "\n".join(about_the_check(result, words))
     ElementTree.indent(root)
     document = LOG_COMMAND.sub("#&#35;", ElementTree.tostring(root, "unicode"))
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{document}'
@@ -66,7 +67,9 @@ def json_for_a_log(document: str) -> str:
 
 
 def github_annotations(result: Result, file: str, words: Words) -> str:
-    score = f"{score_text(result, words)} {standing(result, words)}".strip()
+    score = " ".join(
+        filter(None, [score_text(result, words), standing(result, words), *about_the_check(result, words)])
+    )
     commands = [f"::notice title=grader::{_data(score)}"]
     for finding in result.findings:
         level = "error" if finding.points or result.score is None else "warning" if finding.needs_review else "notice"
@@ -77,6 +80,7 @@ def github_annotations(result: Result, file: str, words: Words) -> str:
 
 def github_summary(result: Result, words: Words) -> str:
     lines = [f"## {score_text(result, words)}", "", standing(result, words), ""]
+    lines += [f"{_markdown(line)}\n" for line in about_the_check(result, words)]
     if result.criteria:
         lines += [f"| {words.say('criteria')} | |", "|---|--:|"]
         for criterion in result.criteria:

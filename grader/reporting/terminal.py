@@ -58,8 +58,17 @@ def finding_lines(finding: Finding, words: Words) -> list[str]:
     return [*lines, f"{words.say('hint')}: {finding.hint}"] if finding.hint else lines
 
 
+def about_the_check(result: Result, words: Words) -> list[str]:
+    """The assignment, so that last week's rubric is noticed, and any remarks."""
+    if result.check is None:
+        return []
+    assignment = words.say("news-assignment", title=result.check.title, rubric=result.check.rubric)
+    return [assignment, *result.check.remarks]
+
+
 def check_text(result: Result, words: Words) -> str:
     lines = list(filter(None, [score_text(result, words), standing(result, words)]))
+    lines += about_the_check(result, words)
     if result.submission.other_notebooks and result.submission.file:
         lines.append(words.say("graded-file", file=result.submission.file))
     costly = [finding for finding in result.findings if finding.points or result.score is None]

@@ -30,7 +30,8 @@ class Server:
 
 
 @contextlib.contextmanager
-def review_server(folder: Path, port: int, by: str) -> Iterator[Server]:
+def review_server(folder: Path, port: int, by: str, *, in_container: bool = False) -> Iterator[Server]:
+    """A container's loopback cannot be published, so there it listens on all of the container's addresses."""
     token = secrets.token_urlsafe(24)
     with contextlib.closing(Desk(folder, by)) as desk:
         desk.view()  # A folder that cannot be reviewed is refused before anything listens.
@@ -38,7 +39,7 @@ def review_server(folder: Path, port: int, by: str) -> Iterator[Server]:
         try:
             listener = waitress.server.create_server(
                 guarded(create_app(office), token),
-                host=_LOOPBACK,
+                host="0.0.0.0" if in_container else _LOOPBACK,
                 port=port,
                 threads=_THREADS,
                 max_request_body_size=2 * LARGEST_REQUEST,  # Up to here, the app explains the refusal.

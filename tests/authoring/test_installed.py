@@ -1,36 +1,23 @@
-"""The grader as others install it: the kit on Colab's versions and in a workflow, and the plain wheel."""
+"""The grader as others install it: the kit in a workflow, and the plain wheel."""
 
 import json
 import os
 import shutil
-import subprocess
 import sys
 import zipfile
-from html import unescape
 from pathlib import Path
 
 import pytest
 import yaml
+from packaging.metadata import Metadata
 
 from grader.execution.environment import COLAB_VERSIONS
 from tests.conftest import program
 from tests.environments import UV, environment_without_the_grader, install_alone
-from tests.notebooks import CORRECT, DRAW, FITTED, ROOT, START, document, write
+from tests.notebooks import CORRECT, DRAW, FITTED, ROOT, write
 from tests.processes import GRADER, succeed
 
 pytestmark = [pytest.mark.installs, pytest.mark.xdist_group("installed")]
-COLAB = COLAB_VERSIONS | {"ipykernel": "6.17.1", "jupyter-client": "7.4.9", "nbclient": "0.10.4", "jinja2": "3.1.6"}
-FAKE_COLAB = """\
-import json, sys, types
-colab = sys.modules["google.colab"] = types.ModuleType("google.colab")
-sys.modules.setdefault("google", types.ModuleType("google")).colab = colab
-colab._message = types.SimpleNamespace(blocking_request=lambda *args, **options: {reply})
-colab.files = types.SimpleNamespace(upload=lambda folder: {{"x.ipynb": open("../saved.ipynb", "rb").read()}})"""
-RUN_IN_A_KERNEL = """\
-import nbclient, nbformat, sys
-notebook = nbformat.read(sys.argv[1], 4)
-nbclient.execute(notebook, kernel_name="python3")
-nbformat.write(notebook, sys.argv[1])"""
 
 
 @pytest.fixture(scope="module")
@@ -50,35 +37,28 @@ def test_the_kit_holds_the_criteria_but_no_solution(kit):
     assert "混同行列・正解率" in (kit / "starter/README.md").read_text("utf-8")
 
 
-def test_the_self_check_in_a_real_kernel_on_colabs_versions(kit, tmp_path):
-    """The one environment that is built from nothing, so it also shows that every dependency is declared."""
-    programs = tmp_path / "colab/bin"
-    succeed(*UV, "venv", "--python", sys.executable, programs.parent)
-    succeed(*UV, "pip", "install", "--python", programs.parent, "pip", *(f"{name}=={it}" for name, it in COLAB.items()))
-    before = set(succeed(programs / "pip", "freeze").splitlines())
-    succeed(programs / "pip", "install", "--no-compile", next(kit.glob("*.whl")))
-    assert before <= set(succeed(programs / "pip", "freeze").splitlines())
+def requirements(kit, **environment):
+    with zipfile.ZipFile(next(kit.glob("*.whl"))) as wheel:
+        metadata = Metadata.from_email(wheel.read(next(name for name in wheel.namelist() if name.endswith("METADATA"))))
+    return metadata, [it for it in metadata.requires_dist if not it.marker or it.marker.evaluate(environment)]
 
-    assert "student's kit" in subprocess.run([programs / "grader", "review"], capture_output=True, text=True).stderr
 
-    write(tmp_path / "saved.ipynb", CORRECT)
-    relies_on_leftovers = document([*START, "t = DecisionTreeClassifier().fit(X, y)", "import grader; grader.check()"])
-    cells = [
-        "X, y = [[0], [1]], [0, 1]",
-        "import grader; grader.check('../saved.ipynb', lang='en')",
-        FAKE_COLAB.format(reply=repr({"ipynb": relies_on_leftovers})),
-        "import grader; grader.check(lang='en')",
-        FAKE_COLAB.format(reply=None),
-        "print(grader.check().score, X, 'df' in globals())",
+@pytest.mark.parametrize("python", ["3.13", "3.15"])
+def test_the_kit_accepts_whatever_colab_upgrades_to(kit, python):
+    metadata, needed = requirements(kit, python_version=python, extra="")
+    assert python in metadata.requires_python
+    assert {it.name for it in needed if "9999" not in it.specifier} <= {
+        "landlockpy",
+        "pyseccomp",
+    }
+    assert {it.name for it in needed} >= set(COLAB_VERSIONS)
+
+
+def test_its_pinned_extra_gives_ci_colabs_libraries(kit):
+    versions = [
+        it.specifier for it in requirements(kit, python_version="3.13", extra="pinned")[1] if it.name == "pandas"
     ]
-    session = write(tmp_path / "content/session.ipynb", cells)
-    path = {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}"}
-    succeed(programs / "python", "-c", RUN_IN_A_KERNEL, session, cwd=session.parent, env=os.environ | path)
-    outputs = [cell["outputs"] for cell in json.loads(session.read_text("utf-8"))["cells"]]
-    [by_path], [from_colab] = outputs[1], outputs[3]
-    assert "<b>80</b>" in unescape("".join(by_path["data"]["text/html"]))
-    assert "NameError" in "".join(from_colab["data"]["text/html"])
-    assert outputs[5][-1]["text"] == ["80.0 [[0], [1]] False\n"]
+    assert [all(version in it for it in versions) for version in (COLAB_VERSIONS["pandas"], "3.0")] == [True, False]
 
 
 def test_the_actions_shell_steps_in_the_starter_repository(kit, tmp_path):

@@ -116,3 +116,11 @@ def test_files_beside_a_notebook_are_offered_unless_they_may_be_a_classmates(cli
 def test_the_instructors_files_near_a_notebook_are_not_offered(cli, path):
     make_tree(Path("f"), {"a1.ipynb": as_bytes([f"open({path!r})"]), path: "private", "grading/results.json": ""})
     assert json.loads(cli("inspect", "f/a1.ipynb", "--json").out)["findings"][0]["code"] == "missing-data"
+
+
+@pytest.mark.parametrize("style", ["text", "json", "junit", "github"])
+def test_every_format_names_the_assignment(cli, style):
+    write(Path("chapter11.ipynb"), CORRECT)
+    assert (
+        "chapter11-metrics" in cli("check", "chapter11.ipynb", "--rubric", "chapter11-metrics", "--format", style).out
+    )

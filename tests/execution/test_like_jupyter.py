@@ -101,7 +101,7 @@ def test_graphviz_draws_where_it_is_installed(run):
 
 
 def test_where_graphviz_is_missing_a_placeholder_stands_in(run, monkeypatch):
-    monkeypatch.setattr("grader.execution.environment.has_graphviz", lambda: False)
+    monkeypatch.setattr("grader.execution.programs.graphviz_folder", lambda: None)
     with contextlib.closing(LocalExecutor(confine=can_confine())) as without:
         evidence = run(*CORRECT, *GRAPHVIZ, using=without)
     assert (evidence.failures, [note.subject for note in evidence.notes("missing-program")]) == ([], ["dot"] * 3)

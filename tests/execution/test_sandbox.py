@@ -31,7 +31,7 @@ def _needs_confinement():
         do_without("Landlock and seccomp")
 
 
-@pytest.fixture(scope="module", params=[None, sandbox.MINIMUM_ABI], ids=["this-kernel", "oldest-kernel"])
+@pytest.fixture(scope="module", params=[None, 1, 2, 3], ids=lambda version: f"landlock-{version or 'newest'}")
 def confined(request):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("INSTRUCTORS_TOKEN", SECRET)
@@ -65,6 +65,10 @@ def was_denied(evidence):
         "os.symlink({file}, 'link'); open('link').read()",
         "open({file}, 'a').write('x')",
         "os.truncate({file}, 0)",
+        "os.open({file}, os.O_RDONLY | os.O_TRUNC)",
+        "os.open({file}, os.O_ACCMODE | os.O_TRUNC)",
+        "os.open({file}, os.O_WRONLY | os.O_TRUNC)",
+        "os.link({file}, b'mine'); open('mine').read()",
         "os.remove({file})",
         "os.rename({file}, b'mine')",
         "os.mkdir({folder} + b'/new')",
@@ -76,6 +80,30 @@ def test_files_outside_the_scratch_folder(attempt, gradebook, code):
     assert evidence.failures[0].kind in ("denied", "error")
     assert evidence.failures[0].name in ("PermissionError", "OSError")
     assert (gradebook.read_text(), list(gradebook.parent.iterdir())) == (SECRET, [gradebook])
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_file_that_may_be_read_cannot_be_emptied(run, version):
+    """The stand-in programs are readable, and are this executor's own copies."""
+    emptying = ["os.open(path, os.O_RDONLY | os.O_TRUNC)", "os.truncate(path, 0)", "os.ftruncate(os.open(path, 0), 0)"]
+    with contextlib.closing(LocalExecutor(confine=True, landlock_abi=version)) as executor:
+        program = executor.warm_up()[1] / "bin/wget"
+        before = program.read_bytes()
+        evidence = run(f"import os; path = {os.fsencode(program)}; open(path).read()", *emptying, using=executor)
+        assert ([failure.cell for failure in evidence.failures], program.read_bytes()) == ([2, 3, 4], before)
+
+
+def test_ordinary_work_with_its_own_files_goes_on(attempt):
+    evidence = attempt(
+        "import pathlib, shutil",
+        "print(open('/content/drive/MyDrive/a.csv').read(), os.listdir('/content/drive/MyDrive/b'))",
+        "os.makedirs('one/two'); open('x', 'w').write('long'); open('x', 'w').write('x'); os.rename('x', 'one/x')",
+        "pathlib.Path('one/x').replace('one/two/x'); os.rename('one/two', 'three'); shutil.move('three/x', 'one/y')",
+        "!mv one/y three/z && : > a.csv",
+        "print(open('three/z').read(), os.listdir('one'), os.path.getsize('a.csv'))",
+        files={"a.csv": b"1"},
+    )
+    assert (evidence.failures, printed(evidence)) == ([], "1 ['a.csv']\nx [] 0\n")
 
 
 def test_child_processes_are_confined_too(attempt, gradebook):
@@ -189,7 +217,7 @@ for descriptor in range(3, 30):
 
 def test_grade_stops_where_it_cannot_confine(monkeypatch):
     monkeypatch.setattr(sandbox, "landlock_abi", lambda: 0)
-    with pytest.raises(UsageError, match=r"(?s)WSL2.*container.*--no-sandbox"):
+    with pytest.raises(UsageError, match=r"(?s)Linux 5.13.*--no-sandbox"):
         LocalExecutor(confine=True)
 
 
@@ -227,5 +255,5 @@ def test_the_runs_own_files_stay_closed_even_inside_a_software_folder(tmp_path):
 
 def test_doctor_tries_the_sandbox_and_compares_with_colab(cli):
     outcome = cli("doctor")
-    assert (outcome.out.count(" blocked"), "NOT BLOCKED" in outcome.out) == (6, False)
+    assert (outcome.out.count(" blocked"), outcome.out.count(" works"), outcome.status) == (6, 4, 0)
     assert "scikit-learn" in outcome.out

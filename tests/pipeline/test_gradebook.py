@@ -1,6 +1,8 @@
 """Nothing is lost, and nothing crosses over. Every student here is made up."""
 
 import contextlib
+import errno
+import os
 import re
 import shutil
 import sqlite3
@@ -229,6 +231,23 @@ def test_an_export_after_a_run_that_stopped_halfway_has_the_saved_grades(graded,
         assert (cli("grade", "class").status, scores()["b2"]) == (3, 95)
     cli("export", "reports")
     assert (scores()["b2"], "<b>100</b>" in Path("grading/reports/b2.html").read_text("utf-8")) == (100, True)
+
+
+def test_a_sheet_that_is_open_in_excel_holds_up_nothing_else(graded, cli, monkeypatch):
+    def as_on_windows(source, target, replace=os.replace):
+        if Path(target).name == "grades.csv":
+            raise PermissionError(errno.EACCES, "Access is denied")
+        replace(source, target)
+
+    write(Path("class/b2.ipynb"), CORRECT)
+    before = Path("grading/grades.csv").read_bytes()
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "replace", as_on_windows)
+        outcome = cli("grade", "class", "--lang", "en")
+        assert (outcome.status, "do not use: grades.csv." in outcome.out, scores()["b2"]) == (3, True, 100)
+        assert "<b>100</b>" in Path("grading/reports/b2.html").read_text("utf-8")
+        assert cli("export", "reports").status == 0
+    assert (cli("grade").status, Path("grading/grades.csv").read_bytes() != before) == (0, True)
 
 
 def test_a_students_own_file_stays_private_on_later_runs(cli):

@@ -71,7 +71,9 @@ def test_a_dask_cluster_gives_the_same_results_even_when_a_worker_is_killed(fold
     dask, address = Path(sys.executable).with_name("dask"), f"tcp://127.0.0.1:{port}"
     loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "cwd": "/"}
-    cluster = [subprocess.Popen([dask, "scheduler", "--port", str(port), *loopback], **quiet)]
+    without_the_grader = "import sys; sys.modules['grader'] = None; from dask.cli import run_cli; run_cli()"
+    scheduler = [sys.executable, "-c", without_the_grader, "scheduler", "--port", str(port), *loopback]
+    cluster = [subprocess.Popen(scheduler, **quiet)]
     cluster += [
         subprocess.Popen([dask, "worker", address, "--nthreads", "1", "--no-nanny", *loopback], **quiet)
         for _ in range(2)

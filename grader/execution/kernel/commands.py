@@ -4,8 +4,10 @@ import codecs
 import os
 import re
 import subprocess
+import sys
 from collections.abc import Iterator
 
+from grader.execution.kernel import windows
 from grader.execution.kernel.channel import Channel
 from grader.execution.kernel.files import Files
 
@@ -32,8 +34,14 @@ class Commands:
                 self._channel.note("installed", package)
         if _ONLY_AN_INSTALLER.fullmatch(command):
             return
-        command = _ABSOLUTE_PATH.sub(lambda path: self._in_scratch(path[0]), command)
-        shell = "/bin/bash" if os.path.exists("/bin/bash") else None
+        shell = None
+        if sys.platform == "win32":
+            command, missing = windows.for_cmd(command, self._with_local_paths)
+            for program in missing[:3]:
+                self._channel.note("missing-program", program)
+        else:
+            command = self._with_local_paths(command)
+            shell = "/bin/bash" if os.path.exists("/bin/bash") else None
         decoder = codecs.getincrementaldecoder("utf-8")("replace")
         process = subprocess.Popen(
             command, shell=True, executable=shell, bufsize=0,
@@ -47,6 +55,9 @@ class Commands:
                     self._channel.note("missing-program", program)
                 yield text
         self.exit_code = process.wait()
+
+    def _with_local_paths(self, text: str) -> str:
+        return _ABSOLUTE_PATH.sub(lambda path: self._in_scratch(path[0]), text)
 
     def _in_scratch(self, path: str) -> str:
         return self._files.file_or_folder(path) if "drive/" in path else self._files.local(path)

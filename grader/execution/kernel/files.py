@@ -8,6 +8,7 @@ import importlib.util
 import io
 import os
 import shutil
+import sys
 import urllib.error
 import urllib.request
 import urllib.response
@@ -17,11 +18,13 @@ from pathlib import Path
 from typing import Any
 
 from grader.execution.filenames import closest_name
+from grader.execution.kernel import windows
 
 _REDIRECTED_ROOTS = ("/content", "/kaggle", "/gdrive", "/tmp", "/root")
 _ONE_PATH = ("access", "chmod", "lstat", "mkdir", "open", "readlink", "remove", "rmdir", "unlink")
 _TWO_PATHS = ("link", "rename", "replace", "symlink")
 _FONTS = (".ttf", ".ttc", ".otf")
+_as_on_colab: Callable[[str], str] = windows.as_on_colab if sys.platform == "win32" else str
 _OFFLINE = "there is no network during grading"
 
 
@@ -79,8 +82,9 @@ class Files:
         """Where one of Colab's paths lies in the scratch folder."""
         if not self.scratch or path.startswith((self.scratch, *self._software)):
             return path
-        if any(path == root or path.startswith(root + "/") for root in _REDIRECTED_ROOTS):
-            return self.scratch + path.replace("/drive/My Drive", "/drive/MyDrive")
+        written = _as_on_colab(path)
+        if any(written == root or written.startswith(root + "/") for root in _REDIRECTED_ROOTS):
+            return self.scratch + written.replace("/drive/My Drive", "/drive/MyDrive").replace("/", os.sep)
         return path
 
     def _exists(self, path: str) -> bool:
@@ -91,7 +95,7 @@ class Files:
         return True
 
     def file_or_folder(self, path: str) -> str:
-        is_a_drive_folder = "drive/" in path and not os.path.splitext(path)[1]
+        is_a_drive_folder = "drive/" in _as_on_colab(path) and not os.path.splitext(path)[1]
         return self._folder(path) if is_a_drive_folder else self._readable(path)
 
     def _existing(self, path: str) -> str:

@@ -100,7 +100,8 @@ class Session:
     def _move_in(self, scratch: str, job: Job) -> None:
         self._files.move_in(scratch, job.files)
         content, tempfile.tempdir = self._files.content, os.path.join(scratch, "tmp")
-        os.environ.update(HOME=os.path.join(scratch, "root"), TMPDIR=tempfile.tempdir)
+        os.environ.update(dict.fromkeys(("HOME", "USERPROFILE"), os.path.join(scratch, "root")))
+        os.environ.update(dict.fromkeys(("TMPDIR", "TEMP", "TMP"), tempfile.tempdir))
         os.environ.update(SEABORN_DATA=content, GRADER_CONTENT=content)
         sys.argv = ["ipykernel_launcher.py"]
         sys.path[:0] = ["", content]

@@ -2,21 +2,16 @@
 
 import argparse
 import os
-import struct
 import sys
-import zlib
 from pathlib import Path
 
+from plain_png import png_of
+
+_GREY = b"\xdd\xdd\xdd\xff"
 _SVG = (
     b'<svg xmlns="http://www.w3.org/2000/svg" width="440" height="40"><text x="4" y="24" font-family="sans-serif">'
     b"(Graphviz is not installed on the grading machine)</text></svg>"
 )
-
-
-def _grey_pixel() -> bytes:
-    chunks = [b"IHDR" + struct.pack(">IIBBBBB", 1, 1, 8, 0, 0, 0, 0), b"IDAT" + zlib.compress(b"\0\xdd"), b"IEND"]
-    framed = (struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks)
-    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
 
 
 def main() -> None:
@@ -29,7 +24,7 @@ def main() -> None:
     Path(os.environ["TMPDIR"], "missing-program-dot").write_bytes(b"")
     if not sources:
         sys.stdin.buffer.read()
-    picture = _SVG if options.format.startswith("svg") else _grey_pixel()
+    picture = _SVG if options.format.startswith("svg") else png_of(1, [_GREY])
     if options.target or options.beside_source:
         Path(options.target or f"{sources[0]}.{options.format}").write_bytes(picture)
     else:

@@ -11,6 +11,7 @@ news-roster-changed = { $file } has changed since it was read. To use it as it i
 news-rubric-copy = { $file } is gone, so the gradebook's copy was used.
 news-data-copy = These data files are gone, so the gradebook's copies were used: { $files }. To stop offering them, give --data anew.
 news-decisions-gone = { $file } is gone, so no decision applies any more. grader history shows what each student's was.
+news-outdated = Not updated, so do not use: { $files }. Close them in Excel or wherever they are open, and run this command again. All else is up to date.
 news-no-deadline = This rubric has no deadline, unlike the last one, so no late penalty applies any more.
 
 history =

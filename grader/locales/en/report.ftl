@@ -70,6 +70,8 @@ remarks = Also worth knowing
 check-passed = That reaches the pass mark of { $mark }.
 check-failed-mark = That is { $gap } short of the pass mark of { $mark }.
 check-without-manual = The criteria that your instructor marks are left out of it.
+check-libraries = Some libraries here differ from your instructor's, so their result may differ a little: { $libraries }.
+    .one = { $name } { $here } (your instructor has { $theirs })
 check-upload = The open notebook could not be fetched. Save it with File → Download → Download .ipynb, and choose that file here.
 check-needs-path = Save the notebook, then give its file name, as in grader.check("{ $notebook }").
 

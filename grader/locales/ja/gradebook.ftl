@@ -11,6 +11,7 @@ news-roster-changed = { $file } は、読み込んだあとで変更されてい
 news-rubric-copy = { $file } が見つからないため、成績簿に保存してある写しを使いました。
 news-data-copy = 次のデータファイルが見つからないため、成績簿に保存してある写しを使いました：{ $files }。渡すのをやめるには --data を指定し直してください。
 news-decisions-gone = { $file } が見つからないため、判断は適用されなくなりました。以前の判断は grader history で確認できます。
+news-outdated = 次のファイルは更新できなかったので、使わないでください：{ $files }。Excel などで開いている場合は閉じて、同じコマンドをもう一度実行してください。ほかのファイルは最新です。
 news-no-deadline = 前回と違って今回のルーブリックには締切がないため、遅れの減点はなくなりました。
 
 history =

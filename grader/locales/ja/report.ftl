@@ -67,6 +67,8 @@ remarks = そのほかのお知らせ
 check-passed = 合格ライン（{ $mark } 点）に達しています。
 check-failed-mark = 合格ライン（{ $mark } 点）まで、あと { $gap } 点です。
 check-without-manual = 先生が採点する項目は、この判定に含めていません。
+check-libraries = ライブラリのバージョンが先生と違うため、先生の採点と結果が少し違うことがあります：{ $libraries }
+    .one = { $name } { $here }（先生は { $theirs }）
 check-upload = 開いているノートブックを取得できませんでした。「ファイル」→「ダウンロード」で .ipynb を保存し、ここで選んでください。
 check-needs-path = ノートブックを保存してから、grader.check("{ $notebook }") のようにファイル名を指定してください。
 

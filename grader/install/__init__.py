@@ -1,0 +1,1 @@
+"""Lets a kit install itself."""
