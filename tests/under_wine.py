@@ -54,12 +54,12 @@ OTHER_WORK = {
 }
 
 
-def on_windows(*arguments):
-    """The temporary folder has a space and Japanese in its name, as a student's may."""
+def on_windows(*arguments, first="pass"):
+    """Runs the grader, with a temporary folder that has a space and Japanese in its name, as a student's may."""
     (PREFIX / "drive_c/架空 太郎").mkdir(exist_ok=True)
-    variables = {"WINEPREFIX": str(PREFIX), "WINEDEBUG": "-all", "LC_ALL": "C.UTF-8", "TMPDIR": "C:\\架空 太郎"}
-    command = [*PYTHON, *map(str, arguments)]
-    return subprocess.run(command, env=os.environ | variables, input=b"", capture_output=True, check=False)
+    code = f"import tempfile; tempfile.tempdir = r'C:\\架空 太郎'; {first}; from grader.cli.main import main; main()"
+    variables = os.environ | {"WINEPREFIX": str(PREFIX), "WINEDEBUG": "-all", "LC_ALL": "C.UTF-8"}
+    return subprocess.run([*PYTHON, "-c", code, *map(str, arguments)], env=variables, input=b"", capture_output=True)
 
 
 def outcome(result):
@@ -71,7 +71,7 @@ def outcome(result):
 @pytest.mark.parametrize("name", CORRECT_WORK | OTHER_WORK)
 def test_check(cli, name):
     write(Path("課題.ipynb"), (CORRECT_WORK | OTHER_WORK)[name])
-    done = on_windows("-m", "grader", "check", "課題.ipynb", "--format=json", "--report=report.html")
+    done = on_windows("check", "課題.ipynb", "--format=json", "--report=report.html")
     assert done.stdout, done.stderr
     result = json.loads(done.stdout)
     assert outcome(result) == outcome(json.loads(cli("check", "課題.ipynb", "--format=json").out)), result
@@ -82,10 +82,9 @@ def test_the_example_class_even_with_a_sheet_open_in_excel(cli):
     arguments = ["grade", ROOT / "examples/class", "--roster", ROOT / "examples/roster.csv", "--out"]
     cli(*arguments, "linux")
     write(Path("first/x.ipynb"), CORRECT)
-    assert on_windows("-m", "grader", "grade", "first", "--out", "windows", "--no-sandbox").returncode == 0
+    assert on_windows("grade", "first", "--out", "windows", "--no-sandbox").returncode == 0
     # Like Excel, Python opens a file without letting others replace it.
-    holding = "import sys; from grader.cli.main import main; sheet = open('windows/grades.csv'); main()"
-    done = on_windows("-c", holding, *arguments, "windows", "--no-sandbox", "--lang=en")
+    done = on_windows(*arguments, "windows", "--no-sandbox", "--lang=en", first="sheet = open('windows/grades.csv')")
     assert (done.returncode, b"do not use: grades.csv" in done.stdout) == (3, True), done.stderr
     windows = ClassResults.load("windows")
     for result in ClassResults.load("linux").students:

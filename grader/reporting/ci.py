@@ -48,14 +48,13 @@ def junit_xml(result: Result, words: Words) -> str:
     outcomes, student = [outcome for _, outcome, _ in cases], _NOT_IN_XML.sub(" ", result.student)
     totals = {"tests": len(cases), "skipped": outcomes.count("skipped")}
     totals |= {f"{outcome}s": outcomes.count(outcome) for outcome in ("failure", "error")}
-    root = ElementTree.Element("testsuites")
+    root = ElementTree.Element("testsuites", name=" ".join(about_the_check(result, words)))
     suite = ElementTree.SubElement(root, "testsuite", {key: str(count) for key, count in totals.items()}, name=student)
     for name, outcome, text in cases:
         case = ElementTree.SubElement(suite, "testcase", classname=student, name=name)
         if outcome:
             text = _NOT_IN_XML.sub(" ", text)
             ElementTree.SubElement(case, outcome, message=text).text = text
-    ElementTree.SubElement(suite, "system-out").text = "\n".join(about_the_check(result, words))
     ElementTree.indent(root)
     document = LOG_COMMAND.sub("#&#35;", ElementTree.tostring(root, "unicode"))
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{document}'

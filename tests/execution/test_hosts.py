@@ -61,7 +61,10 @@ def test_an_environment_behind_a_link_into_tmp(tmp_path):
         environment_without_the_grader(Path(real))
         install_alone(real, ROOT)
         (tmp_path / "link").symlink_to(real)
-        write(tmp_path / "a.ipynb", [*FITTED, "import japanize_matplotlib\nplot_tree(t); plt.savefig('tree.pdf')"])
+        write(
+            tmp_path / "a.ipynb",
+            [*FITTED, "import japanize_matplotlib\nplot_tree(t, feature_names=X.columns); plt.savefig('t.pdf')"],
+        )
         checked = succeed(
             tmp_path / "link/bin/python", "-m", "grader", "check", "a.ipynb", "--format=json", cwd=tmp_path
         )

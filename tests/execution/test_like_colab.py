@@ -245,3 +245,13 @@ def test_no_report_shows_a_path_of_this_machine(grade):
     paths = (sys.prefix, sys.base_prefix, str(PACKAGE.parent), f"{tempfile.gettempdir()}/grader-")
     assert [path for path in paths if path in page and path.count("/") > 1] == []
     assert "validation.py" in page
+
+
+def test_a_data_file_is_copied_from_drive(run):
+    evidence = run(
+        "import os, shutil; shutil.copy('/content/drive/MyDrive/a.csv', '/content/a.csv')",
+        "os.mkdir('data'); shutil.copy2('a.csv', 'data'); print(os.listdir('data'), open('data/a.csv').read())",
+        "shutil.copy('a.csv', './a.csv')",
+        files={"a.csv": b"1"},
+    )
+    assert (printed(evidence), [failure.cell for failure in evidence.failures]) == ("['a.csv'] 1\n", [3])

@@ -14,7 +14,7 @@ IPYTHONS_WAY = "from IPython.display import set_matplotlib_formats; set_matplotl
 FIGURES = {
     "tree": "plt.figure(figsize=(12, 8)); plot_tree(t, filled=True, rounded=True); plt.title('tree')",
     "crowded-tree": "plt.figure(figsize=(3, 2)); plot_tree(t, fontsize=14)",
-    "two-trees": "for axes in plt.subplots(1, 2, layout='constrained')[1]: plot_tree(t, ax=axes, max_depth=1)",
+    "two-trees": "for axes in plt.subplots(1, 2, layout='tight')[1]: plot_tree(t, ax=axes, max_depth=1)",
     "legend-outside": "plt.plot([1, 2], label='a long label'); plt.legend(loc=(1.05, 0.5))",
     "colour-bar": "plt.colorbar(plt.imshow(np.eye(3))); plt.suptitle('above'); plt.xlabel('below')",
     "three-dimensions": "plt.figure().add_subplot(projection='3d').scatter([1, 2], [1, 2], [1, 2])",

@@ -7,7 +7,6 @@ import functools
 import importlib.util
 import io
 import os
-import shutil
 import sys
 import urllib.error
 import urllib.request
@@ -18,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.execution.filenames import closest_name
-from grader.execution.kernel import windows
+from grader.execution.kernel import copying, windows
 
 _REDIRECTED_ROOTS = ("/content", "/kaggle", "/gdrive", "/tmp", "/root")
 _ONE_PATH = ("access", "chmod", "lstat", "mkdir", "open", "readlink", "remove", "rmdir", "unlink")
@@ -51,7 +50,7 @@ class Files:
         os.utime = self._with_paths(os.utime, self._existing)
         for name in _ONE_PATH:
             setattr(os, name, self._with_paths(getattr(os, name), self.local))
-        os.rename, os.replace = _even_between_folders(os.rename), _even_between_folders(os.replace)
+        copying.install()
         for name in _TWO_PATHS:
             setattr(os, name, self._with_paths(getattr(os, name), self.local, count=2))
         for name in ("chdir", "listdir", "scandir"):
@@ -127,7 +126,7 @@ class Files:
         sources.pop("__init__.py", None)
         for name, source in sources.items():
             with contextlib.suppress(FileExistsError):
-                _link(source, os.path.join(folder, name))
+                copying.link(source, os.path.join(folder, name))
         return [os.path.join(folder, name) for name in sorted(sources)]
 
     def _writable(self, path: str) -> str:
@@ -198,37 +197,6 @@ def japanese_font() -> str:
     """Found without importing its package, which would also select it."""
     package = importlib.util.find_spec("matplotlib_fontja")
     return str(Path(str(package and package.origin)).with_name("fonts") / "ipaexg.ttf")
-
-
-def _link(source: str, target: str) -> None:
-    try:
-        os.link(source, target)
-    except FileExistsError:
-        raise
-    except OSError:  # Landlock 1 allows no link between folders, and some disks none at all.
-        shutil.copyfile(source, target)
-
-
-def _even_between_folders(rename: Any) -> Any:
-    """Landlock 1 treats each folder as a disk of its own, so there a file is copied over."""
-
-    @functools.wraps(rename)
-    def renamed(src: Any, dst: Any, **options: Any) -> None:
-        try:
-            rename(src, dst, **options)
-        except OSError as error:
-            if error.errno != errno.EXDEV or options:
-                raise
-            if os.path.isdir(src):
-                shutil.copytree(src, dst, symlinks=True)
-                shutil.rmtree(src)
-            else:
-                shutil.copyfile(src, dst)
-                os.remove(src)
-
-    if rename in os.supports_dir_fd:
-        os.supports_dir_fd.add(renamed)
-    return renamed
 
 
 def _resolved(path: Any, resolve: Callable[[str], str]) -> Any:

@@ -30,7 +30,7 @@ def install() -> None:
             args = [*stand_ins[name], *args[1:]]
         start(self, args, *more, **options)
 
-    subprocess.Popen.__init__ = start_the_stand_in  # type: ignore[method-assign, assignment]
+    subprocess.Popen.__init__ = start_the_stand_in  # type: ignore[method-assign]
 
 
 def as_on_colab(path: str) -> str:
