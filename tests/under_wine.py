@@ -12,6 +12,8 @@ from tests.notebooks import CORRECT, DRAW, FIT, FITTED, IMPORTS, PREPARE, ROOT, 
 
 PREFIX = ROOT / ".tools/wine/prefix"
 PYTHON = ["wine", "C:/Python/python.exe"]
+DLLS = "ucrtbase=n;winedbg.exe=d"
+"""Microsoft's own C library, since Wine's lacks functions that NumPy calls, and no debugger to wait for."""
 URL = "https://example.org/course/passengers.csv"
 
 
@@ -58,7 +60,12 @@ def on_windows(*arguments, first="pass"):
     """Runs the grader, with a temporary folder that has a space and Japanese in its name, as a student's may."""
     (PREFIX / "drive_c/架空 太郎").mkdir(exist_ok=True)
     code = f"import tempfile; tempfile.tempdir = r'C:\\架空 太郎'; {first}; from grader.cli.main import main; main()"
-    variables = os.environ | {"WINEPREFIX": str(PREFIX), "WINEDEBUG": "-all", "LC_ALL": "C.UTF-8"}
+    variables = os.environ | {
+        "WINEPREFIX": str(PREFIX),
+        "WINEDEBUG": "-all",
+        "WINEDLLOVERRIDES": DLLS,
+        "LC_ALL": "C.UTF-8",
+    }
     return subprocess.run([*PYTHON, "-c", code, *map(str, arguments)], env=variables, input=b"", capture_output=True)
 
 

@@ -29,7 +29,7 @@ def _memory(pids: list[int]) -> int:
         with contextlib.suppress(psutil.Error):
             process = psutil.Process(pid)
             # Forks share most of their pages; the slower measure counts those once.
-            usage = process.memory_full_info() if len(pids) > 1 else process.memory_info()
+            usage = process.memory_full_info() if psutil.LINUX and len(pids) > 1 else process.memory_info()
             total += getattr(usage, "pss", usage.rss)
     return total
 

@@ -15,7 +15,9 @@ from sklearn.pipeline import Pipeline
 from sklearn.tree import BaseDecisionTree, DecisionTreeClassifier
 from sklearn.utils.class_weight import compute_sample_weight
 
-_TREE_SETTINGS = tuple(DecisionTreeClassifier().get_params())
+from grader.evidence import Settings
+
+_TREE_DEFAULTS = DecisionTreeClassifier().get_params()
 _WRAPPERS = {
     "TransformedTargetRegressor": "regressor",
     "OneVsRestClassifier": "estimator",
@@ -148,8 +150,14 @@ def tree_digest(model: Any) -> bytes:
 
 def tree_fields(model: Any, y: Any, sample_weight: Any, splitter_seed: int | None = None) -> dict[str, Any]:
     # `get_params` would give a subclass's own arguments instead.
-    settings = {name: plain(getattr(model, name)) for name in _TREE_SETTINGS}
+    settings = {name: plain(getattr(model, name, default)) for name, default in _TREE_DEFAULTS.items()}
     seeded = settings.pop("random_state") is not None
+    # A setting of a later scikit-learn changes nothing at its default. Otherwise the tree is refused, and pending.
+    settings = {
+        name: value
+        for name, value in settings.items()
+        if name in Settings.model_fields or value != _TREE_DEFAULTS[name]
+    }
     weights = None if sample_weight is None else np.broadcast_to(np.asarray(sample_weight, float), len(y))
     if settings.get("class_weight") is not None:
         settings["class_weight"] = str(settings["class_weight"])
