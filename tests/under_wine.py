@@ -12,7 +12,7 @@ from tests.notebooks import CORRECT, DRAW, FIT, FITTED, IMPORTS, PREPARE, ROOT, 
 
 PREFIX = ROOT / ".tools/wine/prefix"
 PYTHON = ["wine", "C:/Python/python.exe"]
-DLLS = "ucrtbase=n;winedbg.exe=d"
+DLLS = "ucrtbase=n,b;winedbg.exe=d"
 """Microsoft's own C library, since Wine's lacks functions that NumPy calls, and no debugger to wait for."""
 URL = "https://example.org/course/passengers.csv"
 

@@ -255,3 +255,15 @@ def test_a_data_file_is_copied_from_drive(run):
         files={"a.csv": b"1"},
     )
     assert (printed(evidence), [failure.cell for failure in evidence.failures]) == ("['a.csv'] 1\n", [3])
+
+
+def test_pathlib_finds_the_data_in_colabs_folders(run):
+    searches = (
+        "Path('/content').glob('*.csv')",
+        "Path('/content').glob('a.csv')",
+        "Path('/content/drive/MyDrive').rglob('a*')",
+    )
+    evidence = run(
+        "from pathlib import Path", *(f"print(next({it}).read_text())" for it in searches), files={"a.csv": b"1"}
+    )
+    assert printed(evidence) == "1\n" * 3

@@ -4,6 +4,7 @@ import builtins
 import contextlib
 import errno
 import functools
+import glob
 import importlib.util
 import io
 import os
@@ -55,6 +56,9 @@ class Files:
             setattr(os, name, self._with_paths(getattr(os, name), self.local, count=2))
         for name in ("chdir", "listdir", "scandir"):
             setattr(os, name, self._with_paths(getattr(os, name), self._folder))
+        if sys.version_info[:2] == (3, 13):  # Its `Path.glob` keeps its own references to these.
+            globber = vars(glob)["_StringGlobber"]
+            globber.scandir, globber.lstat = staticmethod(os.scandir), staticmethod(os.lstat)
         urllib.request.OpenerDirector.open = self._open_url(urllib.request.OpenerDirector.open)  # type: ignore[method-assign]
         self._answer_requests()
         self._spare_pandas_its_check()
