@@ -10,6 +10,7 @@ import subprocess
 from collections.abc import Callable
 from pathlib import PureWindowsPath
 from typing import Any
+from urllib.parse import unquote
 
 _NEXT_COMMAND = {";": "&", "&&": "&&", "||": "||", "|": "|"}
 _REDIRECTIONS = {">", ">>", "<"}
@@ -60,4 +61,5 @@ def for_cmd(script: str, locate: Callable[[str], str]) -> tuple[str, list[str]]:
 def _quoted(word: str) -> str:
     if word == "/dev/null":
         return "NUL"
+    word = unquote(word) if "://" in word else word  # cmd.exe would take the %CD% of an address for a variable.
     return word if _PLAIN_WORD.fullmatch(word) else '"' + word.replace('"', '""') + '"'
