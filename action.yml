@@ -18,7 +18,7 @@ inputs:
     description: The language of the feedback, ja or en.
     default: ja
   package:
-    description: What pip installs the grader from, such as a kit's wheel. Empty for this action's own source.
+    description: What pip installs the grader from, such as a kit's ./KIT.whl[pinned]. Empty for this action's own source.
     default: ""
 
 outputs:
