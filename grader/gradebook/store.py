@@ -34,9 +34,8 @@ COMMIT;
 
 
 def _compressed(content: bytes) -> bytes:
-    """Most of it is pictures in base64, where looking for repeats takes long and finds none."""
-    compressor = zlib.compressobj(strategy=zlib.Z_HUFFMAN_ONLY)
-    return compressor.compress(content) + compressor.flush()
+    """Pictures are compressed already: it would take a fifth of a notebook's analysis to save a quarter of the room."""
+    return zlib.compress(content, zlib.Z_NO_COMPRESSION if b'"image/png"' in content else zlib.Z_BEST_SPEED)
 
 
 class Store:

@@ -1,6 +1,7 @@
 """Gives every attempt in the gradebook a record. One that was made under the same conditions is kept."""
 
 import errno
+import importlib
 from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -40,13 +41,15 @@ class Batch:
         return list(alike.values())
 
     def grade(self, groups: list[list[Attempt]], grader: Grader, progress: Progress) -> None:
+        # The notebooks' process is still loading. At the end, every other core would wait for these.
+        load_templates()
+        importlib.import_module("openpyxl")
         _ = grader.references  # An unusable rubric stops the run here, before any student.
         # One more than can run, so that a notebook is ready to start while another is analysed.
         pool = ThreadPoolExecutor(self.executor.parallelism + 1)
         try:
             futures = [pool.submit(self._record, attempts, grader) for attempts in groups]
             progress(0, len(futures))
-            load_templates()  # Afterwards, all other cores would wait for this.
             for done, future in enumerate(as_completed(futures), 1):
                 future.result()
                 progress(done, len(futures))

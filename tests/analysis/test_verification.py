@@ -5,8 +5,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeClassifier
 
-from grader.evidence import Tree
-from grader.execution.kernel.plain_models import labels_of, tree_fields, tree_nodes
+from grader.evidence import Settings, Tree
+from grader.execution.kernel.plain_models import KNOWN_TREE_SETTINGS, labels_of, tree_fields, tree_nodes
 from grader.families.tree.verification import verify
 
 EXHAUSTIVE = {
@@ -108,3 +108,7 @@ def test_nodes_that_form_a_loop_are_rejected():
     tree = grown(X, y, {})
     looped = tree.model_copy(update={"nodes": [tree.nodes[0].model_copy(update={"left": 0}), *tree.nodes[1:]]})
     assert verify(looped, X, labels_of(y)) == "malformed"
+
+
+def test_the_kernel_knows_the_settings_that_verification_does():
+    assert set(Settings.model_fields) == KNOWN_TREE_SETTINGS

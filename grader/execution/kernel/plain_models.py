@@ -15,9 +15,12 @@ from sklearn.pipeline import Pipeline
 from sklearn.tree import BaseDecisionTree, DecisionTreeClassifier
 from sklearn.utils.class_weight import compute_sample_weight
 
-from grader.evidence import Settings
-
 _TREE_DEFAULTS = DecisionTreeClassifier().get_params()
+KNOWN_TREE_SETTINGS = {
+    "criterion", "splitter", "max_depth", "min_samples_split", "min_samples_leaf", "min_weight_fraction_leaf",
+    "max_features", "max_leaf_nodes", "min_impurity_decrease", "class_weight", "ccp_alpha", "monotonic_cst",
+}  # fmt: skip
+"""Those of `evidence.Settings`, which is too slow to import here."""
 _WRAPPERS = {
     "TransformedTargetRegressor": "regressor",
     "OneVsRestClassifier": "estimator",
@@ -154,9 +157,7 @@ def tree_fields(model: Any, y: Any, sample_weight: Any, splitter_seed: int | Non
     seeded = settings.pop("random_state") is not None
     # A setting of a later scikit-learn changes nothing at its default. Otherwise the tree is refused, and pending.
     settings = {
-        name: value
-        for name, value in settings.items()
-        if name in Settings.model_fields or value != _TREE_DEFAULTS[name]
+        name: value for name, value in settings.items() if name in KNOWN_TREE_SETTINGS or value != _TREE_DEFAULTS[name]
     }
     weights = None if sample_weight is None else np.broadcast_to(np.asarray(sample_weight, float), len(y))
     if settings.get("class_weight") is not None:

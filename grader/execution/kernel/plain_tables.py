@@ -44,7 +44,12 @@ def _inside(container: Any) -> Collection[Any]:
 
 
 def content_of(table: pd.DataFrame) -> dict[str, Any]:
-    columns, vocabularies = zip(*(_as_numbers(column) for _, column in table.items()), strict=True)
+    columns: Any
+    vocabularies: Any
+    if all(isinstance(kind, np.dtype) and kind.kind in "biuf" for kind in table.dtypes):  # Quicker all at once.
+        columns, vocabularies = table.to_numpy(dtype=float).T.tolist(), [[]] * table.shape[1]
+    else:
+        columns, vocabularies = zip(*(_as_numbers(column) for _, column in table.items()), strict=True)
     return {
         "names": [name[:80] if isinstance(name, str) else "" for name in table.columns],
         "columns": columns,

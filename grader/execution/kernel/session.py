@@ -15,18 +15,17 @@ from typing import BinaryIO, NoReturn
 
 import pandas
 import sklearn
-from matplotlib.font_manager import findfont
 
 import grader
 from grader.execution.job import MEGABYTE, Job, Limits
-from grader.execution.kernel import colab_ipython, hooks, pictures, pools
+from grader.execution.kernel import colab_ipython, hooks, lettering, pictures, pools
 from grader.execution.kernel.answers import Answers
 from grader.execution.kernel.channel import Channel, Stream
 from grader.execution.kernel.colab import Colab
 from grader.execution.kernel.commands import Commands
 from grader.execution.kernel.failure_log import FailureLog
 from grader.execution.kernel.failures import CellTimeout, SelfCheck
-from grader.execution.kernel.files import Files, japanese_font
+from grader.execution.kernel.files import Files
 from grader.execution.kernel.missing_packages import MissingPackages
 from grader.execution.kernel.probes.charts import ChartProbe
 from grader.execution.kernel.probes.cross_validation import CrossValidationProbe
@@ -54,8 +53,7 @@ class Session:
         pandas.set_option("display.max_columns", 20)  # As on Colab. Without a kernel, it cuts tables to a terminal.
         colab_ipython.install(self._shell)
         pictures.install(self._shell)
-        for font in (findfont("DejaVu Sans"), japanese_font()):
-            files.keep_in_memory(font)
+        lettering.install(files)
         hooks.on_probe_failure.append(lambda function: self._channel.note("unrecorded", function))
 
     def watch(self) -> None:
