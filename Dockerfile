@@ -2,12 +2,13 @@
 FROM python:3.13-slim-trixie
 
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends graphviz libgomp1 libseccomp2 \
+    && apt-get install --yes --no-install-recommends fonts-ipaexfont-gothic graphviz libgomp1 libseccomp2 \
     && rm -rf /var/lib/apt/lists/*
 
 # The packages stay on the image's own disk: the sandbox cannot open a folder that the host shares.
 COPY . /opt/source
-RUN python -m pip install --no-cache-dir --constraint /opt/source/constraints.txt "/opt/source[colab]" \
+RUN --mount=type=cache,target=/root/.cache/pip \
+    python -m pip install --constraint /opt/source/constraints.txt "/opt/source[colab]" \
     && rm -rf /opt/source
 
 # The command runs as the host's user, who has no home here.

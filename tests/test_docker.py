@@ -69,7 +69,12 @@ def replay_the_build(image):
             packages = re.search(r"--no-install-recommends ([^&]+)", text)[1].split()
             assert succeed(program("apt-cache"), "policy", *packages).count("Candidate:") == len(packages)
         elif instruction == "RUN":
-            succeed("sh", "-c", text.replace("[colab]", ""), env=os.environ | variables | {"PIP_COMPILE": "false"})
+            succeed(
+                "sh",
+                "-c",
+                re.sub(r"--mount=\S+|\[colab\]", "", text),
+                env=os.environ | variables | {"PIP_COMPILE": "false"},
+            )
         elif instruction == "ENV":
             variables["HOME"] = str(image) + text.removeprefix("HOME=")
         elif instruction == "ENTRYPOINT":

@@ -28,6 +28,7 @@ class Kit:
     package: Path
     starter: Path
     data_files: list[str]
+    url: str | None
 
 
 def build_kit(rubric: Rubric, executor: Executor, out: Path, url: str | None) -> Kit:
@@ -40,7 +41,7 @@ def build_kit(rubric: Rubric, executor: Executor, out: Path, url: str | None) ->
     files = {f"grader/rubrics/{folder}/{name}": content for name, content in own.items()}
     files[f"grader/rubrics/{DEFAULT_RUBRIC.name}"] = folder.encode()
     files[f"grader/rubrics/{INSTRUCTORS_LIBRARIES.name}"] = json.dumps(library_versions()).encode()
-    wheel = write_wheel(out, rubric.file.name, files)
+    wheel = write_wheel(out, rubric.file.name if rubric.file.name.isascii() else rubric.assignment, files)
     starter, vendored = out / "starter", Path(".github", "grader")
     (starter / vendored).mkdir(parents=True)
     for file in (wheel, ACTION):
@@ -49,7 +50,7 @@ def build_kit(rubric: Rubric, executor: Executor, out: Path, url: str | None) ->
     values = {"rubric": rubric.file, "folder": vendored.as_posix(), "wheel": wheel.name, "url": address}
     write_whole(starter / ".github" / "workflows" / "check.yml", render("workflow.yml.j2", extra=PINNED, **values))
     write_whole(starter / "README.md", render("README.ja.md.j2", **values))
-    return Kit(wheel, starter, list(data))
+    return Kit(wheel, starter, list(data), address)
 
 
 def _refuse_class_lists(rubric: Rubric) -> None:

@@ -62,3 +62,5 @@ def kit(rubric: str | None, out: Path, url: str | None, data: tuple[Path, ...], 
         built = build_kit(load_rubric(rubric, data), executor, out, url)
     click.echo(f"Student package:    {built.package}\nStarter repository: {built.starter}")
     click.echo(f"Data files in both: {', '.join(built.data_files)}")
+    if built.url:
+        click.echo(f"Students' install line: %pip install -q {built.url}")

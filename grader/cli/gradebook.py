@@ -6,7 +6,7 @@ import click
 
 from grader import api
 from grader.cli import options
-from grader.errors import UsageError
+from grader.errors import ExitCode, UsageError
 from grader.resources import LANGUAGES
 
 _lang = click.option("--lang", type=click.Choice(LANGUAGES), help="[default: the one that was graded in]")
@@ -35,7 +35,7 @@ def history(student: str, folder: Path, files: Path | None, lang: str | None) ->
 @options.results
 @click.option("--run", type=click.IntRange(1), metavar="N", help="Instead, take back all that run N brought.")
 @options.by
-def forget(students: tuple[str, ...], folder: Path, run: int | None, by: str | None) -> None:
+def forget(students: tuple[str, ...], folder: Path, run: int | None, by: str | None) -> ExitCode:
     """Remove students from the gradebook, with their files, reports, decisions and history. It cannot be undone."""
     from grader.pipeline.forgetting import forget_run
     from grader.pipeline.output_folder import claim_graded
@@ -49,6 +49,7 @@ def forget(students: tuple[str, ...], folder: Path, run: int | None, by: str | N
     else:
         results = api.forget(students, results=folder, by=by)
     click.echo("\n".join(map(one_line, results.news)))
+    return ExitCode.GRADER_FAILED if results.outdated_files else ExitCode.DONE
 
 
 @click.command()

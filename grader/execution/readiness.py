@@ -31,8 +31,9 @@ def why_unavailable() -> str | None:
 @functools.cache
 def _outcome_of(trial: str, temporary_folder: str) -> str | None:
     with tempfile.TemporaryDirectory(prefix="grader-", dir=temporary_folder) as scratch:
+        # Like notebooks, it ignores PYTHONPATH.
         done = subprocess.run(
-            [sys.executable, "-P", "-c", trial, scratch], stdin=subprocess.DEVNULL, capture_output=True, check=False
+            [sys.executable, "-PE", "-c", trial, scratch], stdin=subprocess.DEVNULL, capture_output=True, check=False
         )
     last_line = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
     return (last_line or "A process that entered the sandbox was killed.") if done.returncode else None

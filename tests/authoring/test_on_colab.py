@@ -20,6 +20,7 @@ from tests.processes import GRADER, refusing, succeed
 
 pytestmark = [pytest.mark.installs, pytest.mark.xdist_group("colab")]
 COLAB = COLAB_VERSIONS | {"ipykernel": "6.17.1", "jupyter-client": "7.4.9", "nbclient": "0.10.4", "jinja2": "3.1.6"}
+COLAB["ipywidgets"] = "7.7.1"
 if sys.version_info >= (3, 14):  # Colab's versions have no build for it, so this stands for a Colab that has upgraded.
     COLAB |= {"numpy": "2.3.2", "pandas": "2.3.3", "scikit-learn": "1.7.2", "matplotlib": "3.10.5"}
 GUIDES_CELL = re.search(r"```python\n(.*?)```", (ROOT / "docs/student-guide.ja.md").read_text("utf-8"), re.S)[1]
@@ -74,7 +75,7 @@ def test_a_student_checks_two_weeks_work_in_one_session(colab, tmp_path):
     write(tmp_path / "saved.ipynb", CORRECT)
     before = set(succeed(colab / "pip", "freeze").splitlines())
     cells = {
-        "leftovers": "X, y = [[0], [1]], [0, 1]\n" + fake_colab([*CORRECT, GUIDES_CELL]),
+        "leftovers": "X, y = [[0], [1]], [0, 1]\n" + fake_colab([*CORRECT, "import seaborn", GUIDES_CELL]),
         "first": f"shutil.copy({str(first)!r}, '.')\n{GUIDES_CELL}",
         "second": f"shutil.copy({str(second)!r}, {second.stem + ' (1).whl'!r})\n{GUIDES_CELL}",
         "first again, by pip": f"%pip install -q {first}\ngrader.check('../saved.ipynb', lang='en')",
@@ -114,9 +115,11 @@ def instructor(tmp_path):
 
 
 def downloaded_scores(folder):
-    with zipfile.ZipFile(folder / "results-chapter11.zip") as archive:
+    """The zip is kept as earlier.zip."""
+    [download] = folder.glob("chapter11-*.zip")
+    with zipfile.ZipFile(download.replace(folder / "earlier.zip")) as archive:
         archive.extractall(folder / "downloaded")
-    results = ClassResults.load(folder / "downloaded/results-chapter11")
+    results = ClassResults.load(folder / "downloaded/chapter11")
     return {result.name: result.score for result in results.students}
 
 
@@ -129,10 +132,11 @@ def test_an_instructor_grades_and_adds_late_work_on_a_runtime_without_a_sandbox(
     assert downloaded_scores(tmp_path) == {"架空 一郎": 100, "架空 二郎": 95, "架空 三郎": None}
 
     shutil.rmtree(tmp_path / "content")
-    uploads = [["../grader-main.zip"], ["../results-chapter11.zip"], ["../A3.ipynb"]]
+    uploads = [["../grader-main.zip"], ["../earlier.zip"], ["../A3.ipynb"]]
     upload = upload.replace("前回の続き = False", "前回の続き = True").replace(
         "名簿を使う = True", "名簿を使う = False"
     )
+    upload = upload.replace('課題 = "chapter11"', '課題 = "chapter3"')  # The earlier results decide that.
     consenting = grade.replace("採点する = False", "採点する = True")
     cells = [fake_colab(uploads=uploads), install, upload, grade, overview, download, consenting, download]
     outputs = session(colab, tmp_path, cells, before=refusing("landlock_create_ruleset"))

@@ -252,6 +252,7 @@ def test_a_data_file_is_copied_from_drive(run):
         "import os, shutil; shutil.copy('/content/drive/MyDrive/a.csv', '/content/a.csv')",
         "os.mkdir('data'); shutil.copy2('a.csv', 'data'); print(os.listdir('data'), open('data/a.csv').read())",
         "shutil.copy('a.csv', './a.csv')",
+        "os.mkdir('moved'); shutil.move('/content/drive/MyDrive/a.csv', 'moved'); assert os.listdir('moved')",
         files={"a.csv": b"1"},
     )
     assert (printed(evidence), [failure.cell for failure in evidence.failures]) == ("['a.csv'] 1\n", [3])

@@ -10,7 +10,14 @@ _DISPLAY_NAMES = ("display", "clear_output", "update_display", "DisplayHandle", 
 _FIGURE_NAMES = ("set_matplotlib_formats", "set_matplotlib_close")
 
 
+class _Comms:
+    def register_target(self, name: str, handler: object) -> None:
+        """ipywidgets 7, which Colab has and seaborn imports, waits here for a browser."""
+
+
 class _Kernel:
+    comm_manager = _Comms()
+
     def do_shutdown(self, restart: bool = False) -> dict[str, object]:
         return {"status": "ok", "restart": restart}
 

@@ -1,5 +1,6 @@
 """Copying, linking and moving files, where the scratch folder or the sandbox would differ from Colab."""
 
+import contextlib
 import errno
 import functools
 import os
@@ -10,6 +11,7 @@ from typing import Any
 
 def install() -> None:
     shutil.copyfile = _even_onto_a_namesake(shutil.copyfile)
+    shutil.move = _even_beside_a_namesake(shutil.move)
     os.rename, os.replace = _even_between_folders(os.rename), _even_between_folders(os.replace)
 
 
@@ -18,8 +20,8 @@ def link(source: str, target: str) -> None:
         os.link(source, target)
     except FileExistsError:
         raise
-    except OSError:  # Landlock 1 allows no link between folders, and some disks none at all.
-        shutil.copyfile(source, target)
+    except OSError as error:  # Landlock 1 allows no hard link between folders, and some disks no link at all.
+        (os.symlink if error.errno == errno.EXDEV else shutil.copyfile)(source, target)
 
 
 def _even_onto_a_namesake(copy_file: Any) -> Any:
@@ -38,6 +40,19 @@ def _even_onto_a_namesake(copy_file: Any) -> Any:
     return copied
 
 
+def _even_beside_a_namesake(move: Any) -> Any:
+    """For the same reason, a folder seems to hold the file already, and the source may exist by its name alone."""
+
+    @functools.wraps(move)
+    def moved(src: Any, dst: Any, *args: Any, **options: Any) -> Any:
+        if not os.path.isfile(src):
+            return move(src, dst, *args, **options)
+        target = os.path.join(dst, os.path.basename(src)) if os.path.isdir(dst) else dst
+        return move(src, target, *args, **options) if os.path.lexists(src) else shutil.copyfile(src, target)
+
+    return moved
+
+
 def _even_between_folders(rename: Any) -> Any:
     """Landlock 1 treats each folder as a disk of its own, so there a file is copied over."""
 
@@ -48,11 +63,14 @@ def _even_between_folders(rename: Any) -> Any:
         except OSError as error:
             if error.errno != errno.EXDEV or options:
                 raise
-            if os.path.isdir(src):
+            is_a_folder = os.path.isdir(src) and not os.path.islink(src)
+            with contextlib.suppress(FileNotFoundError):
+                (os.rmdir if is_a_folder else os.remove)(dst)
+            if is_a_folder:
                 shutil.copytree(src, dst, symlinks=True)
                 shutil.rmtree(src)
             else:
-                shutil.copyfile(src, dst)
+                shutil.copyfile(src, dst, follow_symlinks=False)
                 os.remove(src)
 
     if rename in os.supports_dir_fd:

@@ -91,7 +91,8 @@ def _classify_os_error(error: OSError) -> tuple[str, str]:
         return "memory", subject
     if error.errno == errno.ENETUNREACH or type(error).__name__ == "gaierror":
         return "network", subject
-    return ("denied" if error.errno in (errno.EPERM, errno.EACCES, errno.ENOSYS) else "error"), subject
+    is_the_sandboxs = error.errno in (errno.EPERM, errno.EACCES, errno.ENOSYS, errno.EXDEV)
+    return ("denied" if is_the_sandboxs else "error"), subject
 
 
 @dataclass(frozen=True)

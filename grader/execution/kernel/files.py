@@ -86,6 +86,8 @@ class Files:
         if not self.scratch or path.startswith((self.scratch, *self._software)):
             return path
         written = _as_on_colab(path)
+        if self.scratch.startswith(path + os.sep) and written not in _REDIRECTED_ROOTS:
+            return path  # `Path.resolve` looks at each folder on the way to the scratch folder.
         if any(written == root or written.startswith(root + "/") for root in _REDIRECTED_ROOTS):
             return self.scratch + written.replace("/drive/My Drive", "/drive/MyDrive").replace("/", os.sep)
         return path

@@ -52,12 +52,9 @@ def serve(control: socket.socket, root: Path, *, rehearses: bool) -> None:
                 children.remove(int(request))
                 reply = _end(int(request))
             control.send(str(reply).encode())
-    except ConnectionError:
-        return
     finally:
         for child in children:
             _end(child)
-        shutil.rmtree(root, ignore_errors=True)
 
 
 def _sandbox(root: Path, confine: bool, hidden: list[str], abi: int | None) -> Sandbox | None:
@@ -93,5 +90,7 @@ def _end(child: int) -> int:
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     descriptor, root, rehearsal = sys.argv[1:]
-    serve(socket.socket(fileno=int(descriptor)), Path(root), rehearses=bool(rehearsal))
+    with contextlib.suppress(ConnectionError, KeyboardInterrupt):
+        serve(socket.socket(fileno=int(descriptor)), Path(root), rehearses=bool(rehearsal))
+    shutil.rmtree(root, ignore_errors=True)  # After any other error, the grader still needs the log that is in it.
     os._exit(0)

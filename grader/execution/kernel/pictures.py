@@ -1,6 +1,7 @@
 """Makes the PNG below a cell from one drawing of the figure, where IPython and matplotlib draw it three times."""
 
 import base64
+import contextlib
 from collections.abc import Callable
 from typing import Any
 
@@ -13,20 +14,20 @@ from matplotlib.artist import Artist
 from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.text import Annotation
 from matplotlib.transforms import Bbox
 
 from grader.execution.kernel.hooks import observed
-from grader.execution.kernel.tree_nodes import quick_nodes
+from grader.execution.kernel.tree_nodes import is_a_node, quick_nodes
 from grader.execution.standins.plain_png import png_of
 
 _MARGIN_INCHES = 0.1
+_ROOM_FOR_QUICK_PICTURES = 600_000
 
 
 def install(shell: InteractiveShell) -> None:
     """A notebook that sets the format itself, say to "retina" or "svg", gets IPython's own way back."""
     assert shell.display_formatter
-    shell.display_formatter.formatters["image/png"].for_type(Figure, as_png)
+    shell.display_formatter.formatters["image/png"].for_type(Figure, Pictures())
     # Otherwise pyplot redraws each open figure after every cell, for a window that is not there.
     pyplot.uninstall_repl_displayhook()
 
@@ -42,13 +43,31 @@ def observe_figures(observer: Callable[[Figure], None]) -> None:
         setattr(owner, name, observed(getattr(owner, name), look, hides_inner_calls=False))
 
 
-def as_png(figure: Figure) -> str | None:
-    """In base64. None for an empty figure."""
-    is_ordinary = figure.axes and figure.get_frameon() and not matplotlib.rcParams["savefig.transparent"]
-    if is_ordinary and isinstance(figure.canvas, FigureCanvasAgg) and (picture := _Picture(figure.canvas)).draw():
-        return base64.b64encode(picture.png()).decode()
-    usual: str | None = print_figure(figure, base64=True)
-    return usual
+class Pictures:
+    """Quick pictures are larger. They have little room, so that they do not crowd later ones out of the report."""
+
+    def __init__(self) -> None:
+        self._room = _ROOM_FOR_QUICK_PICTURES
+
+    def __call__(self, figure: Figure) -> str | None:
+        """The PNG in base64. None for an empty figure."""
+        if self._room > 0 and (png := _quick_png(figure)):
+            self._room -= len(png)
+            if self._room > 0:
+                return base64.b64encode(png).decode()
+        usual: str | None = print_figure(figure, base64=True)
+        return usual
+
+
+def _quick_png(figure: Figure) -> bytes | None:
+    """None for a figure that needs IPython's way. Only an error that it meets there too is the notebook's."""
+    settings = matplotlib.rcParams
+    is_ordinary = settings["savefig.pad_inches"] == _MARGIN_INCHES and not settings["savefig.transparent"]
+    if is_ordinary and figure.axes and figure.get_frameon() and isinstance(figure.canvas, FigureCanvasAgg):
+        with contextlib.suppress(Exception):
+            if (picture := _Picture(figure.canvas)).draw():
+                return picture.png()
+    return None
 
 
 class _Picture:
@@ -60,8 +79,13 @@ class _Picture:
 
     def draw(self) -> bool:
         """False if something sticks out of the canvas, such as a legend, so that it takes a larger one."""
-        with quick_nodes(self.figure):
-            self._canvas.draw()  # type: ignore[no-untyped-call]
+        canvas: Any = self._canvas
+        canvas._is_saving = True  # Otherwise it leaves out what is animated.
+        try:
+            with quick_nodes(self.figure):
+                canvas.draw()
+        finally:
+            canvas._is_saving = False
         self._used = _used_area(self.figure, self._canvas.renderer)
         whole = self.figure.bbox.padded(1)
         return bool(whole.contains(*self._used.min) and whole.contains(*self._used.max))
@@ -84,7 +108,7 @@ def _used_area(figure: Figure, renderer: Any) -> Bbox:
 
 def _area_of(artist: Artist, renderer: Any) -> Bbox | None:
     # Measuring a tree's node would work out its arrow again, which only leads to another node.
-    if isinstance(artist, Annotation) and artist.xycoords == "axes fraction" and (box := artist.get_bbox_patch()):
+    if is_a_node(artist) and (box := artist.get_bbox_patch()):
         corners = box.get_verts()
         return Bbox([np.min(corners, axis=0), np.max(corners, axis=0)])
     return artist.get_tightbbox(renderer)

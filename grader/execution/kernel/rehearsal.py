@@ -34,7 +34,7 @@ def _use_the_libraries() -> None:
     from sklearn.metrics import confusion_matrix
     from sklearn.tree import DecisionTreeClassifier, plot_tree
 
-    from grader.execution.kernel.pictures import as_png
+    from grader.execution.kernel.pictures import Pictures
     from grader.execution.kernel.plain_tables import content_of
 
     TransformerManager().transform_cell("# A cell\nprint('x', [1, 2])")
@@ -46,5 +46,5 @@ def _use_the_libraries() -> None:
     model.score(numbers, labels), repr(model), str(confusion_matrix(labels, model.predict(numbers)))
     figure = plt.figure(figsize=(2, 2))
     plot_tree(model, filled=True)
-    as_png(figure)
+    Pictures()(figure)
     plt.close("all")

@@ -7,7 +7,7 @@ import contextlib
 import functools
 import math
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -20,7 +20,7 @@ _HALVINGS = 12
 @contextlib.contextmanager
 def quick_nodes(figure: Figure) -> Iterator[None]:
     """For one drawing. Afterwards the figure is as the notebook left it."""
-    nodes: list[Any] = [text for axes in figure.axes for text in axes.texts if _is_a_node(text)]
+    nodes: list[Any] = [text for axes in figure.axes for text in axes.texts if is_a_node(text)]
     with contextlib.ExitStack() as undoing:
         for node in nodes:
             if hasattr(node, "_get_layout") and not node.get_wrap():
@@ -32,11 +32,13 @@ def quick_nodes(figure: Figure) -> Iterator[None]:
         yield
 
 
-def _is_a_node(text: object) -> bool:
-    """An annotation in a box, whose arrow has no options but those that `plot_tree` gives it."""
-    if not isinstance(text, Annotation) or text.get_bbox_patch() is None:
+def is_a_node(artist: object) -> TypeGuard[Annotation]:
+    """An annotation with the box, the arrow and the coordinates that `plot_tree` gives it."""
+    if not isinstance(artist, Annotation) or artist.get_bbox_patch() is None or artist.xycoords != "axes fraction":
         return False
-    return text.arrowprops is not None and text.arrowprops.keys() == {"arrowstyle", "edgecolor"}
+    arrow = artist.arrowprops or {}
+    is_plain = arrow.keys() == {"arrowstyle", "edgecolor"} and arrow["arrowstyle"] == "<-"
+    return is_plain and all(0 <= coordinate <= 1 for coordinate in artist.xy)
 
 
 class _Straight:
@@ -53,4 +55,6 @@ class _Straight:
         if (length := math.dist(outside, end)) <= sum(gaps):  # The root's arrow, or boxes that overlap.
             return self._usual(start, end, **options)
         step = (end - outside) / length
-        return Path([outside + gaps[0] * step, end - gaps[1] * step])
+        first, last = outside + gaps[0] * step, end - gaps[1] * step
+        # Some arrow heads take only a curve.
+        return Path([first, (first + last) / 2, last], [Path.MOVETO, Path.CURVE3, Path.CURVE3])
