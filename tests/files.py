@@ -20,7 +20,7 @@ def zip_bytes(files, encoding=None):
 
     class Unflagged(zipfile.ZipInfo):
         def _encodeFilenameFlags(self):
-            return self.filename.encode(encoding), self.flag_bits
+            return self.filename.encode(encoding), self.flag_bits & ~0x800
 
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:

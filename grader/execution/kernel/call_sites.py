@@ -8,6 +8,8 @@ from types import CodeType, FrameType
 from typing import Any
 
 _LONGEST_CODE = 500
+_OUTSIDE_FUNCTIONS = ("<module>", "<cell line", "<listcomp>", "<dictcomp>", "<genexpr>")
+"""Colab's IPython calls a module's code "<cell line: 3>"."""
 
 
 def call_site(variables: dict[str, Any]) -> dict[str, Any]:
@@ -24,7 +26,7 @@ def call_site(variables: dict[str, Any]) -> dict[str, Any]:
     return {
         "line": source_line(outermost.f_code.co_filename, outermost.f_lineno),
         "call": _code_at(innermost.f_code.co_filename, innermost.f_code, innermost.f_lasti),
-        "in_function": innermost.f_code.co_name not in ("<module>", "<listcomp>", "<dictcomp>", "<genexpr>"),
+        "in_function": not innermost.f_code.co_name.startswith(_OUTSIDE_FUNCTIONS),
     }
 
 

@@ -55,7 +55,9 @@ def may_come_from_the_environment(error: BaseException) -> bool:
     """Whether the same code could work with other versions, or other files."""
     if type(error).__name__ == "NotFittedError":  # An AttributeError by descent only.
         return False
-    kinds = (kind for each in (error, error.__cause__) for kind in type(each).__mro__)
+    # Colab's IPython answers `%run` of a missing file with a bare Exception, and names no cause.
+    cause = error.__context__ if type(error) is Exception else error.__cause__
+    kinds = (kind for each in (error, cause) for kind in type(each).__mro__)
     return any(kind.__name__ in _ENVIRONMENT_ERRORS for kind in kinds)
 
 

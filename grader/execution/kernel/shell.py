@@ -78,6 +78,7 @@ class NotebookShell(InteractiveShell):
             config=config, displayhook_class=_ResultHook, display_pub_class=_Publisher, compiler_class=_Compiler
         )
         shell.channel, shell.commands, shell._remaining = channel, commands, []
+        shell.db = {}  # `%cd` keeps its history here, which would be a folder outside the sandbox.
         for name in ("pip", "conda", "mamba", "uv", "tensorflow_version"):
             shell.register_magic_function(lambda line: shell._run_command(f"pip {line}"), "line", name)
         for name in ("bash", "sh", "shell"):
