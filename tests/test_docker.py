@@ -28,6 +28,13 @@ def test_the_dockerfile_and_the_scripts_are_linted():
     assert succeed(program("shellcheck"), *(ROOT / "scripts").iterdir(), ROOT / ".ci/run") == ""
 
 
+def test_debian_has_the_packages_that_it_installs():
+    if "release" not in succeed(program("apt-cache"), "policy").replace("release a=now", ""):
+        pytest.skip("apt has no package lists yet")
+    packages = re.search(r"--no-install-recommends ([^&]+)", " ".join(text for _, text in STEPS))[1].split()
+    assert succeed("apt-cache", "policy", *packages).count("Candidate:") == len(packages) > 0
+
+
 @pytest.fixture
 def docker_run(tmp_path):
     """What the script gives to `docker run`: its options, and the arguments after the image."""
@@ -55,7 +62,7 @@ def test_only_the_review_page_has_a_network_and_only_on_the_hosts_loopback(docke
 
 
 def replay_the_build(image):
-    """Into a virtual environment. Debian's packages are only looked up, and the `colab` extra is left out."""
+    """Into a virtual environment. Debian's packages and the `colab` extra are left out."""
     programs = environment_without_the_grader(image / "python")
     succeed(sys.executable, "-m", "uv", "pip", "install", "--python", image / "python", "pip")
     context = re.findall(r"^!(.+)", (ROOT / ".dockerignore").read_text(), re.M)
