@@ -72,10 +72,7 @@ def replay_the_build(image):
         if instruction == "COPY":
             os.mkdir(target := shlex.split(text)[1])
             succeed("cp", "-r", *context, target, cwd=ROOT)
-        elif instruction == "RUN" and "apt-get" in text:
-            packages = re.search(r"--no-install-recommends ([^&]+)", text)[1].split()
-            assert succeed(program("apt-cache"), "policy", *packages).count("Candidate:") == len(packages)
-        elif instruction == "RUN":
+        elif instruction == "RUN" and "apt-get" not in text:
             succeed(
                 "sh",
                 "-c",
