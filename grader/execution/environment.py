@@ -46,31 +46,29 @@ def differ(version: str, other: str) -> bool:
 def prepare(root: Path) -> dict[str, str]:
     """Write the stand-in programs under `root`, and return variables that hold nothing of the caller's."""
     inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
-    return (
-        inherited
-        | write_stand_ins(root / "bin")
-        | {
-            "HOME": str(root),
-            "USERPROFILE": str(root),
-            "USER": "root",
-            "LANG": "C.UTF-8",
-            "TZ": "UTC",
-            "PYTHONUTF8": "1",
-            "PYTHONHASHSEED": "0",
-            "PYTHONPATH": str(STANDINS),
-            "PYTHONUSERBASE": site.getuserbase(),
-            "MPLBACKEND": "module://matplotlib_inline.backend_inline",
-            "MPLCONFIGDIR": str(platformdirs.user_cache_path("grader") / "matplotlib"),
-            # A figure's pixels then take a few page faults instead of thousands.
-            "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
-            # One thread each: notebooks already run in parallel, and `n_jobs=-1` must stay where the probe sees it.
-            "JOBLIB_MULTIPROCESSING": "0",
-            "OMP_NUM_THREADS": "1",
-            "OPENBLAS_NUM_THREADS": "1",
-            "MKL_NUM_THREADS": "1",
-            "POLARS_MAX_THREADS": "1",
-        }
-    )
+    return {
+        **inherited,
+        **write_stand_ins(root / "bin"),
+        "HOME": str(root),
+        "USERPROFILE": str(root),
+        "USER": "root",
+        "LANG": "C.UTF-8",
+        "TZ": "UTC",
+        "PYTHONUTF8": "1",
+        "PYTHONHASHSEED": "0",
+        "PYTHONPATH": str(STANDINS),
+        "PYTHONUSERBASE": site.getuserbase(),
+        "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+        "MPLCONFIGDIR": str(platformdirs.user_cache_path("grader") / "matplotlib"),
+        # A figure's pixels then take a few page faults instead of thousands.
+        "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
+        # One thread each: notebooks already run in parallel, and `n_jobs=-1` must stay where the probe sees it.
+        "JOBLIB_MULTIPROCESSING": "0",
+        "OMP_NUM_THREADS": "1",
+        "OPENBLAS_NUM_THREADS": "1",
+        "MKL_NUM_THREADS": "1",
+        "POLARS_MAX_THREADS": "1",
+    }
 
 
 @cache

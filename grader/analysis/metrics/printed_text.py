@@ -175,9 +175,9 @@ def _is_a_heading(line: str) -> bool:
 
 
 def find_rates(text: str, heading: str = "") -> Iterator[Printed]:
-    lines = [line for line in text.splitlines() if line.strip() and len(line) <= _LONGEST_LINE]
-    if not _LABEL.search(text):
+    if not has_a_label(text):
         return
+    lines = [line for line in text.splitlines() if line.strip() and len(line) <= _LONGEST_LINE]
     for line, next_line in zip(lines, [*lines[1:], ""], strict=False):
         labels = _merged_labels(line)
         if not labels or _SPLIT_OF_A_TREE.search(line) or _is_a_menu(line, labels):

@@ -41,12 +41,11 @@ class Calculations:
             return
         own = self._definitions_used(statement)
         nodes = [node for code in (statement, *own) for node in ast.walk(code)]
-        variables = [node for node in nodes if isinstance(node, ast.Name)]
-        names = list(dict.fromkeys(node.id for node in variables if isinstance(node.ctx, ast.Load)))
+        names = list(dict.fromkeys(name for code in (statement, *own) for name in names_in(code, ast.Load)))
         called = [_called_name(node) for node in nodes if isinstance(node, ast.Call)]
         # A loop's or a function's own variables may have names that the lecture's results had before.
         own_names = {node.arg for node in nodes if isinstance(node, ast.arg)}
-        own_names |= {node.id for node in variables if isinstance(node.ctx, ast.Store)}
+        own_names |= {name for code in (statement, *own) for name in names_in(code, ast.Store)}
         from_outside = (name for name in names if name not in own_names)
         uses_a_fit = not _LIBRARY_FITS.isdisjoint(called) or any(map(self._is_from_a_fit, from_outside))
         for name in names_in(statement, ast.Store):
