@@ -41,13 +41,18 @@ runs:
     - uses: actions/setup-python@v7
       with:
         python-version: "3.13"
+    - name: Install Graphviz, which Colab has
+      shell: bash
+      run: |
+        command -v dot >/dev/null || (sudo apt-get update -qq && sudo apt-get install -y -qq graphviz) ||
+          echo "Graphviz could not be installed, so its pictures will be placeholders."
     - name: Install the grader
       shell: bash
       env:
         PACKAGE: ${{ inputs.package }}
       run: |
         python -P -m venv "$RUNNER_TEMP/grader"
-        "$RUNNER_TEMP/grader/bin/pip" install --quiet -- "${PACKAGE:-$GITHUB_ACTION_PATH}"
+        "$RUNNER_TEMP/grader/bin/pip" install --quiet -- "${PACKAGE:-${GITHUB_ACTION_PATH}[colab]}"
     - name: Check the notebook
       id: check
       shell: bash

@@ -23,12 +23,15 @@ class Trait(Flag):
     """A model has at most one of these. They are diagnoses of the same fault."""
     BESIDE_THE_MODEL = auto()
     """A model can be faultless in spite of it, as with a wrong metric."""
+    DEPENDS_ON_THE_FILE = auto()
+    """Right code can give it, on a file with other columns than the student's own."""
     LACKS_A_FILE = auto()
     LACKS_A_PACKAGE = auto()
 
 
 _REMARK = Trait.NONE
 _MISTAKE = Trait.CAN_COST | Trait.WORTH_TEACHING
+_MISTAKE_IN_DATA = _MISTAKE | Trait.DEPENDS_ON_THE_FILE
 _FAILURE = _MISTAKE | Trait.STOPS_A_CELL
 
 CODES: dict[str, Trait] = {
@@ -36,11 +39,11 @@ CODES: dict[str, Trait] = {
     "no-model": _MISTAKE | Trait.LEAVES_NO_MODEL | Trait.HAS_A_CAUSE,
     "no-tree": _MISTAKE | Trait.LEAVES_NO_MODEL | Trait.HAS_A_CAUSE,
     "wrong-estimator": _MISTAKE | Trait.LEAVES_NO_MODEL,
-    "wrong-target": _MISTAKE | Trait.ABOUT_THE_LABELS,
-    "target-leak": _MISTAKE,
-    "labels-misaligned": _MISTAKE | Trait.ABOUT_THE_LABELS,
+    "wrong-target": _MISTAKE_IN_DATA | Trait.ABOUT_THE_LABELS,
+    "target-leak": _MISTAKE_IN_DATA,
+    "labels-misaligned": _MISTAKE_IN_DATA | Trait.ABOUT_THE_LABELS,
     "tree-invalid": _MISTAKE,
-    "trivial-model": _MISTAKE,
+    "trivial-model": _MISTAKE_IN_DATA,
     "regression-tree": _MISTAKE,
     "wrong-settings": _MISTAKE,
     "overfitting": _MISTAKE | Trait.IGNORES_ORDER,
@@ -55,11 +58,11 @@ CODES: dict[str, Trait] = {
     "undrawn-tree-graded": _REMARK,
     "saved-tree": _REMARK,
     # The data
-    "data-altered": _MISTAKE,
-    "missing-feature": _MISTAKE,
-    "wrong-features": _MISTAKE,
-    "identifier-feature": _MISTAKE,
-    "too-few-rows": _MISTAKE,
+    "data-altered": _MISTAKE_IN_DATA,
+    "missing-feature": _MISTAKE_IN_DATA,
+    "wrong-features": _MISTAKE_IN_DATA,
+    "identifier-feature": _MISTAKE_IN_DATA,
+    "too-few-rows": _MISTAKE_IN_DATA,
     "wrong-split": _MISTAKE,
     "prepared-differently": _MISTAKE | Trait.ONE_CAUSE | Trait.BESIDE_THE_MODEL,
     "prepared-on-test-rows": Trait.WORTH_TEACHING,
@@ -72,8 +75,8 @@ CODES: dict[str, Trait] = {
     # The drawing
     "no-figure": _MISTAKE | Trait.BESIDE_THE_MODEL,
     "wrong-figure": _MISTAKE | Trait.ABOUT_THE_DRAWING,
-    "wrong-feature-names": _MISTAKE | Trait.ABOUT_THE_DRAWING,
-    "wrong-class-names": _MISTAKE | Trait.ABOUT_THE_DRAWING,
+    "wrong-feature-names": _MISTAKE_IN_DATA | Trait.ABOUT_THE_DRAWING,
+    "wrong-class-names": _MISTAKE_IN_DATA | Trait.ABOUT_THE_DRAWING,
     "unnamed-features": Trait.ABOUT_THE_DRAWING,
     "figure-unchecked": Trait.HAS_A_CAUSE | Trait.BESIDE_THE_MODEL,
     # Metrics
@@ -103,6 +106,8 @@ CODES: dict[str, Trait] = {
     "process-limit": _FAILURE,
     "disk-limit": _FAILURE,
     "ran-on-colab": Trait.STOPS_A_CELL,
+    "other-file": Trait.LACKS_A_FILE,
+    "file-stood-in": _REMARK,
     "removed-api": Trait.WORTH_TEACHING,
     "missing-on-grader": Trait.LACKS_A_PACKAGE,
     "missing-data": Trait.LACKS_A_FILE,
@@ -129,6 +134,7 @@ CODES: dict[str, Trait] = {
 _FREE_FORMS = {
     "cell-error": (
         "ran-on-colab", "chance-error", "missing-on-grader", "missing-data", "needs-network", "blocked", "removed-api",
+        "other-file",
     ),
     "metric-wrong": (
         "handout-labels", "metric-mislabelled", "metric-corrected", "metric-unclear", "experiment-metric",

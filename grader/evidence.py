@@ -378,7 +378,7 @@ class Output(Event):
 
 
 FailureKind = Literal[
-    "error", "input", "self-check", "package", "network", "file", "denied", "unlike-colab", "machine",
+    "error", "input", "self-check", "package", "network", "file", "denied", "library", "unlike-colab", "machine",
     "timeout", "notebook-timeout", "memory", "crash", "processes", "disk",
 ]  # fmt: skip
 
@@ -396,23 +396,35 @@ class Failure(Event):
     blocked_calls: list[str] = []
     """Functions that would have been called had the cell gone on."""
     after_chance: bool = False
+    call: str = ""
+    """The notebook's call, such as `df.corr()`, if a library raised the error."""
 
 
 class Note(Event):
     event: Literal["note"] = "note"
     kind: Literal[
         "installed", "missing-program", "stood-in", "asked-input", "replayed-input",
-        "output-capped", "evidence-capped", "plots-capped", "unrecorded", "stale-data", "busy-machine",
+        "output-capped", "evidence-capped", "plots-capped", "unrecorded", "stale-data", "stale-value",
+        "busy-machine", "read", "downloaded",
     ]  # fmt: skip
     subject: str = ""
 
 
 class Frame(Event):
-    """A table that the notebook held. Recorded only when a rubric is being written from it."""
+    """A whole table. Those of a library's loader are always recorded, and others only for writing a rubric."""
 
     event: Literal["frame"] = "frame"
     csv: str
     class_names: list[str] = []
+    origin: Literal["loader", "file", "joined", "own"] = "own"
+    """The notebook's own tables are those that it typed in or generated."""
+
+
+class Timing(Event):
+    """The processor time that a cell took. Recorded only for writing a rubric."""
+
+    event: Literal["timing"] = "timing"
+    seconds: float
 
 
 class Progress(Event):
@@ -421,7 +433,8 @@ class Progress(Event):
 
 AnyEvent = Annotated[
     Table | Stage | Preparation | Fit | Prediction | Importances | Drawing | Chart | MetricCall | OtherScores
-    | Portrait | CrossValidation | Split | Plot | ScoreCall | Calculation | Output | Failure | Note | Frame | Progress,
+    | Portrait | CrossValidation | Split | Plot | ScoreCall | Calculation | Output | Failure | Note | Frame | Timing
+    | Progress,
     Field(discriminator="event"),
 ]  # fmt: skip
 
@@ -520,6 +533,10 @@ class Evidence(Frozen):
     @cached_property
     def failures(self) -> list[Failure]:
         return [event for event in self.events if isinstance(event, Failure)]
+
+    @cached_property
+    def frames(self) -> list[Frame]:
+        return [event for event in self.events if isinstance(event, Frame)]
 
     def notes(self, kind: str) -> list[Note]:
         return [note for note in self._notes if note.kind == kind]

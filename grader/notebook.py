@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 _SELF_CHECK = re.compile(r"\bgrader\s*\.\s*check\s*\(|\bfrom\s+grader\s+import\b|^[ \t]*!.*\bgrader\s+check\b", re.M)
 _UPLOADED = re.compile(r"^Saving .+ to (.+)$", re.M)
+_DOWNLOADED = re.compile(r"^To: (.+)$", re.M)
 
 
 class CellOutput(NamedTuple):
@@ -30,10 +31,16 @@ class Saved:
     stdout: str = field(default="", repr=False)
     error: str = field(default="", repr=False)
     """The name of the exception that the cell failed with."""
+    ran_without_a_trace: bool = field(default=False, repr=False)
+    """It has no count and no output, but its metadata or the cells around it show that it ran."""
 
     @property
     def ran_cleanly(self) -> bool:
-        return (self.count is not None or self.has_output) and not self.failed
+        return (self.shows_a_run or self.ran_without_a_trace) and not self.failed
+
+    @property
+    def shows_a_run(self) -> bool:
+        return self.count is not None or self.has_output
 
 
 @dataclass(frozen=True)
@@ -74,6 +81,17 @@ class Notebook:
     @property
     def uploads(self) -> dict[int, list[str]]:
         return {cell.number: names for cell in self.code_cells if (names := _UPLOADED.findall(cell.saved.text))}
+
+    @property
+    def downloads(self) -> dict[int, list[str]]:
+        return {cell.number: names for cell in self.code_cells if (names := _DOWNLOADED.findall(cell.saved.text))}
+
+    @property
+    def finished_cells(self) -> set[int]:
+        """Those that got to their end when they were saved, going by an output of their own or further down."""
+        clean = [cell for cell in self.code_cells if cell.saved.ran_cleanly]
+        last_output = max((cell.number for cell in self.code_cells if cell.saved.has_output), default=0)
+        return {cell.number for cell in clean if cell.number <= last_output}
 
     def cell(self, number: int) -> Cell:
         return self.cells[number - 1]

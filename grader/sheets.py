@@ -2,11 +2,12 @@
 
 import codecs
 import csv
+import functools
 import io
 import re
 import warnings
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -28,6 +29,8 @@ class Number:
     text: str
 
 
+Rows = Sequence[Sequence[str]]
+"""A file's header, and then its rows."""
 Changes = Mapping[tuple[int, int], Number | str]
 """New values by row and column, from 0."""
 
@@ -81,6 +84,19 @@ def parse_sheets(content: bytes, name: str) -> list[Sheet]:
         return [_Worksheet(name, content, worksheet) for worksheet in _workbook(content, data_only=True).worksheets]
     except (zipfile.BadZipFile, KeyError, ValueError, OSError, SyntaxError) as error:
         raise UsageError(f"{name} is not a readable .xlsx file: {error}") from error
+
+
+@functools.lru_cache(maxsize=8)
+def rows_of(content: bytes) -> Rows:
+    """A data file as rows of one width. Empty for a file that is no table."""
+    try:
+        rows = [row for row in parse_sheets(content, "")[0].rows if any(map(str.strip, row))]
+    except UsageError:
+        return ()
+    if rows and len(rows[0]) == 1:
+        rows = [row[0].split() or [""] for row in rows]
+    width = len(rows[0]) if rows else 0
+    return tuple(tuple(cell.strip() for cell in (row + [""] * width)[:width]) for row in rows)
 
 
 class _TextSheet(Sheet):

@@ -1,5 +1,6 @@
 """Text as people save and type it."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -59,6 +60,15 @@ def without_controls(text: str) -> str:
 def lines_without_controls(text: str) -> str:
     """The line breaks stay, each as a line feed."""
     return "\n".join(map(without_controls, text.splitlines()))
+
+
+def as_number(text: str) -> float | None:
+    """None for a word, and for "nan" and "inf"."""
+    try:
+        number = float(text)
+    except ValueError:
+        return None
+    return number if math.isfinite(number) else None
 
 
 def number_text(value: float) -> str:

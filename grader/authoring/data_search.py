@@ -1,27 +1,29 @@
-"""Finds the whole data set behind a solution's model, which may have been fitted on an encoded part of it."""
+"""Finds the raw table behind a solution's model, which may have been fitted on a cleaned and encoded part of it."""
 
 import csv
 import io
-import itertools
-import tempfile
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from functools import cached_property
 
 import numpy as np
 
+from grader.analysis.data.dataset import Dataset
 from grader.analysis.data.labels import as_values
 from grader.analysis.data.matching import Match, match
 from grader.analysis.data.units import scale_of
 from grader.analysis.models import Model
+from grader.authoring.data_tables import Columns, described, with_grouped_targets, with_replaced_values_as_gaps
 from grader.errors import UsageError
-from grader.evidence import Evidence, Frame
-from grader.rubric.datasets import MOST_LEVELS, dataset_of, read_columns
+from grader.evidence import Evidence, Problem
+from grader.execution.filenames import TABLES, closest_name
+from grader.rubric.datasets import MOST_LEVELS, columns_of, dataset_of
 from grader.rubric.schema import DataTable
+from grader.sheets import parse_sheets
+from grader.text import as_number
 
 _OWN_NAME = "data.csv"
-_Columns = dict[str, list[str]]
 
 
 @dataclass(frozen=True)
@@ -30,50 +32,133 @@ class Source:
     content: bytes
     class_names: list[str] = field(default_factory=list)
 
-
-def find_data(model: Model, evidence: Evidence, files: Mapping[str, bytes]) -> tuple[Source, Match]:
-    """The table with most rows that explains most of the model's columns; of equals, the nearest to the raw data."""
-    given = [
-        Source(name, content) for name, content in files.items() if name.casefold().endswith((".csv", ".tsv", ".xlsx"))
-    ]
-    name = _OWN_NAME if _OWN_NAME not in files else f"rubric-{_OWN_NAME}"
-    held = [
-        Source(name, frame.csv.encode(), frame.class_names) for frame in evidence.events if isinstance(frame, Frame)
-    ]
-    tables = [(source, _columns_of(source)) for source in given]
-    for source in (*held, Source(name, _as_csv(_as_fitted(model)))):
-        if columns := _without_results(_columns_of(source), model):
-            tables.append((replace(source, content=_as_csv(columns)), columns))
-    tables = sorted((table for table in tables if table[1]), key=lambda table: -_size(table[1]))
-    for _, as_long in itertools.groupby(tables, lambda table: _size(table[1])):
-        fallback = None
-        for source, columns in as_long:
-            for matched in _matches(columns, model):
-                if matched.is_clean or matched.mixing:
-                    return source, matched
-                fallback = fallback or (source, matched)
-        if fallback:
-            return fallback
-    needs = f"a target of 2 to {MOST_LEVELS} classes, and more rows" if model.is_classifier else "more rows"
-    raise UsageError(f"The {model.fit.estimator} of cell {model.fit.cell} needs {needs}, to be recognised by its data.")
-
-
-def _size(columns: _Columns) -> int:
-    return len(next(iter(columns.values())))
-
-
-def _columns_of(source: Source) -> _Columns:
-    """Empty for a file that is no table."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "table")
-        path.write_bytes(source.content)
+    @cached_property
+    def columns(self) -> Columns:
+        """Empty for a file that is no table with a header."""
         try:
-            return read_columns(path, "")
+            columns = columns_of(parse_sheets(self.content, self.name)[0].rows, "", self.name)
         except (UsageError, ValueError):
             return {}
+        starts_with_data = any("." in name and as_number(name) is not None for name in columns)
+        return {} if starts_with_data else columns
 
 
-def _without_results(columns: _Columns, model: Model) -> _Columns:
+@dataclass(frozen=True)
+class Data:
+    source: Source
+    table: DataTable
+    matched: Match
+
+
+def find_data(model: Model, evidence: Evidence, files: Mapping[str, bytes]) -> Data | None:
+    """A table as it was loaded, typed in or generated. Never one that the solution has cleaned or cut."""
+    name = _OWN_NAME if _OWN_NAME not in files else f"rubric-{_OWN_NAME}"
+    held: dict[str, list[Source]] = {"loader": [], "file": [], "joined": [], "own": []}
+    for frame in evidence.frames:
+        held[frame.origin].append(Source(name, frame.csv.encode(), frame.class_names))
+    given = [Source(name, files[name]) for name in files_read(evidence, files) if name.casefold().endswith(TABLES)]
+    # pandas' own reading of a file serves where that has no header, or an unusual format.
+    loaded = [*given, *held["file"], *held["loader"]]
+    joined = [source for source in held["joined"] if _is_only_joined(source, [*held["file"], *held["loader"]])]
+    found = [data for source in (*loaded, *joined) if (data := _as_the_data(source, model, evidence))]
+    if found:
+        return _without_what_was_replaced(max(found, key=_explains), model)
+    own = held["own"]
+    if not loaded and not evidence.splits and not model.fit.in_fold:
+        own.append(Source(name, _as_csv(_as_fitted(model))))
+    fallback = None
+    for source in (replace(source, content=_as_csv(_without_results(source.columns, model))) for source in own):
+        if data := _as_the_data(source, model, evidence):
+            if len(data.matched.derived) <= len(data.matched.attributes) or data.matched.mixing:
+                return _without_what_was_replaced(data, model)
+            fallback = fallback or data
+    return fallback
+
+
+def files_read(evidence: Evidence, files: Mapping[str, bytes]) -> list[str]:
+    asked = (note.subject for kind in ("read", "downloaded") for note in evidence.notes(kind))
+    return list(dict.fromkeys(filter(None, (closest_name(name, files) for name in asked))))
+
+
+def _explains(data: Data) -> tuple[bool, int]:
+    """Of equals, the first is the nearest to the instructor's file."""
+    matched = data.matched
+    return len(matched.rows) <= matched.dataset.size or matched.labelling.is_exact, -len(matched.derived)
+
+
+def _is_only_joined(joined: Source, loaded: list[Source]) -> bool:
+    """Whether it has every row and value of the tables that it was made from, and nothing else."""
+    parts = [part.columns for part in loaded if part.columns.keys() & joined.columns.keys()]
+
+    def values(cells: list[str]) -> set[str | float]:
+        return {cell if (number := as_number(cell)) is None else number for cell in cells} - {""}
+
+    is_unchanged = all(
+        values(cells) == values([cell for part in parts for cell in part.get(name, [])])
+        for name, cells in joined.columns.items()
+        if any(name in part for part in parts)
+    )
+    sizes = [_size(part) for part in parts]
+    return len(parts) > 1 and _size(joined.columns) in (sum(sizes), max(sizes)) and is_unchanged
+
+
+def _size(columns: Columns) -> int:
+    return len(next(iter(columns.values()), []))
+
+
+def _as_the_data(source: Source, model: Model, evidence: Evidence) -> Data | None:
+    found = None
+    for table in _possible_tables(source.columns, model, evidence) if source.columns else ():
+        matched = _match(source.columns, table, model)
+        is_decoded = matched and (model.fit.problem != "regression" or scale_of(matched.labelling.encoding))
+        if matched and is_decoded and matched.labelling.is_exact and matched.attributes_behind:
+            if matched.is_clean or matched.mixing:
+                return Data(source, table, matched)
+            found = found or Data(source, table, matched)
+    return found
+
+
+def _without_what_was_replaced(data: Data, model: Model) -> Data:
+    table = with_replaced_values_as_gaps(data.table, data.source.columns, data.matched)
+    matched = _match(data.source.columns, table, model) if table != data.table else None
+    return Data(data.source, table, matched) if matched and matched.labelling.is_exact else data
+
+
+def _dataset(columns: Columns, table: DataTable, problem: Problem) -> Dataset | None:
+    try:
+        return dataset_of(columns, table, problem, "")
+    except ValueError:
+        return None
+
+
+def _match(columns: Columns, table: DataTable, model: Model) -> Match | None:
+    dataset = _dataset(columns, table, model.fit.problem)
+    return match(model.table, model.fit.labels, model.fit.row_hints, dataset) if dataset else None
+
+
+def _possible_tables(columns: Columns, model: Model, evidence: Evidence) -> Iterator[DataTable]:
+    if model.fit.problem == "clustering":
+        yield described(columns, None)
+        return
+    yield from (described(columns, target) for target in _possible_targets(columns, model))
+    dataset = _dataset(columns, described(columns, None), "clustering") if model.is_classifier else None
+    if dataset and (features := match(model.table, [""] * model.table.size, model.fit.row_hints, dataset)):
+        yield from with_grouped_targets(columns, features.rows.tolist(), model.fit.labels, evidence.splits)
+
+
+def _possible_targets(columns: Columns, model: Model) -> Iterator[str]:
+    """Matching is slow, so only the columns that have each label's count to offer are tried."""
+    needed = sorted(Counter(model.fit.labels).values(), reverse=True)
+    for name, cells in reversed(columns.items()):
+        offered = sorted(Counter(cells).values(), reverse=True)
+        has_enough = all(have >= need for have, need in zip(offered, needed, strict=False))
+        may_be_oversampled = len(offered) == len(needed)
+        is_a_class = len(offered) <= MOST_LEVELS or not model.is_classifier
+        if is_a_class and len(offered) >= len(needed) and (has_enough or may_be_oversampled):
+            yield name
+
+
+def _without_results(columns: Columns, model: Model) -> Columns:
     """The table goes to students, so it must not hold the solution's clusters or predictions."""
     results = as_values(model.training_predictions)
     are_the_target = model.fit.problem != "clustering" and model.training_predictions == model.fit.labels
@@ -87,40 +172,13 @@ def _without_results(columns: _Columns, model: Model) -> _Columns:
     return {name: cells for name, cells in columns.items() if not holds_them(cells)}
 
 
-def _matches(columns: _Columns, model: Model) -> Iterator[Match]:
-    for target in _possible_targets(columns, model):
-        try:
-            dataset = dataset_of(columns, DataTable(file=Path(), target=target), model.fit.problem, "")
-        except ValueError:
-            continue
-        matched = match(model.table, model.fit.labels, model.fit.row_hints, dataset)
-        is_decoded = matched and (model.fit.problem != "regression" or scale_of(matched.labelling.encoding))
-        if matched and is_decoded and matched.labelling.is_exact and matched.attributes_behind:
-            yield matched
-
-
-def _possible_targets(columns: _Columns, model: Model) -> Iterator[str | None]:
-    """Matching is slow, so only the columns that have each label's count to offer are tried."""
-    if model.fit.problem == "clustering":
-        yield None
-        return
-    needed = sorted(Counter(model.fit.labels).values(), reverse=True)
-    for name, cells in reversed(columns.items()):
-        offered = sorted(Counter(cells).values(), reverse=True)
-        has_enough = all(have >= need for have, need in zip(offered, needed, strict=False))
-        may_be_oversampled = len(offered) == len(needed)
-        is_a_class = len(offered) <= MOST_LEVELS or not model.is_classifier
-        if is_a_class and len(offered) >= len(needed) and (has_enough or may_be_oversampled):
-            yield name
-
-
-def _as_fitted(model: Model) -> _Columns:
+def _as_fitted(model: Model) -> Columns:
     names = model.table.names or [f"x{column}" for column in range(model.X.shape[1])]
     columns = {name: [f"{value:.10g}" for value in column] for name, column in zip(names, model.X.T, strict=True)}
     return columns if model.fit.problem == "clustering" else columns | {"target": model.fit.labels}
 
 
-def _as_csv(columns: _Columns) -> bytes:
+def _as_csv(columns: Columns) -> bytes:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows([list(columns), *zip(*columns.values(), strict=True)])
     return text.getvalue().encode()

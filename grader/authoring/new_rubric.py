@@ -1,81 +1,179 @@
 """Writes a rubric from what a solution was seen to do."""
 
-import shutil
-from collections.abc import Sequence
+import math
+import tempfile
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from grader.analysis.data.dataset import Attribute
 from grader.analysis.notebook.saved_outputs import check_outputs_saved
 from grader.analysis.task import TREE
-from grader.authoring.data_search import find_data
+from grader.authoring.data_search import Data, files_read, find_data
+from grader.authoring.refusals import no_raw_table, require_a_model
 from grader.authoring.solution import Answer, account_of, answers_of, presented_models
 from grader.authoring.templating import render, require_empty
+from grader.authoring.validation import Validation, validate_rubric
+from grader.codes import Trait, has_trait
 from grader.errors import UnreadableError, UsageError
-from grader.execution.executors import Executor
-from grader.execution.job import Limits
-from grader.families.general import GeneralModel
+from grader.evidence import Evidence, Timing
+from grader.execution.executors import CachingExecutor, Executor
+from grader.execution.job import CELL_SECONDS, LONG_CELL_SECONDS, LONG_NOTEBOOK_SECONDS, NOTEBOOK_SECONDS
 from grader.families.run import Run
 from grader.families.tree.drawing_checks import drawings_of
 from grader.intake.notebook_file import read_notebook
 from grader.intake.own_files import files_beside, files_named, offered_files, without_class_lists
 from grader.intake.shared_files import find_shared_files, read_shared_files
+from grader.notebook import Notebook
+from grader.observations import Observation
 from grader.pipeline.running import Runner
+from grader.pipeline.setup import with_overrides
+from grader.pipeline.solutions import SOLUTION_LIMITS
 from grader.rubric.loading import FILE_NAME
 from grader.storage import write_whole
+from grader.words import Words
+
+_TIMES_THE_SOLUTION = 5
+"""Students search more widely, and the grading machine may be slower."""
+_MOST_DRAFTS = 3
+_LOADS_WITHOUT_A_FILE_NAME = ("fetch_", "gdown")
+# With one of these, the solution is no model for students to follow.
+_GRAVE = ("wrong-target", "target-leak", "labels-misaligned", "tree-invalid", "trivial-model", "out-of-order")
 
 
-def write_rubric(folder: Path, solution: Path, data: Sequence[Path], executor: Executor) -> tuple[Path, list[str]]:
-    """The rubric's file, and an account of what was seen and what cannot be checked."""
+def write_rubric(
+    folder: Path,
+    solution: Path,
+    data: Sequence[Path],
+    executor: Executor,
+    *,
+    free: Collection[str],
+    limits: Mapping[str, float],
+) -> tuple[Path, list[str]]:
+    """The rubric's file, and an account of what was seen and what cannot be checked.
+
+    Raises UsageError, and writes nothing, unless the solution gets full marks under that rubric.
+    """
     require_empty(folder)
+    run, files = _run_solution(solution, data, Runner(executor, with_overrides(SOLUTION_LIMITS, limits), None, True))
+    require_a_model(run, solution)
+    main = presented_models(run)[0]
+    if (found := find_data(main, run.evidence, files)) is None:
+        raise no_raw_table(main, files_read(run.evidence, files))
+    answers = answers_of(run, main, found.matched.dataset, is_any_model="model" in free)
+    if not answers:
+        raise UsageError(f"In {solution}, the model of cell {main.fit.cell} has its target among its features.")
+    contents = files | {
+        found.source.name: found.source.content,
+        f"reference/{solution.stem}.ipynb": solution.read_bytes(),
+    }
+    values = _template_values(found, answers, free) | {
+        "name": folder.resolve().name,
+        "solution": solution.name,
+        "extra_files": [name for name in files if name != found.source.name],
+        "seconds": _seconds(run.evidence),
+        "limits": _time_limits(_seconds(run.evidence)) | dict(limits),
+    }
+    rubric, validation, waived = _draft_that_the_solution_passes(values, contents, executor)
+    for file_name, content in contents.items():
+        write_whole(folder / file_name, content)
+    write_whole(folder / FILE_NAME, rubric)
+    return folder / FILE_NAME, [
+        *account_of(answers),
+        *(["Not charged, since the solution itself would lose points for it:"] if waived else []),
+        *(f"  - {one.mistake}, in cell {one.cell}: {Words('en').message_and_hint(one)[0]}" for one in waived),
+        f"Data files, for every notebook and the kit: {', '.join([found.source.name, *values['extra_files']])}",
+        *validation.lines,
+    ]
+
+
+def _run_solution(solution: Path, data: Sequence[Path], runner: Runner) -> tuple[Run, dict[str, bytes]]:
+    """With the files to copy. Those end up in the students' kit, so a folder gives only what the solution reads."""
     try:
         notebook = read_notebook(solution)
     except UnreadableError as error:
         raise UsageError(f"{solution} is not a usable notebook ({error.reason}).") from None
-    # What is copied here ends up in the students' kit, so a folder gives only the files that the solution reads.
     beside = without_class_lists(notebook, files_beside(solution.resolve(), solution.stem))
     named = read_shared_files([path for path in data if path.is_file()])
     in_folders = {
         name: path for name, path in find_shared_files(data).paths.items() if path.resolve() not in beside.values()
     }
     files = offered_files(notebook, named, files_named(notebook, in_folders | beside))
-    run = Runner(executor, Limits(), None, surveys_data=True).top_to_bottom(notebook, files)
-    main = _main_model(run, solution)
-    source, matched = find_data(main, run.evidence, files)
-    answers, dataset = answers_of(run, main, matched.dataset), matched.dataset
-    if not answers:
-        raise UsageError(f"In {solution}, the model of cell {main.fit.cell} has its target among its features.")
+    offered = read_shared_files(list(in_folders.values())) | files if _names_no_file(notebook) else files
+    run = runner.top_to_bottom(notebook, offered)
+    downloaded = {note.subject for note in run.evidence.notes("downloaded")}
+    return run, files | {name: offered[name] for name in files_read(run.evidence, offered) if name in downloaded}
+
+
+def _names_no_file(notebook: Notebook) -> bool:
+    return any(call in notebook.code for call in _LOADS_WITHOUT_A_FILE_NAME)
+
+
+def _template_values(found: Data, answers: list[Answer], free: Collection[str]) -> dict[str, Any]:
+    dataset, first = found.matched.dataset, answers[0]
     used = [attribute for answer in answers for attribute in answer.model.data.attributes_behind]
-    rubric = render(
-        "rubric.toml.j2",
-        name=folder.resolve().name,
-        solution=solution.name,
-        data_file=source.name,
-        extra_files=[name for name in files if name != source.name],
-        dataset=dataset,
-        class_names=_class_names(source.class_names, answers[0]),
-        positive=_positive(answers[0].model),
-        roles={attribute.name: _role(attribute, used, answers) for attribute in dataset.attributes},
-        answers=answers,
-        is_a_lone_tree=[answer.estimators for answer in answers] == [[TREE]],
-        has_outputs=not any(check_outputs_saved(answers[0].model.fit, run.evidence, notebook)),
+    roles = {one.name: _role(one, used, answers, is_free="columns" in free) for one in dataset.attributes}
+    columns = {name: column.model_dump(exclude_defaults=True) for name, column in found.table.columns.items()}
+    for name, role in roles.items():
+        columns[name] = {"role": role} | columns.pop(name, {})
+    if class_names := _class_names(found.source.class_names, first):
+        target = columns.setdefault(dataset.target.name, {}).setdefault("values", {})
+        target |= {value: {"label": label} for value, label in class_names.items()}
+    return {
+        "data_file": found.source.name,
+        "table": found.table,
+        "dataset": dataset,
+        "columns": columns,
+        "answers": answers,
+        "free": free,
+        "is_a_lone_tree": "model" not in free and [(one.name, one.estimators) for one in answers] == [("", [TREE])],
+        "has_outputs": not any(check_outputs_saved(first.model.fit, first.run.evidence, first.run.notebook)),
+    }
+
+
+def _draft_that_the_solution_passes(
+    values: dict[str, Any], contents: Mapping[str, bytes], executor: Executor
+) -> tuple[str, Validation, list[Observation]]:
+    """Students are not held to more than the solution does, so a lesser fault that it has is waived for all."""
+    waived: dict[str, Observation] = {}
+    with tempfile.TemporaryDirectory(prefix="grader-") as scratch:
+        draft, remembering = Path(scratch, "rubric"), CachingExecutor(executor, Path(scratch, "runs"))
+        for file_name, content in contents.items():
+            write_whole(draft / file_name, content)
+        for _ in range(_MOST_DRAFTS):
+            rubric = render("rubric.toml.j2", waived=waived, **values)
+            write_whole(draft / FILE_NAME, rubric)
+            validation = validate_rubric(draft, [], remembering)
+            if validation.is_valid:
+                return rubric, validation, list(waived.values())
+            if any(map(_is_grave, validation.shortfalls)):
+                break
+            waived |= {shortfall.mistake: shortfall for shortfall in validation.shortfalls}
+    raise UsageError(
+        "\n".join(["No rubric was written, since its own solution would fail it.", *validation.lines[1:-1]])
     )
-    for file_name, content in (files | {source.name: source.content}).items():
-        write_whole(folder / file_name, content)
-    (folder / "reference").mkdir()
-    shutil.copyfile(solution, folder / "reference" / f"{solution.stem}.ipynb")
-    write_whole(folder / FILE_NAME, rubric)
-    return folder / FILE_NAME, list(account_of(answers))
 
 
-def _main_model(run: Run, solution: Path) -> GeneralModel:
-    if not (models := presented_models(run)):
-        raise UsageError(
-            f"{solution} fits no model here, with scikit-learn, polyfit, lstsq or linregress. "
-            "`grader inspect` shows what it does.\nIf it needs a file, name that file by itself with --data."
-        )
-    return models[0]
+def _is_grave(shortfall: Observation) -> bool:
+    traits = (Trait.LEAVES_NO_MODEL, Trait.STOPS_A_CELL)
+    return shortfall.mistake in _GRAVE or any(has_trait(shortfall.mistake, trait) for trait in traits)
+
+
+def _seconds(evidence: Evidence) -> list[float]:
+    return [event.seconds for event in evidence.events if isinstance(event, Timing)] or [0]
+
+
+def _time_limits(seconds: list[float]) -> dict[str, float]:
+    """None for a quick solution: a limit that is set would also hold for a slow cell that is known to finish."""
+    cell, notebook = (_TIMES_THE_SOLUTION * used for used in (max(seconds), sum(seconds)))
+    if cell <= CELL_SECONDS and notebook <= NOTEBOOK_SECONDS:
+        return {}
+    return {
+        "cell_seconds": max(LONG_CELL_SECONDS, 60 * math.ceil(cell / 60)),
+        "notebook_seconds": max(LONG_NOTEBOOK_SECONDS, 60 * math.ceil(notebook / 60)),
+    }
 
 
 def _class_names(from_data: list[str], answer: Answer) -> dict[str, str]:
@@ -93,13 +191,8 @@ def _class_names(from_data: list[str], answer: Answer) -> dict[str, str]:
     return {levels[classes[label]].name: name for label, name in zip(labels, names, strict=False) if label in classes}
 
 
-def _positive(model: GeneralModel) -> str | None:
-    levels = model.data.dataset.target.levels
-    return levels[model.data.labelling.classes[max(model.fit.labels)]].name if len(levels) == 2 else None
-
-
-def _role(attribute: Attribute, used: list[Attribute], answers: list[Answer]) -> str:
-    if used.count(attribute) == len(answers):
+def _role(attribute: Attribute, used: list[Attribute], answers: list[Answer], *, is_free: bool) -> str:
+    if used.count(attribute) == len(answers) and not is_free:
         return "expected"
     is_a_count = not attribute.levels and (np.diff(attribute.values) == 1).all()
     return "identifier" if is_a_count and attribute not in used else "optional"

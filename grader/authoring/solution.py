@@ -15,6 +15,7 @@ from grader.families.linear import LEAST_SQUARES
 from grader.families.prominence import by_prominence, standing_alone
 from grader.families.run import Run
 from grader.results import METRICS
+from grader.words import Words
 
 _GENERATES = re.compile(r"random\.|\bmake_(?!pipeline|column|scorer)")
 _USUAL_FIRST = ("accuracy", "f1", "recall", "precision", "r2", "rmse", "mse", "mae", "sse")
@@ -42,7 +43,7 @@ class Answer:
     def estimators(self) -> list[str]:
         """A student's own subclass counts as the library's class, and any way to least squares as any other."""
         fit = self.model.fit
-        if TREE in fit.kinds and not fit.stands_for_folds:
+        if TREE in fit.kinds:
             return [TREE]
         return list(LEAST_SQUARES) if fit.estimator in LEAST_SQUARES else [(fit.wraps or [fit.library_estimator])[0]]
 
@@ -60,6 +61,15 @@ class Answer:
     @property
     def main_metric(self) -> str | None:
         return next((name for name in _USUAL_FIRST if name in self.metrics), None)
+
+    @property
+    def positive(self) -> str | None:
+        """The class that the solution's precision and recall describe. Without those, its last label of two."""
+        fit, data = self.model.fit, self.model.data
+        calls = (call for call in self.run.evidence.metric_calls if call.step > fit.step and len(call.labels) == 1)
+        named = [call.labels[0] for call in calls if call.labels[0] in data.labelling.classes]
+        levels = data.dataset.target.levels
+        return levels[data.labelling.classes[named[0] if named else max(fit.labels)]].name if len(levels) == 2 else None
 
     @property
     def rows_fitted(self) -> int:
@@ -83,7 +93,7 @@ class Answer:
         return not self.model.check_figure(self.run.scene(self.run.task))
 
 
-def answers_of(run: Run, main: GeneralModel, dataset: Dataset) -> list[Answer]:
+def answers_of(run: Run, main: GeneralModel, dataset: Dataset, *, is_any_model: bool) -> list[Answer]:
     """`main`, and one model of each other kind that the solution presents for the same data."""
     with_data = replace(run, task=Task(dataset, estimators=()))
     answers: dict[str, Answer] = {}
@@ -92,8 +102,11 @@ def answers_of(run: Run, main: GeneralModel, dataset: Dataset) -> list[Answer]:
         if model.could_be_the_answer and model.is_valid_for_task:
             answer = Answer(model, with_data)
             answers.setdefault(answer.estimators[0], answer)
-    if len(answers) == 1:
-        return list(answers.values())
+    first = list(answers.values())[:1]
+    # A rubric for a lone tree wants to see it fitted, while a named one may be only cross-validated.
+    needs_a_name = any(answer.estimators == [TREE] and answer.model.fit.stands_for_folds for answer in first)
+    if is_any_model or (len(answers) == 1 and not needs_a_name):
+        return first
     in_order = sorted(answers.items(), key=lambda pair: pair[1].model.fit.step)
     return [replace(answer, name=estimator) for estimator, answer in in_order]
 
@@ -130,6 +143,8 @@ def _unchecked(answers: list[Answer], run: Run) -> Iterator[str]:
     ):
         if cells:
             yield f"{what} in cell {', '.join(map(str, sorted(cells)))}."
+    for found in run.incidents.observations:
+        yield f"What did not run in cell {found.cell}: {Words('en').message_and_hint(found)[0]}"
     if evidence.all_fits[0].after_chance and _GENERATES.search(run.notebook.code):
         yield "The solution draws unseeded random numbers. If they make its data, a student's is not recognised."
     yield "Explanations in text cells, and any algorithm that a student writes by hand: its points wait for you."

@@ -1,6 +1,7 @@
 """The text files that are written for an instructor."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +17,22 @@ def render(template: str, **values: Any) -> str:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    # JSON's strings, numbers and lists are valid in both TOML and YAML.
-    environment.filters["quoted"] = lambda value: json.dumps(value, ensure_ascii=False)
+    environment.filters |= {"quoted": _quoted, "inline": _inline}
     return environment.get_template(template).render(**values)
+
+
+def _quoted(value: object) -> str:
+    """JSON's strings, numbers and lists are valid in both TOML and YAML."""
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _inline(value: object) -> str:
+    """A dictionary as a TOML table on one line."""
+    if not isinstance(value, dict):
+        return _quoted(value)
+    keys = (key if re.fullmatch("[a-z]+", key) else _quoted(key) for key in value)
+    pairs = ", ".join(f"{key} = {_inline(entry)}" for key, entry in zip(keys, value.values(), strict=True))
+    return f"{{ {pairs} }}" if pairs else "{}"
 
 
 def require_empty(folder: Path) -> None:

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from grader.analysis.notebook.excerpts import excerpt
 from grader.execution.executors import Executor
 from grader.families.comparison import is_shown_as_a_tree
 from grader.families.general import GeneralModel
 from grader.intake.shared_files import read_shared_files
+from grader.observations import Observation
 from grader.pipeline.solutions import assess_solutions
 from grader.reporting.terminal import finding_lines
 from grader.rubric.loading import load_rubric
@@ -16,8 +18,15 @@ from grader.scoring.settling import as_finding
 from grader.words import Words
 
 
-def validate_rubric(name_or_path: str | Path, data: Sequence[Path], executor: Executor) -> tuple[list[str], bool]:
-    """What was found, and whether the rubric is fit for use. Raises UsageError for one that does not load."""
+class Validation(NamedTuple):
+    lines: list[str]
+    is_valid: bool
+    shortfalls: list[Observation]
+    """What costs a solution points, or leaves them pending."""
+
+
+def validate_rubric(name_or_path: str | Path, data: Sequence[Path], executor: Executor) -> Validation:
+    """Raises UsageError for a rubric that does not load."""
     rubric, words = load_rubric(name_or_path, data), Words("en")
     dataset, criteria = rubric.task.dataset, rubric.file.criteria
     most = sum(criterion.points for criterion in criteria.values() if not criterion.manual)
@@ -26,7 +35,7 @@ def validate_rubric(name_or_path: str | Path, data: Sequence[Path], executor: Ex
         f"{rubric.file.name}: {rubric.file.max_score:g} points; "
         f"{dataset.size} rows, {len(dataset.attributes)} attributes, {aim}"
     ]
-    is_valid = True
+    is_valid, shortfalls = True, []
     solutions = assess_solutions(rubric, read_shared_files(rubric.data_files), executor)
     for path, solution in solutions.items():
         models = [choice.model for choice in solution.choices]
@@ -40,11 +49,12 @@ def validate_rubric(name_or_path: str | Path, data: Sequence[Path], executor: Ex
                 )
                 finding.points, finding.pending = charge.lost, charge.pending
                 lines += [f"    {line}" for line in finding_lines(finding, words)]
-        is_broken = any(charge.lost or charge.pending for charge in solution.tally.charges.values())
-        is_valid &= all(model and model.is_valid_for_task for model in models) and not is_broken
+            shortfalls += [observation] if charge.lost or charge.pending else []
+        is_valid &= all(model and model.is_valid_for_task for model in models) and not shortfalls
     if not solutions:
         lines.append("It has no reference notebooks to run.")
-    return [*lines, "The rubric is valid." if is_valid else "A reference solution does not get full marks."], is_valid
+    lines.append("The rubric is valid." if is_valid else "A reference solution does not get full marks.")
+    return Validation(lines, is_valid, shortfalls)
 
 
 def _described(model: GeneralModel, *, is_alone: bool) -> str:

@@ -14,12 +14,13 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
+from grader.execution.environment import installed_version
 from grader.resources import PACKAGE
 from grader.storage import digest_of
 from grader.version import release
 
 PINNED = "pinned"
-"""The extra that holds the libraries to the versions which the grader itself installs."""
+"""The extra that holds the libraries to the versions that the instructor grades with."""
 _LEFT_OUT = {"rubrics", "reference", "review", "__pycache__"}
 _ONLY_FOR_REVIEW = {"flask", "waitress"}
 _NOT_ON_COLAB = {"landlockpy", "pyseccomp"}
@@ -69,6 +70,17 @@ def _metadata(installed: importlib.metadata.Distribution, version: Version) -> I
             yield f"Requires-Dist: {needed.name}{needed.specifier}; {condition}extra == '{PINNED}'"
             needed.specifier = loose
         yield f"Requires-Dist: {needed}"
+    # CI gets those of Colab's packages that the instructor grades with, so that the two find the same.
+    extra = (needed for needed in map(Requirement, installed.requires or []) if _is_in_the_colab_extra(needed))
+    for name in (needed.name for needed in extra):
+        if here := installed_version(name):
+            yield f"Requires-Dist: {name}=={here}; extra == '{PINNED}'"
+
+
+def _is_in_the_colab_extra(needed: Requirement) -> bool:
+    return needed.marker is not None and needed.marker.evaluate({"extra": "colab"}) > needed.marker.evaluate(
+        {"extra": ""}
+    )
 
 
 def _without_upper_bounds(versions: SpecifierSet) -> SpecifierSet:

@@ -12,22 +12,34 @@ from grader.errors import ExitCode
 @click.command()
 @click.argument("name", type=options.FOLDER)
 @click.option("--reference", type=options.EXISTING_FILE, required=True, help="Your solution notebook.")
+@click.option(
+    "--free",
+    type=click.Choice(["seed", "model", "columns"]),
+    multiple=True,
+    help="What students may choose. The seed and the settings always are. Repeatable.",
+)
 @options.data
+@options.limits
 @options.no_sandbox
-def new(name: Path, reference: Path, data: tuple[Path, ...], no_sandbox: bool) -> ExitCode:
-    """Write a rubric into the folder NAME, from what your solution does."""
+def new(
+    name: Path,
+    reference: Path,
+    free: tuple[str, ...],
+    data: tuple[Path, ...],
+    limits: dict[str, float],
+    no_sandbox: bool,
+) -> None:
+    """Write a rubric into the folder NAME, from what your solution does.
+
+    Limits hold for your solution, and go into the rubric. Without them, it gets time limits that suit the solution.
+    """
     with local_executor(not no_sandbox) as executor:
         from grader.authoring.new_rubric import write_rubric
-        from grader.authoring.validation import validate_rubric
-        from grader.rubric.loading import load_rubric
         from grader.text import one_line
 
-        path, account = write_rubric(name, reference, data, executor)
-        click.echo(f"Wrote {path}. Read it through, then grade with --rubric {name}.")
-        click.echo("\n".join(map(one_line, account)))
-        data_files = [file.name for file in load_rubric(path).named_files]
-        click.echo(f"Data files, for every notebook and the kit: {', '.join(data_files)}")
-        return _report(*validate_rubric(path, data, executor))
+        path, account = write_rubric(name, reference, data, executor, free=free, limits=limits)
+    click.echo(f"Wrote {path}. Read it through, then grade with --rubric {name}.")
+    click.echo("\n".join(map(one_line, account)))
 
 
 @click.command()
@@ -39,12 +51,9 @@ def validate(rubric: str, data: tuple[Path, ...], no_sandbox: bool) -> ExitCode:
     with local_executor(not no_sandbox) as executor:
         from grader.authoring.validation import validate_rubric
 
-        return _report(*validate_rubric(rubric, data, executor))
-
-
-def _report(lines: list[str], is_valid: bool) -> ExitCode:
-    click.echo("\n".join(lines))
-    return ExitCode.DONE if is_valid else ExitCode.USAGE
+        validation = validate_rubric(rubric, data, executor)
+    click.echo("\n".join(validation.lines))
+    return ExitCode.DONE if validation.is_valid else ExitCode.USAGE
 
 
 @click.command()

@@ -1,14 +1,13 @@
 """`grader doctor`."""
 
-import importlib.metadata
 import platform
 
 import click
 
+from grader.cli.options import DEFAULT_LIMITS
 from grader.errors import ExitCode
 from grader.execution import environment, sandbox
 from grader.execution.executors import usable_cores
-from grader.execution.job import Limits
 from grader.execution.programs import graphviz_folder
 from grader.execution.readiness import why_unavailable
 
@@ -29,15 +28,16 @@ def doctor() -> ExitCode:
         outcomes = try_the_sandbox()
         for attempt, outcome in outcomes.items():
             click.echo(f"  {attempt:<40}{outcome}")
-    click.echo("\nDefault limits: " + ", ".join(f"{name}={value}" for name, value in vars(Limits()).items()))
-    click.echo(f"\n{'':<16}{'here':<12}Colab")
+    click.echo("\nDefault limits: " + ", ".join(f"{name}={value}" for name, value in DEFAULT_LIMITS.items()))
+    click.echo(f"\n{'':<20}{'here':<12}Colab")
     versions = {"Python": (platform.python_version(), environment.COLAB_PYTHON)}
-    versions |= {
-        name: (importlib.metadata.version(name), version) for name, version in environment.COLAB_VERSIONS.items()
-    }
+    for name, on_colab in (environment.COLAB_VERSIONS | environment.COLAB_EXTRA_VERSIONS).items():
+        versions[name] = environment.installed_version(name), on_colab
     for name, (here, on_colab) in versions.items():
-        differs = environment.differ(here, on_colab)
-        click.echo(f"  {name:<14}{here:<12}{on_colab:<10}{'differs' if differs else ''}".rstrip())
+        remark = "missing" if not here else "differs" if environment.differ(here, on_colab) else ""
+        click.echo(f"  {name:<18}{here or '-':<12}{on_colab:<10}{remark}".rstrip())
+    if not all(here for here, _ in versions.values()):
+        click.echo("\nInstalling the grader with its `colab` extra adds the missing ones.")
     if not graphviz_folder():
         click.echo(
             "\nGraphviz's `dot` is not installed. Reports show a placeholder for its pictures; no points are lost."

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from grader.execution.job import Limits
+from grader.execution.job import CELL_SECONDS, LONG_CELL_SECONDS, LONG_NOTEBOOK_SECONDS, NOTEBOOK_SECONDS, Limits
 from grader.resources import LANGUAGES
 
 EXISTING = click.Path(exists=True, path_type=Path)
@@ -39,6 +39,10 @@ _LIMITS = {
     "disk_mb": ("--max-disk", "MB", _COUNT, "What one notebook may write."),
     "output_mb": ("--max-output", "MB", _COUNT, "Output that is kept of one notebook."),
 }
+DEFAULT_LIMITS = vars(Limits()) | {
+    "cell_seconds": f"{CELL_SECONDS} ({LONG_CELL_SECONDS} if it finished when saved)",
+    "notebook_seconds": f"{NOTEBOOK_SECONDS} ({LONG_NOTEBOOK_SECONDS} if it finished when saved)",
+}
 
 
 def limits(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -51,6 +55,6 @@ def limits(command: Callable[..., Any]) -> Callable[..., Any]:
 
     decorated: Callable[..., Any] = with_limits
     for name, (flag, metavar, kind, description) in reversed(_LIMITS.items()):
-        description += f"  [default: the rubric's, or {getattr(Limits, name)}]"
+        description += f"  [default: the rubric's, or {DEFAULT_LIMITS[name]}]"
         decorated = click.option(flag, name, metavar=metavar, type=kind, help=description)(decorated)
     return decorated

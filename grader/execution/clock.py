@@ -10,7 +10,8 @@ WAITING_FACTOR = 4
 """A notebook may sleep or wait for this many times its limit of processor time."""
 _LONGEST_TICK = 0.5
 """A longer gap between two looks is a pause of the machine."""
-_SLOWED = 1.5
+_SLOWED = 1.75
+"""Above what the grader's own analysis causes, which puts three processes on two cores."""
 
 
 @dataclass

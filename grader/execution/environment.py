@@ -1,5 +1,6 @@
 """The environment that notebooks run in, and how it compares with Colab's."""
 
+import contextlib
 import hashlib
 import importlib.metadata
 import os
@@ -27,15 +28,38 @@ COLAB_VERSIONS = {
     "openpyxl": "3.1.5",
 }
 _DECIDING_LIBRARIES = ("scikit-learn", "pandas", "numpy", "scipy", "matplotlib", "seaborn")
-COLAB_EXTRA = ("imblearn", "lightgbm", "plotly", "polars", "pyarrow", "statsmodels", "tabulate", "xgboost")
-"""What the `colab` extra installs, by import name."""
+COLAB_EXTRA_VERSIONS = {
+    "imbalanced-learn": "0.14.2",
+    "lightgbm": "4.6.0",
+    "plotly": "5.24.1",
+    "polars": "1.35.2",
+    "pyarrow": "23.0.1",
+    "statsmodels": "0.15.0",
+    "sympy": "1.14.0",
+    "tabulate": "0.9.0",
+    "xgboost": "3.4.1",
+    "yellowbrick": "1.5",
+}
+"""What the `colab` extra installs."""
+COLAB_EXTRA = tuple(name.replace("imbalanced-learn", "imblearn") for name in COLAB_EXTRA_VERSIONS)
+"""The same, by import name."""
 # Python or a library cannot start without these where they are set. They name folders and the machine, not secrets.
 _INHERITED = ("LD_LIBRARY_PATH", "SYSTEMROOT", "WINDIR", "COMSPEC", "PATHEXT", "PROCESSOR_ARCHITECTURE")
 
 
+def installed_version(name: str) -> str:
+    """Empty for a package that is absent."""
+    for distribution in (name, f"{name}-cpu"):
+        with contextlib.suppress(importlib.metadata.PackageNotFoundError):
+            return importlib.metadata.version(distribution)
+    return ""
+
+
 def library_versions() -> dict[str, str]:
-    """Of those that can change what a notebook works out or draws."""
-    return {name: importlib.metadata.version(name) for name in _DECIDING_LIBRARIES}
+    """Of the installed ones that can change what a notebook works out or draws."""
+    return {
+        name: version for name in (*_DECIDING_LIBRARIES, *COLAB_EXTRA_VERSIONS) if (version := installed_version(name))
+    }
 
 
 def differ(version: str, other: str) -> bool:

@@ -97,9 +97,9 @@ class LocalExecutor:
 
     def run(self, job: Job) -> Evidence:
         """A run that the machine may have spoiled is repeated with no other beside it. Raises GraderError."""
-        with self._gate.together() as turn, contextlib.suppress(GraderError):
+        with self._gate.together(), contextlib.suppress(GraderError):
             evidence = self._execute(job)
-            if not load_could_explain(evidence, job, had_company=turn.had_company):
+            if not load_could_explain(evidence, job):
                 return evidence
         with self._gate.alone():
             return self._execute(job)

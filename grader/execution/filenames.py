@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from urllib.parse import unquote
 
+TABLES = (".csv", ".tsv", ".xlsx", ".xls")
 _COPY_NUMBER = re.compile(r" ?\(\d+\)(?=\.\w+$|$)")
 
 

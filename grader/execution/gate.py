@@ -3,13 +3,6 @@
 import contextlib
 import threading
 from collections.abc import Iterator
-from dataclasses import dataclass
-
-
-@dataclass(eq=False)
-class Turn:
-    had_company: bool = False
-    """Another job ran during some of it."""
 
 
 class Gate:
@@ -17,22 +10,18 @@ class Gate:
         """`room` is how many may run together."""
         self._room = room
         self._changed = threading.Condition()
-        self._running: list[Turn] = []
-        self._wanting_to_be_alone = 0
+        self._running = self._wanting_to_be_alone = 0
 
     @contextlib.contextmanager
-    def together(self) -> Iterator[Turn]:
+    def together(self) -> Iterator[None]:
         with self._changed:
-            self._changed.wait_for(lambda: not self._wanting_to_be_alone and len(self._running) < self._room)
-            turn = Turn(had_company=bool(self._running))
-            for other in self._running:
-                other.had_company = True
-            self._running.append(turn)
+            self._changed.wait_for(lambda: not self._wanting_to_be_alone and self._running < self._room)
+            self._running += 1
         try:
-            yield turn
+            yield
         finally:
             with self._changed:
-                self._running.remove(turn)
+                self._running -= 1
                 self._changed.notify_all()
 
     @contextlib.contextmanager
@@ -41,11 +30,11 @@ class Gate:
         with self._changed:
             self._wanting_to_be_alone += 1
             self._changed.wait_for(lambda: not self._running)
-            self._running.append(Turn())
+            self._running += 1
         try:
             yield
         finally:
             with self._changed:
                 self._wanting_to_be_alone -= 1
-                self._running.clear()
+                self._running -= 1
                 self._changed.notify_all()

@@ -11,16 +11,25 @@ from annotated_types import Gt
 MEGABYTE = 2**20
 EVIDENCE_BYTES = 64 * MEGABYTE
 """Room for recorded tables, models and metrics in one run, beside the notebook's output."""
+TABLE_VALUES = 500_000
+"""The largest table whose model is recorded."""
+CELL_SECONDS, NOTEBOOK_SECONDS = 30, 120
+LONG_CELL_SECONDS, LONG_NOTEBOOK_SECONDS = 300, 900
+"""For cells that are known to finish, and so hold no endless loop."""
 
 
 @dataclass(frozen=True)
 class Limits:
-    cell_seconds: Annotated[float, Gt(0)] = 30
-    notebook_seconds: Annotated[float, Gt(0)] = 120
+    cell_seconds: Annotated[float, Gt(0)] | None = None
+    notebook_seconds: Annotated[float, Gt(0)] | None = None
+    """Unless the instructor sets these two, they depend on the saved notebook. See `Job`."""
     memory_mb: Annotated[int, Gt(0)] = 2048
     processes: Annotated[int, Gt(0)] = 32
     disk_mb: Annotated[int, Gt(0)] = 256
     output_mb: Annotated[int, Gt(0)] = 10
+
+    def as_numbers(self) -> dict[str, float]:
+        return {name: float(value) for name, value in dataclasses.asdict(self).items() if value is not None}
 
 
 @dataclass(frozen=True)
@@ -28,11 +37,14 @@ class SavedRun:
     """What the saved notebook tells of a cell's run on Colab."""
 
     was_clean: bool = False
+    has_finished: bool = False
     error: str = ""
     stdout: str = ""
     """Given only where it may hold answers to `input()`."""
     uploads: list[str] = field(default_factory=list)
     """The names that `files.upload()` saved files under."""
+    downloads: list[str] = field(default_factory=list)
+    """Those that gdown saved files under."""
 
 
 @dataclass(frozen=True)
@@ -47,13 +59,25 @@ class Job:
     skipped: list[int] = field(default_factory=list)
     """Cells that ended the process on an earlier attempt."""
     surveys_data: bool = False
+    rebuilt: dict[str, str] = field(default_factory=dict)
+    """By file name, a table as CSV that pandas returns for that file, whatever the notebook says of its format."""
+    target: str = ""
+    """The assignment's, for a loader that has to pick one from a file."""
 
     def saved_run(self, cell: int) -> SavedRun:
         return self.saved.get(cell, SavedRun())
 
+    def cell_seconds(self, cell: int) -> float:
+        return self.limits.cell_seconds or (LONG_CELL_SECONDS if self.saved_run(cell).has_finished else CELL_SECONDS)
+
+    @property
+    def notebook_seconds(self) -> float:
+        usual = LONG_NOTEBOOK_SECONDS if any(run.has_finished for run in self.saved.values()) else NOTEBOOK_SECONDS
+        return self.limits.notebook_seconds or max(usual, 2 * (self.limits.cell_seconds or 0))
+
     def to_json(self) -> str:
         files = {name: base64.b64encode(content).decode() for name, content in sorted(self.files.items())}
-        limits = {name: float(value) for name, value in dataclasses.asdict(self.limits).items()}
+        limits = self.limits.as_numbers()
         saved = {cell: vars(run) for cell, run in self.saved.items()}
         return json.dumps(vars(self) | {"limits": limits, "files": files, "saved": saved})
 
@@ -68,4 +92,6 @@ class Job:
             saved={int(cell): SavedRun(**run) for cell, run in raw["saved"].items()},
             skipped=raw["skipped"],
             surveys_data=raw["surveys_data"],
+            rebuilt=raw["rebuilt"],
+            target=raw["target"],
         )

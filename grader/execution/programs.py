@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 STANDINS = Path(__file__).with_name("standins")
-_IDLE = ("pip", "pip3", "apt", "apt-get", "conda", "mamba", "uv", "sudo", "grader")
+_IDLE = ("pip", "pip3", "apt", "apt-get", "conda", "mamba", "uv", "sudo", "grader", "gdown", "kaggle")
 _GRAPHVIZ_ON_A_MAC = ("/opt/homebrew/bin", "/usr/local/bin", "/opt/local/bin")
 
 

@@ -63,9 +63,12 @@ def execute(job: Job, launcher: Launcher, root: Path) -> Evidence:
     return Evidence(events=[event.model_copy(update={"step": step}) for step, event in enumerate(events)])
 
 
-def load_could_explain(evidence: Evidence, job: Job, *, had_company: bool) -> bool:
-    """Whether the run met a limit that it might keep on a calm machine. Not so where the cell failed on Colab too."""
-    was_busy = had_company or bool(evidence.notes("busy-machine"))
+def load_could_explain(evidence: Evidence, job: Job) -> bool:
+    """Whether the run met a limit that it might keep on a calm machine. Not so where the cell failed on Colab too.
+
+    Time is counted on the processor, so another notebook on another core does not explain a timeout.
+    """
+    was_busy = bool(evidence.notes("busy-machine"))
     return any(
         failure.kind == "memory" or failure.name == "killed" or (failure.kind in _TIMEOUTS and was_busy)
         for failure in evidence.failures
@@ -106,7 +109,7 @@ class _Attempt:
         )  # fmt: skip
 
     def _watch(self, process: Process, stream: EventStream) -> FailureKind | None:
-        clock, limits, cell = self._clock, self.job.limits, None
+        clock, cell, notebook_seconds = self._clock, None, self.job.notebook_seconds
         clock.start([process.pid])
         while True:
             stream.join(_POLL_SECONDS)
@@ -118,11 +121,12 @@ class _Attempt:
             if stream.cell != cell:
                 cell = stream.cell
                 clock.next_cell()
-            if clock.notebook.beyond(limits.notebook_seconds) > 0:
+            if clock.notebook.beyond(notebook_seconds) > 0:
                 return "notebook-timeout"
-            if clock.cell.beyond(limits.cell_seconds) > _GRACE_SECONDS:
+            overtime = clock.cell.beyond(self.job.cell_seconds(stream.cell))
+            if overtime > _GRACE_SECONDS:
                 return "timeout"
-            if clock.cell.beyond(limits.cell_seconds) > 0 and hasattr(signal, "SIGALRM"):
+            if overtime > 0 and hasattr(signal, "SIGALRM"):
                 with contextlib.suppress(ProcessLookupError):
                     os.kill(process.pid, signal.SIGALRM)
             if kind := exceeded_limit(members, self._scratch, self.job):

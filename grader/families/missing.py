@@ -22,10 +22,8 @@ _SHORTEST_TELLING_NAME = 3
 _BOOSTING = ("xgboost", "lightgbm", "catboost")
 _RECURSION = re.compile(r"^([ \t]*)def (\w+)\(.*\n(?:\1[ \t].*\n|\n){0,80}?\1[ \t].*\b\2\(", re.M)
 _MAKES_A_TREE = re.compile(r"^[^#\n]*(?:DecisionTree\w*\s*[()]|DecisionTree\w+ as |[=\[(:]\s*[\w.]*DecisionTree)", re.M)
-_FITTING_CALLS = frozenset(
-    {"fit", "fit_predict", "polyfit", "lstsq", "linregress", "cross_val_score", "cross_validate"}
-)
-_FITS_A_MODEL = re.compile(rf"^[^#\n]*\b(?:{'|'.join(sorted(_FITTING_CALLS))})\(", re.M)
+FITTING_CALLS = frozenset({"fit", "fit_predict", "polyfit", "lstsq", "linregress", "cross_val_score", "cross_validate"})
+_FITS_A_MODEL = re.compile(rf"^[^#\n]*\b(?:{'|'.join(sorted(FITTING_CALLS))})\(", re.M)
 _FITS_IN_PARTS = re.compile(r"^[^#\n]*\.partial_fit\(", re.M)
 _READS_A_FILE = re.compile(r"\bread_\w+\(|\bupload\(|\bloadtxt\(|\bgenfromtxt\(")
 _LOADS_DATA = re.compile(r"\b(?:load|fetch|get_data)\w*\(|\bopen\(|^\s*%run\b", re.M)
@@ -33,7 +31,7 @@ _WAITS_FOR_A_CLICK = re.compile(r"^[^#\n]*(?:@interact_manual|\binteract_manual\
 
 
 def fitting_calls(task: Task) -> frozenset[str]:
-    return frozenset({"fit"}) if task.wants_a_tree else _FITTING_CALLS
+    return frozenset({"fit"}) if task.wants_a_tree else FITTING_CALLS
 
 
 def missing_code(task: Task) -> str:
@@ -42,7 +40,7 @@ def missing_code(task: Task) -> str:
 
 def unrecorded_fit(scene: Scene) -> Note | None:
     """A failure of the probe's own that may have hidden the model."""
-    hiding = r"(\w*Tree\w*\.fit)?" if scene.task.wants_a_tree else rf"([\w.]*(?:{'|'.join(_FITTING_CALLS)}))?"
+    hiding = r"(\w*Tree\w*\.fit)?" if scene.task.wants_a_tree else rf"([\w.]*(?:{'|'.join(FITTING_CALLS)}))?"
     for note in scene.evidence.notes("unrecorded"):
         if re.fullmatch(hiding, note.subject) and not scene.notebook.cell(note.cell).saved.failed:
             return note

@@ -16,7 +16,9 @@ from grader.analysis.models import Model, recognise
 from grader.analysis.notebook.announcements import announces_a_bad_example
 from grader.analysis.notebook.incidents import Incidents, incidents, remarks
 from grader.analysis.notebook.saved_outputs import check_outputs_saved
+from grader.analysis.notebook.substitutions import Substitution, made_before
 from grader.analysis.task import Task
+from grader.codes import Trait, has_trait
 from grader.evidence import AnyEvent, Drawing, Evidence, Fit, Importances, MetricCall, Prediction, ScoreCall
 from grader.families.candidates import candidates, meant_as_answers
 from grader.families.general import GeneralModel
@@ -29,7 +31,7 @@ from grader.families.tree.drawing_checks import DRAWING_CALLS
 from grader.families.tree.model import TreeModel
 from grader.families.tree.saved_checks import check_saved_trees
 from grader.notebook import Cell, Notebook
-from grader.observations import Observation, as_suspected, unchecked, unsure
+from grader.observations import Observation, as_suspected, as_unchecked, unchecked, unsure
 from grader.views import LectureStep
 
 
@@ -46,6 +48,7 @@ class Run:
     cells_as_run: list[Cell]
     evidence: Evidence
     task: Task | None
+    substitutions: Sequence[Substitution] = ()
     is_abridged: bool = False
     """There was too much to analyse in time, so most fits and all metrics were left out."""
 
@@ -62,7 +65,7 @@ class Run:
             and not (isinstance(event, Fit) and event.id not in kept)
             and not (isinstance(event, Drawing) and event.fit not in kept)
         ]
-        return Run(self.notebook, self.cells_as_run, Evidence(events=events), self.task, is_abridged=True)
+        return replace(self, evidence=Evidence(events=events), is_abridged=True)
 
     @cached_property
     def models(self) -> dict[int, GeneralModel]:
@@ -95,7 +98,7 @@ class Run:
 
     @cached_property
     def incidents(self) -> Incidents:
-        return incidents(self.evidence, self.notebook)
+        return incidents(self.evidence, self.notebook, self.substitutions)
 
     @cached_property
     def lecture_steps(self) -> list[LectureStep]:
@@ -143,7 +146,8 @@ class Run:
                     *(one.cause for one in self.incidents.blockages if one.calls & needs_it),
                 ]
                 own = [replace(own[0], caused_by=None)]
-            found += [_about(task, model, observation) for observation in without_consequences(own)]
+            own = list(self._unless_the_grader_caused_it(without_consequences(own)))
+            found += [_about(task, model, observation) for observation in own]
         for observation in self.incidents.observations:
             is_explained = any(observation is cause for cause in explained)
             found.append(replace(observation, free=True, is_suspected=False) if is_explained else observation)
@@ -154,9 +158,26 @@ class Run:
         about_lecture = check_lecture(self.scene(self.task), self.lecture_steps, is_abridged=self.is_abridged)
         return [*found, *saved_trees, *about_lecture, *self._remarks]
 
+    def _unless_the_grader_caused_it(self, found: list[Observation]) -> Iterator[Observation]:
+        """A mistake waits for a person if it rests on another file, or on values that an excused failure left stale."""
+        stale = {note.cell for note in self.evidence.notes("stale-value")}
+        stale = {cell for cell in stale if self.notebook.cell(cell).saved.ran_cleanly}
+        file = next((one for one in made_before(len(self.evidence.events), self.substitutions) if one.may_differ), None)
+        blames_the_file = False
+        for one in found:
+            could_be_the_file = has_trait(one.code, Trait.DEPENDS_ON_THE_FILE) and bool(one.cell) and file is not None
+            is_in_doubt = not one.free and (could_be_the_file or not stale.isdisjoint({one.cell, one.seen_in}))
+            blames_the_file |= is_in_doubt and could_be_the_file
+            yield replace(as_unchecked(one), is_suspected=False) if is_in_doubt else one
+        if file and blames_the_file:
+            yield Observation("other-file", file.cell, {"name": file.asked, "given": file.given}, "doubt", free=True)
+
     @cached_property
     def _remarks(self) -> list[Observation]:
-        return [*remarks(self.evidence), *check_saved_metrics(self.measurements, self.evidence, self.notebook)]
+        return [
+            *remarks(self.evidence, self.substitutions),
+            *check_saved_metrics(self.measurements, self.evidence, self.notebook),
+        ]
 
     def _taken_from(self, own: GeneralModel, graded: list[GeneralModel]) -> frozenset[int]:
         """The other graded models, with every fit of an estimator that only they use."""

@@ -9,7 +9,6 @@ from grader.errors import UsageError
 from grader.sheets import read_sheets
 from grader.text import decoded, squeezed
 
-TABLES = (".csv", ".tsv", ".xlsx", ".xls")
 _TEXT_TABLES = (".csv", ".tsv", ".arff", ".jsonl")
 _MAY_BE_TABLES = (".txt", ".dat", ".data")
 _BINARY_DATA = (".parquet", ".feather")

@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ MOST_CODE_CHARACTERS = 2_000_000
 _SHORTEST_RANDOM_ID = 8
 _MOST_OUTPUTS_SHOWN = 1000
 _NOTEBOOK_KEYS = re.compile(rb'"(?:nbformat|cells|worksheets)"\s*:')
+_PRINTS = re.compile(r"^(?:print|display)\(", re.M)
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -40,7 +42,29 @@ def parse_notebook(content: bytes) -> Notebook:
     cells = [_cell(number, raw) for number, raw in enumerate(raw_cells[: MOST_CELLS + 1], 1)]
     if len(cells) > MOST_CELLS or len(Notebook(cells).code) > MOST_CODE_CHARACTERS:
         raise UnreadableError("too-long", str(MOST_CELLS))
-    return Notebook(cells, dict(_marks(document, raw_cells)), list(_saved_outputs(raw_cells)))
+    marks, outputs = dict(_marks(document, raw_cells)), list(_saved_outputs(raw_cells))
+    return Notebook(_with_unmarked_runs(cells), marks, outputs)
+
+
+def _with_unmarked_runs(cells: list[Cell]) -> list[Cell]:
+    """Colab drops the counts of an earlier session, so a cell that shows nothing is judged by its neighbours."""
+    marked = [cell for cell in cells if cell.saved.shows_a_run]
+    lost_counts = any(cell.saved.count is None for cell in marked)
+
+    def ran(cell: Cell) -> bool:
+        above = next((other.saved for other in reversed(marked) if other.number < cell.number), None)
+        below = next((other.saved for other in marked if other.number > cell.number), None)
+        if below is None:
+            return above is not None and above.count is None and not above.failed
+        was_passed_over = not lost_counts and below.count == (above.count or 0 if above else 0) + 1
+        return not was_passed_over and below.error != "NameError"
+
+    silent = (cell for cell in cells if cell.kind == "code" and not cell.saved.shows_a_run)
+    runs = {cell.number for cell in silent if not _PRINTS.search(cell.source) and ran(cell)}
+    return [
+        replace(cell, saved=replace(cell.saved, ran_without_a_trace=True)) if cell.number in runs else cell
+        for cell in cells
+    ]
 
 
 def _saved_outputs(raw_cells: list[dict[str, Any]]) -> Iterator[CellOutput]:
@@ -133,6 +157,7 @@ def _saved(raw: dict[str, Any]) -> Saved:
         failed=bool(errors),
         stdout="".join(_text(output.get("text")) for output in printed),
         error=(_text(errors[-1].get("ename")) or "Error") if errors else "",
+        ran_without_a_trace=_field(raw, "metadata", "executionInfo", "status") == "ok",
     )
 
 

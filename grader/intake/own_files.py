@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
-from grader.execution.filenames import file_name, name_key, original_name
-from grader.intake.data_formats import TABLES, lists_students
+from grader.execution.filenames import TABLES, file_name, name_key, original_name
+from grader.intake.data_formats import lists_students
 from grader.intake.notebook_names import is_named_like
 from grader.intake.shared_files import LARGEST_MB, files_below
 from grader.notebook import Notebook
@@ -95,7 +95,7 @@ def _replaces(own: str, shared: str, notebook: Notebook) -> bool:
 
 
 def _code_and_uploads(notebook: Notebook) -> str:
-    uploads = [name for names in notebook.uploads.values() for name in names]
+    uploads = [name for names in (*notebook.uploads.values(), *notebook.downloads.values()) for name in names]
     return _searchable("\n".join([notebook.code, *uploads]))
 
 

@@ -49,7 +49,8 @@ class Assessment:
 
 def _another_order_could_mend(observation: Observation) -> bool:
     if observation.free and not observation.might_be:
-        return has_trait(observation.code, Trait.STOPS_A_CELL) and not has_trait(observation.code, Trait.CAN_COST)
+        stops_a_cell = has_trait(observation.code, Trait.STOPS_A_CELL) and observation.variant != "library"
+        return stops_a_cell and not has_trait(observation.code, Trait.CAN_COST)
     return has_trait(observation.mistake, Trait.CAN_COST) and not has_trait(observation.mistake, Trait.IGNORES_ORDER)
 
 
@@ -67,16 +68,18 @@ def assess(notebook: Notebook, files: Mapping[str, bytes], rubric: Rubric, runne
 
 
 def _best(run: Run, rubric: Rubric, also: Sequence[Observation] = ()) -> Assessment:
-    alone = {task.name: _best_for(task, [], run, rubric, also) for task in rubric.task.models}
+    assert run.task
+    tasks = run.task.models  # With the copy of the data that this notebook loaded.
+    alone = {task.name: _best_for(task, [], run, rubric, also) for task in tasks}
     if not rubric.task.named_models:
         return alone[""]
     # One fit cannot be two named models. It stays with the one that it suits best.
     chosen: dict[str, Choice] = {}
-    for task in sorted(rubric.task.models, key=lambda task: alone[task.name].worth, reverse=True):
+    for task in sorted(tasks, key=lambda task: alone[task.name].worth, reverse=True):
         taken = [choice.model for choice in chosen.values() if choice.model]
         best = _best_for(task, taken, run, rubric, also) if alone[task.name].model in taken else alone[task.name]
         chosen[task.name] = best.choices[0]
-    return _assessed([chosen[task.name] for task in rubric.task.models], run, rubric, also)
+    return _assessed([chosen[task.name] for task in tasks], run, rubric, also)
 
 
 def _best_for(

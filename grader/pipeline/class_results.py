@@ -1,9 +1,10 @@
 """The class as `results.json` gives it: each student's result, the copy hints, and notes on the whole."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from grader.execution.environment import COLAB_EXTRA
-from grader.execution.filenames import name_key
+from grader.execution.filenames import file_name, name_key
 from grader.gradebook.contents import Book
 from grader.gradebook.copy_hints import copy_hints
 from grader.gradebook.decisions_file import tables_of
@@ -76,6 +77,10 @@ def _about_files(book: Book, standings: Sequence[Standing], words: Words) -> Ite
     wanted = {name_key(name) for record in records for name in record.lacking_files}
     if withheld := [name for name in book.withheld_files if name_key(name) in wanted]:
         yield words.say("note-withheld", files=withheld[:_MOST_NAMED])
+    waiting = (standing.record for standing in standings if standing.result.pending)
+    lacking = Counter(file_name(name) or name for record in waiting for name in set(record.lacking_files))
+    if absent := [name for name in sorted(lacking, key=lambda name: (-lacking[name], name)) if name not in withheld]:
+        yield words.say("note-files-to-supply", files=absent[: 2 * _MOST_NAMED])
 
 
 def _about_students(book: Book, standings: Sequence[Standing], decisions: Decisions, words: Words) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """One run of `grade`: takes downloads in, grades what needs it, and publishes the class."""
 
-import dataclasses
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -112,7 +111,7 @@ class ClassRun:
         contents, limits = shared.read(), with_overrides(rubric.file.limits, book.options.limits)
         remembering.keep_data(folder, shared, contents)
         data = {name: copy.file for name, copy in book.data_copies.items()}
-        book.conditions = digest_of([data, [*map(float, dataclasses.astuple(limits))], executor.identity])
+        book.conditions = digest_of([data, limits.as_numbers(), executor.identity])
         batch = Batch(folder, executor, f"{book.conditions} {book.assignment.version} {exact_version()}", self.force)
         if groups := batch.without_a_record():
             solutions = CachingExecutor(executor, folder.evidence_of(None), force=self.force, keeps_failures=False)

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from grader.analysis.budget import OutOfTimeError, limited_to
+from grader.analysis.data.copies import with_the_loaded_copy
+from grader.analysis.notebook.incidents import may_be_the_version
 from grader.analysis.task import Task
 from grader.execution.executors import Executor
 from grader.execution.job import Job, Limits, SavedRun
 from grader.families.run import Run
 from grader.notebook import Cell, Notebook
 from grader.observations import Observation
+from grader.pipeline.stand_ins import MAY_BE_TABLES, StandIns
 
 _LONGEST_DIALOGUE = 100_000
 _LEAST_ANALYSIS_SECONDS = 30
@@ -37,7 +40,7 @@ class Runner:
 
     def analysed(self, run: Run, analyse: Callable[[Run], Outcome]) -> Outcome:
         """Where the analysis runs out of time, it starts again on less of the run."""
-        seconds = max(_LEAST_ANALYSIS_SECONDS, self.limits.cell_seconds)
+        seconds = max(_LEAST_ANALYSIS_SECONDS, self.limits.cell_seconds or 0)
         for most_models in (_MODELS_WHEN_SHORT_OF_TIME, 0):
             with contextlib.suppress(OutOfTimeError), limited_to(seconds, lambda: self.executor.is_closed):
                 return analyse(run)
@@ -46,27 +49,49 @@ class Runner:
 
     def _run(self, notebook: Notebook, cells: list[Cell], files: Mapping[str, bytes]) -> Run:
         sources = [(cell.number, cell.source) for cell in cells]
-        job = Job(sources, self.limits, dict(files), _saved_runs(notebook), surveys_data=self.surveys_data)
-        return Run(notebook, cells, self.executor.run(job), self.task)
+        job = Job(
+            sources, self.limits, dict(files), _saved_runs(notebook),
+            surveys_data=self.surveys_data, target=self.task.dataset.target.name if self.task else "",
+        )  # fmt: skip
+        if self.surveys_data:  # A rubric is written only from the very files that its solution names.
+            return Run(notebook, cells, self.executor.run(job), self.task)
+        evidence, substitutions = StandIns(job, notebook, self.executor).run()
+        task = self.task
+        if task:
+            contents = [files[one.given] for one in substitutions if one.given.casefold().endswith(MAY_BE_TABLES)]
+            contents += [frame.csv.encode() for frame in evidence.frames]
+            task = with_the_loaded_copy(task, contents, evidence)
+        return Run(notebook, cells, evidence, task, substitutions)
 
 
 def _saved_runs(notebook: Notebook) -> dict[int, SavedRun]:
-    uploads, may_ask = notebook.uploads, "input" in notebook.code
+    uploads, downloads, finished = notebook.uploads, notebook.downloads, notebook.finished_cells
+    may_ask = "input" in notebook.code
     return {
         cell.number: SavedRun(
             was_clean=cell.saved.ran_cleanly,
+            has_finished=cell.number in finished,
             error=cell.saved.error,
             stdout=cell.saved.stdout[:_LONGEST_DIALOGUE] if may_ask else "",
             uploads=uploads.get(cell.number, []),
+            downloads=downloads.get(cell.number, []),
         )
         for cell in notebook.code_cells
     }
 
 
 def out_of_order(top_to_bottom: Run, saved_order: Run) -> Observation:
-    """Points at the first cell that works only in the saved order, or else at the first that stands too early."""
+    """Points at the first cell that works only in the saved order, or else at the first that stands too early.
+
+    Where only a library's errors tell the two orders apart, the student's own version may have accepted both.
+    """
     still_failing = {failure.cell for failure in saved_order.evidence.failures}
-    failing = (failure.cell for failure in top_to_bottom.evidence.failures if failure.cell not in still_failing)
+    failures = top_to_bottom.evidence.failures
+    mended = [failure for failure in failures if failure.cell not in still_failing and failure.cause is None]
+    if mended and all(map(may_be_the_version, mended)):
+        details = {"call": mended[0].call, "line": mended[0].line}
+        return Observation("ran-on-colab", mended[0].cell, details, "saved-order", free=True)
+    failing = (failure.cell for failure in mended if not may_be_the_version(failure))
     order = [cell.number for cell in saved_order.cells_as_run]
     early = (
         cell.number for cell, number in zip(top_to_bottom.cells_as_run, order, strict=True) if cell.number != number

@@ -72,7 +72,7 @@ class Checker:
         differing = [
             words.say("check-libraries.one", name=name, here=here, theirs=theirs[name])
             for name, here in (library_versions() if theirs else {}).items()
-            if differ(here, theirs[name])
+            if differ(here, theirs.get(name, here))
         ]
         remarks = [words.say("check-libraries", libraries=differing)] if differing else []
         return CheckSummary(rubric=file.name, title=words.of(file.title), remarks=remarks)

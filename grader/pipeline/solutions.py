@@ -4,12 +4,13 @@ import dataclasses
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 from pydantic import TypeAdapter
 
 from grader.errors import UnreadableError, UsageError
 from grader.execution.executors import Executor
-from grader.execution.job import Limits
+from grader.execution.job import LONG_CELL_SECONDS, LONG_NOTEBOOK_SECONDS, Limits
 from grader.families.comparison import summarise
 from grader.families.reference import Reference
 from grader.intake.notebook_file import read_notebook
@@ -17,6 +18,8 @@ from grader.pipeline.assess import Assessment, assess
 from grader.pipeline.running import Runner
 from grader.rubric.loading import Rubric
 
+SOLUTION_LIMITS = Limits(LONG_CELL_SECONDS, LONG_NOTEBOOK_SECONDS)
+"""A solution is trusted to finish, with or without saved outputs."""
 SUMMARIES = TypeAdapter(list[Reference])
 """A student's kit holds these as a JSON file instead of the notebooks."""
 
@@ -26,9 +29,7 @@ def assess_solutions(rubric: Rubric, files: Mapping[str, bytes], executor: Execu
     if location is None or location.suffix == ".json":
         return {}
     paths = sorted(location.glob("*.ipynb")) if location.is_dir() else [location]
-    # Limits that are tightened for students must not break the solutions.
-    limits = Limits(*map(max, dataclasses.astuple(rubric.file.limits), dataclasses.astuple(Limits())))
-    runner = Runner(executor, limits, rubric.task)
+    runner = Runner(executor, _at_least_the_usual(rubric.file.limits), rubric.task)
 
     def assess_file(path: Path) -> Assessment:
         try:
@@ -41,6 +42,14 @@ def assess_solutions(rubric: Rubric, files: Mapping[str, bytes], executor: Execu
         return dict(zip(paths, pool.map(assess_file, paths), strict=True))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _at_least_the_usual(limits: Limits) -> Limits:
+    """Limits that are tightened for students must not break the solutions."""
+    wider: dict[str, Any] = {
+        name: max(usual, getattr(limits, name) or 0) for name, usual in dataclasses.asdict(SOLUTION_LIMITS).items()
+    }
+    return Limits(**wider)
 
 
 def load_references(rubric: Rubric, files: Mapping[str, bytes], executor: Executor) -> list[Reference]:

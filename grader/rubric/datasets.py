@@ -1,7 +1,9 @@
 """Builds a rubric's data set from its table and the rubric's words for it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,13 +11,14 @@ import numpy as np
 from grader.analysis.data.dataset import Attribute, Dataset, Floats, Named, no_target
 from grader.evidence import Problem
 from grader.rubric.schema import ColumnTable, DataTable, ValueTable
-from grader.sheets import read_sheets
-from grader.text import in_every_language, number_text, plain
+from grader.sheets import Rows, read_sheets
+from grader.storage import digest_of
+from grader.text import as_number, in_every_language, number_text, plain
 from grader.toml_files import one_of
 
 MOST_LEVELS = 20
 """A text column with more different values, such as names, is ignored."""
-_GAPS = ("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None")
+GAPS = ("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None")
 """As pandas reads them."""
 _MOSTLY = 0.9
 
@@ -23,13 +26,21 @@ _MOSTLY = 0.9
 def read_dataset(table: DataTable, path: Path, problem: Problem = "classification") -> Dataset:
     """Raises ValueError, starting with the key at fault."""
     columns = read_columns(path, table.target or next(iter(table.columns), ""))
-    return dataset_of(columns, table, problem, path.name)
+    return replace(dataset_of(columns, table, problem, path.name), file_digest=digest_of(path.read_bytes()))
 
 
 def dataset_of(all_columns: dict[str, list[str]], table: DataTable, problem: Problem, file_name: str) -> Dataset:
     columns = dict(all_columns)
     for name in table.columns:
         _check(f"columns.{name}", name, list(columns), f"a column of {file_name}")
+        if gaps := table.columns[name].gaps:
+            columns[name] = ["" if _is_among(cell, gaps) else cell for cell in columns[name]]
+    left_out: list[int] = []
+    if table.target in table.columns and table.columns[table.target].gaps:
+        left_out = [row for row, cell in enumerate(columns[table.target]) if cell in GAPS]
+        columns = {name: np.delete(np.array(cells, object), left_out).tolist() for name, cells in columns.items()}
+    if (table.thresholds or table.classes) and (problem != "classification" or (table.thresholds and table.classes)):
+        raise ValueError("thresholds: only classification takes thresholds or classes, and only one of the two")
     if (table.target is None) != (problem == "clustering"):
         advice = "clustering has none; leave it out" if table.target else f"{problem} needs one"
         raise ValueError(f"target: {advice}")
@@ -45,12 +56,31 @@ def dataset_of(all_columns: dict[str, list[str]], table: DataTable, problem: Pro
         _check("positive", str(table.positive), names, "a class of the target")
         positive = names.index(str(table.positive))
     attributes = (_attribute(name, cells, table, is_target=False) for name, cells in columns.items())
-    complete = [row for row, cells in enumerate(zip(*columns.values(), strict=True)) if set(cells).isdisjoint(_GAPS)]
+    complete = [row for row, cells in enumerate(zip(*columns.values(), strict=True)) if set(cells).isdisjoint(GAPS)]
     complete_rows = frozenset(complete) if len(complete) < len(target.values) else None
-    return Dataset(tuple(filter(None, attributes)), target, positive, complete_rows, problem)
+    return Dataset(tuple(filter(None, attributes)), target, positive, complete_rows, problem, tuple(left_out))
+
+
+def _is_among(cell: str, cells: Sequence[str]) -> bool:
+    """0.0 is among ["0"]."""
+    return cell in cells or ((number := as_number(cell)) is not None and number in map(as_number, cells))
+
+
+def _class_of(cell: str, table: DataTable) -> str:
+    if table.thresholds:
+        if (number := as_number(plain(cell))) is None:
+            raise ValueError(f"thresholds: the target must be a number, but the data has {cell!r}")
+        return str(sum(number >= threshold for threshold in table.thresholds))
+    names = [name for name, cells in table.classes.items() if _is_among(cell, cells)]
+    if len(names) != 1:
+        raise ValueError(f"classes: the target's value {cell!r} must be in exactly one class")
+    return names[0]
 
 
 def _classes(name: str, cells: list[str], table: DataTable) -> Attribute:
+    if table.thresholds or table.classes:
+        classes = {cell: _class_of(cell, table) for cell in dict.fromkeys(cells)}
+        cells = [classes[cell] for cell in cells]
     target = _attribute(name, cells, table, is_target=True)
     if not target or np.isnan(target.values).any() or len(target.levels) < 2:
         advice = ' For a number to predict, set problem = "regression".' if not target else ""
@@ -61,7 +91,7 @@ def _classes(name: str, cells: list[str], table: DataTable) -> Attribute:
 def _measured_target(name: str, cells: list[str], table: DataTable) -> Attribute:
     values, column = np.zeros(len(cells)), table.columns.get(name, ColumnTable())
     for row, cell in enumerate(cells):
-        number = _numbers(name, [cell])
+        number = _numbers(name, [cell], column)
         if number is None or not np.isfinite(number[0]):
             raise ValueError(f"target: {name!r} must be a number, but row {row + 1} of the data has {cell!r}")
         values[row] = number[0]
@@ -71,32 +101,50 @@ def _measured_target(name: str, cells: list[str], table: DataTable) -> Attribute
 
 
 def read_columns(path: Path, known_name: str) -> dict[str, list[str]]:
+    return columns_of(read_sheets(path)[0].rows, known_name, path.name)
+
+
+def columns_of(sheet: Rows, known_name: str, file_name: str) -> dict[str, list[str]]:
     """The header is the first row with that name, so a title may stand above it."""
-    rows = [[cell.strip() for cell in row] for row in read_sheets(path)[0].rows if any(map(str.strip, row))]
+    rows = [[cell.strip() for cell in row] for row in sheet if any(map(str.strip, row))]
     header, *rows = rows[next((at for at, row in enumerate(rows) if known_name and known_name in row), 0) :] or [[]]
     if len(rows) < 2 or any(any(row[len(header) :]) for row in rows):
-        raise ValueError(f"file: {path.name} needs one header row, and rows of data that fit under it")
+        raise ValueError(f"file: {file_name} needs one header row, and rows of data that fit under it")
     return {name: [(row + [""] * len(header))[at] for row in rows] for at, name in enumerate(header) if name}
 
 
-def _numbers(name: str, cells: list[str]) -> Floats | None:
-    """None for a column of words. A column of numbers with a few words in it is a slip, and is not guessed at."""
-    filled = [plain(cell) for cell in cells if cell not in _GAPS]
+def _numbers(name: str, cells: list[str], column: ColumnTable) -> Floats | None:
+    """None for a column of words. A column of numbers with a few words in it may be a slip, and is not guessed at."""
     try:
-        return np.array([np.nan if cell in _GAPS else float(plain(cell)) for cell in cells])
-    except ValueError as error:
-        if sum(bool(re.fullmatch(r"-?[\d.,]+", cell)) for cell in filled) >= _MOSTLY * len(filled):
-            raise ValueError(f"file: column {name!r} holds numbers, but {error}") from None
+        return np.array([np.nan if cell in GAPS else float(plain(cell)) for cell in cells])
+    except ValueError:
+        words = (cell for cell in cells if cell not in GAPS and as_number(plain(cell)) is None)
+        if is_mostly_numbers(cells) and (word := next((word for word in words if word not in column.values), None)):
+            raise ValueError(
+                f"file: column {name!r} holds numbers, but also {word!r}. "
+                "If that is no slip, list it under the column's `gaps`, or under its `values`."
+            ) from None
     return None
 
 
-def _words(name: str, cells: list[str]) -> list[str]:
-    words = sorted(set(cells) - set(_GAPS))
-    spellings: dict[str, str] = {}
-    for word in words if len(words) <= MOST_LEVELS else ():
-        if (other := spellings.setdefault(plain(word).casefold().rstrip("."), word)) != word:
-            raise ValueError(f"file: column {name!r} spells one value both {other!r} and {word!r}")
+def is_mostly_numbers(cells: list[str]) -> bool:
+    filled = [plain(cell) for cell in cells if cell not in GAPS]
+    return sum(bool(re.fullmatch(r"-?[\d.,]+", cell)) for cell in filled) >= _MOSTLY * len(filled)
+
+
+def _words(name: str, cells: list[str], column: ColumnTable) -> list[str]:
+    words = sorted(set(cells) - set(GAPS))
+    twice = spelled_twice(words) if len(words) <= MOST_LEVELS else []
+    if not column.values.keys() >= set(twice):
+        raise ValueError(f"file: column {name!r} spells one value both {twice[0]!r} and {twice[1]!r}")
     return words
+
+
+def spelled_twice(words: list[str]) -> list[str]:
+    spellings = defaultdict(list)
+    for word in words:
+        spellings[plain(word).casefold().rstrip(".")].append(word)
+    return [word for alike in spellings.values() if len(alike) > 1 for word in alike]
 
 
 def _check(key: str, word: str, known: Sequence[str], what: str) -> None:
@@ -111,8 +159,8 @@ def _attribute(name: str, cells: list[str], table: DataTable, *, is_target: bool
     if column.role == "ignored":
         return None
     label = column.label or in_every_language(name)
-    if (values := _numbers(name, cells)) is None:
-        names = _words(name, cells)
+    if (values := _numbers(name, cells, column)) is None:
+        names = _words(name, cells, column)
     else:
         if not is_target and not column.values:
             return Attribute(name, label, column.aliases, values=values, role=column.role)
@@ -126,5 +174,5 @@ def _attribute(name: str, cells: list[str], table: DataTable, *, is_target: bool
     levels = tuple(
         Named(value, entry.label or in_every_language(value), entry.aliases) for value, entry in described.items()
     )
-    values = np.array([np.nan if cell in _GAPS else names.index(cell) for cell in cells], float)
+    values = np.array([np.nan if cell in GAPS else names.index(cell) for cell in cells], float)
     return Attribute(name, label, column.aliases, values=values, levels=levels, role=column.role)

@@ -96,6 +96,10 @@ def _as_a_list(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
+def _as_a_cell(value: object) -> object:
+    return str(value) if isinstance(value, int | float) else value
+
+
 AmountValue = Annotated[Amount, PlainValidator(_amount)]
 Wording = Annotated[Text, PlainValidator(as_text)]
 Moment = Annotated[datetime, BeforeValidator(_with_time_of_day)]
@@ -104,6 +108,7 @@ _METRIC_NAMES = [name for names in METRICS.values() for name in names]
 MetricName = Annotated[str, AfterValidator(lambda name: one_of(name, _METRIC_NAMES, "a metric"))]
 ScoreName = Annotated[str, AfterValidator(lambda name: one_of(name, _SCORES, "a score, where more is better"))]
 ModelName = Annotated[str, Field(pattern=r"^[\w-]+$")]
+Cells = Annotated[tuple[Annotated[str, BeforeValidator(_as_a_cell)], ...], BeforeValidator(_as_a_list)]
 ConfusionCell = Literal["TN", "FP", "FN", "TP"]
 
 
@@ -115,11 +120,14 @@ class ValueTable(TomlTable):
 class ColumnTable(ValueTable):
     role: Literal["required", "expected", "optional", "identifier", "ignored"] = "expected"
     values: dict[str, ValueTable] = {}
+    gaps: Cells = ()
 
 
 class _Table(TomlTable):
     target: str | None = None
     positive: str | int | None = None
+    thresholds: tuple[float, ...] = ()
+    classes: dict[str, Cells] = {}
     source: str = ""
     extra_files: tuple[Path, ...] = ()
     columns: dict[str, ColumnTable] = {}

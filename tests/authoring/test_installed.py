@@ -77,7 +77,7 @@ def test_the_actions_shell_steps_in_the_starter_repository(kit, tmp_path):
     }
     for step in (step for step in action["runs"]["steps"] if "run" in step):
         assert "${{" not in step["run"]
-        variables = {name: inputs[it.strip("${ }").removeprefix("inputs.")] for name, it in step["env"].items()}
+        variables = {name: inputs[it.strip("${ }").removeprefix("inputs.")] for name, it in step.get("env", {}).items()}
         printed = succeed("bash", "-eo", "pipefail", "-c", step["run"], cwd=repository, env=runner | variables)
     assert "::error file=chapter11.ipynb" in printed
     assert "score=85\n" in (tmp_path / "output").read_text()

@@ -92,6 +92,10 @@ class Dataset:
     complete_rows: frozenset[int] | None = None
     """Those without a gap in any column, the ignored ones included. None where no row has a gap."""
     problem: Problem = "classification"
+    left_out: tuple[int, ...] = ()
+    """The file's rows that have no target, and so are not among these."""
+    file_digest: str = ""
+    """Of the file that it was read from."""
 
     @property
     def size(self) -> int:

@@ -59,7 +59,7 @@ class Lineage:
         if stage.id not in self._rows:
             hints = [stage.index] if stage.index else []
             hints += [self._data.rows.tolist()] if stage.size == len(self._data.rows) else []
-            orders = hinted_orders(hints, stage.size, self._data.dataset.size)
+            orders = hinted_orders(hints, stage.size, self._data.dataset)
             rated = [(self._bits(stage, rows), rows) for rows in orders]
             bits, rows = max(rated, key=lambda pair: pair[0], default=(0, None))
             self._rows[stage.id] = rows if bits >= _CONVINCING_BITS else None

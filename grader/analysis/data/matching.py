@@ -135,7 +135,7 @@ class Match:
         if np.array_equal(X, self.X, equal_nan=True):
             return self.rows
         possible = self.possible_rows(X)
-        for rows in hinted_orders(hints, len(X), self.dataset.size):
+        for rows in hinted_orders(hints, len(X), self.dataset):
             if self.attributes_behind and possible[np.arange(len(X)), rows].all():
                 return rows
         held_out = possible & ~np.isin(np.arange(self.dataset.size), self.rows)
@@ -173,7 +173,7 @@ def match(table: Table, labels: Sequence[str], hints: Sequence[Sequence[int]], d
     X, names = numbers(table), table.names or [""] * len(table.columns)
     if len(names) > _MOST_COLUMNS:
         return None
-    orders = hinted_orders(hints, len(X), dataset.size)
+    orders = hinted_orders(hints, len(X), dataset)
     found = []
     for rows in orders:
         found.append(_read(X, names, labels, dataset, rows, orders))
@@ -203,8 +203,11 @@ def _search(X: Floats, labels: Sequence[str], dataset: Dataset) -> Ints | None:
     return rows if without_them is None else without_them
 
 
-def hinted_orders(hints: Sequence[Sequence[int]], count: int, size: int) -> list[Ints]:
+def hinted_orders(hints: Sequence[Sequence[int]], count: int, dataset: Dataset) -> list[Ints]:
     orders: list[Ints] = []
+    size = dataset.size
+    if dataset.left_out:  # An index counts the file's rows.
+        hints = [*((hint - np.searchsorted(dataset.left_out, hint)).tolist() for hint in hints), *hints]
     # An index may count from 1, as a passenger number does.
     shifted = [[row - start for row in hint] for start in (0, 1) for hint in hints]
     first_and_last = [list(range(start, start + count)) for start in (0, size - count)]

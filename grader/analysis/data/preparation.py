@@ -35,7 +35,7 @@ def mismatch_in_known_rows(data: Match, X: Floats, hints: list[list[int]]) -> Mi
     """For rows of the data set, which are found by their index or their values."""
     if len(X) < _FEWEST_ROWS:
         return None
-    orders = hinted_orders(hints, len(X), data.dataset.size)
+    orders = hinted_orders(hints, len(X), data.dataset)
     searched = search_rows(X, [""] * len(X), data.dataset)
     candidates = orders if searched is None else [*orders, searched]
     return next(filter(None, (_in_known_rows(data, X, rows) for rows in candidates)), None)

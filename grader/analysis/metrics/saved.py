@@ -1,6 +1,6 @@
 """Compares the metrics in the saved outputs with those of the rerun."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
 
@@ -11,6 +11,9 @@ from grader.evidence import Evidence
 from grader.notebook import Notebook
 from grader.observations import Observation, unsure
 from grader.text import number_text
+
+_ROWS, _SHARE_OF_ROWS = 2, 0.02
+"""Another version of a library may decide a few rows on the boundary otherwise."""
 
 
 def check_saved_metrics(measured: list[Measurement], evidence: Evidence, notebook: Notebook) -> Iterator[Observation]:
@@ -33,6 +36,19 @@ def check_saved_metrics(measured: list[Measurement], evidence: Evidence, noteboo
         shown_now, shown_then = (
             any(number.digits and number.could_be(value) for number in side) for side in (now, saved)
         )
-        if saved and shown_now and not shown_then:
+        if saved and shown_now and not shown_then and not _is_nearly_among(measurement, value, saved - now):
             yield unsure("saved-differs", measurement.cell, metric=measurement.name, reported=number_text(value))
             return
+
+
+def _is_nearly_among(measurement: Measurement, value: float, saved: set[Shown]) -> bool:
+    evaluation = measurement.evaluation
+    if evaluation.model.is_classifier:
+        counts = Counter(evaluation.predicted)
+        # Precision and recall count the rows of one class, so each row weighs more.
+        rows = counts.total() if measurement.name == "accuracy" else min(counts.values())
+        slack = max(_ROWS / rows, _SHARE_OF_ROWS)
+    else:
+        slack = _SHARE_OF_ROWS * abs(value)
+    figures = (number for number in saved if number.digits or number.is_percent)
+    return any(abs(number.value / scale - value) <= slack + 1e-9 for number in figures for scale in (1, 100))

@@ -2,12 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from grader.analysis.notebook import error_advice as advice
+from grader.analysis.notebook.substitutions import Substitution, made_before
 from grader.evidence import Evidence, Failure
 from grader.execution.environment import COLAB_EXTRA
+from grader.execution.filenames import name_key
 from grader.notebook import Notebook
 from grader.observations import Observation, as_suspected, unsure
 
@@ -27,6 +29,7 @@ _LIMITS = {
     "disk": "disk-limit",
 }
 _OUT_OF_REACH = {"file": "missing-data", "network": "needs-network", "denied": "blocked"}
+_ERRORS_OF_CODE = ("NameError", "SyntaxError", "IndentationError", "ImportError", "ModuleNotFoundError", "UsageError")
 _ERRORS_OF_VALUES = ("ValueError", "IndexError", "KeyError", "ZeroDivisionError", "AssertionError", "StopIteration")
 
 
@@ -39,9 +42,12 @@ class Blockage:
     cause: Observation
     ran_on_colab: bool
     """The saved notebook shows that the cell which holds them ran without an error."""
+    failed_on_colab: bool = False
 
     @property
     def is_excused(self) -> bool:
+        if self.cause.code == "other-file":  # The grader chose that file, so it needs no saved run in support.
+            return not self.failed_on_colab
         return self.ran_on_colab and (self.cause.free or self.cause.is_suspected)
 
 
@@ -61,7 +67,7 @@ class Incidents:
         return next((blockage for blockage in found if blockage.is_excused), found[-1] if found else None)
 
 
-def incidents(evidence: Evidence, notebook: Notebook) -> Incidents:
+def incidents(evidence: Evidence, notebook: Notebook, substitutions: Sequence[Substitution] = ()) -> Incidents:
     cells_with_a_cause = {failure.cell for failure in evidence.failures if failure.cause is None}
     causes, followers = [], defaultdict(list)
     for failure in evidence.failures:
@@ -75,14 +81,37 @@ def incidents(evidence: Evidence, notebook: Notebook) -> Incidents:
     last_in_cell = {failure.cell: failure for failure in causes}
     for failure in causes:
         own = followers[failure.cell] if failure is last_in_cell[failure.cell] else []
-        observation = _observe(failure, own, evidence, notebook)
+        observation = _on_another_file(failure, substitutions, notebook) or _observe(failure, own, evidence, notebook)
         if cells := sorted({follower.cell for follower in own} - {failure.cell}):
             observation = replace(observation, details={**observation.details, "followers": list(map(str, cells))})
         observation = observations.setdefault((observation.code, failure.cell, failure.subject), observation)
         for each in (failure, *own):
-            ran_on_colab = notebook.cell(each.cell).saved.ran_cleanly
-            blockages.append(Blockage(frozenset(each.blocked_calls), each.step, observation, ran_on_colab))
+            calls, saved = frozenset(each.blocked_calls), notebook.cell(each.cell).saved
+            blockages.append(Blockage(calls, each.step, observation, saved.ran_cleanly, saved.failed))
     return Incidents(list(observations.values()), sorted(blockages, key=lambda blockage: blockage.step))
+
+
+def may_be_the_version(failure: Failure) -> bool:
+    """A library's error in a cell that ran when it was saved. A missing column is no matter of versions."""
+    return failure.kind == "library" and failure.name != "KeyError"
+
+
+def _on_another_file(failure: Failure, substitutions: Sequence[Substitution], notebook: Notebook) -> Observation | None:
+    """An error that may come from the file which the grader gave in place of the student's own."""
+    file = next(iter(made_before(failure.step, substitutions)), None)
+    is_new = failure.kind in ("error", "library", "unlike-colab") and not notebook.cell(failure.cell).saved.failed
+    if not file or not is_new or failure.name in _ERRORS_OF_CODE or advice.removed_api(failure):
+        return None
+    lacks_a_column = failure.call and advice.likely_cause(failure) == "column"
+    has_a_reason = file.is_a_download or failure.kind == "library"
+    if not (file.agrees is False or (file.may_differ and failure.call) or (lacks_a_column and has_a_reason)):
+        return None
+    details = {"name": file.asked, "given": file.given, "error": _first_line(failure), "line": failure.line}
+    return Observation("other-file", failure.cell, details, free=True)
+
+
+def _first_line(failure: Failure) -> str:
+    return f"{failure.name}: {failure.message}".partition("\n")[0]
 
 
 def _observe(failure: Failure, followers: list[Failure], evidence: Evidence, notebook: Notebook) -> Observation:
@@ -91,16 +120,19 @@ def _observe(failure: Failure, followers: list[Failure], evidence: Evidence, not
     if failure.kind == "input" or waited_for_input:
         return Observation("needs-input", cell, free=True)
     if failure.kind in _LIMITS:
-        return _observe_limit(failure, followers, notebook)
+        return _observe_limit(failure, followers, evidence, notebook)
     if failure.kind == "package":
         expected = failure.subject in _ON_COLAB or _was_installed(failure.subject, evidence)
         if expected or saved.ran_cleanly or saved.error not in ("", failure.name):
-            return _missing_package(failure, evidence, review=not expected)
+            return _missing_package(failure, evidence)
     if failure.kind in _OUT_OF_REACH and saved.error != failure.name:
         file_names = re.findall(r"[^\s'\"]+\.\w+", failure.message)  # Some libraries name it only in their message.
         name = failure.subject or "".join(file_names[-1:]) or failure.message or failure.name
-        return Observation(_OUT_OF_REACH[failure.kind], cell, {"name": name}, free=True, review=saved.ran_cleanly)
-    details = {"error": f"{failure.name}: {failure.message}".partition("\n")[0], "line": failure.line}
+        return Observation(_OUT_OF_REACH[failure.kind], cell, {"name": name}, free=True)
+    details = {"error": _first_line(failure), "line": failure.line}
+    if failure.kind == "library":
+        variant = "library" if may_be_the_version(failure) else "column"
+        return Observation("ran-on-colab", cell, {**details, "call": failure.call}, variant, free=True)
     if failure.kind == "unlike-colab":
         return unsure("ran-on-colab", cell, "", **details)
     if saved.ran_cleanly and failure.after_chance and _could_be_bad_luck(failure):
@@ -109,11 +141,14 @@ def _observe(failure: Failure, followers: list[Failure], evidence: Evidence, not
     return Observation("cell-error", cell, {**details, "cause": cause}, review=saved.ran_cleanly)
 
 
-def _observe_limit(failure: Failure, followers: list[Failure], notebook: Notebook) -> Observation:
+def _observe_limit(failure: Failure, followers: list[Failure], evidence: Evidence, notebook: Notebook) -> Observation:
     """Colab's limits are wider. An output of the cell, or of one that needs it, shows that it got to its end there."""
     is_whole_notebook = failure.kind == "notebook-timeout"
     observation = Observation(_LIMITS[failure.kind], failure.cell, variant="notebook" if is_whole_notebook else "")
     witnesses = [notebook.cell(stopped.cell) for stopped in (failure, *followers)]
+    witnesses += [
+        notebook.cell(note.cell) for note in evidence.notes("stale-value") if note.subject == str(failure.cell)
+    ]
     witnesses += notebook.cells[failure.cell :] if is_whole_notebook else []
     shows_its_end = any(cell.saved.ran_cleanly and cell.saved.has_output for cell in witnesses)
     if not (witnesses[0].saved.ran_cleanly and shows_its_end):
@@ -122,16 +157,16 @@ def _observe_limit(failure: Failure, followers: list[Failure], notebook: Noteboo
     return replace(observation, review=True) if only_ends_itself else as_suspected(observation)
 
 
-def _missing_package(failure: Failure, evidence: Evidence, *, review: bool) -> Observation:
+def _missing_package(failure: Failure, evidence: Evidence) -> Observation:
     was_stood_in = any(note.subject == failure.subject for note in evidence.notes("stood-in"))
     details = {"name": failure.subject, "extra": "colab" if failure.subject in COLAB_EXTRA else ""}
     variant = "stand-in" if was_stood_in else ""
-    return Observation("missing-on-grader", failure.cell, details, variant, free=True, review=review)
+    return Observation("missing-on-grader", failure.cell, details, variant, free=True)
 
 
 def _was_installed(package: str, evidence: Evidence) -> bool:
     installed = (note.subject.casefold().replace("-", "_") for note in evidence.notes("installed"))
-    return any(package.casefold() in (name, *name.split("_")) for name in installed)
+    return any(name == "*" or package.casefold() in (name, *name.split("_")) for name in installed)
 
 
 def _could_be_bad_luck(failure: Failure) -> bool:
@@ -140,13 +175,15 @@ def _could_be_bad_luck(failure: Failure) -> bool:
     return is_about_values and advice.likely_cause(failure) in ("other", "column")
 
 
-def remarks(evidence: Evidence) -> Iterator[Observation]:
+def remarks(evidence: Evidence, substitutions: Sequence[Substitution] = ()) -> Iterator[Observation]:
     """Things worth saying about the run that cost nothing."""
     for failure in evidence.failures:
         if failure.cause is None and (api := advice.removed_api(failure)):
             yield Observation("removed-api", failure.cell, {"old": api[0], "new": api[1]}, free=True)
     for note in {note.subject: note for note in reversed(evidence.notes("missing-program"))}.values():
         yield Observation("missing-on-grader", note.cell, {"name": note.subject}, free=True)
+    for file in (file for file in substitutions if name_key(file.asked) != name_key(file.given)):
+        yield Observation("file-stood-in", file.cell, {"asked": file.asked, "given": file.given}, free=True)
     for note in evidence.notes("replayed-input")[:1]:
         yield Observation("needs-input", note.cell, variant="replayed", free=True)
     for kind in ("output-capped", "evidence-capped", "unrecorded"):

@@ -49,9 +49,11 @@ class Colab:
             "autoviz": {},
             "_message": {"blocking_request": _needs_a_person},
         }
-        google = importlib.import_module("google") if importlib.util.find_spec("google") else _module("google", {})
-        modules = {name: _module(f"google.colab.{name}", contents) for name, contents in members.items()}
-        google.colab = _module("google.colab", modules)  # type: ignore[attr-defined]
+        google = (
+            importlib.import_module("google") if importlib.util.find_spec("google") else stand_in_module("google", {})
+        )
+        modules = {name: stand_in_module(f"google.colab.{name}", contents) for name, contents in members.items()}
+        google.colab = stand_in_module("google.colab", modules)  # type: ignore[attr-defined]
 
     def _mount(self, mountpoint: str, *args: object, **options: object) -> None:
         os.makedirs(os.path.join(mountpoint, "MyDrive"), exist_ok=True)
@@ -71,7 +73,8 @@ class Colab:
         for name in names:
             saved, source = Path(target_dir, os.path.basename(name)), Path(str(closest_name(name, offered)))
             saved.parent.mkdir(parents=True, exist_ok=True)
-            uploads[str(saved)] = source.read_bytes()
+            uploads[str(saved)] = self._files.content_of(str(source))
+            self._files.on_read("read", saved.name)
             saved.write_bytes(uploads[str(saved)])
             print(f"Saving {source.name} to {saved}")
         return uploads
@@ -85,7 +88,7 @@ def _download(filename: str) -> None:
         raise FileNotFoundError(errno.ENOENT, "Cannot find file", str(filename))
 
 
-def _module(name: str, members: dict[str, Any]) -> ModuleType:
+def stand_in_module(name: str, members: dict[str, Any]) -> ModuleType:
     def any_other_function(attribute: str) -> Any:
         if attribute.startswith("__"):
             raise AttributeError(attribute)

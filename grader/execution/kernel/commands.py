@@ -5,7 +5,7 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from grader.execution.kernel import windows
 from grader.execution.kernel.channel import Channel
@@ -24,6 +24,7 @@ class Commands:
         self.exit_code = 0
         self.installing_cell: int | None = None
         """The latest cell that ran an installer."""
+        self.before_command: Callable[[str], None] = lambda command: None
 
     def output_of(self, command: str) -> Iterator[str]:
         self.exit_code = 0
@@ -32,6 +33,9 @@ class Commands:
         for arguments in _PIP_INSTALL.findall(command):
             for package in re.findall(r"(?<![\w-])[A-Za-z][\w.-]*", arguments):
                 self._channel.note("installed", package)
+            if "://" in arguments:  # A repository's address does not tell what its module is called.
+                self._channel.note("installed", "*")
+        self.before_command(command)
         if _ONLY_AN_INSTALLER.fullmatch(command):
             return
         shell = None

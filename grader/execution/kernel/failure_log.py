@@ -1,22 +1,14 @@
 """Reports each exception of the notebook, with what it follows from and what it keeps from running."""
 
 import ast
-import linecache
-import traceback
 
 from grader.execution.job import Job
 from grader.execution.kernel.answers import Answers
 from grader.execution.kernel.channel import Channel
-from grader.execution.kernel.failures import (
-    OUTSIDE_CAUSES,
-    Consequences,
-    Origin,
-    calls_in,
-    classify,
-    may_come_from_the_environment,
-    source_of,
-)
+from grader.execution.kernel.consequences import Consequences, Origin
+from grader.execution.kernel.failures import OUTSIDE_CAUSES, classify, may_come_from_the_environment, source_of
 from grader.execution.kernel.randomness import Randomness
+from grader.execution.kernel.tracebacks import failing_library_call, failing_line
 
 _MESSAGE_CHARACTERS = 600
 
@@ -39,26 +31,29 @@ class FailureLog:
 
     def succeeded(self, statement: ast.stmt) -> None:
         stale = self._consequences.succeeded(statement)
-        if stale and stale.is_outside and not stale.is_stand_in and "fit" in calls_in(source_of(statement)):
-            self._channel.note("stale-data")
+        if stale and stale.is_excused and not stale.is_stand_in:
+            self._channel.note("stale-value", str(stale.cell))
+            if "fit" in self._consequences.calls_reached(source_of(statement)):
+                self._channel.note("stale-data")
         if self._stand_in:
             self._consequences.failed(source_of(statement), self._stand_in)
         self._stand_in = None
 
     def skipped(self, source: str) -> None:
-        self._consequences.failed(source, Origin(self._channel.cell, "crash"))
+        self._consequences.failed(source, Origin(self._channel.cell, "crash", was_stopped=self._was_clean))
 
     def failed(self, error: BaseException, statements: list[str]) -> bool:
         """`statements` are the one that failed and those after it. Returns whether those should still run."""
-        name, line = type(error).__name__, self._shown(_failing_line(error))
+        name, line = type(error).__name__, self._shown(failing_line(error))
         message = self._shown(str(error.msg if isinstance(error, SyntaxError) else error))
         failed_on_colab = self._job.saved_run(self._channel.cell).error == name
-        kind, subject = classify(error)
+        (kind, subject), call = classify(error), failing_library_call(error)
         earlier = self._earlier_cause(error, kind, statements[0], failed_on_colab)
         if kind == "error" and not earlier and not failed_on_colab:
-            kind = self._kind_of_new_error(error)
-        origin = earlier or Origin(self._channel.cell, kind, failed_on_colab)
-        goes_on = origin.kind in OUTSIDE_CAUSES
+            kind = self._kind_of_new_error(error, call)
+        was_stopped = kind in ("timeout", "memory") and self._was_clean
+        origin = earlier or Origin(self._channel.cell, kind, failed_on_colab, was_stopped=was_stopped)
+        goes_on = origin.kind in OUTSIDE_CAUSES or (earlier is not None and earlier.was_stopped)
         blocked = statements[0] if goes_on else "\n".join(statements)
         self._consequences.failed(blocked, origin)
         self._stand_in = None
@@ -67,7 +62,7 @@ class FailureLog:
         self._channel.send(
             "failure", kind=kind, name=name, message=message, line=line, subject=self._shown(subject),
             cause=earlier and earlier.cell, blocked_calls=self._consequences.calls_reached(blocked),
-            after_chance=self._randomness.used,
+            after_chance=self._randomness.used, call=self._shown(call),
         )  # fmt: skip
         return goes_on
 
@@ -76,24 +71,18 @@ class FailureLog:
             return None
         earlier = self._consequences.origin(error, code) or self._stand_in
         # Colab had what is missing here, and the cell failed there all the same.
-        return None if earlier and earlier.is_outside and failed_on_colab else earlier
+        return None if earlier and earlier.is_excused and failed_on_colab else earlier
 
-    def _kind_of_new_error(self, error: BaseException) -> str:
+    def _kind_of_new_error(self, error: BaseException, library_call: str) -> str:
         if isinstance(error, ValueError) and any(repr(answer) in str(error) for answer in self._answers.given):
             return "input"  # What was taken for an answer was something else in the saved output.
-        was_clean = self._job.saved_run(self._channel.cell).was_clean
-        return "unlike-colab" if was_clean and may_come_from_the_environment(error) else "error"
+        if self._was_clean and library_call:
+            return "library"
+        return "unlike-colab" if self._was_clean and may_come_from_the_environment(error) else "error"
+
+    @property
+    def _was_clean(self) -> bool:
+        return self._job.saved_run(self._channel.cell).was_clean
 
     def _shown(self, text: str) -> str:
         return self._channel.without_paths(text)[:_MESSAGE_CHARACTERS]
-
-
-def _failing_line(error: BaseException) -> str:
-    if isinstance(error, SyntaxError):
-        return (error.text or "").strip()
-    own = [
-        linecache.getline(frame.f_code.co_filename, number).strip()
-        for frame, number in traceback.walk_tb(error.__traceback__)
-        if frame.f_globals.get("__name__") == "__main__" and number
-    ]
-    return own[-1] if own else ""

@@ -1,15 +1,14 @@
-"""Says what kind of failure an exception is, and which earlier failure it follows from."""
+"""Says what kind of failure an exception is."""
 
 import ast
 import errno
 import re
 import sys
 import urllib.error
-from dataclasses import dataclass, field
 
 from grader.execution.newer_syntax import unparse
 
-OUTSIDE_CAUSES = ("input", "self-check", "package", "network", "file", "denied", "unlike-colab")
+OUTSIDE_CAUSES = ("input", "self-check", "package", "network", "file", "denied", "library", "unlike-colab")
 """Kinds that may work on Colab. The rest of such a cell still runs."""
 
 # A file that is absent or unlike the student's raises more than OSError. UsageError is an unknown `%magic`.
@@ -17,8 +16,6 @@ _ENVIRONMENT_ERRORS = {
     "ImportError", "SyntaxError", "AttributeError", "OSError", "UsageError",
     "UnicodeDecodeError", "BadZipFile", "ParserError", "EmptyDataError",
 }  # fmt: skip
-_CHANGED_IN_PLACE = re.compile(r"(\w+)(?:\[[^\n]*\])?\.(?:fit\w*\(|append\(|\w+\([^\n]*inplace)")
-_ASSIGNED = re.compile(r"^[ \t　]*(?:(?:def|class) +(\w+)|(?:from \S+ )?import +(.+)|([\w, ]+?)(?:\[.*\])? *=)", re.M)
 
 
 class NeedsInput(BaseException):
@@ -97,62 +94,6 @@ def _classify_os_error(error: OSError) -> tuple[str, str]:
     return ("denied" if is_the_sandboxs else "error"), subject
 
 
-@dataclass(frozen=True)
-class Origin:
-    cell: int
-    kind: str
-    failed_on_colab: bool = False
-    """The saved notebook shows the same error."""
-    is_stand_in: bool = False
-
-    @property
-    def is_outside(self) -> bool:
-        return self.kind in OUTSIDE_CAUSES and not self.failed_on_colab
-
-
-@dataclass
-class Consequences:
-    """Tracks the variables that a failure left undefined or stale."""
-
-    _spoiled: dict[str, Origin] = field(default_factory=dict)
-    _function_bodies: dict[str, str] = field(default_factory=dict)
-
-    def origin(self, error: BaseException, code: str) -> Origin | None:
-        if isinstance(error, NameError):
-            return self._spoiled.get(error.name or "") or self._spoiled.get("*")
-        if isinstance(error, SyntaxError):
-            return None
-        return self._read_origin(code)
-
-    def failed(self, code: str, origin: Origin) -> None:
-        self._spoiled.update(dict.fromkeys(_written(code), origin))
-
-    def succeeded(self, statement: ast.stmt) -> Origin | None:
-        """Returns the failure that left one of its variables stale, if one did."""
-        if isinstance(statement, ast.FunctionDef | ast.ClassDef):
-            self._function_bodies[statement.name] = source_of(statement)
-        if not self._spoiled:
-            return None
-        reads = (node.id for node in ast.walk(statement) if isinstance(node, ast.Name) and type(node.ctx) is ast.Load)
-        code = source_of(statement)
-        if origin := self._read_origin(" ".join(reads)):
-            self.failed(code, origin)
-        else:
-            for name in _written(code):
-                self._spoiled.pop(name, None)
-        return origin
-
-    def calls_reached(self, code: str) -> list[str]:
-        """The calls in the code, and in the notebook's own functions that it calls."""
-        reached, unread = [code], dict(self._function_bodies)
-        for body in reached:
-            reached += [unread.pop(name) for name in re.findall(r"\w+", body) if name in unread]
-        return calls_in("\n".join(reached))
-
-    def _read_origin(self, code: str) -> Origin | None:
-        return next((self._spoiled[word] for word in re.findall(r"\w+", code) if word in self._spoiled), None)
-
-
 def calls_in(code: str) -> list[str]:
     return sorted(set(re.findall(r"\b(\w{1,80})\s*\(", code)))[:200]
 
@@ -163,11 +104,3 @@ def source_of(statement: ast.stmt) -> str:
         case ast.Expr(ast.Call(ast.Attribute(attr="run_cell_magic"), [_, _, ast.Constant(str(body))])):
             return body
     return unparse(statement)
-
-
-def _written(code: str) -> set[str]:
-    """Names that the code sets or changes. Read as text, because a cell with a syntax error has no syntax tree."""
-    targets = " ".join(part for match in _ASSIGNED.findall(re.sub(r"^\((.*?)\) =", r"\1 =", code)) for part in match)
-    if re.search(r"%run\b|run_line_magic\('run'", code):
-        targets += " *"
-    return {*re.findall(r"\w+|\*", targets), *_CHANGED_IN_PLACE.findall(code)} - {"as"}

@@ -17,7 +17,7 @@ from email.message import Message
 from pathlib import Path
 from typing import Any
 
-from grader.execution.filenames import closest_name
+from grader.execution.filenames import closest_name, file_name
 from grader.execution.kernel import copying, windows
 
 _REDIRECTED_ROOTS = ("/content", "/kaggle", "/gdrive", "/tmp", "/root")
@@ -37,6 +37,8 @@ class Files:
         """The shallowest first."""
         self.makes_folders = True
         """Whether a folder that is written to may have been made by hand on Colab."""
+        self.on_read: Callable[[str, str], None] = lambda kind, name: None
+        """Told how an offered file was reached, "read" or "downloaded", and the name that it was asked for by."""
         self._software = tuple(software)
         self._fonts: dict[str, bytes] = {}
         self._stat = os.stat
@@ -81,6 +83,26 @@ class Files:
         self.offered = list(dict.fromkeys([*self._linked_into(self.content), *self.offered]))
         os.chdir(self.content)
 
+    def filled_folder(self, path: str) -> str:
+        """Makes one of Colab's folders, with every offered file in it."""
+        os.makedirs(folder := self.local(path), exist_ok=True)
+        self._linked_into(folder)
+        return folder
+
+    def download(self, name: str) -> str | None:
+        """The offered file for a name or URL."""
+        if path := closest_name(name, self.offered):
+            self.on_read("downloaded", file_name(name))
+        return path
+
+    def content_of(self, offered: str) -> bytes:
+        """Unlike the notebook's own reading, this is not reported."""
+        with io.FileIO(offered) as file:
+            return file.readall()
+
+    def is_a_librarys(self, path: str) -> bool:
+        return path.startswith(self._software)
+
     def local(self, path: str) -> str:
         """Where one of Colab's paths lies in the scratch folder."""
         if not self.scratch or path.startswith((self.scratch, *self._software)):
@@ -117,6 +139,11 @@ class Files:
             return japanese_font()
         # Python tries many names for a module, and must not be answered with a namesake from another package.
         return local if path.endswith("__init__.py") else closest_name(path, self.offered) or local
+
+    def _to_read(self, path: str) -> str:
+        if not self.is_a_librarys(path) and closest_name(path, self.offered):
+            self.on_read("read", file_name(path))
+        return self._readable(path)
 
     def _folder(self, path: str) -> str:
         """The student's Drive folders are unknown, so any that the notebook names exists and holds the data."""
@@ -170,7 +197,7 @@ class Files:
                 font = io.BytesIO(self._fonts[file])
                 font.name = file
                 return font
-            return real_open(_resolved(file, self._readable if "r" in mode else self._writable), mode, *args, **options)
+            return real_open(_resolved(file, self._to_read if "r" in mode else self._writable), mode, *args, **options)
 
         return _NotAMethod(redirected)
 
@@ -179,8 +206,8 @@ class Files:
             url = getattr(request, "full_url", request)
             if not url.startswith(("http", "ftp")):
                 return real_open(opener, request, *args, **options)
-            if path := closest_name(url, self.offered):
-                return urllib.response.addinfourl(io.BytesIO(Path(path).read_bytes()), Message(), url, 200)
+            if path := self.download(url):
+                return urllib.response.addinfourl(io.BytesIO(self.content_of(path)), Message(), url, 200)
             raise urllib.error.URLError(OSError(errno.ENETUNREACH, _OFFLINE, url))
 
         return answer
@@ -189,14 +216,18 @@ class Files:
         import requests
 
         def send(adapter: Any, request: Any, **options: Any) -> requests.Response:
-            if not (path := closest_name(request.url, self.offered)):
+            if not (path := self.download(request.url)):
                 raise requests.ConnectionError(errno.ENETUNREACH, _OFFLINE, request.url)
             response = requests.Response()
             response.status_code, response.url, response.request = 200, request.url, request
-            response.raw, response.encoding = io.BytesIO(Path(path).read_bytes()), "utf-8"
+            response.raw, response.encoding = io.BytesIO(self.content_of(path)), "utf-8"
             return response
 
         requests.adapters.HTTPAdapter.send = send  # type: ignore[method-assign, assignment]
+
+
+def not_offered(name: str) -> FileNotFoundError:
+    return FileNotFoundError(errno.ENOENT, _OFFLINE, name)
 
 
 def japanese_font() -> str:

@@ -2,12 +2,15 @@
 
 import contextlib
 import functools
+import importlib.util
 import inspect
 import sys
 import threading
 import warnings
 from collections.abc import Callable, Iterator
-from types import FrameType
+from importlib.abc import MetaPathFinder
+from importlib.machinery import ModuleSpec
+from types import FrameType, ModuleType
 from typing import Any
 
 Observer = Callable[[dict[str, Any], Any], None]
@@ -90,3 +93,32 @@ def replace_everywhere(function: Any, replacement: Any) -> None:
     for name, module in list(sys.modules.items()):
         if name.partition(".")[0] == package and vars(module).get(own_name) is function:
             setattr(module, own_name, replacement)
+
+
+def when_imported(name: str, change: Callable[[ModuleType], None]) -> None:
+    """Changes a module now or once it is imported, so that a notebook which does not use it need not wait for it."""
+    if name in sys.modules:
+        change(sys.modules[name])
+    else:
+        sys.meta_path.insert(0, _AfterImport(name, change))
+
+
+class _AfterImport(MetaPathFinder):
+    def __init__(self, name: str, change: Callable[[ModuleType], None]) -> None:
+        self._name, self._change, self._is_searching = name, change, False
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        if name != self._name or self._is_searching:
+            return None
+        self._is_searching = True
+        spec = importlib.util.find_spec(name)
+        self._is_searching = False
+        if spec and spec.loader:
+            execute = spec.loader.exec_module
+
+            def execute_and_change(module: ModuleType) -> None:
+                execute(module)
+                self._change(module)
+
+            spec.loader.exec_module = execute_and_change  # type: ignore[method-assign]
+        return spec

@@ -13,7 +13,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.tree import BaseDecisionTree
 
-from grader.execution.job import EVIDENCE_BYTES
+from grader.execution.job import EVIDENCE_BYTES, TABLE_VALUES
 from grader.execution.kernel import plain_models
 from grader.execution.kernel.call_sites import call_site
 from grader.execution.kernel.channel import Channel
@@ -22,7 +22,6 @@ from grader.execution.kernel.portraits import portrait_of
 from grader.execution.kernel.randomness import Randomness
 from grader.execution.kernel.trail import Trail
 
-_TABLE_VALUES = 500_000
 _RECENT_FITS = 200
 _MOST_PREPARATIONS = 50
 _MOST_SPLITS, _MOST_SPLIT_ROWS = 20, 20_000
@@ -225,8 +224,8 @@ class Recorder:
         ]
 
     def _numbers(self, X: Any) -> tuple[Any, list[str] | None] | None:
-        if np.prod(np.shape(X)) > _TABLE_VALUES:
-            self.channel.note("evidence-capped")
+        if np.prod(np.shape(X)) > TABLE_VALUES:
+            self.channel.note("evidence-capped", " × ".join(f"{size:,}" for size in np.shape(X)))
             return None
         names = [str(name)[:80] for name in X.columns] if hasattr(X, "columns") else None
         return as_numbers(X), names

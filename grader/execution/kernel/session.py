@@ -23,13 +23,16 @@ from grader.execution.kernel.answers import Answers
 from grader.execution.kernel.channel import Channel, Stream
 from grader.execution.kernel.colab import Colab
 from grader.execution.kernel.commands import Commands
+from grader.execution.kernel.downloads import Downloads
 from grader.execution.kernel.failure_log import FailureLog
 from grader.execution.kernel.failures import CellTimeout, SelfCheck
+from grader.execution.kernel.fetchers import Fetchers
 from grader.execution.kernel.files import Files
 from grader.execution.kernel.missing_packages import MissingPackages
 from grader.execution.kernel.probes.charts import ChartProbe
 from grader.execution.kernel.probes.cross_validation import CrossValidationProbe
 from grader.execution.kernel.probes.least_squares import LeastSquaresProbe
+from grader.execution.kernel.probes.loaders import LoaderProbe
 from grader.execution.kernel.probes.metrics import MetricProbe
 from grader.execution.kernel.probes.models import ModelProbe
 from grader.execution.kernel.probes.plots import PlotProbe
@@ -45,6 +48,7 @@ from grader.execution.sandbox import Sandbox
 class Session:
     def __init__(self, files: Files) -> None:
         self._channel, self._files, self._randomness = Channel(), files, Randomness()
+        self._loaders = LoaderProbe(self._channel, files)
         self._may_time_out_at: float | None = None
         self._shell = NotebookShell.start(self._channel, Commands(self._channel, files))
         self._recorder = Recorder(self._channel, self._randomness, self._shell.user_ns)
@@ -62,6 +66,8 @@ class Session:
         CrossValidationProbe(self._recorder, models).install()
         for probe in (LeastSquaresProbe, MetricProbe, PreparationProbe, ChartProbe, PlotProbe):
             probe(self._recorder).install()
+        self._loaders.install()
+        Fetchers(self._files, lambda: self._loaders.job.target).install()
         pools.install()
 
     def run(self, requests: BinaryIO, events: BinaryIO, sandbox: Sandbox | None) -> NoReturn:
@@ -80,18 +86,21 @@ class Session:
         _discard_raw_output()
         sys.stdout, sys.stderr = Stream(self._channel, "stdout"), Stream(self._channel, "stderr")
         self._randomness.reset()
-        process, survey = os.getpid(), job.surveys_data and Survey(self._channel)
+        process = os.getpid()
+        if job.surveys_data:
+            self._shell.after_statement = Survey(self._loaders, self._shell.user_ns).look_at
         for number, source in job.cells:
             self._channel.begin_cell(number)
+            started = sum(os.times()[:4])
             self._files.makes_folders = job.saved_run(number).error not in ("FileNotFoundError", "OSError")
             if number in job.skipped:
                 self._shell.failures.skipped(source)
             else:
-                self._run_cell(source, job.limits.cell_seconds)
+                self._run_cell(source, job.cell_seconds(number))
             if os.getpid() != process:  # The cell forked; only the original goes on.
                 _exit(0)
-            if survey:
-                survey.look_at(self._shell.user_ns)
+            if job.surveys_data:
+                self._channel.send("timing", seconds=sum(os.times()[:4]) - started)
         self._channel.send("done")
         _exit(0)
 
@@ -104,6 +113,8 @@ class Session:
         sys.argv = ["ipykernel_launcher.py"]
         sys.path[:0] = ["", content]
         Colab(self._files, self._channel, job).install()
+        Downloads(self._files, self._channel, job).install(self._shell.commands)
+        self._loaders.begin(job)
         answers = Answers(self._channel, job)
         builtins.input, getpass.getpass = answers.input, answers.refuse
         self._shell.failures = FailureLog(self._channel, self._randomness, job, answers)

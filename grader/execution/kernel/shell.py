@@ -5,6 +5,7 @@ import base64
 import json
 import re
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,8 @@ from grader.execution.kernel.failures import SessionEnded, source_of
 from grader.execution.kernel.trail import Trail
 
 _KEPT_TYPES = ("text/plain", "text/html", "text/markdown", "image/png", "image/jpeg", "image/svg+xml")
+_JUPYTER_MAGICS = ("autosave", "clear", "connect_info", "less", "man", "more", "qtconsole")
+"""A kernel adds these for its front end, so IPython alone lacks them."""
 _BARE_PIP = re.compile(r"^(\s*)(pip3? +install\b)")
 
 
@@ -65,6 +68,7 @@ class NotebookShell(InteractiveShell):
     commands: Commands
     failures: FailureLog
     trail: Trail
+    after_statement: Callable[[ast.stmt], None] = staticmethod(lambda statement: None)
     _remaining: list[ast.stmt]
     """The running statement and those after it."""
     _unparsed = ""
@@ -83,7 +87,7 @@ class NotebookShell(InteractiveShell):
             shell.register_magic_function(lambda line: shell._run_command(f"pip {line}"), "line", name)
         for name in ("bash", "sh", "shell"):
             shell.register_magic_function(lambda line, cell: shell._run_command(cell), "cell", name)
-        for name in ("matplotlib", "autoreload"):
+        for name in ("matplotlib", "autoreload", *_JUPYTER_MAGICS):
             shell.register_magic_function(lambda line: None, "line", name)
         assert shell.extension_manager
         shell.extension_manager.loaded.add("autoreload")
@@ -108,6 +112,7 @@ class NotebookShell(InteractiveShell):
             self._remaining = []
             if not failed:
                 self.failures.succeeded(statement)
+                self.after_statement(statement)
             elif not self._go_on:
                 return True
         return False

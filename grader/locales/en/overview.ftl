@@ -122,6 +122,7 @@ notice-error = The grader failed: { $error }
 note-ignored = Files that belong to no student ({ $count }): { $files }
 note-missing-here = Students used these, and this machine lacks them (no points were lost): { $names }
 note-withheld = Notebooks asked for these files in your data folders, which were not offered: { $files }. If students may read one, name it with its own --data.
+note-files-to-supply = Points are pending for want of these files: { $files }. Supply each under that name with --data, and grade again.
 note-unknown-decisions = The decisions file names students who are not in the class: { $students }
 note-no-times = No submission time is known for some students ({ $count }), so they got no late penalty.
 note-imported = Some grades were taken from results.json, without their notebooks or history ({ $count }): the folder had no gradebook.sqlite. Grade their download once more, so that they can be regraded.

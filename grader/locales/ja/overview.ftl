@@ -119,6 +119,7 @@ notice-error = 採点プログラムのエラー：{ $error }
 note-ignored = どの学生のものでもないファイルが { $count } 件あります：{ $files }
 note-missing-here = 学生が使っていて、このマシンにないものがあります（減点はしていません）：{ $names }
 note-withheld = データフォルダにある次のファイルは、ノートブックが読もうとしましたが渡していません：{ $files }。学生に見せてよいものは --data で個別に指定してください。
+note-files-to-supply = 次のファイルがないため、保留になっている点があります：{ $files }。この名前のファイルを --data で渡して、もう一度採点してください。
 note-unknown-decisions = 判断ファイルに、クラスにいない学生が書かれています：{ $students }
 note-no-times = { $count } 人は提出時刻が分からないため、遅延の減点をしていません。
 note-imported = フォルダに gradebook.sqlite がなかったため、{ $count } 人の成績は results.json から引き継ぎました（ノートブックと履歴はありません）。再採点できるよう、元のダウンロードをもう一度採点してください。

@@ -1,0 +1,87 @@
+"""Reads from a traceback which line of the notebook failed, and whether a library raised the error."""
+
+import ast
+import builtins
+import linecache
+import os
+import sys
+import traceback
+from types import FrameType, ModuleType, TracebackType
+
+from grader.execution.kernel.call_sites import code_at
+from grader.execution.kernel.flows import names_in
+
+_LONGEST_CALL = 80
+# The order of the cells decides these, whichever version of a library runs.
+_ABOUT_THE_NOTEBOOK = ("NameError", "UnboundLocalError", "NotFittedError")
+
+
+def failing_line(error: BaseException) -> str:
+    if isinstance(error, SyntaxError):
+        return (error.text or "").strip()
+    own = _last_in_the_notebook(error)
+    return linecache.getline(own.tb_frame.f_code.co_filename, own.tb_lineno or 0).strip() if own else ""
+
+
+def failing_library_call(error: BaseException) -> str:
+    """Such as `df.corr()`. Empty where the notebook's own code raised the error."""
+    own = _last_in_the_notebook(error)
+    if own is None or isinstance(error, SyntaxError) or type(error).__name__ in _ABOUT_THE_NOTEBOOK:
+        return ""
+    frame, line = own.tb_frame, failing_line(error)
+    expression = _expression(code_at(frame.f_code.co_filename, frame.f_code, own.tb_lasti))
+    if own.tb_next:
+        innermost = list(traceback.walk_tb(own))[-1][0]
+        is_a_librarys = _is_a_library(innermost.f_globals.get("__name__", "compiled"))
+    elif isinstance(error, ImportError):
+        is_a_librarys = _is_a_library(error.name or "")
+    else:
+        # A wrong signature and a library's compiled code leave no frame, so the values in the expression must tell.
+        is_a_librarys = expression is not None and _works_on_a_library(expression, frame)
+    if not is_a_librarys:
+        return ""
+    return _shortened(f"{ast.unparse(expression.func)}()" if isinstance(expression, ast.Call) else line)
+
+
+def _last_in_the_notebook(error: BaseException) -> TracebackType | None:
+    last, entry = None, error.__traceback__
+    while entry:
+        last = entry if entry.tb_frame.f_globals.get("__name__") == "__main__" else last
+        entry = entry.tb_next
+    return last
+
+
+def _expression(code: str) -> ast.expr | None:
+    try:
+        return ast.parse(f"({code})", mode="eval").body
+    except SyntaxError:
+        return None
+
+
+def _works_on_a_library(expression: ast.expr, frame: FrameType) -> bool:
+    variables = frame.f_globals | dict(frame.f_locals)
+    match expression:
+        case ast.Call(ast.Name(name)) if name not in variables and hasattr(builtins, name):
+            names = names_in(expression)
+        case ast.Call(subject) | ast.Subscript(subject):
+            names = names_in(subject)
+        case _:
+            names = names_in(expression)
+    return any(_is_a_library(_module_of(variables[name])) for name in names if name in variables)
+
+
+def _module_of(value: object) -> str:
+    if isinstance(value, ModuleType):
+        return value.__name__
+    own = getattr(value, "__module__", None) if callable(value) else None
+    return own if isinstance(own, str) else type(value).__module__
+
+
+def _is_a_library(module: str) -> bool:
+    """A helper module that was handed in with the notebook is not one."""
+    file = str(getattr(sys.modules.get(module), "__file__", ""))
+    return module not in ("", "__main__", "builtins") and not file.startswith(os.environ["GRADER_CONTENT"])
+
+
+def _shortened(code: str) -> str:
+    return code if len(code) <= _LONGEST_CALL else f"…{code[-_LONGEST_CALL:]}"

@@ -1,0 +1,146 @@
+"""Gives a notebook the table that its saved outputs show, where its own file had another name or other columns.
+
+Each guess is an experiment: the notebook runs again, and its outputs are compared with the saved ones.
+"""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from grader.analysis.data.dataset import words
+from grader.analysis.notebook.previews import Preview, previews_in
+from grader.analysis.notebook.substitutions import Substitution
+from grader.evidence import Evidence, Failure
+from grader.execution.executors import Executor
+from grader.execution.filenames import TABLES, closest_name, file_name, original_name
+from grader.execution.job import Job
+from grader.notebook import Notebook
+from grader.sheets import rows_of
+
+MAY_BE_TABLES = (*TABLES, ".data", ".dat", ".txt")
+_READS_A_TABLE = re.compile(r"(?:read_(?:csv|table|excel|fwf)|loadtxt|genfromtxt|load_dataset|dataset_load)\(")
+_USABLE_NAME = re.compile(r'[^\x00-\x1f<>:"|?*.][^\x00-\x1f<>:"|?*]{0,79}')
+_OUTPUTS_SEARCHED = 3
+"""A table is looked at soon after it is read."""
+_SHARE_OF_NAMES, _FEWEST_NAMES = 0.7, 3
+
+
+@dataclass
+class StandIns:
+    job: Job
+    notebook: Notebook
+    executor: Executor
+    aliases: dict[str, str] = field(default_factory=dict)
+    """For each file that was missing, the offered one that is given under its name."""
+
+    def run(self) -> tuple[Evidence, list[Substitution]]:
+        evidence = self.executor.run(self.job)
+        if aliases := self._choose_aliases(evidence):
+            files = {name: self.job.files[given] for name, given in aliases.items()}
+            self.aliases, self.job = aliases, replace(self.job, files=self.job.files | files)
+            evidence = self.executor.run(self.job)
+        found = self._substitutions(evidence)
+        if rebuilt := self._rebuilt([one for one in found if one.agrees is False]):
+            again = self.executor.run(replace(self.job, rebuilt=rebuilt))
+            found_again = self._substitutions(again)
+            if any(one.agrees for one in found_again if one.asked in rebuilt):
+                return again, found_again
+        return evidence, found
+
+    @cached_property
+    def _saved(self) -> list[Preview]:
+        return list(previews_in(self.notebook.saved_outputs))
+
+    def _saved_from(self, cell: int) -> list[Preview]:
+        return [preview for preview in self._saved if preview.cell >= cell][:_OUTPUTS_SEARCHED]
+
+    def _preview_of(self, given: str, cell: int) -> Preview | None:
+        previews = self._saved_from(cell) if given.casefold().endswith(MAY_BE_TABLES) else []
+        return next((preview for preview in previews if preview.is_of(rows_of(self.job.files[given]))), None)
+
+    def _substitutions(self, evidence: Evidence) -> list[Substitution]:
+        found: dict[str, Substitution] = {}
+        for note in (*evidence.notes("downloaded"), *evidence.notes("read")):
+            if note.subject not in found and (offered := closest_name(note.subject, self.job.files)):
+                given = self.aliases.get(offered, offered)
+                agrees = self._agrees(given, note.cell, evidence)
+                found[note.subject] = Substitution(
+                    note.cell, note.step, note.subject, given, note.kind == "downloaded", agrees
+                )
+        return list(found.values())
+
+    def _agrees(self, given: str, cell: int, evidence: Evidence) -> bool | None:
+        def is_shown_again(saved: Preview) -> bool:
+            rerun = previews_in(output for output in evidence.outputs if output.cell == saved.cell)
+            return any(map(saved.agrees_with, rerun))
+
+        if any(map(is_shown_again, self._saved_from(cell)[:1])):
+            return True
+        preview = self._preview_of(given, cell)
+        return is_shown_again(preview) if preview else None
+
+    def _rebuilt(self, differing: list[Substitution]) -> dict[str, str]:
+        tables = {}
+        for one in differing:
+            preview = self._preview_of(one.given, one.cell)
+            if preview and (table := preview.whole_table(rows_of(self.job.files[one.given]))):
+                tables[one.asked] = table
+        return tables
+
+    def _choose_aliases(self, evidence: Evidence) -> dict[str, str]:
+        """An offered table stands in for one file at most, or test rows could turn out to be the training rows."""
+        if not (missing := self._missing_tables(evidence)):
+            return {}
+        read = {
+            closest_name(note.subject, self.job.files)
+            for kind in ("read", "downloaded")
+            for note in evidence.notes(kind)
+        }
+        unused = [name for name in self.job.files if name not in read and name.casefold().endswith(TABLES)]
+        aliases = {}
+        for given in unused:
+            alike = [name for name in missing if _are_named_alike(name, given)]
+            if len(alike) == 1 and sum(_are_named_alike(alike[0], other) for other in unused) == 1:
+                aliases[alike[0]] = given
+        for name, cell in missing.items():
+            left = [given for given in unused if given not in aliases.values()]
+            if name not in aliases and (shown := self._table_shown(left, cell)):
+                aliases[name] = shown
+        return aliases
+
+    def _missing_tables(self, evidence: Evidence) -> Mapping[str, int]:
+        """By name, the cell that asked for each. Those that are read come before those that are only downloaded."""
+
+        def is_a_table(failure: Failure) -> bool:
+            failed_on_colab = self.notebook.cell(failure.cell).saved.error == failure.name
+            may_be_one = _READS_A_TABLE.search(failure.call) or failure.subject.casefold().endswith(TABLES)
+            return failure.kind in ("file", "network") and bool(may_be_one) and not failed_on_colab
+
+        missing: dict[str, int] = {}
+        for failure in sorted(filter(is_a_table, evidence.failures), key=lambda it: not _READS_A_TABLE.search(it.call)):
+            name = original_name(failure.subject)
+            if _USABLE_NAME.fullmatch(name) and not closest_name(name, [*self.job.files, *missing]):
+                missing[name] = failure.cell
+        return missing
+
+    def _table_shown(self, tables: list[str], cell: int) -> str | None:
+        """The one whose rows the saved outputs show first. Failing that, the one whose columns they name."""
+        for preview in self._saved_from(cell):
+            if shown := [given for given in tables if preview.is_of(rows_of(self.job.files[given]))]:
+                return shown[0]
+        later = [own.saved.text for own in self.notebook.code_cells if own.number >= cell and own.saved.text]
+        text, counts = words(" ".join(later[:_OUTPUTS_SEARCHED])), {}
+        for given in tables:
+            names = [name for row in rows_of(self.job.files[given])[:1] for name in row]
+            count = sum(words(name) in text for name in names if name)
+            if count >= max(_FEWEST_NAMES, _SHARE_OF_NAMES * len(names)):
+                counts[given] = count
+        return max(counts, key=counts.__getitem__, default=None)
+
+
+def _are_named_alike(name: str, other: str) -> bool:
+    """As auto_mpg.csv and auto-mpg.data are, or train_x7.csv and train.csv."""
+    shorter, longer = sorted((words(os.path.splitext(file_name(it))[0]) for it in (name, other)), key=len)
+    return bool(shorter.strip()) and (shorter in longer or shorter.replace(" ", "") == longer.replace(" ", ""))
