@@ -405,9 +405,12 @@ class Note(Event):
     kind: Literal[
         "installed", "missing-program", "stood-in", "asked-input", "replayed-input",
         "output-capped", "evidence-capped", "plots-capped", "unrecorded", "stale-data", "stale-value",
-        "busy-machine", "read", "downloaded",
+        "busy-machine", "read", "downloaded", "older-library",
     ]  # fmt: skip
     subject: str = ""
+    replacement: str = ""
+    line: str = ""
+    """For a call that only an older library accepted: today's way to write it, and where it stands."""
 
 
 class Frame(Event):

@@ -111,6 +111,8 @@ class Record(Stored):
     """Those of further named models."""
     traces: list[Trace] = []
     lacking_files: list[str] = []
+    files_to_supply: list[str] = []
+    """Those of the lacking ones that points are pending for."""
     lacking_packages: list[str] = []
     error: str = ""
     """For the instructor: how the grader failed."""

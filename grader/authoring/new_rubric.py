@@ -101,7 +101,7 @@ def _run_solution(solution: Path, data: Sequence[Path], runner: Runner) -> tuple
         name: path for name, path in find_shared_files(data).paths.items() if path.resolve() not in beside.values()
     }
     files = offered_files(notebook, named, files_named(notebook, in_folders | beside))
-    offered = read_shared_files(list(in_folders.values())) | files if _names_no_file(notebook) else files
+    offered = read_shared_files(list((in_folders | beside).values())) | files if _names_no_file(notebook) else files
     run = runner.top_to_bottom(notebook, offered)
     downloaded = {note.subject for note in run.evidence.notes("downloaded")}
     return run, files | {name: offered[name] for name in files_read(run.evidence, offered) if name in downloaded}

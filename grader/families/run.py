@@ -14,7 +14,7 @@ from grader.analysis.metrics.required import Required
 from grader.analysis.metrics.saved import check_saved_metrics
 from grader.analysis.models import Model, recognise
 from grader.analysis.notebook.announcements import announces_a_bad_example
-from grader.analysis.notebook.incidents import Incidents, incidents, remarks
+from grader.analysis.notebook.incidents import Incidents, incidents, may_be_the_version, remarks
 from grader.analysis.notebook.saved_outputs import check_outputs_saved
 from grader.analysis.notebook.substitutions import Substitution, made_before
 from grader.analysis.task import Task
@@ -174,10 +174,15 @@ class Run:
 
     @cached_property
     def _remarks(self) -> list[Observation]:
-        return [
-            *remarks(self.evidence, self.substitutions),
-            *check_saved_metrics(self.measurements, self.evidence, self.notebook),
-        ]
+        found = list(remarks(self.evidence, self.substitutions))
+        # Other figures than the saved ones are no surprise with another copy of the data, or another library.
+        has_other_data = any(one.is_a_guess or one.agrees is False for one in self.substitutions)
+        had_older_libraries = self.evidence.notes("older-library") or any(
+            map(may_be_the_version, self.evidence.failures)
+        )
+        if has_other_data or had_older_libraries or self.evidence.notes("stale-value"):
+            return found
+        return [*found, *check_saved_metrics(self.measurements, self.evidence, self.notebook)]
 
     def _taken_from(self, own: GeneralModel, graded: list[GeneralModel]) -> frozenset[int]:
         """The other graded models, with every fit of an estimator that only they use."""

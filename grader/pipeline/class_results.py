@@ -78,7 +78,7 @@ def _about_files(book: Book, standings: Sequence[Standing], words: Words) -> Ite
     if withheld := [name for name in book.withheld_files if name_key(name) in wanted]:
         yield words.say("note-withheld", files=withheld[:_MOST_NAMED])
     waiting = (standing.record for standing in standings if standing.result.pending)
-    lacking = Counter(file_name(name) or name for record in waiting for name in set(record.lacking_files))
+    lacking = Counter(file_name(name) or name for record in waiting for name in set(record.files_to_supply))
     if absent := [name for name in sorted(lacking, key=lambda name: (-lacking[name], name)) if name not in withheld]:
         yield words.say("note-files-to-supply", files=absent[: 2 * _MOST_NAMED])
 

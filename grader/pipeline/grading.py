@@ -74,6 +74,7 @@ class Grader:
             more_answers=answers[1:],
             traces=traces(notebook, self.rubric.task),
             lacking_files=_names_lacking(assessment, Trait.LACKS_A_FILE),
+            files_to_supply=_files_to_supply(assessment),
             lacking_packages=_names_lacking(assessment, Trait.LACKS_A_PACKAGE),
         )
         # An instructor's own check may depend on anything, and the other two on how busy the machine was.
@@ -93,3 +94,9 @@ class Grader:
 
 def _names_lacking(assessment: Assessment, trait: Trait) -> list[str]:
     return [str(found.details["name"]) for found in assessment.observations if has_trait(found.code, trait)]
+
+
+def _files_to_supply(assessment: Assessment) -> list[str]:
+    blocked = {found.cell for found in assessment.observations if found.might_be}
+    lacking = (found for found in assessment.observations if has_trait(found.code, Trait.LACKS_A_FILE))
+    return [str(found.details["name"]) for found in lacking if found.cell in blocked or found.variant == "doubt"]

@@ -16,7 +16,7 @@ from grader.evidence import Evidence, Failure
 from grader.execution.executors import Executor
 from grader.execution.filenames import TABLES, closest_name, file_name, original_name
 from grader.execution.job import Job
-from grader.notebook import Notebook
+from grader.notebook import Cell, Notebook
 from grader.sheets import rows_of
 
 MAY_BE_TABLES = (*TABLES, ".data", ".dat", ".txt")
@@ -45,8 +45,9 @@ class StandIns:
         if rebuilt := self._rebuilt([one for one in found if one.agrees is False]):
             again = self.executor.run(replace(self.job, rebuilt=rebuilt))
             found_again = self._substitutions(again)
-            if any(one.agrees for one in found_again if one.asked in rebuilt):
-                return again, found_again
+            agrees = any(one.agrees for one in found_again if one.asked in rebuilt)
+            if agrees or len(again.failures) < len(evidence.failures):
+                return again, [replace(one, is_rebuilt=one.asked in rebuilt) for one in found_again]
         return evidence, found
 
     @cached_property
@@ -72,14 +73,30 @@ class StandIns:
         return list(found.values())
 
     def _agrees(self, given: str, cell: int, evidence: Evidence) -> bool | None:
-        def is_shown_again(saved: Preview) -> bool:
-            rerun = previews_in(output for output in evidence.outputs if output.cell == saved.cell)
-            return any(map(saved.agrees_with, rerun))
+        def rerun(saved: Preview) -> list[Preview]:
+            return list(previews_in(output for output in evidence.outputs if output.cell == saved.cell))
 
-        if any(map(is_shown_again, self._saved_from(cell)[:1])):
+        if any(any(map(first.agrees_with, rerun(first))) for first in self._saved_from(cell)[:1]):
             return True
-        preview = self._preview_of(given, cell)
-        return is_shown_again(preview) if preview else None
+        if preview := self._preview_of(given, cell):
+            could_not_be_read = any(failure.cell == cell and failure.call for failure in evidence.failures)
+            if rerun(preview) or could_not_be_read:
+                return any(map(preview.agrees_with, rerun(preview)))
+        for shown in self._cells_with_text_from(cell):
+            printed = " ".join(one.data.get("text/plain", "") for one in evidence.outputs if one.cell == shown.number)
+            if _words_in(printed) == _words_in(shown.saved.text) and self._names_shown(given, printed):
+                return True
+        return None
+
+    def _cells_with_text_from(self, cell: int) -> list[Cell]:
+        return [own for own in self.notebook.code_cells if own.number >= cell and own.saved.text][:_OUTPUTS_SEARCHED]
+
+    def _names_shown(self, given: str, text: str) -> int:
+        """How many of the table's columns the text names. 0 unless those are most of them."""
+        header = rows_of(self.job.files[given])[:1] if given.casefold().endswith(MAY_BE_TABLES) else ()
+        names, text = [name for row in header for name in row if name], words(text)
+        count = sum(words(name) in text for name in names)
+        return count if count >= max(_FEWEST_NAMES, _SHARE_OF_NAMES * len(names)) else 0
 
     def _rebuilt(self, differing: list[Substitution]) -> dict[str, str]:
         tables = {}
@@ -130,14 +147,13 @@ class StandIns:
         for preview in self._saved_from(cell):
             if shown := [given for given in tables if preview.is_of(rows_of(self.job.files[given]))]:
                 return shown[0]
-        later = [own.saved.text for own in self.notebook.code_cells if own.number >= cell and own.saved.text]
-        text, counts = words(" ".join(later[:_OUTPUTS_SEARCHED])), {}
-        for given in tables:
-            names = [name for row in rows_of(self.job.files[given])[:1] for name in row]
-            count = sum(words(name) in text for name in names if name)
-            if count >= max(_FEWEST_NAMES, _SHARE_OF_NAMES * len(names)):
-                counts[given] = count
+        text = " ".join(shown.saved.text for shown in self._cells_with_text_from(cell))
+        counts = {given: count for given in tables if (count := self._names_shown(given, text))}
         return max(counts, key=counts.__getitem__, default=None)
+
+
+def _words_in(text: str) -> set[str]:
+    return {word for word in words(text).split() if not word.isdigit()}
 
 
 def _are_named_alike(name: str, other: str) -> bool:

@@ -136,6 +136,8 @@ def _line_through(source: Floats, encoded: Floats) -> tuple[float, float] | None
     slack = _tolerance(encoded)
     if np.mean(np.abs(encoded - source) <= slack) >= _SHARE_ON_LINE:
         return 1, 0
+    if any(np.array_equal(encoded, rounding(source)) for rounding in (np.round, np.trunc)) and np.ptp(source) > 1000:
+        return 1, 0  # Whole numbers lie so near the line that a slightly wrong slope would fit too.
     count = len(source)
     for low in range(min(4, count // 2 - 1)):
         high = count - 1 - low

@@ -9,7 +9,7 @@ from grader.analysis.notebook import error_advice as advice
 from grader.analysis.notebook.substitutions import Substitution, made_before
 from grader.evidence import Evidence, Failure
 from grader.execution.environment import COLAB_EXTRA
-from grader.execution.filenames import name_key
+from grader.execution.filenames import file_name
 from grader.notebook import Notebook
 from grader.observations import Observation, as_suspected, unsure
 
@@ -102,11 +102,14 @@ def _on_another_file(failure: Failure, substitutions: Sequence[Substitution], no
     is_new = failure.kind in ("error", "library", "unlike-colab") and not notebook.cell(failure.cell).saved.failed
     if not file or not is_new or failure.name in _ERRORS_OF_CODE or advice.removed_api(failure):
         return None
-    lacks_a_column = failure.call and advice.likely_cause(failure) == "column"
-    has_a_reason = file.is_a_download or failure.kind == "library"
-    if not (file.agrees is False or (file.may_differ and failure.call) or (lacks_a_column and has_a_reason)):
+    lacks_a_column = bool(failure.call) and advice.likely_cause(failure) == "column"
+    if failure.kind == "library":  # It ran when it was saved, so the cause is either the file or a version.
+        may_be_the_file = lacks_a_column
+    else:
+        may_be_the_file = (file.may_differ and bool(failure.call)) or (file.is_a_download and lacks_a_column)
+    if file.agrees is None and not may_be_the_file:
         return None
-    details = {"name": file.asked, "given": file.given, "error": _first_line(failure), "line": failure.line}
+    details = {"name": file.asked, "given": file_name(file.given), "error": _first_line(failure), "line": failure.line}
     return Observation("other-file", failure.cell, details, free=True)
 
 
@@ -179,11 +182,16 @@ def remarks(evidence: Evidence, substitutions: Sequence[Substitution] = ()) -> I
     """Things worth saying about the run that cost nothing."""
     for failure in evidence.failures:
         if failure.cause is None and (api := advice.removed_api(failure)):
-            yield Observation("removed-api", failure.cell, {"old": api[0], "new": api[1]}, free=True)
+            yield Observation(
+                "removed-api", failure.cell, {"old": api[0], "new": api[1], "line": failure.line}, free=True
+            )
+    for note in {note.subject: note for note in reversed(evidence.notes("older-library"))}.values():
+        details = {"old": note.subject, "new": note.replacement, "line": note.line}
+        yield Observation("removed-api", note.cell, details, "ran", free=True)
     for note in {note.subject: note for note in reversed(evidence.notes("missing-program"))}.values():
         yield Observation("missing-on-grader", note.cell, {"name": note.subject}, free=True)
-    for file in (file for file in substitutions if name_key(file.asked) != name_key(file.given)):
-        yield Observation("file-stood-in", file.cell, {"asked": file.asked, "given": file.given}, free=True)
+    for file in (file for file in substitutions if file.is_a_guess and file.agrees is not False):
+        yield Observation("file-stood-in", file.cell, {"asked": file.asked, "given": file_name(file.given)}, free=True)
     for note in evidence.notes("replayed-input")[:1]:
         yield Observation("needs-input", note.cell, variant="replayed", free=True)
     for kind in ("output-capped", "evidence-capped", "unrecorded"):

@@ -33,7 +33,9 @@ class Preview:
         pairs = (zip(self.rows[row], other.rows[row], strict=False) for row in self.rows.keys() & other.rows.keys())
         if _CUT in self.names or _CUT in other.names:
             return (self.names[0], self.names[-1]) == (other.names[0], other.names[-1])
-        return self.names == other.names and all(itertools.starmap(_is_shown_as, itertools.chain(*pairs)))
+        # 130 and 130.0 differ too: a column is shown with decimals only if it holds nothing but numbers.
+        alike = (_is_shown_as(one, two) and ("." in one) == ("." in two) for one, two in itertools.chain(*pairs))
+        return self.names == other.names and all(alike)
 
     def is_of(self, table: Rows) -> bool:
         """Whether most of its columns hold that table's values, under any names."""
@@ -43,19 +45,21 @@ class Preview:
         return is_telling and 2 * len(found) >= max(len(self.names), 3)
 
     def whole_table(self, table: Rows) -> str | None:
-        """As CSV: all of that table's rows, with this one's columns. None if a column cannot be made from it."""
+        """As CSV: all of that table's rows, with this one's columns. None if it has nothing for one of them."""
         columns: list[list[str]] = []
         taken: set[int] = set()
         for at, name in enumerate(self.names):
             sources = self._sources(at, table)
+            named = [source for source, own_name in enumerate(table[0]) if squeezed(own_name) == squeezed(name)]
             # A few rows fit several columns, such as any two of zeros.
-            named = (source for source in sources if squeezed(table[0][source]) == squeezed(name))
-            source = next(named, next((source for source in sources if source not in taken), None))
-            if source is not None:
-                taken.add(source)
-                columns.append(_spelled_like(self._column(at), sources[source]))
+            likeliest = [*(one for one in named if one in sources), *(one for one in sources if one not in taken)]
+            if likeliest:
+                taken.add(likeliest[0])
+                columns.append(_spelled_like(self._column(at), sources[likeliest[0]]))
             elif (first := self._first_number(at)) is not None:
                 columns.append([str(first + row) for row in range(len(table) - 1)])
+            elif named:  # It is coded another way, which does no harm if the notebook leaves it out.
+                columns.append([row[named[0]] for row in table[1:]])
             else:
                 return None
         text = io.StringIO()
@@ -115,5 +119,6 @@ def _prefixes(shown: str, value: str) -> tuple[str, str]:
 
 def _spelled_like(shown: list[str], values: list[str]) -> list[str]:
     """pandas shows decimals only in a column of numbers, so that copy has gaps where this one has a mark like "?"."""
-    are_decimals = all("." in text and as_number(text) is not None for text in shown)
-    return ["" if are_decimals and as_number(value) is None else value for value in values]
+    if not all("." in text and as_number(text) is not None for text in shown):
+        return values
+    return ["" if (number := as_number(value)) is None else str(number) for value in values]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from grader.execution.filenames import original_name
+from grader.execution.filenames import name_key, original_name
 
 
 @dataclass(frozen=True)
@@ -15,10 +15,17 @@ class Substitution:
     is_a_download: bool = False
     agrees: bool | None = None
     """Whether the rerun shows the table as the saved notebook does. None where that shows none of it."""
+    is_rebuilt: bool = False
+    """It was given the columns that the saved notebook shows."""
 
     @property
     def has_another_name(self) -> bool:
         return original_name(self.asked) != original_name(self.given)
+
+    @property
+    def is_a_guess(self) -> bool:
+        """The grader picked it, or its columns, from what the saved notebook shows."""
+        return self.is_rebuilt or name_key(self.asked) != name_key(self.given)
 
     @property
     def may_differ(self) -> bool:

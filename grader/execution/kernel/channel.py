@@ -61,10 +61,10 @@ class Channel:
             self.flush()
             self.evidence_bytes += self._write({"event": event, **fields})
 
-    def note(self, kind: str, subject: str = "") -> None:
+    def note(self, kind: str, subject: str = "", **fields: str) -> None:
         if (self.cell, kind, subject) not in self._notes:
             self._notes.add((self.cell, kind, subject))
-            self.send("note", kind=kind, subject=subject)
+            self.send("note", kind=kind, subject=subject, **fields)
 
     def print(self, stream: str, text: str) -> None:
         with self._lock:

@@ -22,6 +22,8 @@ from grader.execution.standins.plain_png import png_of
 
 _MARGIN_INCHES = 0.1
 _ROOM_FOR_QUICK_PICTURES = 600_000
+_MOST_PIXELS = 8_000_000
+"""A larger figure is drawn more coarsely. Colab has the memory for any size, and a report no use for it."""
 
 
 def install(shell: InteractiveShell) -> None:
@@ -51,6 +53,8 @@ class Pictures:
 
     def __call__(self, figure: Figure) -> str | None:
         """The PNG in base64. None for an empty figure."""
+        if (pixels := figure.bbox.width * figure.bbox.height) > _MOST_PIXELS:
+            figure.set_dpi(figure.dpi * (_MOST_PIXELS / pixels) ** 0.5)
         if self._room > 0 and (png := _quick_png(figure)):
             self._room -= len(png)
             if self._room > 0:

@@ -29,6 +29,7 @@ from grader.execution.kernel.failures import CellTimeout, SelfCheck
 from grader.execution.kernel.fetchers import Fetchers
 from grader.execution.kernel.files import Files
 from grader.execution.kernel.missing_packages import MissingPackages
+from grader.execution.kernel.older_libraries import OlderLibraries
 from grader.execution.kernel.probes.charts import ChartProbe
 from grader.execution.kernel.probes.cross_validation import CrossValidationProbe
 from grader.execution.kernel.probes.least_squares import LeastSquaresProbe
@@ -114,6 +115,7 @@ class Session:
         sys.path[:0] = ["", content]
         Colab(self._files, self._channel, job).install()
         Downloads(self._files, self._channel, job).install(self._shell.commands)
+        OlderLibraries(self._channel, job).install()
         self._loaders.begin(job)
         answers = Answers(self._channel, job)
         builtins.input, getpass.getpass = answers.input, answers.refuse

@@ -458,6 +458,7 @@ file-stood-in = { $asked } was not handed in, so the course's { $given } took it
     .label = The course's file was used
 removed-api = { $old } no longer exists. Use { $new } instead.
     .label = Removed API
+removed-api--ran = { $old } worked with an older library, and was graded as it worked there. Nothing is deducted. Today, write { $new }.
 needs-input = This cell waits for a person, so that part was skipped. Nothing is deducted for that.
     .label = Waits for input
     .hint = Run the cell, type your answer, and save the notebook with that output. Or write the value into the code.
