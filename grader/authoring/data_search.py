@@ -2,6 +2,7 @@
 
 import csv
 import io
+import operator
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -80,10 +81,10 @@ def files_read(evidence: Evidence, files: Mapping[str, bytes]) -> list[str]:
     return list(dict.fromkeys(filter(None, (closest_name(name, files) for name in asked))))
 
 
-def _explains(data: Data) -> tuple[bool, int]:
+def _explains(data: Data) -> tuple[int, int]:
     """Of equals, the first is the nearest to the instructor's file."""
     matched = data.matched
-    return len(matched.rows) <= matched.dataset.size or matched.labelling.is_exact, -len(matched.derived)
+    return -len(matched.labelling.mistyped), -len(matched.derived)
 
 
 def _is_only_joined(joined: Source, loaded: list[Source]) -> bool:
@@ -107,15 +108,20 @@ def _size(columns: Columns) -> int:
 
 
 def _as_the_data(source: Source, model: Model, evidence: Evidence) -> Data | None:
-    found = None
-    for table in _possible_tables(source.columns, model, evidence) if source.columns else ():
-        matched = _match(source.columns, table, model)
-        is_decoded = matched and (model.fit.problem != "regression" or scale_of(matched.labelling.encoding))
-        if matched and is_decoded and matched.labelling.is_exact and matched.attributes_behind:
-            if matched.is_clean or matched.mixing:
-                return Data(source, table, matched)
-            found = found or Data(source, table, matched)
-    return found
+    """With the column that the model predicts as its target. Labels differ in a few rows where SMOTE added some."""
+    nearly: list[Data] = []
+    for tables in _possible_tables(source.columns, model, evidence) if source.columns else ():
+        exact: list[Data] = []
+        for table in tables:
+            matched = _match(source.columns, table, model)
+            is_decoded = matched and (model.fit.problem != "regression" or scale_of(matched.labelling.encoding))
+            if matched and is_decoded and matched.labelling.kind == "target" and matched.attributes_behind:
+                if matched.is_clean:
+                    return Data(source, table, matched)
+                (exact if matched.labelling.is_exact else nearly).append(Data(source, table, matched))
+        if exact:
+            return exact[0]
+    return min(nearly, key=lambda data: len(data.matched.labelling.mistyped), default=None)
 
 
 def _without_what_was_replaced(data: Data, model: Model) -> Data:
@@ -136,26 +142,25 @@ def _match(columns: Columns, table: DataTable, model: Model) -> Match | None:
     return match(model.table, model.fit.labels, model.fit.row_hints, dataset) if dataset else None
 
 
-def _possible_tables(columns: Columns, model: Model, evidence: Evidence) -> Iterator[DataTable]:
+def _possible_tables(columns: Columns, model: Model, evidence: Evidence) -> Iterator[Iterator[DataTable]]:
+    """In groups, the likeliest first, since matching is slow."""
     if model.fit.problem == "clustering":
-        yield described(columns, None)
+        yield iter([described(columns, None)])
         return
-    yield from (described(columns, target) for target in _possible_targets(columns, model))
-    dataset = _dataset(columns, described(columns, None), "clustering") if model.is_classifier else None
-    if dataset and (features := match(model.table, [""] * model.table.size, model.fit.row_hints, dataset)):
-        yield from with_grouped_targets(columns, features.rows.tolist(), model.fit.labels, evidence.splits)
-
-
-def _possible_targets(columns: Columns, model: Model) -> Iterator[str]:
-    """Matching is slow, so only the columns that have each label's count to offer are tried."""
     needed = sorted(Counter(model.fit.labels).values(), reverse=True)
-    for name, cells in reversed(columns.items()):
-        offered = sorted(Counter(cells).values(), reverse=True)
-        has_enough = all(have >= need for have, need in zip(offered, needed, strict=False))
-        may_be_oversampled = len(offered) == len(needed)
-        is_a_class = len(offered) <= MOST_LEVELS or not model.is_classifier
-        if is_a_class and len(offered) >= len(needed) and (has_enough or may_be_oversampled):
-            yield name
+    offered = {name: sorted(Counter(cells).values(), reverse=True) for name, cells in reversed(columns.items())}
+    varied = [name for name, counts in offered.items() if len(counts) >= len(needed)]
+    # A target has each label's count to offer, unless it was oversampled or rounded.
+    likely = [
+        name for name in varied if all(map(operator.ge, offered[name], needed)) or len(offered[name]) == len(needed)
+    ]
+    yield (described(columns, name) for name in likely if len(offered[name]) <= MOST_LEVELS or not model.is_classifier)
+    if not model.is_classifier:
+        yield (described(columns, name) for name in varied if name not in likely)
+    elif dataset := _dataset(columns, described(columns, None), "clustering"):
+        features = match(model.table, [""] * model.table.size, model.fit.row_hints, dataset)
+        if features:
+            yield with_grouped_targets(columns, features.rows.tolist(), model.fit.labels, evidence.splits)
 
 
 def _without_results(columns: Columns, model: Model) -> Columns:

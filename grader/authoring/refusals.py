@@ -1,12 +1,13 @@
 """Why no rubric can be written from a solution, and what the instructor can do about it."""
 
+import shlex
 from pathlib import Path
 
 from grader.analysis.models import Model
 from grader.authoring.solution import presented_models
 from grader.codes import Trait, has_trait
 from grader.errors import UsageError
-from grader.execution.filenames import file_name
+from grader.execution.filenames import original_name
 from grader.execution.job import TABLE_VALUES
 from grader.families.missing import FITTING_CALLS
 from grader.families.run import Run
@@ -19,6 +20,9 @@ _LIMITS = {
     "out-of-memory": ("ran out of memory", "--max-memory"),
     "process-limit": ("started too many processes", "--max-processes"),
     "disk-limit": ("wrote too much", "--max-disk"),
+}
+_HOW_TO_SAVE = {
+    "california_housing.csv": "\nTo make it, save `fetch_california_housing(as_frame=True).frame` with `to_csv`."
 }
 _FEWEST_ROWS = 4
 
@@ -56,10 +60,10 @@ def _cause(found: Observation) -> str:
         what, options = _LIMITS[found.code]
         return f"{what}. Allow more with {options}."
     if has_trait(found.code, Trait.LACKS_A_FILE):
-        return (
-            f"needs {name}, and nothing can be downloaded here. Save it as {file_name(name) or 'a file'}, "
-            "and name that file by itself with --data."
-        )
+        wanted = original_name(name)
+        advice = _HOW_TO_SAVE.get(wanted, "")
+        cause = "notebooks have no network" if "://" in name or advice else "it was not given"
+        return f"needs {name}, but {cause}. Supply it with: --data {shlex.quote(wanted or 'FILE')}{advice}"
     if has_trait(found.code, Trait.LACKS_A_PACKAGE):
         advice = (
             "Install the grader with its `colab` extra"

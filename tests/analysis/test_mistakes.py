@@ -207,7 +207,7 @@ MISTAKES = {
     ),
     "the-handouts-value-by-chance": ("metric-wrong", 6, reported(f"{COUNTS}\nprint('正解率', (tp + fp) / 20)")),
     "typed-counts-misused": ("metric-wrong", 6, reported("tp, fp, tn = 10, 1, 9\nprint('適合率', tp / (tp + tn))")),
-    "missing-argument-after-chance": ("cell-error", 6, reported("np.random.rand()\naccuracy_score(y)")),
+    "missing-argument-after-chance": ("cell-error", 6, reported("np.random.rand()\nlen()")),
     "swapped-matrix": ("metric-arguments-swapped", 6, reported(f"{PREDICT}\nprint(confusion_matrix(pred, y))")),
     "swapped-report": (
         "metric-arguments-swapped",

@@ -134,7 +134,7 @@ def test_a_missing_package_does_not_excuse_an_error_that_colab_had(grade):
 
 @pytest.mark.parametrize(
     ("cell", "code"),
-    [("[1, 2][np.random.randint(5, 9)]", "chance-error"), ("np.random.rand(); df.append(df)", "ran-on-colab")],
+    [("[1, 2][np.random.randint(5, 9)]", "chance-error"), ("np.random.rand(); [].newer()", "ran-on-colab")],
 )
 def test_only_an_error_about_values_is_put_down_to_chance(grade, cell, code):
     assert [it.code for it in grade([*CORRECT, cell]).findings if it.needs_review] == [code]

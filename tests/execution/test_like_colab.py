@@ -164,7 +164,7 @@ def test_a_stand_in_is_no_tree(grade):
 
 
 def test_a_stand_in_that_wraps_the_tree_leaves_it_pending(grade):
-    wrapped = f"from yellowbrick.classifier import ROCAUC\nROCAUC({NEW_TREE}).fit(X, y)"
+    wrapped = f"from mlxtend.classifier import StackingCV\nStackingCV({NEW_TREE}).fit(X, y)"
     assert grade([*START, PREPARE, wrapped]).pending == 90
 
 

@@ -84,8 +84,19 @@ TIMED_OUT = Evidence(events=[Failure(cell=1, kind="timeout")])
 FINE = Evidence(events=[])
 
 
-@pytest.mark.parametrize(("saved_error", "outcome"), [("", FINE), ("KeyboardInterrupt", TIMED_OUT)])
-def test_a_timeout_in_company_is_tried_again_alone(monkeypatch, saved_error, outcome):
+ON_A_BUSY_MACHINE = Evidence(events=[*TIMED_OUT.events, Note(cell=1, kind="busy-machine")])
+
+
+@pytest.mark.parametrize(
+    ("first", "saved_error", "outcome"),
+    [
+        (ON_A_BUSY_MACHINE, "", FINE),
+        (ON_A_BUSY_MACHINE, "KeyboardInterrupt", ON_A_BUSY_MACHINE),
+        (TIMED_OUT, "", TIMED_OUT),
+    ],
+    ids=["shared-its-processor", "stopped-on-colab-too", "had-a-core-of-its-own"],
+)
+def test_a_timeout_is_tried_again_alone_only_if_load_could_explain_it(monkeypatch, first, saved_error, outcome):
     both_running, running, seen = threading.Barrier(2), [], set()
 
     def execute(job, *args):
@@ -95,7 +106,7 @@ def test_a_timeout_in_company_is_tried_again_alone(monkeypatch, saved_error, out
         running.append(job)
         both_running.wait()
         running.pop()
-        return TIMED_OUT
+        return first
 
     monkeypatch.setattr(executors, "execute", execute)
     monkeypatch.setattr(LocalExecutor, "warm_up", lambda self: ())
@@ -107,7 +118,7 @@ def test_a_timeout_in_company_is_tried_again_alone(monkeypatch, saved_error, out
 @pytest.mark.parametrize(
     ("first", "is_a_solution", "second"),
     [
-        (Evidence(events=[*TIMED_OUT.events, Note(cell=1, kind="busy-machine")]), False, FINE),
+        (ON_A_BUSY_MACHINE, False, FINE),
         (Evidence(events=[Failure(cell=1, kind="crash")]), True, FINE),
         (TIMED_OUT, False, TIMED_OUT),
     ],

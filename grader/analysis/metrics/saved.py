@@ -12,8 +12,7 @@ from grader.notebook import Notebook
 from grader.observations import Observation, unsure
 from grader.text import number_text
 
-_ROWS, _SHARE_OF_ROWS = 2, 0.02
-"""Another version of a library may decide a few rows on the boundary otherwise."""
+_MANY_ROWS, _SHARE_OF_ROWS = 25, 0.02
 
 
 def check_saved_metrics(measured: list[Measurement], evidence: Evidence, notebook: Notebook) -> Iterator[Observation]:
@@ -42,12 +41,13 @@ def check_saved_metrics(measured: list[Measurement], evidence: Evidence, noteboo
 
 
 def _is_nearly_among(measurement: Measurement, value: float, saved: set[Shown]) -> bool:
+    """Another processor or version of a library may decide a row or two on the boundary otherwise."""
     evaluation = measurement.evaluation
     if evaluation.model.is_classifier:
         counts = Counter(evaluation.predicted)
         # Precision and recall count the rows of one class, so each row weighs more.
         rows = counts.total() if measurement.name == "accuracy" else min(counts.values())
-        slack = max(_ROWS / rows, _SHARE_OF_ROWS)
+        slack = max((2 if rows >= _MANY_ROWS else 1) / rows, _SHARE_OF_ROWS)
     else:
         slack = _SHARE_OF_ROWS * abs(value)
     figures = (number for number in saved if number.digits or number.is_percent)
