@@ -14,7 +14,7 @@ from grader.analysis.metrics.required import Required
 from grader.analysis.metrics.saved import check_saved_metrics
 from grader.analysis.models import Model, recognise
 from grader.analysis.notebook.announcements import announces_a_bad_example
-from grader.analysis.notebook.incidents import Incidents, incidents, may_be_the_version, remarks
+from grader.analysis.notebook.incidents import Incidents, incidents, remarks
 from grader.analysis.notebook.saved_outputs import check_outputs_saved
 from grader.analysis.notebook.substitutions import Substitution, made_before
 from grader.analysis.task import Task
@@ -177,9 +177,8 @@ class Run:
         found = list(remarks(self.evidence, self.substitutions))
         # Other figures than the saved ones are no surprise with another copy of the data, or another library.
         has_other_data = any(one.is_a_guess or one.agrees is False for one in self.substitutions)
-        had_older_libraries = self.evidence.notes("older-library") or any(
-            map(may_be_the_version, self.evidence.failures)
-        )
+        failed_in_a_library = any(failure.kind == "library" for failure in self.evidence.failures)
+        had_older_libraries = failed_in_a_library or self.evidence.notes("older-library")
         if has_other_data or had_older_libraries or self.evidence.notes("stale-value"):
             return found
         return [*found, *check_saved_metrics(self.measurements, self.evidence, self.notebook)]

@@ -49,7 +49,8 @@ class Assessment:
 
 def _another_order_could_mend(observation: Observation) -> bool:
     if observation.free and not observation.might_be:
-        stops_a_cell = has_trait(observation.code, Trait.STOPS_A_CELL) and observation.variant != "library"
+        # A library's error is not put down to the order, so it alone is no reason for another run.
+        stops_a_cell = has_trait(observation.code, Trait.STOPS_A_CELL) and "call" not in observation.details
         return stops_a_cell and not has_trait(observation.code, Trait.CAN_COST)
     return has_trait(observation.mistake, Trait.CAN_COST) and not has_trait(observation.mistake, Trait.IGNORES_ORDER)
 

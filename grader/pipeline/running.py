@@ -7,7 +7,6 @@ from typing import TypeVar
 
 from grader.analysis.budget import OutOfTimeError, limited_to
 from grader.analysis.data.copies import with_the_loaded_copy
-from grader.analysis.notebook.incidents import may_be_the_version
 from grader.analysis.task import Task
 from grader.execution.executors import Executor
 from grader.execution.job import Job, Limits, SavedRun
@@ -88,10 +87,10 @@ def out_of_order(top_to_bottom: Run, saved_order: Run) -> Observation:
     still_failing = {failure.cell for failure in saved_order.evidence.failures}
     failures = top_to_bottom.evidence.failures
     mended = [failure for failure in failures if failure.cell not in still_failing and failure.cause is None]
-    if mended and all(map(may_be_the_version, mended)):
+    if mended and all(failure.kind == "library" for failure in mended):
         details = {"call": mended[0].call, "line": mended[0].line}
         return Observation("ran-on-colab", mended[0].cell, details, "saved-order", free=True)
-    failing = (failure.cell for failure in mended if not may_be_the_version(failure))
+    failing = (failure.cell for failure in mended if failure.kind != "library")
     order = [cell.number for cell in saved_order.cells_as_run]
     early = (
         cell.number for cell, number in zip(top_to_bottom.cells_as_run, order, strict=True) if cell.number != number

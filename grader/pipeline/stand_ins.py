@@ -52,7 +52,7 @@ class StandIns:
 
     @cached_property
     def _saved(self) -> list[Preview]:
-        return list(previews_in(self.notebook.saved_outputs))
+        return [preview for preview in previews_in(self.notebook.saved_outputs) if len(preview.names) > 1]
 
     def _saved_from(self, cell: int) -> list[Preview]:
         return [preview for preview in self._saved if preview.cell >= cell][:_OUTPUTS_SEARCHED]

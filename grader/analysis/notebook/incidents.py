@@ -91,11 +91,6 @@ def incidents(evidence: Evidence, notebook: Notebook, substitutions: Sequence[Su
     return Incidents(list(observations.values()), sorted(blockages, key=lambda blockage: blockage.step))
 
 
-def may_be_the_version(failure: Failure) -> bool:
-    """A library's error in a cell that ran when it was saved. A missing column is no matter of versions."""
-    return failure.kind == "library" and failure.name != "KeyError"
-
-
 def _on_another_file(failure: Failure, substitutions: Sequence[Substitution], notebook: Notebook) -> Observation | None:
     """An error that may come from the file which the grader gave in place of the student's own."""
     file = next(iter(made_before(failure.step, substitutions)), None)
@@ -134,7 +129,7 @@ def _observe(failure: Failure, followers: list[Failure], evidence: Evidence, not
         return Observation(_OUT_OF_REACH[failure.kind], cell, {"name": name}, free=True)
     details = {"error": _first_line(failure), "line": failure.line}
     if failure.kind == "library":
-        variant = "library" if may_be_the_version(failure) else "column"
+        variant = "column" if failure.name == "KeyError" else "library"
         return Observation("ran-on-colab", cell, {**details, "call": failure.call}, variant, free=True)
     if failure.kind == "unlike-colab":
         return unsure("ran-on-colab", cell, "", **details)

@@ -94,7 +94,7 @@ def previews_in(outputs: Iterable[CellOutput | Output]) -> Iterator[Preview]:
     for output in outputs:
         if table := _TABLE.search(output.data.get("text/html", "")[:_LONGEST_HTML]):
             header, *body = ([html.unescape(cell) for cell in _CELL.findall(row)] for row in table[1].split("</tr>"))
-            rows = {int(row[0]): row[1:] for row in body if len(row) == len(header) > 2 and row[0].isdecimal()}
+            rows = {int(row[0]): row[1:] for row in body if len(row) == len(header) > 1 and row[0].isdecimal()}
             if rows:
                 yield Preview(output.cell, header[1:], rows)
 

@@ -25,7 +25,7 @@ def call_site(variables: dict[str, Any]) -> dict[str, Any]:
     innermost, outermost = frames[0], frames[-1]
     return {
         "line": source_line(outermost.f_code.co_filename, outermost.f_lineno),
-        "call": code_at(innermost.f_code.co_filename, innermost.f_code, innermost.f_lasti),
+        "call": _code_at(innermost.f_code.co_filename, innermost.f_code, innermost.f_lasti),
         "in_function": not innermost.f_code.co_name.startswith(_OUTSIDE_FUNCTIONS),
     }
 
@@ -35,7 +35,7 @@ def source_line(filename: str, number: int) -> str:
 
 
 @functools.lru_cache(maxsize=256)
-def code_at(filename: str, code: CodeType, instruction: int) -> str:
+def _code_at(filename: str, code: CodeType, instruction: int) -> str:
     first, last, start, end = next(itertools.islice(code.co_positions(), instruction // 2, None))
     if first is None or last is None:
         return ""

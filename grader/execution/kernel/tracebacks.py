@@ -2,13 +2,15 @@
 
 import ast
 import builtins
+import itertools
 import linecache
 import os
+import re
 import sys
 import traceback
 from types import FrameType, ModuleType, TracebackType
 
-from grader.execution.kernel.call_sites import code_at
+from grader.execution import newer_syntax
 from grader.execution.kernel.flows import names_in
 
 _LONGEST_CALL = 80
@@ -29,7 +31,7 @@ def failing_library_call(error: BaseException) -> str:
     if own is None or isinstance(error, SyntaxError) or type(error).__name__ in _ABOUT_THE_NOTEBOOK:
         return ""
     frame, line = own.tb_frame, failing_line(error)
-    expression = _expression(code_at(frame.f_code.co_filename, frame.f_code, own.tb_lasti))
+    expression = _failing_expression(own)
     if own.tb_next:
         innermost = list(traceback.walk_tb(own))[-1][0]
         is_a_librarys = _is_a_library(innermost.f_globals.get("__name__", "compiled"))
@@ -37,10 +39,12 @@ def failing_library_call(error: BaseException) -> str:
         is_a_librarys = _is_a_library(error.name or "")
     else:
         # A wrong signature and a library's compiled code leave no frame, so the values in the expression must tell.
-        is_a_librarys = expression is not None and _works_on_a_library(expression, frame)
+        is_a_librarys = _works_on_a_library(expression, frame) if expression else not line
     if not is_a_librarys:
         return ""
-    return _shortened(f"{ast.unparse(expression.func)}()" if isinstance(expression, ast.Call) else line)
+    if isinstance(expression, ast.Call):
+        return _shortened(f"{ast.unparse(expression.func)}()")
+    return _shortened(line or "".join(re.findall(r"^[\w.]+\(\)", str(error))) or "%%time")
 
 
 def _last_in_the_notebook(error: BaseException) -> TracebackType | None:
@@ -51,11 +55,25 @@ def _last_in_the_notebook(error: BaseException) -> TracebackType | None:
     return last
 
 
-def _expression(code: str) -> ast.expr | None:
+def _failing_expression(entry: TracebackType) -> ast.expr | None:
+    """None where the source is not at hand, as inside `%%time`."""
+    code = entry.tb_frame.f_code
+    line, end_line, column, end_column = next(itertools.islice(code.co_positions(), entry.tb_lasti // 2, None))
     try:
-        return ast.parse(f"({code})", mode="eval").body
+        nodes = list(ast.walk(newer_syntax.parse("".join(linecache.getlines(code.co_filename)))))
     except SyntaxError:
         return None
+    # In a chain of calls over several lines, Python gives the last method's name as the start.
+    around = [
+        node
+        for node in nodes
+        if isinstance(node, ast.expr)
+        and (node.end_lineno, node.end_col_offset) == (end_line, end_column)
+        and (node.lineno, node.col_offset) <= (line or 0, column or 0)
+    ]
+    innermost = around[-1] if around else None
+    unpacked = (node.value for node in nodes if isinstance(node, ast.Assign) and innermost in node.targets)
+    return next(unpacked, innermost)
 
 
 def _works_on_a_library(expression: ast.expr, frame: FrameType) -> bool:

@@ -1,0 +1,188 @@
+"""`grader new` on solutions as instructors write them. The tables are made up."""
+
+import tomllib
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from grader.authoring import new_rubric
+from tests.authoring.test_new import checked, created, result_of
+from tests.authoring.test_new_for_any_model import IMPORTS, SPLIT
+from tests.notebooks import Saved, write
+
+READ = "df = pd.read_csv('homes.csv')"
+XY = "X, y = pd.get_dummies(df.drop(columns=['moved', 'rating'])), df.moved"
+FIT = "model = naive_bayes.GaussianNB().fit(A, a)\nprint('accuracy', model.score(B, b))"
+WINE = "X, y = datasets.load_wine(return_X_y=True)"
+
+
+def homes():
+    random, size = np.random.default_rng(0), 160
+    table = pd.DataFrame({"age": random.integers(20, 70, size), "rent": random.uniform(30, 150, size).round(1)})
+    table["kids"], table["rating"] = random.integers(0, 3, size), random.integers(3, 9, size)
+    return table.assign(moved=np.where(table.age + random.normal(0, 10, size) < 40, "yes", "no"))
+
+
+def with_cells(column, value, rows=(3, 20, 41, 77, 90, 133)):
+    table = homes().astype(object)
+    table.loc[list(rows), column] = value
+    return table
+
+
+def made(cli, table, cells, *options, **formatting):
+    table.to_csv("homes.csv", index=False, **formatting)
+    return tomllib.loads(created(cli, [IMPORTS, *cells], "--data", "homes.csv", *options))
+
+
+def refusal(cli, cells, *options):
+    outcome = cli("new", "task", "--reference", write(Path("mine/solution.ipynb"), [IMPORTS, *cells]), *options)
+    assert (outcome.status, Path("task").exists()) == (2, False)
+    return outcome.err
+
+
+NUMBERS = "df.rent = pd.to_numeric(df.rent, errors='coerce')\n"
+# The table, how the solution cleans it, and how a student does.
+MESSY = {
+    "three-or-more": (with_cells("kids", "3+"), "df.kids = df.kids.str[0].astype(int)", ""),
+    "question-mark": (with_cells("rent", "?"), f"{NUMBERS}df = df.dropna()", f"{NUMBERS}df = df.fillna(55)"),
+    "filled": (with_cells("rent", None), "df = df.fillna({'rent': df.rent.median()})", "df = df.ffill()"),
+    "rows-dropped": (homes(), "df = df[df.rent < 120].reset_index(drop=True)", ""),
+    "no-target": (with_cells("moved", None), "df = df.dropna()", "df = df.dropna().reset_index(drop=True)"),
+    "replaced": (with_cells("age", 999, [5]), "df.age = df.age.replace(999, 41)", "df.age = df.age.replace(999, 30)"),
+    "two-spellings": (
+        with_cells("moved", "Yes"), "df.moved = df.moved.str.lower()", "df.moved = df.moved.str.upper() == 'YES'",
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", MESSY)
+def test_the_rubric_keeps_the_instructors_file(cli, name):
+    table, cleaning, otherwise = MESSY[name]
+    rubric = made(cli, table, [f"{READ}\n{cleaning}\n{XY}\n{SPLIT}", FIT])
+    assert Path("task", rubric["data"]["file"]).read_bytes() == Path("homes.csv").read_bytes()
+    student = result_of(cli, "task", [IMPORTS, READ, otherwise, XY, SPLIT.replace("=0", "=7"), FIT])
+    assert (student["score"], student["findings"]) == (100, [])
+
+
+@pytest.mark.parametrize(
+    ("target", "key", "value"),
+    [
+        ("df.rating >= 7", "thresholds", [7]),
+        ("pd.cut(df.rating, [0, 4, 6, 9], labels=['low', 'mid', 'high'])", "thresholds", [5, 7]),
+        ("df.rating % 2", "classes", {"0": ["4", "6", "8"], "1": ["3", "5", "7"]}),
+    ],
+)
+def test_classes_that_are_made_from_a_column(cli, target, key, value):
+    cells = [READ, f"X, y = df[['age', 'rent', 'kids']], {target}", SPLIT, FIT]
+    data = made(cli, homes(), cells)["data"]
+    assert (data["file"], data["target"], data[key]) == ("homes.csv", "rating", value)
+    assert checked(cli, "task", [IMPORTS, *cells[:2], SPLIT.replace("=0", "=7"), FIT]) == (100, [])
+
+
+def test_a_file_without_a_header_is_kept_as_pandas_read_it(cli):
+    read = f"df = pd.read_csv('homes.csv', sep=' ', names={list(homes())})"
+    table = with_cells("rent", "?")
+    rubric = made(cli, table, [f"{read}\n{NUMBERS}df = df.dropna()\n{XY}", SPLIT, FIT], sep=" ", header=False)
+    assert Path("task", rubric["data"]["file"]).read_text() == table.to_csv(index=False, lineterminator="\n")
+
+
+def test_files_that_are_only_joined_are_one_raw_table(cli):
+    homes()[100:].to_csv("more.csv", index=False)
+    cells = ["df = pd.concat([pd.read_csv('homes.csv'), pd.read_csv('more.csv')], ignore_index=True)", XY, SPLIT, FIT]
+    rubric = made(cli, homes()[:100], cells, "--data", "more.csv")
+    assert pd.read_csv(Path("task", rubric["data"]["file"])).equals(homes())
+
+
+def test_a_typed_table_is_kept_with_its_gaps(cli):
+    typed = f"df = pd.DataFrame({with_cells('rent', None).to_dict('list')})\ndf = df.fillna(50)"
+    created(cli, [IMPORTS, f"{typed}\n{XY}\n{SPLIT}\n{FIT}"])
+    assert pd.read_csv("task/data.csv").rent.isna().sum() == 6
+
+
+def test_a_loaders_table_is_kept_whole(cli):
+    created(cli, [IMPORTS, "A, B, a, b = train_test_split(*datasets.load_wine(return_X_y=True))", FIT])
+    assert pd.read_csv("task/data.csv").shape == (178, 14)
+
+
+def test_a_fetched_table_is_taken_from_a_data_folder(cli):
+    Path("data").mkdir()
+    homes().to_csv("data/homes.csv", index=False)
+    homes().to_csv("data/answers.csv", index=False)
+    created(cli, [IMPORTS, "df = datasets.fetch_openml('homes').frame", XY, SPLIT, FIT], "--data", "data")
+    assert [path.name for path in Path("task").glob("*.csv")] == ["homes.csv"]
+
+
+REFUSALS = {
+    "download": (["X, y = datasets.fetch_california_housing(return_X_y=True)", SPLIT, FIT], "--data california_housing.csv"),
+    "url": (["df = pd.read_csv('https://data.invalid/a.csv')", XY, SPLIT, FIT], "--data a.csv"),
+    "size": (["naive_bayes.GaussianNB().fit(np.random.rand(30_000, 20), [0, 1] * 15_000)"], "30,000 × 20"),
+    "two-targets": ([READ, "KernelRidge().fit(df[['age', 'kids']], df[['rent', 'rating']])"], "2 targets"),
+    "worked-out": ([READ, "KernelRidge().fit(df[['age', 'kids']], df.rent / df.rating)"], "not be found in homes.csv"),
+    "error": ([READ, XY, SPLIT, "oops", FIT], "NameError"),
+    "error-in-the-way": ([READ, XY.replace("df.moved", "df.move"), SPLIT, FIT], "Cell 3"),
+    "leak": ([READ, XY, "X['answer'] = y == 'yes'", SPLIT, FIT], "target among its features"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", REFUSALS)
+def test_the_real_cause_is_named_and_nothing_is_written(cli, name):
+    homes().to_csv("homes.csv", index=False)
+    cells, cause = REFUSALS[name]
+    assert cause in refusal(cli, cells, "--data", "homes.csv")
+
+
+def test_a_timeout_is_named_with_its_option(cli):
+    assert "--cell-timeout" in refusal(cli, [WINE, SPLIT, f"while True: pass\n{FIT}"], "--cell-timeout", 1)
+
+
+def test_the_limits_come_from_the_options_or_the_solutions_time(cli):
+    assert tomllib.loads(created(cli, [IMPORTS, WINE, SPLIT, FIT], "--cell-timeout", 45))["limits"] == {
+        "cell_seconds": 45
+    }
+    assert new_rubric._time_limits([1, 4]) == {}
+    assert new_rubric._time_limits([1, 20]) == {"cell_seconds": 300, "notebook_seconds": 900}
+    assert new_rubric._time_limits([100, 200]) == {"cell_seconds": 1020, "notebook_seconds": 1500}
+
+
+def test_a_slow_solution_sets_the_rubrics_limits(cli, monkeypatch):
+    monkeypatch.setattr(new_rubric, "CELL_SECONDS", 1)
+    slow = "import time\nstart = time.process_time()\nwhile time.process_time() < start + 0.4: pass"
+    assert tomllib.loads(created(cli, [IMPORTS, WINE, SPLIT, slow, FIT]))["limits"]["cell_seconds"] == 300
+
+
+@pytest.mark.parametrize("model", ["tree.DecisionTreeClassifier(random_state=0)", "naive_bayes.GaussianNB()"])
+@pytest.mark.parametrize("options", [(), ("--free", "model")])
+def test_a_model_that_is_only_cross_validated(cli, model, options):
+    cells = [IMPORTS, WINE, f"print('accuracy', cross_val_score({model}, X, y).mean())"]
+    created(cli, cells, *options)
+    assert checked(cli, "task", cells) == (100, [])
+
+
+def test_a_lesser_fault_of_the_solution_is_waived_in_the_open(cli):
+    cells = [IMPORTS, WINE, SPLIT, FIT, "print(confusion_matrix(model.predict(B), b))"]
+    cells[3] = cells[3].replace("naive_bayes.GaussianNB()", "svm.SVC()")
+    outcome = cli("new", "task", "--reference", write(Path("mine/solution.ipynb"), cells))
+    assert "metric-arguments-swapped, in cell 5" in outcome.out
+    assert cli("validate", "task").status == 0
+
+
+@pytest.mark.parametrize(("argument", "positive"), [("pos_label='no'", "no"), ("pos_label='yes'", "yes")])
+def test_the_positive_class_is_the_solutions(cli, argument, positive):
+    cells = [READ, XY, SPLIT, FIT, f"print('recall', recall_score(b, model.predict(B), {argument}))"]
+    assert made(cli, homes(), cells)["data"]["positive"] == positive
+
+
+def test_free_model_accepts_any_one_model(cli):
+    start, other = [IMPORTS, WINE, SPLIT], FIT.replace("naive_bayes.GaussianNB()", "{}")
+    created(cli, [*start, FIT, other.format("svm.SVC()")], "--free", "model", "--free", "seed")
+    assert checked(cli, "task", [*start, other.format("ensemble.BaggingClassifier()")]) == (100, [])
+    assert checked(cli, "task", [*start, Saved("print('accuracy', 0.9)")])[0] == 10
+
+
+@pytest.mark.parametrize(("options", "outcome"), [((), ["wrong-features"]), (("--free", "columns"), [])])
+def test_free_columns_accepts_any_columns(cli, options, outcome):
+    fit = "cluster.KMeans(3, n_init=1, random_state=0).fit(X[:, {}])"
+    created(cli, [IMPORTS, WINE, fit.format(":2")], *options)
+    assert [one["code"] for one in result_of(cli, "task", [IMPORTS, WINE, fit.format("2:5")])["findings"]] == outcome
