@@ -4,14 +4,16 @@ import json
 import os
 import shutil
 import sys
+import tomllib
 import zipfile
 from pathlib import Path
 
 import pytest
 import yaml
 from packaging.metadata import Metadata
+from packaging.requirements import Requirement
 
-from grader.execution.environment import COLAB_VERSIONS
+from grader.execution.environment import COLAB_EXTRA_VERSIONS, COLAB_VERSIONS, installed_version
 from tests.conftest import program
 from tests.environments import UV, environment_without_the_grader, install_alone
 from tests.notebooks import CORRECT, DRAW, FITTED, ROOT, write
@@ -99,3 +101,21 @@ def test_installed_from_a_wheel_it_grades_and_hides_its_references(tmp_path):
     [student] = json.loads((tmp_path / "grading/results.json").read_text("utf-8"))["students"]
     assert (student["score"], student["tree"]["verdict"]) == (100, "identical")
     assert [finding["code"] for finding in student["findings"]] == ["blocked"]
+
+
+def test_its_pinned_extra_has_the_colab_packages_that_the_instructor_grades_with(kit):
+    pinned = {it.name.removesuffix("-cpu"): it for it in requirements(kit, extra="pinned")[1]}
+    assert [
+        name for name in COLAB_EXTRA_VERSIONS if str(pinned[name].specifier) != f"=={installed_version(name)}"
+    ] == []
+    assert COLAB_EXTRA_VERSIONS.keys().isdisjoint(it.name for it in requirements(kit, extra="")[1])
+
+
+def test_the_colab_extra_asks_for_colabs_versions():
+    extra = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["optional-dependencies"]["colab"]
+    on_colab = {"python_version": "3.13", "sys_platform": "darwin"}
+    needed = {it.name: it.specifier for it in map(Requirement, extra) if not it.marker or it.marker.evaluate(on_colab)}
+    assert needed.keys() - COLAB_EXTRA_VERSIONS.keys() == {"setuptools"}
+    assert [
+        name for name, version in COLAB_EXTRA_VERSIONS.items() if version not in needed[name] or "99" in needed[name]
+    ] == []

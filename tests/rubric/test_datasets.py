@@ -49,3 +49,24 @@ def test_a_target_that_is_no_number_is_named_with_its_row(tmp_path, typed):
     with pytest.raises(ValueError, match="row 2 of the data") as raised:
         read_dataset(DataTable(file="data.csv", target="y"), tmp_path / "data.csv", "regression")
     assert repr(typed) in str(raised.value)
+
+
+def described(tmp_path, text, **keys):
+    (tmp_path / "data.csv").write_text(text, "utf-8")
+    return read_dataset(DataTable(file="data.csv", target="label", **keys), tmp_path / "data.csv")
+
+
+def test_listed_marks_are_gaps(tmp_path):
+    text = CLEAN.replace("3.5", "?").replace("4.5", "999.0") + "a,1,\n"
+    dataset = described(tmp_path, text, columns={"size": {"gaps": ["?", 999]}, "label": {"gaps": [""]}})
+    assert (np.flatnonzero(np.isnan(dataset.attributes[1].values)).tolist(), dataset.size) == ([3, 4], 12)
+
+
+@pytest.mark.parametrize("keys", [{"thresholds": [1]}, {"classes": {"no": [0], "yes": [1, 2]}}])
+def test_classes_are_made_from_the_targets_values(tmp_path, keys):
+    assert described(tmp_path, CLEAN, **keys).classes.tolist() == [0, 1, 1] * 4
+
+
+def test_a_value_in_no_class_is_named(tmp_path):
+    with pytest.raises(ValueError, match="'2' must be in exactly one class"):
+        described(tmp_path, CLEAN, classes={"no": [0], "yes": [1]})
