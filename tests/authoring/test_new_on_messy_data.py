@@ -115,7 +115,7 @@ def test_a_fetched_table_is_taken_from_a_data_folder(cli):
 
 
 REFUSALS = {
-    "download": (["X, y = datasets.fetch_california_housing(return_X_y=True)", SPLIT, FIT], "--data california_housing.csv"),
+    "download": (["X, y = datasets.fetch_covtype(return_X_y=True)", SPLIT, FIT], "--data covtype.csv"),
     "url": (["df = pd.read_csv('https://data.invalid/a.csv')", XY, SPLIT, FIT], "--data a.csv"),
     "size": (["naive_bayes.GaussianNB().fit(np.random.rand(30_000, 20), [0, 1] * 15_000)"], "30,000 × 20"),
     "two-targets": ([READ, "KernelRidge().fit(df[['age', 'kids']], df[['rent', 'rating']])"], "2 targets"),

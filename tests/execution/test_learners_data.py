@@ -64,10 +64,10 @@ def test_california_housing_comes_from_any_file_with_its_columns(run):
     header = "MedInc,HouseAge,AveRooms,AveBedrms,Population,AveOccup,Latitude,Longitude,price\n"
     cells = [
         "from sklearn.datasets import fetch_california_housing as fetch",
-        "print(fetch().data.shape, fetch().target, fetch(as_frame=True).frame.columns[-1], len(fetch(return_X_y=True)))",
+        "X, y = fetch(return_X_y=True)\nprint(fetch().data.shape, y, fetch(as_frame=True).frame.columns[-1])",
     ]
     files = {"a.csv": b"x\n1\n", "houses.csv": f"{header}1,2,3,4,5,6,7,8,9\n".encode()}
-    assert printed(run(*cells, files=files)) == "(1, 8) [9.] MedHouseVal 2\n"
+    assert printed(run(*cells, files=files)) == "(1, 8) [9.] MedHouseVal\n"
 
 
 @pytest.mark.parametrize(
