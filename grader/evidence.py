@@ -167,6 +167,8 @@ class Fit(Event):
     learned: dict[str, Array] = {}
     """Small fitted attributes, such as `coef_`. A tree has `tree` instead."""
     is_weighted: bool = False
+    is_oversampled: bool = False
+    """Its rows are those that imbalanced-learn returned after making up some, as SMOTE does."""
     row_hints: list[list[int]] = []
     """Where the rows may have come from: a pandas index, or the positions that a split chose."""
     after_chance: bool = False

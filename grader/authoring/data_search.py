@@ -19,6 +19,7 @@ from grader.authoring.data_tables import Columns, described, with_grouped_target
 from grader.errors import UsageError
 from grader.evidence import Evidence, Problem
 from grader.execution.filenames import TABLES, closest_name
+from grader.pipeline.stand_ins import TABLE_AS_READ
 from grader.rubric.datasets import MOST_LEVELS, columns_of, dataset_of
 from grader.rubric.schema import DataTable
 from grader.sheets import parse_sheets
@@ -56,7 +57,8 @@ def find_data(model: Model, evidence: Evidence, files: Mapping[str, bytes]) -> D
     name = _OWN_NAME if _OWN_NAME not in files else f"rubric-{_OWN_NAME}"
     held: dict[str, list[Source]] = {"loader": [], "file": [], "joined": [], "own": []}
     for frame in evidence.frames:
-        held[frame.origin].append(Source(name, frame.csv.encode(), frame.class_names))
+        own_name = TABLE_AS_READ if frame.origin in ("file", "joined") else name
+        held[frame.origin].append(Source(own_name, frame.csv.encode(), frame.class_names))
     given = [Source(name, files[name]) for name in files_read(evidence, files) if name.casefold().endswith(TABLES)]
     # pandas' own reading of a file serves where that has no header, or an unusual format.
     loaded = [*given, *held["file"], *held["loader"]]

@@ -1,6 +1,7 @@
 """Describes a raw table as a rubric's `[data]` must: its marks for gaps, its odd values, and how classes are made."""
 
 import itertools
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -15,6 +16,9 @@ from grader.text import as_number, plain
 
 Columns = dict[str, list[str]]
 _MOST_MARKS = 5
+_AMOUNT = re.compile(
+    r"(?P<sign>[^\w.,+-]*)(?P<number>-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:e[+-]?\d+)?)(?P<unit>[^\d.,].*|)"
+)
 _SHARE_EXPLAINED = 0.97
 """Rows that had to be searched for may be taken for their doubles."""
 
@@ -27,6 +31,9 @@ def described(columns: Columns, target: str | None) -> DataTable:
 
 
 def _described(cells: list[str], *, is_target: bool) -> ColumnTable:
+    if remove := _around_the_numbers(set(cells) - set(GAPS)):
+        bare = [re.sub("|".join(map(re.escape, remove)), "", cell).strip() for cell in cells]
+        return _described(bare, is_target=is_target).model_copy(update={"remove": remove})
     values = set(cells) - set(GAPS)
     words = sorted(value for value in values if as_number(plain(value)) is None)
     empty = tuple(sorted(set(cells) & set(GAPS))) if is_target else ()
@@ -37,6 +44,16 @@ def _described(cells: list[str], *, is_target: bool) -> ColumnTable:
         return ColumnTable(role="ignored") if is_mostly_numbers(cells) and not is_target else ColumnTable()
     odd = words if is_mostly_numbers(cells) else spelled_twice(words)
     return ColumnTable(gaps=empty, values=dict.fromkeys(odd, ValueTable()))
+
+
+def _around_the_numbers(values: set[str]) -> tuple[str, ...]:
+    """The currency sign, thousands separator and unit of a column such as "$1,200" or "90 m2". The longest first."""
+    found = [found for value in values if (found := _AMOUNT.fullmatch(value))]
+    texts = {text.strip() for one in found for text in (one["sign"], one["unit"], "," * ("," in one["number"]))} - {""}
+    are_amounts = len(found) > MOST_LEVELS and len(values) - len(found) <= _MOST_MARKS
+    return (
+        tuple(sorted(texts, key=lambda text: (-len(text), text))) if are_amounts and len(texts) <= _MOST_MARKS else ()
+    )
 
 
 def with_replaced_values_as_gaps(table: DataTable, columns: Columns, matched: Match) -> DataTable:

@@ -15,8 +15,10 @@ from grader.families.linear import LEAST_SQUARES
 from grader.families.prominence import by_prominence, standing_alone
 from grader.families.run import Run
 from grader.results import METRICS
+from grader.text import listing
 from grader.words import Words
 
+_MOST_NAMES = 8
 _GENERATES = re.compile(r"random\.|\bmake_(?!pipeline|column|scorer)")
 _USUAL_FIRST = ("accuracy", "f1", "recall", "precision", "r2", "rmse", "mse", "mae", "sse")
 
@@ -129,8 +131,8 @@ def _unchecked(answers: list[Answer], run: Run) -> Iterator[str]:
     for model in (answer.model for answer in answers):
         if model.family not in ("tree", "linear", "k-means"):
             yield f"What {model.fit.estimator} learns inside. Its data, settings, predictions and figures are checked."
-        if model.data.derived and not model.data.mixing:
-            yield f"The values of columns that the solution makes itself: {len(model.data.derived)}."
+        if (made := list(map(model.data.name_of, model.data.derived))) and not model.data.mixing:
+            yield f"The values of columns that the solution makes itself: {listing(made, _MOST_NAMES)}."
     elsewhere = {model.fit.cell for model in run.models.values() if not model.could_be_the_answer}
     checked = {one.cell for one in run.measurements} | {one.event.cell for one in run.cross_validated}
     curves = {scores.cell for scores in evidence.other_scores if scores.name == "auc" or scores.cell not in checked}

@@ -191,7 +191,9 @@ class MissingModel:
         code = "\n".join(cell.source for cell in notebook.cells[: model.fit.cell])
         was_loaded = not task.wants_a_tree and bool(_READS_A_FILE.search(code) or _LOADS_DATA.search(code))
         has_its_classes = dataset.problem != "classification" or len(counts) == len(dataset.target.levels)
-        fits_inside = has_its_classes and 1 / 3 <= counts.total() / dataset.size <= (1 if was_loaded else 2)
+        fits_inside = has_its_classes and 1 / 3 <= counts.total() / dataset.size <= (
+            1 if was_loaded and not model.fit.is_oversampled else 2
+        )
         was_brought = was_loaded or self._holds_the_values(code)
         return was_brought and fits_inside and not notebook.cell(model.fit.cell).saved.failed
 

@@ -55,7 +55,10 @@ def _with_unmarked_runs(cells: list[Cell]) -> list[Cell]:
         above = next((other.saved for other in reversed(marked) if other.number < cell.number), None)
         below = next((other.saved for other in marked if other.number > cell.number), None)
         if below is None:
-            return above is not None and above.count is None and not above.failed
+            should_have_printed = any(
+                _PRINTS.search(later.source) for later in cells[cell.number :] if later.kind == "code"
+            )
+            return above is not None and above.count is None and not above.failed and not should_have_printed
         was_passed_over = not lost_counts and below.count == (above.count or 0 if above else 0) + 1
         return not was_passed_over and below.error != "NameError"
 

@@ -54,8 +54,9 @@ class Runner:
         )  # fmt: skip
         if self.surveys_data:  # A rubric is written only from the very files that its solution names.
             return Run(notebook, cells, self.executor.run(job), self.task)
-        evidence, substitutions = StandIns(job, notebook, self.executor).run()
         task = self.task
+        labels = {level.name: level.label["en"] for level in task.dataset.target.levels} if task else {}
+        evidence, substitutions = StandIns(job, notebook, self.executor, labels).run()
         if task:
             contents = [files[one.given] for one in substitutions if one.given.casefold().endswith(MAY_BE_TABLES)]
             contents += [frame.csv.encode() for frame in evidence.frames]

@@ -3,8 +3,10 @@
 Each guess is an experiment: the notebook runs again, and its outputs are compared with the saved ones.
 """
 
+import io
 import os
 import re
+import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -17,8 +19,10 @@ from grader.execution.executors import Executor
 from grader.execution.filenames import TABLES, closest_name, file_name, original_name
 from grader.execution.job import Job
 from grader.notebook import Cell, Notebook
-from grader.sheets import rows_of
+from grader.sheets import Rows, rows_of
 
+TABLE_AS_READ = "table-as-read.csv"
+"""Where `new` keeps a file's table as pandas read it. Students' code expects the file itself."""
 MAY_BE_TABLES = (*TABLES, ".data", ".dat", ".txt")
 _READS_A_TABLE = re.compile(r"(?:read_(?:csv|table|excel|fwf)|loadtxt|genfromtxt|load_dataset|dataset_load)\(")
 _USABLE_NAME = re.compile(r'[^\x00-\x1f<>:"|?*.][^\x00-\x1f<>:"|?*]{0,79}')
@@ -32,14 +36,16 @@ class StandIns:
     job: Job
     notebook: Notebook
     executor: Executor
+    class_labels: Mapping[str, str]
+    """The rubric's word for each value of the target, which another copy may have in place of a code."""
     aliases: dict[str, str] = field(default_factory=dict)
     """For each file that was missing, the offered one that is given under its name."""
 
     def run(self) -> tuple[Evidence, list[Substitution]]:
         evidence = self.executor.run(self.job)
-        if aliases := self._choose_aliases(evidence):
-            files = {name: self.job.files[given] for name, given in aliases.items()}
-            self.aliases, self.job = aliases, replace(self.job, files=self.job.files | files)
+        self.aliases = self._choose_aliases(evidence)
+        if files := {name: self.job.files[given] for name, given in self.aliases.items()} | self._archives(evidence):
+            self.job = replace(self.job, files=self.job.files | files)
             evidence = self.executor.run(self.job)
         found = self._substitutions(evidence)
         if rebuilt := self._rebuilt([one for one in found if one.agrees is False]):
@@ -102,9 +108,29 @@ class StandIns:
         tables = {}
         for one in differing:
             preview = self._preview_of(one.given, one.cell)
-            if preview and (table := preview.whole_table(rows_of(self.job.files[one.given]))):
+            if preview and (table := preview.whole_table(self._with_class_labels(one.given))):
                 tables[one.asked] = table
         return tables
+
+    def _with_class_labels(self, given: str) -> Rows:
+        header, *rows = table = rows_of(self.job.files[given])
+        if self.job.target not in header:
+            return table
+        at = header.index(self.job.target)
+        return [(*header, ""), *((*row, self.class_labels.get(row[at], "")) for row in rows)]
+
+    def _archives(self, evidence: Evidence) -> dict[str, bytes]:
+        """For each missing zip that the notebook reads from, one that holds the offered tables."""
+        causes = {failure.cause for failure in evidence.failures}
+        missing = (
+            one for one in evidence.failures if one.kind == "file" and "ZipFile" in one.call and one.cell in causes
+        )
+        names = [name for failure in missing if _USABLE_NAME.fullmatch(name := file_name(failure.subject))]
+        content = io.BytesIO()
+        with zipfile.ZipFile(content, "w") as archive:
+            for name in (name for name in self.job.files if names and name.casefold().endswith(TABLES)):
+                archive.writestr(zipfile.ZipInfo(name), self.job.files[name])
+        return dict.fromkeys(names, content.getvalue())
 
     def _choose_aliases(self, evidence: Evidence) -> dict[str, str]:
         """An offered table stands in for one file at most, or test rows could turn out to be the training rows."""
@@ -116,6 +142,7 @@ class StandIns:
             for note in evidence.notes(kind)
         }
         unused = [name for name in self.job.files if name not in read and name.casefold().endswith(TABLES)]
+        unused.sort(key=lambda name: name == TABLE_AS_READ)
         aliases = {}
         for given in unused:
             alike = [name for name in missing if _are_named_alike(name, given)]

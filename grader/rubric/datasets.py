@@ -30,11 +30,9 @@ def read_dataset(table: DataTable, path: Path, problem: Problem = "classificatio
 
 
 def dataset_of(all_columns: dict[str, list[str]], table: DataTable, problem: Problem, file_name: str) -> Dataset:
-    columns = dict(all_columns)
     for name in table.columns:
-        _check(f"columns.{name}", name, list(columns), f"a column of {file_name}")
-        if gaps := table.columns[name].gaps:
-            columns[name] = ["" if _is_among(cell, gaps) else cell for cell in columns[name]]
+        _check(f"columns.{name}", name, list(all_columns), f"a column of {file_name}")
+    columns = {name: _tidied(cells, table.columns.get(name, ColumnTable())) for name, cells in all_columns.items()}
     left_out: list[int] = []
     if table.target in table.columns and table.columns[table.target].gaps:
         left_out = [row for row, cell in enumerate(columns[table.target]) if cell in GAPS]
@@ -44,12 +42,18 @@ def dataset_of(all_columns: dict[str, list[str]], table: DataTable, problem: Pro
     if (table.target is None) != (problem == "clustering"):
         advice = "clustering has none; leave it out" if table.target else f"{problem} needs one"
         raise ValueError(f"target: {advice}")
+    ungrouped = None
     if table.target is None:
         target = no_target(len(next(iter(columns.values()))))
     else:
         _check("target", table.target, list(columns), f"a column of {file_name}")
         read = _measured_target if problem == "regression" else _classes
-        target = read(table.target, columns.pop(table.target), table)
+        cells = columns.pop(table.target)
+        target = read(table.target, cells, table)
+        if table.thresholds or table.classes:
+            codes = np.unique(cells, return_inverse=True)[1].astype(float)
+            values = np.array([float(plain(cell)) for cell in cells]) if table.thresholds else codes
+            ungrouped = Attribute(target.name, target.label, values=values, is_measured=bool(table.thresholds))
     names = [level.name for level in target.levels]
     positive = len(names) - 1 if len(names) == 2 else None
     if table.positive is not None:
@@ -58,7 +62,15 @@ def dataset_of(all_columns: dict[str, list[str]], table: DataTable, problem: Pro
     attributes = (_attribute(name, cells, table, is_target=False) for name, cells in columns.items())
     complete = [row for row, cells in enumerate(zip(*columns.values(), strict=True)) if set(cells).isdisjoint(GAPS)]
     complete_rows = frozenset(complete) if len(complete) < len(target.values) else None
-    return Dataset(tuple(filter(None, attributes)), target, positive, complete_rows, problem, tuple(left_out))
+    return Dataset(
+        tuple(filter(None, attributes)), target, positive, complete_rows, problem, tuple(left_out), ungrouped
+    )
+
+
+def _tidied(cells: list[str], column: ColumnTable) -> list[str]:
+    for text in column.remove:
+        cells = [cell.replace(text, "").strip() for cell in cells]
+    return ["" if _is_among(cell, column.gaps) else cell for cell in cells] if column.gaps else cells
 
 
 def _is_among(cell: str, cells: Sequence[str]) -> bool:

@@ -121,6 +121,7 @@ class ColumnTable(ValueTable):
     role: Literal["required", "expected", "optional", "identifier", "ignored"] = "expected"
     values: dict[str, ValueTable] = {}
     gaps: Cells = ()
+    remove: Cells = ()
 
 
 class _Table(TomlTable):

@@ -10,6 +10,7 @@ import pytest
 from grader.authoring import new_rubric
 from tests.authoring.test_new import checked, created, result_of
 from tests.authoring.test_new_for_any_model import IMPORTS, SPLIT
+from tests.execution.test_learners_data import NUMBERED, showing
 from tests.notebooks import Saved, write
 
 READ = "df = pd.read_csv('homes.csv')"
@@ -51,6 +52,11 @@ MESSY = {
     "rows-dropped": (homes(), "df = df[df.rent < 120].reset_index(drop=True)", ""),
     "no-target": (with_cells("moved", None), "df = df.dropna()", "df = df.dropna().reset_index(drop=True)"),
     "replaced": (with_cells("age", 999, [5]), "df.age = df.age.replace(999, 41)", "df.age = df.age.replace(999, 30)"),
+    "amounts": (
+        homes().assign(rent=lambda table: (table.rent * 100).map("${:,.0f}".format)),
+        "df.rent = df.rent.str.replace('[$,]', '', regex=True).astype(float)",
+        "df.rent = df.rent.str[1:].str.replace(',', '').astype(int) / 1000",
+    ),
     "two-spellings": (
         with_cells("moved", "Yes"), "df.moved = df.moved.str.lower()", "df.moved = df.moved.str.upper() == 'YES'",
     ),
@@ -79,6 +85,52 @@ def test_classes_that_are_made_from_a_column(cli, target, key, value):
     data = made(cli, homes(), cells)["data"]
     assert (data["file"], data["target"], data[key]) == ("homes.csv", "rating", value)
     assert checked(cli, "task", [IMPORTS, *cells[:2], SPLIT.replace("=0", "=7"), FIT]) == (100, [])
+
+
+def test_mistakes_with_classes_that_are_made_from_a_column(cli):
+    made(cli, homes(), [READ, "X, y = df[['age', 'rent']], df.rating >= 7", SPLIT, FIT])
+    leak = "X, y = df[['age', 'rent', 'rating']], df.rating >= 7"
+    assert checked(cli, "task", [IMPORTS, READ, leak, SPLIT, FIT]) == (55, ["target-leak"])
+    for target in ("df.rating > 7", "df.rating >= 5", "df.rating"):
+        result = result_of(cli, "task", [IMPORTS, READ, f"X, y = df[['age', 'rent']], {target}", SPLIT, FIT])
+        [found] = result["findings"]
+        assert (found["code"], found["cell"], found["pending"]) == ("wrong-target", 3, 45)
+
+
+def test_a_target_with_a_currency_sign(cli):
+    target = "y = df.rent.str.replace('[$,]', '', regex=True).astype(float)"
+    data = made(cli, MESSY["amounts"][0], [READ, target, "KernelRidge().fit(df[['age', 'kids']], y)"])["data"]
+    assert (data["file"], data["target"], data["columns"]["rent"]) == ("homes.csv", "rent", {"remove": ["$", ","]})
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_a_student_may_join_the_training_and_test_files(cli, seed):
+    homes()[100:].to_csv("test.csv", index=False)
+    parts = "A, a, B, b = df[['age', 'rent']], df.moved, test[['age', 'rent']], test.moved"
+    made(cli, homes()[:100], [READ, "test = pd.read_csv('test.csv')", parts, FIT], "--data", "test.csv")
+    joined = "df = pd.concat([pd.read_csv('homes.csv'), pd.read_csv('test.csv')], ignore_index=True)"
+    assert checked(cli, "task", [IMPORTS, joined, XY, SPLIT.replace("=0", f"={seed}"), FIT]) == (100, [])
+
+
+def test_rows_that_smote_made_up_are_no_slips(cli):
+    smote = "from imblearn.over_sampling import SMOTE\nA, a = SMOTE(random_state=0).fit_resample(A, a)"
+    assert made(cli, homes(), [READ, XY, SPLIT, smote, FIT])["data"]["file"] == "homes.csv"
+    result = result_of(cli, "task", [IMPORTS, READ, XY, SPLIT.replace("=0", "=7"), smote, FIT])
+    assert (result["score"], result["needs_review"]) == (100, False)
+
+
+def test_a_report_with_classes_of_one_letter_is_no_doubt(cli):
+    made(cli, homes().assign(moved=lambda table: table.moved.str[0].str.upper()), [READ, XY, SPLIT, FIT])
+    result = result_of(
+        cli, "task", [IMPORTS, READ, XY, SPLIT, FIT, "print(classification_report(b, model.predict(B)))"]
+    )
+    assert result["findings"] == []
+
+
+def test_a_loaders_class_codes_are_given_as_the_words_that_a_student_had(cli):
+    created(cli, [IMPORTS, "X, y = datasets.load_iris(return_X_y=True)", SPLIT, FIT])
+    read = showing("t = pd.read_csv('Iris.csv')\nt.head()", NUMBERED)
+    assert checked(cli, "task", [IMPORTS, read, "X, y = t.iloc[:, 1:5], t.Species.str[5:]", SPLIT, FIT]) == (100, [])
 
 
 def test_a_file_without_a_header_is_kept_as_pandas_read_it(cli):

@@ -51,6 +51,12 @@ WAYS = {
     "names-printed": Saved("t = pd.read_csv('flowers.csv')\nprint(t.head())", text=repr(IRIS.head())),
     "other-format": showing(f"t = pd.read_csv('iris.data', sep=' ', names={list(IRIS)})\nt.head()", IRIS),
     "other-separator": showing("t = pd.read_csv('iris.csv', sep=';')\nt.head()", IRIS),
+    "no-header": showing(
+        f"t = pd.read_csv('iris.data', header=None)\ndisplay(t.head())\nt = t.rename(columns={dict(enumerate(IRIS))})",
+        IRIS.set_axis(range(5), axis=1),
+    ),
+    "zip": "import zipfile\nt = pd.read_csv(zipfile.ZipFile('archive.zip').open('iris.csv'))",
+    "gdown-without-a-name": showing("!gdown 1\nt = pd.read_csv('mine.csv')\nt.head()", IRIS),
     "workbook": showing("t = pd.read_excel('flowers.xlsx')\nt.head()", IRIS),
 }
 
@@ -68,6 +74,13 @@ def test_california_housing_comes_from_any_file_with_its_columns(run):
     ]
     files = {"a.csv": b"x\n1\n", "houses.csv": f"{header}1,2,3,4,5,6,7,8,9\n".encode()}
     assert printed(run(*cells, files=files)) == "(1, 8) [9.] MedHouseVal\n"
+
+
+def test_boston_comes_from_a_file_if_the_cell_ran_when_it_was_saved(inspect, tmp_path):
+    columns = "crim,zn,indus,chas,nox,rm,age,dis,rad,tax,ptratio,b,lstat,medv"
+    (tmp_path / "houses.csv").write_text(f"{columns}\n{','.join(map(str, range(14)))}\n")
+    cells = ["from sklearn.datasets import load_boston", "assert load_boston().target.tolist() == [13]"]
+    assert codes(inspect(cells, [tmp_path / "houses.csv"])) == ["removed-api"]
 
 
 @pytest.mark.parametrize(

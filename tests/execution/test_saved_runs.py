@@ -75,6 +75,7 @@ OLD_AND_NEW = {
     "root": ("mean_squared_error([0, 0], [3, 3], squared=False)", "3"),
     "encoder": ("OneHotEncoder(sparse=False).fit_transform(df[['性別']]).tolist()[0]", "[0, 1]"),
     "setting": ("DecisionTreeClassifier(max_features='auto').max_features", "'sqrt'"),
+    "folds": ("KFold(4, random_state=1).get_n_splits()", "4"),
     "numpy": ("np.int(2.5)", "2"),
     "seaborn": ("sns.scatterplot('年齢', '階級', data=df).get_ylabel()", "'階級'"),
 }
@@ -156,6 +157,7 @@ def test_what_follows_from_a_stopped_cell_is_not_charged(grade):
         (["1", uncounted("a = 1"), Saved("2", count=2)], False),
         (["1", uncounted("a = 1")], False),
         (["1", uncounted("print(1)"), "2"], False),
+        ([uncounted("1", "1"), uncounted("a = 1"), uncounted("print(a)")], False),
         (["1", uncounted("a = 1"), failing("a", "NameError")], False),
         (never_run(["1", "a = 1", "2"]), False),
     ],

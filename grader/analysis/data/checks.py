@@ -16,7 +16,7 @@ from grader.analysis.models import Model
 from grader.analysis.task import Task
 from grader.evidence import Evidence
 from grader.notebook import Notebook
-from grader.observations import Detail, Observation, unchecked, unsure
+from grader.observations import Detail, Observation, as_suspected, unchecked, unsure
 from grader.text import number_text
 
 _FEW_CODES = 20
@@ -32,6 +32,9 @@ def check_target(model: Model) -> Observation | None:
         return Observation("trivial-model", cell, {"target": target, "rows": str(len(data.rows))}, "one-class")
     if data.labelling.kind == "lecture":
         return Observation("wrong-target", cell, {"target": target}, "lecture")
+    if data.labelling.attribute and data.labelling.attribute is data.dataset.ungrouped:
+        # The rubric has the solution's classes. Only the instructor knows whether students were told to use them.
+        return as_suspected(Observation("wrong-target", cell, {"target": target}, "grouping"))
     if data.labelling.kind == "other":
         if predicted := data.labelling.attribute:
             details: dict[str, Detail] = {"target": target, "attribute": predicted.label, "column": predicted.name}
@@ -56,7 +59,7 @@ def check_data(model: Model, task: Task) -> Iterator[Observation]:
         details = {"rows": str(count), "size": str(data.dataset.size), "least": str(task.least_rows)}
         yield Observation("too-few-rows", cell, details)
     if model.has_enough_rows_to_tell:
-        yield from _check_values(data, cell)
+        yield from () if model.fit.is_oversampled else _check_values(data, cell)
         yield from _check_identifiers(data, cell)
         yield from _check_fixed_attributes(data, task, cell) if task.attributes else _check_attributes(data, cell)
         yield from _check_spoiled_columns(data, cell)

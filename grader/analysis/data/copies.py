@@ -23,7 +23,8 @@ _FITS_COMPARED = 2
 def with_the_loaded_copy(task: Task, loaded: Sequence[bytes], evidence: Evidence) -> Task:
     """Of several copies, the one that the notebook's last models follow most closely."""
     copies = {copy: content for content in reversed(loaded) if (copy := _as_in(task.dataset, content))}
-    if set(copies) <= {task.dataset}:
+    extended = [_with_rows_of(task.dataset, content) for content in loaded if not _as_in(task.dataset, content)]
+    if set(copies) <= {task.dataset} and not any(extended):
         return task
 
     def rows_that_differ(dataset: Dataset) -> int:
@@ -31,9 +32,9 @@ def with_the_loaded_copy(task: Task, loaded: Sequence[bytes], evidence: Evidence
         found = (match(evidence.tables[fit.table], fit.labels, fit.row_hints, dataset) for fit in fits)
         return sum(len(one.doubtful_positions) if one else dataset.size for one in found)
 
-    if (dataset := min([*copies, task.dataset], key=rows_that_differ)) is task.dataset:
+    if (dataset := min([*copies, task.dataset, *filter(None, extended)], key=rows_that_differ)) is task.dataset:
         return task
-    lecture = task.lecture and (_as_in(task.lecture, copies[dataset]) or task.lecture)
+    lecture = task.lecture and (_as_in(task.lecture, copies.get(dataset, b"")) or task.lecture)
     named = tuple(replace(one, dataset=dataset, lecture=lecture) for one in task.named_models)
     return replace(task, dataset=dataset, lecture=lecture, named_models=named)
 
@@ -62,10 +63,34 @@ def _as_in(dataset: Dataset, content: bytes) -> Dataset | None:
         changed[-1] = replace(changed[-1], values=np.r_[dataset.target.values, changed[-1].values[dataset.size :]])
     if all(np.array_equal(new.values, old.values, equal_nan=True) for new, old in zip(changed, known, strict=True)):
         return dataset
-    has_gaps = np.isnan([attribute.values for attribute in changed]).any(axis=0)
-    complete = {row for row in dataset.complete_rows or range(len(has_gaps)) if not has_gaps[row]}
-    complete_rows = frozenset(complete) if len(complete) < len(has_gaps) else None
-    return replace(dataset, attributes=tuple(changed[:-1]), target=changed[-1], complete_rows=complete_rows)
+    return _with_values(dataset, changed)
+
+
+@functools.lru_cache(maxsize=16)
+def _with_rows_of(dataset: Dataset, content: bytes) -> Dataset | None:
+    """The data set, followed by the rows of a file with the same columns, such as a test set that has its target."""
+    header, *rows = rows_of(content) or [()]
+    known = (*dataset.attributes, dataset.target)
+    if not rows or dataset.ungrouped or not {attribute.name for attribute in known} <= set(header):
+        return None
+    longer = []
+    for attribute in known:
+        levels, at = {level.name: code for code, level in enumerate(attribute.levels)}, header.index(attribute.name)
+        added = np.array([levels.get(row[at]) if levels else as_number(row[at]) for row in rows], float)
+        longer.append(replace(attribute, values=np.r_[attribute.values, added]))
+    return None if np.isnan(longer[-1].values).any() else _with_values(dataset, longer)
+
+
+def _with_values(dataset: Dataset, columns: list[Attribute]) -> Dataset:
+    """The target is the last of the columns."""
+    has_gaps = np.isnan([attribute.values for attribute in columns]).any(axis=0)
+    were_complete = [*(dataset.complete_rows or range(dataset.size)), *range(dataset.size, len(has_gaps))]
+    complete = frozenset(row for row in were_complete if not has_gaps[row])
+    complete_rows = complete if len(complete) < len(has_gaps) else None
+    ungrouped = dataset.ungrouped if len(has_gaps) == dataset.size else None
+    return replace(
+        dataset, attributes=tuple(columns[:-1]), target=columns[-1], complete_rows=complete_rows, ungrouped=ungrouped
+    )
 
 
 def _changed(attribute: Attribute, theirs: Floats | None, rows: Ints, added: Ints) -> Attribute:

@@ -94,6 +94,8 @@ class Dataset:
     problem: Problem = "classification"
     left_out: tuple[int, ...] = ()
     """The file's rows that have no target, and so are not among these."""
+    ungrouped: Attribute | None = None
+    """The target's own values, where its classes are made from them."""
     file_digest: str = ""
     """Of the file that it was read from."""
 

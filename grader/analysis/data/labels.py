@@ -1,5 +1,6 @@
 """Decides what the student's labels are: the target, another column, or the target in the wrong order."""
 
+import itertools
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -40,6 +41,8 @@ def read_labels(labels: Sequence[str], dataset: Dataset, rows: Ints, other_order
     classes, wrong = _pair_up(labels, truth)
     if not wrong:
         return Labelling("target", classes)
+    if dataset.ungrouped and is_decided_by(dataset.ungrouped.values[rows], labels):
+        return Labelling("other", {}, attribute=dataset.ungrouped)
     for order in other_orders:
         classes_in_order, wrong_in_order = _pair_up(labels, dataset.classes[order])
         if not wrong_in_order:
@@ -53,6 +56,14 @@ def read_labels(labels: Sequence[str], dataset: Dataset, rows: Ints, other_order
     if same_counts or (len(rows) < dataset.size and len(set(labels)) == len(dataset.target.levels)):
         return Labelling("misaligned", classes)
     return Labelling("other", {})
+
+
+def is_decided_by(values: Floats, labels: Sequence[object]) -> bool:
+    """Whether equal values have equal labels. Values that never repeat must do more, and order the labels."""
+    pairs = sorted(set(zip(np.nan_to_num(values).tolist(), labels, strict=True)), key=lambda pair: pair[0])
+    runs = len(list(itertools.groupby(label for _, label in pairs)))
+    is_one_each = len(pairs) == len({value for value, _ in pairs})
+    return is_one_each and (3 * len(pairs) <= len(labels) or runs == len(set(labels)))
 
 
 def as_values(labels: Sequence[str]) -> Floats | None:

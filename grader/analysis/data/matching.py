@@ -11,7 +11,7 @@ import numpy as np
 from grader.analysis.data.combinations import Mixing, mixing_of, polynomial_degree
 from grader.analysis.data.dataset import Attribute, Bools, Dataset, Floats, Ints, words
 from grader.analysis.data.encodings import Encoding, encoding_of, entropy, explain, is_blended
-from grader.analysis.data.labels import Labelling, as_values, read_labels
+from grader.analysis.data.labels import Labelling, as_values, is_decided_by, read_labels
 from grader.analysis.data.row_search import assign, search_rows
 from grader.evidence import Table
 
@@ -299,6 +299,8 @@ def gives_away(column: Floats, labels: Sequence[object], dataset: Dataset, rows:
     if dataset.problem == "regression":
         found = encoding_of(column, dataset.target, rows)
         return found is not None and not len(found.mistyped) and (found.is_certain or len(rows) > _CONVINCING_LABELS)
+    if dataset.ungrouped and (found := encoding_of(column, dataset.ungrouped, rows)):
+        return not len(found.mistyped) and is_decided_by(column, labels)
     values = np.nan_to_num(column).tolist()
     has_one_value_a_class = len(set(values)) > 1 and len(set(zip(labels, values, strict=True))) == len(set(labels))
     return dataset.problem == "classification" and has_one_value_a_class

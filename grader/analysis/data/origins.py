@@ -28,6 +28,7 @@ class Origins:
             ("target-leak", "mixed"): self._leak,
             ("wrong-target", ""): self._other_target,
             ("wrong-target", "unknown"): self._other_target,
+            ("wrong-target", "grouping"): self._grouping,
             ("wrong-target", "swapped"): self._at_the_call,
             ("wrong-features", ""): self._choice_of_columns,
             ("wrong-target", "lecture"): self._lectures_target,
@@ -120,6 +121,11 @@ class Origins:
             return self._at(stage, found)
         had_the_target = any(lineage.holds(target, stage) for stage in lineage.of_labels)
         return self._at_the_call(found) if had_the_target else self._at(None, found)
+
+    def _grouping(self, found: Observation) -> Observation:
+        target = self._data.dataset.target
+        made = (stage for stage in self._lineage.of_labels if stage.sources and target.mention_in(stage.line))
+        return self._at(next(made, None), found)
 
     def _lectures_target(self, found: Observation) -> Observation:
         """The lecture's cell is right as it is. The old labels were stretched to fit, or no new ones were made."""

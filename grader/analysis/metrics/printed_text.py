@@ -236,7 +236,7 @@ def other_words(text: str) -> str:
 def _spread_out(values: list[list[Shown]], next_line: str) -> list[list[Shown]]:
     """Labels in a row, with their figures after the last of them or on the line below."""
     below = [] if _LABEL.search(next_line) or re.search(r"[^\W\d_]{2}", next_line) else numbers_in(next_line)
-    if not values[-1] and len(below) == len(values) + 1:
+    if not values[-1] and len(below) == len(values) + 1 and not below[0].digits:
         below = below[1:]  # A data frame's index.
     figures = values[-1] or below
     if len(figures) == len(values):

@@ -186,7 +186,8 @@ def remarks(evidence: Evidence, substitutions: Sequence[Substitution] = ()) -> I
     for note in {note.subject: note for note in reversed(evidence.notes("missing-program"))}.values():
         yield Observation("missing-on-grader", note.cell, {"name": note.subject}, free=True)
     for file in (file for file in substitutions if file.is_a_guess and file.agrees is not False):
-        yield Observation("file-stood-in", file.cell, {"asked": file.asked, "given": file_name(file.given)}, free=True)
+        details = {"asked": file.asked, "given": file_name(file.given)}
+        yield Observation("file-stood-in", file.cell, details, "rebuilt" if file.is_rebuilt else "", free=True)
     for note in evidence.notes("replayed-input")[:1]:
         yield Observation("needs-input", note.cell, variant="replayed", free=True)
     for kind in ("output-capped", "evidence-capped", "unrecorded"):

@@ -89,5 +89,5 @@ class Downloads:
             with contextlib.suppress(OSError):  # The statement that reads the file will name it.
                 if "--folder" in arguments:
                     self._folder_from_drive(output=output)
-                else:
+                elif output or self._job.saved_run(self._channel.cell).downloads:
                     self._from_drive(output=output)

@@ -3,10 +3,12 @@
 import functools
 import inspect
 import io
+import re
 from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from sklearn.utils import Bunch
 
@@ -14,9 +16,12 @@ from grader.execution.filenames import file_name
 from grader.execution.kernel.files import Files, not_offered
 from grader.execution.kernel.hooks import replace_everywhere, when_imported
 
-_CALIFORNIA = ["MedInc", "HouseAge", "AveRooms", "AveBedrms", "Population", "AveOccup", "Latitude", "Longitude"]
-# Each function's target. Its file is named after it, as in california_housing.csv.
-_TARGETS = {"fetch_california_housing": "MedHouseVal", "fetch_covtype": "Cover_Type", "fetch_kddcup99": "labels"}
+# Each function's target, and the columns by which its file is known. Other public tables go by the same names.
+_BY_COLUMNS = {
+    "california_housing": ("MedHouseVal", "MedInc HouseAge AveRooms AveBedrms Population AveOccup Latitude Longitude"),
+    "boston": ("MEDV", "CRIM ZN INDUS CHAS NOX RM AGE DIS RAD TAX PTRATIO B LSTAT"),
+}
+_FETCHERS = ("fetch_california_housing", "fetch_covtype", "fetch_kddcup99", "fetch_openml")
 _USUAL_TARGETS = ("class", "target")
 
 
@@ -40,8 +45,14 @@ class Fetchers:
 
         replace_everywhere(load, load_dataset)
 
+    def load_boston(self, return_X_y: bool = False) -> Any:
+        """scikit-learn no longer has it."""
+        bunch = self._by_columns("boston")
+        bunch.feature_names = np.array(bunch.feature_names)
+        return _as_asked(bunch, as_frame=False, return_X_y=return_X_y)
+
     def _replace_fetchers(self, datasets: ModuleType) -> None:
-        for name in (*_TARGETS, "fetch_openml"):
+        for name in _FETCHERS:
             replace_everywhere(getattr(datasets, name), self._offline(getattr(datasets, name)))
 
     def _offline(self, fetch: Any) -> Any:
@@ -49,37 +60,28 @@ class Fetchers:
         def wrapper(*args: Any, **options: Any) -> Any:
             call = inspect.signature(fetch).bind(*args, **options)
             call.apply_defaults()
-            given = call.arguments
-            bunch = self._from_openml(given) if fetch.__name__ == "fetch_openml" else self._known(fetch.__name__)
-            if not given["as_frame"]:
-                target = None if bunch.target is None else bunch.target.to_numpy()
-                bunch.update(data=bunch.data.to_numpy(), target=target, frame=None)
-            return (bunch.data, bunch.target) if given["return_X_y"] else bunch
+            given, name = call.arguments, fetch.__name__.removeprefix("fetch_")
+            if name in _BY_COLUMNS:
+                bunch = self._by_columns(name)
+            else:
+                bunch = self._by_name(given.get("name") or given.get("data_id") or name, given)
+            return _as_asked(bunch, as_frame=given["as_frame"], return_X_y=given["return_X_y"])
 
         return wrapper
 
-    def _known(self, function: str) -> Bunch:
-        name, target = f"{function.removeprefix('fetch_')}.csv", _TARGETS[function]
-        if function != "fetch_california_housing":
-            table = self._table(name)
-            return _bunch(table, target if target in table else table.columns[-1])
-        # Other public tables go by this name, so the columns decide.
-        files = [path for path in self._files.offered if path.casefold().endswith(".csv")]
-        path = next((path for path in files if self._has_columns(path, _CALIFORNIA)), None)
-        if path is None:
-            raise not_offered(name)
-        table = self._table(file_name(path))
-        own_target = next(
-            column for column in (target, *table.columns[::-1]) if column in table.drop(columns=_CALIFORNIA)
-        )
-        return _bunch(table[_CALIFORNIA].assign(**{target: table[own_target]}).astype(float), target)
+    def _by_columns(self, name: str) -> Bunch:
+        target, features = _BY_COLUMNS[name][0], _BY_COLUMNS[name][1].split()
+        for path in (path for path in self._files.offered if path.casefold().endswith(".csv")):
+            header = re.findall(r"\w+", self._files.content_of(path).partition(b"\n")[0].decode(errors="replace"))
+            if {name.casefold() for name in features} < set(map(str.casefold, header)):
+                table = self._table(file_name(path)).rename(columns=str.casefold)
+                own_target = target.casefold() if target.casefold() in table else table.columns[-1]
+                table = table[[*map(str.casefold, features), own_target]].set_axis([*features, target], axis=1)
+                return _bunch(table.astype(float), target)
+        raise not_offered(f"{name}.csv")
 
-    def _has_columns(self, path: str, names: list[str]) -> bool:
-        header = self._files.content_of(path).partition(b"\n")[0]
-        return all(name.encode() in header for name in names)
-
-    def _from_openml(self, given: dict[str, Any]) -> Bunch:
-        table, target = self._table(f"{given['name'] or given['data_id']}.csv"), given["target_column"]
+    def _by_name(self, name: object, given: dict[str, Any]) -> Bunch:
+        table, target = self._table(f"{name}.csv"), given.get("target_column", "default-target")
         if target == "default-target":
             by_name = {str(column).casefold(): column for column in table}
             named = (by_name.get(name) for name in (self._target().casefold(), *_USUAL_TARGETS))
@@ -87,14 +89,22 @@ class Fetchers:
         return _bunch(table.astype(dict.fromkeys(table.select_dtypes(object), "category")), target)
 
     def _table(self, name: str) -> pd.DataFrame:
-        content = io.BytesIO(self._files.content_of(self._path_of(name)))
-        table = pd.read_csv(content, na_values="?", float_precision="round_trip")
+        content = self._files.content_of(self._path_of(name))
+        separator = max(b",;\t", key=content.partition(b"\n")[0].count)
+        table = pd.read_csv(io.BytesIO(content), sep=chr(separator), na_values="?", float_precision="round_trip")
         return table.drop(columns="Unnamed: 0", errors="ignore")
 
     def _path_of(self, name: str) -> str:
         if path := self._files.download(name):
             return path
         raise not_offered(name)
+
+
+def _as_asked(bunch: Bunch, *, as_frame: object, return_X_y: bool) -> Any:
+    if not as_frame:
+        target = None if bunch.target is None else bunch.target.to_numpy()
+        bunch.update(data=bunch.data.to_numpy(), target=target, frame=None)
+    return (bunch.data, bunch.target) if return_X_y else bunch
 
 
 def _bunch(table: pd.DataFrame, target: str | list[str] | None) -> Bunch:

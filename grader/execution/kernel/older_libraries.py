@@ -24,6 +24,7 @@ from grader.execution.job import Job
 from grader.execution.kernel.call_sites import source_line
 from grader.execution.kernel.channel import Channel
 from grader.execution.kernel.colab import stand_in_module
+from grader.execution.kernel.fetchers import Fetchers
 from grader.execution.kernel.hooks import when_imported
 
 _STATISTICS = ("corr", "cov", "mean", "median", "std", "var", "skew", "kurt", "quantile")
@@ -33,6 +34,7 @@ _TREES = r"\w*(?:Tree|Trees|Forest|Boosting)"
 _SETTINGS: tuple[tuple[str, str, Any, dict[str, Any] | str], ...] = (
     ("OneHotEncoder", "sparse", None, "sparse_output"),
     (r"(?:AdaBoost|Bagging)\w+", "base_estimator", None, "estimator"),
+    ("AdaBoostClassifier", "algorithm", "SAMME.R", {}),
     ("AgglomerativeClustering", "affinity", None, "metric"),
     ("LinearRegression", "normalize", None, {}),
     ("KMeans", "n_jobs", None, {}),
@@ -56,8 +58,8 @@ Retry = Callable[..., Any]
 class OlderLibraries:
     """Only what the notebook's code mentions is changed, so that others pay nothing for it."""
 
-    def __init__(self, channel: Channel, job: Job) -> None:
-        self._channel, self._job = channel, job
+    def __init__(self, channel: Channel, job: Job, fetchers: Fetchers) -> None:
+        self._channel, self._job, self._fetchers = channel, job, fetchers
         self._code = "\n".join(source for number, source in job.cells if job.saved_run(number).was_clean)
 
     def install(self) -> None:
@@ -76,6 +78,8 @@ class OlderLibraries:
                 self._retry(owner, name, _only_numbers, f"df.{name}()", f"df.{name}(numeric_only=True)")
         self._retry(pd.DataFrame, "drop", _second_is_the_axis, "df.drop(name, 1)", "df.drop(columns=name)")
         self._retry(pd, "concat", _second_is_the_axis, "pd.concat(tables, 1)", "pd.concat(tables, axis=1)")
+        if "_bad_lines" in self._code:
+            self._retry(pd, "read_csv", _skipping_bad_lines, "error_bad_lines=False", "on_bad_lines='skip'")
         for owner in (pd.DataFrame, pd.Series):
             self._attribute(owner, "append", _append, f"{owner.__name__}.append", "pd.concat")
             self._attribute(owner, "iteritems", owner.items, ".iteritems()", ".items()")
@@ -84,6 +88,14 @@ class OlderLibraries:
     def _restore_scikit_learn(self) -> None:
         if re.search(r"\bsquared *=", self._code):
             self._retry(metrics, "mean_squared_error", _root, "squared=False", "root_mean_squared_error")
+        for folds in (model_selection.KFold, model_selection.StratifiedKFold):
+            name = folds.__name__
+            self._retry(
+                folds, "__init__", _without_a_seed, f"{name}(random_state=…)", f"{name}(shuffle=True, random_state=…)"
+            )
+        if "load_boston" in self._code:
+            datasets = importlib.import_module("sklearn.datasets")
+            self._attribute(datasets, "load_boston", self._fetchers.load_boston, "load_boston", "pd.read_csv")
         displays = {"plot_confusion_matrix": metrics.ConfusionMatrixDisplay, "plot_roc_curve": metrics.RocCurveDisplay}
         for name, display in displays.items():
             self._attribute(metrics, name, display.from_estimator, name, f"{display.__name__}.from_estimator")
@@ -123,7 +135,7 @@ class OlderLibraries:
 
     def _retry(self, owner: Any, name: str, retry: Retry, old: str, new: str) -> None:
         """Today's behaviour comes first. If the old way fails too, the error is today's."""
-        if f"{name}(" not in self._code:
+        if f"{owner.__name__ if name == '__init__' else name}(" not in self._code:
             return
         function = getattr(owner, name)
 
@@ -176,9 +188,9 @@ class OlderLibraries:
             vars(sys.modules[name])["__getattr__"] = member
 
     def _is_allowed(self, old: str, new: str) -> bool:
-        """Asked from the function that the notebook called, or from a wrapper around that."""
+        """Whether the notebook itself asks, perhaps by an import, in a cell that ran. If so, that is noted."""
         frame = sys._getframe(1)
-        while frame.f_globals is globals() and frame.f_back:
+        while (frame.f_globals is globals() or "importlib" in frame.f_code.co_filename) and frame.f_back:
             frame = frame.f_back
         if is_allowed := self._is_a_clean_cells_call(frame):
             self._note(frame, old, new)
@@ -203,6 +215,16 @@ def _only_numbers(method: Any, *args: Any, **options: Any) -> Any:
 
 def _second_is_the_axis(function: Any, *args: Any, **options: Any) -> Any:
     return function(*args[:-1], axis=args[-1], **options)
+
+
+def _skipping_bad_lines(read: Any, *args: Any, **options: Any) -> Any:
+    kept = {name: value for name, value in options.items() if not name.endswith("_bad_lines")}
+    return read(*args, **kept, on_bad_lines="error" if options.get("error_bad_lines", True) else "skip")
+
+
+def _without_a_seed(initialise: Any, *args: Any, random_state: object, **options: Any) -> None:
+    """Without `shuffle`, the seed never had an effect."""
+    initialise(*args, **options)
 
 
 def _append(table: Any, other: Any, ignore_index: bool = False, **options: Any) -> Any:

@@ -68,6 +68,8 @@ class Recorder:
         self.trail = Trail(channel, variables)
         self.open_folds = 0
         self.has_fits = False
+        self.oversampled: set[int] = set()
+        """The lengths of the tables to which a sampler added rows."""
         self._importances: set[tuple[int, int]] = set()
         self._preparations, self._splits = itertools.count(), itertools.count()
         self._latest_split: list[list[int]] = []
@@ -152,6 +154,7 @@ class Recorder:
             "cell": self.channel.cell,
             "row_hints": self.row_hints(X, y),
             "by_chance": self.randomness.used,
+            "is_oversampled": len(table[0]) in self.oversampled,
             "in_fold": self.open_folds > 0,
             "site": self.site(),
         }

@@ -50,6 +50,7 @@ class Session:
     def __init__(self, files: Files) -> None:
         self._channel, self._files, self._randomness = Channel(), files, Randomness()
         self._loaders = LoaderProbe(self._channel, files)
+        self._fetchers = Fetchers(files, lambda: self._loaders.job.target)
         self._may_time_out_at: float | None = None
         self._shell = NotebookShell.start(self._channel, Commands(self._channel, files))
         self._recorder = Recorder(self._channel, self._randomness, self._shell.user_ns)
@@ -68,7 +69,7 @@ class Session:
         for probe in (LeastSquaresProbe, MetricProbe, PreparationProbe, ChartProbe, PlotProbe):
             probe(self._recorder).install()
         self._loaders.install()
-        Fetchers(self._files, lambda: self._loaders.job.target).install()
+        self._fetchers.install()
         pools.install()
 
     def run(self, requests: BinaryIO, events: BinaryIO, sandbox: Sandbox | None) -> NoReturn:
@@ -115,7 +116,7 @@ class Session:
         sys.path[:0] = ["", content]
         Colab(self._files, self._channel, job).install()
         Downloads(self._files, self._channel, job).install(self._shell.commands)
-        OlderLibraries(self._channel, job).install()
+        OlderLibraries(self._channel, job, self._fetchers).install()
         self._loaders.begin(job)
         answers = Answers(self._channel, job)
         builtins.input, getpass.getpass = answers.input, answers.refuse

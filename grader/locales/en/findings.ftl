@@ -78,6 +78,8 @@ wrong-target = The { $noun } predicts “{ $column }” instead of “{ $target 
     .hint = The second argument of fit should be the column you want to predict, “{ $target }”, and the features should leave it out.
 wrong-target--lecture = The features are the assignment's, but the labels are still those of the lecture's example.
     .hint = Where you make the new features, also take the labels anew from “{ $target }”. Then the numbers of rows agree without cutting any.
+wrong-target--grouping = This model's classes are made from “{ $target }” in another way than the assignment's.
+    .hint = Check at which value of “{ $target }” the assignment divides the classes, and whether that value itself is included (> or >=).
 wrong-target--unknown = What this { $noun } predicts is not “{ $target }”.
 target-leak = The features include “{ $column }”, which gives the answer away, so the { $noun } only has to read it off.
     .label = Target among the features
@@ -456,6 +458,7 @@ other-file = In place of the student's own { $name }, this cell got the course's
 other-file--doubt = In place of the student's own { $name }, the notebook got the course's { $given }. The two may differ, so what was found about the data is not charged.
 file-stood-in = { $asked } was not handed in, so the course's { $given } took its place.
     .label = The course's file was used
+file-stood-in--rebuilt = The student's own { $asked } was not handed in, so the course's { $given } took its place, with the columns that the saved output shows.
 removed-api = { $old } no longer exists. Use { $new } instead.
     .label = Removed API
 removed-api--ran = { $old } worked with an older library, and was graded as it worked there. Nothing is deducted. Today, write { $new }.

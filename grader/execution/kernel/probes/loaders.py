@@ -56,7 +56,9 @@ class LoaderProbe:
             if name := closest_name(path, self.job.rebuilt):
                 self._note_a_file("read", name)
                 text = io.StringIO(self.job.rebuilt[name])
-                return pd.read_csv(text, na_values=options.get("na_values"), nrows=options.get("nrows"))
+                table = pd.read_csv(text, na_values=options.get("na_values"), nrows=options.get("nrows"))
+                is_nameless = options.get("header", 0) is None and options.get("names") is None
+                return table.set_axis(range(table.shape[1]), axis=1) if is_nameless else table
             loads = self.loads
             table = read(*args, **options)
             if isinstance(table, pd.DataFrame) and self._files.is_a_librarys(path):

@@ -1,12 +1,13 @@
 """Records the steps that learn from the data before a model does: scalers, imputers, selectors and searches."""
 
 import functools
+from types import ModuleType
 from typing import Any
 
 from sklearn import decomposition, feature_selection, impute, preprocessing
 from sklearn.model_selection._search import BaseSearchCV
 
-from grader.execution.kernel.hooks import observed
+from grader.execution.kernel.hooks import observed, when_imported
 from grader.execution.kernel.recorder import Recorder
 
 _SCALERS = ("StandardScaler", "MinMaxScaler", "RobustScaler", "MaxAbsScaler", "QuantileTransformer")
@@ -31,6 +32,20 @@ class PreparationProbe:
         for owner, method, kind in _STEPS:
             observer = functools.partial(self._fitted, kind)
             setattr(owner, method, observed(getattr(owner, method), observer, hides_inner_calls=False))
+        when_imported("imblearn.base", self._watch_samplers)
+
+    def _watch_samplers(self, base: ModuleType) -> None:
+        resample = base.BaseSampler.fit_resample
+
+        # Unlike `observed`, this also sees the folds of a cross-validation.
+        @functools.wraps(resample)
+        def wrapper(sampler: Any, *args: Any, **options: Any) -> Any:
+            result = resample(sampler, *args, **options)
+            if "under_sampling" not in type(sampler).__module__:
+                self.recorder.oversampled.add(len(result[1]))
+            return result
+
+        base.BaseSampler.fit_resample = wrapper
 
     def _fitted(self, kind: str, call: dict[str, Any], result: Any) -> None:
         self.recorder.preparation(kind, call["self"], call["X"])
