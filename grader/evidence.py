@@ -407,7 +407,7 @@ class Note(Event):
     kind: Literal[
         "installed", "missing-program", "stood-in", "asked-input", "replayed-input",
         "output-capped", "evidence-capped", "plots-capped", "unrecorded", "stale-data", "stale-value",
-        "busy-machine", "read", "downloaded", "older-library",
+        "busy-machine", "read", "downloaded", "older-library", "table-too-large",
     ]  # fmt: skip
     subject: str = ""
     replacement: str = ""

@@ -19,10 +19,10 @@ from grader.authoring.data_tables import Columns, described, with_grouped_target
 from grader.errors import UsageError
 from grader.evidence import Evidence, Problem
 from grader.execution.filenames import TABLES, closest_name
-from grader.pipeline.stand_ins import TABLE_AS_READ
+from grader.pipeline.stand_ins import MAY_BE_TABLES, TABLE_AS_READ
 from grader.rubric.datasets import MOST_LEVELS, columns_of, dataset_of
 from grader.rubric.schema import DataTable
-from grader.sheets import parse_sheets
+from grader.sheets import parse_sheets, rows_of
 from grader.text import as_number
 
 _OWN_NAME = "data.csv"
@@ -60,6 +60,10 @@ def find_data(model: Model, evidence: Evidence, files: Mapping[str, bytes]) -> D
         own_name = TABLE_AS_READ if frame.origin in ("file", "joined") else name
         held[frame.origin].append(Source(own_name, frame.csv.encode(), frame.class_names))
     given = [Source(name, files[name]) for name in files_read(evidence, files) if name.casefold().endswith(TABLES)]
+    nameless = (
+        _with_a_header(files[name]) for name in files_read(evidence, files) if name.casefold().endswith(MAY_BE_TABLES)
+    )
+    held["file"] = held["file"] or [Source(TABLE_AS_READ, content) for content in nameless if content]
     # pandas' own reading of a file serves where that has no header, or an unusual format.
     loaded = [*given, *held["file"], *held["loader"]]
     joined = [source for source in held["joined"] if _is_only_joined(source, [*held["file"], *held["loader"]])]
@@ -67,7 +71,7 @@ def find_data(model: Model, evidence: Evidence, files: Mapping[str, bytes]) -> D
     if found:
         return _without_what_was_replaced(max(found, key=_explains), model)
     own = held["own"]
-    if not loaded and not evidence.splits and not model.fit.in_fold:
+    if not loaded and not files_read(evidence, files) and not evidence.splits and not model.fit.in_fold:
         own.append(Source(name, _as_csv(_as_fitted(model))))
     fallback = None
     for source in (replace(source, content=_as_csv(_without_results(source.columns, model))) for source in own):
@@ -76,6 +80,14 @@ def find_data(model: Model, evidence: Evidence, files: Mapping[str, bytes]) -> D
                 return _without_what_was_replaced(data, model)
             fallback = fallback or data
     return fallback
+
+
+def _with_a_header(content: bytes) -> bytes:
+    """For a file of bare numbers, as NumPy reads one. Empty for any other."""
+    rows = [row for row in rows_of(content) if not row[0].startswith("#")]
+    if not rows or as_number(rows[0][0]) is None:
+        return b""
+    return _as_csv({f"x{at}": list(cells) for at, cells in enumerate(zip(*rows, strict=True))})
 
 
 def files_read(evidence: Evidence, files: Mapping[str, bytes]) -> list[str]:

@@ -20,6 +20,7 @@ from grader.codes import Trait, has_trait
 from grader.errors import UnreadableError, UsageError
 from grader.evidence import Evidence, Timing
 from grader.execution.executors import CachingExecutor, Executor
+from grader.execution.filenames import closest_name
 from grader.execution.job import CELL_SECONDS, LONG_CELL_SECONDS, LONG_NOTEBOOK_SECONDS, NOTEBOOK_SECONDS
 from grader.families.run import Run
 from grader.families.tree.drawing_checks import drawings_of
@@ -103,8 +104,8 @@ def _run_solution(solution: Path, data: Sequence[Path], runner: Runner) -> tuple
     files = offered_files(notebook, named, files_named(notebook, in_folders | beside))
     offered = read_shared_files(list((in_folders | beside).values())) | files if _names_no_file(notebook) else files
     run = runner.top_to_bottom(notebook, offered)
-    downloaded = {note.subject for note in run.evidence.notes("downloaded")}
-    return run, files | {name: offered[name] for name in files_read(run.evidence, offered) if name in downloaded}
+    downloaded = (closest_name(note.subject, offered) for note in run.evidence.notes("downloaded"))
+    return run, files | {name: offered[name] for name in downloaded if name}
 
 
 def _names_no_file(notebook: Notebook) -> bool:

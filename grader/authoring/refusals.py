@@ -30,7 +30,7 @@ _FEWEST_ROWS = 4
 def require_a_model(run: Run, solution: Path) -> None:
     """Also refuses a solution that has a model, if its last one was lost to a file, a limit or its size."""
     has_one = bool(presented_models(run))
-    for note in (note for note in run.evidence.notes("evidence-capped") if note.subject):
+    for note in run.evidence.notes("table-too-large"):
         raise UsageError(
             f"Cell {note.cell} of {solution} gives a model a table of {note.subject} values, and the grader follows up "
             f"to {TABLE_VALUES:,}. Use fewer rows or columns."

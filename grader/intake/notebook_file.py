@@ -17,7 +17,8 @@ MOST_CODE_CHARACTERS = 2_000_000
 _SHORTEST_RANDOM_ID = 8
 _MOST_OUTPUTS_SHOWN = 1000
 _NOTEBOOK_KEYS = re.compile(rb'"(?:nbformat|cells|worksheets)"\s*:')
-_PRINTS = re.compile(r"^(?:print|display)\(", re.M)
+_PRINTS = re.compile(r"^(?:print|display)\(|^\w+\.fit\(.*\)\s*\Z", re.M)
+"""A cell that ends in a bare `fit` shows the model."""
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 

@@ -48,13 +48,22 @@ class StandIns:
             self.job = replace(self.job, files=self.job.files | files)
             evidence = self.executor.run(self.job)
         found = self._substitutions(evidence)
-        if rebuilt := self._rebuilt([one for one in found if one.agrees is False]):
-            again = self.executor.run(replace(self.job, rebuilt=rebuilt))
-            found_again = self._substitutions(again)
-            agrees = any(one.agrees for one in found_again if one.asked in rebuilt)
-            if agrees or len(again.failures) < len(evidence.failures):
-                return again, [replace(one, is_rebuilt=one.asked in rebuilt) for one in found_again]
+        if not (rebuilt := self._rebuilt([one for one in found if one.agrees is False])):
+            return evidence, found
+        again = self.executor.run(replace(self.job, rebuilt=rebuilt))
+        if self._likeness(again) > self._likeness(evidence):
+            return again, [replace(one, is_rebuilt=one.asked in rebuilt) for one in self._substitutions(again)]
+        if not evidence.failures:  # The saved table misleads, as a `head` does that was run again after a `drop`.
+            found = [replace(one, agrees=None) if one.asked in rebuilt else one for one in found]
         return evidence, found
+
+    def _likeness(self, evidence: Evidence) -> tuple[int, int]:
+        """Greater for a run with fewer failures, and then with more cells that show what they showed when saved."""
+        shown = {cell.number: words(cell.saved.text).split() for cell in self.notebook.code_cells if cell.saved.text}
+        same = sum(sorted(words(_text_of(evidence, cell)).split()) == sorted(saved) for cell, saved in shown.items())
+        tables = list(previews_in(evidence.outputs))
+        same += sum(any(one.cell == saved.cell and saved.agrees_with(one) for one in tables) for saved in self._saved)
+        return -len(evidence.failures), same
 
     @cached_property
     def _saved(self) -> list[Preview]:
@@ -89,7 +98,7 @@ class StandIns:
             if rerun(preview) or could_not_be_read:
                 return any(map(preview.agrees_with, rerun(preview)))
         for shown in self._cells_with_text_from(cell):
-            printed = " ".join(one.data.get("text/plain", "") for one in evidence.outputs if one.cell == shown.number)
+            printed = _text_of(evidence, shown.number)
             if _words_in(printed) == _words_in(shown.saved.text) and self._names_shown(given, printed):
                 return True
         return None
@@ -177,6 +186,10 @@ class StandIns:
         text = " ".join(shown.saved.text for shown in self._cells_with_text_from(cell))
         counts = {given: count for given in tables if (count := self._names_shown(given, text))}
         return max(counts, key=counts.__getitem__, default=None)
+
+
+def _text_of(evidence: Evidence, cell: int) -> str:
+    return " ".join(output.data.get("text/plain", "") for output in evidence.outputs if output.cell == cell)
 
 
 def _words_in(text: str) -> set[str]:

@@ -160,10 +160,10 @@ def test_a_loaders_table_is_kept_whole(cli):
 
 def test_a_fetched_table_is_taken_from_a_data_folder(cli):
     Path("data").mkdir()
-    homes().to_csv("data/homes.csv", index=False)
+    homes().to_csv("data/Homes.csv", index=False)
     homes().to_csv("data/answers.csv", index=False)
     created(cli, [IMPORTS, "df = datasets.fetch_openml('homes').frame", XY, SPLIT, FIT], "--data", "data")
-    assert [path.name for path in Path("task").glob("*.csv")] == ["homes.csv"]
+    assert [path.name for path in Path("task").glob("*.csv")] == ["Homes.csv"]
 
 
 REFUSALS = {
@@ -183,6 +183,26 @@ def test_the_real_cause_is_named_and_nothing_is_written(cli, name):
     homes().to_csv("homes.csv", index=False)
     cells, cause = REFUSALS[name]
     assert cause in refusal(cli, cells, "--data", "homes.csv")
+
+
+def test_a_part_of_a_file_that_numpy_read_is_not_taken_for_the_table(cli):
+    np.savetxt("raw.txt", homes()[["age", "rent"]])
+    cells = ["raw = np.loadtxt('raw.txt')\nraw = raw[raw[:, 0] < 50]", "KernelRidge().fit(raw[:, :1], raw[:, 1])"]
+    created(cli, [IMPORTS, *cells], "--data", "raw.txt")
+    assert len(pd.read_csv("task/table-as-read.csv")) == 160
+
+
+def test_a_table_that_the_solution_never_names_is_not_downloaded_into_the_rubric(cli):
+    Path("data").mkdir()
+    homes().to_csv("data/answers.csv", index=False)
+    created(
+        cli, [IMPORTS, "import gdown\ngdown.download(id='1', output='more.csv')", WINE, SPLIT, FIT], "--data", "data"
+    )
+    assert [path.name for path in Path("task").glob("*.csv")] == ["data.csv"]
+
+
+def test_a_large_prediction_is_no_reason_to_refuse(cli):
+    assert "178 rows" in created(cli, [IMPORTS, WINE, SPLIT, FIT, "grid = model.predict(np.zeros((40_000, 13)))"])
 
 
 def test_a_timeout_is_named_with_its_option(cli):

@@ -116,6 +116,22 @@ def test_a_namesake_gets_the_columns_that_the_saved_notebook_shows(grade, table,
     assert (is_full(result), codes(result)) == (True, ["file-stood-in"])
 
 
+def test_a_head_that_was_run_again_after_a_drop_changes_nothing(grade):
+    read = showing("t = pd.read_csv('iris.csv')\nt.head()", IRIS.iloc[:, 2:])
+    result = grade(knn(read, "t = t.drop(columns=['sepal_length', 'sepal_width'])", PETALS), "chapter10")
+    assert (is_full(result), codes(result)) == (True, [])
+
+
+def test_gdown_gives_the_only_table_for_one_file_only(run):
+    cells = ["import gdown", "gdown.download(id='1', output='train.csv')", "gdown.download(id='2', output='test.csv')"]
+    assert [(it.cell, it.subject) for it in run(*cells, files={"a.csv": b"x"}).failures] == [(3, "test.csv")]
+
+
+def test_openmls_classes_are_words(run):
+    cell = "from sklearn.datasets import fetch_openml\nprint(list(fetch_openml('a').target))"
+    assert printed(run(cell, files={"a.csv": b"x;class\n1.5;0\n2.5;1\n"})) == "['0', '1']\n"
+
+
 def test_a_mistake_on_a_rebuilt_table_is_still_charged(grade):
     cells = knn(showing("t = pd.read_csv('Iris.csv')\nt.head()", NUMBERED), "X, y = t.iloc[:, 2:5], t.Species")
     assert charged(grade(cells, "chapter10")) == ["wrong-features"]

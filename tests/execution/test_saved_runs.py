@@ -89,6 +89,23 @@ def test_a_dropped_call_works_as_it_did_if_it_ran_when_it_was_saved(grade, name)
     assert (result.score, result.needs_review, set(codes(result))) == (100, False, {"removed-api"})
 
 
+@pytest.mark.parametrize(
+    "cell",
+    [
+        *(f"df[['年齢']].{name}()" for name in ("kurt", "skew", "quantile", "cov")),
+        "import pickle\npickle.dumps(make_scorer(mean_squared_error))  # squared=False is gone",
+        "import importlib.util\nassert importlib.util.find_spec('kagglehub')",
+    ],
+)
+def test_todays_calls_are_left_as_they_are(grade, cell):
+    assert grade([*CORRECT, cell]).findings == []
+
+
+def test_a_later_star_import_leaves_a_failed_one_excused(grade):
+    result = grade([*CORRECT, "from helpers import *", "from math import *", "summarise(df)"])
+    assert (result.score, codes(result)) == (100, ["missing-on-grader"])
+
+
 def test_a_dropped_module_still_gives_its_members(grade):
     cells = ["from sklearn.externals.six import StringIO", "export_graphviz(t, StringIO())", DRAW]
     result = grade([*FITTED, *cells])
@@ -157,6 +174,8 @@ def test_what_follows_from_a_stopped_cell_is_not_charged(grade):
         (["1", uncounted("a = 1"), Saved("2", count=2)], False),
         (["1", uncounted("a = 1")], False),
         (["1", uncounted("print(1)"), "2"], False),
+        (["1", uncounted("t.fit(X, y)"), "2"], False),
+        (["1", uncounted("t = Tree().fit(X, y)"), "2"], True),
         ([uncounted("1", "1"), uncounted("a = 1"), uncounted("print(a)")], False),
         (["1", uncounted("a = 1"), failing("a", "NameError")], False),
         (never_run(["1", "a = 1", "2"]), False),

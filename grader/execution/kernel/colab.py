@@ -4,6 +4,7 @@ import errno
 import importlib.util
 import os
 import sys
+from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -95,7 +96,7 @@ def stand_in_module(name: str, members: dict[str, Any]) -> ModuleType:
         return do_nothing
 
     module = sys.modules[name] = ModuleType(name)
-    vars(module).update(members, __path__=[])
+    vars(module).update(members, __path__=[], __spec__=ModuleSpec(name, None, is_package=True))
     if name.count(".") == 2:
         vars(module)["__getattr__"] = any_other_function
     return module

@@ -46,7 +46,7 @@ class Consequences:
         if origin:
             self.failed(code, origin)
         else:
-            for name in self._variables.changed_by(code):
+            for name in self._variables.changed_by(code) - {ANY_NAME}:
                 self._spoiled.pop(name, None)
         return origin
 

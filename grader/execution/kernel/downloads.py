@@ -31,6 +31,8 @@ class KaggleDatasetAdapter(enum.Enum):
 class Downloads:
     def __init__(self, files: Files, channel: Channel, job: Job) -> None:
         self._files, self._channel, self._job = files, channel, job
+        self._given_as: dict[str, str] = {}
+        """The name under which each offered file was delivered."""
 
     def install(self, commands: Commands) -> None:
         kaggle: dict[str, Any] = dict.fromkeys(("dataset_download", "competition_download"), self._from_kaggle)
@@ -68,16 +70,21 @@ class Downloads:
         if not (source := source or self._lone_table_as(name)):
             raise not_offered(name or url or f"drive.google.com/{options.get('id')}")
         target = os.path.join(output, name or os.path.basename(source)) if is_a_folder else output
+        self._given_as.setdefault(os.path.basename(source), name)
         Path(target).write_bytes(self._files.content_of(source))
         del saved[:1]
         return target
 
     def _lone_table_as(self, name: str) -> str | None:
         tables = {os.path.basename(path): path for path in self._files.offered if path.casefold().endswith(TABLES)}
-        if len(tables) != 1:
+        # A rubric must not take in a table that its solution never named.
+        if len(tables) != 1 or self._job.surveys_data:
             return None
         [(own_name, path)] = tables.items()
-        return self._files.download(path) if Path(name or own_name).suffix == Path(own_name).suffix else None
+        is_free = self._given_as.get(own_name, name) == name
+        return (
+            self._files.download(path) if is_free and Path(name or own_name).suffix == Path(own_name).suffix else None
+        )
 
     def _folder_from_drive(self, url: str | None = None, id: str | None = None, output: str = "", **_: Any) -> Any:
         folder = self._files.filled_folder(output or "/content/downloads")

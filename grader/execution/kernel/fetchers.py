@@ -22,6 +22,7 @@ _BY_COLUMNS = {
     "boston": ("MEDV", "CRIM ZN INDUS CHAS NOX RM AGE DIS RAD TAX PTRATIO B LSTAT"),
 }
 _FETCHERS = ("fetch_california_housing", "fetch_covtype", "fetch_kddcup99", "fetch_openml")
+_MOST_CLASSES = 10
 _USUAL_TARGETS = ("class", "target")
 
 
@@ -86,6 +87,8 @@ class Fetchers:
             by_name = {str(column).casefold(): column for column in table}
             named = (by_name.get(name) for name in (self._target().casefold(), *_USUAL_TARGETS))
             target = next(filter(None, named), table.columns[-1])
+        if "target_column" in given and isinstance(target, str) and target in table and _are_class_codes(table[target]):
+            table[target] = table[target].astype(str)  # OpenML's classes are words, even where they look like numbers.
         return _bunch(table.astype(dict.fromkeys(table.select_dtypes(object), "category")), target)
 
     def _table(self, name: str) -> pd.DataFrame:
@@ -98,6 +101,10 @@ class Fetchers:
         if path := self._files.download(name):
             return path
         raise not_offered(name)
+
+
+def _are_class_codes(column: "pd.Series[Any]") -> bool:
+    return bool(column.dtype.kind == "i" and column.nunique() <= _MOST_CLASSES)
 
 
 def _as_asked(bunch: Bunch, *, as_frame: object, return_X_y: bool) -> Any:

@@ -25,7 +25,7 @@ from grader.execution.kernel.call_sites import source_line
 from grader.execution.kernel.channel import Channel
 from grader.execution.kernel.colab import stand_in_module
 from grader.execution.kernel.fetchers import Fetchers
-from grader.execution.kernel.hooks import when_imported
+from grader.execution.kernel.hooks import replace_everywhere, when_imported
 
 _STATISTICS = ("corr", "cov", "mean", "median", "std", "var", "skew", "kurt", "quantile")
 _XY_PLOTS = ("scatterplot", "lineplot", "barplot", "countplot", "boxplot", "regplot", "lmplot")
@@ -135,7 +135,7 @@ class OlderLibraries:
 
     def _retry(self, owner: Any, name: str, retry: Retry, old: str, new: str) -> None:
         """Today's behaviour comes first. If the old way fails too, the error is today's."""
-        if f"{owner.__name__ if name == '__init__' else name}(" not in self._code:
+        if f"{owner.__name__ if name == '__init__' else name}(" not in self._code or not hasattr(owner, name):
             return
         function = getattr(owner, name)
 
@@ -152,6 +152,8 @@ class OlderLibraries:
                 raise
 
         setattr(owner, name, wrapper)
+        if inspect.ismodule(owner):  # Pickling looks for a function in the module that defined it.
+            replace_everywhere(function, wrapper)
 
     def _attribute(self, owner: Any, name: str, value: Any, old: str, new: str) -> None:
         if not re.search(rf"(?:\.|import\b.*\b){name}\b", self._code):

@@ -148,6 +148,7 @@ class Recorder:
     def _new_fit(self, X: Any, y: Any, own_fields: dict[str, Any]) -> _Fitted | None:
         self.has_fits = True
         if (table := self._numbers(X)) is None:
+            self.channel.note("table-too-large", " × ".join(f"{size:,}" for size in np.shape(X)))
             return None
         self.targets.remember(y, True)
         fields = {
@@ -228,7 +229,7 @@ class Recorder:
 
     def _numbers(self, X: Any) -> tuple[Any, list[str] | None] | None:
         if np.prod(np.shape(X)) > TABLE_VALUES:
-            self.channel.note("evidence-capped", " × ".join(f"{size:,}" for size in np.shape(X)))
+            self.channel.note("evidence-capped")
             return None
         names = [str(name)[:80] for name in X.columns] if hasattr(X, "columns") else None
         return as_numbers(X), names

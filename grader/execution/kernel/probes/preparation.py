@@ -39,9 +39,12 @@ class PreparationProbe:
 
         # Unlike `observed`, this also sees the folds of a cross-validation.
         @functools.wraps(resample)
-        def wrapper(sampler: Any, *args: Any, **options: Any) -> Any:
-            result = resample(sampler, *args, **options)
-            if "under_sampling" not in type(sampler).__module__:
+        def wrapper(sampler: Any, X: Any, y: Any, **options: Any) -> Any:
+            result = resample(sampler, X, y, **options)
+            only_picks_rows = (
+                "under_sampling" in type(sampler).__module__ or type(sampler).__name__ == "RandomOverSampler"
+            )
+            if not only_picks_rows and len(result[1]) != len(y):
                 self.recorder.oversampled.add(len(result[1]))
             return result
 
