@@ -101,6 +101,11 @@ def test_todays_calls_are_left_as_they_are(grade, cell):
     assert grade([*CORRECT, cell]).findings == []
 
 
+def test_a_dropped_name_does_not_take_the_rest_of_its_import_with_it(grade):
+    imports = "from sklearn.tree import Older, DecisionTreeClassifier as Tree"
+    assert grade([*START, PREPARE, imports, "t = Tree().fit(X, y)", DRAW]).score == 100
+
+
 def test_a_later_star_import_leaves_a_failed_one_excused(grade):
     result = grade([*CORRECT, "from helpers import *", "from math import *", "summarise(df)"])
     assert (result.score, codes(result)) == (100, ["missing-on-grader"])

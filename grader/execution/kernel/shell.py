@@ -163,8 +163,12 @@ class NotebookShell(InteractiveShell):
 
 
 def _one_import_each(statement: ast.stmt) -> list[ast.stmt]:
+    """So that a name which is missing does not take the others with it."""
     if isinstance(statement, ast.Import):
         return [ast.copy_location(ast.Import([name]), statement) for name in statement.names]
+    if isinstance(statement, ast.ImportFrom):
+        parts = (ast.ImportFrom(statement.module, [name], statement.level) for name in statement.names)
+        return [ast.copy_location(part, statement) for part in parts]
     return [statement]
 
 
