@@ -56,39 +56,41 @@ Retry = Callable[..., Any]
 
 
 class OlderLibraries:
-    """Only what the notebook's code mentions is changed, so that others pay nothing for it."""
+    def __init__(self, channel: Channel, fetchers: Fetchers) -> None:
+        self._channel, self._fetchers = channel, fetchers
+        self._job, self._code = Job([]), ""
 
-    def __init__(self, channel: Channel, job: Job, fetchers: Fetchers) -> None:
-        self._channel, self._job, self._fetchers = channel, job, fetchers
+    def begin(self, job: Job) -> None:
+        """The rarer ones are restored only where the notebook's code mentions them."""
+        self._job = job
         self._code = "\n".join(source for number, source in job.cells if job.saved_run(number).was_clean)
-
-    def install(self) -> None:
-        self._restore_pandas()
         self._restore_scikit_learn()
-        for name, value in {"int": int, "float": float, "object": object, "NaN": np.nan, "NAN": np.nan}.items():
-            self._attribute(np, name, value, f"np.{name}", "np.nan" if name.casefold() == "nan" else name)
+        if "_bad_lines" in self._code:
+            self._retry(pd, "read_csv", _skipping_bad_lines, "error_bad_lines=False", "on_bad_lines='skip'")
         if "seaborn" in self._code:
             when_imported("seaborn", self._restore_seaborn)
-        for name in _ESTIMATOR_MODULES:
-            when_imported(f"sklearn.{name}", self._restore_settings)
+        if any(setting in self._code for _, setting, _, _ in _SETTINGS):
+            for name in _ESTIMATOR_MODULES:
+                when_imported(f"sklearn.{name}", self._restore_settings)
 
-    def _restore_pandas(self) -> None:
+    def install(self) -> None:
+        """In the warm process, since changing a class in each notebook's would empty Python's caches for it."""
+        for name, value in {"int": int, "float": float, "object": object, "NaN": np.nan, "NAN": np.nan}.items():
+            self._attribute(np, name, value, f"np.{name}", "np.nan" if name.casefold() == "nan" else name)
         for name in _STATISTICS:
             for owner in (pd.DataFrame, DataFrameGroupBy):
                 self._retry(owner, name, _only_numbers, f"df.{name}()", f"df.{name}(numeric_only=True)")
         self._retry(pd.DataFrame, "drop", _second_is_the_axis, "df.drop(name, 1)", "df.drop(columns=name)")
         self._retry(pd, "concat", _second_is_the_axis, "pd.concat(tables, 1)", "pd.concat(tables, axis=1)")
-        if "_bad_lines" in self._code:
-            self._retry(pd, "read_csv", _skipping_bad_lines, "error_bad_lines=False", "on_bad_lines='skip'")
         for owner in (pd.DataFrame, pd.Series):
             self._attribute(owner, "append", _append, f"{owner.__name__}.append", "pd.concat")
             self._attribute(owner, "iteritems", owner.items, ".iteritems()", ".items()")
             self._attribute(owner, "as_matrix", owner.to_numpy, ".as_matrix()", ".to_numpy()")
 
     def _restore_scikit_learn(self) -> None:
-        if re.search(r"\bsquared *=", self._code):
+        if "squared=" in self._code.replace(" ", ""):
             self._retry(metrics, "mean_squared_error", _root, "squared=False", "root_mean_squared_error")
-        for folds in (model_selection.KFold, model_selection.StratifiedKFold):
+        for folds in (model_selection.KFold, model_selection.StratifiedKFold) if "KFold" in self._code else ():
             name = folds.__name__
             self._retry(
                 folds, "__init__", _without_a_seed, f"{name}(random_state=…)", f"{name}(shuffle=True, random_state=…)"
@@ -97,7 +99,7 @@ class OlderLibraries:
             datasets = importlib.import_module("sklearn.datasets")
             self._attribute(datasets, "load_boston", self._fetchers.load_boston, "load_boston", "pd.read_csv")
         displays = {"plot_confusion_matrix": metrics.ConfusionMatrixDisplay, "plot_roc_curve": metrics.RocCurveDisplay}
-        for name, display in displays.items():
+        for name, display in displays.items() if "plot_" in self._code else ():
             self._attribute(metrics, name, display.from_estimator, name, f"{display.__name__}.from_estimator")
         if "sklearn.externals" in self._code:
             externals = importlib.import_module("sklearn.externals")
@@ -107,7 +109,7 @@ class OlderLibraries:
             self._module(f"sklearn.{name}", model_selection, "sklearn.model_selection")
 
     def _restore_seaborn(self, seaborn: ModuleType) -> None:
-        for name in _XY_PLOTS:
+        for name in (name for name in _XY_PLOTS if name in self._code):
             self._retry(seaborn, name, _x_and_y_by_name, f"sns.{name}('name', …)", f"sns.{name}(x='name', …)")
 
     def _restore_settings(self, module: ModuleType) -> None:
@@ -135,7 +137,7 @@ class OlderLibraries:
 
     def _retry(self, owner: Any, name: str, retry: Retry, old: str, new: str) -> None:
         """Today's behaviour comes first. If the old way fails too, the error is today's."""
-        if f"{owner.__name__ if name == '__init__' else name}(" not in self._code or not hasattr(owner, name):
+        if not hasattr(owner, name):
             return
         function = getattr(owner, name)
 
@@ -156,8 +158,6 @@ class OlderLibraries:
             replace_everywhere(function, wrapper)
 
     def _attribute(self, owner: Any, name: str, value: Any, old: str, new: str) -> None:
-        if not re.search(rf"(?:\.|import\b.*\b){name}\b", self._code):
-            return
         usual = vars(owner).get("__getattr__")
 
         def of_a_module(asked: str) -> Any:
@@ -179,7 +179,7 @@ class OlderLibraries:
 
     def _module(self, name: str, successor: ModuleType, new: str) -> None:
         package, _, own_name = name.rpartition(".")
-        if re.search(rf"{package}(?:\.| import .*\b){own_name}\b", self._code):
+        if own_name in self._code and re.search(rf"{package}(?:\.| import .*\b){own_name}\b", self._code):
 
             def member(asked: str) -> Any:
                 if asked.startswith("__") or not self._is_allowed(name, new):

@@ -51,6 +51,7 @@ class Session:
         self._channel, self._files, self._randomness = Channel(), files, Randomness()
         self._loaders = LoaderProbe(self._channel, files)
         self._fetchers = Fetchers(files, lambda: self._loaders.job.target)
+        self._older_libraries = OlderLibraries(self._channel, self._fetchers)
         self._may_time_out_at: float | None = None
         self._shell = NotebookShell.start(self._channel, Commands(self._channel, files))
         self._recorder = Recorder(self._channel, self._randomness, self._shell.user_ns)
@@ -70,6 +71,7 @@ class Session:
             probe(self._recorder).install()
         self._loaders.install()
         self._fetchers.install()
+        self._older_libraries.install()
         pools.install()
 
     def run(self, requests: BinaryIO, events: BinaryIO, sandbox: Sandbox | None) -> NoReturn:
@@ -116,7 +118,7 @@ class Session:
         sys.path[:0] = ["", content]
         Colab(self._files, self._channel, job).install()
         Downloads(self._files, self._channel, job).install(self._shell.commands)
-        OlderLibraries(self._channel, job, self._fetchers).install()
+        self._older_libraries.begin(job)
         self._loaders.begin(job)
         answers = Answers(self._channel, job)
         builtins.input, getpass.getpass = answers.input, answers.refuse
