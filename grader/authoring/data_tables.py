@@ -17,7 +17,7 @@ from grader.text import as_number, plain
 Columns = dict[str, list[str]]
 _MOST_MARKS = 5
 _AMOUNT = re.compile(
-    r"(?P<sign>[^\w.,+-]*)(?P<number>-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:e[+-]?\d+)?)(?P<unit>[^\d.,].*|)"
+    r"(?P<sign>[^\w.,+-]*)(?P<number>-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:[eE][+-]?\d+)?)(?P<unit>[^\d.,].*|)"
 )
 _SHARE_EXPLAINED = 0.97
 """Rows that had to be searched for may be taken for their doubles."""

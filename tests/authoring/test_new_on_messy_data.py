@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 
 from grader.authoring import new_rubric
+from grader.authoring.data_tables import described
+from grader.rubric.schema import ColumnTable
 from tests.authoring.test_new import checked, created, result_of
 from tests.authoring.test_new_for_any_model import IMPORTS, SPLIT
 from tests.execution.test_learners_data import NUMBERED, showing
@@ -258,3 +260,9 @@ def test_free_columns_accepts_any_columns(cli, options, outcome):
     fit = "cluster.KMeans(3, n_init=1, random_state=0).fit(X[:, {}])"
     created(cli, [IMPORTS, WINE, fit.format(":2")], *options)
     assert [one["code"] for one in result_of(cli, "task", [IMPORTS, WINE, fit.format("2:5")])["findings"]] == outcome
+
+
+@pytest.mark.parametrize(("form", "remove"), [("{:.1E}", ()), ("{:,} m2", ("m2", ",")), ("¥{}", ("¥",)), ("ID{}", ())])
+def test_what_stands_around_a_columns_numbers(form, remove):
+    table = described({"size": [form.format(number) for number in range(1000, 9000, 200)]}, None)
+    assert table.columns.get("size", ColumnTable()).remove == remove
