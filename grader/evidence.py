@@ -543,6 +543,11 @@ class Evidence(Frozen):
     def frames(self) -> list[Frame]:
         return [event for event in self.events if isinstance(event, Frame)]
 
+    @property
+    def reads(self) -> list[Note]:
+        """Each names a file that was asked for and given. Downloads come first, since those are opened as files too."""
+        return [*self.notes("downloaded"), *self.notes("read")]
+
     def notes(self, kind: str) -> list[Note]:
         return [note for note in self._notes if note.kind == kind]
 

@@ -18,8 +18,8 @@ from grader.analysis.models import Model
 from grader.authoring.data_tables import Columns, described, with_grouped_targets, with_replaced_values_as_gaps
 from grader.errors import UsageError
 from grader.evidence import Evidence, Problem
-from grader.execution.filenames import TABLES, closest_name
-from grader.pipeline.stand_ins import MAY_BE_TABLES, TABLE_AS_READ
+from grader.execution.filenames import MAY_BE_TABLES, TABLES, closest_name
+from grader.pipeline.stand_ins import TABLE_AS_READ
 from grader.rubric.datasets import MOST_LEVELS, columns_of, dataset_of
 from grader.rubric.schema import DataTable
 from grader.sheets import parse_sheets, rows_of
@@ -91,8 +91,7 @@ def _with_a_header(content: bytes) -> bytes:
 
 
 def files_read(evidence: Evidence, files: Mapping[str, bytes]) -> list[str]:
-    asked = (note.subject for kind in ("read", "downloaded") for note in evidence.notes(kind))
-    return list(dict.fromkeys(filter(None, (closest_name(name, files) for name in asked))))
+    return list(dict.fromkeys(filter(None, (closest_name(note.subject, files) for note in evidence.reads))))
 
 
 def _explains(data: Data) -> tuple[int, int]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from urllib.parse import unquote
 
 TABLES = (".csv", ".tsv", ".xlsx", ".xls")
+MAY_BE_TABLES = (*TABLES, ".data", ".dat", ".txt")
 _COPY_NUMBER = re.compile(r" ?\(\d+\)(?=\.\w+$|$)")
 
 

@@ -20,6 +20,7 @@ from grader.analysis.notebook.substitutions import Substitution, made_before
 from grader.analysis.task import Task
 from grader.codes import Trait, has_trait
 from grader.evidence import AnyEvent, Drawing, Evidence, Fit, Importances, MetricCall, Prediction, ScoreCall
+from grader.execution.filenames import file_name
 from grader.families.candidates import candidates, meant_as_answers
 from grader.families.general import GeneralModel
 from grader.families.lecture import check_lecture, lecture_steps
@@ -170,7 +171,9 @@ class Run:
             blames_the_file |= is_in_doubt and could_be_the_file
             yield replace(as_unchecked(one), is_suspected=False) if is_in_doubt else one
         if file and blames_the_file:
-            yield Observation("other-file", file.cell, {"name": file.asked, "given": file.given}, "doubt", free=True)
+            yield Observation(
+                "other-file", file.cell, {"name": file.asked, "given": file_name(file.given)}, "doubt", free=True
+            )
 
     @cached_property
     def _remarks(self) -> list[Observation]:

@@ -9,11 +9,12 @@ from grader.analysis.budget import OutOfTimeError, limited_to
 from grader.analysis.data.copies import with_the_loaded_copy
 from grader.analysis.task import Task
 from grader.execution.executors import Executor
+from grader.execution.filenames import MAY_BE_TABLES
 from grader.execution.job import Job, Limits, SavedRun
 from grader.families.run import Run
 from grader.notebook import Cell, Notebook
 from grader.observations import Observation
-from grader.pipeline.stand_ins import MAY_BE_TABLES, StandIns
+from grader.pipeline.stand_ins import StandIns
 
 _LONGEST_DIALOGUE = 100_000
 _LEAST_ANALYSIS_SECONDS = 30

@@ -12,23 +12,19 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from grader.analysis.data.dataset import words
-from grader.analysis.notebook.previews import Preview, previews_in
+from grader.analysis.notebook.saved_tables import SavedTables
 from grader.analysis.notebook.substitutions import Substitution
 from grader.evidence import Evidence, Failure
 from grader.execution.executors import Executor
 from grader.execution.filenames import TABLES, closest_name, file_name, original_name
 from grader.execution.job import Job
-from grader.notebook import Cell, Notebook
+from grader.notebook import Notebook
 from grader.sheets import Rows, rows_of
 
 TABLE_AS_READ = "table-as-read.csv"
 """Where `new` keeps a file's table as pandas read it. Students' code expects the file itself."""
-MAY_BE_TABLES = (*TABLES, ".data", ".dat", ".txt")
 _READS_A_TABLE = re.compile(r"(?:read_(?:csv|table|excel|fwf)|loadtxt|genfromtxt|load_dataset|dataset_load)\(")
-_USABLE_NAME = re.compile(r'[^\x00-\x1f<>:"|?*.][^\x00-\x1f<>:"|?*]{0,79}')
-_OUTPUTS_SEARCHED = 3
-"""A table is looked at soon after it is read."""
-_SHARE_OF_NAMES, _FEWEST_NAMES = 0.7, 3
+_USABLE_NAME = re.compile(r'[^\x00-\x1f<>:"|?*.][^\x00-\x1f<>:"|?*]{0,59}')
 
 
 @dataclass
@@ -51,72 +47,31 @@ class StandIns:
         if not (rebuilt := self._rebuilt([one for one in found if one.agrees is False])):
             return evidence, found
         again = self.executor.run(replace(self.job, rebuilt=rebuilt))
-        if self._likeness(again) > self._likeness(evidence):
+        if self._saved.likeness(again) > self._saved.likeness(evidence):
             return again, [replace(one, is_rebuilt=one.asked in rebuilt) for one in self._substitutions(again)]
         if not evidence.failures:  # The saved table misleads, as a `head` does that was run again after a `drop`.
             found = [replace(one, agrees=None) if one.asked in rebuilt else one for one in found]
         return evidence, found
 
-    def _likeness(self, evidence: Evidence) -> tuple[int, int]:
-        """Greater for a run with fewer failures, and then with more cells that show what they showed when saved."""
-        shown = {cell.number: words(cell.saved.text).split() for cell in self.notebook.code_cells if cell.saved.text}
-        same = sum(sorted(words(_text_of(evidence, cell)).split()) == sorted(saved) for cell, saved in shown.items())
-        tables = list(previews_in(evidence.outputs))
-        same += sum(any(one.cell == saved.cell and saved.agrees_with(one) for one in tables) for saved in self._saved)
-        return -len(evidence.failures), same
-
     @cached_property
-    def _saved(self) -> list[Preview]:
-        return [preview for preview in previews_in(self.notebook.saved_outputs) if len(preview.names) > 1]
-
-    def _saved_from(self, cell: int) -> list[Preview]:
-        return [preview for preview in self._saved if preview.cell >= cell][:_OUTPUTS_SEARCHED]
-
-    def _preview_of(self, given: str, cell: int) -> Preview | None:
-        previews = self._saved_from(cell) if given.casefold().endswith(MAY_BE_TABLES) else []
-        return next((preview for preview in previews if preview.is_of(rows_of(self.job.files[given]))), None)
+    def _saved(self) -> SavedTables:
+        return SavedTables(self.notebook, self.job.files)
 
     def _substitutions(self, evidence: Evidence) -> list[Substitution]:
         found: dict[str, Substitution] = {}
-        for note in (*evidence.notes("downloaded"), *evidence.notes("read")):
+        for note in evidence.reads:
             if note.subject not in found and (offered := closest_name(note.subject, self.job.files)):
                 given = self.aliases.get(offered, offered)
-                agrees = self._agrees(given, note.cell, evidence)
+                agrees = self._saved.agrees(given, note.cell, evidence)
                 found[note.subject] = Substitution(
                     note.cell, note.step, note.subject, given, note.kind == "downloaded", agrees
                 )
         return list(found.values())
 
-    def _agrees(self, given: str, cell: int, evidence: Evidence) -> bool | None:
-        def rerun(saved: Preview) -> list[Preview]:
-            return list(previews_in(output for output in evidence.outputs if output.cell == saved.cell))
-
-        if any(any(map(first.agrees_with, rerun(first))) for first in self._saved_from(cell)[:1]):
-            return True
-        if preview := self._preview_of(given, cell):
-            could_not_be_read = any(failure.cell == cell and failure.call for failure in evidence.failures)
-            if rerun(preview) or could_not_be_read:
-                return any(map(preview.agrees_with, rerun(preview)))
-        for shown in self._cells_with_text_from(cell):
-            printed = _text_of(evidence, shown.number)
-            if _words_in(printed) == _words_in(shown.saved.text) and self._names_shown(given, printed):
-                return True
-        return None
-
-    def _cells_with_text_from(self, cell: int) -> list[Cell]:
-        return [own for own in self.notebook.code_cells if own.number >= cell and own.saved.text][:_OUTPUTS_SEARCHED]
-
-    def _names_shown(self, given: str, text: str) -> int:
-        """How many of the table's columns the text names. 0 unless those are most of them."""
-        header = rows_of(self.job.files[given])[:1] if given.casefold().endswith(MAY_BE_TABLES) else ()
-        names, text = [name for row in header for name in row if name], words(text)
-        count = sum(words(name) in text for name in names)
-        return count if count >= max(_FEWEST_NAMES, _SHARE_OF_NAMES * len(names)) else 0
-
     def _rebuilt(self, differing: list[Substitution]) -> dict[str, str]:
         tables = {}
         for one in differing:
-            preview = self._preview_of(one.given, one.cell)
+            preview = self._saved.preview_of(one.given, one.cell)
             if preview and (table := preview.whole_table(self._with_class_labels(one.given))):
                 tables[one.asked] = table
         return tables
@@ -145,11 +100,7 @@ class StandIns:
         """An offered table stands in for one file at most, or test rows could turn out to be the training rows."""
         if not (missing := self._missing_tables(evidence)):
             return {}
-        read = {
-            closest_name(note.subject, self.job.files)
-            for kind in ("read", "downloaded")
-            for note in evidence.notes(kind)
-        }
+        read = {closest_name(note.subject, self.job.files) for note in evidence.reads}
         unused = [name for name in self.job.files if name not in read and name.casefold().endswith(TABLES)]
         unused.sort(key=lambda name: name == TABLE_AS_READ)
         aliases = {}
@@ -159,7 +110,7 @@ class StandIns:
                 aliases[alike[0]] = given
         for name, cell in missing.items():
             left = [given for given in unused if given not in aliases.values()]
-            if name not in aliases and (shown := self._table_shown(left, cell)):
+            if name not in aliases and (shown := self._saved.table_shown(left, cell)):
                 aliases[name] = shown
         return aliases
 
@@ -177,23 +128,6 @@ class StandIns:
             if _USABLE_NAME.fullmatch(name) and not closest_name(name, [*self.job.files, *missing]):
                 missing[name] = failure.cell
         return missing
-
-    def _table_shown(self, tables: list[str], cell: int) -> str | None:
-        """The one whose rows the saved outputs show first. Failing that, the one whose columns they name."""
-        for preview in self._saved_from(cell):
-            if shown := [given for given in tables if preview.is_of(rows_of(self.job.files[given]))]:
-                return shown[0]
-        text = " ".join(shown.saved.text for shown in self._cells_with_text_from(cell))
-        counts = {given: count for given in tables if (count := self._names_shown(given, text))}
-        return max(counts, key=counts.__getitem__, default=None)
-
-
-def _text_of(evidence: Evidence, cell: int) -> str:
-    return " ".join(output.data.get("text/plain", "") for output in evidence.outputs if output.cell == cell)
-
-
-def _words_in(text: str) -> set[str]:
-    return {word for word in words(text).split() if not word.isdigit()}
 
 
 def _are_named_alike(name: str, other: str) -> bool:

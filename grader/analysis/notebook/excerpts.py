@@ -42,6 +42,8 @@ def excerpt(observation: Observation, notebook: Notebook) -> str:
     statements = [line for line in lines if line and not line.startswith(("#", "import ", "from "))]
     topic = _DRAWS if has_trait(observation.code, Trait.ABOUT_THE_DRAWING) else _FITS
     topic = _METRIC_WORDS.get(str(observation.details.get("metric")), topic)
+    if asked := observation.details.get("asked"):
+        topic = re.escape(str(asked))
     topics = (_PARTS_DRAWN.get(observation.variant, topic), topic) if observation.code == "wrong-figure" else (topic,)
     fitting = (line for topic in topics for line in statements if re.search(topic, line, re.I))
     return next(fitting, "".join(statements[:1]))

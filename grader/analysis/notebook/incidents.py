@@ -126,7 +126,7 @@ def _observe(failure: Failure, followers: list[Failure], evidence: Evidence, not
     if failure.kind in _OUT_OF_REACH and saved.error != failure.name:
         file_names = re.findall(r"[^\s'\"]+\.\w+", failure.message)  # Some libraries name it only in their message.
         name = failure.subject or "".join(file_names[-1:]) or failure.message or failure.name
-        return Observation(_OUT_OF_REACH[failure.kind], cell, {"name": name}, free=True)
+        return Observation(_OUT_OF_REACH[failure.kind], cell, {"name": name, "line": failure.line}, free=True)
     details = {"error": _first_line(failure), "line": failure.line}
     if failure.kind == "library":
         variant = "column" if failure.name == "KeyError" else "library"
@@ -157,7 +157,11 @@ def _observe_limit(failure: Failure, followers: list[Failure], evidence: Evidenc
 
 def _missing_package(failure: Failure, evidence: Evidence) -> Observation:
     was_stood_in = any(note.subject == failure.subject for note in evidence.notes("stood-in"))
-    details = {"name": failure.subject, "extra": "colab" if failure.subject in COLAB_EXTRA else ""}
+    details = {
+        "name": failure.subject,
+        "line": failure.line,
+        "extra": "colab" if failure.subject in COLAB_EXTRA else "",
+    }
     variant = "stand-in" if was_stood_in else ""
     return Observation("missing-on-grader", failure.cell, details, variant, free=True)
 
