@@ -99,6 +99,13 @@ def test_mistakes_with_classes_that_are_made_from_a_column(cli):
         assert (found["code"], found["cell"], found["pending"]) == ("wrong-target", 3, 45)
 
 
+def test_a_score_on_rows_outside_the_table_where_classes_are_made_from_a_column(cli):
+    cells = [READ, "X, y = df[['age', 'rent']], df.rating >= 7", SPLIT, FIT]
+    made(cli, homes(), cells)
+    elsewhere = "print('accuracy', model.score(X[:110] + 0.123, y[:110]))"
+    assert result_of(cli, "task", [IMPORTS, *cells, elsewhere])["status"] == "graded"
+
+
 def test_a_target_with_a_currency_sign(cli):
     target = "y = df.rent.str.replace('[$,]', '', regex=True).astype(float)"
     data = made(cli, MESSY["amounts"][0], [READ, target, "KernelRidge().fit(df[['age', 'kids']], y)"])["data"]

@@ -301,9 +301,12 @@ def gives_away(column: Floats, labels: Sequence[object], dataset: Dataset, rows:
         return found is not None and not len(found.mistyped) and (found.is_certain or len(rows) > _CONVINCING_LABELS)
     if dataset.ungrouped and (found := encoding_of(column, dataset.ungrouped, rows)):
         return not len(found.mistyped) and is_decided_by(column, labels)
+    return dataset.problem == "classification" and has_one_value_a_class(column, labels)
+
+
+def has_one_value_a_class(column: Floats, labels: Sequence[object]) -> bool:
     values = np.nan_to_num(column).tolist()
-    has_one_value_a_class = len(set(values)) > 1 and len(set(zip(labels, values, strict=True))) == len(set(labels))
-    return dataset.problem == "classification" and has_one_value_a_class
+    return len(set(values)) > 1 and len(set(zip(labels, values, strict=True))) == len(set(labels))
 
 
 def _is_derived_lookalike(encoding: Encoding, name: str, exact: set[Attribute]) -> bool:

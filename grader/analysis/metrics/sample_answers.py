@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from grader.analysis.data.matching import gives_away, numbers
+from grader.analysis.data.matching import has_one_value_a_class, numbers
 from grader.analysis.metrics.evaluations import Measurement
 from grader.evidence import Evidence
 from grader.observations import Detail, Observation
@@ -18,10 +18,9 @@ def check_sample_answers(measurements: Sequence[Measurement], evidence: Evidence
         if scored.scope != "unknown" or not scored.prediction or not model.match or len(truth) < _FEWEST_ROWS:
             continue
         X = numbers(evidence.tables[evidence.predictions_by_id[scored.prediction].table])
-        data = model.data
-        for encoding, asked, fitted in zip(data.encodings, X.T, model.X.T, strict=False):
-            is_the_rule = model.is_classifier and gives_away(asked, truth, data.dataset, data.rows)
-            if encoding and is_the_rule and not gives_away(fitted, model.fit.labels, data.dataset, data.rows):
+        for encoding, asked, fitted in zip(model.data.encodings, X.T, model.X.T, strict=False):
+            is_the_rule = model.is_classifier and has_one_value_a_class(asked, truth)
+            if encoding and is_the_rule and not has_one_value_a_class(fitted, model.fit.labels):
                 details: dict[str, Detail] = {"attribute": encoding.attribute.label, "metric": measurement.name}
                 yield Observation("sample-answers", measurement.cell, details, free=True)
                 return

@@ -41,7 +41,7 @@ class SavedTables:
         return -len(evidence.failures), same
 
     def agrees(self, given: str, cell: int, evidence: Evidence) -> bool | None:
-        """Whether the run shows the file that this cell read as the saved notebook does. None if that cannot be told."""
+        """Whether the run shows the file that this cell read as the saved notebook does. None if unknown."""
 
         def rerun(saved: Preview) -> list[Preview]:
             return list(previews_in(output for output in evidence.outputs if output.cell == saved.cell))
