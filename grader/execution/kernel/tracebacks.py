@@ -37,6 +37,8 @@ def failing_library_call(error: BaseException) -> str:
         is_a_librarys = _is_a_library(innermost.f_globals.get("__name__", "compiled"))
     elif isinstance(error, ImportError):
         is_a_librarys = _is_a_library(error.name or "")
+    elif isinstance(error, AssertionError):
+        is_a_librarys = False
     else:
         # A wrong signature and a library's compiled code leave no frame, so the values in the expression must tell.
         is_a_librarys = _works_on_a_library(expression, frame) if expression else not line
