@@ -59,10 +59,9 @@ def find_data(model: Model, evidence: Evidence, files: Mapping[str, bytes]) -> D
     for frame in evidence.frames:
         own_name = TABLE_AS_READ if frame.origin in ("file", "joined") else name
         held[frame.origin].append(Source(own_name, frame.csv.encode(), frame.class_names))
-    given = [Source(name, files[name]) for name in files_read(evidence, files) if name.casefold().endswith(TABLES)]
-    nameless = (
-        _with_a_header(files[name]) for name in files_read(evidence, files) if name.casefold().endswith(MAY_BE_TABLES)
-    )
+    read = files_read(evidence, files)
+    given = [Source(name, files[name]) for name in read if name.casefold().endswith(TABLES)]
+    nameless = (_with_a_header(files[name]) for name in read if name.casefold().endswith(MAY_BE_TABLES))
     held["file"] = held["file"] or [Source(TABLE_AS_READ, content) for content in nameless if content]
     # pandas' own reading of a file serves where that has no header, or an unusual format.
     loaded = [*given, *held["file"], *held["loader"]]
@@ -71,7 +70,7 @@ def find_data(model: Model, evidence: Evidence, files: Mapping[str, bytes]) -> D
     if found:
         return _without_what_was_replaced(max(found, key=_explains), model)
     own = held["own"]
-    if not loaded and not files_read(evidence, files) and not evidence.splits and not model.fit.in_fold:
+    if not loaded and not read and not evidence.splits and not model.fit.in_fold:
         own.append(Source(name, _as_csv(_as_fitted(model))))
     fallback = None
     for source in (replace(source, content=_as_csv(_without_results(source.columns, model))) for source in own):

@@ -10,7 +10,7 @@ import numpy as np
 
 from grader.analysis.data.matching import Match
 from grader.evidence import Split
-from grader.rubric.datasets import GAPS, MOST_LEVELS, is_mostly_numbers, spelled_twice
+from grader.rubric.datasets import GAPS, MOST_LEVELS, is_mostly_numbers, spelled_twice, tidied
 from grader.rubric.schema import ColumnTable, DataTable, ValueTable
 from grader.text import as_number, plain
 
@@ -31,10 +31,10 @@ def described(columns: Columns, target: str | None) -> DataTable:
 
 
 def _described(cells: list[str], *, is_target: bool) -> ColumnTable:
-    if remove := _around_the_numbers(set(cells) - set(GAPS)):
-        bare = [re.sub("|".join(map(re.escape, remove)), "", cell).strip() for cell in cells]
-        return _described(bare, is_target=is_target).model_copy(update={"remove": remove})
     values = set(cells) - set(GAPS)
+    if remove := _around_the_numbers(values):
+        bare = tidied(cells, ColumnTable(remove=remove))
+        return _described(bare, is_target=is_target).model_copy(update={"remove": remove})
     words = sorted(value for value in values if as_number(plain(value)) is None)
     empty = tuple(sorted(set(cells) & set(GAPS))) if is_target else ()
     are_marks = 0 < len(words) <= _MOST_MARKS and len(words) < len(values) - len(words)

@@ -58,7 +58,8 @@ def write_rubric(
     Raises UsageError, and writes nothing, unless the solution gets full marks under that rubric.
     """
     require_empty(folder)
-    run, files = _run_solution(solution, data, Runner(executor, with_overrides(SOLUTION_LIMITS, limits), None, True))
+    runner = Runner(executor, with_overrides(SOLUTION_LIMITS, limits), None, surveys_data=True)
+    run, files = _run_solution(solution, data, runner)
     require_a_model(run, solution)
     main = presented_models(run)[0]
     if (found := find_data(main, run.evidence, files)) is None:
@@ -70,12 +71,13 @@ def write_rubric(
         found.source.name: found.source.content,
         f"reference/{solution.stem}.ipynb": solution.read_bytes(),
     }
+    seconds = _seconds(run.evidence)
     values = _template_values(found, answers, free) | {
         "name": folder.resolve().name,
         "solution": solution.name,
         "extra_files": [name for name in files if name != found.source.name],
-        "seconds": _seconds(run.evidence),
-        "limits": _time_limits(_seconds(run.evidence)) | dict(limits),
+        "seconds": seconds,
+        "limits": _time_limits(seconds) | dict(limits),
     }
     rubric, validation, waived = _draft_that_the_solution_passes(values, contents, executor)
     for file_name, content in contents.items():

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from urllib.parse import unquote
 
 TABLES = (".csv", ".tsv", ".xlsx", ".xls")
-MAY_BE_TABLES = (*TABLES, ".data", ".dat", ".txt")
+PLAIN_TEXT = (".txt", ".dat", ".data")
+MAY_BE_TABLES = (*TABLES, *PLAIN_TEXT)
 _COPY_NUMBER = re.compile(r" ?\(\d+\)(?=\.\w+$|$)")
 
 

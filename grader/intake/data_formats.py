@@ -6,11 +6,11 @@ from collections.abc import Collection
 from pathlib import Path
 
 from grader.errors import UsageError
+from grader.execution.filenames import PLAIN_TEXT
 from grader.sheets import read_sheets
 from grader.text import decoded, squeezed
 
 _TEXT_TABLES = (".csv", ".tsv", ".arff", ".jsonl")
-_MAY_BE_TABLES = (".txt", ".dat", ".data")
 _BINARY_DATA = (".parquet", ".feather")
 _BYTES_READ = 2**20
 _LINES_COMPARED = 20
@@ -31,7 +31,7 @@ _SHORTEST_ID, _SHORTEST_NUMBER, _LONG_KEY = 3, 5, 7
 def is_data(path: Path) -> bool:
     """Whether the file is a table or an array. An old .xls file is not: it cannot be searched for students."""
     suffix = path.suffix.casefold()
-    if suffix in _MAY_BE_TABLES:
+    if suffix in PLAIN_TEXT:
         return _has_columns(_start_of(path))
     if suffix == ".npy":  # Its header gives the type. Words or objects could be anything.
         with path.open("rb") as file:
@@ -76,9 +76,9 @@ def _cells_by_row(path: Path) -> list[list[set[str]]]:
         sheets = [sheet.rows for sheet in read_sheets(path)]
     elif suffix == ".json":
         sheets = [[re.findall(r'"([^"]*)"', json.dumps(json.loads(path.read_bytes()), ensure_ascii=False))]]
-    elif suffix in (*_TEXT_TABLES, *_MAY_BE_TABLES):
+    elif suffix in (*_TEXT_TABLES, *PLAIN_TEXT):
         lines = _start_of(path).splitlines()
-        sheets = [[re.split(r"[,\t;:]", line) + (line.split() if suffix in _MAY_BE_TABLES else []) for line in lines]]
+        sheets = [[re.split(r"[,\t;:]", line) + (line.split() if suffix in PLAIN_TEXT else []) for line in lines]]
     else:
         return []
     return [[set(map(squeezed, row)) for row in rows if any(row)] for rows in sheets]

@@ -90,9 +90,11 @@ class StandIns:
             one for one in evidence.failures if one.kind == "file" and "ZipFile" in one.call and one.cell in causes
         )
         names = [name for failure in missing if _USABLE_NAME.fullmatch(name := file_name(failure.subject))]
+        if not names:
+            return {}
         content = io.BytesIO()
         with zipfile.ZipFile(content, "w") as archive:
-            for name in (name for name in self.job.files if names and name.casefold().endswith(TABLES)):
+            for name in (name for name in self.job.files if name.casefold().endswith(TABLES)):
                 archive.writestr(zipfile.ZipInfo(name), self.job.files[name])
         return dict.fromkeys(names, content.getvalue())
 

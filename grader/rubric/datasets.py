@@ -32,7 +32,7 @@ def read_dataset(table: DataTable, path: Path, problem: Problem = "classificatio
 def dataset_of(all_columns: dict[str, list[str]], table: DataTable, problem: Problem, file_name: str) -> Dataset:
     for name in table.columns:
         _check(f"columns.{name}", name, list(all_columns), f"a column of {file_name}")
-    columns = {name: _tidied(cells, table.columns.get(name, ColumnTable())) for name, cells in all_columns.items()}
+    columns = {name: tidied(cells, table.columns.get(name, ColumnTable())) for name, cells in all_columns.items()}
     left_out: list[int] = []
     if table.target in table.columns and table.columns[table.target].gaps:
         left_out = [row for row, cell in enumerate(columns[table.target]) if cell in GAPS]
@@ -67,7 +67,7 @@ def dataset_of(all_columns: dict[str, list[str]], table: DataTable, problem: Pro
     )
 
 
-def _tidied(cells: list[str], column: ColumnTable) -> list[str]:
+def tidied(cells: list[str], column: ColumnTable) -> list[str]:
     for text in column.remove:
         cells = [cell.replace(text, "").strip() for cell in cells]
     return ["" if _is_among(cell, column.gaps) else cell for cell in cells] if column.gaps else cells

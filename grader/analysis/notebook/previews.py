@@ -55,7 +55,9 @@ class Preview:
             likeliest = [*(one for one in named if one in sources), *(one for one in sources if one not in taken)]
             if likeliest:
                 taken.add(likeliest[0])
-                columns.append(_spelled_like(self._column(at), sources[likeliest[0]]))
+                added, removed = sources[likeliest[0]]
+                values = [added + row[likeliest[0]].removeprefix(removed) for row in table[1:]]
+                columns.append(_spelled_like(self._column(at), values))
             elif (first := self._first_number(at)) is not None:
                 columns.append([str(first + row) for row in range(len(table) - 1)])
             elif named:  # It is coded another way, which does no harm if the notebook leaves it out.
@@ -74,8 +76,8 @@ class Preview:
         starts = {int(row[at]) - index if row[at].isdecimal() else None for index, row in self.rows.items()}
         return starts.pop() if len(starts) == 1 and len(self.rows) > 1 else None
 
-    def _sources(self, at: int, table: Rows) -> dict[int, list[str]]:
-        """The table's columns that hold this one's values, each with all of its values as they are written here."""
+    def _sources(self, at: int, table: Rows) -> dict[int, tuple[str, str]]:
+        """The table's columns that hold this one's values, each with the prefix to add and the one to remove."""
         if max(self.rows) >= len(table) - 1:
             return {}
         found, shown = {}, self._column(at)
@@ -85,7 +87,7 @@ class Preview:
             if all(
                 _is_shown_as(one, added + value.removeprefix(removed)) for one, value in zip(shown, values, strict=True)
             ):
-                found[source] = [added + row[source].removeprefix(removed) for row in table[1:]]
+                found[source] = added, removed
         return found
 
 

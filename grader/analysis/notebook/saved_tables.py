@@ -50,8 +50,8 @@ class SavedTables:
             return True
         if preview := self.preview_of(given, cell):
             could_not_be_read = any(failure.cell == cell and failure.call for failure in evidence.failures)
-            if rerun(preview) or could_not_be_read:
-                return any(map(preview.agrees_with, rerun(preview)))
+            if (shown_now := rerun(preview)) or could_not_be_read:
+                return any(map(preview.agrees_with, shown_now))
         for shown in self._cells_with_text_from(cell):
             printed = _text_of(evidence, shown.number)
             if _words_in(printed) == _words_in(shown.saved.text) and self._names_shown(given, printed):

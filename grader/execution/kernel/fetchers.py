@@ -1,7 +1,6 @@
 """Answers the loaders of scikit-learn and seaborn that would download a table, from an offered CSV file."""
 
 import functools
-import inspect
 import io
 import re
 from collections.abc import Callable
@@ -14,7 +13,7 @@ from sklearn.utils import Bunch
 
 from grader.execution.filenames import file_name
 from grader.execution.kernel.files import Files, not_offered
-from grader.execution.kernel.hooks import replace_everywhere, when_imported
+from grader.execution.kernel.hooks import arguments_by_name, replace_everywhere, when_imported
 
 # Each function's target, and the columns by which its file is known. Other public tables go by the same names.
 _BY_COLUMNS = {
@@ -59,9 +58,7 @@ class Fetchers:
     def _offline(self, fetch: Any) -> Any:
         @functools.wraps(fetch)
         def wrapper(*args: Any, **options: Any) -> Any:
-            call = inspect.signature(fetch).bind(*args, **options)
-            call.apply_defaults()
-            given, name = call.arguments, fetch.__name__.removeprefix("fetch_")
+            given, name = arguments_by_name(fetch, args, options), fetch.__name__.removeprefix("fetch_")
             if name in _BY_COLUMNS:
                 bunch = self._by_columns(name)
             else:

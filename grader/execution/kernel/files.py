@@ -132,7 +132,7 @@ class Files:
 
     def _readable(self, path: str) -> str:
         local = self.local(path)
-        if not self.scratch or path.startswith(self._software) or self._exists(local):
+        if not self.scratch or self.is_a_librarys(path) or self._exists(local):
             return local
         if path.lower().endswith(_FONTS):
             # A Japanese font that `!apt install` would have brought.

@@ -48,7 +48,7 @@ def observed(function: Any, observer: Observer, *, hides_inner_calls: bool = Tru
         try:
             result = function(*args, **options)
             _depth.value = 1
-            guarded(function.__qualname__, lambda: observer(_by_name(function, args, options), result))
+            guarded(function.__qualname__, lambda: observer(arguments_by_name(function, args, options), result))
         finally:
             _depth.value = 0
         return result
@@ -62,7 +62,7 @@ on_probe_failure: list[Callable[[str], None]] = []
 """Told the name of the function whose call went unrecorded."""
 
 
-def _by_name(function: Any, args: tuple[Any, ...], options: dict[str, Any]) -> dict[str, Any]:
+def arguments_by_name(function: Any, args: tuple[Any, ...], options: dict[str, Any]) -> dict[str, Any]:
     arguments = _signature(function).bind(*args, **options)
     arguments.apply_defaults()
     return arguments.arguments
