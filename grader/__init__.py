@@ -6,7 +6,7 @@ from importlib import import_module, invalidate_caches
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from grader.api import current_results, forget, grade_class, grade_notebook, inspect_notebook
+    from grader.api import accept, current_results, forget, grade_class, grade_notebook, inspect_notebook
     from grader.errors import GraderError, UnreadableError, UsageError
     from grader.results import ClassResults, Finding, Inspection, Result
     from grader.rubric.custom_checks import Problem, Work
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "ClassResults", "Finding", "GraderError", "Inspection", "Problem", "Result", "UnreadableError", "UsageError",
-    "Work", "check", "current_results", "forget", "grade_class", "grade_notebook", "inspect_notebook",
+    "Work", "accept", "check", "current_results", "forget", "grade_class", "grade_notebook", "inspect_notebook",
 ]  # fmt: skip
 
 

@@ -51,17 +51,19 @@ def inspect_notebook(
     with local_executor(sandbox, hidden=[Path(path)]) as executor:
         from grader.execution.job import Limits
         from grader.intake.notebook_file import read_notebook
-        from grader.intake.own_files import files_beside, offered_files, without_class_lists
-        from grader.intake.shared_files import read_shared_files
+        from grader.intake.own_files import files_beside, not_named, offered_files
+        from grader.intake.shared_files import find_shared_files
         from grader.pipeline.running import Runner
         from grader.pipeline.setup import with_overrides
-        from grader.pipeline.single import inspect
+        from grader.pipeline.single import harmless_among, inspect
         from grader.words import Words
 
         notebook = read_notebook(Path(path))
-        beside = without_class_lists(notebook, files_beside(Path(path).resolve()))
-        files = offered_files(notebook, read_shared_files(as_paths(data)), beside)
-        return inspect(notebook, files, Runner(executor, with_overrides(Limits(), limits), None), Words(lang))
+        shared = find_shared_files(as_paths(data))
+        files = offered_files(notebook, shared.read(), harmless_among(notebook, files_beside(Path(path).resolve())))
+        unnamed = not_named(notebook, files, shared.on_request)
+        runner = Runner(executor, with_overrides(Limits(), limits), None, unnamed=unnamed)
+        return inspect(notebook, files, runner, Words(lang))
 
 
 def grade_class(
@@ -107,9 +109,8 @@ def grade_class(
             limits=limits or {},
             reset=reset,
         )
-        confirm = yes if callable(yes) else lambda warning: yes
         with claim(Path(out)) as folder:
-            run = ClassRun(folder, sources, choices, executor, progress, confirm, who(by), force, same_assignment)
+            run = ClassRun(folder, sources, choices, executor, progress, _asked(yes), who(by), force, same_assignment)
             return run.run()
 
 
@@ -118,8 +119,23 @@ def current_results(results: PathArgument = "grading", *, by: str | None = None)
     from grader.pipeline.output_folder import claim_graded
     from grader.pipeline.publishing import refresh
 
-    with claim_graded(Path(results)) as folder:
+    with claim_graded(Path(results), may_be_read_only=True) as folder:
         return refresh(folder, who(by))
+
+
+def accept(
+    students: str | Sequence[str] = (),
+    *,
+    results: PathArgument = "grading",
+    yes: bool | Callable[[str], bool] = False,
+    by: str | None = None,
+) -> ClassResults:
+    """Accept the held changes of these students' grades, or of all. `yes` answers, or is shown old and new."""
+    from grader.pipeline.accepting import accept_changes
+    from grader.pipeline.output_folder import claim_graded
+
+    with claim_graded(Path(results)) as folder:
+        return accept_changes(folder, [students] if isinstance(students, str) else students, _asked(yes), who(by))
 
 
 def forget(students: str | Sequence[str], *, results: PathArgument = "grading", by: str | None = None) -> ClassResults:
@@ -136,6 +152,10 @@ def who(by: str | None) -> str:
     with contextlib.suppress(KeyError, OSError):  # In a container, the user may have no name.
         return by or os.environ.get("GRADER_USER") or getpass.getuser()
     return ""
+
+
+def _asked(yes: bool | Callable[[str], bool]) -> Callable[[str], bool]:
+    return yes if callable(yes) else lambda question: yes
 
 
 def _class_executor(scheduler: str | None, sandbox: bool, jobs: int | None) -> Executor:

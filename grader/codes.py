@@ -125,6 +125,7 @@ CODES: dict[str, Trait] = {
     "lecture-model": _MISTAKE | Trait.IGNORES_ORDER | Trait.BESIDE_THE_MODEL,
     "custom-check": Trait.WORTH_TEACHING,
     "check-failed": _REMARK,
+    "instructor-checks": _REMARK,
     # Not graded
     "not-submitted": _REMARK,
     "unreadable": _REMARK,

@@ -1,6 +1,17 @@
 """What can go wrong, and the exit status that each outcome gives."""
 
+import errno
 from enum import IntEnum
+
+OUT_OF_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+AFTER_A_FULL_DISK = (
+    "The disk or your quota is full. No grade is lost: free some space, and do the same again. "
+    "An output folder's .grader-cache and its oldest backups may be deleted."
+)
+WITHOUT_LOCKS = (
+    "Its disk has no file locks, as on some network drives, so two commands could damage the gradebook. "
+    "Copy the folder to a local disk, and work there."
+)
 
 
 class ExitCode(IntEnum):
@@ -29,6 +40,11 @@ class GraderError(Exception):
 
 class BusyError(GraderError):
     """Another command is writing to the output folder. The same request may succeed later."""
+
+
+def with_next_step(error: Exception) -> str:
+    is_full = isinstance(error, OSError) and error.errno in OUT_OF_SPACE
+    return f"{error}. {AFTER_A_FULL_DISK}" if is_full else str(error)
 
 
 class UnreadableError(Exception):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 
 GRADEBOOK, DECISIONS, CACHE = "gradebook.sqlite", "decisions.toml", ".grader-cache"
-OVERVIEW, REPORTS, EXPORTS, RESULTS = "index.html", "reports", "export", "results.json"
+OVERVIEW, REPORTS, EXPORTS, BACKUPS, RESULTS = "index.html", "reports", "export", "backups", "results.json"
 GRADES_CSV, GRADES_XLSX, TERM_CSV, TERM_XLSX = "grades.csv", "grades.xlsx", "term.csv", "term.xlsx"
 HISTORY = "grader-history.txt"
 """Marks a folder that `history --files` wrote."""
@@ -15,6 +15,7 @@ ALL = (
     OVERVIEW,
     REPORTS,
     EXPORTS,
+    BACKUPS,
     RESULTS,
     GRADES_CSV,
     GRADES_XLSX,

@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PrivateAttr
+from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PrivateAttr, computed_field
 
 from grader.codes import Trait, has_trait
 from grader.errors import UsageError
@@ -212,6 +212,19 @@ class CheckSummary(_Model):
     """About the check itself, such as libraries that differ from the instructor's."""
 
 
+class Grade(_Model):
+    status: Status
+    score: Points | None
+    pending: Points
+    max_score: Points
+    excused: bool
+
+
+class GradeChange(_Model):
+    before: Grade
+    after: Grade
+
+
 class Result(_Model):
     student: str
     name: str = ""
@@ -233,6 +246,8 @@ class Result(_Model):
     """In full, the penalty or the adjustment would have taken the score below 0 or above the maximum."""
     excused: bool = False
     needs_review: bool = False
+    unaccepted: GradeChange | None = None
+    """A change to a decided or exported grade. Until the instructor accepts it, the points between are pending."""
     report: str | None = None
     findings: list[Finding] = []
     """The costliest first."""
@@ -262,8 +277,24 @@ class Result(_Model):
         return self.score is not None and self.score >= mark
 
     @property
+    def grade(self) -> Grade:
+        return Grade(**{name: getattr(self, name) for name in Grade.model_fields})
+
+    @property
+    def is_settled(self) -> bool:
+        """Nothing about this student waits for the instructor."""
+        return not self.is_in_the_queue and (self.excused or not self.pending)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
     def is_final(self) -> bool:
-        return self.score is not None and not self.pending
+        """The score can be used as a grade."""
+        return self.score is not None and not self.pending and self.is_settled
+
+    @property
+    def is_held_back(self) -> bool:
+        """It has a score, which cannot be used as a grade yet."""
+        return self.score is not None and not self.is_settled
 
     @property
     def has_doubts(self) -> bool:
@@ -384,8 +415,7 @@ class ClassResults(_Model):
 
     @property
     def held_back(self) -> list[Result]:
-        """The students whose grade waits for pending points."""
-        return [result for result in self.students if result.pending and not result.excused]
+        return [result for result in self.students if result.is_held_back]
 
     def __getitem__(self, student: str) -> Result:
         return {result.student: result for result in self.students}[student]
@@ -400,6 +430,7 @@ class ClassResults(_Model):
             | {
                 "verdict": (graded := result.model or result.tree) and graded.verdict,
                 "findings": [finding.code for finding in result.findings],
+                "is_final": result.is_final,
             }
             | {f"points.{criterion.id}": criterion.points for criterion in result.criteria}
             for result in self.students

@@ -18,6 +18,8 @@ from grader.text import decoded, plain
 LARGEST_MB = 50
 _MOST_ROWS = 200_000
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_WITH_EVERY_CHARACTER = "utf-8-sig"
+"""Without the byte order mark, Excel would misread it."""
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
@@ -57,6 +59,16 @@ class Sheet:
         raise SheetError(
             "old-excel", f"{self.name} is in Excel's old format, which cannot be filled in. Save it as .xlsx first."
         )
+
+    def part(self, changes: Changes, rows: Sequence[int], columns: Sequence[int]) -> bytes:
+        """Only these rows and columns, with the changes. A text file becomes UTF-8."""
+        return self.changed(changes)
+
+    def encoding_with(self, changes: Changes) -> str:
+        """Its own, unless that lacks a character of the changes or would turn it into another."""
+        texts = "".join(value for value in changes.values() if isinstance(value, str))
+        fits = not self.encoding or texts.encode(self.encoding, "replace").decode(self.encoding) == texts
+        return self.encoding if fits else _WITH_EVERY_CHARACTER
 
 
 def as_plain_text(text: str) -> str:
@@ -126,7 +138,16 @@ class _TextSheet(Sheet):
                 row, column = row + 1, 0
             parts.append(ending)
         mark = next((mark for mark in _MARKS if self._content.startswith(mark)), b"")
-        return mark + "".join(parts).encode(self.encoding, errors="replace")
+        encoding = self.encoding_with(changes)
+        return (mark if encoding == self.encoding else b"") + "".join(parts).encode(encoding)
+
+    def part(self, changes: Changes, rows: Sequence[int], columns: Sequence[int]) -> bytes:
+        written = {place: value.text if isinstance(value, Number) else value for place, value in changes.items()}
+        text = io.StringIO()
+        writer = csv.writer(text, delimiter=self.delimiter, lineterminator="\r\n" if "\r\n" in self._text else "\n")
+        writer.writerows([written.get((row, column), self.cell(row, column)) for column in columns] for row in rows)
+        is_plain_utf_8 = self.encoding == "utf-8" and not self._content.startswith(_MARKS)
+        return text.getvalue().encode("utf-8" if is_plain_utf_8 else _WITH_EVERY_CHARACTER)
 
     def _field(self, value: Number | str) -> str:
         if isinstance(value, Number):
@@ -154,6 +175,16 @@ class _Worksheet(Sheet):
             elif cell.data_type != "f":  # Words never replace the instructor's formula, and never become one.
                 cell.value = value
                 cell.data_type = "s"
+        workbook.save(saved)
+        return saved.getvalue()
+
+    def part(self, changes: Changes, rows: Sequence[int], columns: Sequence[int]) -> bytes:
+        workbook, saved = _workbook(self.changed(changes), rich_text=True), io.BytesIO()
+        worksheet = workbook[self._title]
+        for row in sorted(set(range(worksheet.max_row)).difference(rows), reverse=True):
+            worksheet.delete_rows(row + 1)
+        for column in sorted(set(range(worksheet.max_column)).difference(columns), reverse=True):
+            worksheet.delete_cols(column + 1)
         workbook.save(saved)
         return saved.getvalue()
 

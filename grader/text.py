@@ -28,6 +28,8 @@ _GARBLED = {
 
 def decoded(content: bytes) -> tuple[str, str]:
     """The text and its encoding: whatever a byte order mark says, UTF-8, or Windows's Japanese or Western one."""
+    if not content:  # The library would log that it cannot be decoded.
+        return "", "utf-8"
     reading = UnicodeDammit(content, user_encodings=["utf-8", "cp932", "cp1252"])
     return reading.unicode_markup or "", reading.original_encoding or "utf-8"
 

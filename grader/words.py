@@ -8,8 +8,8 @@ from fluent.runtime import FluentBundle, FluentResource
 from grader.errors import GraderError, UsageError
 from grader.observations import Detail, Observation
 from grader.resources import LANGUAGES
-from grader.results import Notice
-from grader.text import Text, one_line
+from grader.results import Grade, Notice
+from grader.text import Text, number_text, one_line
 
 LOCALES = Path(__file__).with_name("locales")
 _LONGEST_DETAIL = 600
@@ -61,6 +61,19 @@ class Words:
         has_own_hint = "hint" in self._bundle.get_message(name).attributes
         hint = self.say(f"{name if has_own_hint else observation.code}.hint", **details)
         return message, self.say("with-mend", hint=hint, mend=details["mend"]) if details.get("mend") else hint
+
+    def points(self, earned: float, pending: float, most: float) -> str:
+        numbers = {"score": number_text(earned), "max": number_text(most), "pending": number_text(pending)}
+        return self.say("score-pending" if pending else "score-line", **numbers)
+
+    def grade(self, grade: Grade) -> str:
+        """For the instructor: the score, or why there is none."""
+        if grade.excused or grade.score is None:
+            return self.say("status-excused" if grade.excused else f"status-{grade.status}")
+        return self.points(grade.score, grade.pending, grade.max_score)
+
+    def change(self, before: Grade, after: Grade) -> str:
+        return f"{self.grade(before)} → {self.grade(after)}"
 
     def notice(self, code: str, /, **details: Detail | float) -> Notice:
         summary, advice = self.say(f"notice-{code}", **details), self.say(f"notice-{code}.by-hand", **details)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from grader.codes import DEDUCTIBLE
-from grader.gradebook.decisions_file import read_decisions
+from grader.gradebook.decisions_file import parse_decisions
 from grader.results import ClassResults
 from grader.rubric.loading import load_rubric
 from tests.notebooks import CORRECT, DRAW, FIT, PREPARE, ROOT, START, charged, markdown, write
@@ -140,10 +140,10 @@ def test_the_worked_rubric(grade, tmp_path):
     assert (without_the_lecture.score, without_the_lecture.pending, without_the_lecture.max_score) == (90, 5, 100)
 
 
-def test_the_guides_decisions(tmp_path):
-    (tmp_path / "decisions.toml").write_text(example("instructor-guide.md", "toml"), "utf-8")
+def test_the_guides_decisions():
+    content = example("instructor-guide.md", "toml").encode()
     most = {name: criterion.points for name, criterion in load_rubric().file.criteria.items()}
-    assert read_decisions(tmp_path / "decisions.toml", most).students["A123"].points == {"figure": 5}
+    assert parse_decisions(content, Path("decisions.toml"), most).students["A123"].points == {"figure": 5}
 
 
 def test_every_code_that_can_cost_points_is_documented():

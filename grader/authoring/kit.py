@@ -14,10 +14,12 @@ from grader.execution.environment import library_versions
 from grader.execution.executors import Executor
 from grader.intake.data_formats import lists_students
 from grader.intake.shared_files import read_shared_files
+from grader.pipeline.solution_files import SolutionFiles
 from grader.pipeline.solutions import SUMMARIES, load_references
 from grader.resources import ACTION, DEFAULT_RUBRIC, INSTRUCTORS_LIBRARIES
+from grader.rubric.custom_checks import check_file
 from grader.rubric.loading import Rubric
-from grader.rubric.packing import as_one_folder
+from grader.rubric.packing import as_one_folder, reference_files
 from grader.storage import write_whole
 
 _REFERENCES = "references.json"
@@ -29,6 +31,8 @@ class Kit:
     starter: Path
     data_files: list[str]
     url: str | None
+    checks: dict[str, bool]
+    """For each criterion with a custom check, whether the kit holds it."""
 
 
 def build_kit(rubric: Rubric, executor: Executor, out: Path, url: str | None) -> Kit:
@@ -36,6 +40,7 @@ def build_kit(rubric: Rubric, executor: Executor, out: Path, url: str | None) ->
     # A folder given as --data is only searched for the rubric's table: students would get whatever else it holds.
     data = read_shared_files([*rubric.named_files, *(path for path in rubric.data if path.is_file())])
     _refuse_class_lists(rubric)
+    _refuse_answers(rubric, data)
     own = _rubric_files(rubric, data, executor)
     folder = re.sub(r"[^\w.-]|^\W", "_", rubric.file.name)
     files = {f"grader/rubrics/{folder}/{name}": content for name, content in own.items()}
@@ -50,7 +55,28 @@ def build_kit(rubric: Rubric, executor: Executor, out: Path, url: str | None) ->
     values = {"rubric": rubric.file, "folder": vendored.as_posix(), "wheel": wheel.name, "url": address}
     write_whole(starter / ".github" / "workflows" / "check.yml", render("workflow.yml.j2", extra=PINNED, **values))
     write_whole(starter / "README.md", render("README.ja.md.j2", **values))
-    return Kit(wheel, starter, list(data), address)
+    checks = {name: rubric.file.criteria[name].check_in_kit for name in rubric.checks}
+    return Kit(wheel, starter, list(data), address, checks)
+
+
+def _refuse_answers(rubric: Rubric, data: dict[str, bytes]) -> None:
+    """A file is packed whole, so a solution or a check that is left out must not be in any."""
+    solutions = SolutionFiles(reference_files(rubric).items())
+    for name, content in data.items():
+        if solutions.include(name, content):
+            raise UsageError(
+                f"{name} holds a reference solution, and every student would get it. Leave it out of the data."
+            )
+    checks = {
+        name: (check_file(one.check), one.check_in_kit) for name, one in rubric.file.criteria.items() if one.check
+    }
+    packed = [*data.values(), *(path.read_bytes() for path, is_in_kit in checks.values() if is_in_kit)]
+    for name, (path, is_in_kit) in checks.items():
+        if not is_in_kit and path.read_bytes() in packed:
+            raise UsageError(
+                f"{path} would go into the kit, and it holds the check of criteria.{name}, which is not let in. "
+                "Move that check into a file of its own, or set check_in_kit = true."
+            )
 
 
 def _refuse_class_lists(rubric: Rubric) -> None:
@@ -68,4 +94,4 @@ def _rubric_files(rubric: Rubric, shared: dict[str, bytes], executor: Executor) 
     references = load_references(rubric, read_shared_files(rubric.data_files), executor)
     if not rubric.file.feedback.show_reference_in_self_check:
         references = [reference.without_its_answer() for reference in references]
-    return as_one_folder(rubric, {_REFERENCES: SUMMARIES.dump_json(references)}, shared)
+    return as_one_folder(rubric, {_REFERENCES: SUMMARIES.dump_json(references)}, shared, for_students=True)

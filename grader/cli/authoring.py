@@ -71,5 +71,8 @@ def kit(rubric: str | None, out: Path, url: str | None, data: tuple[Path, ...], 
         built = build_kit(load_rubric(rubric, data), executor, out, url)
     click.echo(f"Student package:    {built.package}\nStarter repository: {built.starter}")
     click.echo(f"Data files in both: {', '.join(built.data_files)}")
+    for is_in_kit, title in {True: "Checks that students can read", False: "Checks that only you run"}.items():
+        if criteria := [name for name, is_packed in built.checks.items() if is_packed == is_in_kit]:
+            click.echo(f"{title}: {', '.join(criteria)}")
     if built.url:
         click.echo(f"Students' install line: %pip install -q {built.url}")

@@ -1,20 +1,25 @@
 """`grader export`."""
 
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from grader.api import current_results
+from grader.api import who
 from grader.cli import options
 from grader.errors import UsageError
+from grader.output_names import EXPORTS
 from grader.results import ClassResults
-from grader.storage import write_whole
 
 if TYPE_CHECKING:
     from grader.lms.export import Export
 
 _to = click.option("--to", type=options.FILE, help="The file to write.  [default: in RESULTS/export/]")
+_not_final = click.option(
+    "--not-final", is_flag=True, help="Also include unsettled students' reports, which say that they are not final."
+)
 
 
 @click.group()
@@ -42,50 +47,63 @@ def sheet(
     from grader.lms.roster import read_roster
     from grader.scoring.figures import scaled
 
-    to = to or folder / "export" / sheet_file.name
-    if to.resolve() == sheet_file.resolve():
+    if (to or folder / EXPORTS / sheet_file.name).resolve() == sheet_file.resolve():
         raise UsageError(f"{sheet_file} would be overwritten. Name another file with --to.")
-    results, roster = _results_in(folder), read_roster(sheet_file)
-    filled = filled_sheet(results, roster, scaled, column_name=column, out_of=out_of, with_feedback=not no_feedback)
-    _write(filled, to, "grades", "Left as they were")
+    choices: dict[str, Any] = {"column_name": column, "out_of": out_of, "with_feedback": not no_feedback}
+    fill = partial(filled_sheet, roster=read_roster(sheet_file), scale=scaled, **choices)
+    _export(folder, fill, sheet_file.name, to, "grades", "Left as they were")
 
 
 @export.command()
 @options.results
+@_not_final
 @_to
-def moodle_feedback(folder: Path, to: Path | None) -> None:
+def moodle_feedback(folder: Path, not_final: bool, to: Path | None) -> None:
     """Build the zip of feedback files that Moodle takes."""
-    _export_reports(folder, to or folder / "export" / "moodle-feedback.zip", for_moodle=True)
+    _export_reports(folder, "moodle-feedback.zip", to, for_moodle=True, with_unsettled=not_final)
 
 
 @export.command()
 @options.results
+@_not_final
 @_to
-def reports(folder: Path, to: Path | None) -> None:
+def reports(folder: Path, not_final: bool, to: Path | None) -> None:
     """Build a zip of reports, named by student id."""
-    _export_reports(folder, to or folder / "export" / "reports.zip", for_moodle=False)
+    _export_reports(folder, "reports.zip", to, for_moodle=False, with_unsettled=not_final)
 
 
-def _export_reports(folder: Path, to: Path, *, for_moodle: bool) -> None:
+def _export_reports(folder: Path, name: str, to: Path | None, *, for_moodle: bool, with_unsettled: bool) -> None:
     from grader.lms.report_zip import reports_zip
 
-    _write(reports_zip(_results_in(folder), folder, for_moodle=for_moodle), to, "reports", "Without a report")
+    _export(
+        folder,
+        partial(reports_zip, for_moodle=for_moodle, with_unsettled=with_unsettled),
+        name,
+        to,
+        "reports",
+        "Left out",
+    )
 
 
-def _results_in(folder: Path) -> ClassResults:
-    results = current_results(folder)
-    for line in results.news:
-        click.echo(line)
-    return results
-
-
-def _write(export: "Export", to: Path, what: str, left_out: str) -> None:
+def _export(
+    folder: Path, make: Callable[[ClassResults], "Export"], name: str, to: Path | None, what: str, left_out: str
+) -> None:
+    from grader.pipeline import exporting
     from grader.text import one_line
 
-    write_whole(to, export.content)
-    lines = [f"Wrote {len(export.done)} {what} to {to}."]
-    if export.left_out:
-        lines += [f"{left_out} ({len(export.left_out)}):", *(f"  {student}: {why}" for student, why in export.left_out)]
-    if unreviewed := [result.student for result in export.done if result.is_in_the_queue]:
-        lines.append(f"Included, but still marked as needing a look: {', '.join(unreviewed)}")
-    click.echo("\n".join(map(one_line, [*lines, *export.advice])))
+    news, made, to = exporting.export(folder, make, name, to, who(None))
+    lines = [*news, f"Wrote {len(made.done)} {what} to {to}."]
+    if replaced := list(_replacements(made)):
+        lines += [f"Cells that had another value ({len(replaced)}):", *replaced]
+    if made.left_out:
+        lines += [f"{left_out} ({len(made.left_out)}):", *(f"  {student}: {why}" for student, why in made.left_out)]
+    click.echo("\n".join(map(one_line, [*lines, *made.advice])))
+
+
+def _replacements(made: "Export") -> Iterator[str]:
+    for result, (grade, feedback) in zip(made.done, made.cells, strict=False):
+        student = f"{result.student} {result.name}".strip()
+        if grade.replaces_something:
+            yield f"  {student}: {grade.old} → {grade.new}"
+        if feedback.replaces_something:
+            yield f'  {student}, feedback: "{feedback.old}" → "{feedback.new}"'

@@ -1,5 +1,7 @@
-"""`grader history`, `grader forget` and `grader term`."""
+"""`grader accept`, `grader history`, `grader forget` and `grader term`."""
 
+import sys
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -10,6 +12,30 @@ from grader.errors import ExitCode, UsageError
 from grader.resources import LANGUAGES
 
 _lang = click.option("--lang", type=click.Choice(LANGUAGES), help="[default: the one that was graded in]")
+_yes = click.option("--yes", is_flag=True, help="Accept the old and new grades that it lists, without asking.")
+
+
+def _ask(yes: bool) -> Callable[[str], bool]:
+    """With nobody at the terminal, the answer is no."""
+
+    def ask(changes: str) -> bool:
+        if yes:
+            click.echo(changes)
+        return yes or (sys.stdin.isatty() and click.confirm(f"{changes}\nAccept these?", err=True))
+
+    return ask
+
+
+@click.command()
+@click.argument("students", nargs=-1, metavar="[STUDENT]...")
+@options.results
+@_yes
+@options.by
+def accept(students: tuple[str, ...], folder: Path, yes: bool, by: str | None) -> ExitCode:
+    """Show the held changes to grades that were decided or exported, and accept them. The default is all students."""
+    results = api.accept(students, results=folder, yes=_ask(yes), by=by)
+    click.echo("\n".join(results.news))
+    return ExitCode.GRADER_FAILED if results.outdated_files else ExitCode.DONE
 
 
 @click.command()
@@ -23,7 +49,7 @@ def history(student: str, folder: Path, files: Path | None, lang: str | None) ->
     from grader.pipeline.justifying import student_history, write_files
     from grader.pipeline.output_folder import claim_graded
 
-    with claim_graded(folder) as claimed:
+    with claim_graded(folder, may_be_read_only=True) as claimed:
         found = find_student(claimed.book, student)
         click.echo(student_history(claimed, found, lang))
         if files:
@@ -34,8 +60,9 @@ def history(student: str, folder: Path, files: Path | None, lang: str | None) ->
 @click.argument("students", nargs=-1, metavar="STUDENT...")
 @options.results
 @click.option("--run", type=click.IntRange(1), metavar="N", help="Instead, take back all that run N brought.")
+@_yes
 @options.by
-def forget(students: tuple[str, ...], folder: Path, run: int | None, by: str | None) -> ExitCode:
+def forget(students: tuple[str, ...], folder: Path, run: int | None, yes: bool, by: str | None) -> ExitCode:
     """Remove students from the gradebook, with their files, reports, decisions and history. It cannot be undone."""
     from grader.pipeline.forgetting import forget_run
     from grader.pipeline.output_folder import claim_graded
@@ -45,7 +72,7 @@ def forget(students: tuple[str, ...], folder: Path, run: int | None, by: str | N
         raise UsageError("Name either the students to forget, or a run with --run.")
     if run:
         with claim_graded(folder) as claimed:
-            results = forget_run(claimed, run, api.who(by))
+            results = forget_run(claimed, run, _ask(yes), api.who(by))
     else:
         results = api.forget(students, results=folder, by=by)
     click.echo("\n".join(map(one_line, results.news)))

@@ -15,14 +15,16 @@ from grader.cli.check import check, inspect
 from grader.cli.doctor import doctor
 from grader.cli.export import export
 from grader.cli.grade import grade
-from grader.cli.gradebook import forget, history, term
+from grader.cli.gradebook import accept, forget, history, term
 from grader.cli.review import review
-from grader.errors import ExitCode, GraderError, UsageError
+from grader.errors import ExitCode, GraderError, UsageError, with_next_step
 
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
-@click.group(commands=[grade, review, export, history, forget, term, check, inspect, new, validate, kit, doctor])
+@click.group(
+    commands=[grade, review, accept, export, history, forget, term, check, inspect, new, validate, kit, doctor]
+)
 @click.version_option(package_name="grader")
 def cli() -> None:
     """Grade free-form scikit-learn notebooks.
@@ -57,7 +59,7 @@ def run(arguments: list[str]) -> int:
         click.echo("Stopped. The same command goes on from where this one ended.", err=True)
         return ExitCode.INTERRUPTED
     except (GraderError, OSError) as error:
-        click.echo(f"The grader failed: {error}", err=True)
+        click.echo(f"The grader failed: {with_next_step(error)}", err=True)
     except Exception:
         traceback.print_exc()
     return ExitCode.GRADER_FAILED

@@ -32,5 +32,5 @@ def review(folder: Path, port: int, no_browser: bool, in_container: bool, by: st
         click.echo(server.url)
         click.echo("Anyone on this machine who has that address can change grades. Ctrl-C stops it.", err=True)
         if not no_browser:  # A browser that runs in the terminal does not return.
-            threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=[server.url_for_one_use], daemon=True).start()
         server.run()

@@ -25,7 +25,8 @@ class Accounts:
     def mark_as_present(self, account: str) -> None:
         self._in_this_download.add(account)
 
-    def account_for(self, incoming: HandIn, *, has_a_namesake: bool = False) -> str:
+    def account_for(self, incoming: HandIn, *, has_a_namesake: bool = False, has_one_elsewhere: bool = False) -> str:
+        """A namesake is in this download, or elsewhere: in another download of the same run."""
         sender = incoming.sender
         if same_number := self._by_number.get(sender.own_number):
             known = [old.account for old in same_number if not are_strangers(old.sender, sender)]
@@ -37,6 +38,8 @@ class Accounts:
             earlier = [old for old in earlier if (old.origin, old.place) == (incoming.origin, incoming.place)]
         elif has_a_namesake or len({old.account for old in earlier}) > 1:
             earlier = [old for old in earlier if old.place == incoming.place]
+        if has_one_elsewhere or len({old.account for old in earlier}) > 1:
+            earlier = [old for old in earlier if old.origin == incoming.origin]
         free = [old.account for old in earlier if old.account not in self._in_this_download]
         account = free[0] if free else self._new_account(sender.student)
         self.mark_as_present(account)

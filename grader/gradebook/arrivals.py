@@ -1,12 +1,13 @@
 """Adds what a download holds to the gradebook. What is there already is recognised, and nothing is replaced."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import datetime
 
 from grader.gradebook.accounts import Accounts
 from grader.gradebook.contents import Attempt, Book, HandIn
+from grader.gradebook.namesakes import could_recur, looks_like_another_section, namesakes_among
 from grader.lms.directory import are_strangers
 from grader.lms.identity import id_key
 from grader.lms.times import parse_time
@@ -14,8 +15,12 @@ from grader.lms.times import parse_time
 
 def receive(book: Book, downloads: Sequence[Sequence[HandIn]]) -> None:
     first_id = max(book.hand_ins, default=0) + 1
+    earlier, namesakes = list(book.hand_ins.values()), namesakes_among(downloads)
     for download in downloads:
-        _receive_download(book, download)
+        if looks_like_another_section(download, earlier):
+            for incoming in download:
+                incoming.may_be_a_namesakes = could_recur(incoming.sender)
+        _receive_download(book, download, namesakes)
     new = [book.hand_ins.pop(number) for number in list(book.hand_ins) if number >= first_id]
     for number, hand_in in enumerate(sorted(new, key=_when), first_id):
         hand_in.id = number
@@ -27,13 +32,16 @@ def _when(hand_in: HandIn) -> tuple[str, int]:
     return (parse_time(hand_in.time) or datetime.min).isoformat(), hand_in.upload_number
 
 
-def _receive_download(book: Book, download: Sequence[HandIn]) -> None:
+def _receive_download(book: Book, download: Sequence[HandIn], in_other_downloads: Collection[str]) -> None:
     accounts, known = Accounts(book.hand_ins.values()), _recognised(book, download)
     for position, stored in known.items():
         _update(stored, download[position], accounts)
     bearers = Counter(id_key(incoming.sender.student) for incoming in download)
     for incoming in (incoming for position, incoming in enumerate(download) if position not in known):
-        incoming.account = accounts.account_for(incoming, has_a_namesake=bearers[id_key(incoming.sender.student)] > 1)
+        name = id_key(incoming.sender.student)
+        incoming.account = accounts.account_for(
+            incoming, has_a_namesake=bearers[name] > 1, has_one_elsewhere=name in in_other_downloads
+        )
         _tell_versions_apart(incoming, [old for old in book.hand_ins.values() if old.account == incoming.account])
         incoming.id = max(book.hand_ins, default=0) + 1
         book.hand_ins[incoming.id] = incoming

@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from grader.gradebook.confirming import lost_entries, shortfall
 from grader.gradebook.editing import about_one_notebook, edited
 from grader.gradebook.standing import Standing
 from grader.results import Result
 from grader.scoring.decisions import Entries
+from grader.scoring.tally import total
+from grader.words import Words
 
 _ABOUT_ATTEMPTS = {"attempt-unchecked", "earlier-attempt-scored", "no-such-attempt", "attempt-since-pick", "went-back"}
 _MOST_ATTEMPTS_OFFERED = 3
@@ -27,15 +30,25 @@ class Choice:
 def offers(standing: Standing) -> list[tuple[Choice, Result]]:
     """A choice that would only make another attempt count, under a decision that is not about it, is left out."""
     outcomes = [(choice, edited(standing, choice.changes, confirms=True)) for choice in choices(standing)]
-    return [(choice, after.result) for choice, after in outcomes if not after.has_an_outdated_decision]
+    return [
+        (choice, after.result)
+        for choice, after in outcomes
+        if choice.kind == "restore" or not after.has_an_outdated_decision
+    ]
 
 
 def choices(standing: Standing) -> list[Choice]:
-    """A decision about another notebook is dealt with first, and this notebook's own doubts after that."""
+    """A decision that is lost, or about another notebook, is dealt with first, and the notebook's doubts after that."""
     if not standing.doubts:
         return []
     result = standing.result
     notices = {notice.code for notice in result.notices_to_look_at}
+    if "decision-lost" in notices:
+        return [Choice("restore", lost_entries(standing.confirmed, standing.decision)), Choice("let-go", {})]
+    if "work-after-excuse" in notices:
+        return [Choice("stay-excused", {}), Choice("unexcuse", {"excused": None})]
+    if standing.doubts == ["notice-grade-falls"]:
+        return [*_about_a_fall(standing, {})]
     if standing.has_an_outdated_decision:
         offered = [*_about_an_old_decision(standing)]
     elif result.status != "graded":
@@ -46,6 +59,17 @@ def choices(standing: Standing) -> list[Choice]:
         numbers = [one.number for one in result.attempts if not one.counts or "decision-about-another" in notices]
         offered += [Choice("pick", {"attempt": number}, number) for number in numbers[-_MOST_ATTEMPTS_OFFERED:]]
     return offered
+
+
+def _about_a_fall(standing: Standing, review: Entries) -> Iterator[Choice]:
+    """The earlier grade is kept by an adjustment, so that the report still adds up."""
+    if standing.result.score is not None:
+        earlier, reason = standing.decision.adjustment, Words(standing.book.options.lang).say("earlier-grade-stands")
+        points = total([shortfall(standing.confirmed, standing.unheld_result), earlier.points if earlier else 0])
+        if earlier:
+            reason = earlier.reason if reason in earlier.reason else f"{earlier.reason}\n{reason}"
+        yield Choice("keep-grade", review | {"adjustment": {"points": points, "reason": reason}})
+    yield Choice("accept-fall", review)
 
 
 def _about_an_old_decision(standing: Standing) -> Iterator[Choice]:
@@ -93,6 +117,8 @@ def _about_findings(standing: Standing, notices: set[str]) -> Iterator[Choice]:
         as_earned = {f"points.{part.id}": part.points for part in result.criteria if part.is_in_doubt}
         needs_points = any(finding.pending and finding.id in unchecked for finding in result.findings)
         yield Choice("withhold", review | as_earned if needs_points else review)
+    elif "grade-falls" in notices:
+        yield from _about_a_fall(standing, review)
     else:
         yield Choice("accept", review)
     if deducted:

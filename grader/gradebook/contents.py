@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict
 
 from grader.lms.identity import Identity
 from grader.records import Terms
-from grader.results import CopyHint, Result
+from grader.results import CopyHint, Grade, Result
 from grader.scoring.decisions import Binding
 from grader.scoring.lateness import Deadline
 from grader.text import Text
@@ -73,6 +73,8 @@ class HandIn(_Entry):
     """The roster gave an earlier hand-in the same time, so it may be out of date."""
     is_a_return: bool = False
     """It repeats an earlier hand-in, and is taken to have been handed in again."""
+    may_be_a_namesakes: bool = False
+    """It came with what looked like another section, under a name that two students could share."""
     attempts: list[Attempt]
     ungraded_notebooks: list[str] = []
     is_over_the_limit: bool = False
@@ -81,6 +83,21 @@ class HandIn(_Entry):
     @property
     def time(self) -> str | None:
         return self.sender.submitted_at or self.sheet_time
+
+
+class Confirmed(_Entry):
+    """What a person last decided or exported for a student. `confirming.py` has the rule that protects it."""
+
+    grade: Grade | None = None
+    unmarked: dict[str, float] = {}
+    """The maximum of each criterion that still awaited marking then."""
+    is_exported: bool = False
+    decision: dict[str, Any] = {}
+    binding: Binding | None = None
+    attempts: list[int] = []
+    """Those that had arrived."""
+    is_decision_lost: bool = False
+    """The decisions file lacks `decision`, and nobody has accepted that."""
 
 
 class Change(_Entry):
@@ -96,6 +113,7 @@ class Change(_Entry):
     decision: dict[str, Any] = {}
     replaced_binding: Binding | None = None
     """That of the decision before this entry, by which to undo it."""
+    replaced_confirmed: Confirmed | None = None
     everyones_points: dict[str, float] = {}
     result: Result
 
@@ -111,6 +129,7 @@ class Student(_Entry):
     binding: Binding | None = None
     next_binding: Binding | None = None
     """For a decision that is about to be written into the decisions file, in case the writer is stopped just after."""
+    confirmed: Confirmed = Confirmed()
     result: Result | None = None
     """As last decided."""
     doubts: list[str] = []

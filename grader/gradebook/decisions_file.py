@@ -1,6 +1,5 @@
 """decisions.toml, which the instructor edits by hand."""
 
-import contextlib
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
@@ -13,7 +12,7 @@ from grader.lms.identity import id_key
 from grader.scoring.decisions import Decision, Decisions
 from grader.storage import replace_for_good
 from grader.text import decoded
-from grader.toml_files import UNKNOWN_KEY, one_of, parse_toml, read_bytes, validated
+from grader.toml_files import UNKNOWN_KEY, one_of, parse_toml, validated
 
 # Each key of a student's table: its form, and what it does.
 _FORMS = {
@@ -38,15 +37,10 @@ format = 1
 """
 
 
-def start_decisions(path: Path, criteria: Collection[str]) -> None:
-    """Writes a commented example, unless the file is there."""
+def example_file(criteria: Collection[str]) -> bytes:
+    """It holds no decision, only comments that show how to write one."""
     lines = [f"# {form}    # {meaning}" if meaning else f"# {form}" for form, meaning in _FORMS.values()]
-    with contextlib.suppress(FileExistsError), path.open("x", encoding="utf-8") as file:
-        file.write(_HEADING + _filled("\n".join(lines), criteria) + "\n\n")
-
-
-def read_decisions(path: Path, most_points: Mapping[str, float]) -> Decisions:
-    return parse_decisions(read_bytes(path), path, most_points)
+    return (_HEADING + _filled("\n".join(lines), criteria) + "\n\n").encode()
 
 
 def parse_decisions(content: bytes, path: Path, most_points: Mapping[str, float]) -> Decisions:
@@ -101,6 +95,11 @@ def tables_of(students: Sequence[Student], decisions: Decisions) -> dict[str, st
 
 def decisions_by_student(students: Sequence[Student], decisions: Decisions) -> dict[str, Decision]:
     return {student: decisions.students[name] for student, name in tables_of(students, decisions).items()}
+
+
+def unused_tables(students: Sequence[Student], decisions: Decisions) -> list[str]:
+    used = set(tables_of(students, decisions).values())
+    return [name for name in decisions.students if name not in used]
 
 
 def changed_tables(

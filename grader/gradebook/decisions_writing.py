@@ -37,6 +37,15 @@ def with_saved_comments(text: str, before: Decisions, comments: dict[str, list[s
     return _rewritten(text, {("saved_comments",): comments}, wanted)
 
 
+def as_new_file(decisions: Decisions) -> str:
+    tables: dict[Key, Mapping[str, Any]] = {
+        ("everyone",): decisions.everyone.model_dump(exclude_defaults=True),
+        ("saved_comments",): decisions.saved_comments,
+    }
+    tables |= {("students", name): one.model_dump(exclude_defaults=True) for name, one in decisions.students.items()}
+    return _rewritten(f"format = {decisions.format}", tables, decisions)[0]
+
+
 def _rewritten(text: str, tables: Tables, wanted: Decisions) -> tuple[str, Decisions]:
     """tomlkit needs a second for a large class's file, so it first gets only the lines under each table's header.
 

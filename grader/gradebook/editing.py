@@ -4,7 +4,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from grader.gradebook.confirming import after_an_edit, lost_entries
 from grader.gradebook.standing import Standing
+from grader.results import GradeChange
 from grader.scoring.decisions import Binding, Decision, Entries, Grounds, is_a_ruling
 from grader.storage import fingerprint
 from grader.views import Stored
@@ -19,6 +21,7 @@ class Seen(Stored):
     """A digest of the attempts, the findings and the points at stake."""
     doubts: list[str]
     stored_decision: dict[str, Any]
+    unaccepted: GradeChange | None = None
 
     @classmethod
     def of(cls, standing: Standing) -> "Seen":
@@ -26,7 +29,12 @@ class Seen(Stored):
         findings = [[finding.id, finding.price.model_dump()] for finding in record.findings]
         texts = [grounds.texts for grounds in standing.grounds.values()]
         work = [versions, standing.result.submission.version, texts, findings, record.terms.model_dump()]
-        return cls(work=fingerprint(work), doubts=standing.doubts, stored_decision=standing.decision.as_json())
+        return cls(
+            work=fingerprint(work),
+            doubts=standing.doubts,
+            stored_decision=standing.decision.as_json(),
+            unaccepted=standing.result.unaccepted,
+        )
 
     @property
     def decision(self) -> Decision:
@@ -73,10 +81,23 @@ def clash_of(edit: Edit, standing: Standing) -> Clash | None:
         return Clash(edit.student, list(theirs))
     if now.work != edit.seen.work:
         return Clash(edit.student)
+    if edit.confirms and now.unaccepted not in (None, edit.seen.unaccepted):
+        return Clash(edit.student, list(theirs))
     return Clash(edit.student, list(theirs)) if i_rule and not set(now.doubts) <= set(edit.seen.doubts) else None
 
 
 def edited(standing: Standing, changes: Entries, *, confirms: bool) -> Standing:
+    """`confirms` accepts a held change, unless the edit only brings a lost decision back."""
+    confirmed = standing.confirmed
+    lost = lost_entries(confirmed, standing.decision) if confirmed.is_decision_lost else {}
+    if lost and lost.items() <= changes.items():
+        after, confirms = with_decision(standing, standing.decision.changed(changes), confirmed.binding), False
+    else:
+        after = _with_changes(standing, changes, confirms=confirms)
+    return replace(after, given_confirmed=after_an_edit(confirmed, standing.result, after, has_seen_both=confirms))
+
+
+def _with_changes(standing: Standing, changes: Entries, *, confirms: bool) -> Standing:
     """An older ruling never passes to a notebook or a doubt that nobody has looked at.
 
     So the decision stays about what it was about, unless the edit confirms it, reviews anew or picks an attempt.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from grader.gradebook.contents import Book, HandIn, Student
-from grader.gradebook.matching import on_the_list, sender_of
+from grader.gradebook.matching import on_the_list, reread_canvas_names, sender_of
 from grader.lms.directory import Directory, have_other_names, is_the_group, merged
 from grader.lms.identity import Identity, id_key
 from grader.lms.names import moodle_folder
@@ -13,6 +13,7 @@ from grader.lms.names import moodle_folder
 
 def enrol(book: Book) -> None:
     """Replaces `book.students`. A student whose id changes keeps their history and what was decided."""
+    reread_canvas_names(book.hand_ins.values(), book.class_list)
     accounts: dict[str, list[HandIn]] = defaultdict(list)
     for hand_in in book.hand_ins.values():
         accounts[hand_in.account].append(hand_in)
@@ -89,6 +90,7 @@ def _inherit(students: Sequence[Student], before: Sequence[Student]) -> None:
             heir.former_ids, heir.history = sorted(former), sorted({*heir.history, *old.history})
             heir.binding, heir.next_binding = old.binding or heir.binding, old.next_binding
             heir.result, heir.doubts, heir.basis = old.result, old.doubts, old.basis
+            heir.confirmed = old.confirmed if old.confirmed.grade else heir.confirmed
             heir.attempt_numbers = dict(old.attempt_numbers)
 
 

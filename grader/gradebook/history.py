@@ -1,7 +1,10 @@
 """Decides the whole class, and writes down each grade that changes: when, why and by whom."""
 
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime
 
+from grader.gradebook.confirming import with_grade
 from grader.gradebook.contents import Assignment, Book, Change, Student
 from grader.gradebook.decisions_file import decisions_by_student
 from grader.gradebook.standing import Standing
@@ -29,9 +32,28 @@ def standings(book: Book, assignment: Assignment, decisions: Decisions, store: S
             store,
             words,
             report,
+            has_a_table=student.identity.student in own,
         )
         for student, report in zip(book.students, reports, strict=True)
     ]
+
+
+def confirm_typed_decisions(standings: Sequence[Standing], store: Store) -> None:
+    """A decision that was typed before this run gave the grade that it makes of the stored results, so that is kept."""
+    edited = [
+        one for one in standings if one.student.result and one.decision.as_json() != one.student.confirmed.decision
+    ]
+    stored = store.load() if edited else None
+    if stored is None or stored.assignment is None:
+        return
+    as_they_were = {student.identity.student: student for student in stored.students}
+    for standing in edited:
+        student = standing.student
+        assert student.result
+        if stored.assignment.lacks_its_rubric:  # An imported grade includes its decision already.
+            student.confirmed = student.confirmed.model_copy(update={"decision": standing.decision.as_json()})
+        elif (before := as_they_were.get(student.result.student)) and before.confirmed == student.confirmed:
+            student.confirmed = replace(standing, student=before, book=stored, assignment=stored.assignment).confirmed
 
 
 def write_down(standing: Standing, by: str) -> None:
@@ -40,7 +62,10 @@ def write_down(standing: Standing, by: str) -> None:
     reasons = [name for name, value in basis.items() if student.basis.get(name, value) != value]
     if standing.given_binding and standing.binding != student.binding and "decision" not in reasons:
         reasons.append("decision")  # It was confirmed, without a change.
-    if student.result is None or has_changed(student.result, result) or _WORTH_AN_ENTRY_BY_ITSELF.intersection(reasons):
+    before = student.result
+    if standing.given_confirmed and before and before.unaccepted and not result.unaccepted and not reasons:
+        reasons.append("accepted")
+    if before is None or has_changed(before, result) or _WORTH_AN_ENTRY_BY_ITSELF.intersection(reasons):
         change = Change(
             at=datetime.now().astimezone(),
             by=by,
@@ -51,16 +76,26 @@ def write_down(standing: Standing, by: str) -> None:
             reasons=(reasons or ["rerun"]) if student.result else ["first"],
             decision=standing.decision.as_json(),
             replaced_binding=student.binding,
+            replaced_confirmed=student.confirmed,
             everyones_points=dict(standing.everyones_points),
             result=result,
         )
         student.history.append(standing.store.add_change(change))
     student.binding, student.next_binding, student.doubts = standing.binding, None, standing.record.doubts
-    student.result, student.basis = result, basis
+    student.result, student.basis, student.confirmed = result, basis, standing.confirmed
+
+
+def note_export(book: Book, results: Iterable[Result]) -> list[Student]:
+    """Protects the final grades among the results. Returns their students, who are to be saved."""
+    final = {result.student: result for result in results if result.is_final and not result.excused}
+    students = [student for student in book.students if student.identity.student in final]
+    for student in students:
+        student.confirmed = with_grade(student.confirmed, final[student.identity.student], is_exported=True)
+    return students
 
 
 def has_changed(before: Result, after: Result) -> bool:
-    return _grade(before) != _grade(after)
+    return (before.grade, before.unaccepted) != (after.grade, after.unaccepted)
 
 
 def had_this_decision(standing: Standing) -> bool:
@@ -68,12 +103,18 @@ def had_this_decision(standing: Standing) -> bool:
     return standing.student.basis.get("decision") == fingerprint(standing.decision.as_json())
 
 
+def were_applied(decisions: Decisions, book: Book) -> bool:
+    """Whether these are the decisions that the whole class's last results rested on."""
+    own, everyone = decisions_by_student(book.students, decisions), fingerprint(decisions.everyone.points)
+    return all(
+        (student.basis.get("decision"), student.basis.get("everyone"))
+        == (fingerprint(own.get(student.identity.student, Decision()).as_json()), everyone)
+        for student in book.students
+    )
+
+
 def history_of(student: Student, store: Store) -> list[Change]:
     return [store.change(number) for number in student.history]
-
-
-def _grade(result: Result) -> tuple[object, ...]:
-    return result.status, result.score, result.pending, result.max_score, result.excused
 
 
 def _basis(standing: Standing) -> dict[str, str]:

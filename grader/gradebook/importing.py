@@ -14,6 +14,7 @@ from bs4 import BeautifulSoup
 from grader.codes import Trait, has_trait
 from grader.gradebook.contents import Assignment, Attempt, Book, Change, HandIn, StoredRoster, Student
 from grader.gradebook.decisions_file import decisions_by_student
+from grader.gradebook.migrations import confirmed_as_stored
 from grader.gradebook.store import Store
 from grader.lms.identity import Identity
 from grader.output_names import OVERVIEW, REPORTS, RESULTS
@@ -70,7 +71,7 @@ def import_results(folder: Path, store: Store) -> Book:
             reasons=["imported"],
             result=result,
         )
-        student.history = [store.add_change(change)]
+        student.history, student.confirmed = [store.add_change(change)], confirmed_as_stored(student)
         book.students.append(student)
     book.reports = {result.report: "" for result in results.students if result.report}
     _restore_class_list(book)

@@ -1,12 +1,13 @@
 """Finds each account, and each row of a new roster, on the class list."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from grader.gradebook.contents import HandIn
 from grader.lms.directory import Directory, is_the_group
 from grader.lms.identity import Identity, id_key
+from grader.lms.names import canvas_readings
 
 
 def sender_of(hand_ins: Sequence[HandIn]) -> Identity:
@@ -14,6 +15,23 @@ def sender_of(hand_ins: Sequence[HandIn]) -> Identity:
     found = [hand_in.sender for hand_in in hand_ins if hand_in.sender.student != hand_in.sender.own_number]
     latest = hand_ins[-1].sender
     return replace(latest, student=found[-1].student) if found and latest.own_number else latest
+
+
+def reread_canvas_names(hand_ins: Iterable[HandIn], class_list: Sequence[Identity]) -> None:
+    """A name with three numbers may have been read before there was a list to tell which of them is the user id."""
+    directory = Directory(class_list)
+
+    def is_listed(person: Identity) -> bool:
+        return bool(directory.by_id(person) or directory.by_name_or_file(person))
+
+    for hand_in in hand_ins:
+        sender = hand_in.sender
+        if sender.student != sender.ids.get("canvas") or is_listed(sender):
+            continue
+        readings = [one for name in hand_in.upload_names for one in canvas_readings(name) if is_listed(one.identity)]
+        if readings:
+            hand_in.sender, hand_in.account = readings[0].identity, readings[0].identity.student
+            hand_in.upload_number = max(one.upload_number for one in readings)
 
 
 def on_the_list(accounts: dict[str, list[HandIn]], class_list: Sequence[Identity]) -> dict[str, list[Identity]]:

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from grader.gradebook.contents import Assignment, Book, Student
+from grader.gradebook import confirming
+from grader.gradebook.contents import Assignment, Book, Confirmed, Student
 from grader.gradebook.notices import ArrivalNotices
 from grader.gradebook.store import Store
 from grader.gradebook.timeline import TimedAttempt, text_versions, timed_attempts
 from grader.observations import Observation
 from grader.records import Record, Terms
-from grader.results import Notice, Result, SubmissionSummary
+from grader.results import Grade, Notice, Result, SubmissionSummary
 from grader.scoring.attempts import Contender, counted
 from grader.scoring.decide import Circumstances, decide
 from grader.scoring.decisions import Binding, Decision, Grounds
@@ -34,8 +35,11 @@ class Standing:
     words: Words
     report: str
     """Where the student's report goes, if they have one."""
+    has_a_table: bool = True
+    """In the decisions file, if only an empty one."""
     given_binding: Binding | None = None
-    """For a decision that was just edited, with its maker's view known exactly."""
+    given_confirmed: Confirmed | None = None
+    """Both are for a decision that was just edited, with its maker's view known exactly."""
 
     @cached_property
     def attempts(self) -> list[TimedAttempt]:
@@ -43,9 +47,23 @@ class Standing:
 
     @cached_property
     def result(self) -> Result:
-        result = self._decided(self.decision, self.binding)
+        return confirming.held(self)
+
+    @cached_property
+    def unheld_result(self) -> Result:
+        """As if every change were accepted."""
+        result = self.result_under(self.decision, self.binding)
         result.report = None if result.status == "missing" else self.report
         return result
+
+    @cached_property
+    def confirmed(self) -> Confirmed:
+        return self.given_confirmed or confirming.confirmed_now(self)
+
+    @property
+    def grade_at_stake(self) -> Grade | None:
+        """The confirmed grade, if what is still open could end below it."""
+        return None if confirming.is_reached(self.confirmed, self.unheld_result) else self.confirmed.grade
 
     @cached_property
     def doubts(self) -> list[str]:
@@ -58,6 +76,13 @@ class Standing:
     def has_an_outdated_decision(self) -> bool:
         """Whether it was made about another notebook than the one that counts."""
         return "notice-changed" in self.doubts or "notice-decision-about-another" in self.doubts
+
+    @property
+    def has_a_decision_in_doubt(self) -> bool:
+        """What becomes of it is asked before anything about the notebook."""
+        return self.has_an_outdated_decision or not {"notice-decision-lost", "notice-work-after-excuse"}.isdisjoint(
+            self.doubts
+        )
 
     @property
     def decided_attempt(self) -> TimedAttempt | None:
@@ -94,7 +119,8 @@ class Standing:
     def binding(self) -> Binding | None:
         """A new or edited decision is about what the instructor last saw, not about what this run brought."""
         student, decision = self.student, self.decision
-        for known in (self.given_binding, student.binding, student.next_binding):
+        lost = student.confirmed.binding if student.confirmed.is_decision_lost else None
+        for known in (self.given_binding, student.binding, student.next_binding, lost):
             if known and known.digest == decision.digest and decision.judges_the_notebook:
                 return known
         return self.binding_of(decision, student.result, student.doubts)
@@ -105,7 +131,7 @@ class Standing:
             return None
         seen = shown
         if seen is None or seen.status == "error":
-            seen, doubts = self._decided(Decision(), None), []
+            seen, doubts = self.result_under(Decision(), None), []
         version = seen.submission.version
         if picked := self.numbered(decision.attempt):
             version = picked.attempt.version
@@ -123,7 +149,7 @@ class Standing:
             grounds={name: now for name, now in self.grounds.items() if name in decision.points},
         )
 
-    def _decided(self, decision: Decision, binding: Binding | None) -> Result:
+    def result_under(self, decision: Decision, binding: Binding | None) -> Result:
         if not self.attempts:
             return self._of_attempt(None, decision, binding)
         contenders = [

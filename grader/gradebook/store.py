@@ -12,13 +12,15 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from grader.errors import BusyError, GraderError, UsageError
+from grader.errors import AFTER_A_FULL_DISK, WITHOUT_LOCKS, BusyError, GraderError, UsageError
+from grader.gradebook.backups import described, newest_backup
 from grader.gradebook.contents import Book, Change, HandIn, Student
+from grader.output_names import GRADEBOOK
 from grader.records import Record
-from grader.storage import digest_of
+from grader.storage import PRIVATE, digest_of, replacing
 from grader.views import Details
 
-FORMAT = 1
+FORMAT = 2
 _TABLES = f"""
 BEGIN;
 CREATE TABLE book (content TEXT NOT NULL);
@@ -31,6 +33,23 @@ CREATE TABLE history (id INTEGER PRIMARY KEY AUTOINCREMENT, content TEXT NOT NUL
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
+_NEXT_STEPS = {
+    "SQLITE_FULL": AFTER_A_FULL_DISK,
+    "SQLITE_IOERR_WRITE": AFTER_A_FULL_DISK,  # That is how SQLite reports a quota.
+    "SQLITE_IOERR_LOCK": WITHOUT_LOCKS,
+    "SQLITE_IOERR_RDLOCK": WITHOUT_LOCKS,
+}
+
+
+def damaged(path: Path, how: str = "damaged") -> UsageError:
+    if backup := newest_backup(path.parent, GRADEBOOK):
+        advice = f"Copy {described(backup)} to that name, and run this again."
+    else:
+        advice = (
+            "It has no backup. Put back a copy of your own. Failing that, delete it: the grades are then taken from "
+            "results.json, without their notebooks and history."
+        )
+    return UsageError(f"{path} is {how}. {advice}")
 
 
 def _compressed(content: bytes) -> bytes:
@@ -41,12 +60,18 @@ def _compressed(content: bytes) -> bytes:
 class Store:
     """Safe to share between threads."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, is_a_draft: bool = False) -> None:
+        """A draft is a temporary copy, so what is saved in it does not last."""
         self._path, self._lock = path, threading.RLock()
         self._records: dict[int, Record] = {}
+        if not is_a_draft and not path.exists():
+            path.touch(PRIVATE)
         with self._explained_errors():
-            self._database = sqlite3.connect(path, check_same_thread=False)
+            self._database = sqlite3.connect("" if is_a_draft else path, check_same_thread=False)
         try:
+            if is_a_draft and path.exists():
+                with self._explained_errors(), contextlib.closing(_for_reading(path)) as original:
+                    original.backup(self._database)
             self._prepare()
         except BaseException:
             self.close()
@@ -70,15 +95,24 @@ class Store:
         return book
 
     @property
+    def format(self) -> int:
+        """An earlier one is replaced by the next `save`."""
+        return int(self._column("PRAGMA user_version")[0])
+
+    @property
     def revision(self) -> int:
         """Changes with every save, by any process."""
         return int(self._column("SELECT max(rowid) FROM book")[0] or 0)
 
-    def save(self, book: Book) -> None:
+    def save(self, book: Book, *, sweeps: bool = False) -> None:
+        """A sweep erases all that the book does not refer to. SQLite overwrites it, so nothing stays in the file."""
         hand_ins = [(number, hand_in.model_dump_json()) for number, hand_in in book.hand_ins.items()]
         with self._transaction() as database:
             for table in ("hand_ins", "students"):
                 database.execute(f"DELETE FROM {table}")
+            database.execute(f"PRAGMA user_version = {FORMAT}")
+            if sweeps:
+                self._sweep(book)
             database.executemany("INSERT INTO hand_ins VALUES (?, ?)", hand_ins)
             self.save_part(book, book.students)
 
@@ -103,7 +137,8 @@ class Store:
         return digest
 
     def file(self, digest: str) -> bytes:
-        return zlib.decompress(self._column("SELECT compressed FROM files WHERE id = ?", digest)[0])
+        with self._explained_errors():
+            return zlib.decompress(self._column("SELECT compressed FROM files WHERE id = ?", digest)[0])
 
     def add_record(self, record: Record, details: Details, key: str | None) -> int:
         """With a key, `find_record` offers it for reuse."""
@@ -123,7 +158,8 @@ class Store:
 
     def details(self, number: int) -> Details:
         compressed = self._column("SELECT details FROM records WHERE id = ?", number)[0]
-        return Details.model_validate_json(zlib.decompress(compressed))
+        with self._explained_errors():
+            return Details.model_validate_json(zlib.decompress(compressed))
 
     def add_change(self, change: Change) -> int:
         with self._lock, self._explained_errors():  # Committed with the book.
@@ -133,16 +169,37 @@ class Store:
     def change(self, number: int) -> Change:
         return Change.model_validate_json(self._column("SELECT content FROM history WHERE id = ?", number)[0])
 
-    def sweep(self, book: Book) -> None:
-        """Erases all that the book does not refer to. SQLite overwrites it, so nothing of it stays in the file."""
+    def require_sound(self) -> None:
+        if self._column("PRAGMA quick_check(1)") != ["ok"]:
+            raise damaged(self._path)
+
+    def holds_the_same_as(self, backup: Path) -> bool:
+        with contextlib.suppress(sqlite3.DatabaseError), self._lock, contextlib.closing(_for_reading(backup)) as other:
+            queries = [f"SELECT content FROM {table} ORDER BY 1" for table in ("book", "hand_ins", "students")]
+            return all(self._column(query) == [row[0] for row in other.execute(query)] for query in queries)
+        return False
+
+    def copy_to(self, path: Path, mode: int) -> None:
+        """A damaged gradebook is refused, or its copies would in time replace every sound one."""
+        self.discard_unsaved()
+        self.require_sound()
+        with (
+            self._lock,
+            self._explained_errors(),
+            replacing(path, mode) as partial,
+            contextlib.closing(sqlite3.connect(partial)) as copy,
+        ):
+            copy.execute("PRAGMA journal_mode = OFF")
+            self._database.backup(copy)
+
+    def _sweep(self, book: Book) -> None:
         files = {copy.file for copy in book.data_copies.values()}
         files.update(file for rubric in book.rubrics.values() for file in rubric.values())
         for attempt in book.attempts:
             files.update(filter(None, [attempt.notebook, *attempt.files.values(), *attempt.later_files.values()]))
-        with self._transaction():
-            self._keep_only("files", files)
-            self._keep_only("records", [attempt.record for attempt in book.attempts])
-            self._keep_only("history", [number for student in book.students for number in student.history])
+        self._keep_only("files", files)
+        self._keep_only("records", [attempt.record for attempt in book.attempts])
+        self._keep_only("history", [number for student in book.students for number in student.history])
 
     def _keep_only(self, table: str, wanted: Iterable[object]) -> None:
         unwanted = set(self._column(f"SELECT id FROM {table}")).difference(wanted)
@@ -150,10 +207,9 @@ class Store:
 
     def _prepare(self) -> None:
         self._column("PRAGMA secure_delete = ON")
-        stored_format = self._column("PRAGMA user_version")[0]
-        if stored_format > FORMAT:
+        if self.format > FORMAT:
             raise UsageError(f"{self._path} was written by a newer grader. Upgrade this one to open it.")
-        if not stored_format:
+        if not self.format:
             with self._explained_errors():
                 self._database.executescript(_TABLES)
 
@@ -173,8 +229,11 @@ class Store:
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
                 raise BusyError(f"{self._path} is held by another program.") from error
-            raise GraderError(f"{self._path} could not be read or written: {error}") from error
-        except (sqlite3.DatabaseError, ValueError) as error:
-            raise UsageError(
-                f"{self._path} is damaged. Restore it from a backup, or grade into a new folder."
-            ) from error
+            next_step = _NEXT_STEPS.get(error.sqlite_errorname, "")
+            raise GraderError(f"{self._path} could not be read or written: {error}. {next_step}".strip()) from error
+        except (sqlite3.DatabaseError, ValueError, zlib.error) as error:
+            raise damaged(self._path) from error
+
+
+def _for_reading(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)

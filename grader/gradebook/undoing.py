@@ -1,6 +1,9 @@
 """Takes back what one entry of a student's history changed in their decision, and nothing that came after it."""
 
-from grader.gradebook.contents import Change
+from dataclasses import replace
+
+from grader.gradebook.confirming import after_an_edit
+from grader.gradebook.contents import Change, Confirmed
 from grader.gradebook.editing import Clash, ConflictError, with_decision, with_grounds
 from grader.gradebook.standing import Standing
 from grader.results import DecisionSummary
@@ -21,7 +24,19 @@ def undone(standing: Standing, entry: int) -> Standing:
     if binding and old and standing.binding:
         # A mark that was given since keeps its grounds.
         binding = with_grounds(with_grounds(binding, later_changes, standing.binding.grounds), reversal, old.grounds)
-    return with_decision(standing, standing.decision.changed(reversal), binding)
+    after = with_decision(standing, standing.decision.changed(reversal), binding)
+    return replace(
+        after, given_confirmed=_confirmed_after_undoing(standing, after, change, is_last=entry == numbers[-1])
+    )
+
+
+def _confirmed_after_undoing(before: Standing, after: Standing, change: Change, *, is_last: bool) -> Confirmed:
+    """As if the entry had never been, unless something has happened to the grade since."""
+    old = change.replaced_confirmed
+    fits = old and (old.is_decision_lost or old.decision == after.decision.as_json())
+    if old and fits and is_last and not before.confirmed.is_exported:
+        return old
+    return after_an_edit(before.confirmed, before.result, after, has_seen_both=False)
 
 
 def _replaced_binding(change: Change, earlier: Change | None) -> Binding | None:

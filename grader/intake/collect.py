@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -34,14 +34,21 @@ class Download:
 
 
 def collect(
-    paths: Sequence[Path], scanner: Scanner, assignment: str, id_pattern: str | None, is_known: IsKnown
+    paths: Sequence[Path],
+    scanner: Scanner,
+    assignment: str,
+    id_pattern: str | None,
+    is_known: IsKnown,
+    canvas_users: Collection[str] = (),
 ) -> list[Download]:
     """The order of the paths does not matter."""
     pattern = _compiled(id_pattern) if id_pattern else None
     distinct = sorted({path.resolve(): Path(os.path.abspath(path)) for path in paths}.values())
     sources = {_scan(path, scanner, is_alone=len(distinct) == 1): path for path in distinct}
     sources = {source: path for source, path in sources.items() if _without_output(source)}
-    downloads = [_download(layout, sources, pattern) for layout in _layouts(sources, assignment, is_known)]
+    downloads = [
+        _download(layout, sources, pattern) for layout in _layouts(sources, assignment, is_known, canvas_users)
+    ]
     if not any(download.submissions for download in downloads):
         raise UsageError(f"No submissions were found in {', '.join(map(str, paths))}.")
     return downloads
@@ -87,9 +94,11 @@ def _holds_work(item: Item) -> bool:
     return bool(item.notebooks() or lms_uploads([item]))
 
 
-def _layouts(sources: dict[Item, Path], assignment: str, is_known: IsKnown) -> list[Layout]:
+def _layouts(
+    sources: dict[Item, Path], assignment: str, is_known: IsKnown, canvas_users: Collection[str]
+) -> list[Layout]:
     unsure = [source for source in sources if _may_be_one_students(source, assignment, is_known)]
-    classes = {source: Layout(assignment, is_known) for source in sources if source not in unsure}
+    classes = {source: Layout(assignment, is_known, canvas_users) for source in sources if source not in unsure}
     for source, layout in classes.items():
         layout.add_download(source)
     in_classes = {upload.identity.student.casefold() for layout in classes.values() for upload in layout.uploads}
@@ -97,7 +106,7 @@ def _layouts(sources: dict[Item, Path], assignment: str, is_known: IsKnown) -> l
     def is_a_student(name: str) -> bool:
         return name.casefold() in in_classes or is_known(name)
 
-    singles, loose = Layout(assignment, is_a_student), []
+    singles, loose = Layout(assignment, is_a_student, canvas_users), []
     folder_names = [path.parent.name for path in sources.values()]
     for source, path in sources.items():
         if source in classes:
@@ -112,7 +121,7 @@ def _layouts(sources: dict[Item, Path], assignment: str, is_known: IsKnown) -> l
         elif _is_one_students(source, is_a_student, is_alone=len(sources) == 1):
             loose.append(source)
         else:
-            classes[source] = Layout(assignment, is_a_student)
+            classes[source] = Layout(assignment, is_a_student, canvas_users)
             classes[source].add_download(source)
     singles.add_students(loose)
     return [*classes.values(), singles]

@@ -1,13 +1,14 @@
 """Works out from the shape of a download which files are whose."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from grader.intake.items import Item
 from grader.intake.notebook_names import names_nobody
 from grader.intake.uploads import Upload, lms_uploads
 from grader.lms.identity import Identity
+from grader.lms.names import LATE_WORK
 from grader.text import plain
 
 # What a student might hand in instead of a notebook. Other loose files are the instructor's own.
@@ -16,8 +17,9 @@ _INSTEAD_OF_A_NOTEBOOK = {
     ".png", ".jpg", ".jpeg", ".heic", ".zip", ".rar", ".7z", ".gz", ".tar", ".lzh", "",
 }  # fmt: skip
 _NOBODYS = re.compile(r"(?i)readme|license|makefile|requirements|index")
-_LATE_WORK = re.compile(
-    r"(?<![a-z])(?:late|download|(?:re)?submission|resub)s?(?![a-z])|遅れ|遅延|遅刻|追加|再?提出[物分]?"
+_WORK_FOLDER = re.compile(r"(?i)work|src|code|notebooks?|colab notebooks|my ?drive|content|ipynb|ノートブック|課題")
+_NUMBERED_FOR_NOBODY = re.compile(
+    r"(?i)(?:week|wk|chapter|ch|hw|homework|assignment|lab|lesson|kadai|class|section|v|ver|課題|第)[ _-]?\d+回?|20\d\d"
 )
 _NOTEBOOKS_IN_A_SECTION = 4
 _FOLDERS_IN_A_SECTION = 3
@@ -31,6 +33,7 @@ class Layout:
     assignment: str
     """The notebook's expected name, without its extension."""
     is_known: IsKnown
+    canvas_users: Collection[str] = ()
     uploads: list[Upload] = field(default_factory=list)
     ignored: list[Item] = field(default_factory=list)
 
@@ -42,13 +45,17 @@ class Layout:
         self._add_class(items, are_all_wanted=True)
 
     def _add_class(self, items: Sequence[Item], *, may_be_wrapped: bool = False, are_all_wanted: bool = False) -> None:
-        from_lms = lms_uploads(items)
+        from_lms = lms_uploads(items, self.canvas_users)
         self.uploads += from_lms
         claimed = {upload.item for upload in from_lms}
         rest = [item for item in items if item not in claimed]
         holders = [item for item in rest if item.notebooks()]
         has_one_holder = may_be_wrapped and not from_lms and len(holders) == 1
         wrapper = holders[0] if has_one_holder and self._is_wrapper(holders[0], rest) else None
+        nested = self._student_in(holders[0]) if has_one_holder and not wrapper and len(rest) == 1 else None
+        if nested:
+            self.uploads.append(nested)
+            return
         is_flat = 2 * sum(item.children is None for item in holders) > len(holders) or bool(from_lms or wrapper)
         for item in rest:
             if item.children is not None and (item is wrapper or self._is_section(item)):
@@ -61,6 +68,26 @@ class Layout:
 
     def _names_nobody(self, item: Item) -> bool:
         return names_nobody(item.stem, self.assignment)
+
+    def _student_in(self, outer: Item) -> Upload | None:
+        """Of a lone folder in a lone folder, as in subs/b2 or a1/work, either may be the student's.
+
+        None where that is the outer one. Where nothing tells, the work is unidentified, and joins nobody else's.
+        """
+        nest = [outer]
+        while not nest[-1].is_repository and len(inner := nest[-1].children or []) == 1 and inner[0].children:
+            nest.append(inner[0])
+        if len(nest) == 1:
+            return None
+        named = [one for one in nest if not self._names_nobody(one) and not _WORK_FOLDER.fullmatch(one.stem)]
+        named = [one for one in named if not _NUMBERED_FOR_NOBODY.fullmatch(plain(one.stem))]
+        fitting = [one for one in nest if self.is_known(one.stem)]
+        fitting = fitting or [one for one in named if any(map(str.isdigit, one.stem))] or named
+        student = (fitting or nest)[-1]
+        is_in_doubt = len(fitting) != 1
+        if student is outer and not is_in_doubt:
+            return None
+        return Upload(Identity(student.stem, is_unidentified=is_in_doubt), student)
 
     def _is_wrapper(self, item: Item, siblings: Sequence[Item]) -> bool:
         if item.children is None or item.is_repository:
@@ -98,9 +125,9 @@ class Layout:
 def holds_late_work(folder: Item) -> bool:
     """Whether it is called so. With more in its name, as a123_late has, it must also hold a folder with a notebook."""
     name = plain(folder.stem).casefold()
-    if not _LATE_WORK.search(name):
+    if not LATE_WORK.search(name):
         return False
-    has_no_other_words = not re.sub(r"[\d\W_]", "", _LATE_WORK.sub("", name))
+    has_no_other_words = not re.sub(r"[\d\W_]", "", LATE_WORK.sub("", name))
     return has_no_other_words or any(child.children and child.notebooks() for child in folder.children or ())
 
 

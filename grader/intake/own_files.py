@@ -3,8 +3,9 @@
 import os
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path, PurePosixPath
+from urllib.parse import unquote
 
 from grader.execution.filenames import TABLES, file_name, name_key, original_name
 from grader.intake.data_formats import lists_students
@@ -47,32 +48,44 @@ def files_beside(notebook: Path, assignment: str = "") -> dict[str, Path]:
 
 def without_class_lists(notebook: Notebook, files: Mapping[str, Path]) -> dict[str, Path]:
     """For files that merely lie near a notebook, which may be in the instructor's folder."""
-    meant = files_meant(notebook, files)
+    named = files_named(notebook, files)
     return {
-        name: path for name, path in meant.items() if path.suffix.casefold() not in TABLES or not lists_students(path)
+        name: path for name, path in named.items() if path.suffix.casefold() not in TABLES or not lists_students(path)
     }
 
 
 def files_meant(notebook: Notebook, files: Mapping[str, Path]) -> dict[str, Path]:
-    """Those that the notebook may mean, or a helper that it loads."""
-    code, meant = _code_and_uploads(notebook), dict[str, Path]()
-    while found := [name for name in files if name not in meant and _is_meant(name, code)]:
-        for name in found:
-            meant[name] = files[name]
-            if name.casefold().endswith(_CODE) and os.access(files[name], os.R_OK):
-                code += "\n" + _searchable(decoded(files[name].read_bytes())[0])
-    return meant
+    """Of files that were handed in with the notebook: those that it may mean, or a helper that it loads."""
+    return _wanted(notebook, files, _is_meant)
 
 
 def files_named(notebook: Notebook, files: Mapping[str, Path]) -> dict[str, Path]:
     """Without the tables that the notebook could reach only by listing a folder, or names only in part."""
-    code = _code_and_uploads(notebook)
 
-    def is_named(name: str) -> bool:
-        stem, suffix = os.path.splitext(name_key(name))
-        return suffix not in TABLES or _has_word(stem + suffix, code) or f'dataset("{stem}"' in code.replace("'", '"')
+    def is_named(name: str, code: str) -> bool:
+        return _is_named(name, code) if name.casefold().endswith(TABLES) else _is_meant(name, code)
 
-    return {name: path for name, path in files.items() if is_named(name)}
+    return _wanted(notebook, files, is_named)
+
+
+def not_named(notebook: Notebook, files: Mapping[str, bytes], among: Collection[str]) -> set[str]:
+    """Those among the files whose names stand neither in the notebook, its saved outputs included, nor in a helper."""
+    if not among:
+        return set()
+    helpers = [decoded(content)[0] for name, content in files.items() if name.casefold().endswith(_CODE)]
+    saved = [cell.saved.text for cell in notebook.code_cells]
+    code = _code_and_uploads(notebook) + _searchable("\n".join(["", *helpers, *saved]))
+    return {name for name in among if not _is_named(name, code)}
+
+
+def _wanted(notebook: Notebook, files: Mapping[str, Path], is_wanted: Callable[[str, str], bool]) -> dict[str, Path]:
+    code, wanted = _code_and_uploads(notebook), dict[str, Path]()
+    while found := [name for name in files if name not in wanted and is_wanted(name, code)]:
+        for name in found:
+            wanted[name] = files[name]
+            if name.casefold().endswith(_CODE) and os.access(files[name], os.R_OK):
+                code += "\n" + _searchable(decoded(files[name].read_bytes())[0])
+    return wanted
 
 
 def offered_files(notebook: Notebook, shared: Mapping[str, bytes], own: Mapping[str, Path]) -> dict[str, bytes]:
@@ -118,6 +131,18 @@ def _loads_module(module: str, code: str) -> bool:
     if re.search(r"import_module|__import__|run_module", code):
         ways.append("['\"]")
     return bool(re.search(rf"(?:{'|'.join(ways)}){re.escape(module)}\b", re.sub(r"\\\n\s*", "", code), re.M))
+
+
+def _is_named(name: str, code: str) -> bool:
+    """A name without its extension may be any word, so it counts only where a loader or the code adds the extension."""
+    stem, suffix = os.path.splitext(name_key(name))
+    if _has_word(stem + suffix, code) or ("%" in code and _has_word(stem + suffix, unquote(code))):
+        return True
+    bare = re.escape(stem)
+    if re.search(rf"""(?:load_dataset|fetch_openml)\([^)]*?(?<![\w-]){bare}(?![\w-])|fetch_{bare}\(""", code):
+        return True
+    adds_the_extension = re.search(rf"""(?:}}|%s|\+ *["']){re.escape(suffix)}""", code)
+    return bool(adds_the_extension and re.search(rf"""["']{bare}["']""", code))
 
 
 def _is_meant(name: str, code: str) -> bool:

@@ -36,6 +36,8 @@ class SharedFiles:
     """By the name that notebooks see."""
     withheld: list[str]
     """The names of the other files in the folders."""
+    on_request: frozenset[str]
+    """Those of `paths` that merely lie in a data folder. A notebook gets one only by naming it."""
 
     def read(self) -> dict[str, bytes]:
         if sum(path.stat().st_size for path in self.paths.values()) > LARGEST_MB * 2**20:
@@ -43,7 +45,9 @@ class SharedFiles:
         return {name: path.read_bytes() for name, path in self.paths.items()}
 
 
-def find_shared_files(paths: Sequence[Path], private: Private = NOTHING_PRIVATE) -> SharedFiles:
+def find_shared_files(
+    paths: Sequence[Path], private: Private = NOTHING_PRIVATE, the_rubrics: Collection[Path] = ()
+) -> SharedFiles:
     """A file that is named by itself is offered whatever it holds. A folder offers only its data files."""
     closed = {path.resolve() for path in private.paths}
     named: dict[str, Path] = {}
@@ -65,7 +69,9 @@ def find_shared_files(paths: Sequence[Path], private: Private = NOTHING_PRIVATE)
         else:
             named[path.name] = path
     withheld -= {path.resolve() for path in named.values()}
-    return SharedFiles(dict(sorted((found | named).items())), sorted(path.name for path in withheld))
+    on_request = {name for name, file in found.items() if not any(map(file.is_relative_to, the_rubrics))} - named.keys()
+    offered = dict(sorted((found | named).items()))
+    return SharedFiles(offered, sorted(path.name for path in withheld), frozenset(on_request))
 
 
 def read_shared_files(paths: Sequence[Path]) -> dict[str, bytes]:

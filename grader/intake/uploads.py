@@ -1,6 +1,6 @@
 """A file or folder of a download, with whom it belongs to."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from grader.intake.items import Item
@@ -21,11 +21,11 @@ class Upload:
         return self.file_name if file is self.item and self.file_name else file.name
 
 
-def lms_uploads(items: Sequence[Item]) -> list[Upload]:
+def lms_uploads(items: Sequence[Item], canvas_users: Collection[str] = ()) -> list[Upload]:
     """The items of one folder that an LMS has named."""
     names = [moodle_name(item.name) or _manaba_name(item) for item in items]
     if not any(names):
-        names = canvas_names([item.name for item in items])
+        names = canvas_names([item.name for item in items], canvas_users)
         if 2 * sum(map(bool, names)) <= sum(bool(item.notebooks()) for item in items):
             return []  # Too few for Canvas to have named them.
     return [

@@ -3,6 +3,18 @@
 from dataclasses import dataclass, field
 
 from grader.results import Result
+from grader.text import number_text
+from grader.words import Words
+
+
+@dataclass(frozen=True)
+class FilledCell:
+    old: str = ""
+    new: str = ""
+
+    @property
+    def replaces_something(self) -> bool:
+        return self.old.strip() not in ("", "-", self.new)
 
 
 @dataclass
@@ -11,8 +23,29 @@ class Export:
     done: list[Result] = field(default_factory=list)
     column: str = ""
     """For a sheet: the header above the grades."""
-    cells: list[tuple[str, str]] = field(default_factory=list)
-    """For a sheet: the grade and the feedback that each of `done` got."""
+    cells: list[tuple[FilledCell, FilledCell]] = field(default_factory=list)
+    """For a sheet: the grade and the feedback of each of `done`."""
     left_out: list[tuple[str, str]] = field(default_factory=list)
     """Each student, and why."""
     advice: list[str] = field(default_factory=list)
+
+
+def why_unsettled(result: Result, words: Words) -> str:
+    """Empty for a student about whom nothing waits for the instructor."""
+    if result.is_settled:
+        return ""
+    if held := result.unaccepted:
+        return words.say("left-out.unaccepted", change=words.change(held.before, held.after))
+    reasons = []
+    if result.pending and not result.excused:
+        titles = [criterion.title for criterion in result.criteria if criterion.is_pending]
+        reasons.append(words.say("left-out.pending", points=number_text(result.pending), criteria=titles))
+    if result.score is None and not result.excused:
+        reasons.append(words.say(f"status-{result.status}"))
+    if result.is_in_the_queue:
+        codes = [finding.code for finding in result.findings_to_look_at]
+        codes += [f"notice-{notice.code}" for notice in result.notices_to_look_at]
+        reasons.append(
+            words.say("left-out.doubt", doubts=[words.say(f"{code}.label") for code in dict.fromkeys(codes)])
+        )
+    return "; ".join(reasons)

@@ -1,27 +1,31 @@
 """Fills a copy of the LMS's grade sheet in."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from grader.errors import SheetError
-from grader.lms import feedback
+from grader.lms import columns, feedback
 from grader.lms.directory import Directory, have_other_names, is_the_group
-from grader.lms.export import Export
+from grader.lms.export import Export, FilledCell, why_unsettled
 from grader.lms.identity import Identity
 from grader.lms.maximum import Maximum, maximum_for
 from grader.lms.names import moodle_name
-from grader.lms.roster import Roster, tells_who
+from grader.lms.roster import Roster
 from grader.results import ClassResults, Result
-from grader.sheets import Number
-from grader.text import number_text, plain, squeezed
+from grader.sheets import Changes, Number
+from grader.text import number_text
 from grader.words import Words
 
 Scaling = Callable[[Result, float, int], float]
 """A result's score for a sheet's maximum, to so many decimals."""
 
-_GRADE_HEADERS = ("grade", "評定", "評点", "合計点")
-_CANVAS_ASSIGNMENT = re.compile(r".+ \(\d+\)")
+_MOODLE_ENCODINGS = {
+    "cp932": "CP932 / SHIFT_JIS",
+    "cp1252": "WINDOWS-1252",
+    "utf-16le": "UTF-16LE",
+    "utf-16be": "UTF-16BE",
+}
+_MOODLE_SEPARATORS = {";": "semicolon", "\t": "tab"}
 
 
 def filled_sheet(
@@ -38,39 +42,60 @@ def filled_sheet(
 
     `lang` is the language of what the instructor is told. Feedback is in that of the results.
     """
-    export, column, words = Export(), _grade_column(roster, column_name), Words(lang)
+    export, column, words = Export(), columns.grade_column(roster, column_name), Words(lang)
     export.column = roster.headers[column]
-    feedback_column = _feedback_column(roster) if with_feedback else None
+    feedback_column = columns.feedback_column(roster) if with_feedback else None
     changes: dict[tuple[int, int], Number | str] = {}
     maxima = set()
     for row, result in _rows_to_fill(results, roster, export, words):
         export.done.append(result)
+        old_grade = roster.sheet.cell(row, column)
         if result.excused:
             changes[row, column] = "EX"
-            export.cells.append(("EX", ""))
+            export.cells.append((FilledCell(old_grade, "EX"), FilledCell()))
             continue
         maximum = maximum_for(roster, row, column, out_of)
         maxima.add(maximum and maximum.points)
         maximum = maximum or Maximum(result.max_score, roster.sheet.usual_decimal_mark)
         changes[row, column] = grade = maximum.written(scale(result, maximum.points, maximum.decimals))
-        text = ""
+        current = text = ""
         if feedback_column is not None:
             current, is_html = roster.sheet.cell(row, feedback_column), "moodle" in roster.students[row].ids
             text = feedback.feedback_cell(current, result, Words(results.lang), is_html=is_html)
             if text != current:
                 changes[row, feedback_column] = text
-        export.cells.append((grade.text, text))
-    export.content = roster.sheet.changed(changes)
+        export.cells.append((FilledCell(old_grade, grade.text), FilledCell(current, text)))
+    if roster.is_from("canvas"):
+        export.content = _for_canvas(roster, column, changes)
+        export.advice.append(words.say("sheet.canvas"))
+    else:
+        export.content = roster.sheet.changed(changes)
+        export.advice += _about_the_file(roster, roster.sheet.encoding_with(changes), words)
     export.advice += [
         words.say("sheet.out-of", points=number_text(points)) if points else words.say("sheet.unscaled")
         for points in sorted(maxima, key=lambda points: points or 0)
     ]
-    if any("moodle" in listed.ids for listed in roster.students.values()):
+    if roster.is_from("moodle"):
         export.advice.append(words.say("sheet.moodle-option"))
         zeros = [roster.students[row] for (row, _), new in changes.items() if isinstance(new, Number) and not new.value]
         if zeros:
             export.advice.append(f"{words.say('sheet.zeros')} {', '.join(map(_described, zeros))}")
     return export
+
+
+def _for_canvas(roster: Roster, column: int, changes: Changes) -> bytes:
+    """Canvas takes every cell that it is sent as a change, so one that was not filled in could undo a newer grade."""
+    rows = [*range(roster.header_row, min(roster.students)), *sorted({row for row, _ in changes})]
+    return roster.sheet.part(changes, rows, sorted({*columns.canvas_identifiers(roster), column}))
+
+
+def _about_the_file(roster: Roster, encoding: str, words: Words) -> Iterator[str]:
+    if encoding != roster.sheet.encoding:
+        yield words.say("sheet.now-utf-8")
+    if roster.is_from("moodle") and encoding in _MOODLE_ENCODINGS:
+        yield words.say("sheet.moodle-encoding", encoding=_MOODLE_ENCODINGS[encoding])
+    if roster.is_from("moodle") and roster.sheet.delimiter in _MOODLE_SEPARATORS:
+        yield words.say("sheet.moodle-separator", separator=_MOODLE_SEPARATORS[roster.sheet.delimiter])
 
 
 def _rows_to_fill(results: ClassResults, roster: Roster, export: Export, words: Words) -> Iterator[tuple[int, Result]]:
@@ -108,6 +133,8 @@ def _rows_to_fill(results: ClassResults, roster: Roster, export: Export, words: 
             export.left_out.append((_described(listed), words.say("left-out.renumbered")))
         elif len(claimants[person.student]) > 1 and listed.group not in groups:
             export.left_out.append((_described(listed), words.say("left-out.several", student=person.student)))
+        elif roster.is_locked(row):
+            export.left_out.append((_described(listed), words.say("left-out.locked")))
         elif why := _why_no_grade(by_id[person.student], listed, words):
             export.left_out.append((_described(listed), why))
         else:
@@ -145,39 +172,8 @@ def _described(listed: Identity) -> str:
 
 
 def _why_no_grade(result: Result, listed: Identity, words: Words) -> str | None:
+    if not result.is_settled:
+        return why_unsettled(result, words)
     if result.excused:
         return None if "canvas" in listed.ids else words.say("status-excused")
-    if result.status != "graded":
-        return words.say(f"status-{result.status}")
-    if result.is_final:
-        return None
-    criteria = [criterion.title for criterion in result.criteria if criterion.is_pending]
-    return words.say("left-out.pending", points=number_text(result.pending), criteria=criteria)
-
-
-def _feedback_column(roster: Roster) -> int | None:
-    columns = [at for at, header in enumerate(roster.headers) if squeezed(header) in feedback.HEADERS]
-    return columns[0] if len(columns) == 1 else None
-
-
-def possible_columns(roster: Roster) -> list[str]:
-    """The headers of those that could take the grades."""
-    headers = [header for header in map(plain, roster.headers) if header and not tells_who(header)]
-    return list(filter(_CANVAS_ASSIGNMENT.fullmatch, headers)) or headers
-
-
-def _grade_column(roster: Roster, name: str | None) -> int:
-    headers = [plain(header) for header in roster.headers]
-    assignments = [at for at, header in enumerate(headers) if _CANVAS_ASSIGNMENT.fullmatch(header)]
-    if name:
-        fitting = [at for at, header in enumerate(headers) if plain(name) in (header, header.rpartition(" (")[0])]
-    else:
-        fitting = [at for at, header in enumerate(headers) if squeezed(header) in _GRADE_HEADERS] or assignments
-    if len(fitting) != 1:
-        choices = ", ".join(repr(headers[at]) for at in assignments or range(len(headers)) if headers[at])
-        raise SheetError("column", f"{roster.sheet.name}: say with --column which column takes the grades: {choices}.")
-    if tells_who(headers[fitting[0]]):
-        raise SheetError(
-            "column", f"{roster.sheet.name}: {headers[fitting[0]]!r} says who a student is, so it cannot take grades."
-        )
-    return fitting[0]
+    return None if result.is_final else words.say(f"status-{result.status}")

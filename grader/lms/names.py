@@ -1,8 +1,10 @@
 """The names that each LMS gives to the files and folders of a download."""
 
+import math
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from grader.lms.identity import Identity
@@ -16,6 +18,11 @@ _CANVAS = re.compile(
     r"_(?P<id>[1-9]\d*))_(?:(?P<upload>[1-9]\d*)_(?P<file>.+)|(?:\d+_)?(?:link|text)\.html)"
 )
 _MANABA = re.compile(r"(?P<id>[\w-]+)@(?P<other>[\w-]+|[\w.-]+(?=@))(?:@(?P<file>.+))?", re.ASCII)
+_NUMBERED_FILE = re.compile(r"(?P<upload>[1-9]\d*)_(?P<file>.+)")
+LATE_WORK = re.compile(
+    r"(?<![a-z])(?:late|download|(?:re)?submission|resub)s?(?![a-z])|遅れ|遅延|遅刻|追加|再?提出[物分]?"
+)
+"""What instructors call a folder that adds to a class."""
 
 
 @dataclass(frozen=True)
@@ -53,19 +60,45 @@ def manaba_name(name: str, *, is_folder: bool) -> LmsName | None:
     return LmsName(Identity(found["id"], ids={"login": found["other"]}, is_certain=True), found["file"] or "")
 
 
-def canvas_names(names: Sequence[str]) -> list[LmsName | None]:
-    """A name such as taro_2026_12_work fits the pattern too, so the names of a folder must agree with each other."""
-    matches = [_CANVAS.fullmatch(name) for name in names]
+def canvas_names(names: Sequence[str], users: Collection[str] = ()) -> list[LmsName | None]:
+    """A name such as taro_2026_12_work fits the pattern too, so the names of a folder must agree with each other.
+
+    `users` are the Canvas user ids that the class is known to have.
+    """
+    readings = [canvas_readings(name) for name in names]
+    uses = Counter(one.upload_number for own in readings for one in own)
+    clear = [own[0].upload_number for own in readings if len(own) == 1 and own[0].upload_number]
+    usual = statistics.median(clear) if clear else None
+
+    def unlikeliness(reading: LmsName) -> tuple[bool, bool, int]:
+        """Each upload has a number of its own, and those of one assignment are of about one size."""
+        distance = round(abs(math.log10(reading.upload_number / usual))) if usual and reading.upload_number else 0
+        return reading.identity.student not in users, uses[reading.upload_number] > 1, distance
+
+    chosen = [min(own, key=unlikeliness, default=None) for own in readings]
     names_by_id = defaultdict(set)
-    for found in filter(None, matches):
-        names_by_id[found["id"]].add(found["name"])
-    numbers = [found["upload"] for found in matches if found and found["upload"]]
+    for one in filter(None, chosen):
+        names_by_id[one.identity.student].add(one.identity.name)
+    numbers = [one.upload_number for one in chosen if one and one.upload_number]
     if any(len(people) > 1 for people in names_by_id.values()) or len(set(numbers)) < len(numbers):
         return [None for _ in names]
-    return [_from_canvas(found) if found else None for found in matches]
+    return chosen
 
 
-def _from_canvas(found: re.Match[str]) -> LmsName:
+def canvas_readings(name: str) -> list[LmsName]:
+    """A student's name may end in a number, and a file's may start with one. Either gives three numbers in a row."""
+    if not (found := _CANVAS.fullmatch(name)):
+        return []
     user, late = found["id"] or f"anon_{found['anonymous']}", any(found.group("early", "middle", "late"))
-    identity = Identity(user, found["name"] or "", {"canvas": user}, is_certain=True, late=late)
-    return LmsName(identity, found["file"] or "", int(found["upload"] or 0))
+    readings = [_from_canvas(user, found["name"] or "", found["file"] or "", found["upload"], late=late)]
+    if found["id"] and not late and (rest := _NUMBERED_FILE.fullmatch(found["file"] or "")):
+        readings.append(
+            _from_canvas(found["upload"], f"{found['name']}_{user}", rest["file"], rest["upload"], late=False)
+        )
+    elif found["id"] and not late and re.fullmatch(r"(?:link|text)\.html", found["file"] or ""):
+        readings.append(_from_canvas(found["upload"], f"{found['name']}_{user}", "", None, late=False))
+    return readings
+
+
+def _from_canvas(user: str, name: str, file: str, upload: str | None, *, late: bool) -> LmsName:
+    return LmsName(Identity(user, name, {"canvas": user}, is_certain=True, late=late), file, int(upload or 0))

@@ -2,14 +2,20 @@
 
 import io
 import zipfile
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from grader.errors import UsageError
-from grader.lms.export import Export
+from grader.lms.export import Export, why_unsettled
 from grader.results import ClassResults, Result
+from grader.words import Words
 
 
-def reports_zip(results: ClassResults, folder: Path, *, for_moodle: bool) -> Export:
+def reports_zip(results: ClassResults, *, for_moodle: bool, with_unsettled: bool = False) -> Export:
+    """An unsettled student's report says that it is not final."""
+    if for_moodle and not any(result.report and result.submission.moodle_folder for result in results.students):
+        raise UsageError(
+            "These results do not come from a Moodle download. `grader export reports` suits other systems."
+        )
     export, content = Export(), io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         for result in results.students:
@@ -17,13 +23,11 @@ def reports_zip(results: ClassResults, folder: Path, *, for_moodle: bool) -> Exp
                 export.left_out.append((result.student, result.status))
             elif for_moodle and not result.submission.moodle_folder:
                 export.left_out.append((result.student, "not from a Moodle download"))
+            elif not result.is_settled and not with_unsettled:
+                export.left_out.append((result.student, why_unsettled(result, Words("en"))))
             else:
-                archive.write(folder / result.report, name_in_zip(result, for_moodle=for_moodle))
+                archive.writestr(name_in_zip(result, for_moodle=for_moodle), result.to_html())
                 export.done.append(result)
-    if for_moodle and not export.done:
-        raise UsageError(
-            "These results do not come from a Moodle download. `grader export reports` suits other systems."
-        )
     export.content = content.getvalue()
     return export
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from grader.errors import UsageError
+from grader.errors import SheetError, UsageError
 from grader.lms import feedback
 from grader.lms.identity import Identity
 from grader.lms.links import links_in
@@ -49,6 +49,12 @@ _NOT_A_STUDENT = {
     "average",
 }
 _HEADER_ROWS = 50
+_LONGEST_ID_PREFIX = 7
+"""As in student001."""
+_CAN_BE_CHANGED, _NO = ("gradecanbechanged", "評点変更可", "評定変更可"), ("no", "いいえ")
+_FOREIGN_PARTICIPANT = re.compile(
+    r"(?:Teilnehm|Parti[cz]ip|Partecip|Deelnemer|Uczestni|Участник|参与者|參與者|참여자)\D*\d+"
+)
 
 
 @dataclass(frozen=True)
@@ -62,6 +68,14 @@ class Roster:
     def headers(self) -> list[str]:
         return self.sheet.rows[self.header_row]
 
+    def is_from(self, lms: str) -> bool:
+        return any(lms in student.ids for student in self.students.values())
+
+    def is_locked(self, row: int) -> bool:
+        """Moodle skips a row whose grade is locked or overridden in its gradebook."""
+        cells = zip(self.headers, self.sheet.rows[row], strict=False)
+        return any(squeezed(header) in _CAN_BE_CHANGED and squeezed(cell) in _NO for header, cell in cells)
+
     @cached_property
     def rows_of_points_possible(self) -> list[int]:
         """Where Canvas states each assignment's maximum."""
@@ -73,6 +87,12 @@ def read_roster(path: Path, name: str = "") -> Roster:
 
 
 def roster_among(sheets: Sequence[Sheet], name: str) -> Roster:
+    if any(map(_is_moodles_in_another_language, sheets)):
+        raise SheetError(
+            "language",
+            f"{name} is a Moodle worksheet in a language that the grader does not read. Switch Moodle to English or "
+            "Japanese, download the worksheet again, and upload it in that same language.",
+        )
     candidates = [
         (bool({"id", "lms"} & columns.keys()), len(columns), -row, -position, sheet, columns)
         for position, sheet in enumerate(sheets)
@@ -92,6 +112,19 @@ def roster_among(sheets: Sequence[Sheet], name: str) -> Roster:
         if squeezed(roster.students[first].name) != squeezed(student.name):
             raise UsageError(f"{sheet.name}: rows {first + 1} and {row + 1} give {student.student} to two students.")
     return roster
+
+
+def _is_moodles_in_another_language(sheet: Sheet) -> bool:
+    """In any language, each row starts with one word and a number, and two headers differ only in their brackets."""
+    headers, *rows = [[plain(cell) for cell in row] for row in sheet.rows if any(row)] or [[]]
+    if not rows or (_PARTICIPANT.fullmatch(rows[0][0]) and _columns(headers[:1])):
+        return False
+    words = {found[1] if (found := re.fullmatch(r"(\D{3,})\d+", row[0])) else "" for row in rows}
+    if len(words) > 1 or words == {""} or _columns(headers[:1]).keys() - {"lms"}:
+        return False
+    before_brackets = [header.partition("(")[0] for header in headers if header.endswith(")")]
+    has_both_times = len(set(before_brackets)) < len(before_brackets) and len(next(iter(words))) > _LONGEST_ID_PREFIX
+    return has_both_times or bool(_FOREIGN_PARTICIPANT.fullmatch(rows[0][0]))
 
 
 def _refuse_garbled_names(roster: Roster) -> None:

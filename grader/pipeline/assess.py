@@ -9,7 +9,7 @@ from grader.codes import Trait, has_trait
 from grader.families.general import GeneralModel
 from grader.families.run import Choice, Run
 from grader.notebook import Notebook
-from grader.observations import Observation, as_unchecked
+from grader.observations import Observation, as_unchecked, unchecked
 from grader.pipeline.running import Runner, out_of_order
 from grader.pipeline.summaries import metric_summaries, model_summary, summary_of_the_tree
 from grader.records import Price
@@ -103,6 +103,11 @@ def _assessed(choices: list[Choice], run: Run, rubric: Rubric, also: Sequence[Ob
     observations = [*run.observations(choices), *also]
     if len(choices) == len(rubric.task.models):
         observations += _custom_observations(run, choices, rubric, observations)
+        observations += [
+            unchecked("instructor-checks", "custom-check", criterion=name, title=criterion.title)
+            for name, criterion in rubric.file.criteria.items()
+            if criterion.check_left_out
+        ]
     pairs = priced(observations, rubric.file, is_blank=not run.notebook.code_cells)
     return Assessment(run, choices, pairs, tally([price for _, price in pairs], terms_of(rubric.file)))
 

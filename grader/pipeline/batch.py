@@ -1,13 +1,12 @@
 """Gives every attempt in the gradebook a record. One that was made under the same conditions is kept."""
 
-import errno
 import importlib
 from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 
-from grader.errors import UnreadableError
+from grader.errors import OUT_OF_SPACE, UnreadableError
 from grader.execution.executors import CachingExecutor, Executor
 from grader.gradebook.contents import Attempt
 from grader.intake.notebook_file import parse_notebook
@@ -18,8 +17,6 @@ from grader.storage import digest_of
 
 Progress = Callable[[int, int], None]
 """Told how many notebooks are done, and of how many."""
-
-_OUT_OF_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 @dataclass(frozen=True)
@@ -66,7 +63,7 @@ class Batch:
         try:
             graded = self._graded(attempts[0], grader)
         except Exception as error:
-            if (isinstance(error, OSError) and error.errno in _OUT_OF_SPACE) or self.executor.is_closed:
+            if (isinstance(error, OSError) and error.errno in OUT_OF_SPACE) or self.executor.is_closed:
                 raise
             graded = grader.failed(error)
         key = self._record_key(attempts[0]) if graded.is_repeatable else None

@@ -7,7 +7,7 @@ from grader.execution.environment import COLAB_EXTRA
 from grader.execution.filenames import file_name, name_key
 from grader.gradebook.contents import Book
 from grader.gradebook.copy_hints import copy_hints
-from grader.gradebook.decisions_file import tables_of
+from grader.gradebook.decisions_file import unused_tables
 from grader.gradebook.standing import Standing
 from grader.lms.directory import is_the_group
 from grader.records import Trace
@@ -84,8 +84,7 @@ def _about_files(book: Book, standings: Sequence[Standing], words: Words) -> Ite
 
 
 def _about_students(book: Book, standings: Sequence[Standing], decisions: Decisions, words: Words) -> Iterator[str]:
-    used = set(tables_of(book.students, decisions).values())
-    if unused := [name for name, decision in decisions.students.items() if name not in used and decision.entries]:
+    if unused := [name for name in unused_tables(book.students, decisions) if decisions.students[name].entries]:
         yield words.say("note-unknown-decisions", students=unused)
     results = [standing.result for standing in standings]
     undated = sum(result.score is not None and result.submission.days_late is None for result in results)

@@ -9,6 +9,7 @@ from grader.errors import UsageError
 from grader.execution.executors import CachingExecutor, Executor
 from grader.gradebook.contents import EarlierLists
 from grader.gradebook.enrolment import enrol
+from grader.gradebook.history import confirm_typed_decisions
 from grader.gradebook.timeline import latest, note_returns, tie_sheet_times
 from grader.intake.scanner import Scanner
 from grader.intake.shared_files import Private, find_shared_files
@@ -55,7 +56,7 @@ class ClassRun:
         rubric, more_news = remembering.remembered_rubric(folder, self.choices, Private(private))
         assignment = remembering.describe_assignment(folder, rubric)
         if not self.same_assignment:
-            guards.require_same_assignment(book.assignment, assignment, rubric.file, folder.path)
+            guards.require_same_assignment(folder, assignment, rubric.file)
         if book.assignment and book.assignment.deadline and not assignment.deadline:
             news.append(Words(book.options.lang).say("news-no-deadline"))
         last_assignment, book.assignment, book.runs = book.assignment, assignment, book.runs + 1
@@ -67,13 +68,14 @@ class ClassRun:
         self._ask(guards.renumbered_students(book, is_roster_new=self.choices.roster is not None))
         self._ask(guards.named_for_another_week(book, rubric.assignment))
         self._grade(rubric, [*private, *handed_in])
+        confirm_typed_decisions(decide_class(folder, decisions), folder.store)
         standings = decide_class(folder, decisions)
         self._ask(guards.lowered_grades(standings))
         self._ask(guards.reassigned_ids(standings, ids_before), _RENAME_THE_TABLES)
         if (lists.roster, lists.listed) != (book.options.roster, book.listed):
             book.earlier_lists = lists
-        results = publish(folder, standings, decisions, self.by)
-        folder.sweep()
+        results = publish(folder, standings, decisions, self.by, sweeps=True)
+        folder.sweep_cache()
         results.news = [*news, *more_news, *self._about_arrivals(), *results.news]
         return results
 
@@ -107,15 +109,15 @@ class ClassRun:
         names = [[person.student, person.name, *person.ids.values()] for person in people]
         private = [*private, *filter(None, [rubric.file.references])]
         uploads = {name for hand_in in book.hand_ins.values() for name in hand_in.upload_names}
-        shared = find_shared_files(rubric.data_files, Private(private, names, uploads))
+        shared = find_shared_files(rubric.data_files, Private(private, names, uploads), rubric.named_files)
         contents, limits = shared.read(), with_overrides(rubric.file.limits, book.options.limits)
         remembering.keep_data(folder, shared, contents)
         data = {name: copy.file for name, copy in book.data_copies.items()}
-        book.conditions = digest_of([data, limits.as_numbers(), executor.identity])
+        book.conditions = digest_of([data, limits.as_numbers(), executor.identity, *sorted(shared.on_request)])
         batch = Batch(folder, executor, f"{book.conditions} {book.assignment.version} {exact_version()}", self.force)
         if groups := batch.without_a_record():
             solutions = CachingExecutor(executor, folder.evidence_of(None), force=self.force, keeps_failures=False)
-            batch.grade(groups, Grader(rubric, limits, contents, solutions), self.progress)
+            batch.grade(groups, Grader(rubric, limits, contents, solutions, shared.on_request), self.progress)
 
     def _ask(self, warning: str | None, advice: str = _USE_ANOTHER_FOLDER) -> None:
         if warning and not self.confirm(warning):

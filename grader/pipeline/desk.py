@@ -2,7 +2,7 @@
 
 import contextlib
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,18 +13,26 @@ from grader import output_names as names
 from grader.errors import BusyError, UsageError
 from grader.gradebook import history
 from grader.gradebook.contents import Assignment
-from grader.gradebook.decisions_file import changed_tables, parse_decisions, require_fitting, start_decisions
+from grader.gradebook.decisions_file import changed_tables, example_file, parse_decisions, require_fitting
 from grader.gradebook.decisions_writing import with_decisions, with_saved_comments
 from grader.gradebook.editing import Clash, ConflictError, Edit, clash_of, edited
 from grader.gradebook.standing import Standing
-from grader.gradebook.store import Store
+from grader.gradebook.store import FORMAT, damaged
 from grader.gradebook.undoing import undone
-from grader.pipeline.output_folder import OutputFolder, lock_of
+from grader.pipeline.output_folder import (
+    OutputFolder,
+    claim_graded,
+    lock_of,
+    open_store,
+    require_writable,
+    try_to_back_up,
+)
 from grader.pipeline.publishing import decide_class
+from grader.pipeline.safekeeping import decisions_content, follow_a_move, last_decisions
+from grader.results import Result
 from grader.scoring.decisions import Decisions
-from grader.storage import replace_for_good
+from grader.storage import fingerprint, replace_for_good
 from grader.text import decoded
-from grader.toml_files import read_bytes
 
 _PATIENCE_SECONDS = 6
 """Enough for `grade` to add a late notebook."""
@@ -63,11 +71,15 @@ class Desk:
 
     def __init__(self, path: Path, by: str) -> None:
         """`by` is whom the history names for changes that were found, such as edits by hand."""
-        if not (path / names.GRADEBOOK).is_file():
+        require_writable(path)
+        if not (path / names.GRADEBOOK).is_file() and not (path / names.BACKUPS).is_dir():
             raise UsageError(f"{path} holds no gradebook. Run `grader grade` first, or name the folder that it wrote.")
         self.path, self.by = path, by
+        self._store = open_store(path)
         self._file_number = (path / names.GRADEBOOK).stat().st_ino
-        self._store = Store(path / names.GRADEBOOK)
+        if self._store.format < FORMAT:
+            with claim_graded(path):  # That upgrades it.
+                pass
         self._memory, self._writer = threading.RLock(), threading.Lock()
         self._view: ClassView | None = None
         self._revision: int | None = None
@@ -80,7 +92,7 @@ class Desk:
         """Raises UsageError while the decisions file is invalid."""
         with self._memory:
             folder = self._current_folder()
-            content = _decisions_content(folder)
+            content = decisions_content(folder)
             if self._view is None or content != self._content:
                 self._view, self._content = self._decided(folder, content), content
             return self._view
@@ -119,6 +131,19 @@ class Desk:
             self.write_down([view.standings[student] for student in view.edited_by_hand])
             self._view = replace(view, edited_by_hand=frozenset())
 
+    def note_export(self, view: ClassView, exported: Iterable[Result]) -> None:
+        """Raises BusyError if the class is no longer as in `view`, from which the export was made."""
+        with self.writing() as current:
+            if current is not view:
+                raise BusyError("A grade changed just now.")
+            students = history.note_export(view.folder.book, exported)
+            self._store.save_part(view.folder.book, students)
+            self._revision = None  # Each standing rests on what was confirmed.
+
+    def back_up(self) -> None:
+        with self.writing() as view:
+            try_to_back_up(view.folder)
+
     def write_down(self, standings: Sequence[Standing]) -> None:
         """Saves them as they stand, with the rest of the book. Only inside `writing`."""
         assert self._view
@@ -139,7 +164,8 @@ class Desk:
                 self._revision = None  # What is in memory may be ahead of the disk.
                 self._store.discard_unsaved()
                 raise
-            self._revision = self._store.revision
+            if self._revision is not None:
+                self._revision = self._store.revision
 
     @contextlib.contextmanager
     def _folder_lock(self) -> Iterator[None]:
@@ -147,7 +173,7 @@ class Desk:
         if not self._writer.acquire(timeout=_PATIENCE_SECONDS):
             raise busy
         try:
-            with lock_of(self.path).acquire(timeout=_PATIENCE_SECONDS):
+            with lock_of(self.path, _PATIENCE_SECONDS):
                 yield
         except Timeout:
             raise busy from None
@@ -177,13 +203,10 @@ class Desk:
         return [student.history[-1] for student in students]
 
     def _text(self, view: ClassView) -> str:
-        if self._content is None:
-            start_decisions(view.folder.decisions_file, view.assignment.most_points)
-            self._content = _decisions_content(view.folder)
-        return decoded(self._content or b"")[0]
+        return decoded(self._content or last_decisions(view.folder) or example_file(view.assignment.most_points))[0]
 
     def _write_decisions(self, view: ClassView, text: str) -> None:
-        if _decisions_content(view.folder) != self._content:  # An editor takes no lock.
+        if decisions_content(view.folder) != self._content:  # An editor takes no lock.
             raise BusyError(f"{view.folder.decisions_file} was saved by another program just now.")
         replace_for_good(view.folder.decisions_file, text.encode())
         self._content = text.encode()
@@ -192,6 +215,8 @@ class Desk:
         file = self.path / names.GRADEBOOK
         if not file.is_file() or file.stat().st_ino != self._file_number:
             raise UsageError(f"{file} was moved or replaced. Start `grader review` again.")
+        if not file.stat().st_size:
+            raise damaged(file, "empty")
         revision = self._store.revision
         if self._view and revision == self._revision:
             return self._view.folder
@@ -203,12 +228,16 @@ class Desk:
                 f"{self.path} was graded by an earlier version. "
                 f"First run: grader grade --out {self.path} --rubric RUBRIC"
             )
+        folder = OutputFolder(self.path, self._store, book)
+        follow_a_move(folder)
         self._revision, self._view = revision, None
-        return OutputFolder(self.path, self._store, book)
+        return folder
 
     def _decided(self, folder: OutputFolder, content: bytes | None) -> ClassView:
         assert folder.book.assignment
-        decisions = parse_decisions(content or b"", folder.decisions_file, folder.book.assignment.most_points)
+        # A blank file is not put back here: an editor may be in the middle of saving it.
+        content = content or last_decisions(folder) or b""
+        decisions = parse_decisions(content, folder.decisions_file, folder.book.assignment.most_points)
         known = self._view.standings if self._view else {}
         by_hand = set(self._view.edited_by_hand if self._view else ())
         standings = {}
@@ -223,15 +252,11 @@ class Desk:
         return ClassView(folder, decisions, standings, frozenset(by_hand))
 
 
-def _decisions_content(folder: OutputFolder) -> bytes | None:
-    """None if the folder's own file has been removed, which means that there are no decisions."""
-    is_removed = not folder.book.options.decisions and not folder.decisions_file.exists()
-    return None if is_removed else read_bytes(folder.decisions_file)
-
-
 def _differs(new: Standing, old: Standing) -> bool:
     return new.decision != old.decision or new.result != old.result
 
 
 def _was_edited_by_hand(standing: Standing) -> bool:
-    return "decision" in standing.student.basis and not history.had_this_decision(standing)
+    basis = standing.student.basis
+    has_other_points = basis.get("everyone") != fingerprint(standing.everyones_points)
+    return "decision" in basis and (has_other_points or not history.had_this_decision(standing))

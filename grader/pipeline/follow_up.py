@@ -1,22 +1,26 @@
 """Brings the reports, sheets and overview up to date after a desk's changes, without making anyone wait for it."""
 
+import contextlib
 import itertools
 import logging
+import math
 import threading
 import time
 from collections.abc import Callable
 
-from grader.errors import BusyError, GraderError, UsageError
+from grader.errors import BusyError, GraderError, UsageError, with_next_step
 from grader.gradebook.standing import Standing
 from grader.pipeline.class_results import class_results
 from grader.pipeline.desk import ClassView, Desk
 from grader.pipeline.publishing import class_files, report_of, stale_reports, stamp_of, write_class_files
-from grader.storage import write_whole
 
 _REPORTS_AT_ONCE = 25
 _HEAD_START_SECONDS = 0.2
 """The page that follows a save comes first."""
 _RETRY_SECONDS = 2
+_LOOKING_SECONDS = 1
+"""How often the decisions file is looked at, since an editor tells nobody."""
+_SECONDS_BETWEEN_BACKUPS = 600
 
 
 class FollowUp:
@@ -29,6 +33,7 @@ class FollowUp:
         self._thread = threading.Thread(target=self._follow, daemon=True)
         self._written: ClassView | None = None
         self._outdated_files: list[str] = []
+        self._backed_up_at = time.monotonic()
         self.problem = ""
         """Why the last try failed."""
 
@@ -44,6 +49,7 @@ class FollowUp:
         self._is_stopping.set()
         self._is_wanted.set()
         self._thread.join()
+        self._backed_up_at = -math.inf
         self._try()
 
     def now(self) -> ClassView:
@@ -64,24 +70,37 @@ class FollowUp:
             return view
 
     def _follow(self) -> None:
-        while self._is_wanted.wait() and not self._is_stopping.wait(_HEAD_START_SECONDS):
+        while True:
+            was_asked = self._is_wanted.wait(_LOOKING_SECONDS)
+            if self._is_stopping.wait(_HEAD_START_SECONDS):
+                return
+            if not was_asked and self._is_up_to_date():
+                continue
             self._is_wanted.clear()
             start = time.monotonic()
             is_done = self._try()
             # In a large class, resting keeps most of the processor for the people who are marking.
             self._is_stopping.wait(3 * (time.monotonic() - start) if is_done else _RETRY_SECONDS)
 
+    def _is_up_to_date(self) -> bool:
+        with contextlib.suppress(Exception):  # The next try reports it.
+            return self._desk.view() is self._written
+        return False
+
     def _try(self) -> bool:
         try:
             self.now()
+            if time.monotonic() - self._backed_up_at > _SECONDS_BETWEEN_BACKUPS:
+                self._desk.back_up()
+                self._backed_up_at = time.monotonic()
         except BusyError:
             self.soon()
             return False
         except Exception as error:
-            if str(error) != self.problem:
+            if (problem := with_next_step(error)) != self.problem:
                 is_expected = isinstance(error, UsageError | GraderError | OSError)
-                logging.getLogger("grader").warning("Reports are out of date: %s", error, exc_info=not is_expected)
-            self.problem = str(error)
+                logging.getLogger("grader").warning("Reports are out of date: %s", problem, exc_info=not is_expected)
+            self.problem = problem
             self.soon()
             return False
         self.problem = ", ".join(self._outdated_files)
@@ -107,7 +126,7 @@ class FollowUp:
                 book.reports |= dict.fromkeys(some, "")  # Until it is written, a report is known but not trusted.
                 self._desk.write_down([])
                 for report, page in pages.items():
-                    write_whole(view.folder.path / report, page)
+                    view.folder.write(view.folder.path / report, page)
                     book.reports[report] = stamp_of(some[report])
                 self._desk.write_down([])
 

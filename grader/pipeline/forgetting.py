@@ -1,61 +1,117 @@
 """`forget`: removes students with all their files, or takes back what one run brought."""
 
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from grader import output_names as names
-from grader.gradebook.contents import Student
+from grader.errors import GraderError
+from grader.gradebook.backups import remove_all_backups
+from grader.gradebook.contents import Book, Student
 from grader.gradebook.decisions_file import remove_tables, tables_of
 from grader.gradebook.removal import find_student, remove_run, remove_students
+from grader.gradebook.standing import Standing
 from grader.lms.report_zip import name_in_zip
+from grader.pipeline.accepting import require_acceptance, with_accepted
 from grader.pipeline.class_results import class_results
 from grader.pipeline.output_folder import OutputFolder
-from grader.pipeline.publishing import class_files, current_decisions, refresh, remove_reports, write_class_files
+from grader.pipeline.publishing import (
+    class_files,
+    current_decisions,
+    decide_class,
+    held_changes,
+    publish,
+    remove_reports,
+    stale_reports,
+    write_class_files,
+    write_down_class,
+    write_reports,
+)
 from grader.results import ClassResults
 from grader.scoring.decisions import Decisions
+from grader.text import one_line
+from grader.words import Words
 
 
 def forget_students(folder: OutputFolder, ids: Sequence[str], by: str) -> ClassResults:
+    """The gradebook lets go of them last, so a command that is stopped can be run again."""
     book = folder.book
-    found = [find_student(book, typed) for typed in ids]
+    found = [find_student(book, typed, suggests=False) for typed in ids]
     students = list({student.identity.student: student for student in found}.values())
     tables = _tables_of_only(students, folder)
-    reports = [student.result.report for student in students if student.result and student.result.report]
+    folder.store.require_sound()  # Its backups are about to go.
     remove_students(book, students)
-    folder.store.save(book)
     news = [f"Forgot {', '.join(student.identity.student for student in students)}."]
+    remove_all_backups(folder.path)
+    remove_reports(folder, [student.result.report for student in students if student.result and student.result.report])
+    news += _clear_exports(folder.path / names.EXPORTS, students)
+    folder.sweep_cache()
     if tables and book.options.decisions:
         news.append(f"{folder.decisions_file} is your own file, and still has their decisions.")
     elif tables:
         remove_tables(folder.decisions_file, tables)
-    remove_reports(folder, reports)
-    news += _clear_exports(folder.path / names.EXPORTS, students)
-    results = _republished(folder, by)
+    results = _written_without_saving(folder, by)
+    if results.outdated_files:
+        raise GraderError(
+            f"Nobody is forgotten yet: {', '.join(results.outdated_files)} could not be replaced. "
+            "Close that in Excel or wherever it is open, and run this command again."
+        )
+    folder.store.save(book, sweeps=True)
     results.news = [*news, "A download or roster that still has them would bring them back.", *results.news]
     return results
 
 
-def forget_run(folder: OutputFolder, run: int, by: str) -> ClassResults:
-    before = len(folder.book.hand_ins)
-    other_runs = remove_run(folder.book, run)
-    news = [f"Took back run {run}. Hand-ins removed: {before - len(folder.book.hand_ins)}."]
+def forget_run(folder: OutputFolder, run: int, confirm: Callable[[str], bool], by: str) -> ClassResults:
+    """It asks first if a decided or exported grade would fall or go, because the attempts are erased."""
+    book, words = folder.book, Words(folder.book.options.lang)
+    assert book.assignment
+    before, hand_ins = book.students, len(book.hand_ins)
+    other_runs = remove_run(book, run)
+    news = [f"Took back run {run}. Hand-ins removed: {hand_ins - len(book.hand_ins)}."]
     if other_runs:
         news.append(f"The rest stay, because these runs brought them too: {', '.join(map(str, other_runs))}.")
-    results = _republished(folder, by)
+    decisions, standings = _decided(folder)
+    lowered = [one.result for one in standings if one.result.unaccepted and not _was_held(one.student)]
+    changes = [*held_changes(lowered, words), *_grades_that_go(before, book, words)]
+    if changes:
+        require_acceptance(changes, confirm, words)
+    if book.assignment.lacks_its_rubric:
+        results = _written_without_saving(folder, by)
+        folder.store.save(book, sweeps=True)
+    else:
+        standings = with_accepted(standings, {result.student: result.unaccepted for result in lowered})
+        results = publish(folder, standings, decisions, by, sweeps=True)
+    folder.sweep_cache()
     results.news = [*news, *results.news]
     return results
 
 
-def _republished(folder: OutputFolder, by: str) -> ClassResults:
-    book = folder.book
-    if book.assignment and book.assignment.lacks_its_rubric:
-        results = class_results(book, [], Decisions())
-        folder.store.save(book)
-        write_class_files(folder, results, class_files(folder, results, []))
-    else:
-        results = refresh(folder, by)
-    folder.sweep()
+def _was_held(student: Student) -> bool:
+    return bool(student.result and student.result.unaccepted)
+
+
+def _grades_that_go(before: Sequence[Student], book: Book, words: Words) -> Iterator[str]:
+    staying = {name for student in book.students for name in (student.identity.student, *student.former_ids)}
+    for student in before:
+        if (grade := student.confirmed.grade) and grade.score and student.identity.student not in staying:
+            yield f"  {one_line(student.identity.student)}: {words.grade(grade)} → {words.say('accept.gone')}"
+
+
+def _decided(folder: OutputFolder) -> tuple[Decisions, list[Standing]]:
+    """An imported folder cannot be decided anew, so it has no standings."""
+    if folder.book.assignment and folder.book.assignment.lacks_its_rubric:
+        return Decisions(), []
+    decisions = current_decisions(folder)
+    return decisions, decide_class(folder, decisions)
+
+
+def _written_without_saving(folder: OutputFolder, by: str) -> ClassResults:
+    decisions, standings = _decided(folder)
+    news = write_down_class(folder, standings, by)
+    results = class_results(folder.book, standings, decisions).with_reports_in(folder.path)
+    results.news = news
+    write_class_files(folder, results, class_files(folder, results, standings))
+    write_reports(folder, stale_reports(folder, standings))
     return results
 
 

@@ -1,7 +1,7 @@
 """Grades one notebook into a record. The class, the self-check and CI all come through here."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,16 +13,18 @@ from grader.errors import UnreadableError
 from grader.execution.executors import Executor
 from grader.execution.job import Limits
 from grader.families.reference import Reference
-from grader.intake.own_files import offered_files
+from grader.intake.own_files import not_named, offered_files
 from grader.notebook import Notebook
 from grader.observations import unreadable, unsure
 from grader.pipeline.assess import Assessment, assess
 from grader.pipeline.details import answers_of, compared_models, details_of
 from grader.pipeline.running import Runner
+from grader.pipeline.solution_files import SolutionFiles
 from grader.pipeline.solutions import load_references
 from grader.pipeline.summaries import metric_summaries, model_summary, summary_of_the_tree
 from grader.records import Record, Terms
 from grader.rubric.loading import Rubric
+from grader.rubric.packing import reference_files
 from grader.scoring.pricing import terms_of
 from grader.scoring.recording import record_without_score, recorded
 from grader.views import Details
@@ -45,6 +47,12 @@ class Grader:
     limits: Limits
     shared_files: Mapping[str, bytes]
     solutions_executor: Executor
+    on_request: Collection[str] = ()
+    """Those of the shared files that a notebook gets only by naming them."""
+
+    @cached_property
+    def solution_files(self) -> SolutionFiles:
+        return SolutionFiles(reference_files(self.rubric).items())
 
     @cached_property
     def references(self) -> Sequence[Reference]:
@@ -58,7 +66,11 @@ class Grader:
         self, notebook: Notebook, own_files: Mapping[str, Path], executor: Executor, *, shows_reference: bool = True
     ) -> Graded:
         files = offered_files(notebook, self.shared_files, own_files)
-        assessment = assess(notebook, files, self.rubric, Runner(executor, self.limits, self.rubric.task))
+        files = {name: content for name, content in files.items() if not self.solution_files.include(name, content)}
+        unnamed = not_named(notebook, files, [name for name in self.on_request if name not in own_files])
+        assessment = assess(
+            notebook, files, self.rubric, Runner(executor, self.limits, self.rubric.task, unnamed=unnamed)
+        )
         run, references = assessment.run, self.references if assessment.model else []
         graded = compared_models(assessment, references, shows_reference=shows_reference)
         details = details_of(assessment, graded, self.rubric)

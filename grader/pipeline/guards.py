@@ -1,6 +1,7 @@
 """Stops a run that would mix two assignments in one gradebook."""
 
 import re
+import tomllib
 from collections.abc import Collection, Sequence
 from datetime import timedelta
 from pathlib import Path
@@ -12,6 +13,7 @@ from grader.gradebook.standing import Standing
 from grader.intake.notebook_names import is_named_for_another_week
 from grader.lms.directory import BLIND_MARKING
 from grader.lms.identity import id_key
+from grader.pipeline.output_folder import OutputFolder
 from grader.resources import RUBRICS
 from grader.rubric.loading import FILE_NAME, read_rubric_file
 from grader.rubric.schema import RubricFile
@@ -24,9 +26,10 @@ _FEWEST_TO_ASK = 2
 _MOST_NAMED = 5
 
 
-def require_same_assignment(stored: Assignment | None, new: Assignment, rubric: RubricFile, out: Path) -> None:
-    if stored and (differences := _differences(stored, new, rubric)):
-        raise _another_assignment(stored, new, f"it differs in its {' and '.join(differences)}", out)
+def require_same_assignment(folder: OutputFolder, new: Assignment, rubric: RubricFile) -> None:
+    stored = folder.book.assignment
+    if stored and (differences := _differences(folder, stored, new, rubric)):
+        raise _another_assignment(stored, new, f"it differs in its {' and '.join(differences)}", folder.path)
 
 
 def require_same_work(stored: Assignment | None, book: Book, out: Path) -> None:
@@ -57,17 +60,29 @@ def _is_most(count: int, of: int) -> bool:
     return count >= _FEWEST_TO_ASK and 2 * count > of
 
 
-def _differences(stored: Assignment, new: Assignment, rubric: RubricFile) -> list[str]:
+def _differences(folder: OutputFolder, stored: Assignment, new: Assignment, rubric: RubricFile) -> list[str]:
     if _is_numbered_otherwise(stored, new):
         return ["number"]
     if stored.task is None or new.task is None:
         return [] if stored.name == new.name or _is_a_variant_of(stored.name, rubric) else ["name"]
     differences = [part for part, value in new.task.items() if stored.task.get(part, value) != value]
+    copy = folder.store.file(folder.book.rubrics[stored.version][FILE_NAME])
+    if _requirements(RubricFile.model_validate(tomllib.loads(copy.decode()))) != _requirements(rubric):
+        differences.append("requirements")
     if stored.deadline and new.deadline and _is_called_otherwise(stored, new):
         moved = abs(stored.deadline.local(stored.deadline.at) - new.deadline.local(new.deadline.at))
         if moved >= _ANOTHER_WEEK:
             differences.append("name and deadline" if stored.name != new.name else "title and deadline")
     return differences
+
+
+def _requirements(rubric: RubricFile) -> object:
+    """All that it asks of the models. The order of a list does not count."""
+    models = {name: rubric.requirements_of(name).model_dump() for name in rubric.models or [""]}
+    return rubric.problem or "classification", {
+        name: {key: set(value) if isinstance(value, tuple) else value for key, value in keys.items()}
+        for name, keys in models.items()
+    }
 
 
 def _is_numbered_otherwise(stored: Assignment, new: Assignment) -> bool:

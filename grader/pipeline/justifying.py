@@ -10,7 +10,7 @@ from grader.output_names import HISTORY
 from grader.pipeline.output_folder import OutputFolder
 from grader.pipeline.submitted import files_of
 from grader.reporting.history import history_text
-from grader.storage import write_whole
+from grader.storage import make_folder
 from grader.words import Words
 
 
@@ -26,6 +26,7 @@ def write_files(folder: OutputFolder, student: Student, to: Path) -> int:
     """Writes the history, each attempt's files and each rubric that graded them. Returns the number of files."""
     if to.exists() and any(to.iterdir()):
         raise UsageError(f"{to} is not empty. Choose another folder, or remove it first.")
+    make_folder(to, folder.mode)
     files: dict[str, str] = {}
     for timed in timed_attempts(student, folder.book.hand_ins_of(student)):
         files |= {f"attempt-{timed.number}/{name}": digest for name, digest in files_of(timed.attempt).items()}
@@ -34,6 +35,6 @@ def write_files(folder: OutputFolder, student: Student, to: Path) -> int:
     for name, digest in files.items():
         # These names come from students, so none may lead out of the folder.
         parts = [part.replace("\\", "_").replace(":", "_") for part in name.split("/") if part not in ("", ".", "..")]
-        write_whole(to.joinpath(*parts), folder.store.file(digest))
-    write_whole(to / HISTORY, student_history(folder, student, None) + "\n")
+        folder.write(to.joinpath(*parts), folder.store.file(digest))
+    folder.write(to / HISTORY, student_history(folder, student, None) + "\n")
     return len(files) + 1

@@ -1,25 +1,31 @@
 """The folder that `grade` writes to, with its gradebook. One command holds it at a time."""
 
 import contextlib
+import errno
 import logging
 import os
 import shutil
+import stat
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from filelock import BaseFileLock, FileLock, Timeout
+from filelock import FileLock, Timeout
 
 from grader import output_names as names
-from grader.errors import UsageError
+from grader.errors import WITHOUT_LOCKS, GraderError, UsageError, with_next_step
+from grader.gradebook.backups import newest_backup
 from grader.gradebook.contents import Attempt, Book, Location
 from grader.gradebook.importing import import_results
-from grader.gradebook.store import Store
+from grader.gradebook.migrations import upgrade_from_format_1
+from grader.gradebook.store import FORMAT, Store, damaged
+from grader.pipeline.safekeeping import back_up
 from grader.results import ClassResults
-from grader.storage import remove_partial_files, write_whole
+from grader.storage import PRIVATE, make_folder, remove_partial_files, write_whole
 
 _WRITTEN = (names.OVERVIEW, names.GRADES_CSV, names.GRADES_XLSX, names.REPORTS, names.RESULTS)
 _SOLUTIONS = "solutions"
+_NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,18 @@ class OutputFolder:
     path: Path
     store: Store
     book: Book
+    is_read_only: bool = False
+    """Its store is then a draft, and nothing is written into it."""
+    news: list[str] = field(default_factory=list)
+    """What the instructor has yet to be told of the folder itself."""
+
+    @property
+    def mode(self) -> int:
+        """For every file that holds grades. It follows the gradebook's, so that a `chmod -R` lasts."""
+        return PRIVATE if self.is_read_only else _mode_in(self.path)
+
+    def write(self, path: Path, content: bytes | str) -> None:
+        write_whole(path, content, self.mode)
 
     @property
     def workspace(self) -> Path:
@@ -59,17 +77,18 @@ class OutputFolder:
 
     def find(self, location: Location) -> Path:
         """The path may no longer exist."""
-        moved_along = Path(os.path.abspath(self.path.resolve() / location.relative))
-        return moved_along if moved_along.exists() else Path(location.absolute)
+        return self.moved_along(location) if self.moved_along(location).exists() else Path(location.absolute)
+
+    def moved_along(self, location: Location) -> Path:
+        return Path(os.path.abspath(self.path.resolve() / location.relative))
 
     def unpack(self, digest: str, name: str) -> Path:
         """Writes a stored file into the workspace."""
         write_whole(self.workspace / name, self.store.file(digest))
         return self.workspace / name
 
-    def sweep(self) -> None:
-        """Erases the files, records and evidence that belong to no attempt."""
-        self.store.sweep(self.book)
+    def sweep_cache(self) -> None:
+        """Erases the evidence that belongs to no attempt."""
         wanted = {self.evidence_of(attempt) for attempt in (None, *self.book.attempts)}
         for path in set(self.evidence.glob("*")) - wanted:
             if path.is_dir():
@@ -86,54 +105,112 @@ def claim(path: Path) -> Iterator[OutputFolder]:
         for name in _WRITTEN:
             if (path / name).exists():
                 raise UsageError(f"{path / name} was not written by `grade`. Choose another folder with --out.")
+    require_writable(path)
     try:
-        cache.mkdir(parents=True, exist_ok=True)
+        make_folder(path, PRIVATE)
     except (PermissionError, NotADirectoryError, FileExistsError) as error:
         raise UsageError(f"{path} cannot be used as the output folder: {error.strerror}.") from error
-    with _locked(path), contextlib.closing(Store(path / names.GRADEBOOK)) as store:
-        book = store.load()
-        if book is None and (path / names.RESULTS).exists():
-            book = import_results(path, store)
-            store.save(book)
-        folder = OutputFolder(path, store, book or Book())
-        remove_partial_files(path, path / names.REPORTS, *folder.evidence.glob("*/"))
+    with _locked(path), contextlib.closing(open_store(path)) as store:
+        folder = OutputFolder(path, store, _current_book(path, store, makes_it_private=True))
+        inner = (path / name for name in (names.REPORTS, names.EXPORTS, names.BACKUPS))
+        remove_partial_files(path, *inner, *folder.evidence.glob("*/"))
         shutil.rmtree(folder.workspace, ignore_errors=True)
         folder.workspace.mkdir()
         try:
             yield folder
         finally:
             shutil.rmtree(folder.workspace, ignore_errors=True)
+        try_to_back_up(folder)
 
 
 @contextlib.contextmanager
-def claim_graded(path: Path) -> Iterator[OutputFolder]:
+def claim_graded(path: Path, *, may_be_read_only: bool = False) -> Iterator[OutputFolder]:
     """For the commands that come after `grade`."""
     complaint = f"{path} holds no grades. Run `grader grade` first, or name the folder that it wrote."
-    if not (path / names.GRADEBOOK).exists() and not (path / names.RESULTS).exists():
+    if not any((path / name).exists() for name in (names.GRADEBOOK, names.RESULTS, names.BACKUPS)):
         raise UsageError(complaint)
-    with claim(path) as folder:
+    with _read_only(path) if may_be_read_only and _is_read_only(path) else claim(path) as folder:
         if folder.book.assignment is None:
             raise UsageError(complaint)
         yield folder
 
 
-def lock_of(folder: Path) -> BaseFileLock:
-    """Whoever writes to the folder holds this."""
-    return FileLock(folder / names.CACHE / "lock")
+def open_store(folder: Path, *, is_a_draft: bool = False) -> Store:
+    """SQLite would take an empty or missing file for a new gradebook."""
+    path = folder / names.GRADEBOOK
+    has_backups = newest_backup(folder, names.GRADEBOOK) is not None
+    if path.exists() and not path.stat().st_size and (has_backups or (folder / names.RESULTS).exists()):
+        raise damaged(path, "empty")
+    if not path.exists() and has_backups:
+        raise damaged(path, "gone")
+    return Store(path, is_a_draft=is_a_draft)
+
+
+def require_writable(path: Path) -> None:
+    if _is_read_only(path):
+        raise UsageError(f"{path} is read-only. For this command, copy it to a place where you can write.")
+
+
+def try_to_back_up(folder: OutputFolder) -> None:
+    """The command's own work is done by now, so a full disk does not make it fail."""
+    try:
+        back_up(folder)
+    except (GraderError, OSError) as error:
+        logging.getLogger("grader").warning("No backup was made: %s", with_next_step(error))
+
+
+@contextlib.contextmanager
+def _read_only(path: Path) -> Iterator[OutputFolder]:
+    with contextlib.closing(open_store(path, is_a_draft=True)) as store:
+        yield OutputFolder(path, store, _current_book(path, store, makes_it_private=False), is_read_only=True)
+
+
+def _is_read_only(path: Path) -> bool:
+    needed = (path, path / names.GRADEBOOK, path / names.CACHE)
+    return any(one.exists() and not os.access(one, os.W_OK) for one in needed)
+
+
+def _mode_in(folder: Path) -> int:
+    gradebook = folder / names.GRADEBOOK
+    return gradebook.stat().st_mode & 0o666 | PRIVATE if gradebook.exists() else PRIVATE
+
+
+def _current_book(path: Path, store: Store, *, makes_it_private: bool) -> Book:
+    """What an earlier release wrote is brought up to date. Those left their files open to every user."""
+    book = store.load()
+    if book is None and (path / names.RESULTS).exists():
+        book = import_results(path, store)
+    elif book and store.format < FORMAT:
+        upgrade_from_format_1(book, store)
+    else:
+        return book or Book()
+    for own in (path / name for name in (*names.ALL, names.CACHE) if makes_it_private):
+        with contextlib.suppress(FileNotFoundError, PermissionError):  # It may belong to a colleague.
+            own.chmod(own.stat().st_mode & ~(stat.S_IRWXG | stat.S_IRWXO))
+    store.save(book)
+    return book
+
+
+def lock_of(folder: Path, seconds: float) -> contextlib.AbstractContextManager[object]:
+    """Whoever writes to the folder holds this. It is taken at once, and raises Timeout after so many seconds."""
+    make_folder(folder / names.CACHE, _mode_in(folder))
+    try:
+        return FileLock(folder / names.CACHE / "lock").acquire(timeout=seconds)
+    except (OSError, NotImplementedError) as error:
+        if isinstance(error, OSError) and error.errno not in _NO_LOCKS:
+            raise
+        raise GraderError(f"{folder} cannot be locked. {WITHOUT_LOCKS}") from error
 
 
 @contextlib.contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    lock = lock_of(folder)
     try:
-        lock.acquire(blocking=False)
+        lock = lock_of(folder, 0)
     except Timeout:
         logging.getLogger("grader").warning("Waiting for another run that is writing to %s.", folder)
-        lock.acquire()
-    try:
+        lock = lock_of(folder, -1)
+    with lock:
         yield
-    finally:
-        lock.release()
 
 
 def _holds_results(path: Path) -> bool:

@@ -1,23 +1,26 @@
 """Applies the decisions to the gradebook, saves it, and brings the files around it up to date."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import shlex
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from grader import output_names as names
 from grader.errors import UsageError
 from grader.gradebook import history
-from grader.gradebook.decisions_file import read_decisions, start_decisions
+from grader.gradebook.backups import described
+from grader.gradebook.decisions_file import example_file, parse_decisions
 from grader.gradebook.importing import has_unapplied_decisions
 from grader.gradebook.standing import Standing
 from grader.pipeline.class_results import class_results
 from grader.pipeline.output_folder import OutputFolder
+from grader.pipeline.safekeeping import backup_with_lost_decisions, decisions_content, follow_a_move, last_decisions
 from grader.reporting.grade_tables import as_csv, as_xlsx, grade_rows
 from grader.reporting.overview import overview_page
-from grader.reporting.terminal import grade_text
-from grader.results import ClassResults
+from grader.results import ClassResults, Result
 from grader.scoring.decisions import Decisions
-from grader.storage import digest_of, write_whole
-from grader.text import listing
+from grader.storage import digest_of, replace_for_good
+from grader.text import listing, one_line
 from grader.version import exact_version
 from grader.words import Words
 
@@ -25,11 +28,16 @@ _MOST_NAMED = 10
 
 
 def current_decisions(folder: OutputFolder) -> Decisions:
+    """A file that was deleted or emptied is put back as it last was."""
     assert folder.book.assignment
-    criteria = folder.book.assignment.most_points
-    if not folder.book.options.decisions:
-        start_decisions(folder.decisions_file, criteria)
-    return read_decisions(folder.decisions_file, criteria)
+    follow_a_move(folder)
+    criteria, path = folder.book.assignment.most_points, folder.decisions_file
+    if (content := decisions_content(folder)) is None:
+        if content := last_decisions(folder):
+            folder.news.append(Words(folder.book.options.lang).say("news-decisions-back", file=str(path)))
+        if not folder.is_read_only and (content or not path.exists()):
+            replace_for_good(path, content or example_file(criteria))
+    return parse_decisions(content or b"", path, criteria)
 
 
 def decide_class(folder: OutputFolder, decisions: Decisions) -> list[Standing]:
@@ -56,38 +64,76 @@ def _require_applied_decisions(folder: OutputFolder) -> None:
         )
 
 
-def publish(folder: OutputFolder, standings: Sequence[Standing], decisions: Decisions, by: str) -> ClassResults:
+def publish(
+    folder: OutputFolder, standings: Sequence[Standing], decisions: Decisions, by: str, *, sweeps: bool = False
+) -> ClassResults:
     """The gradebook is saved first. If this is stopped after that, the next command writes the rest."""
-    book, words = folder.book, Words(folder.book.options.lang)
-    changed = []
-    for standing in standings:
-        before, result = standing.student.result, standing.result
-        if before and grade_text(before, words) != grade_text(result, words):
-            changed.append(f"{result.student}: {grade_text(before, words)} → {grade_text(result, words)}")
-        history.write_down(standing, by)
-    stale = stale_reports(folder, standings)
+    book, news = folder.book, write_down_class(folder, standings, by)
+    results, stale = (
+        class_results(book, standings, decisions).with_reports_in(folder.path),
+        stale_reports(folder, standings),
+    )
+    results.news = news
+    if folder.is_read_only:
+        for standing in stale.values():
+            standing.result.with_report(partial(str, report_of(standing)))  # Drawn now, while the store is open.
+        results.news.append(Words(results.lang).say("news-read-only", folder=str(folder.path)))
+        return results
     # Until it is written, a report is known but not trusted.
     book.reports |= dict.fromkeys(stale, "")
-    folder.store.save(book)
-    results = class_results(book, standings, decisions)
+    folder.store.save(book, sweeps=sweeps)
     write_class_files(folder, results, class_files(folder, results, standings))
     unowned = set(book.reports) - {standing.result.report for standing in standings}
     remove_reports(folder, unowned)
-    for report, standing in stale.items():
-        write_whole(folder.path / report, report_of(standing))
-        book.reports[report] = stamp_of(standing)
+    write_reports(folder, stale)
     if stale or unowned:
         folder.store.save_part(book, [])
+    return results
+
+
+def write_down_class(folder: OutputFolder, standings: Sequence[Standing], by: str) -> list[str]:
+    """Returns what the instructor is to be told: which grades changed, and which changes are held."""
+    words, changed = Words(folder.book.options.lang), []
+    for standing in standings:
+        before, result = standing.student.result, standing.result
+        old = before and (before.unaccepted.before if before.unaccepted else before.grade)
+        if old and not result.unaccepted and words.grade(old) != words.grade(result.grade):
+            changed.append(f"{result.student}: {words.change(old, result.grade)}")
+        history.write_down(standing, by)
+    news = [*folder.news]
+    folder.news.clear()
     if changed:
-        results.news.append(words.say("news-changed", count=len(changed), grades=listing(changed, _MOST_NAMED)))
-    return results.with_reports_in(folder.path)
+        news.append(words.say("news-changed", count=len(changed), grades=listing(changed, _MOST_NAMED)))
+    if held := held_changes([standing.result for standing in standings], words):
+        where = shlex.quote(str(folder.path))
+        news += [words.say("news-held", count=len(held)), *held, words.say("news-held.next", folder=where)]
+    if backup := backup_with_lost_decisions(folder):
+        news.append(words.say("news-held.backup", backup=described(backup)))
+    return news
+
+
+def held_changes(results: Iterable[Result], words: Words) -> list[str]:
+    """A line for each, and never cut short: they are what the instructor accepts."""
+    lines = []
+    for result in results:
+        if held := result.unaccepted:
+            is_lost = any(notice.code == "decision-lost" for notice in result.notices)
+            why = f" ({words.say('notice-decision-lost.label')})" if is_lost else ""
+            lines.append(f"  {one_line(result.student)}: {words.change(held.before, held.after)}{why}")
+    return lines
+
+
+def write_reports(folder: OutputFolder, stale: Mapping[str, Standing]) -> None:
+    for report, standing in stale.items():
+        folder.write(folder.path / report, report_of(standing))
+        folder.book.reports[report] = stamp_of(standing)
 
 
 def write_class_files(folder: OutputFolder, results: ClassResults, files: Iterable[tuple[str, str | bytes]]) -> None:
     """Windows does not replace a file that is open in Excel. That holds up no other, and the results tell of it."""
     for name, content in files:
         try:
-            write_whole(folder.path / name, content)
+            folder.write(folder.path / name, content)
         except PermissionError:
             if not (folder.path / name).exists():
                 raise

@@ -8,6 +8,7 @@ from pathlib import Path
 from grader.gradebook.arrivals import receive
 from grader.gradebook.contents import Attempt, Book, HandIn
 from grader.gradebook.enrolment import enrol
+from grader.gradebook.matching import reread_canvas_names
 from grader.gradebook.store import Store
 from grader.intake.collect import Download, collect
 from grader.intake.notebook_file import LARGEST_MB
@@ -24,12 +25,16 @@ _ROOM_FOR_OTHER_FILES = LARGEST_MB * 2**20
 
 def take_in(sources: Sequence[Path], scanner: Scanner, assignment: str, book: Book, store: Store) -> list[Path]:
     """Adds the sources to the book and works out the class. Returns the path of every file that was handed in."""
-    people = Directory([*book.class_list, *(student.identity for student in book.students)])
+    students = [student.identity for student in book.students if not student.identity.is_unidentified]
+    people = Directory([*book.class_list, *students])
 
     def is_known(name: str) -> bool:
         return bool(people.by_id(Identity(name)) or people.same_person(Identity("", name)))
 
-    downloads = collect(sources, scanner, assignment, book.options.id_pattern, is_known)
+    reread_canvas_names(book.hand_ins.values(), book.class_list)
+    known = [*book.class_list, *(hand_in.sender for hand_in in book.hand_ins.values())]
+    canvas_users = {person.ids["canvas"] for person in known if "canvas" in person.ids}
+    downloads = collect(sources, scanner, assignment, book.options.id_pattern, is_known, canvas_users)
     hand_ins = [
         [_hand_in(submission, download, assignment, book.runs, store) for submission in download.submissions]
         for download in downloads

@@ -11,6 +11,7 @@ from grader.intake.shared_files import Private, SharedFiles
 from grader.lms.roster import read_roster
 from grader.output_names import DECISIONS
 from grader.pipeline.output_folder import OutputFolder
+from grader.pipeline.safekeeping import decisions_content, follow_a_move
 from grader.resources import RUBRICS
 from grader.rubric.loading import FILE_NAME, Rubric, find_rubric, load_rubric, read_rubric_file
 from grader.rubric.packing import as_one_folder, reference_files
@@ -52,7 +53,9 @@ def update_options(folder: OutputFolder, choices: Choices) -> list[str]:
         is_built_in = path.parents[1] == RUBRICS
         options.built_in_rubric = path.parent.name if is_built_in else None
         options.rubric = None if is_built_in else folder.location_of(path)
-    return [*_about_lost_decisions(folder), *_update_roster(folder, choices.roster)]
+    follow_a_move(folder)
+    _require_the_decisions_of_an_import(folder)
+    return _update_roster(folder, choices.roster)
 
 
 def _update_roster(folder: OutputFolder, path: Path | None) -> list[str]:
@@ -90,16 +93,14 @@ def _has_the_points_of(path: Path, assignment: Assignment) -> bool:
     return all(name in criteria and criteria[name].points == most for name, most in assignment.most_points.items())
 
 
-def _about_lost_decisions(folder: OutputFolder) -> list[str]:
+def _require_the_decisions_of_an_import(folder: OutputFolder) -> None:
+    """Results from before the gradebook do not say what was decided, so their file cannot be put back."""
     book = folder.book
     had_decisions = any(student.result and (student.binding or student.result.excused) for student in book.students)
-    if not had_decisions or book.options.decisions or folder.decisions_file.exists():
-        return []
-    if book.assignment and book.assignment.lacks_its_rubric:
+    if book.assignment and book.assignment.lacks_its_rubric and had_decisions and decisions_content(folder) is None:
         raise UsageError(
             f"These grades include decisions, but {folder.path} has no {DECISIONS}. Name it with --decisions."
         )
-    return [Words(book.options.lang).say("news-decisions-gone", file=str(folder.decisions_file))]
 
 
 def remembered_rubric(folder: OutputFolder, choices: Choices, private: Private) -> tuple[Rubric, list[str]]:
@@ -117,8 +118,18 @@ def remembered_rubric(folder: OutputFolder, choices: Choices, private: Private) 
     if not choices.data and (gone := _data_that_is_gone(folder)):
         news.append(words.say("news-data-copy", files=gone))
         copied += gone
-    copies = [folder.unpack(book.data_copies[name].file, f"data/{name}") for name in copied]
-    return load_rubric(path, [*copies, *data], private), news
+    return load_rubric(path, [*_unpacked_copies(folder, copied), *data], private), news
+
+
+def _unpacked_copies(folder: OutputFolder, names: Sequence[str]) -> list[Path]:
+    """A file that lay in a data folder lies in one again, so that it is still offered only on request."""
+    given, paths = {location.absolute for location in folder.book.options.data}, []
+    for name in names:
+        copy = folder.book.data_copies[name]
+        is_named = copy.is_the_rubrics or copy.location.absolute in given
+        path = folder.unpack(copy.file, f"data/{name}" if is_named else f"data-folder/{name}")
+        paths.append(path if is_named else path.parent)
+    return list(dict.fromkeys(paths))
 
 
 def _data_that_is_gone(folder: OutputFolder) -> list[str]:
@@ -152,13 +163,12 @@ def describe_assignment(folder: OutputFolder, rubric: Rubric) -> Assignment:
 
 
 def task_of(rubric: Rubric) -> dict[str, str]:
-    """What students were asked to do, apart from its points and wording."""
+    """What students were asked to do, apart from the rubric's own keys: the gradebook has its copy for those."""
     table = read_sheets(rubric.tables[rubric.file.data.file])[0].rows
     return {
         "notebook name": rubric.assignment.casefold(),
         "data": digest_of([[cell.strip() for cell in row] for row in table if any(row)]),
         "target": rubric.file.data.target or "",
-        "requirements": digest_of([rubric.file.requires.settings, sorted(rubric.file.requires.metrics)]),
     }
 
 

@@ -1,7 +1,7 @@
 """Runs a notebook from top to bottom, or in the order that its execution counts give."""
 
 import contextlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -29,6 +29,8 @@ class Runner:
     limits: Limits
     task: Task | None
     surveys_data: bool = False
+    unnamed: Collection[str] = ()
+    """Of the files, those that the notebook does not get, unless one turns out to be a table that it misses."""
 
     def top_to_bottom(self, notebook: Notebook, files: Mapping[str, bytes]) -> Run:
         return self._run(notebook, notebook.code_cells, files)
@@ -49,15 +51,16 @@ class Runner:
 
     def _run(self, notebook: Notebook, cells: list[Cell], files: Mapping[str, bytes]) -> Run:
         sources = [(cell.number, cell.source) for cell in cells]
+        reserve = {name: content for name, content in files.items() if name in self.unnamed}
         job = Job(
-            sources, self.limits, dict(files), _saved_runs(notebook),
+            sources, self.limits, {name: files[name] for name in files if name not in reserve}, _saved_runs(notebook),
             surveys_data=self.surveys_data, target=self.task.dataset.target.name if self.task else "",
         )  # fmt: skip
         if self.surveys_data:  # A rubric is written only from the very files that its solution names.
             return Run(notebook, cells, self.executor.run(job), self.task)
         task = self.task
         labels = {level.name: level.label["en"] for level in task.dataset.target.levels} if task else {}
-        evidence, substitutions = StandIns(job, notebook, self.executor, labels).run()
+        evidence, substitutions = StandIns(job, notebook, self.executor, labels, reserve).run()
         if task:
             contents = [files[one.given] for one in substitutions if one.given.casefold().endswith(MAY_BE_TABLES)]
             contents += [frame.csv.encode() for frame in evidence.frames]

@@ -10,7 +10,7 @@ import platformdirs
 from grader.errors import UsageError
 from grader.execution.executors import CachingExecutor, Executor
 from grader.execution.job import Limits
-from grader.intake.shared_files import read_shared_files
+from grader.intake.shared_files import find_shared_files
 from grader.pipeline.grading import Grader
 from grader.rubric.loading import Rubric
 
@@ -28,4 +28,5 @@ def build_grader(rubric: Rubric, executor: Executor, limits: Mapping[str, float]
     with contextlib.suppress(OSError):
         folder = platformdirs.user_cache_path("grader", ensure_exists=True) / "solutions"
         executor = CachingExecutor(executor, folder, keeps_failures=False)
-    return Grader(rubric, with_overrides(rubric.file.limits, limits), read_shared_files(rubric.data_files), executor)
+    shared = find_shared_files(rubric.data_files, the_rubrics=rubric.named_files)
+    return Grader(rubric, with_overrides(rubric.file.limits, limits), shared.read(), executor, shared.on_request)

@@ -15,7 +15,7 @@ from grader.execution.environment import differ, library_versions
 from grader.execution.executors import Executor
 from grader.families.run import Run
 from grader.families.tree.model import TreeModel
-from grader.intake.own_files import files_beside, files_in, without_class_lists
+from grader.intake.own_files import files_beside, files_in, files_named, without_class_lists
 from grader.intake.scanner import Scanner
 from grader.intake.submissions import MOST_NOTEBOOKS, Candidate, Submission
 from grader.intake.uploads import Upload
@@ -24,6 +24,7 @@ from grader.notebook import Notebook
 from grader.observations import Observation, unsure
 from grader.pipeline.grading import Graded, Grader
 from grader.pipeline.running import Runner, out_of_order
+from grader.pipeline.solution_files import is_called_a_solution
 from grader.pipeline.summaries import metric_summaries, model_summary, tree_summary
 from grader.records import Record
 from grader.resources import INSTRUCTORS_LIBRARIES
@@ -55,7 +56,8 @@ class Checker:
             beside = files_in(own_folder) if own_folder else {}
             if item.is_notebook and not own_folder:
                 beside = files_beside(path.resolve(), assignment)
-            candidates = submission.candidates(assignment)[:MOST_NOTEBOOKS]
+            candidates = [one for one in submission.candidates(assignment) if not self._is_the_solution(one)]
+            del candidates[MOST_NOTEBOOKS:]
             graded = [self._grade(candidate, beside, submission.files_with(candidate.file)) for candidate in candidates]
         contenders = [
             Contender(number, self._result(submission, candidate, outcome.record), is_named=candidate.is_named)
@@ -65,6 +67,12 @@ class Checker:
         result.check = self._summary()
         details = next(one.details for one, attempt in zip(graded, result.attempts, strict=True) if attempt.counts)
         return result.with_report(lambda: self._report(result, details))
+
+    def _is_the_solution(self, candidate: Candidate) -> bool:
+        """In the instructor's own folder, it lies beside the notebook that is to be checked."""
+        if candidate.is_named or candidate.file.path is None:
+            return False
+        return self.grader.solution_files.include(candidate.file.name, candidate.file.path.read_bytes())
 
     def _summary(self) -> CheckSummary:
         file, words = self.grader.rubric.file, self.words
@@ -82,7 +90,7 @@ class Checker:
             return self.grader.refused(candidate.refusal or UnreadableError("not-notebook"))
         shows_reference = not self.for_student or self.grader.rubric.file.feedback.show_reference_in_self_check
         try:
-            files = without_class_lists(candidate.notebook, beside) | handed_in
+            files = harmless_among(candidate.notebook, beside) | files_named(candidate.notebook, handed_in)
             return self.grader.grade(candidate.notebook, files, self.executor, shows_reference=shows_reference)
         except UsageError:
             raise
@@ -109,6 +117,13 @@ class Checker:
         from grader.reporting.report import report_page  # Brings in nbconvert, which a plain check does not need.
 
         return report_page(result, details, self.words.of(self.grader.rubric.file.title), self.words)
+
+
+def harmless_among(notebook: Notebook, beside: Mapping[str, Path]) -> dict[str, Path]:
+    """The notebook may lie in the instructor's own folder."""
+    return without_class_lists(
+        notebook, {name: path for name, path in beside.items() if not is_called_a_solution(name)}
+    )
 
 
 def inspect(notebook: Notebook, files: Mapping[str, bytes], runner: Runner, words: Words) -> Inspection:

@@ -34,13 +34,15 @@ class StandIns:
     executor: Executor
     class_labels: Mapping[str, str]
     """The rubric's word for each value of the target, which another copy may have in place of a code."""
+    reserve: Mapping[str, bytes]
+    """Files of a data folder that the notebook does not name. They may be private, so one is only ever a stand-in."""
     aliases: dict[str, str] = field(default_factory=dict)
     """For each file that was missing, the offered one that is given under its name."""
 
     def run(self) -> tuple[Evidence, list[Substitution]]:
         evidence = self.executor.run(self.job)
         self.aliases = self._choose_aliases(evidence)
-        if files := {name: self.job.files[given] for name, given in self.aliases.items()} | self._archives(evidence):
+        if files := {name: self._files[given] for name, given in self.aliases.items()} | self._archives(evidence):
             self.job = replace(self.job, files=self.job.files | files)
             evidence = self.executor.run(self.job)
         found = self._substitutions(evidence)
@@ -53,9 +55,13 @@ class StandIns:
             found = [replace(one, agrees=None) if one.asked in rebuilt else one for one in found]
         return evidence, found
 
+    @property
+    def _files(self) -> dict[str, bytes]:
+        return {**self.job.files, **self.reserve}
+
     @cached_property
     def _saved(self) -> SavedTables:
-        return SavedTables(self.notebook, self.job.files)
+        return SavedTables(self.notebook, self._files)
 
     def _substitutions(self, evidence: Evidence) -> list[Substitution]:
         found: dict[str, Substitution] = {}
@@ -77,7 +83,7 @@ class StandIns:
         return tables
 
     def _with_class_labels(self, given: str) -> Rows:
-        header, *rows = table = rows_of(self.job.files[given])
+        header, *rows = table = rows_of(self._files[given])
         if self.job.target not in header:
             return table
         at = header.index(self.job.target)
@@ -103,11 +109,13 @@ class StandIns:
         if not (missing := self._missing_tables(evidence)):
             return {}
         read = {closest_name(note.subject, self.job.files) for note in evidence.reads}
-        unused = [name for name in self.job.files if name not in read and name.casefold().endswith(TABLES)]
+        unused = [name for name in self._files if name not in read and name.casefold().endswith(TABLES)]
         unused.sort(key=lambda name: name == TABLE_AS_READ)
         aliases = {}
         for given in unused:
             alike = [name for name in missing if _are_named_alike(name, given)]
+            if given in self.reserve:  # Asking for data.csv does not name marks_data.csv.
+                alike = [name for name in alike if len(_name_words(name)) >= len(_name_words(given))]
             if len(alike) == 1 and sum(_are_named_alike(alike[0], other) for other in unused) == 1:
                 aliases[alike[0]] = given
         for name, cell in missing.items():
@@ -132,7 +140,11 @@ class StandIns:
         return missing
 
 
+def _name_words(name: str) -> str:
+    return words(os.path.splitext(file_name(name))[0])
+
+
 def _are_named_alike(name: str, other: str) -> bool:
     """As auto_mpg.csv and auto-mpg.data are, or train_x7.csv and train.csv."""
-    shorter, longer = sorted((words(os.path.splitext(file_name(it))[0]) for it in (name, other)), key=len)
+    shorter, longer = sorted(map(_name_words, (name, other)), key=len)
     return bool(shorter.strip()) and (shorter in longer or shorter.replace(" ", "") == longer.replace(" ", ""))

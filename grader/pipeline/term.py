@@ -8,11 +8,12 @@ from pathlib import Path
 from grader import output_names as names
 from grader.errors import UsageError
 from grader.gradebook.term import Term, join
+from grader.pipeline.exporting import protect
 from grader.pipeline.output_folder import claim_graded
 from grader.pipeline.publishing import refresh
 from grader.reporting.grade_tables import as_csv, as_xlsx
 from grader.reporting.term import term_page, term_rows
-from grader.storage import write_whole
+from grader.storage import PRIVATE, write_whole
 from grader.words import Words
 
 
@@ -29,13 +30,14 @@ def write_term(folders: Sequence[Path], out: Path, lang: str | None, by: str) ->
         raise UsageError("Name the folders that `grade` wrote.")
     assignments = []
     for path in distinct.values():
-        with claim_graded(path) as folder:
+        with claim_graded(path, may_be_read_only=True) as folder:
             assignments.append(refresh(folder, by))
+            protect(folder, assignments[-1].students)
     term = join(_column_names(list(distinct), [results.rubric for results in assignments]), assignments)
     links = [Path(os.path.relpath(path, out.resolve())).as_posix() for path in distinct]
-    write_whole(out / names.TERM_CSV, as_csv(term_rows(term)))
-    write_whole(out / names.TERM_XLSX, as_xlsx(term_rows(term)))
-    write_whole(out / names.OVERVIEW, term_page(term, links, Words(lang or assignments[0].lang)))
+    write_whole(out / names.TERM_CSV, as_csv(term_rows(term)), PRIVATE)
+    write_whole(out / names.TERM_XLSX, as_xlsx(term_rows(term)), PRIVATE)
+    write_whole(out / names.OVERVIEW, term_page(term, links, Words(lang or assignments[0].lang)), PRIVATE)
     return term
 
 

@@ -3,7 +3,7 @@
 import re
 from xml.etree import ElementTree
 
-from grader.reporting.terminal import about_the_check, finding_lines, points_text, score_text, standing
+from grader.reporting.terminal import about_the_check, finding_lines, score_text, standing
 from grader.results import CriterionScore, Result
 from grader.text import LOG_COMMAND, one_line
 from grader.words import Words
@@ -19,7 +19,7 @@ def criterion_feedback(result: Result, criterion: CriterionScore, words: Words) 
         return f"{criterion.title}: {words.say('criteria.pending')}"
     costly = [finding for finding in result.findings if finding.points or finding.pending]
     findings = result.with_causes([finding for finding in costly if finding.criterion == criterion.id] or costly[:1])
-    score = points_text(criterion.points, criterion.pending, criterion.max_points, words)
+    score = words.points(criterion.points, criterion.pending, criterion.max_points)
     return "\n".join(
         [f"{criterion.title}: {score}", *(line for finding in findings for line in finding_lines(finding, words))]
     )
@@ -83,7 +83,7 @@ def github_summary(result: Result, words: Words) -> str:
     if result.criteria:
         lines += [f"| {words.say('criteria')} | |", "|---|--:|"]
         for criterion in result.criteria:
-            points = points_text(criterion.points, criterion.pending, criterion.max_points, words)
+            points = words.points(criterion.points, criterion.pending, criterion.max_points)
             lines.append(f"| {_markdown(criterion.title)} | {points} |")
     for finding in result.findings[:_MOST_SUMMARISED]:
         lines += ["", f"### {words.say(f'{finding.code}.label')}", ""]

@@ -1,5 +1,6 @@
 """What a report may claim of a criterion and of a model, so that it never contradicts its own findings."""
 
+import re
 from typing import Literal
 
 from grader.codes import MISTAKE_BEHIND, Trait, has_trait
@@ -10,6 +11,14 @@ State = Literal["met", "unmet", "pending", "noted"]
 """A noted criterion has all its points, but a finding keeps its description from being stated as a fact."""
 
 _OF_THE_MODEL = ("no-tree", "no-model", "wrong-settings", "data-altered")
+# The ways in which a finding says that nothing is deducted, and what is left without it.
+# Stored records hold these wordings for good.
+_NOTHING_DEDUCTED = {
+    r" Nothing is deducted(?: for that)?\.|(?<=。)(?:これについての)?減点は(?:していません|ありません)。": "",
+    r", so nothing is deducted\.": ".",
+    r"あるため、減点はしていません。": "あります。",
+    r"したので、減点はありません。": "しました。",
+}
 
 
 def criterion_of(finding: Finding, details: Details) -> str | None:
@@ -37,6 +46,19 @@ def objections(result: Result, criterion: CriterionScore, details: Details) -> l
 def _is_only_advice(finding: Finding) -> bool:
     """Leaving out an attribute that the rubric does not require is no fault."""
     return finding.code == "missing-feature" and not (finding.points or finding.pending or finding.ruling)
+
+
+def may_be_marked_down(result: Result) -> bool:
+    """Whether a person may have taken points. That can be for a finding which the grader left free."""
+    lost = [criterion for criterion in result.criteria if criterion.has_lost_points]
+    return result.adjustment < 0 or any(result.decision or criterion.manual is not None for criterion in lost)
+
+
+def without_reassurance(message: str) -> str:
+    """A finding's message, without its word that nothing was deducted."""
+    for reassurance, ending in _NOTHING_DEDUCTED.items():
+        message = re.sub(reassurance, ending, message)
+    return message
 
 
 def is_about_the_model(code: str) -> bool:

@@ -6,14 +6,13 @@ import tomlkit
 
 from grader.gradebook.contents import Change
 from grader.gradebook.timeline import TimedAttempt
-from grader.reporting.terminal import grade_text, points_text
 from grader.results import AttemptSummary, Result
 from grader.text import number_text, one_line
 from grader.words import Words
 
 
 def history_text(result: Result, attempts: Sequence[TimedAttempt], changes: Sequence[Change], words: Words) -> str:
-    lines = [f"{result.student} {result.name}".strip() + f": {grade_text(result, words)}"]
+    lines = [f"{result.student} {result.name}".strip() + f": {words.grade(result.grade)}"]
     if attempts:
         lines += ["", words.say("history.attempts")]
     for summary, timed in zip(result.attempts, attempts, strict=True):
@@ -27,7 +26,7 @@ def history_text(result: Result, attempts: Sequence[TimedAttempt], changes: Sequ
 def _attempt_lines(attempt: AttemptSummary, timed: TimedAttempt, result: Result, words: Words) -> Iterator[str]:
     score = words.say(f"status-{attempt.status}")
     if attempt.score is not None:
-        score = points_text(attempt.score, attempt.pending, result.max_score, words)
+        score = words.points(attempt.score, attempt.pending, result.max_score)
     counts = f"  ← {words.say(f'history.{result.counts_because}')}" if attempt.counts else ""
     yield f"  {attempt.number}. {attempt.file}: {score}{counts}"
     facts = [words.say("history.run", run=list(map(str, timed.hand_in.brought_by)), version=attempt.version or "-")]
@@ -40,8 +39,8 @@ def _attempt_lines(attempt: AttemptSummary, timed: TimedAttempt, result: Result,
 
 def _change_lines(change: Change, before: Change | None, words: Words) -> Iterator[str]:
     result = change.result
-    step = f"{grade_text(before.result, words)} → " if before else ""
-    yield f"  {change.at:%Y-%m-%d %H:%M %z}  {step}{grade_text(result, words)}"
+    step = words.change(before.result.grade, result.grade) if before else words.grade(result.grade)
+    yield f"  {change.at:%Y-%m-%d %H:%M %z}  {step}"
     reasons = [words.say(f"reason-{reason}") for reason in change.reasons]
     details = [
         words.say("history.why", reasons=reasons),
@@ -53,6 +52,8 @@ def _change_lines(change: Change, before: Change | None, words: Words) -> Iterat
         ),
         *_justification(result, words),
     ]
+    if held := result.unaccepted:
+        details.append(words.say("history.held", change=words.change(held.before, held.after)))
     if change.decision:
         details.append(words.say("history.decision") + f" {_inline(change.decision)}")
     if change.everyones_points:

@@ -19,19 +19,26 @@ from grader.words import Words
 
 
 def report_page(result: Result, details: Details, title: str, words: Words) -> str:
+    if is_marked_down := claims.may_be_marked_down(result):
+        findings = [
+            one.model_copy(update={"message": claims.without_reassurance(one.message)}) for one in result.findings
+        ]
+        result = result.model_copy(update={"findings": findings})
+    about_the_student = {"result": result, "is_marked_down": is_marked_down}
     by_cell = defaultdict(list)
     for finding in result.findings:
         for cell in filter(None, {finding.cell, finding.seen_in}):
             by_cell[cell].append(finding)
     notes = {
-        cell: Markup(render("cell_notes.html.j2", words, cell=cell, findings=found)) for cell, found in by_cell.items()
+        cell: Markup(render("cell_notes.html.j2", words, cell=cell, findings=found, **about_the_student))
+        for cell, found in by_cell.items()
     }
     differences = details.tree.differences if details.tree else []
     marks = {difference.rows: number for number, difference in enumerate(differences, 1)}
     return render(
         "report.html.j2",
         words,
-        result=result,
+        **about_the_student,
         details=details,
         title=title,
         score_text=score_text(result, words),

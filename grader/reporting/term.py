@@ -24,7 +24,7 @@ def term_rows(term: Term) -> list[Row]:
             total.final,
             total.out_of,
             total.percent,
-            total.earned if total.pending else None,
+            total.earned if total.is_open else None,
             total.pending or None,
         ]
         rows.append([row.student, row.name, *cells, *sums])
@@ -46,7 +46,7 @@ def term_page(term: Term, links: Sequence[str], words: Words) -> str:
 
 
 def term_notes(term: Term, words: Words) -> Iterator[str]:
-    groups = {"pending": [row for row in term.rows if term.total(row).pending], "incomplete": term.incomplete_rows}
+    groups = {"pending": [row for row in term.rows if term.total(row).is_open], "incomplete": term.incomplete_rows}
     groups["by-name"] = [row for row in term.rows if row.is_joined_by_name]
     for kind, rows in groups.items():
         if rows:

@@ -16,23 +16,7 @@ _UNGRADED = ("missing", "unreadable", "error")
 def score_text(result: Result, words: Words) -> str:
     if result.score is None:
         return words.say("no-score")
-    return points_text(result.score, result.pending, result.max_score, words)
-
-
-def grade_text(result: Result, words: Words) -> str:
-    """For the instructor: the score, or why there is none."""
-    if result.excused or result.score is None:
-        return words.say("status-excused" if result.excused else f"status-{result.status}")
-    return score_text(result, words)
-
-
-def points_text(earned: float, pending: float, most: float, words: Words) -> str:
-    numbers = {"score": number_text(earned), "max": number_text(most)}
-    return (
-        words.say("score-pending", pending=number_text(pending), **numbers)
-        if pending
-        else words.say("score-line", **numbers)
-    )
+    return words.points(result.score, result.pending, result.max_score)
 
 
 def standing(result: Result, words: Words) -> str:
@@ -43,7 +27,7 @@ def standing(result: Result, words: Words) -> str:
         sentences = [words.say("check-passed", mark=mark)]
     else:
         sentences = [words.say("check-failed-mark", mark=mark, gap=number_text(gap))]
-    if any(criterion.awaits_marking for criterion in result.criteria):
+    if result.mark_to_reach != result.pass_mark or result.awaits_marking:
         sentences.append(words.say("check-without-manual"))
     return " ".join(sentences)
 

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug import Response
 from werkzeug.exceptions import HTTPException
 
-from grader.errors import BusyError, GraderError, UsageError
+from grader.errors import BusyError, GraderError, UsageError, with_next_step
 from grader.gradebook.editing import ConflictError
 from grader.reporting.pages import TEMPLATES
 from grader.review import class_table, copies, doubt_groups, doubts, exhibits, export, marking, students
@@ -110,7 +110,7 @@ def failure(error: Exception) -> ResponseReturnValue:
     elif isinstance(error, BusyError):
         kind, status, detail = "busy", 503, ""
     else:
-        kind, status, detail = "other", 409 if isinstance(error, UsageError) else 500, str(error)
+        kind, status, detail = "other", 409 if isinstance(error, UsageError) else 500, with_next_step(error)
     can_retry = status in (409, 500, 503) and not request.files
     return current_visit().page("failure", kind=kind, detail=detail, can_retry=can_retry), status
 

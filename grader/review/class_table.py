@@ -17,7 +17,7 @@ pages = Blueprint("class_table", __name__)
 _PAGE_SIZE = 200
 _STATES: dict[str, Callable[[Standing], object]] = {
     "final": lambda one: one.result.is_final and not one.result.excused,
-    "pending": lambda one: one.result.pending and not one.result.excused,
+    "pending": lambda one: one.result.is_held_back,
     "doubt": lambda one: one.doubts,
     "unmarked": lambda one: one.result.awaits_marking,
     "reviewed": lambda one: not one.doubts and one.decision.rulings(one.record.terms),

@@ -6,6 +6,7 @@ from flask.typing import ResponseReturnValue
 from grader.gradebook.choices import offers
 from grader.gradebook.editing import ConflictError, Edit
 from grader.review.doubts import KEYS, chosen, groups
+from grader.review.drafts import undone_addition
 from grader.review.names import handle_of
 from grader.review.saving import GENERAL, Problem, problem_of, save
 from grader.review.typing_in import TypingError, as_text, what_was_seen
@@ -33,6 +34,7 @@ def group(key: str, problem: Problem | None = None) -> ResponseReturnValue:
         kinds=sorted({kind for _, outcomes in rows for kind in outcomes}, key=lambda kind: (KEYS.get(kind, 9), kind)),
         keys=KEYS,
         more=len(members) - len(rows),
+        comment=request.form.get("comment", undone_addition(members[0]) if members else ""),
         saved_comments=visit.view.decisions.saved_comments.get(GENERAL, []),
         problem=problem,
         typed=request.form,
@@ -49,7 +51,7 @@ def decide(key: str) -> ResponseReturnValue:
         return group(key, problem_of(visit, error))
     if key in groups(visit):
         return redirect(url_for(".group", key=key, saved=saved), 303)
-    return redirect(url_for("doubts.listing", saved=saved), 303)
+    return redirect(url_for("doubts.listing", saved=saved, alike=key), 303)
 
 
 def _edits(visit: Visit, kind: str) -> list[Edit]:

@@ -20,8 +20,8 @@ pages = Blueprint("doubts", __name__, url_prefix="/doubts")
 
 # A key means the same on every page, so that a hand which is used to it does no harm.
 KEYS = {
-    **dict.fromkeys(["give", "accept", "leave"], 1),
-    **dict.fromkeys(["withhold", "zero"], 2),
+    **dict.fromkeys(["give", "accept", "leave", "keep-grade", "restore", "stay-excused"], 1),
+    **dict.fromkeys(["withhold", "zero", "accept-fall", "let-go", "unexcuse"], 2),
     **dict.fromkeys(["set-aside", "give-and-set-aside"], 3),
     "afresh": 4,
     "keep-marks": 5,
@@ -68,7 +68,7 @@ def one(handle: str, problem: Problem | None = None) -> str:
         after=after,
         group=[other for other in queue if other.doubts == standing.doubts],
         group_key=_group_of(standing),
-        comment=comment_to_show("comment", standing.decision),
+        comment=comment_to_show("comment", standing),
         saved_comments=visit.view.decisions.saved_comments.get(GENERAL, []),
         problem=problem,
         typed=request.form,
@@ -81,6 +81,8 @@ def decide(handle: str) -> ResponseReturnValue:
     standing, seen, name = visit.student(handle), what_was_seen(), request.form["choice"]
     try:
         changes = _own_points(visit, standing) if name == "own" else chosen(standing, seen, name)
+        if name == "afresh":  # The comment is in the box on this page, and what is in the box is saved.
+            changes.pop("comment", None)
         changes |= comment_change("comment", seen, visit.words)
         saved = save(visit, [Edit(standing.result.student, seen, changes, confirms=True)])
     except (ConflictError, TypingError) as error:
@@ -119,7 +121,7 @@ def _neighbours(visit: Visit, standing: Standing, queue: Sequence[Standing]) -> 
 def _own_points(visit: Visit, standing: Standing) -> Entries:
     """Every criterion in doubt needs points: the review that goes with them would otherwise settle it unseen."""
     words, changes, result = visit.words, Entries(reviewed=True), standing.result
-    if standing.has_an_outdated_decision:
+    if standing.has_a_decision_in_doubt:
         raise ConflictError([Clash(result.student)])
     in_doubt = {part.id for part in result.criteria if part.is_in_doubt}
     for criterion in standing.record.terms.criteria:

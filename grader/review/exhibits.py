@@ -1,5 +1,6 @@
 """Students' own content. It is sanitised and served for a frame without script, or as a file that is only saved."""
 
+import difflib
 import io
 import itertools
 from collections.abc import Collection, Sequence
@@ -63,12 +64,16 @@ def evidence(handle: str) -> Response:
     findings = result.with_causes(result.findings_to_look_at)
     numbers = {cell for finding in findings for cell in (finding.cell, finding.seen_in)}
     numbers |= {cell.saved.number for cell in cells if findings and cell.has_lost_its_figure}
-    changed = _changed_since_the_decision(standing)
-    numbers |= changed | ({finding.cell for finding in result.findings if finding.points} if changed else set())
+    changed, removed = _changes_since_the_decision(visit, standing, cells)
+    numbers |= changed | (
+        {finding.cell for finding in result.findings if finding.points} if changed or removed else set()
+    )
     is_open = [cell.saved.number in numbers for cell in cells]
-    pairs = zip(is_open if any(is_open) else [True] * len(cells), cells, strict=True)
+    pairs = zip(is_open if any(is_open) or removed else [True] * len(cells), cells, strict=True)
     stretches = [(key, [pair[1] for pair in group]) for key, group in itertools.groupby(pairs, lambda pair: pair[0])]
-    return _comparison(visit, standing, standing.counted_attempt, stretches, findings=findings, changed=changed)
+    return _comparison(
+        visit, standing, standing.counted_attempt, stretches, findings=findings, changed=changed, removed=removed
+    )
 
 
 @pages.get("/attempts/<int:number>")
@@ -76,7 +81,9 @@ def notebook(handle: str, number: int) -> Response:
     visit = current_visit()
     standing = visit.student(handle)
     timed = standing.numbered(number) or abort(404)
-    return _comparison(visit, standing, timed, [(True, _two_runs(visit, standing, timed))], findings=[], changed=set())
+    return _comparison(
+        visit, standing, timed, [(True, _two_runs(visit, standing, timed))], findings=[], changed=set(), removed=[]
+    )
 
 
 @pages.get("/for/<path:criterion>")
@@ -133,12 +140,23 @@ def _two_runs(visit: Visit, standing: Standing, timed: TimedAttempt | None) -> l
     return [TwoRuns(masked_cell(cell, mask), rerun.get(cell.number)) for cell in saved if cell.source.strip()]
 
 
-def _changed_since_the_decision(standing: Standing) -> set[int]:
-    """The cells that the notebook which the decision was about did not have."""
-    if not standing.has_an_outdated_decision:
-        return set()
-    before = {cell.source for cell in standing.details_of(standing.decided_attempt).cells or ()}
-    return {cell.number for cell in standing.details.cells or () if before and cell.source not in before}
+def _changes_since_the_decision(
+    visit: Visit, standing: Standing, cells: Sequence[TwoRuns]
+) -> tuple[set[int], list[ShownCell]]:
+    """The numbers of the cells that are new or moved, and the cells of the decided notebook that are gone."""
+    earlier = _two_runs(visit, standing, standing.decided_attempt) if standing.has_an_outdated_decision else []
+    if not earlier:
+        return set(), []
+    old, new = [cell.saved for cell in earlier], [cell.saved for cell in cells]
+    sources = [cell.source for cell in old], [cell.source for cell in new]
+    if sources[0] == sources[1]:
+        pairs = zip(old, new, strict=True)
+        return {now.number for then, now in pairs if (then.outputs, then.pictures) != (now.outputs, now.pictures)}, []
+    steps = [
+        step for step in difflib.SequenceMatcher(None, *sources, autojunk=False).get_opcodes() if step[0] != "equal"
+    ]
+    changed = {cell.number for _, _, _, start, end in steps for cell in new[start:end]}
+    return changed, [cell for _, start, end, _, _ in steps for cell in old[start:end]]
 
 
 def _figures(cell: ShownCell) -> list[ShownOutput]:

@@ -8,8 +8,9 @@ from flask.typing import ResponseReturnValue
 
 from grader import output_names
 from grader.errors import SheetError, UsageError
+from grader.lms.columns import possible_columns
 from grader.lms.export import Export
-from grader.lms.grade_sheet import filled_sheet, possible_columns
+from grader.lms.grade_sheet import filled_sheet
 from grader.lms.report_zip import reports_zip
 from grader.lms.roster import Roster, roster_among
 from grader.pipeline.desk import ClassView
@@ -30,10 +31,9 @@ _SHEETS_KEPT = 4
 @pages.get("")
 def start(problem: Problem | None = None) -> ResponseReturnValue:
     visit = current_visit()
-    standings = [one for one in visit.view.standings.values() if not one.result.excused]
     page = visit.page(
         "export",
-        held_back=[one for one in standings if not one.result.is_final and one.result.status != "missing"],
+        held_back=[one for one in visit.view.standings.values() if not one.result.is_settled],
         largest=LARGEST_MB,
         problem=problem,
     )
@@ -47,6 +47,8 @@ def upload() -> ResponseReturnValue:
     content, name = file.read(), PurePosixPath((file.filename or "sheet.csv").replace("\\", "/")).name
     try:
         roster = roster_among(parse_sheets(content, name), name)
+    except SheetError as error:
+        return start(Problem(422, visit.words.say(f"sheet-problem.{error.problem}")))
     except UsageError as error:
         return start(Problem(422, visit.words.say("sheet-problem.unreadable"), [str(error)]))
     key = digest_of([name, digest_of(content)])[:16]
@@ -69,13 +71,14 @@ def preview(key: str) -> ResponseReturnValue:
     export, problem, stamp = None, None, ""
     try:
         export = _filled(visit, view, roster, request.args)
-        stamp = digest_of([[result.student for result in export.done], export.cells])[:16]
+        stamp = digest_of([[result.student for result in export.done], repr(export.cells)])[:16]
     except SheetError as error:
         problem = Problem(422, words.say(f"sheet-problem.{error.problem}"))
     except TypingError as error:
         problem = Problem(422, str(error))
     if export and is_wanted:
         if request.form.get("stamp") == stamp:
+            visit.desk.note_export(view, export.done)
             return download(export.content, roster.sheet.name)
         problem = Problem(409, words.say("sheet-problem.changed"))
     page = visit.page(
@@ -94,14 +97,18 @@ def files() -> ResponseReturnValue:
     visit, name = current_visit(), request.form["file"]
     view = visit.office.follow_up.now()
     if name == output_names.GRADES_XLSX:
-        return download((view.folder.path / name).read_bytes(), name)
+        content = (view.folder.path / name).read_bytes()
+        visit.desk.note_export(view, _results(view).students)
+        return download(content, name)
     for_moodle = name == "moodle-feedback.zip"
-    archive = reports_zip(_results(view), view.folder.path, for_moodle=for_moodle)
+    results = _results(view).with_reports_in(view.folder.path)
+    archive = reports_zip(results, for_moodle=for_moodle, with_unsettled="not_final" in request.form)
+    visit.desk.note_export(view, archive.done)
     return download(archive.content, name if for_moodle else "reports.zip")
 
 
 def _results(view: ClassView) -> ClassResults:
-    students = [standing.result for standing in view.standings.values()]
+    students = [standing.result.model_copy() for standing in view.standings.values()]
     return ClassResults(rubric=view.assignment.name, lang=view.folder.book.options.lang, students=students)
 
 

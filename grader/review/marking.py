@@ -80,7 +80,7 @@ def one(criterion: str, handle: str, problem: Problem | None = None) -> Response
         texts=online_texts(standing) if pile.criterion.shows_online_text else {},
         files=list(files_of(timed.attempt)) if timed and standing.record.status != "graded" else [],
         teammates=[(mate, theirs) for mate, theirs in pile.marks if mate.result.student in team],
-        comment=comment_to_show(f"comments.{criterion}", standing.decision),
+        comment=comment_to_show(f"comments.{criterion}", standing),
         saved_comments=visit.view.decisions.saved_comments.get(criterion, []),
         problem=problem,
         typed=request.form,

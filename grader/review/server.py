@@ -16,6 +16,7 @@ from grader.pipeline.desk import Desk
 from grader.pipeline.follow_up import FollowUp
 from grader.review.app import LARGEST_REQUEST, create_app
 from grader.review.guards import guarded
+from grader.review.ticket import Ticket
 from grader.review.visit import Office
 
 _LOOPBACK = "127.0.0.1"
@@ -25,6 +26,8 @@ _THREADS = 8
 @dataclass(frozen=True)
 class Server:
     url: str
+    url_for_one_use: str
+    """It leads to `url`, and is the one for a browser's command line."""
     run: Callable[[], None]
     """Returns after Ctrl-C."""
 
@@ -32,13 +35,13 @@ class Server:
 @contextlib.contextmanager
 def review_server(folder: Path, port: int, by: str, *, in_container: bool = False) -> Iterator[Server]:
     """A container's loopback cannot be published, so there it listens on all of the container's addresses."""
-    token = secrets.token_urlsafe(24)
+    token, ticket = secrets.token_urlsafe(24), Ticket()
     with contextlib.closing(Desk(folder, by)) as desk:
         desk.view()  # A folder that cannot be reviewed is refused before anything listens.
         office = Office(desk, FollowUp(desk, _spare_the_collector))
         try:
             listener = waitress.server.create_server(
-                guarded(create_app(office), token),
+                guarded(create_app(office), token, ticket),
                 host="0.0.0.0" if in_container else _LOOPBACK,
                 port=port,
                 threads=_THREADS,
@@ -51,8 +54,9 @@ def review_server(folder: Path, port: int, by: str, *, in_container: bool = Fals
             office.follow_up.start()
             sys.setswitchinterval(0.0005)  # A request need not wait long for the thread that writes reports.
             logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+            address = f"http://{_LOOPBACK}:{listener.getsockname()[1]}"
             try:
-                yield Server(f"http://{_LOOPBACK}:{listener.getsockname()[1]}/{token}/", listener.run)
+                yield Server(f"{address}/{token}/", f"{address}/{ticket.secret}", listener.run)
             finally:
                 office.follow_up.stop()
 

@@ -80,7 +80,7 @@ def _history(visit: Visit, standing: Standing) -> Iterator[HistoryRow]:
         decision = Decision.from_json(change.decision)
         changed = before.changes_to(decision)
         still_holds = all(now.get(name) == value for name, value in changed.items())
-        is_a_last_confirmation = change is changes[-1] and "decision" in change.reasons
+        is_a_last_confirmation = change is changes[-1] and not {"decision", "accepted"}.isdisjoint(change.reasons)
         lines = described(changed, standing, visit.words)
         yield HistoryRow(number, change, lines, still_holds and (bool(changed) or is_a_last_confirmation))
         before = decision

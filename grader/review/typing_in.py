@@ -5,7 +5,9 @@ import re
 from flask import abort, request
 
 from grader.gradebook.editing import Seen
-from grader.scoring.decisions import Decision, Entries
+from grader.gradebook.standing import Standing
+from grader.review.drafts import undone_comment
+from grader.scoring.decisions import Entries
 from grader.text import lines_without_controls, number_text, plain
 from grader.words import Words
 
@@ -47,11 +49,11 @@ def comment_change(entry: str, seen: Seen, words: Words) -> Entries:
     return {entry: as_text(request.form["comment"], words)} if _has_changed_the_comment(entry, seen) else {}
 
 
-def comment_to_show(entry: str, decision: Decision) -> str:
-    """After a refusal, what the person wrote. A box that they left alone shows what someone else may have written."""
+def comment_to_show(entry: str, standing: Standing) -> str:
+    """After a refusal or an undo, what the person wrote. A box that they left alone shows the stored comment."""
     if "comment" in request.form and _has_changed_the_comment(entry, what_was_seen()):
         return request.form["comment"]
-    return str(decision.entries.get(entry, ""))
+    return undone_comment(entry, standing) or str(standing.decision.entries.get(entry, ""))
 
 
 def _has_changed_the_comment(entry: str, seen: Seen) -> bool:

@@ -15,9 +15,8 @@ from grader.lms.roster import Roster
 from grader.pipeline.desk import ClassView, Desk
 from grader.pipeline.follow_up import FollowUp
 from grader.reporting.pages import templates
-from grader.reporting.terminal import grade_text
 from grader.resources import LANGUAGES
-from grader.results import Result
+from grader.results import Grade, Result
 from grader.review.names import alias_of, handle_of, masking
 from grader.text import number_text
 from grader.words import Words
@@ -72,7 +71,7 @@ class Visit:
         words = self.words
         if standing.words.lang == words.lang:
             return standing
-        return replace(standing, words=words, given_binding=standing.binding)
+        return replace(standing, words=words, given_binding=standing.binding, given_confirmed=standing.confirmed)
 
     def place_of(self, standing: Standing) -> str:
         """What lists are sorted by. The order of the ids would give hidden names away."""
@@ -89,13 +88,21 @@ class Visit:
 
     def score(self, result: Result) -> str:
         """Short enough for a button."""
+        if held := result.unaccepted:
+            return self.words.change(held.before, held.after)
         if result.excused or not result.pending:
-            return grade_text(result, self.words)
+            return self.words.grade(result.grade)
         return self.words.say(
             "review.open-score" if result.has_doubts else "review.unmarked-score",
             score=number_text(result.score or 0),
             pending=number_text(result.pending),
         )
+
+    def grade_before_the_save(self, standing: Standing) -> Grade | None:
+        """If it was a final one, and the student's last entry of the history changed it."""
+        history = standing.student.history
+        before = standing.store.change(history[-2]).result if history[1:] else None
+        return before.grade if before and before.is_final and before.grade != standing.result.grade else None
 
     def doubt_labels(self, codes: Iterable[str]) -> list[str]:
         return [self.words.say(f"{code}.label") for code in codes]

@@ -47,10 +47,14 @@ class Problem:
 Check = Callable[[Work], Problem | None]
 
 
+def check_file(reference: Path) -> Path:
+    """Of `file.py:function`."""
+    return reference.with_name(reference.name.rpartition(":")[0] or reference.name)
+
+
 def load_check(reference: Path, where: str) -> Check:
-    file_name, _, function_name = reference.name.rpartition(":")
     try:
-        check: Check = runpy.run_path(str(reference.with_name(file_name or reference.name)))[function_name]
+        check: Check = runpy.run_path(str(check_file(reference)))[reference.name.rpartition(":")[2]]
     except Exception as error:
         raise UsageError(f'{where}: expected "file.py:function", and loading it gave {error!r}.') from error
     return check

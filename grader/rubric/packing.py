@@ -21,12 +21,17 @@ def reference_files(rubric: Rubric) -> dict[str, bytes]:
     return {f"{_REFERENCES}/{path.stem}.ipynb": path.read_bytes() for path in paths}
 
 
-def as_one_folder(rubric: Rubric, references: Mapping[str, bytes], extra: Mapping[str, bytes]) -> dict[str, bytes]:
+def as_one_folder(
+    rubric: Rubric, references: Mapping[str, bytes], extra: Mapping[str, bytes], *, for_students: bool = False
+) -> dict[str, bytes]:
     """Each file by its path in the folder. `extra` replaces the rubric's `extra_files`."""
     files = {f"data/{name}": content for name, content in extra.items()}
     content = read_with_bases(rubric.path)
     for position, (table, key) in enumerate(path_keys(content)):
-        if key == "check":
+        if key == "check" and for_students and not table.get("check_in_kit"):
+            del table[key]
+            table["check_left_out"] = True
+        elif key == "check":
             path, _, function = table[key].rpartition(":")
             files[f"check{position}.py"], table[key] = Path(path).read_bytes(), f"check{position}.py:{function}"
         elif key == "file":

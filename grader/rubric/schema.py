@@ -197,6 +197,10 @@ class Criterion(TomlTable):
     needs_tree: bool = False
     manual: bool = False
     check: Path | None = None
+    check_in_kit: bool = False
+    """Students can read a kit's checks, and any answers in them."""
+    check_left_out: bool = False
+    """`grader kit` writes this in place of a check that it does not pack."""
     show: Annotated[tuple[Exhibit, ...], BeforeValidator(_as_a_list)] = ()
     levels: Annotated[tuple[LevelTable, ...], Field(max_length=_MOST_LEVELS)] = ()
 

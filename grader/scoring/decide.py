@@ -66,8 +66,9 @@ def decide(record: Record, decision: Decision, deadline: Deadline | None, circum
 
 
 def with_pass_mark(result: Result, pass_mark: float) -> Result:
-    """Criteria that a person has yet to mark are left out of the test, so the mark shrinks in proportion."""
+    """Points that only the instructor can give are left out of the test, so the mark shrinks in proportion."""
     unmarked = sum(criterion.max_points for criterion in result.criteria if criterion.awaits_marking)
+    unmarked += sum(finding.pending for finding in result.findings if finding.code == "instructor-checks")
     result.pass_mark, result.mark_to_reach = pass_mark, round(pass_mark * (1 - unmarked / result.max_score), 2)
     return result
 

@@ -17,7 +17,7 @@ class Judgement:
     """Positions among the record's findings."""
     is_reviewed: bool = False
     outdated: Collection[str] = ()
-    """The criteria whose `points` were given for an earlier notebook. What this one may earn beyond is pending."""
+    """The criteria whose `points` were given for an earlier notebook. Where this one differs, the rest is pending."""
 
 
 @dataclass(frozen=True)
@@ -116,7 +116,9 @@ def _give_points(
         criterion.pending = total([criterion.max_points, -criterion.manual])
     elif criterion.id in judgement.outdated and criterion.automatic is not None:
         in_doubt = [charge.taken.get(criterion.id, 0) for charge in remaining.charges.values() if charge.price.doubt]
-        criterion.pending = max(0, total([criterion.automatic, *in_doubt, -criterion.manual]))
+        most = max(criterion.manual, total([criterion.automatic, *in_doubt]))
+        criterion.manual = min(criterion.manual, criterion.automatic)
+        criterion.pending = total([most, -criterion.manual])
     lost = total([criterion.max_points, -criterion.manual, -criterion.pending])
     for position, charge in remaining.charges.items():
         finding, cost = findings[position], charge.taken.get(criterion.id, 0)

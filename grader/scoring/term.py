@@ -26,25 +26,27 @@ class TermTotal:
     pending: float
     out_of: float
     """Without the assignments that the student is excused from."""
+    is_open: bool
+    """A grade can wait for the instructor without any points pending."""
 
     @property
     def final(self) -> float | None:
-        return None if self.pending else self.earned
+        return None if self.is_open else self.earned
 
     @property
     def percent(self) -> float | None:
-        return round(100 * self.earned / self.out_of, 1) if self.out_of and not self.pending else None
+        return round(100 * self.earned / self.out_of, 1) if self.out_of and not self.is_open else None
 
 
 def mark_of(result: Result | None, max_score: float) -> Mark:
     """Missing work counts as 0. Work that arrived and has no score yet is all pending."""
-    if result and result.excused:
+    if result and result.excused and result.is_settled:
         return Mark("excused")
-    if result is None or result.status == "missing":
+    if result is None or (result.status == "missing" and result.is_settled):
         return Mark("missing", max_score)
-    if result.score is None:
+    if result.score is None or result.excused:
         return Mark("pending", result.max_score, pending=result.max_score)
-    return Mark("pending" if result.pending else "final", result.max_score, result.score, result.pending)
+    return Mark("final" if result.is_final else "pending", result.max_score, result.score, result.pending)
 
 
 def term_total(marks: Sequence[Mark]) -> TermTotal:
@@ -52,4 +54,5 @@ def term_total(marks: Sequence[Mark]) -> TermTotal:
         earned=total([mark.earned for mark in marks]),
         pending=total([mark.pending for mark in marks]),
         out_of=total([mark.out_of for mark in marks]),
+        is_open=any(mark.state == "pending" for mark in marks),
     )

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from grader import ClassResults
 from tests.files import make_tree, workbook_bytes, zip_bytes
 from tests.notebooks import CORRECT, DRAW, FIT, FITTED, IMPORTS, PREPARE, START, as_bytes, failing
 
@@ -89,7 +90,7 @@ def test_the_order_of_the_command_line_changes_nothing(cli):
     cli("grade", "a.zip", "b.zip", "--out", "one")
     cli("grade", "b.zip", "a.zip", "--out", "other")
     assert Path("one/results.json").read_bytes() == Path("other/results.json").read_bytes()
-    assert "s1,,graded,100," in Path("one/grades.csv").read_text("utf-8")
+    assert (ClassResults.load("one")["s1"].score, len(ClassResults.load("one").students)) == (100, 3)
 
 
 def test_the_lms_times_beat_the_order_of_the_runs(grade_class):
@@ -180,7 +181,7 @@ def test_an_overruling_does_not_pass_to_another_notebook_and_a_note_does_not_ren
     assert hand_in()["score"] == 100
     assert hand_in({"w.ipynb": as_bytes([*FITTED, "1"])})["score"] == 95
     decide('overrule = ["no-figure"]\nnote = "Look again."')
-    assert (hand_in()["score"], queued(hand_in())) == (95, ["changed"])
+    assert (hand_in()["score"], queued(hand_in())) == (95, ["changed", "grade-falls"])
 
 
 def test_a_student_who_goes_back_to_an_earlier_notebook(hand_in):

@@ -54,7 +54,8 @@ def test_moodle(grade_class, cli, lang, word):
     assert "814 架空 次郎: unreadable" in outcome.out
     assert "815 架空 三郎: missing" in outcome.out
 
-    cli("export", "moodle-feedback")
+    assert "Wrote 2 reports" in cli("export", "moodle-feedback").out
+    cli("export", "moodle-feedback", "--not-final")
     with zipfile.ZipFile("grading/export/moodle-feedback.zip") as feedback:
         assert feedback.namelist() == [
             f"{name.partition('/')[0]}/feedback.html" for name in download if "_file" in name
@@ -90,7 +91,13 @@ def test_canvas(grade_class, cli, roster):
     unclear = cli("export", "sheet", "book.csv")
     assert (unclear.status, "'Tree (55)'" in unclear.err) == (2, True)
     cli("export", "sheet", "book.csv", "--column", "Tree", "--to", "filled.csv")
-    assert Path("filled.csv").read_bytes() == CANVAS.format("50.00", "45.00", "EX").encode()
+    assert Path("filled.csv").read_bytes() == (
+        b"Student,ID,SIS User ID,SIS Login ID,Section,Tree (55)\r\n"
+        b"    Points Possible,,,,,50.00\r\n"
+        b'"Kakuu, Hanako",41,00123,hanako,ML,50.00\r\n'
+        b'"Kakuu, Jiro",42,00124,jiro,ML,45.00\r\n'
+        b'"Kakuu, Saburo",43,00125,saburo,ML,EX\r\n'
+    )
 
 
 def test_manaba(grade_class, cli):
@@ -244,7 +251,7 @@ def test_canvas_with_its_names_in_two_columns(grade_class, cli):
     write(Path("class/van_kakuuai_41_900_w.ipynb"), FITTED)
     assert list(grade_class("class", "--roster", "book.csv")) == ["S1"]
     cli("export", "sheet", "book.csv")
-    assert Path("grading/export/book.csv").read_text() == book.format(47.5)
+    assert Path("grading/export/book.csv").read_text() == book.format(47.5).removesuffix("Student,Test,99,,ML,\n")
 
 
 def test_the_feedback_column_and_what_moodle_needs(grade_class, cli):

@@ -1,6 +1,7 @@
 """The instructor's own files reach neither a notebook nor a kit. Every student here is made up."""
 
 import io
+import shutil
 import zipfile
 from pathlib import Path
 
@@ -14,11 +15,12 @@ from tests.notebooks import CORRECT, DRAW, FIT, IMPORTS, PREPARE, ROOT, as_bytes
 TABLE = "a,b\n1,2\n3,4\n"
 PASSENGERS = (ROOT / "rubrics/chapter11/passengers.csv").read_bytes()
 LISTS_FILES = "import os\nprint('FILES', sorted(name for name in os.listdir() if os.path.isfile(name)))"
+NAMES_THEM_ALL = "# train.csv, roster.csv, midterm.csv, solution.py, notes.txt, last-week.zip, grades.csv"
 
 
 @pytest.fixture
 def desk(cli):
-    download = zip_bytes({"a123.ipynb": as_bytes([LISTS_FILES]), "b456.ipynb": as_bytes(CORRECT)})
+    download = zip_bytes({"a123.ipynb": as_bytes([LISTS_FILES, NAMES_THEM_ALL]), "b456.ipynb": as_bytes(CORRECT)})
     files = {
         "download.zip": download,
         "last-week.zip": download,
@@ -140,3 +142,106 @@ def test_a_withheld_file_that_a_notebook_wanted_is_named(grade_class):
     )
     grade_class("class", "--data", "data")
     assert "were not offered: people.csv" in grade_class.printed
+
+
+MARKS = "id,who,midterm\n1,secret-person,80\n2,Made Up,65\n"
+PRINTS_EVERY_TABLE = "import glob\nmarks = 'marks'\nfor name in glob.glob('*.csv'):\n    print(open(name).read())"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["check", "f/chapter11.ipynb", "--report", "grading/reports/f.html"],
+        ["check", "f", "--report", "grading/reports/f.html"],
+        ["check", "class/f.ipynb", "--data", "f", "--report", "grading/reports/f.html"],
+        ["grade", "class", "--data", "f"],
+    ],
+    ids=["beside", "its folder", "check --data", "grade --data"],
+)
+@pytest.mark.parametrize(
+    ("code", "is_offered"), [(PRINTS_EVERY_TABLE, False), ("print(open('x/marks (1).csv').read())", True)]
+)
+def test_a_folders_table_is_offered_only_where_the_notebook_names_it(cli, command, code, is_offered):
+    notebook = as_bytes([code])
+    make_tree(Path(), {"f/chapter11.ipynb": notebook, "class/f.ipynb": notebook, "f/marks.csv": MARKS})
+    cli(*command)
+    assert ("secret-person" in Path("grading/reports/f.html").read_text("utf-8")) == is_offered
+
+
+def test_nor_from_the_gradebooks_copy_nor_as_a_stand_in_for_a_shorter_name(cli):
+    cells = [IMPORTS, PRINTS_EVERY_TABLE, "print(pd.read_csv('data.csv'))"]
+    make_tree(Path(), {"class/a1.ipynb": as_bytes(cells), "f/marks_data.csv": MARKS})
+    cli("grade", "class", "--data", "f")
+    assert "secret-person" not in Path("grading/reports/a1.html").read_text("utf-8")
+    shutil.rmtree("f")
+    cli("grade", "--force")
+    assert "secret-person" not in Path("grading/reports/a1.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "name = 'extra'\npd.read_csv(f'{name}.csv')",
+        "pd.read_csv('https://example.org/data/%65xtra.csv')",
+        "import seaborn\nseaborn.load_dataset('extra')",
+        "print(pd.read_csv('extra_v2.csv'))",
+    ],
+)
+def test_other_ways_to_name_a_folders_table(grade, tmp_path, code):
+    result = grade([*CORRECT, code], data=[make_tree(tmp_path, {"extra.csv": TABLE})])
+    assert ({finding.code for finding in result.findings} <= {"file-stood-in"}, result.score) == (True, 100)
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "arguments"),
+    [
+        ("solution.ipynb", "%run solution.ipynb", ["f/chapter11.ipynb"]),
+        ("mine.ipynb", "%run mine.ipynb", ["f/chapter11.ipynb"]),
+        ("mine.ipynb", "%run mine.ipynb", ["f"]),
+        ("mine.ipynb", "1", ["f"]),
+        ("mine.ipynb", "%run mine.ipynb", ["f/chapter11.ipynb", "--data", "f/mine.ipynb"]),
+        ("mine.py", "from mine import *", ["f/chapter11.ipynb"]),
+    ],
+)
+def test_a_reference_solution_is_never_offered(cli, name, line, arguments):
+    solution = [*CORRECT, "secret = 'only-in-the-solution'"]
+    files = {"r.toml": 'format = 1\nextends = "chapter11"\nreferences = "own"', "own/a.ipynb": as_bytes(solution)}
+    files[f"f/{name}"] = "\n".join(solution) if name.endswith(".py") else as_bytes([*solution, "edited = True"])
+    make_tree(Path(), files | {"f/chapter11.ipynb": as_bytes([line, "print(secret)"])})
+    outcome = cli("check", *arguments, "--rubric", "r.toml", "--report", "report.html")
+    assert (outcome.status, "only-in-the-solution" in Path("report.html").read_text("utf-8")) == (1, False)
+
+
+def test_nor_is_a_notebook_beside_it_that_is_called_one(cli):
+    make_tree(Path("f"), {"chapter11.ipynb": as_bytes(["%run 模範解答.ipynb"]), "模範解答.ipynb": as_bytes(CORRECT)})
+    assert cli("check", "f/chapter11.ipynb").status == 1
+
+
+CHECKS = """format = 1
+extends = "chapter11"
+criteria.answer = {{ title = "Answer", points = 100, check = "secret.py:answer" }}
+criteria.text = {{ title = "Text", points = 5, check = "{}:text", check_in_kit = true }}
+"""
+
+
+@pytest.fixture
+def checks(cli):
+    functions = "def answer(work): return None if 'the-secret-answer' else 1\ndef text(work): return None\n"
+    make_tree(Path(), {"secret.py": functions, "open.py": functions.partition("\n")[2]})
+
+
+def test_a_kit_holds_only_the_checks_that_the_rubric_lets_in(checks, cli):
+    Path("r.toml").write_text(CHECKS.format("open.py"))
+    assert "students can read: text\nChecks that only you run: answer" in cli("kit", "--rubric", "r.toml").out
+    with zipfile.ZipFile(next(Path("kit").glob("*.whl"))) as wheel:
+        assert not [name for name in wheel.namelist() if b"the-secret-answer" in wheel.read(name)]
+        wheel.extractall("installed", [name for name in wheel.namelist() if "/rubrics/" in name])
+    outcome = cli("check", write(Path("a.ipynb"), CORRECT), "--rubric", "installed/grader/rubrics/r", "--lang", "en")
+    assert (outcome.status, "105 earned and 100 pending" in outcome.out) == (0, True)
+    assert "Your instructor checks “Answer”" in outcome.out
+
+
+def test_a_check_that_is_let_in_brings_no_other_along(checks, cli):
+    Path("r.toml").write_text(CHECKS.format("secret.py"))
+    outcome = cli("kit", "--rubric", "r.toml")
+    assert (outcome.status, "file of its own" in outcome.err, Path("kit").exists()) == (2, True, False)

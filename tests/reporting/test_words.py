@@ -4,6 +4,7 @@ import pytest
 from fluent.syntax import ast, parse
 
 from grader.codes import CODES, DEDUCTIBLE
+from grader.reporting.claims import without_reassurance
 from grader.resources import PACKAGE
 from grader.scoring.decisions import Decision
 
@@ -51,3 +52,9 @@ def test_every_finding_code_has_a_message_and_a_label():
 @pytest.mark.parametrize("code", sorted(DEDUCTIBLE))
 def test_every_mistake_has_a_hint(code):
     assert f"{code}.hint" in messages("en")
+
+
+@pytest.mark.parametrize("lang", ["en", "ja"])
+def test_every_findings_word_that_nothing_was_deducted_can_be_taken_out(lang):
+    messages = without_reassurance((PACKAGE / "locales" / lang / "findings.ftl").read_text("utf-8"))
+    assert re.findall(r".*(?:othing (?:is|was) deducted|減点は).*", messages) == []

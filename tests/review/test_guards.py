@@ -1,7 +1,9 @@
 """Each guard, against a server that these tests start."""
 
+import os
 import re
 import shutil
+import subprocess
 from urllib.parse import urljoin, urlsplit
 
 import psutil
@@ -9,6 +11,8 @@ import pytest
 import requests
 from bs4 import BeautifulSoup
 
+from grader.review.ticket import Ticket
+from tests.processes import GRADER, eventually
 from tests.review.conftest import running_server
 
 pytestmark = pytest.mark.xdist_group("review")
@@ -171,3 +175,36 @@ def test_what_cannot_start_says_why(server, cli):
     outcomes = cli("review", "nowhere"), cli("review", server.folder, "--port", server.port, "--no-browser")
     assert [(outcome.status, outcome.out) for outcome in outcomes] == [(2, "")] * 2
     assert ("grader grade" in outcomes[0].err, "--port" in outcomes[1].err) == (True, True)
+
+
+def test_the_browsers_command_line_holds_an_address_that_works_once(folder, tmp_path):
+    browser = tmp_path / "browser"
+    browser.write_text(f'#!/bin/sh\necho "$1" > {tmp_path}/opened')
+    browser.chmod(0o755)
+    command, environment = [*GRADER, "review", str(folder)], os.environ | {"BROWSER": str(browser)}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:
+        try:
+            url = process.stdout.readline().strip()
+            opened = eventually(lambda: (tmp_path / "opened").exists() and (tmp_path / "opened").read_text().strip())
+            first, second = send("GET", opened), send("GET", opened)
+        finally:
+            process.terminate()
+    assert (urlsplit(url).path.strip("/") in opened, urljoin(opened, first.headers["Location"])) == (False, url)
+    assert second.status_code == 403
+
+
+def test_another_user_cannot_be_the_first_to_use_it(tmp_path, monkeypatch):
+    rows = [
+        f"0: 0100007F:{port:04X} 0100007F:1F90 01 0:0 00:0 0 {user}"
+        for port, user in ((50001, os.getuid() + 1), (50002, os.getuid()))
+    ]
+    (tmp_path / "tcp").write_text("\n".join(["header", *rows]))
+    monkeypatch.setattr("grader.review.ticket._LINUX_SOCKETS", tmp_path / "tcp")
+    ticket = Ticket()
+    assert [ticket.use({"REMOTE_PORT": port}) for port in ("50001", "50002", "50002")] == [False, True, False]
+
+
+def test_a_comment_sent_to_an_address_from_before_a_restart_is_handed_back_as_text(server):
+    answer = send("POST", f"http://127.0.0.1:{server.port}/old-token/marking", data={"comment": "<b>My words.</b>"})
+    assert (answer.status_code, answer.headers["Content-Type"].partition(";")[0]) == (403, "text/plain")
+    assert "<b>My words.</b>" in answer.text

@@ -3,6 +3,7 @@
 import json
 import zipfile
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -174,3 +175,43 @@ def test_the_class_table_keeps_its_view_and_an_export(server, window):
         download.value.save_as(saved)
     assert "Participant 1,架空 花子,S1001,11.20,11.50" in Path("filled.csv").read_text("utf-8")
     assert b"<b>112</b>" in zipfile.ZipFile("feedback.zip").read("架空 花子_1_assignsubmission_file/feedback.html")
+
+
+@pytest.mark.parametrize(("key", "clicks"), [("a", 2), ("d", 2), ("a", 1)], ids=["level", "decision", "uncounted"])
+def test_a_double_click_decides_one_student(server, window, key, clicks):
+    page = window(server.url)
+    press(page, key)
+    place = page.locator(".choices button").first.bounding_box()
+    x, y = place["x"] + 30, place["y"] + 10
+    if (
+        clicks == 1
+    ):  # Some browsers count clicks anew on each page. The clock stands still, so that a slow machine will do.
+        page.clock.set_fixed_time(0)
+    with page.expect_navigation():
+        page.mouse.click(x, y)
+    page.mouse.down(click_count=clicks)
+    page.mouse.up(click_count=clicks)
+    press(page, "n")
+    assert len(decisions()) == 1
+
+
+def test_a_saved_comment_that_is_part_of_another(server, window):
+    Path("grading/decisions.toml").write_text('[saved_comments]\nexplanation = ["Good.", "Good. Now say why."]\n')
+    page = window(server.url)
+    press(page, "a")
+    for key, text in [("s", "Good. Now say why."), ("a", "Good. Now say why.\nGood."), ("a", "Good. Now say why.")]:
+        page.keyboard.press(key)
+        expect(page.locator("textarea")).to_have_value(text)
+    expect(page.locator("[aria-pressed=true]")).to_have_count(1)
+
+
+def test_a_save_after_a_restart_keeps_what_was_typed(folder, window):
+    with running_server(folder) as server:
+        page = window(server.url)
+        press(page, "a")
+        page.keyboard.type("cA long thought.")
+        page.keyboard.press("Escape")
+    with running_server(folder, "--port", str(urlsplit(server.url).port)):
+        page.keyboard.press("1")
+        expect(page.get_by_role("alert")).to_contain_text("What you typed is still here")
+        expect(page.locator("textarea")).to_have_value("A long thought.")

@@ -115,7 +115,7 @@ def test_zeros_for_a_pdf_never_become_the_marks_of_a_notebook(visitor, hand_in):
     assert group.texts("tbody td:nth-child(6)") == ["105 + 5 to mark", "not offered"]
     group.submit(choice="keep-marks")
     assert (visitor.grade("S1001"), visitor.grade("S1006")) == ((105, 5), (0, 115))
-    visitor.doubt("S1006").submit(choice="afresh")
+    visitor.doubt("S1006").submit(choice="afresh", comment="")
     assert (visitor.grade("S1006"), "S1006" in decisions()) == ((100, 15), False)
 
 
@@ -164,4 +164,7 @@ def test_a_mark_out_of_another_maximum_is_a_doubt_and_can_be_scaled(visitor, cli
     assert [table["points"]["explanation"] for table in decisions().values()] == [20, 10, 0]
     assert visitor.standing("S1001").doubts == []
     after.undo()
-    assert (visitor.grade("S1001"), visitor.standing("S1001").doubts) == ((115, 0), ["notice-maximum-changed"])
+    assert (visitor.grade("S1001"), visitor.standing("S1001").doubts) == (
+        (115, 10),
+        ["notice-grade-falls", "notice-maximum-changed"],
+    )

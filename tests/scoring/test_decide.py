@@ -140,4 +140,4 @@ def test_a_report_always_adds_up(observations, days, decision):
     if result.is_final:
         steps = [number(cell.text) for cell in report.select(".sum td")]
         assert (sum(steps[:-1]) if steps else sum(part.points for part in result.criteria)) == result.score
-    assert not (decision["reviewed"] and "will look" in report.text)
+    assert not (decision["reviewed"] and result.is_settled and "will look" in report.text)

@@ -519,6 +519,8 @@ custom-check = { $message }
     .hint = { $hint }
 check-failed = The check for “{ $criterion }” could not run ({ $error }). The notebook is not at fault.
     .label = A check failed to run
+instructor-checks = Your instructor checks “{ $title }” after you hand in. The self-check cannot.
+    .label = Checked by the instructor
 
 ## Not graded
 

@@ -19,7 +19,7 @@ queue = Needs a look
     .command = To decide and mark:
     .marking = Students who await marking by hand
 distribution = Scores
-    .pending = Grades with pending points are left out ({ $count }).
+    .pending = Grades that are not final are left out ({ $count }).
 mistakes = Commonest mistakes
     .free = no deduction
 people = { $count ->
@@ -59,9 +59,9 @@ notice-unidentified = Unidentified: the file name does not say whose it is.
     .label = Unidentified
 notice-unlisted = Not on the roster.
     .label = Not on the roster
-notice-shared-id = Another submission has the same id. They were graded apart.
+notice-shared-id = Another submission has the same id, so they were graded apart. If they are one student's, run grader forget for this one, and grade its file by itself.
     .label = Shared id
-notice-same-name = Files with this name came in several downloads at once, and were taken for one student's attempts: { $files }. If they are two people's, run grader forget, and rename one.
+notice-same-name = Files with this name came in several downloads, and were taken for one student's attempts: { $files }. If they are two people's, run grader forget, and rename one.
     .label = One name, several downloads
 notice-too-many-notebooks = Too many notebooks arrived to grade them all. Not graded: { $files }
     .label = Too many notebooks
@@ -92,6 +92,15 @@ notice-refused = These files were refused: { $files }
 notice-changed = The notebook changed after your decision.
     .by-hand = Remove what no longer applies, or add notebook = "{ $version }" to keep it all.
     .label = Changed since your decision
+notice-grade-falls = The grade that was decided or exported would fall: { $before } → { $after }.
+    .by-hand = To accept that, run grader accept.
+    .label = Grade would fall
+notice-decision-lost = Your decision is no longer in the decisions file. With it: { $before }. Without it: { $after }.
+    .by-hand = Put it back, or run grader accept to go on without it.
+    .label = Decision gone from the file
+notice-work-after-excuse = The student is excused, and has handed in work all the same.
+    .by-hand = To grade it, write excused = false. To keep the excuse, add reviewed = true.
+    .label = Excused, but handed in
 notice-pending = The grade is held back from export.
     .by-hand = Give your own points for the criteria in doubt, or write reviewed = true, which { $outcome ->
         [given] gives the { $given } pending points
@@ -120,7 +129,7 @@ notice-days-unknown = Marked late without a time, so it counts as one day.
 notice-error = The grader failed: { $error }
     .label = What failed
 note-ignored = Files that belong to no student ({ $count }): { $files }
-note-missing-here = Students used these, and this machine lacks them (no points were lost): { $names }
+note-missing-here = Students used these, and this machine lacks them: { $names }. Work that needs one goes unchecked until it is installed.
 note-withheld = Notebooks asked for these files in your data folders, which were not offered: { $files }. If students may read one, name it with its own --data.
 note-files-to-supply = Points are pending for want of these files: { $files }. Supply each under that name with --data, and grade again.
 note-unknown-decisions = The decisions file names students who are not in the class: { $students }

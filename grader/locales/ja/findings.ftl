@@ -519,6 +519,8 @@ custom-check = { $message }
     .hint = { $hint }
 check-failed = 項目「{ $criterion }」を自動で確認できませんでした（{ $error }）。ノートブックの誤りではありません。
     .label = 確認項目の実行に失敗した
+instructor-checks = 項目「{ $title }」は、提出後に先生が確認します。自己チェックでは確認できません。
+    .label = 先生が確認する項目
 
 ## Not graded
 

@@ -10,7 +10,16 @@ news-superseded = 次の学生には、このダウンロードより新しい�
 news-roster-changed = { $file } は、読み込んだあとで変更されています。今の内容を使うには --roster に指定してください。
 news-rubric-copy = { $file } が見つからないため、成績簿に保存してある写しを使いました。
 news-data-copy = 次のデータファイルが見つからないため、成績簿に保存してある写しを使いました：{ $files }。渡すのをやめるには --data を指定し直してください。
-news-decisions-gone = { $file } が見つからないため、判断は適用されなくなりました。以前の判断は grader history で確認できます。
+news-decisions-back = { $file } が消えているか空だったため、最後に書かれていた判断をそのまま使います。判断を取り消すには、その学生の表を削除してください。
+news-read-only = { $folder } は読み取り専用のため、何も保存していません。成績を書き出したことも記録されません。
+news-held = 次の成績は判断済みか書き出し済みのため、変更を保留しています（{ $count } 人）：
+    .next = 確定せず、書き出しもしません。grader review で 1 人ずつ選ぶか、次のコマンドで変更を認めてください：grader accept --results { $folder }
+    .backup = 消えた判断は、このバックアップに残っています：{ $backup }
+news-nothing-held = 承認を待っている変更はありません。
+accept =
+    .changes = 判断済みか書き出し済みの成績が、次のように変わります（{ $count } 人）：
+    .gone = クラスから削除
+    .refused = 何も変更していません。この変更を認める場合は --yes を付けてください。
 news-outdated = 次のファイルは更新できなかったので、使わないでください：{ $files }。Excel などで開いている場合は閉じて、同じコマンドをもう一度実行してください。ほかのファイルは最新です。
 news-no-deadline = 前回と違って今回のルーブリックには締切がないため、遅れの減点はなくなりました。
 
@@ -28,6 +37,7 @@ history =
     .who = 実行者 { $by }、grader { $grader }、ルーブリック { $rubric }
     .counted = { $student } の 提出 { $number } 番：{ $file }
     .decision = 判断：
+    .held = 承認されるまで保留：{ $change }
     .everyone = 全員への点数：
     .overruled = 取り消し
     .checked = 手動で確認済み
@@ -42,6 +52,7 @@ reason-grader = 採点プログラムの更新
 reason-time = 提出時刻または締切の変更
 reason-id = 学生の ID の変更
 reason-rerun = 再採点
+reason-accepted = 成績の変更を承認
 
 term = 学期の成績
     .assignment = 課題
@@ -58,9 +69,19 @@ sheet =
     .unscaled = シートに満点が書かれていないため、ルーブリックの点数をそのまま記入します。換算するには満点を指定してください（--out-of）。
     .moodle-option = Moodle にすでに評定やフィードバックファイルがある場合は、アップロードのときに「スプレッドシートより最近にMoodle内のレコードが修正されている場合、更新を許可します」にチェックを入れてください。入れないと、その学生が取り込まれないことがあります。
     .zeros = Moodle は 0 点を取り込まないことがあります。次の学生を確認し、必要なら手で入力してください：
+    .moodle-encoding = Moodle にアップロードするときは、「エンコーディング」を { $encoding } にしてください。
+    .moodle-separator = Moodle にアップロードするときは、「セパレータ」を{ $separator ->
+        [tab] タブ
+       *[semicolon] セミコロン
+    }にしてください。
+    .now-utf-8 = 元のシートの文字コードでは表せない文字があるため、UTF-8 で保存しました。アップロードのときも UTF-8 を選んでください。
+    .canvas = Canvas はすべてのセルを変更として取り込むため、成績を記入した学生の、この課題の列だけを書き出しています。
 left-out =
     .unknown = 採点結果にいません
     .renumbered = 採点結果では参加者番号が違います
     .several = { $student } に当てはまる行が複数あります
     .unlisted = シートにいません
+    .locked = Moodle で評定がロックまたは上書きされているため、取り込まれません
+    .doubt = 要確認：{ $doubts }
+    .unaccepted = 変更がまだ承認されていません：{ $change }
     .pending = { $points } 点が保留です（{ $criteria }）

@@ -19,7 +19,7 @@ queue = 要確認
     .command = 確認と手動採点：
     .marking = 手動採点待ちの学生
 distribution = 得点の分布
-    .pending = 保留のある { $count } 人は含めていません。
+    .pending = 成績が未確定の { $count } 人は含めていません。
 mistakes = 多かった間違い
     .free = 減点なし
 people = { $count } 人
@@ -56,7 +56,7 @@ notice-unidentified = ファイル名から学生を特定できません。
     .label = 学生を特定できない
 notice-unlisted = 名簿に見つかりません。
     .label = 名簿にない
-notice-shared-id = 同じ ID の提出がほかにもあります。別々に採点しました。
+notice-shared-id = 同じ ID の提出がほかにもあります。別々に採点しました。同じ学生の場合は、こちらを grader forget で消し、そのファイルだけを指定して採点し直してください。
     .label = ID の重複
 notice-same-name = 同じ名前のファイルが複数のダウンロードにあったため、1 人の再提出として扱いました：{ $files }。別人の場合は grader forget で消し、片方の名前を変えてください。
     .label = 同じ名前の提出が複数ある
@@ -89,6 +89,15 @@ notice-refused = 読み込まなかったファイルがあります：{ $files 
 notice-changed = 判断を記入したあとでノートブックが変わりました。
     .by-hand = 不要になった判断は消し、そのまま使う場合は notebook = "{ $version }" を追記してください。
     .label = 判断のあとで再提出
+notice-grade-falls = 判断済みか書き出し済みの成績が下がります：{ $before } → { $after }。
+    .by-hand = 認める場合は grader accept を実行してください。
+    .label = 成績が下がる
+notice-decision-lost = この学生への判断が、判断ファイルから消えています。判断があれば { $before }、なければ { $after } です。
+    .by-hand = 判断を元に戻すか、grader accept で判断なしの成績を認めてください。
+    .label = 判断がファイルから消えた
+notice-work-after-excuse = 免除した学生から提出がありました。
+    .by-hand = 採点する場合は excused = false に、免除のままにする場合は reviewed = true を書き足してください。
+    .label = 免除した学生の提出
 notice-pending = 確定するまで、成績は export されません。
     .by-hand = 保留のある項目に点数を記入すると確定します。reviewed = true とだけ書いた場合は、{ $outcome ->
         [given] 保留の { $given } 点が得点になります
@@ -117,7 +126,7 @@ notice-days-unknown = 遅延の印はありますが日数が分からないた�
 notice-error = 採点プログラムのエラー：{ $error }
     .label = エラーの内容
 note-ignored = どの学生のものでもないファイルが { $count } 件あります：{ $files }
-note-missing-here = 学生が使っていて、このマシンにないものがあります（減点はしていません）：{ $names }
+note-missing-here = 学生が使っていて、このマシンにないものがあります：{ $names }。インストールするまで、それを使う部分は確認できません。
 note-withheld = データフォルダにある次のファイルは、ノートブックが読もうとしましたが渡していません：{ $files }。学生に見せてよいものは --data で個別に指定してください。
 note-files-to-supply = 次のファイルがないため、保留になっている点があります：{ $files }。この名前のファイルを --data で渡して、もう一度採点してください。
 note-unknown-decisions = 判断ファイルに、クラスにいない学生が書かれています：{ $students }

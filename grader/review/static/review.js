@@ -2,7 +2,11 @@
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const isTyping = (element) => element.matches?.("textarea, select, input:not([type=checkbox], [type=file])");
 const frames = () => all(".work iframe");
+const DOUBLE_CLICK_MILLISECONDS = 500;
+const DOUBLE_CLICK_PIXELS = 6;
+const thisScript = document.currentScript.src;
 let isLeaving = false;
+let isServerThere = false;
 let hasUnsavedText = false;
 
 function press(control) {
@@ -45,17 +49,20 @@ function onKey(event) {
   }
 }
 
+// Only whole lines count, since one saved comment may be a part of another.
+const holdsComment = (text, comment) => `\n${text}\n`.includes(`\n${comment}\n`);
+
 function toggleComment(button) {
   const box = button.form.querySelector("textarea[name=comment]");
   const comment = button.dataset.comment;
-  const rest = box.value.replace(comment, "").replace(/\n\n+/g, "\n").trim();
-  box.value = box.value.includes(comment) ? rest : `${box.value.trim()}\n${comment}`.trim();
+  const rest = `\n${box.value}\n`.replace(`\n${comment}\n`, "\n").trim();
+  box.value = holdsComment(box.value, comment) ? rest : `${box.value.trim()}\n${comment}`.trim();
   box.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
 function showUsedComments() {
   const text = document.querySelector("textarea[name=comment]")?.value ?? "";
-  for (const button of all("[data-comment]")) button.setAttribute("aria-pressed", text.includes(button.dataset.comment));
+  for (const button of all("[data-comment]")) button.setAttribute("aria-pressed", holdsComment(text, button.dataset.comment));
 }
 
 async function searchAsTyped(form) {
@@ -70,9 +77,32 @@ async function searchAsTyped(form) {
   sessionStorage.setItem("class", asked);
 }
 
+// The next student's page can be there before the second half of a double click, with a button in the same place.
+function isASecondClick(event) {
+  const last = JSON.parse(sessionStorage.getItem("click"));
+  const click = { at: Date.now(), x: event.screenX, y: event.screenY };
+  const isSoon = last && click.at - last.at < DOUBLE_CLICK_MILLISECONDS;
+  if (event.detail > 1 || (isSoon && Math.hypot(click.x - last.x, click.y - last.y) < DOUBLE_CLICK_PIXELS)) return true;
+  sessionStorage.setItem("click", JSON.stringify(click));
+  return false;
+}
+
+// A server that was stopped or started again no longer takes this page, and leaving it would lose what was typed.
+async function submitIfServerIsThere(form, submitter) {
+  isLeaving = true;
+  const answer = await fetch(thisScript, { method: "HEAD", cache: "no-store" }).catch(() => null);
+  isLeaving = false;
+  isServerThere = Boolean(answer?.ok);
+  if (isServerThere) return form.requestSubmit(submitter);
+  const banner = document.getElementById("unreachable");
+  Object.assign(banner, { className: "banner bad", role: "alert", textContent: banner.dataset.text });
+}
+
 addEventListener("keydown", onKey);
 
 addEventListener("click", (event) => {
+  const saves = event.target.closest("button")?.matches("form[method=post]:not([data-stays]) button:not([type=button])");
+  if (saves && event.detail && isASecondClick(event)) return event.preventDefault();
   const question = event.target.closest("[data-asks]")?.dataset.asks;
   if (question && !confirm(question)) event.preventDefault();
   const comment = event.target.closest("[data-comment]");
@@ -98,6 +128,10 @@ addEventListener("input", (event) => {
 addEventListener("submit", (event) => {
   if ("stays" in event.target.dataset) return;
   if (isLeaving) return event.preventDefault();
+  if (event.target.autocomplete === "off" && hasUnsavedText && !isServerThere) {
+    event.preventDefault();
+    return submitIfServerIsThere(event.target, event.submitter);
+  }
   if (event.target.autocomplete === "off") hasUnsavedText = false;
   isLeaving = !hasUnsavedText;
 });

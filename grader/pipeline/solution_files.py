@@ -1,0 +1,40 @@
+"""Recognises a reference solution among other files, under any name, as a notebook or as a script."""
+
+import contextlib
+import re
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+
+from grader.errors import UnreadableError
+from grader.intake.notebook_file import parse_notebook
+from grader.text import decoded
+
+_SHARE_OF_LINES = 0.9
+"""The instructor's own copy may have been edited a little since the rubric was made."""
+_CALLED_A_SOLUTION = re.compile(r"solution|answer|reference|解答|模範|正解", re.IGNORECASE)
+
+
+class SolutionFiles:
+    def __init__(self, references: Iterable[tuple[str, bytes]]) -> None:
+        self._solutions = [lines for name, content in references if (lines := _code_lines(name, content))]
+
+    def include(self, name: str, content: bytes) -> bool:
+        lines = _code_lines(name, content)
+        return any(len(lines & solution) >= _SHARE_OF_LINES * len(solution) for solution in self._solutions)
+
+
+def is_called_a_solution(name: str) -> bool:
+    """For a notebook that merely lies beside another. It may be a solution that the rubric has no copy of."""
+    path = PurePosixPath(name)
+    return path.suffix.casefold() == ".ipynb" and bool(_CALLED_A_SOLUTION.search(path.stem))
+
+
+def _code_lines(name: str, content: bytes) -> set[str]:
+    code = ""
+    if name.casefold().endswith(".py"):
+        code = decoded(content)[0]
+    elif name.casefold().endswith(".ipynb"):
+        with contextlib.suppress(UnreadableError):
+            code = parse_notebook(content).code
+    lines = ("".join(line.split()) for line in code.splitlines())
+    return {line for line in lines if line and not line.startswith(("#", "%", "!"))}

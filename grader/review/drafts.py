@@ -1,0 +1,25 @@
+"""Gives back the comment that an undo took out of a decision, so that it need not be typed again."""
+
+from flask import request
+
+from grader.gradebook.standing import Standing
+from grader.review.visit import history_entries
+from grader.scoring.decisions import Decision
+
+
+def undone_comment(entry: str, standing: Standing) -> str | None:
+    """What the entry of the decision held before the undo that led to this page."""
+    history = standing.student.history
+    if (
+        "undone" not in request.args
+        or len(history) < 2
+        or history[-1] not in history_entries(request.args.get("saved", ""))
+    ):
+        return None
+    comment: str | None = Decision.from_json(standing.store.change(history[-2]).decision).entries.get(entry)
+    return comment if comment != standing.decision.entries.get(entry) else None
+
+
+def undone_addition(standing: Standing) -> str:
+    """The part of the comment that was added for a whole group."""
+    return (undone_comment("comment", standing) or "").removeprefix(standing.decision.comment).strip()

@@ -1,0 +1,39 @@
+"""The address that starts the browser. Every user of the machine can read a command line, so it works only once."""
+
+import hmac
+import os
+import secrets
+import threading
+import time
+from pathlib import Path
+from wsgiref.types import WSGIEnvironment
+
+_SECONDS = 120
+"""Enough for a browser's first start."""
+_LINUX_SOCKETS = Path("/proc/net/tcp")
+_LOCAL_ADDRESS, _OWNER = 1, 7
+"""Columns of that table."""
+
+
+class Ticket:
+    def __init__(self) -> None:
+        self.secret = secrets.token_urlsafe(24)
+        self._expires_at, self._unused = time.monotonic() + _SECONDS, threading.Lock()
+
+    def is_named_by(self, given: str) -> bool:
+        return hmac.compare_digest(given.encode(), self.secret.encode())
+
+    def use(self, environ: WSGIEnvironment) -> bool:
+        """True once. Where the system tells who is connecting, another user cannot be first either."""
+        if time.monotonic() > self._expires_at or _is_from_another_user(int(environ.get("REMOTE_PORT") or 0)):
+            return False
+        return self._unused.acquire(blocking=False)
+
+
+def _is_from_another_user(port: int) -> bool:
+    """Root is none: under WSL it passes on the connections of the Windows browser."""
+    tables = [path for path in (_LINUX_SOCKETS, _LINUX_SOCKETS.with_name("tcp6")) if os.access(path, os.R_OK)]
+    sockets = [line.split() for path in tables for line in path.read_text().splitlines()[1:]]
+    return any(
+        row[_LOCAL_ADDRESS].endswith(f":{port:04X}") and int(row[_OWNER]) not in (0, os.getuid()) for row in sockets
+    )

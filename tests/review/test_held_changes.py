@@ -1,0 +1,138 @@
+"""Keeping or accepting a held change, and slips of the hand that must cost nothing."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from grader.gradebook.history import history_of
+from tests.notebooks import CORRECT, as_bytes, markdown
+from tests.processes import eventually
+from tests.review.conftest import ONE_AUTHOR, RUBRIC, WORK, decisions, moodle_download
+
+pytestmark = pytest.mark.xdist_group("review")
+DECISIONS = Path("grading/decisions.toml")
+
+
+def buttons(page):
+    return {button["value"]: button.b.text for button in page.html.select(".choices button")}
+
+
+class TestAFall:
+    @pytest.fixture(autouse=True)
+    def _marked_and_then_charged_more(self, visitor, cli):
+        visitor.student("S1007").submit({"points.explanation": "10", "points.link": "5"})
+        Path("rubric/rubric.toml").write_text(RUBRIC.replace("penalty = 10", "penalty = 30"))
+        cli("grade")
+
+    def test_its_page_shows_both_grades(self, visitor):
+        page = visitor.doubt("S1007")
+        assert "100 / 115 → 80 / 115" in page.text(".doubts")
+        assert buttons(page) == {"keep-grade": "100 / 115", "accept-fall": "80 / 115"}
+
+    @pytest.mark.parametrize(("choice", "score"), [("keep-grade", 100), ("accept-fall", 80)])
+    def test_each_choice_lasts_and_can_be_undone(self, visitor, cli, choice, score):
+        following = visitor.doubt("S1007").submit(choice=choice)
+        cli("grade")
+        assert (visitor.grade("S1007"), visitor.standing("S1007").result.is_final) == ((score, 0), True)
+        following.undo()
+        cli("grade")
+        assert (visitor.grade("S1007"), visitor.standing("S1007").doubts) == ((80, 20), ["notice-grade-falls"])
+
+    def test_a_mark_or_a_comment_does_not_accept_it(self, visitor):
+        visitor.marking("S1007").submit(points="5")
+        visitor.student("S1007").submit(comment="Seen.")
+        assert "100 / 115 → 75 / 115" in visitor.doubt("S1007").text(".doubts")
+
+    def test_a_page_accepts_only_the_fall_that_it_showed(self, visitor, cli):
+        page = visitor.doubt("S1007")
+        Path("rubric/rubric.toml").write_text(RUBRIC.replace("penalty = 10", "penalty = 60"))
+        cli("grade")
+        assert (page.submit(choice="accept-fall").status, visitor.grade("S1007")) == (409, (50, 50))
+
+
+def test_a_fall_is_held_while_other_criteria_await_marking(visitor, cli):
+    visitor.marking("S1007", "link").submit(points="5")
+    Path("rubric/rubric.toml").write_text(RUBRIC.replace("penalty = 10", "penalty = 12"))
+    cli("grade")
+    visitor.marking("S1007").submit(points="10")
+    assert visitor.standing("S1007").doubts == ["notice-grade-falls"]
+
+
+def test_correcting_ones_own_mark_raises_no_doubt_and_shows_both_grades(visitor):
+    visitor.marking("S1001", "link").submit(points="5")
+    visitor.marking("S1001").submit(points="10").undo().submit(points="5")
+    assert "110 / 115 → 105 / 115" in visitor.marking("S1001").submit(points="0").text("footer")
+    assert visitor.standing("S1001").result.is_final
+
+
+@pytest.mark.parametrize(("choice", "grade", "tables"), [("restore", (100, 15), ["S1002"]), ("let-go", (10, 105), [])])
+def test_a_decision_that_an_old_copy_of_the_file_lacks(visitor, choice, grade, tables):
+    old = DECISIONS.read_bytes()
+    visitor.doubt("S1002").submit(choice="give", comment="Seen.")
+    DECISIONS.write_bytes(old)
+    page = visitor.doubt("S1002")
+    assert list(buttons(page)) == ["restore", "let-go"]
+    page.submit(choice=choice)
+    assert (visitor.grade("S1002"), list(decisions())) == (grade, tables)
+
+
+def test_an_emptied_file_drops_no_decision(visitor):
+    visitor.doubt("S1002").submit(choice="give")
+    DECISIONS.write_text("")
+    visitor.marking("S1001").submit(points="5")
+    assert (visitor.grade("S1002"), sorted(decisions())) == ((100, 15), ["S1001", "S1002"])
+
+
+@pytest.mark.parametrize(("choice", "is_excused"), [("stay-excused", True), ("unexcuse", False)])
+def test_an_excused_students_work(visitor, cli, choice, is_excused):
+    visitor.student("S1008").submit(excused="on")
+    cli("grade", moodle_download("late", {"架空 楓_8": {"file/chapter11.ipynb": as_bytes(CORRECT)}}))
+    visitor.doubt("S1008").submit(choice=choice)
+    standing = visitor.standing("S1008")
+    assert (standing.result.excused, "notice-work-after-excuse" in standing.doubts) == (is_excused, False)
+
+
+def test_points_for_everyone_reach_the_files_and_the_history_without_a_click(server, visitor):
+    DECISIONS.write_text("[everyone]\npoints = { explanation = 10, link = 2 }\n")
+    assert eventually(lambda: json.loads(Path("grading/results.json").read_bytes())["students"][0]["score"] == 112)
+    standing = visitor.standing("S1001")
+    last = history_of(standing.student, standing.store)[-1]
+    assert (last.reasons, last.result.score) == (["everyone"], 112)
+    assert "<b>112</b>" in Path("grading/reports/S1001.html").read_text("utf-8")
+
+
+def test_the_points_for_a_pdf_start_empty(visitor):
+    page = visitor.doubt("S1006")
+    assert {field["value"] for field in page.html.select(".points input")} == {""}
+    assert (page.submit(choice="own").status, decisions()) == (422, {})
+
+
+def resubmit_with(cli, cells):
+    work = {"file/chapter11.ipynb": as_bytes(cells, **ONE_AUTHOR)}
+    cli("grade", moodle_download("again", {"架空 花子_1": WORK["架空 花子_1"] | work}))
+
+
+def test_dropping_an_earlier_decision_keeps_the_comment_in_the_box(visitor, cli):
+    visitor.student("S1001").submit({"points.explanation": "10", "comment": "Well argued."})
+    resubmit_with(cli, [*CORRECT, markdown("New.")])
+    visitor.doubt("S1001").submit(choice="afresh")
+    assert decisions() == {"S1001": {"comment": "Well argued."}}
+
+
+def test_a_cell_that_a_resubmission_deleted_is_shown(visitor, cli):
+    visitor.marking("S1001").submit(points="10")
+    resubmit_with(cli, CORRECT)
+    evidence = visitor.doubt("S1001").follow("iframe")
+    assert "性別で分かれました" in evidence.text("main > .removed")
+    assert evidence.texts(".marked") == []
+
+
+def test_an_undo_gives_the_typed_comment_back(visitor):
+    page = visitor.marking("S1001").submit(points="10", comment="Typed once.").undo()
+    assert (page.text("textarea"), decisions()) == ("Typed once.", {})
+    page.submit(points="5")
+    assert decisions()["S1001"]["comments"] == {"explanation": "Typed once."}
+    assert visitor.doubt("S1004").submit(choice="give", comment="For one.").undo().text("textarea") == "For one."
+    group = visitor.doubt("S1002").follow("[data-key=m]")
+    assert group.submit(choice="give", comment="For all.").undo().text("textarea") == "For all."
