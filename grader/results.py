@@ -223,6 +223,8 @@ class Grade(_Model):
 class GradeChange(_Model):
     before: Grade
     after: Grade
+    differences: dict[str, tuple[Points, Points]] = {}
+    """Where it comes from: the old and new `attempt`, `late_penalty`, `adjustment`, or `points.CRITERION`."""
 
 
 class Result(_Model):
@@ -242,6 +244,8 @@ class Result(_Model):
     lateness: Lateness | None = None
     adjustment: Points = 0
     adjustment_reason: str = ""
+    kept_points: Points = 0
+    """Added so that an earlier grade stands."""
     was_kept_in_range: bool = False
     """In full, the penalty or the adjustment would have taken the score below 0 or above the maximum."""
     excused: bool = False
@@ -279,6 +283,13 @@ class Result(_Model):
     @property
     def grade(self) -> Grade:
         return Grade(**{name: getattr(self, name) for name in Grade.model_fields})
+
+    @property
+    def parts(self) -> dict[str, float]:
+        """What the score is made of, apart from what is pending."""
+        parts = {"attempt": float(self.counted_attempt.number)} if self.counted_attempt else {}
+        parts |= {f"points.{one.id}": one.points for one in self.criteria if not one.is_pending}
+        return parts | {"late_penalty": self.late_penalty, "adjustment": self.adjustment}
 
     @property
     def is_settled(self) -> bool:

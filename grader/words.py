@@ -8,7 +8,7 @@ from fluent.runtime import FluentBundle, FluentResource
 from grader.errors import GraderError, UsageError
 from grader.observations import Detail, Observation
 from grader.resources import LANGUAGES
-from grader.results import Grade, Notice
+from grader.results import Grade, GradeChange, Notice, Result
 from grader.text import Text, number_text, one_line
 
 LOCALES = Path(__file__).with_name("locales")
@@ -74,6 +74,16 @@ class Words:
 
     def change(self, before: Grade, after: Grade) -> str:
         return f"{self.grade(before)} → {self.grade(after)}"
+
+    def held_change(self, result: Result, change: GradeChange) -> str:
+        """With the parts of the score that differ."""
+        titles = {f"points.{criterion.id}": criterion.title for criterion in result.criteria}
+        parts = [
+            f"{titles.get(name) or self.say(f'part.{name}')} {number_text(old)} → {number_text(new)}"
+            for name, (old, new) in change.differences.items()
+        ]
+        grades = self.change(change.before, change.after)
+        return self.say("part.within", change=grades, parts=parts) if parts else grades
 
     def notice(self, code: str, /, **details: Detail | float) -> Notice:
         summary, advice = self.say(f"notice-{code}", **details), self.say(f"notice-{code}.by-hand", **details)

@@ -25,7 +25,7 @@ from grader.execution.job import CELL_SECONDS, LONG_CELL_SECONDS, LONG_NOTEBOOK_
 from grader.families.run import Run
 from grader.families.tree.drawing_checks import drawings_of
 from grader.intake.notebook_file import read_notebook
-from grader.intake.own_files import files_beside, files_named, offered_files, without_class_lists
+from grader.intake.own_files import files_beside, files_named, named_without_class_lists, offered_files
 from grader.intake.shared_files import find_shared_files, read_shared_files
 from grader.notebook import Notebook
 from grader.observations import Observation
@@ -98,7 +98,7 @@ def _run_solution(solution: Path, data: Sequence[Path], runner: Runner) -> tuple
         notebook = read_notebook(solution)
     except UnreadableError as error:
         raise UsageError(f"{solution} is not a usable notebook ({error.reason}).") from None
-    beside = without_class_lists(notebook, files_beside(solution.resolve(), solution.stem))
+    beside = named_without_class_lists(notebook, files_beside(solution.resolve(), solution.stem))
     named = read_shared_files([path for path in data if path.is_file()])
     in_folders = {
         name: path for name, path in find_shared_files(data).paths.items() if path.resolve() not in beside.values()

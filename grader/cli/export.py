@@ -1,5 +1,6 @@
 """`grader export`."""
 
+import shlex
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -91,12 +92,15 @@ def _export(
     from grader.pipeline import exporting
     from grader.text import one_line
 
-    news, made, to = exporting.export(folder, make, name, to, who(None))
-    lines = [*news, f"Wrote {len(made.done)} {what} to {to}."]
+    results, made, to = exporting.export(folder, make, name, to, who(None))
+    is_anyone_unsettled = not all(result.is_settled for result in results.students)
+    lines = [*results.news, f"Wrote {len(made.done)} {what} to {to}."]
     if replaced := list(_replacements(made)):
         lines += [f"Cells that had another value ({len(replaced)}):", *replaced]
     if made.left_out:
         lines += [f"{left_out} ({len(made.left_out)}):", *(f"  {student}: {why}" for student, why in made.left_out)]
+    if is_anyone_unsettled:
+        lines.append(f"To settle those who are pending or need a look: grader review {shlex.quote(str(folder))}")
     click.echo("\n".join(map(one_line, [*lines, *made.advice])))
 
 

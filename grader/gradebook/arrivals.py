@@ -19,7 +19,7 @@ def receive(book: Book, downloads: Sequence[Sequence[HandIn]]) -> None:
     for download in downloads:
         if looks_like_another_section(download, earlier):
             for incoming in download:
-                incoming.may_be_a_namesakes = could_recur(incoming.sender)
+                incoming.may_be_someone_elses = could_recur(incoming.sender)
         _receive_download(book, download, namesakes)
     new = [book.hand_ins.pop(number) for number in list(book.hand_ins) if number >= first_id]
     for number, hand_in in enumerate(sorted(new, key=_when), first_id):

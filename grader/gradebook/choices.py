@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from grader.gradebook.confirming import lost_entries, shortfall
+from grader.gradebook.confirming import as_kept_grade, way_back
 from grader.gradebook.editing import about_one_notebook, edited
 from grader.gradebook.standing import Standing
 from grader.results import Result
 from grader.scoring.decisions import Entries
-from grader.scoring.tally import total
-from grader.words import Words
 
 _ABOUT_ATTEMPTS = {"attempt-unchecked", "earlier-attempt-scored", "no-such-attempt", "attempt-since-pick", "went-back"}
 _MOST_ATTEMPTS_OFFERED = 3
@@ -44,7 +42,7 @@ def choices(standing: Standing) -> list[Choice]:
     result = standing.result
     notices = {notice.code for notice in result.notices_to_look_at}
     if "decision-lost" in notices:
-        return [Choice("restore", lost_entries(standing.confirmed, standing.decision)), Choice("let-go", {})]
+        return [Choice("restore", way_back(standing.confirmed, standing.decision)), Choice("let-go", {})]
     if "work-after-excuse" in notices:
         return [Choice("stay-excused", {}), Choice("unexcuse", {"excused": None})]
     if standing.doubts == ["notice-grade-falls"]:
@@ -62,13 +60,10 @@ def choices(standing: Standing) -> list[Choice]:
 
 
 def _about_a_fall(standing: Standing, review: Entries) -> Iterator[Choice]:
-    """The earlier grade is kept by an adjustment, so that the report still adds up."""
     if standing.result.score is not None:
-        earlier, reason = standing.decision.adjustment, Words(standing.book.options.lang).say("earlier-grade-stands")
-        points = total([shortfall(standing.confirmed, standing.unheld_result), earlier.points if earlier else 0])
-        if earlier:
-            reason = earlier.reason if reason in earlier.reason else f"{earlier.reason}\n{reason}"
-        yield Choice("keep-grade", review | {"adjustment": {"points": points, "reason": reason}})
+        yield Choice(
+            "keep-grade", review | {"keep_grade": as_kept_grade(standing.confirmed).model_dump(exclude_defaults=True)}
+        )
     yield Choice("accept-fall", review)
 
 

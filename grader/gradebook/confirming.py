@@ -8,8 +8,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from grader.gradebook.contents import Confirmed
-from grader.results import Grade, GradeChange, Result
-from grader.scoring.decisions import Decision, Entries
+from grader.results import GradeChange, Result
+from grader.scoring.decisions import Decision, Entries, KeptGrade
 from grader.scoring.tally import total
 
 if TYPE_CHECKING:
@@ -17,65 +17,68 @@ if TYPE_CHECKING:
 
 _ROUNDING = 0.011
 """A score and its pending points are each rounded to hundredths."""
+_ASK_WHAT_TO_DROP = {"changed", "decision-about-another", "work-after-excuse"}
 
 
 def confirmed_now(standing: "Standing") -> Confirmed:
-    """The stored one, after whatever was typed into the decisions file since."""
-    stored, decision = standing.student.confirmed, standing.decision
-    if decision.digest == Decision.from_json(stored.decision).digest:
+    """The stored one, after whatever was typed into the decisions file since.
+
+    An editor shows no grades, so typing never lowers one that has been exported.
+    """
+    stored = standing.student.confirmed
+    if not way_back(stored, standing.decision):
         return _with_its_decision(stored, standing)
-    if _has_lost_its_decision(standing, stored):
+    if stored.is_decision_lost or _has_lost_its_decision(standing, stored):
         return stored.model_copy(update={"is_decision_lost": True})
-    return after_an_edit(stored, standing.student.result, standing, has_seen_both=False)
+    may_lower = (
+        not stored.exported and not standing.is_file_in_doubt and _is_at_the_grade(stored, standing.student.result)
+    )
+    return _after_a_decision(stored, standing.student.result, standing, may_lower=may_lower)
 
 
-def after_an_edit(confirmed: Confirmed, before: Result | None, after: "Standing", *, has_seen_both: bool) -> Confirmed:
-    """A person may lower the grade that they have before them. A fall from any other cause has to be shown to them."""
-    if confirmed.is_decision_lost and not has_seen_both and lost_entries(confirmed, after.decision):
+def after_an_edit(confirmed: Confirmed, before: Result, after: "Standing") -> Confirmed:
+    """On a page, a person may lower the grade that they have before them. That accepts no fall from another cause."""
+    if not way_back(confirmed, after.decision):
+        return _with_its_decision(confirmed, after)
+    if confirmed.is_decision_lost:
         return confirmed
-    new, result = _with_its_decision(confirmed, after), after.unheld_result
-    if not has_seen_both and after.decision.digest == Decision.from_json(confirmed.decision).digest:
-        return new  # Only the private note changed, or a lost decision came back.
-    # Before the first run nobody has seen any attempt. An excuse may well be for what arrived in place of a notebook.
-    seen = before.attempts if before else [attempt for attempt in result.attempts if attempt.score is None]
-    new.attempts = [attempt.number for attempt in seen]
-    is_their_doing = has_seen_both or before is None or (not before.unaccepted and is_reached(confirmed, before))
-    if is_reached(confirmed, result) or (is_their_doing and _falls(confirmed, result)):
-        return with_grade(new, result, is_exported=False)
-    return new
+    return _after_a_decision(confirmed, before, after, may_lower=_is_at_the_grade(confirmed, before))
+
+
+def after_accepting(confirmed: Confirmed, before: Result, after: "Standing") -> Confirmed:
+    """For a person who was shown the old grade and the new one."""
+    return _after_a_decision(confirmed, before, after, may_lower=True)
 
 
 def accepted(standing: "Standing") -> "Standing":
     """As it stands once the instructor has accepted the held change. Its other doubts stay open."""
-    confirmed = after_an_edit(standing.confirmed, standing.result, standing, has_seen_both=True)
+    confirmed = after_accepting(standing.confirmed, standing.result, standing)
     confirmed.attempts = standing.confirmed.attempts
     return replace(standing, given_confirmed=confirmed)
 
 
-def with_grade(confirmed: Confirmed, result: Result, *, is_exported: bool) -> Confirmed:
+def with_grade(confirmed: Confirmed, result: Result) -> Confirmed:
     unmarked = {criterion.id: criterion.max_points for criterion in result.criteria if criterion.awaits_marking}
-    return confirmed.model_copy(update={"grade": result.grade, "unmarked": unmarked, "is_exported": is_exported})
+    return confirmed.model_copy(update={"grade": result.grade, "unmarked": unmarked, "parts": result.parts})
 
 
 def held(standing: "Standing") -> Result:
     """The result, with the points between the confirmed grade and the new one pending."""
     result, confirmed, words = standing.unheld_result.model_copy(), standing.confirmed, standing.words
-    before = None
-    if confirmed.is_decision_lost:
-        before = _grade_under(confirmed, standing)
     if _falls(confirmed, result):
-        before = confirmed.grade
+        result.unaccepted = _change(confirmed, result)
+        if result.score is not None:
+            result.pending = total([result.pending, _shortfall(confirmed, result)])
+    elif confirmed.is_decision_lost:
+        with_the_decision = _result_under(confirmed, standing)
+        result.unaccepted = _change(with_grade(confirmed, with_the_decision), result)
+        if result.score is not None and with_the_decision.score is not None:
+            rise = max(0, total([result.score, -with_the_decision.score]))
+            result.score, result.pending = total([result.score, -rise]), total([result.pending, rise])
     notices = []
-    if before:
-        result.unaccepted = GradeChange(before=before, after=result.grade)
+    if change := result.unaccepted:
         code = "decision-lost" if confirmed.is_decision_lost else "grade-falls"
-        notices.append(words.notice(code, before=words.grade(before), after=words.grade(result.grade)))
-    if before and result.score is not None:
-        lowest = result.score if before.score is None else min(result.score, before.score)
-        if not _falls(confirmed, result):
-            result.score, result.pending = lowest, total([result.score, result.pending, -lowest])
-        else:
-            result.pending = total([result.pending, shortfall(confirmed, result)])
+        notices.append(words.notice(code, change=words.held_change(result, change)))
     if result.excused and any(attempt.number not in confirmed.attempts for attempt in result.attempts):
         notices.append(words.notice("work-after-excuse"))
     if notices:
@@ -85,7 +88,7 @@ def held(standing: "Standing") -> Result:
 
 def is_reached(confirmed: Confirmed, result: Result) -> bool:
     """Whether the result has earned the confirmed grade. Criteria that were unmarked then may still be."""
-    if not _has_a_score(confirmed):
+    if not share_of(confirmed):
         return True
     if result.score is None or result.excused:
         return False
@@ -93,40 +96,68 @@ def is_reached(confirmed: Confirmed, result: Result) -> bool:
     return result.score + unmarked > _least_score(confirmed, result) - _ROUNDING
 
 
-def shortfall(confirmed: Confirmed, result: Result) -> float:
-    """The points that the result lacks, even if it gets all that are pending."""
-    return total([_least_score(confirmed, result), -(result.score or 0), -result.pending])
+def share_of(confirmed: Confirmed) -> float:
+    """Of the maximum. 0 where there is no score to protect."""
+    grade = confirmed.grade
+    return grade.score / grade.max_score if grade and grade.score and not grade.excused else 0
 
 
-def lost_entries(confirmed: Confirmed, decision: Decision) -> Entries:
-    """What would bring the confirmed decision back."""
+def as_kept_grade(confirmed: Confirmed) -> KeptGrade:
+    grade = confirmed.grade
+    assert grade
+    out_of = grade.max_score - sum(confirmed.unmarked.values())
+    if out_of <= 0:  # Nothing was marked, so the score is an adjustment alone.
+        return KeptGrade(points=grade.score or 0, out_of=grade.max_score)
+    return KeptGrade(points=grade.score or 0, out_of=out_of, without=list(confirmed.unmarked))
+
+
+def way_back(confirmed: Confirmed, decision: Decision) -> Entries:
+    """The changes that would bring the confirmed decision back. Empty if only the private note differs."""
+    if decision.as_json() == confirmed.decision:
+        return {}
     changes = decision.changes_to(Decision.from_json(confirmed.decision))
-    return {name: value for name, value in changes.items() if value is not None}
+    return {} if changes.keys() <= {"note"} else changes
 
 
-def _has_a_score(confirmed: Confirmed) -> bool:
-    return bool(confirmed.grade and confirmed.grade.score and not confirmed.grade.excused)
+def _after_a_decision(confirmed: Confirmed, before: Result | None, after: "Standing", *, may_lower: bool) -> Confirmed:
+    new, result = _with_its_decision(confirmed, after), after.unheld_result
+    # Before the first run, nobody has seen any attempt. An unreadable one is then no reason to question an excuse.
+    seen = before.attempts if before else [attempt for attempt in result.attempts if attempt.score is None]
+    new.attempts = [attempt.number for attempt in seen]
+    # While pending points could still reach the confirmed grade, that one stays.
+    is_the_new_grade = is_reached(confirmed, result) or (may_lower and _falls(confirmed, result))
+    return with_grade(new, result) if is_the_new_grade else new
+
+
+def _is_at_the_grade(confirmed: Confirmed, shown: Result | None) -> bool:
+    return shown is None or (not shown.unaccepted and is_reached(confirmed, shown))
 
 
 def _falls(confirmed: Confirmed, result: Result) -> bool:
     """The grader's own failure is no fall: it leaves the student without a grade until it is mended."""
-    if not _has_a_score(confirmed) or result.excused or result.status == "error":
+    if not share_of(confirmed) or result.excused or result.status == "error":
         return False
-    return shortfall(confirmed, result) > _ROUNDING
+    return _shortfall(confirmed, result) > _ROUNDING
+
+
+def _shortfall(confirmed: Confirmed, result: Result) -> float:
+    """The points that the result lacks, even if it gets all that are pending."""
+    return total([_least_score(confirmed, result), -(result.score or 0), -result.pending])
 
 
 def _least_score(confirmed: Confirmed, result: Result) -> float:
-    """The confirmed grade as a share of the present maximum, with whatever has been marked since."""
     grade = confirmed.grade
     assert grade
-    assert grade.score is not None
-    since = [criterion for criterion in result.criteria if criterion.id in confirmed.unmarked]
-    out_of_then = grade.max_score - sum(confirmed.unmarked.values())
-    out_of_now = result.max_score - sum(criterion.max_points for criterion in since)
-    kept = grade.score * out_of_now / out_of_then if out_of_then > 0 else grade.score
-    # A penalty or an adjustment that reaches 0 or the maximum can swallow a mark.
-    highest = (grade.score + grade.pending) * result.max_score / grade.max_score
-    return min(highest, kept + sum(criterion.points + criterion.pending for criterion in since))
+    # A score stays between 0 and the maximum, so a later mark does not always add all its points.
+    highest = ((grade.score or 0) + grade.pending) * result.max_score / grade.max_score
+    return min(highest, as_kept_grade(confirmed).least_score(result, with_pending=True))
+
+
+def _change(confirmed: Confirmed, result: Result) -> GradeChange:
+    assert confirmed.grade
+    old, new = confirmed.parts, result.parts
+    differences = {name: (old[name], value) for name, value in new.items() if old.get(name, value) != value}
+    return GradeChange(before=confirmed.grade, after=result.grade, differences=differences)
 
 
 def _with_its_decision(confirmed: Confirmed, standing: "Standing") -> Confirmed:
@@ -135,16 +166,18 @@ def _with_its_decision(confirmed: Confirmed, standing: "Standing") -> Confirmed:
 
 
 def _has_lost_its_decision(standing: "Standing", stored: Confirmed) -> bool:
-    """Its table is gone, or is again what it once was, as when an editor saves an old copy of the file."""
-    decision = standing.decision
-    if stored.is_decision_lost and lost_entries(stored, decision):
-        return True
+    """Its table is gone, or the grade changes with what looks like an old copy of the file, or another class's."""
+    decision, shown = standing.decision, standing.student.result
     if not standing.has_a_table:
         return True
-    earlier = (standing.store.change(number).decision for number in standing.student.history)
-    is_an_old_one = bool(decision.entries) and decision.as_json() in earlier
-    return is_an_old_one and _grade_under(stored, standing) != standing.unheld_result.grade
+    if standing.is_file_in_doubt and Decision.from_json(stored.decision).entries.keys() - decision.entries.keys():
+        looks_lost = True
+    elif decision.entries:
+        looks_lost = decision.as_json() in (standing.store.change(entry).decision for entry in standing.student.history)
+    else:
+        looks_lost = not (shown and any(notice.code in _ASK_WHAT_TO_DROP for notice in shown.notices))
+    return looks_lost and _result_under(stored, standing).grade != standing.unheld_result.grade
 
 
-def _grade_under(confirmed: Confirmed, standing: "Standing") -> Grade:
-    return standing.result_under(Decision.from_json(confirmed.decision), confirmed.binding).grade
+def _result_under(confirmed: Confirmed, standing: "Standing") -> Result:
+    return standing.result_under(Decision.from_json(confirmed.decision), confirmed.binding)

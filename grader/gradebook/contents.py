@@ -73,7 +73,7 @@ class HandIn(_Entry):
     """The roster gave an earlier hand-in the same time, so it may be out of date."""
     is_a_return: bool = False
     """It repeats an earlier hand-in, and is taken to have been handed in again."""
-    may_be_a_namesakes: bool = False
+    may_be_someone_elses: bool = False
     """It came with what looked like another section, under a name that two students could share."""
     attempts: list[Attempt]
     ungraded_notebooks: list[str] = []
@@ -91,7 +91,10 @@ class Confirmed(_Entry):
     grade: Grade | None = None
     unmarked: dict[str, float] = {}
     """The maximum of each criterion that still awaited marking then."""
-    is_exported: bool = False
+    parts: dict[str, float] = {}
+    """What the grade was made of, by which to say why it falls."""
+    exported: Grade | None = None
+    """The last grade that was exported, which `grade` may have replaced since."""
     decision: dict[str, Any] = {}
     binding: Binding | None = None
     attempts: list[int] = []

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from grader.gradebook.confirming import after_an_edit, lost_entries
+from grader.gradebook.confirming import after_accepting, after_an_edit, way_back
 from grader.gradebook.standing import Standing
 from grader.results import GradeChange
 from grader.scoring.decisions import Binding, Decision, Entries, Grounds, is_a_ruling
@@ -89,12 +89,19 @@ def clash_of(edit: Edit, standing: Standing) -> Clash | None:
 def edited(standing: Standing, changes: Entries, *, confirms: bool) -> Standing:
     """`confirms` accepts a held change, unless the edit only brings a lost decision back."""
     confirmed = standing.confirmed
-    lost = lost_entries(confirmed, standing.decision) if confirmed.is_decision_lost else {}
-    if lost and lost.items() <= changes.items():
-        after, confirms = with_decision(standing, standing.decision.changed(changes), confirmed.binding), False
+    if confirmed.is_decision_lost and _brings_it_back(changes, standing):
+        after = with_decision(standing, standing.decision.changed(changes), confirmed.binding)
+        confirmed, confirms = confirmed.model_copy(update={"is_decision_lost": False}), False
     else:
         after = _with_changes(standing, changes, confirms=confirms)
-    return replace(after, given_confirmed=after_an_edit(confirmed, standing.result, after, has_seen_both=confirms))
+    confirming = after_accepting if confirms else after_an_edit
+    return replace(after, given_confirmed=confirming(confirmed, standing.result, after))
+
+
+def _brings_it_back(changes: Entries, standing: Standing) -> bool:
+    """A comment that is typed along with that may add to the lost one."""
+    needed = way_back(standing.confirmed, standing.decision)
+    return all(name in changes and (name == "comment" or changes[name] == value) for name, value in needed.items())
 
 
 def _with_changes(standing: Standing, changes: Entries, *, confirms: bool) -> Standing:

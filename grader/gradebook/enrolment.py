@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from grader.gradebook.confirming import share_of
 from grader.gradebook.contents import Book, HandIn, Student
 from grader.gradebook.matching import on_the_list, reread_canvas_names, sender_of
 from grader.lms.directory import Directory, have_other_names, is_the_group, merged
@@ -35,7 +36,7 @@ def enrol(book: Book) -> None:
             unlisted.append(Student(identity=identity, hand_ins=numbers, is_unlisted=book.options.roster is not None))
     students = [*listed.values(), *unlisted]
     _mark_shared_ids(students)
-    _inherit(students, book.students)
+    students += _inherit(students, book.students)
     for student in students:
         _number_attempts(student, book)
     book.students = sorted(students, key=lambda student: student.identity.student)
@@ -68,7 +69,9 @@ def _mark_shared_ids(students: Sequence[Student]) -> None:
         taken.add(id_key(student.identity.student))
 
 
-def _inherit(students: Sequence[Student], before: Sequence[Student]) -> None:
+def _inherit(students: Sequence[Student], before: Sequence[Student]) -> list[Student]:
+    """Returns those who are on no list and handed nothing in, and yet must stay: they were given a grade."""
+    staying = []
     by_id = {student.identity.student: student for student in students}
     owners = defaultdict(list)
     for student in students:
@@ -77,21 +80,26 @@ def _inherit(students: Sequence[Student], before: Sequence[Student]) -> None:
     directory = Directory([student.identity for student in students])
     # Whoever handed something in comes last, and so has the last word.
     for old in sorted(before, key=lambda student: bool(student.hand_ins)):
-        same = by_id.get(old.identity.student)
+        same, found = by_id.get(old.identity.student), directory.same_person(old.identity)
         heirs = list({id(heir): heir for number in old.hand_ins for heir in owners[number]}.values())
-        if not heirs and (found := directory.same_person(old.identity)):
+        # A group's hand-in has several owners, and a member may have changed groups.
+        if found and (not heirs or old.identity.group):
             heirs = [by_id[found.student]]
         elif same and (
             any(heir is same for heir in heirs) or not (heirs or have_other_names(old.identity, same.identity))
         ):
             heirs = [same]
+        if not (heirs or same or old.hand_ins) and share_of(old.confirmed):
+            staying.append(old.model_copy(update={"is_unlisted": True}))
         for heir in heirs:
             former = {*heir.former_ids, *old.former_ids, old.identity.student} - {heir.identity.student}
             heir.former_ids, heir.history = sorted(former), sorted({*heir.history, *old.history})
             heir.binding, heir.next_binding = old.binding or heir.binding, old.next_binding
             heir.result, heir.doubts, heir.basis = old.result, old.doubts, old.basis
-            heir.confirmed = old.confirmed if old.confirmed.grade else heir.confirmed
+            # Where two turn out to be one student, neither's grade may fall unseen.
+            heir.confirmed = max(old.confirmed, heir.confirmed, key=lambda one: (share_of(one), bool(one.decision)))
             heir.attempt_numbers = dict(old.attempt_numbers)
+    return staying
 
 
 def _number_attempts(student: Student, book: Book) -> None:

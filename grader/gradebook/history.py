@@ -19,9 +19,22 @@ from grader.words import Words
 _WORTH_AN_ENTRY_BY_ITSELF = {"attempts", "decision", "id"}
 
 
-def standings(book: Book, assignment: Assignment, decisions: Decisions, store: Store) -> list[Standing]:
+def standings(
+    book: Book, assignment: Assignment, decisions: Decisions, store: Store, *, is_another_file: bool = False
+) -> list[Standing]:
     words, own = Words(book.options.lang), decisions_by_student(book.students, decisions)
     reports = report_names(student.identity.student for student in book.students)
+    everyone = fingerprint(decisions.everyone.points)
+    # The lines of a table whose header was deleted become part of the table above.
+    is_file_in_doubt = is_another_file or any(
+        student.basis.get("everyone", everyone) != everyone
+        or (
+            student.confirmed.decision
+            and not student.confirmed.is_decision_lost
+            and student.identity.student not in own
+        )
+        for student in book.students
+    )
     return [
         Standing(
             student,
@@ -33,13 +46,14 @@ def standings(book: Book, assignment: Assignment, decisions: Decisions, store: S
             words,
             report,
             has_a_table=student.identity.student in own,
+            is_file_in_doubt=is_file_in_doubt,
         )
         for student, report in zip(book.students, reports, strict=True)
     ]
 
 
 def confirm_typed_decisions(standings: Sequence[Standing], store: Store) -> None:
-    """A decision that was typed before this run gave the grade that it makes of the stored results, so that is kept."""
+    """Confirms what was typed since the last command against the stored class, before this run changes any grade."""
     edited = [
         one for one in standings if one.student.result and one.decision.as_json() != one.student.confirmed.decision
     ]
@@ -63,8 +77,11 @@ def write_down(standing: Standing, by: str) -> None:
     if standing.given_binding and standing.binding != student.binding and "decision" not in reasons:
         reasons.append("decision")  # It was confirmed, without a change.
     before = student.result
-    if standing.given_confirmed and before and before.unaccepted and not result.unaccepted and not reasons:
-        reasons.append("accepted")
+    if standing.given_confirmed and before and not reasons:
+        if before.unaccepted and not result.unaccepted:
+            reasons.append("accepted")
+        elif result.excused and standing.confirmed.attempts != student.confirmed.attempts:
+            reasons.append("decision")  # The excuse was kept, with new work in view.
     if before is None or has_changed(before, result) or _WORTH_AN_ENTRY_BY_ITSELF.intersection(reasons):
         change = Change(
             at=datetime.now().astimezone(),
@@ -85,13 +102,14 @@ def write_down(standing: Standing, by: str) -> None:
     student.result, student.basis, student.confirmed = result, basis, standing.confirmed
 
 
-def note_export(book: Book, results: Iterable[Result]) -> list[Student]:
-    """Protects the final grades among the results. Returns their students, who are to be saved."""
+def note_export(book: Book, results: Iterable[Result], store: Store) -> None:
+    """Protects the final grades among the results. It comes before their file is written, so none leaves unnoted."""
     final = {result.student: result for result in results if result.is_final and not result.excused}
     students = [student for student in book.students if student.identity.student in final]
     for student in students:
-        student.confirmed = with_grade(student.confirmed, final[student.identity.student], is_exported=True)
-    return students
+        student.confirmed = with_grade(student.confirmed, final[student.identity.student])
+        student.confirmed.exported = student.confirmed.grade
+    store.save_part(book, students)
 
 
 def has_changed(before: Result, after: Result) -> bool:

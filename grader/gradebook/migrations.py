@@ -12,9 +12,16 @@ def upgrade_from_format_1(book: Book, store: Store) -> None:
         student.confirmed = confirmed_as_stored(student).model_copy(update={"decision": decision})
 
 
+def count_as_exported(book: Book) -> None:
+    """For a folder from an earlier release in which an export still lies."""
+    for student in book.students:
+        if student.result and student.result.is_final:
+            student.confirmed.exported = student.result.grade
+
+
 def confirmed_as_stored(student: Student) -> Confirmed:
-    """Earlier releases kept no record of exports, so any grade that they would have exported may have been."""
+    """Earlier releases kept no record of exports, so every grade that they would have exported is protected."""
     if (result := student.result) is None:
         return Confirmed()
     confirmed = Confirmed(binding=student.binding, attempts=[attempt.number for attempt in result.attempts])
-    return with_grade(confirmed, result, is_exported=True) if student.binding or not result.pending else confirmed
+    return with_grade(confirmed, result) if student.binding or not result.pending else confirmed

@@ -25,12 +25,16 @@ def namesakes_among(downloads: Sequence[Sequence[HandIn]]) -> set[str]:
 
 
 def looks_like_another_section(download: Sequence[HandIn], stored: Sequence[HandIn]) -> bool:
-    """It comes from a new place, and most of its names are new. Late work can too, so this is only a doubt."""
-    if not download or _is_late_work(download[0]) or download[0].origin in {hand_in.origin for hand_in in stored}:
+    """It comes from a new place, repeats no notebook, and either has many new names or replaces most of the class.
+
+    Late work can look the same, so this is only a doubt.
+    """
+    if len(download) < _FEWEST_IN_A_SECTION or _is_late_work(download[0]):
         return False
-    known = {id_key(hand_in.sender.student) for hand_in in stored}
-    strangers = sum(id_key(hand_in.sender.student) not in known for hand_in in download)
-    return len(download) >= _FEWEST_IN_A_SECTION and 2 * strangers >= len(download)
+    if download[0].origin in {hand_in.origin for hand_in in stored} or _work_by_name(download) & _work_by_name(stored):
+        return False
+    known, new = ({id_key(hand_in.sender.student) for hand_in in hand_ins} for hand_ins in (stored, download))
+    return 2 * len(new - known) >= len(new) or 2 * len(new & known) > len(known)
 
 
 def could_recur(person: Identity) -> bool:
@@ -46,6 +50,6 @@ def _work_by_name(download: Sequence[HandIn]) -> set[tuple[str, str]]:
 
 
 def _is_late_work(hand_in: HandIn) -> bool:
-    """Words such as "download" and 提出物 are used for a whole section too."""
+    """Words such as "download" and 提出物 do not count: they are used for a whole section too."""
     names = plain(f"{PurePath(hand_in.origin).name}/{PurePath(hand_in.place).parent}").casefold()
     return any(not re.fullmatch("downloads?|submissions?|提出.?", word) for word in LATE_WORK.findall(names))

@@ -33,7 +33,7 @@ class ArrivalNotices:
             yield self.words.notice("shared-id")
         may_be_namesakes = not student.identity.is_certain and not _STUDENT_NUMBER.search(student.identity.student)
         came_at_once = len({hand_in.run for hand_in in hand_ins}) < len(hand_ins)
-        if may_be_namesakes and (came_at_once or any(hand_in.may_be_a_namesakes for hand_in in hand_ins[1:])):
+        if may_be_namesakes and (came_at_once or any(hand_in.may_be_someone_elses for hand_in in hand_ins[1:])):
             yield self.words.notice("same-name", files=[timed.attempt.file for timed in self.attempts])
         if any(hand_in.is_a_return for hand_in in latest(hand_ins)):
             yield self.words.notice("went-back")

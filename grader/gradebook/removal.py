@@ -10,12 +10,12 @@ from grader.text import one_line
 from grader.toml_files import one_of
 
 
-def find_student(book: Book, typed: str, *, suggests: bool = True) -> Student:
-    """By their id, or else by one that they had before. A command that erases must not suggest another student."""
+def find_student(book: Book, typed: str) -> Student:
+    """By their id, or else by one that they had before."""
     by_id = {id_key(former): student for student in book.students for former in student.former_ids}
     by_id |= {id_key(student.identity.student): student for student in book.students}
     if id_key(typed) not in by_id:
-        ids = [student.identity.student for student in book.students] if suggests else []
+        ids = [student.identity.student for student in book.students]
         try:
             one_of(typed, ids, "a student in this gradebook")
         except ValueError as error:

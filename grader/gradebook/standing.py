@@ -37,9 +37,11 @@ class Standing:
     """Where the student's report goes, if they have one."""
     has_a_table: bool = True
     """In the decisions file, if only an empty one."""
+    is_file_in_doubt: bool = False
+    """More changed in the decisions than single students' tables, so a new entry may not be meant for this student."""
     given_binding: Binding | None = None
     given_confirmed: Confirmed | None = None
-    """Both are for a decision that was just edited, with its maker's view known exactly."""
+    """Both are set for a decision that was just edited on a page, where it is known what the person saw."""
 
     @cached_property
     def attempts(self) -> list[TimedAttempt]:

@@ -235,5 +235,12 @@ class Store:
             raise damaged(self._path) from error
 
 
+def students_in(backup: Path) -> list[Student]:
+    """Empty if it is damaged."""
+    with contextlib.suppress(sqlite3.DatabaseError, ValueError), contextlib.closing(_for_reading(backup)) as database:
+        return [Student.model_validate_json(row[0]) for row in database.execute("SELECT content FROM students")]
+    return []
+
+
 def _for_reading(path: Path) -> sqlite3.Connection:
     return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)

@@ -34,9 +34,9 @@ def _confirmed_after_undoing(before: Standing, after: Standing, change: Change, 
     """As if the entry had never been, unless something has happened to the grade since."""
     old = change.replaced_confirmed
     fits = old and (old.is_decision_lost or old.decision == after.decision.as_json())
-    if old and fits and is_last and not before.confirmed.is_exported:
+    if old and fits and is_last and old.exported == before.confirmed.exported:
         return old
-    return after_an_edit(before.confirmed, before.result, after, has_seen_both=False)
+    return after_an_edit(before.confirmed, before.result, after)
 
 
 def _replaced_binding(change: Change, earlier: Change | None) -> Binding | None:

@@ -17,9 +17,10 @@ _INSTEAD_OF_A_NOTEBOOK = {
     ".png", ".jpg", ".jpeg", ".heic", ".zip", ".rar", ".7z", ".gz", ".tar", ".lzh", "",
 }  # fmt: skip
 _NOBODYS = re.compile(r"(?i)readme|license|makefile|requirements|index")
-_WORK_FOLDER = re.compile(r"(?i)work|src|code|notebooks?|colab notebooks|my ?drive|content|ipynb|ノートブック|課題")
-_NUMBERED_FOR_NOBODY = re.compile(
-    r"(?i)(?:week|wk|chapter|ch|hw|homework|assignment|lab|lesson|kadai|class|section|v|ver|課題|第)[ _-]?\d+回?|20\d\d"
+_NOBODYS_FOLDER = re.compile(
+    r"work|src|code|notebooks?|colab notebooks|my ?drive|content|ipynb|ノートブック|subs?|students?|all|class|20\d\d"
+    r"|(?:week|wk|chapter|ch|hw|homework|assignment|lab|lesson|kadai|class|section|v|ver|課題|第)[ _-]?\d*回?",
+    re.IGNORECASE,
 )
 _NOTEBOOKS_IN_A_SECTION = 4
 _FOLDERS_IN_A_SECTION = 3
@@ -70,21 +71,22 @@ class Layout:
         return names_nobody(item.stem, self.assignment)
 
     def _student_in(self, outer: Item) -> Upload | None:
-        """Of a lone folder in a lone folder, as in subs/b2 or a1/work, either may be the student's.
+        """Where a lone folder holds only another, as in subs/b2 or a1/work, either may be the student's.
 
-        None where that is the outer one. Where nothing tells, the work is unidentified, and joins nobody else's.
+        Returns None if the outer one surely is. Work whose folder is only guessed is unidentified, and joins no other.
         """
         nest = [outer]
         while not nest[-1].is_repository and len(inner := nest[-1].children or []) == 1 and inner[0].children:
             nest.append(inner[0])
         if len(nest) == 1:
             return None
-        named = [one for one in nest if not self._names_nobody(one) and not _WORK_FOLDER.fullmatch(one.stem)]
-        named = [one for one in named if not _NUMBERED_FOR_NOBODY.fullmatch(plain(one.stem))]
-        fitting = [one for one in nest if self.is_known(one.stem)]
-        fitting = fitting or [one for one in named if any(map(str.isdigit, one.stem))] or named
-        student = (fitting or nest)[-1]
-        is_in_doubt = len(fitting) != 1
+        named = [one for one in nest if not self._names_nobody(one) and not _NOBODYS_FOLDER.fullmatch(plain(one.stem))]
+        own_numbers = set(re.findall(r"\d+", self.assignment))
+        like_ids = [one for one in named if set(re.findall(r"\d+", plain(one.stem))) - own_numbers]
+        # A number makes an id of a1 in a1/ml, but not of report2 in tanaka/report2.
+        sure = [one for one in nest if self.is_known(one.stem)] or (like_ids if like_ids == named[:1] else named)
+        is_in_doubt = len(sure) != 1
+        student = (like_ids or named or nest)[0] if is_in_doubt else sure[0]
         if student is outer and not is_in_doubt:
             return None
         return Upload(Identity(student.stem, is_unidentified=is_in_doubt), student)

@@ -46,8 +46,8 @@ def files_beside(notebook: Path, assignment: str = "") -> dict[str, Path]:
     return {name: path for name, path in beside.items() if path != notebook}
 
 
-def without_class_lists(notebook: Notebook, files: Mapping[str, Path]) -> dict[str, Path]:
-    """For files that merely lie near a notebook, which may be in the instructor's folder."""
+def named_without_class_lists(notebook: Notebook, files: Mapping[str, Path]) -> dict[str, Path]:
+    """Of the files that the notebook names. They merely lie near it, and that may be the instructor's folder."""
     named = files_named(notebook, files)
     return {
         name: path for name, path in named.items() if path.suffix.casefold() not in TABLES or not lists_students(path)
@@ -136,7 +136,8 @@ def _loads_module(module: str, code: str) -> bool:
 def _is_named(name: str, code: str) -> bool:
     """A name without its extension may be any word, so it counts only where a loader or the code adds the extension."""
     stem, suffix = os.path.splitext(name_key(name))
-    if _has_word(stem + suffix, code) or ("%" in code and _has_word(stem + suffix, unquote(code))):
+    whole = re.compile(rf"(?:(?<![\w-])|(?<=\\n)){re.escape(stem + suffix)}(?![a-z0-9])")
+    if whole.search(code) or ("%" in code and whole.search(unquote(code))):
         return True
     bare = re.escape(stem)
     if re.search(rf"""(?:load_dataset|fetch_openml)\([^)]*?(?<![\w-]){bare}(?![\w-])|fetch_{bare}\(""", code):

@@ -33,7 +33,8 @@ def grade_column(roster: Roster, name: str | None) -> int:
         fitting = [at for at, header in enumerate(headers) if squeezed(header) in _GRADE_HEADERS] or assignments
     if len(fitting) != 1:
         choices = ", ".join(map(repr, possible_columns(roster))) or "none of them can"
-        raise SheetError("column", f"{sheet}: say with --column which column takes the grades: {choices}.")
+        unknown = f"{sheet} has no column {name!r}. " if name and not fitting else f"{sheet}: "
+        raise SheetError("column", f"{unknown}Say with --column which column takes the grades: {choices}.")
     if refusal := _refusal(roster, headers[fitting[0]]):
         raise refusal
     return fitting[0]

@@ -42,10 +42,10 @@ def why_unsettled(result: Result, words: Words) -> str:
         reasons.append(words.say("left-out.pending", points=number_text(result.pending), criteria=titles))
     if result.score is None and not result.excused:
         reasons.append(words.say(f"status-{result.status}"))
-    if result.is_in_the_queue:
+    elif result.is_in_the_queue:
         codes = [finding.code for finding in result.findings_to_look_at]
         codes += [f"notice-{notice.code}" for notice in result.notices_to_look_at]
         reasons.append(
             words.say("left-out.doubt", doubts=[words.say(f"{code}.label") for code in dict.fromkeys(codes)])
         )
-    return "; ".join(reasons)
+    return ("。" if words.lang == "ja" else "; ").join(reasons)

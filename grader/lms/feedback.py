@@ -34,4 +34,6 @@ def _feedback(result: Result, words: Words) -> str:
         parts.append(
             words.say("feedback-adjusted", points=f"{result.adjustment:+g}", max=most, reason=result.adjustment_reason)
         )
+    if result.kept_points:
+        parts.append(words.say("earlier-grade-stands"))
     return " ".join(without_controls(" ".join(parts)).split())

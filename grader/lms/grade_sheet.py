@@ -48,8 +48,11 @@ def filled_sheet(
     changes: dict[tuple[int, int], Number | str] = {}
     maxima = set()
     for row, result in _rows_to_fill(results, roster, export, words):
-        export.done.append(result)
         old_grade = roster.sheet.cell(row, column)
+        if "canvas" in roster.students[row].ids and old_grade.strip().upper() == "EX" and not result.excused:
+            export.left_out.append((_described(roster.students[row]), words.say("left-out.excused-in-canvas")))
+            continue
+        export.done.append(result)
         if result.excused:
             changes[row, column] = "EX"
             export.cells.append((FilledCell(old_grade, "EX"), FilledCell()))

@@ -23,7 +23,10 @@ def accept_changes(folder: OutputFolder, ids: Sequence[str], confirm: Callable[[
     require_acceptance(held_changes(held, words), confirm, words)
     decisions = current_decisions(folder)
     standings = with_accepted(decide_class(folder, decisions), {result.student: result.unaccepted for result in held})
-    return publish(folder, standings, decisions, by)
+    results = publish(folder, standings, decisions, by)
+    if queued := [one.student for one in held if results[one.student].is_in_the_queue]:
+        results.news.append(words.say("accept.still-open", students=queued))
+    return results
 
 
 def require_acceptance(changes: Sequence[str], confirm: Callable[[str], bool], words: Words) -> None:

@@ -83,9 +83,13 @@ def _about_files(book: Book, standings: Sequence[Standing], words: Words) -> Ite
         yield words.say("note-files-to-supply", files=absent[: 2 * _MOST_NAMED])
 
 
-def _about_students(book: Book, standings: Sequence[Standing], decisions: Decisions, words: Words) -> Iterator[str]:
+def about_unknown_decisions(book: Book, decisions: Decisions, words: Words) -> Iterator[str]:
     if unused := [name for name in unused_tables(book.students, decisions) if decisions.students[name].entries]:
         yield words.say("note-unknown-decisions", students=unused)
+
+
+def _about_students(book: Book, standings: Sequence[Standing], decisions: Decisions, words: Words) -> Iterator[str]:
+    yield from about_unknown_decisions(book, decisions, words)
     results = [standing.result for standing in standings]
     undated = sum(result.score is not None and result.submission.days_late is None for result in results)
     if book.assignment and book.assignment.deadline and undated:

@@ -51,7 +51,9 @@ class ClassRun:
             raise UsageError(f"{folder.path} holds no grades yet. Name the folders, zips or notebooks to grade.")
         ids_before = [student.identity.student for student in book.students]
         lists = EarlierLists(run=book.runs + 1, roster=book.options.roster, listed=book.listed)
+        last_file = folder.decisions_file
         news = remembering.update_options(folder, self.choices)
+        is_another_file = folder.decisions_file.resolve() != last_file.resolve()
         private = self._private_paths()
         rubric, more_news = remembering.remembered_rubric(folder, self.choices, Private(private))
         assignment = remembering.describe_assignment(folder, rubric)
@@ -68,8 +70,8 @@ class ClassRun:
         self._ask(guards.renumbered_students(book, is_roster_new=self.choices.roster is not None))
         self._ask(guards.named_for_another_week(book, rubric.assignment))
         self._grade(rubric, [*private, *handed_in])
-        confirm_typed_decisions(decide_class(folder, decisions), folder.store)
-        standings = decide_class(folder, decisions)
+        confirm_typed_decisions(decide_class(folder, decisions, is_another_file=is_another_file), folder.store)
+        standings = decide_class(folder, decisions, is_another_file=is_another_file)
         self._ask(guards.lowered_grades(standings))
         self._ask(guards.reassigned_ids(standings, ids_before), _RENAME_THE_TABLES)
         if (lists.roster, lists.listed) != (book.options.roster, book.listed):

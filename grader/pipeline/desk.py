@@ -2,6 +2,7 @@
 
 import contextlib
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -36,6 +37,7 @@ from grader.text import decoded
 
 _PATIENCE_SECONDS = 6
 """Enough for `grade` to add a late notebook."""
+_SECONDS_TO_SAVE = 2
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,9 @@ class Desk:
         self._view: ClassView | None = None
         self._revision: int | None = None
         self._content: bytes | None = None
+        self._last_content: bytes | None = None
+        """The last that was not blank."""
+        self.has_put_the_file_back = False
 
     def close(self) -> None:
         self._store.close()
@@ -129,16 +134,26 @@ class Desk:
     def accept_edits_by_hand(self) -> None:
         with self.writing() as view:
             self.write_down([view.standings[student] for student in view.edited_by_hand])
-            self._view = replace(view, edited_by_hand=frozenset())
+            self._view, self.has_put_the_file_back = replace(view, edited_by_hand=frozenset()), False
 
     def note_export(self, view: ClassView, exported: Iterable[Result]) -> None:
         """Raises BusyError if the class is no longer as in `view`, from which the export was made."""
         with self.writing() as current:
             if current is not view:
                 raise BusyError("A grade changed just now.")
-            students = history.note_export(view.folder.book, exported)
-            self._store.save_part(view.folder.book, students)
+            history.note_export(view.folder.book, exported, self._store)
             self._revision = None  # Each standing rests on what was confirmed.
+
+    def put_the_file_back(self) -> None:
+        """If the decisions file is deleted or blank. Raises BusyError while an editor may still be saving it."""
+        if self._content is None and self._last_content:
+            with self.writing() as view:
+                file = view.folder.decisions_file
+                if file.exists() and abs(time.time() - file.stat().st_mtime) < _SECONDS_TO_SAVE:
+                    raise BusyError(f"{file} is being saved.")
+                if self._content is None:
+                    self._write_decisions(view, self._text(view))
+                    self.has_put_the_file_back = True
 
     def back_up(self) -> None:
         with self.writing() as view:
@@ -203,13 +218,13 @@ class Desk:
         return [student.history[-1] for student in students]
 
     def _text(self, view: ClassView) -> str:
-        return decoded(self._content or last_decisions(view.folder) or example_file(view.assignment.most_points))[0]
+        return decoded(self._last_content or example_file(view.assignment.most_points))[0]
 
     def _write_decisions(self, view: ClassView, text: str) -> None:
         if decisions_content(view.folder) != self._content:  # An editor takes no lock.
             raise BusyError(f"{view.folder.decisions_file} was saved by another program just now.")
         replace_for_good(view.folder.decisions_file, text.encode())
-        self._content = text.encode()
+        self._content = self._last_content = text.encode()
 
     def _current_folder(self) -> OutputFolder:
         file = self.path / names.GRADEBOOK
@@ -236,8 +251,9 @@ class Desk:
     def _decided(self, folder: OutputFolder, content: bytes | None) -> ClassView:
         assert folder.book.assignment
         # A blank file is not put back here: an editor may be in the middle of saving it.
-        content = content or last_decisions(folder) or b""
-        decisions = parse_decisions(content, folder.decisions_file, folder.book.assignment.most_points)
+        content = content or (self._view and self._last_content) or last_decisions(folder)
+        decisions = parse_decisions(content or b"", folder.decisions_file, folder.book.assignment.most_points)
+        self._last_content = content
         known = self._view.standings if self._view else {}
         by_hand = set(self._view.edited_by_hand if self._view else ())
         standings = {}

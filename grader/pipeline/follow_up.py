@@ -90,6 +90,7 @@ class FollowUp:
     def _try(self) -> bool:
         try:
             self.now()
+            self._desk.put_the_file_back()
             if time.monotonic() - self._backed_up_at > _SECONDS_BETWEEN_BACKUPS:
                 self._desk.back_up()
                 self._backed_up_at = time.monotonic()

@@ -1,16 +1,20 @@
 """`forget`: removes students with all their files, or takes back what one run brought."""
 
+import contextlib
+import itertools
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from grader import output_names as names
-from grader.errors import GraderError
-from grader.gradebook.backups import remove_all_backups
+from grader.errors import GraderError, UsageError
+from grader.gradebook.backups import backups_of, remove_all_backups
 from grader.gradebook.contents import Book, Student
 from grader.gradebook.decisions_file import remove_tables, tables_of
+from grader.gradebook.history import write_down
 from grader.gradebook.removal import find_student, remove_run, remove_students
 from grader.gradebook.standing import Standing
+from grader.gradebook.store import students_in
 from grader.lms.report_zip import name_in_zip
 from grader.pipeline.accepting import require_acceptance, with_accepted
 from grader.pipeline.class_results import class_results
@@ -36,7 +40,7 @@ from grader.words import Words
 def forget_students(folder: OutputFolder, ids: Sequence[str], by: str) -> ClassResults:
     """The gradebook lets go of them last, so a command that is stopped can be run again."""
     book = folder.book
-    found = [find_student(book, typed, suggests=False) for typed in ids]
+    found = [_in_the_book_or_a_backup(folder, typed) for typed in ids]
     students = list({student.identity.student: student for student in found}.values())
     tables = _tables_of_only(students, folder)
     folder.store.require_sound()  # Its backups are about to go.
@@ -65,6 +69,8 @@ def forget_run(folder: OutputFolder, run: int, confirm: Callable[[str], bool], b
     """It asks first if a decided or exported grade would fall or go, because the attempts are erased."""
     book, words = folder.book, Words(folder.book.options.lang)
     assert book.assignment
+    for standing in _decided(folder)[1]:  # What was typed since the last command is about the class as it is now.
+        write_down(standing, by)
     before, hand_ins = book.students, len(book.hand_ins)
     other_runs = remove_run(book, run)
     news = [f"Took back run {run}. Hand-ins removed: {hand_ins - len(book.hand_ins)}."]
@@ -84,6 +90,16 @@ def forget_run(folder: OutputFolder, run: int, confirm: Callable[[str], bool], b
     folder.sweep_cache()
     results.news = [*news, *results.news]
     return results
+
+
+def _in_the_book_or_a_backup(folder: OutputFolder, typed: str) -> Student:
+    """A student whose run was taken back is still in the backups."""
+    in_backups = (students_in(backup) for backup in reversed(backups_of(folder.path, names.GRADEBOOK)))
+    for students in itertools.chain([folder.book.students], in_backups):
+        with contextlib.suppress(UsageError):
+            return find_student(Book(students=students), typed)
+    # No other id is suggested: this command erases.
+    raise UsageError(f"{one_line(typed)!r} is not a student in this gradebook or its backups.")
 
 
 def _was_held(student: Student) -> bool:
@@ -117,7 +133,7 @@ def _written_without_saving(folder: OutputFolder, by: str) -> ClassResults:
 
 def _tables_of_only(students: Sequence[Student], folder: OutputFolder) -> set[str]:
     """A group's decision stays for its other members."""
-    tables = tables_of(folder.book.students, current_decisions(folder))
+    tables = tables_of([*folder.book.students, *students], current_decisions(folder))
     theirs = {tables.pop(student.identity.student, "") for student in students}
     return theirs - {"", *tables.values()}
 

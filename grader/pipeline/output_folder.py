@@ -13,11 +13,11 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from grader import output_names as names
-from grader.errors import WITHOUT_LOCKS, GraderError, UsageError, with_next_step
+from grader.errors import WITHOUT_LOCKS, GraderError, UsageError
 from grader.gradebook.backups import newest_backup
 from grader.gradebook.contents import Attempt, Book, Location
 from grader.gradebook.importing import import_results
-from grader.gradebook.migrations import upgrade_from_format_1
+from grader.gradebook.migrations import count_as_exported, upgrade_from_format_1
 from grader.gradebook.store import FORMAT, Store, damaged
 from grader.pipeline.safekeeping import back_up
 from grader.results import ClassResults
@@ -156,7 +156,9 @@ def try_to_back_up(folder: OutputFolder) -> None:
     try:
         back_up(folder)
     except (GraderError, OSError) as error:
-        logging.getLogger("grader").warning("No backup was made: %s", with_next_step(error))
+        logging.getLogger("grader").warning(
+            "All is saved, but no backup could be made. Is the disk full? (%s)", error.__cause__ or error
+        )
 
 
 @contextlib.contextmanager
@@ -184,6 +186,8 @@ def _current_book(path: Path, store: Store, *, makes_it_private: bool) -> Book:
         upgrade_from_format_1(book, store)
     else:
         return book or Book()
+    if any((path / names.EXPORTS).glob("*")):
+        count_as_exported(book)
     for own in (path / name for name in (*names.ALL, names.CACHE) if makes_it_private):
         with contextlib.suppress(FileNotFoundError, PermissionError):  # It may belong to a colleague.
             own.chmod(own.stat().st_mode & ~(stat.S_IRWXG | stat.S_IRWXO))

@@ -12,7 +12,7 @@ from grader.gradebook.backups import described
 from grader.gradebook.decisions_file import example_file, parse_decisions
 from grader.gradebook.importing import has_unapplied_decisions
 from grader.gradebook.standing import Standing
-from grader.pipeline.class_results import class_results
+from grader.pipeline.class_results import about_unknown_decisions, class_results
 from grader.pipeline.output_folder import OutputFolder
 from grader.pipeline.safekeeping import backup_with_lost_decisions, decisions_content, follow_a_move, last_decisions
 from grader.reporting.grade_tables import as_csv, as_xlsx, grade_rows
@@ -40,9 +40,11 @@ def current_decisions(folder: OutputFolder) -> Decisions:
     return parse_decisions(content or b"", path, criteria)
 
 
-def decide_class(folder: OutputFolder, decisions: Decisions) -> list[Standing]:
+def decide_class(folder: OutputFolder, decisions: Decisions, *, is_another_file: bool = False) -> list[Standing]:
     assert folder.book.assignment
-    return history.standings(folder.book, folder.book.assignment, decisions, folder.store)
+    return history.standings(
+        folder.book, folder.book.assignment, decisions, folder.store, is_another_file=is_another_file
+    )
 
 
 def refresh(folder: OutputFolder, by: str) -> ClassResults:
@@ -53,7 +55,9 @@ def refresh(folder: OutputFolder, by: str) -> ClassResults:
         _require_applied_decisions(folder)
         return class_results(book, [], Decisions()).with_reports_in(folder.path)
     decisions = current_decisions(folder)
-    return publish(folder, decide_class(folder, decisions), decisions, by)
+    results = publish(folder, decide_class(folder, decisions), decisions, by)
+    results.news += about_unknown_decisions(book, decisions, Words(results.lang))
+    return results
 
 
 def _require_applied_decisions(folder: OutputFolder) -> None:
@@ -69,11 +73,8 @@ def publish(
 ) -> ClassResults:
     """The gradebook is saved first. If this is stopped after that, the next command writes the rest."""
     book, news = folder.book, write_down_class(folder, standings, by)
-    results, stale = (
-        class_results(book, standings, decisions).with_reports_in(folder.path),
-        stale_reports(folder, standings),
-    )
-    results.news = news
+    results = class_results(book, standings, decisions).with_reports_in(folder.path)
+    results.news, stale = news, stale_reports(folder, standings)
     if folder.is_read_only:
         for standing in stale.values():
             standing.result.with_report(partial(str, report_of(standing)))  # Drawn now, while the store is open.
@@ -119,7 +120,7 @@ def held_changes(results: Iterable[Result], words: Words) -> list[str]:
         if held := result.unaccepted:
             is_lost = any(notice.code == "decision-lost" for notice in result.notices)
             why = f" ({words.say('notice-decision-lost.label')})" if is_lost else ""
-            lines.append(f"  {one_line(result.student)}: {words.change(held.before, held.after)}{why}")
+            lines.append(f"  {one_line(result.student)}: {one_line(words.held_change(result, held))}{why}")
     return lines
 
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def follow_a_move(folder: "OutputFolder") -> None:
-    """A moved folder may lie beside another class's file of the same name, so the contents tell which is its own."""
+    """A moved folder may lie beside another class's file of the same name, so that file must prove to be its own."""
     options = folder.book.options
     if (location := options.decisions) is None or folder.book.assignment is None:
         return
@@ -28,10 +28,10 @@ def follow_a_move(folder: "OutputFolder") -> None:
     if beside == as_before or beside.is_relative_to(folder.path.resolve()) or not beside.exists():
         return
     fitting = {path: one for path in (beside, as_before) if (one := _decisions_in(path, folder)) and _fit(one, folder)}
-    if not fitting:
+    if beside not in fitting:  # It may be another class's, or an edited copy of this one's.
         raise UsageError(
             f"{folder.path} has moved, and {beside} does not hold the decisions that it was last graded with. "
-            f"Name its own file: grader grade --out {folder.path} --decisions FILE"
+            f"That was {as_before}. Name the right file: grader grade --out {folder.path} --decisions FILE"
         )
     own = min(fitting, key=lambda path: len(unused_tables(folder.book.students, fitting[path])))
     options.decisions = folder.location_of(own)

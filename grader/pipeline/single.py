@@ -15,7 +15,7 @@ from grader.execution.environment import differ, library_versions
 from grader.execution.executors import Executor
 from grader.families.run import Run
 from grader.families.tree.model import TreeModel
-from grader.intake.own_files import files_beside, files_in, files_named, without_class_lists
+from grader.intake.own_files import files_beside, files_in, files_named, named_without_class_lists
 from grader.intake.scanner import Scanner
 from grader.intake.submissions import MOST_NOTEBOOKS, Candidate, Submission
 from grader.intake.uploads import Upload
@@ -90,7 +90,9 @@ class Checker:
             return self.grader.refused(candidate.refusal or UnreadableError("not-notebook"))
         shows_reference = not self.for_student or self.grader.rubric.file.feedback.show_reference_in_self_check
         try:
-            files = harmless_among(candidate.notebook, beside) | files_named(candidate.notebook, handed_in)
+            files = harmless_among(candidate.notebook, beside) | _without_solutions(
+                files_named(candidate.notebook, handed_in)
+            )
             return self.grader.grade(candidate.notebook, files, self.executor, shows_reference=shows_reference)
         except UsageError:
             raise
@@ -121,9 +123,11 @@ class Checker:
 
 def harmless_among(notebook: Notebook, beside: Mapping[str, Path]) -> dict[str, Path]:
     """The notebook may lie in the instructor's own folder."""
-    return without_class_lists(
-        notebook, {name: path for name, path in beside.items() if not is_called_a_solution(name)}
-    )
+    return _without_solutions(named_without_class_lists(notebook, beside))
+
+
+def _without_solutions(files: Mapping[str, Path]) -> dict[str, Path]:
+    return {name: path for name, path in files.items() if not is_called_a_solution(name)}
 
 
 def inspect(notebook: Notebook, files: Mapping[str, bytes], runner: Runner, words: Words) -> Inspection:

@@ -114,8 +114,8 @@ class StandIns:
         aliases = {}
         for given in unused:
             alike = [name for name in missing if _are_named_alike(name, given)]
-            if given in self.reserve:  # Asking for data.csv does not name marks_data.csv.
-                alike = [name for name in alike if len(_name_words(name)) >= len(_name_words(given))]
+            if given in self.reserve:  # Asking for titanic_data.csv does not name data.csv.
+                alike = [name for name in alike if _name_words(name).split() == _name_words(given).split()]
             if len(alike) == 1 and sum(_are_named_alike(alike[0], other) for other in unused) == 1:
                 aliases[alike[0]] = given
         for name, cell in missing.items():

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from grader import output_names as names
 from grader.errors import UsageError
+from grader.gradebook.history import note_export
 from grader.gradebook.term import Term, join
-from grader.pipeline.exporting import protect
 from grader.pipeline.output_folder import claim_graded
 from grader.pipeline.publishing import refresh
 from grader.reporting.grade_tables import as_csv, as_xlsx
@@ -32,7 +32,7 @@ def write_term(folders: Sequence[Path], out: Path, lang: str | None, by: str) ->
     for path in distinct.values():
         with claim_graded(path, may_be_read_only=True) as folder:
             assignments.append(refresh(folder, by))
-            protect(folder, assignments[-1].students)
+            note_export(folder.book, assignments[-1].students, folder.store)
     term = join(_column_names(list(distinct), [results.rubric for results in assignments]), assignments)
     links = [Path(os.path.relpath(path, out.resolve())).as_posix() for path in distinct]
     write_whole(out / names.TERM_CSV, as_csv(term_rows(term)), PRIVATE)

@@ -37,6 +37,8 @@ def fields_of(decision: Decision, standing: Standing) -> Fields:
         "reason": adjustment.reason if adjustment else "",
     }
     fields |= {name: _ON if getattr(decision, name) else "" for name in _SWITCHES}
+    if decision.keep_grade:  # It can only be taken away here.
+        fields["keep_grade"] = _ON
     for criterion in standing.record.terms.criteria:
         points = decision.points.get(criterion.id)
         fields[f"points.{criterion.id}"] = "" if points is None else number_text(points)
@@ -65,7 +67,7 @@ def changes_of(before: Fields, changed: Fields, standing: Standing, words: Words
             changes[key] = [field.removeprefix(_OVERRULE) for field in ticked] or None
         elif key in ("adjustment", "reason"):
             changes["adjustment"] = _adjustment(fields, words)
-        elif not typed.strip():
+        elif not typed.strip() or key == "keep_grade":
             changes[name] = None
         elif key == "points":
             changes[name] = as_points(typed, criteria[criterion].points, words.of(criteria[criterion].title), words)

@@ -14,7 +14,7 @@ from grader.review.names import handle_of
 from grader.review.saving import GENERAL, Problem, described, problem_of, save
 from grader.review.typing_in import TypingError, as_points, comment_change, comment_to_show, what_was_seen
 from grader.review.visit import Visit, current_visit
-from grader.scoring.decisions import Entries
+from grader.scoring.decisions import Decision, Entries
 
 pages = Blueprint("doubts", __name__, url_prefix="/doubts")
 
@@ -62,6 +62,9 @@ def one(handle: str, problem: Problem | None = None) -> str:
         offers=offered,
         keys=_keys_of([choice for choice, _ in offered]),
         decided=described(standing.decision.entries, standing, visit.words),
+        lost=described(Decision.from_json(standing.confirmed.decision).entries, standing, visit.words)
+        if standing.confirmed.is_decision_lost
+        else [],
         files=list(files_of(timed.attempt)) if timed else [],
         links=links_of(standing) if shows_links else [],
         before=before,
@@ -83,7 +86,10 @@ def decide(handle: str) -> ResponseReturnValue:
         changes = _own_points(visit, standing) if name == "own" else chosen(standing, seen, name)
         if name == "afresh":  # The comment is in the box on this page, and what is in the box is saved.
             changes.pop("comment", None)
-        changes |= comment_change("comment", seen, visit.words)
+        typed = comment_change("comment", seen, visit.words)
+        if name == "restore" and changes.get("comment"):  # The box did not show the lost comment.
+            typed = {"comment": "\n".join(filter(None, [changes["comment"], typed.get("comment")]))}
+        changes |= typed
         saved = save(visit, [Edit(standing.result.student, seen, changes, confirms=True)])
     except (ConflictError, TypingError) as error:
         problem = problem_of(visit, error)

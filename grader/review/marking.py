@@ -111,7 +111,7 @@ def mark(criterion: str, handle: str) -> ResponseReturnValue:
 def _pile(visit: Visit, name: str) -> Pile:
     criterion = visit.view.assignment.terms.manual_criteria.get(name) or abort(404)
     standings = sorted((one for one in visit.view.standings.values() if not one.result.excused), key=visit.place_of)
-    ready = [one for one in standings if not one.has_an_outdated_decision]
+    ready = [one for one in standings if not one.has_a_decision_in_doubt]
     marks = [(one, mark) for one in ready for mark in one.result.criteria if mark.id == name]
     return Pile(criterion, marks, [one for one in standings if one.has_an_outdated_decision])
 

@@ -31,7 +31,7 @@ class Ticket:
 
 
 def _is_from_another_user(port: int) -> bool:
-    """Root is none: under WSL it passes on the connections of the Windows browser."""
+    """Root does not count as one, because under WSL the connections of the Windows browser come from root."""
     tables = [path for path in (_LINUX_SOCKETS, _LINUX_SOCKETS.with_name("tcp6")) if os.access(path, os.R_OK)]
     sockets = [line.split() for path in tables for line in path.read_text().splitlines()[1:]]
     return any(

@@ -7,7 +7,7 @@ from grader.codes import Trait, has_trait
 from grader.records import Record
 from grader.results import DecisionSummary, Notice, Result, SubmissionSummary
 from grader.scoring import lateness
-from grader.scoring.decisions import Binding, Decision, is_named_by
+from grader.scoring.decisions import Binding, Decision, KeptGrade, is_named_by
 from grader.scoring.figures import criteria_total
 from grader.scoring.lateness import Deadline, Timing
 from grader.scoring.settling import Judgement, Settlement, settle
@@ -55,6 +55,8 @@ def decide(record: Record, decision: Decision, deadline: Deadline | None, circum
         if deadline:
             result.notices += _charge_lateness(result, decision, deadline, circumstances)
         _add_up(result, decision)
+        if decision.keep_grade and circumstances.is_the_decided_notebook:
+            _keep_the_grade(result, decision.keep_grade)
     if record.error:
         result.notices.append(words.notice("error", error=record.error))
     _clear_what_was_seen(result, record, decision, circumstances)
@@ -169,6 +171,19 @@ def _add_up(result: Result, decision: Decision) -> None:
     with_pass_mark(result, result.pass_mark)
 
 
+def _keep_the_grade(result: Result, kept: KeptGrade) -> None:
+    """It only ever makes up a difference, so it adds nothing once the cause of the fall is gone."""
+    earned, possible = result.score or 0, total([result.score or 0, result.pending])
+    least, least_possible = (
+        min(result.max_score, kept.least_score(result, with_pending=flag)) for flag in (False, True)
+    )
+    result.score = round(max(earned, least), 2)
+    result.pending, result.kept_points = (
+        total([max(possible, least_possible), -result.score]),
+        total([result.score, -earned]),
+    )
+
+
 def _clear_what_was_seen(result: Result, record: Record, decision: Decision, circumstances: Circumstances) -> None:
     """Settling every point in doubt, by points or by overruling, is as good as a review of the findings."""
     had_points_in_doubt = record.status != "graded" or any(finding.price.doubt for finding in record.findings)
@@ -207,8 +222,10 @@ def _reminders(
     unused = [typed for typed in decision.overrule if typed not in used]
     if unused and circumstances.is_the_decided_notebook:
         yield words.notice("nothing-to-overrule", typed=unused, findings=[found.id for found in result.findings] or "–")
-    judged_notebooks = decision.overrule or any(
-        part.id in decision.points and part.manual is None for part in result.criteria
+    judged_notebooks = (
+        decision.overrule
+        or decision.keep_grade
+        or any(part.id in decision.points and part.manual is None for part in result.criteria)
     )
     if not circumstances.is_the_decided_notebook and (judged_notebooks or (decision.reviewed and result.has_doubts)):
         yield words.notice("decision-about-another")

@@ -10,6 +10,7 @@ from pydantic import AfterValidator, Field, StringConstraints
 
 from grader.codes import ALSO_CALLED, CODES, Trait, has_trait
 from grader.records import Record, RecordedFinding, Terms
+from grader.results import Result
 from grader.rubric.schema import Moment
 from grader.text import plain
 from grader.toml_files import TomlTable, one_of
@@ -41,6 +42,21 @@ class Adjustment(TomlTable):
     reason: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
+class KeptGrade(TomlTable):
+    """A grade below which the score does not go."""
+
+    points: Annotated[float, Field(ge=0, strict=True)]
+    out_of: Annotated[float, Field(gt=0, strict=True)]
+    without: list[str] = []
+    """Criteria that are not part of it, because they had not been marked. Their points come on top."""
+
+    def least_score(self, result: Result, *, with_pending: bool) -> float:
+        """The same share of the result's maximum, which may have changed."""
+        others = [criterion for criterion in result.criteria if criterion.id in self.without]
+        kept = self.points * (result.max_score - sum(criterion.max_points for criterion in others)) / self.out_of
+        return kept + sum(criterion.points + criterion.pending * with_pending for criterion in others)
+
+
 class Decision(TomlTable):
     # Stored digests depend on the order of these keys, so new ones go last.
     points: PointsByCriterion = {}
@@ -57,6 +73,7 @@ class Decision(TomlTable):
     attempt: Annotated[int, Field(ge=1, strict=True)] | None = None
     comments: dict[str, str] = {}
     """By criterion."""
+    keep_grade: KeptGrade | None = None
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
@@ -95,7 +112,8 @@ class Decision(TomlTable):
     @property
     def judges_the_notebook(self) -> bool:
         has_words = self.comment or self.comments
-        return bool(self.points or has_words or self.reviewed or self.adjustment or self.overrule or self.attempt)
+        has_a_ruling = self.reviewed or self.overrule or self.attempt or self.keep_grade
+        return bool(self.points or has_words or self.adjustment or has_a_ruling)
 
     def rulings(self, terms: Terms) -> Entries:
         return {name: value for name, value in self.entries.items() if is_a_ruling(name, terms)}
@@ -110,7 +128,7 @@ def is_a_ruling(entry: str, terms: Terms) -> bool:
     key, _, criterion = entry.partition(".")
     if key == "points":
         return criterion not in terms.manual_criteria
-    return key in ("reviewed", "overrule", "attempt", "notebook")
+    return key in ("reviewed", "overrule", "attempt", "notebook", "keep_grade")
 
 
 class Everyone(TomlTable):

@@ -65,6 +65,11 @@ def test_no_character_is_lost(name, encoding, comment):
     assert "set Encoding" not in " ".join(export.advice)
 
 
+def test_an_excuse_in_canvas_is_not_overwritten():
+    export = filled(as_csv(CANVAS).replace(b"Mine.,2,4", b"Mine.,2,EX"), lms="canvas", column_name="Tree")
+    assert (export.done, "excused in Canvas" in dict(export.left_out)["S1 架空 一郎"]) == ([], True)
+
+
 def test_moodles_upload_options_are_named():
     export = filled(MOODLE.replace("René", "架空").replace(",", ";").format("Yes").encode("cp932"), "よい。")
     advice = " ".join(export.advice)
@@ -96,6 +101,7 @@ def test_canvas_gets_no_cell_that_could_undo_a_newer_grade(save):
         (as_csv(CANVAS), "Final Grade essay", "dropped by Canvas"),
         (as_csv(CANVAS), "Current Score", "dropped by Canvas"),
         (as_csv(CANVAS), "Section", "says who"),
+        (as_csv(CANVAS), "Trees", "has no column 'Trees'"),
         (MOODLE.encode(), "Feedback comments", "for the feedback"),
         (MOODLE.encode(), "Maximum grade", "not where Moodle reads"),
         ("学籍番号,講評\n1,\n".encode(), "講評", "for the feedback"),

@@ -132,10 +132,81 @@ def test_a_review_and_then_the_missing_file(exported, cli, is_applied_first):
     assert exported()["c3"] == ""
 
 
-def test_what_is_typed_for_a_student_is_the_instructors_own_word(exported):
+def test_typing_lowers_a_decided_grade_at_once_but_not_an_exported_one(exported, cli):
+    for text in ("students.b2.points.figure = 3", MINUS_50):
+        DECISIONS.write_text(text)
+        assert result("b2").is_final
+    assert exported()["b2"] == "45"
+    DECISIONS.write_text(MINUS_50.replace("-50", "-60"))
+    assert (exported()["b2"], "b2: 45 / 100 → 35 / 100 (adjustment -50 → -60)" in exported.printed) == ("", True)
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ('everyone.points.tree = 0\n[students.a1]\nreviewed = true\ncomment = "Nice."\n' + MINUS_50, []),
+        ("[students.a1]\nreviewed = true\n" + MINUS_50.partition("\n")[2], []),
+        ("students.a1.points.tree = 0\nstudents.b2.reviewed = true", ["--decisions", "other.toml"]),
+    ],
+    ids=["with points for everyone", "a header deleted", "another week's file"],
+)
+def test_an_edit_that_comes_with_a_wider_change_accepts_nothing(graded, cli, text, options):
+    DECISIONS.write_text("[students.a1]\nreviewed = true\n" + MINUS_50)
+    cli("grade")
+    Path("other.toml" if options else DECISIONS).write_text(text)
+    cli("grade", *options)
+    assert [result(student).unaccepted.before.score for student in ("a1", "b2")] == [100, 45]
+
+
+def test_a_kept_grade_is_a_floor_and_no_bonus(exported, cli):
     exported()
-    DECISIONS.write_text(MINUS_50)
-    assert (exported()["b2"], "b2: 95 / 100 → 45 / 100" in exported.printed) == ("45", True)
+    kept = "students.b2.keep_grade = { points = 95, out_of = 100 }"
+    DECISIONS.write_text(f"everyone.points.tree = 0\n{kept}")
+    assert (exported()["b2"], result("b2").kept_points) == ("95", 65)
+    assert "The grade that you had before stands" in Path("grading/reports/b2.html").read_text("utf-8")
+    DECISIONS.write_text(kept)
+    assert (exported()["b2"], result("b2").kept_points) == ("95", 0)
+    resubmit(cli, "b2", START)
+    assert (exported()["b2"], result("b2").score) == ("", 10)
+
+
+def test_an_export_names_a_decision_under_a_mistyped_id(exported):
+    DECISIONS.write_text("students.b22.points.figure = 5")
+    exported()
+    assert "not in the class: b22" in exported.printed
+
+
+def test_a_member_who_changes_groups(grade_class, cli):
+    sheet = "Identifier,Full name,ID number,Group\n" + "".join(
+        f"Participant {n},N{n} Made,{{0}}{n},Team {{{n}}}\n" for n in (1, 2, 3)
+    )
+    work = {
+        "Team A_7_assignsubmission_file/w.ipynb": as_bytes(CORRECT),
+        "Team B_8_assignsubmission_file/w.ipynb": as_bytes(START),
+    }
+    make_tree(Path("class"), work)
+    Path("sheet.csv").write_text(sheet.format("S", "A", "A", "B"))
+    grade_class("class", "--roster", "sheet.csv")
+    DECISIONS.write_text("students.S1.points.figure = 2")
+    cli("term", "grading", "--out", "term")
+    Path("sheet.csv").write_text(sheet.format("T", "A", "B", "B"))
+    students = grade_class("--roster", "sheet.csv").values()
+    assert [(student["score"], student["is_final"]) for student in students] == [(97, True), (10, False), (10, True)]
+
+
+def test_two_who_turn_out_to_be_one_student(grade_class, cli):
+    grade_class(write(Path("first/2026001.ipynb"), CORRECT))
+    grade_class(write(Path("late/taro.ipynb"), START))
+    cli("export", "reports")
+    Path("roster.csv").write_text("Student ID,Username\n2026001,taro\n")
+    assert grade_class("--roster", "roster.csv")["2026001"]["unaccepted"]["before"]["score"] == 100
+
+
+def test_a_student_who_was_graded_by_hand_does_not_go_with_a_new_roster(exported, grade_class):
+    DECISIONS.write_text("students.d4.points = { tree = 60, data = 10, figure = 5, metrics = 5, runs = 10, saved = 5 }")
+    exported()
+    Path("fewer.csv").write_text("Student ID\na1\nb2\nc3\n")
+    assert [grade_class("--roster", "fewer.csv")["d4"]["score"] for _ in range(2)] == [95, 95]
 
 
 def test_points_for_everyone_do_not_lower_exported_grades_unseen(exported):
@@ -152,17 +223,17 @@ def test_a_lost_decisions_file_is_put_back(exported, content, has_backups):
     DECISIONS.unlink() if content is None else DECISIONS.write_bytes(content)
     if not has_backups:
         shutil.rmtree("grading/backups")
-    assert (exported()["b2"], "was gone or empty" in exported.printed) == ("44", True)
+    assert (exported()["b2"], "was missing or blank" in exported.printed) == ("44", True)
     assert ("Made up." in DECISIONS.read_text(), "# Mine." in DECISIONS.read_text()) == (True, has_backups)
 
 
 @pytest.mark.parametrize(
-    "old", ["format = 1\n", '[students.b2]\ncomment = "Seen."\n'], ids=["no table", "an older table"]
+    "old", ["format = 1\n", "[students.b2]\n", '[students.b2]\ncomment = "Seen."\n'], ids=["no table", "empty", "older"]
 )
 def test_a_decision_that_is_gone_from_the_file_holds_its_student(exported, cli, old):
     for text in (old, f'{MINUS_50}comment = "Seen."'):
         DECISIONS.write_text(text)
-        exported()
+        assert result("b2").is_final
     DECISIONS.write_text(old)
     assert (exported()["b2"], "b2: 45 / 100 → 95 / 100" in exported.printed) == ("", True)
     assert (result("b2").score, result("b2").pending) == (45, 50)
@@ -190,16 +261,20 @@ class TestAFolderThatMoves:
         Path("other").mkdir()
         Path("grading").rename("other/grading")
 
-    def test_beside_another_classs_file(self, exported):
-        Path("other/marks.toml").write_text("students.a1.points.tree = 0")
-        assert list(exported("other/grading").values())[:2] == ["100", "45"]
+    def test_alone(self, exported):
+        assert exported("other/grading")["b2"] == "45"
 
-    def test_beside_another_classs_file_with_its_own_gone(self, cli):
-        Path("other/marks.toml").write_text("students.a1.points.tree = 0")
-        Path("marks.toml").rename("mine.toml")
+    @pytest.mark.parametrize("text", ["students.a1.points.tree = 0", MINUS_50.replace("-50", "-40")])
+    def test_beside_a_file_of_that_name_with_other_decisions(self, exported, cli, text):
+        Path("other/marks.toml").write_text(text)
         outcome = cli("export", "sheet", "sheet.csv", "--results", "other/grading")
-        assert (outcome.status, "--decisions FILE" in outcome.err) == (2, True)
-        assert cli("grade", "--out", "other/grading", "--decisions", "mine.toml").status == 0
+        assert (outcome.status, "--decisions FILE" in outcome.err, Path("other/grading/export").exists()) == (
+            2,
+            True,
+            False,
+        )
+        cli("grade", "--out", "other/grading", "--decisions", "marks.toml")
+        assert list(exported("other/grading").values())[:2] == ["100", "45"]
 
     def test_with_its_file(self, exported):
         Path("marks.toml").rename("other/marks.toml")
@@ -227,10 +302,14 @@ def test_taking_back_a_run_asks_before_an_exported_grade_falls_or_goes(exported,
     cli("grade", "late")
     DECISIONS.write_text("students.e5.reviewed = true")
     exported()
+    DECISIONS.write_text('students.e5.reviewed = true\nstudents.b2.comment = "This accepts nothing."')
     refused = cli("forget", "--run", 2)
     assert (refused.status, result("b2").score) == (2, 100)
     assert ("b2: 100 / 100 → 95 / 100" in refused.err, "e5: 100 / 100 → removed" in refused.err) == (True, True)
-    assert (cli("forget", "--run", 2, "--yes").status, exported()["b2"]) == (0, "95")
+    assert (cli("forget", "--run", 2, "--yes").status, result("b2").score, result("b2").unaccepted) == (0, 95, None)
+    assert cli("forget", "e5").status == 0
+    assert [path for path in Path("grading").rglob("*.toml") if "e5" in path.read_text()] == []
+    assert len(list(Path("grading/backups").glob("*.sqlite"))) == 1
 
 
 @pytest.mark.parametrize(

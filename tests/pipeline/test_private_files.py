@@ -168,9 +168,12 @@ def test_a_folders_table_is_offered_only_where_the_notebook_names_it(cli, comman
     assert ("secret-person" in Path("grading/reports/f.html").read_text("utf-8")) == is_offered
 
 
-def test_nor_from_the_gradebooks_copy_nor_as_a_stand_in_for_a_shorter_name(cli):
-    cells = [IMPORTS, PRINTS_EVERY_TABLE, "print(pd.read_csv('data.csv'))"]
-    make_tree(Path(), {"class/a1.ipynb": as_bytes(cells), "f/marks_data.csv": MARKS})
+@pytest.mark.parametrize(("asked", "name"), [("data.csv", "marks_data.csv"), ("titanic_data.csv", "data.csv")])
+def test_nor_for_a_similar_name_nor_from_the_gradebooks_copy(cli, asked, name):
+    notebook = as_bytes([IMPORTS, PRINTS_EVERY_TABLE, f"print(pd.read_csv('{asked}'))"])
+    make_tree(Path(), {"class/a1.ipynb": notebook, "f/chapter11.ipynb": notebook, f"f/{name}": MARKS})
+    cli("check", "f/chapter11.ipynb", "--report", "report.html")
+    assert "secret-person" not in Path("report.html").read_text("utf-8")
     cli("grade", "class", "--data", "f")
     assert "secret-person" not in Path("grading/reports/a1.html").read_text("utf-8")
     shutil.rmtree("f")
@@ -184,7 +187,7 @@ def test_nor_from_the_gradebooks_copy_nor_as_a_stand_in_for_a_shorter_name(cli):
         "name = 'extra'\npd.read_csv(f'{name}.csv')",
         "pd.read_csv('https://example.org/data/%65xtra.csv')",
         "import seaborn\nseaborn.load_dataset('extra')",
-        "print(pd.read_csv('extra_v2.csv'))",
+        "print(pd.read_csv('Extra.tsv'))",
     ],
 )
 def test_other_ways_to_name_a_folders_table(grade, tmp_path, code):
@@ -212,9 +215,10 @@ def test_a_reference_solution_is_never_offered(cli, name, line, arguments):
     assert (outcome.status, "only-in-the-solution" in Path("report.html").read_text("utf-8")) == (1, False)
 
 
-def test_nor_is_a_notebook_beside_it_that_is_called_one(cli):
+@pytest.mark.parametrize("path", ["f/chapter11.ipynb", "f"])
+def test_nor_is_a_notebook_beside_it_that_is_called_one(cli, path):
     make_tree(Path("f"), {"chapter11.ipynb": as_bytes(["%run 模範解答.ipynb"]), "模範解答.ipynb": as_bytes(CORRECT)})
-    assert cli("check", "f/chapter11.ipynb").status == 1
+    assert cli("check", path).status == 1
 
 
 CHECKS = """format = 1

@@ -60,7 +60,7 @@ class Walk:
         self.link = LINK if seed % 2 else ""
         self.least = {}
         """The share of the maximum below which a student's final grade may not go."""
-        self.old_copies = []
+        self.old_copies, self.exported = [], set()
         files = {"roster.csv": "Student ID,Grade\n" + "".join(f"{student},\n" for student in STUDENTS)}
         make_tree(
             Path(),
@@ -145,6 +145,7 @@ class Walk:
         student = self.random.choice(list(self.results()))
         self.run("forget", student)
         self.least.pop(student, None)
+        self.exported.discard(student)
         self.run("grade", "--roster", "roster.csv")
 
     def take_a_run_back(self):
@@ -167,7 +168,8 @@ class Walk:
         self.edit_decisions(lambda tables: tables.setdefault("students", {}).setdefault(student, {}).update(entries))
         result = self.results()[student]
         is_new = tomllib.loads(old) != tomllib.loads(DECISIONS.read_text("utf-8")) and entries != {"excused": False}
-        if is_new and not result.unaccepted and not self.is_lower(before, before.score or 0):
+        may_lower = student not in self.exported and not self.is_lower(before, before.score or 0)
+        if is_new and not result.unaccepted and (may_lower or not self.is_lower(result, result.score or 0)):
             self.settle_on(result)
 
     def accept(self):
@@ -188,6 +190,7 @@ class Walk:
             result = results[row["Student ID"]]
             assert row["Grade"] == (f"{result.score:g}" if result.is_final and not result.excused else ""), self.log
             if row["Grade"]:
+                self.exported.add(result.student)
                 self.settle_on(result)
 
     def export_the_reports(self):

@@ -28,8 +28,11 @@ def scores(students):
         ("2026/class1/b2/src", "2026/class1/b3/src", ["b2", "b3"], True),
         ("b2/ml", "b3/ml", ["b2", "b3"], True),
         ("tanaka/work", "suzuki/chapter11", ["tanaka", "suzuki"], True),
-        ("subs/tanaka", "subs/suzuki", ["tanaka", "suzuki"], False),
-        ("tanaka/ml", "suzuki/ml", ["ml", "ml~2"], False),
+        ("subs/tanaka", "subs/suzuki", ["tanaka", "suzuki"], True),
+        ("pile/b2", "pile/b3", ["b2", "b3"], False),
+        ("tanaka/ex11", "suzuki/ex11", ["tanaka", "suzuki"], False),
+        ("tanaka/report2", "suzuki/report2", ["report2", "report2~2"], False),
+        ("pile/tanaka", "pile/suzuki", ["pile", "pile~2"], False),
     ],
 )
 def test_zips_of_one_student_in_a_wrapper(grade_class, first, second, ids, are_sure):
@@ -54,6 +57,13 @@ def test_two_sections_with_a_namesake_each(grade_class, sections):
     Path("b/tanaka.ipynb").write_bytes(UNDRAWN)
     for sources in (["b"], ["b", "a"]):
         assert scores(grade_class(*sources)) == {"sato": 100, "suzuki": 100, "tanaka": 100, "tanaka~2": 95}
+
+
+def test_two_sections_with_seat_numbers_in_two_runs(grade_class):
+    make_tree(Path("a"), {"01.ipynb": GOOD, "02.ipynb": UNDRAWN, "03.ipynb": NO_TREE})
+    make_tree(Path("b"), {"01.ipynb": NO_TREE, "02.ipynb": GOOD, "03.ipynb": GOOD})
+    grade_class("a")
+    assert [student["is_final"] for student in grade_class("b").values()] == [False] * 3
 
 
 def test_a_section_in_a_run_of_its_own_makes_a_namesake_a_doubt(grade_class, sections):

@@ -86,7 +86,7 @@ def test_the_preview_shows_what_each_cell_replaces(upload):
     page = upload(
         WORKSHEET.replace("S1001,,11.50,2027-01-15 10:00,,", "S1001,9.25,11.50,2027-01-15 10:00,,[Feedback] Old.")
     )
-    assert page.texts("#written tbody td")[1:] == ["9.25 →", "11.00", "[Feedback] Old. [Feedback] Share link: Opens."]
+    assert page.texts("#written tbody td")[1:] == ["9.25 →", "11.00", "[Feedback] Old. → [Feedback] Share link: Opens."]
 
 
 @pytest.mark.parametrize("file", ["sheet", "reports.zip", "moodle-feedback.zip", "grades.xlsx"])

@@ -27,7 +27,7 @@ class TestAFall:
 
     def test_its_page_shows_both_grades(self, visitor):
         page = visitor.doubt("S1007")
-        assert "100 / 115 → 80 / 115" in page.text(".doubts")
+        assert "100 / 115 → 80 / 115 (late penalty 10 → 30)" in page.text(".doubts")
         assert buttons(page) == {"keep-grade": "100 / 115", "accept-fall": "80 / 115"}
 
     @pytest.mark.parametrize(("choice", "score"), [("keep-grade", 100), ("accept-fall", 80)])
@@ -38,6 +38,15 @@ class TestAFall:
         following.undo()
         cli("grade")
         assert (visitor.grade("S1007"), visitor.standing("S1007").doubts) == ((80, 20), ["notice-grade-falls"])
+
+    def test_a_kept_grade_gains_nothing_when_the_cause_goes_and_can_be_given_up(self, visitor, cli):
+        visitor.doubt("S1007").submit(choice="keep-grade")
+        for penalty in (10, 110):
+            Path("rubric/rubric.toml").write_text(RUBRIC.replace("penalty = 10", f"penalty = {penalty}"))
+            cli("grade")
+            assert visitor.grade("S1007") == (100, 0)
+        visitor.student("S1007").submit(keep_grade="")
+        assert visitor.grade("S1007") == (0, 0)
 
     def test_a_mark_or_a_comment_does_not_accept_it(self, visitor):
         visitor.marking("S1007").submit(points="5")
@@ -77,6 +86,26 @@ def test_a_decision_that_an_old_copy_of_the_file_lacks(visitor, choice, grade, t
     assert (visitor.grade("S1002"), list(decisions())) == (grade, tables)
 
 
+def test_putting_it_back_removes_what_the_old_copy_brought_and_adds_to_its_comment(visitor):
+    visitor.student("S1001").submit(adjustment="-50", reason="Made up.")
+    old = DECISIONS.read_bytes()
+    visitor.student("S1001").submit(adjustment="", reason="", comment="Sorry.")
+    DECISIONS.write_bytes(old)
+    page = visitor.doubt("S1001")
+    assert "The decision that is gone Comment to the student: Sorry." in page.text(".found")
+    page.submit(choice="restore", comment="Again.")
+    assert (visitor.grade("S1001"), decisions()["S1001"]) == ((100, 15), {"comment": "Sorry.\nAgain."})
+
+
+def test_a_file_that_is_deleted_under_the_server_comes_back_whole(visitor):
+    visitor.marking("S1001").submit(points="5", comment="For all.", reuse="on")
+    before = DECISIONS.read_bytes()
+    DECISIONS.unlink()
+    visitor.office.follow_up.start()
+    visitor.office.follow_up.stop()
+    assert (DECISIONS.read_bytes(), "has been put back" in visitor.get("/").text(".banner")) == (before, True)
+
+
 def test_an_emptied_file_drops_no_decision(visitor):
     visitor.doubt("S1002").submit(choice="give")
     DECISIONS.write_text("")
@@ -88,7 +117,9 @@ def test_an_emptied_file_drops_no_decision(visitor):
 def test_an_excused_students_work(visitor, cli, choice, is_excused):
     visitor.student("S1008").submit(excused="on")
     cli("grade", moodle_download("late", {"架空 楓_8": {"file/chapter11.ipynb": as_bytes(CORRECT)}}))
-    visitor.doubt("S1008").submit(choice=choice)
+    undone = visitor.doubt("S1008").submit(choice=choice).undo()
+    assert "notice-work-after-excuse" in visitor.standing("S1008").doubts
+    undone.undo()
     standing = visitor.standing("S1008")
     assert (standing.result.excused, "notice-work-after-excuse" in standing.doubts) == (is_excused, False)
 

@@ -195,6 +195,16 @@ def test_a_double_click_decides_one_student(server, window, key, clicks):
     assert len(decisions()) == 1
 
 
+def test_a_key_that_bounces_decides_one_doubt(server, window):
+    page = window(server.url)
+    press(page, "d")
+    page.clock.set_fixed_time(0)
+    press(page, "1")
+    page.keyboard.press("1")
+    press(page, "n")
+    assert len(decisions()) == 1
+
+
 def test_a_saved_comment_that_is_part_of_another(server, window):
     Path("grading/decisions.toml").write_text('[saved_comments]\nexplanation = ["Good.", "Good. Now say why."]\n')
     page = window(server.url)

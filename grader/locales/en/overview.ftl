@@ -92,12 +92,12 @@ notice-refused = These files were refused: { $files }
 notice-changed = The notebook changed after your decision.
     .by-hand = Remove what no longer applies, or add notebook = "{ $version }" to keep it all.
     .label = Changed since your decision
-notice-grade-falls = The grade that was decided or exported would fall: { $before } → { $after }.
+notice-grade-falls = The grade that was decided or exported would fall: { $change }.
     .by-hand = To accept that, run grader accept.
     .label = Grade would fall
-notice-decision-lost = Your decision is no longer in the decisions file. With it: { $before }. Without it: { $after }.
+notice-decision-lost = Your last decision is gone from the decisions file, or an earlier one is back: { $change }.
     .by-hand = Put it back, or run grader accept to go on without it.
-    .label = Decision gone from the file
+    .label = Last decision gone from the file
 notice-work-after-excuse = The student is excused, and has handed in work all the same.
     .by-hand = To grade it, write excused = false. To keep the excuse, add reviewed = true.
     .label = Excused, but handed in

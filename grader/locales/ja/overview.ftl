@@ -89,10 +89,10 @@ notice-refused = 読み込まなかったファイルがあります：{ $files 
 notice-changed = 判断を記入したあとでノートブックが変わりました。
     .by-hand = 不要になった判断は消し、そのまま使う場合は notebook = "{ $version }" を追記してください。
     .label = 判断のあとで再提出
-notice-grade-falls = 判断済みか書き出し済みの成績が下がります：{ $before } → { $after }。
+notice-grade-falls = 判断済みか書き出し済みの成績が下がります：{ $change }。
     .by-hand = 認める場合は grader accept を実行してください。
     .label = 成績が下がる
-notice-decision-lost = この学生への判断が、判断ファイルから消えています。判断があれば { $before }、なければ { $after } です。
+notice-decision-lost = 最後の判断が判断ファイルから消えたか、以前の内容に戻っています：{ $change }。
     .by-hand = 判断を元に戻すか、grader accept で判断なしの成績を認めてください。
     .label = 判断がファイルから消えた
 notice-work-after-excuse = 免除した学生から提出がありました。

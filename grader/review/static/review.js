@@ -3,6 +3,7 @@ const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const isTyping = (element) => element.matches?.("textarea, select, input:not([type=checkbox], [type=file])");
 const frames = () => all(".work iframe");
 const DOUBLE_CLICK_MILLISECONDS = 500;
+const DOUBLE_PRESS_MILLISECONDS = 400;
 const DOUBLE_CLICK_PIXELS = 6;
 const thisScript = document.currentScript.src;
 let isLeaving = false;
@@ -23,6 +24,14 @@ function press(control) {
   }
 }
 
+// Nobody has read the next student's doubt that soon.
+function isASecondPress(key) {
+  const last = JSON.parse(sessionStorage.getItem("key"));
+  if (last?.key === key && Date.now() - last.at < DOUBLE_PRESS_MILLISECONDS) return true;
+  sessionStorage.setItem("key", JSON.stringify({ key, at: Date.now() }));
+  return false;
+}
+
 function onKey(event) {
   if (event.isComposing || (event.keyCode === 229 && isTyping(event.target))) return; // Japanese input is under way.
   if (event.key === "Escape") return event.target.blur?.();
@@ -37,6 +46,7 @@ function onKey(event) {
   const control = all("[data-key]").find((candidate) => candidate.dataset.key === key);
   // A key that is held down, or pressed again before the next student shows, must mark nobody.
   if (event.repeat || isLeaving || (document.readyState !== "complete" && control?.type === "submit")) return;
+  if (control?.form?.matches("[data-needs-a-look]") && control.name === "choice" && isASecondPress(key)) return;
   if (control) {
     event.preventDefault();
     press(control);
