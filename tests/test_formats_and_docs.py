@@ -60,8 +60,9 @@ def test_a_rubric_and_decisions_of_format_1_give_the_same_scores(cli):
     ]
 
 
-def test_a_stored_gradebook_opens_whole_and_can_be_regraded_from_itself(cli):
-    stored = ROOT / "tests/formats/gradebook-1"
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_gradebook_opens_whole_and_can_be_regraded_from_itself(cli, version):
+    stored = ROOT / f"tests/formats/gradebook-{version}"
     shutil.copytree(stored, "grading", ignore=shutil.ignore_patterns("results.json"))
     assert cli("export", "reports").status == 0
     students = [

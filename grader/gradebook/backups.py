@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader.output_names import BACKUPS, DECISIONS, GRADEBOOK
 
-_KEPT = {GRADEBOOK: 5, DECISIONS: 30}
+_KEPT = {GRADEBOOK: 3, DECISIONS: 30}
 
 
 def backups_of(folder: Path, name: str) -> list[Path]:

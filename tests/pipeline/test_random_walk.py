@@ -153,6 +153,7 @@ class Walk:
         if "--yes" in (refusal := self.cli("forget", "--run", run).err):
             self.run("forget", "--run", run, "--yes")
             self.accept_those_in(refusal)
+        self.run("grade", "--roster", "roster.csv")  # The run may have brought the last one.
 
     # What a person decides, accepts and exports
 
@@ -219,7 +220,7 @@ class Walk:
             if not (queue := visitor.office.desk.view().queue):
                 return False
             student = self.random.choice(queue).result.student
-            page = visitor.doubt(student)
+            page, before = visitor.doubt(student), visitor.standing(student).result
             choice = self.random.choice([button["value"] for button in page.html.select(".choices button")])
             self.log.append((student, choice))
             following = page.submit(choice=choice)
@@ -229,7 +230,10 @@ class Walk:
                 self.log.append("undo")
                 assert following.undo().status == 200, self.log
             elif choice != "restore":
-                if result.is_final and not result.excused and self.is_lower(result, result.score):
+                is_a_fall = result.is_final and not result.excused and self.is_lower(result, result.score)
+                if is_a_fall and self.is_lower(
+                    before, before.score or 0
+                ):  # Otherwise the old grade is the present one.
                     assert "→" in page.text(".doubts") or page.text(".at-stake"), self.log
                 self.settle_on(result)
         return True

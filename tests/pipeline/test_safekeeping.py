@@ -64,7 +64,7 @@ def test_backups_rotate_and_only_a_change_makes_one(graded, cli):
         DECISIONS.write_text(f"students.a862.points.figure = {points / 2}")
         cli("grade")
     backups = contents("grading/backups")
-    assert [sum(path.suffix == suffix for path in backups) for suffix in (".sqlite", ".toml")] == [5, 9]
+    assert [sum(path.suffix == suffix for path in backups) for suffix in (".sqlite", ".toml")] == [3, 9]
     cli("history", "a862")
     grader.current_results()
     assert contents("grading/backups") == backups
