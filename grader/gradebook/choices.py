@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from grader.gradebook.confirming import as_kept_grade, way_back
+from grader.gradebook.confirming import grade_to_keep, way_back
 from grader.gradebook.editing import about_one_notebook, edited
 from grader.gradebook.standing import Standing
 from grader.results import Result
@@ -60,10 +60,10 @@ def choices(standing: Standing) -> list[Choice]:
 
 
 def _about_a_fall(standing: Standing, review: Entries) -> Iterator[Choice]:
-    if standing.result.score is not None:
-        yield Choice(
-            "keep-grade", review | {"keep_grade": as_kept_grade(standing.confirmed).model_dump(exclude_defaults=True)}
-        )
+    if edit_taken_back := way_back(standing.confirmed, standing.decision):
+        yield Choice("restore", edit_taken_back)
+    elif standing.result.score is not None:
+        yield Choice("keep-grade", review | {"keep_grade": grade_to_keep(standing).model_dump(exclude_defaults=True)})
     yield Choice("accept-fall", review)
 
 

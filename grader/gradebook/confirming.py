@@ -23,17 +23,18 @@ _ASK_WHAT_TO_DROP = {"changed", "decision-about-another", "work-after-excuse"}
 def confirmed_now(standing: "Standing") -> Confirmed:
     """The stored one, after whatever was typed into the decisions file since.
 
-    An editor shows no grades, so typing never lowers one that has been exported.
+    An editor shows no grades, so typing never takes one below what was exported.
     """
-    stored = standing.student.confirmed
+    stored, shown, result = standing.student.confirmed, standing.student.result, standing.unheld_result
     if not way_back(stored, standing.decision):
         return _with_its_decision(stored, standing)
     if stored.is_decision_lost or _has_lost_its_decision(standing, stored):
         return stored.model_copy(update={"is_decision_lost": True})
-    may_lower = (
-        not stored.exported and not standing.is_file_in_doubt and _is_at_the_grade(stored, standing.student.result)
-    )
-    return _after_a_decision(stored, standing.student.result, standing, may_lower=may_lower)
+    is_below_the_export = _falls(Confirmed(grade=stored.exported), result)
+    may_lower = not is_below_the_export and not standing.is_file_in_doubt and _is_at_the_grade(stored, shown)
+    if not may_lower and _falls(stored, result) and not _falls(stored, _result_under(stored, standing)):
+        return stored  # The edit itself is what is held, so it can still be taken back.
+    return _after_a_decision(stored, shown, standing, may_lower=may_lower)
 
 
 def after_an_edit(confirmed: Confirmed, before: Result, after: "Standing") -> Confirmed:
@@ -102,7 +103,17 @@ def share_of(confirmed: Confirmed) -> float:
     return grade.score / grade.max_score if grade and grade.score and not grade.excused else 0
 
 
-def as_kept_grade(confirmed: Confirmed) -> KeptGrade:
+def grade_to_keep(standing: "Standing") -> KeptGrade:
+    """What brings the student back to the confirmed grade, under the present maximum and adjustment."""
+    old, result, adjustment = _as_kept_grade(standing.confirmed), standing.unheld_result, standing.decision.adjustment
+    criteria = [criterion for criterion in result.criteria if criterion.id not in old.without]
+    out_of = total([criterion.max_points for criterion in criteria]) or result.max_score
+    points = max(0, total([old.points * out_of / old.out_of, -adjustment.points if adjustment else 0]))
+    lacking = total([points, result.late_penalty, *(-criterion.points for criterion in criteria)])
+    return KeptGrade(points=points, out_of=out_of, without=old.without, adds_at_most=max(0, lacking))
+
+
+def _as_kept_grade(confirmed: Confirmed) -> KeptGrade:
     grade = confirmed.grade
     assert grade
     out_of = grade.max_score - sum(confirmed.unmarked.values())
@@ -150,7 +161,7 @@ def _least_score(confirmed: Confirmed, result: Result) -> float:
     assert grade
     # A score stays between 0 and the maximum, so a later mark does not always add all its points.
     highest = ((grade.score or 0) + grade.pending) * result.max_score / grade.max_score
-    return min(highest, as_kept_grade(confirmed).least_score(result, with_pending=True))
+    return min(highest, _as_kept_grade(confirmed).least_score(result, with_pending=True))
 
 
 def _change(confirmed: Confirmed, result: Result) -> GradeChange:
@@ -173,7 +184,10 @@ def _has_lost_its_decision(standing: "Standing", stored: Confirmed) -> bool:
     if standing.is_file_in_doubt and Decision.from_json(stored.decision).entries.keys() - decision.entries.keys():
         looks_lost = True
     elif decision.entries:
-        looks_lost = decision.as_json() in (standing.store.change(entry).decision for entry in standing.student.history)
+        changes = map(standing.store.change, standing.student.history)
+        looks_lost = any(one.decision == decision.as_json() and not one.result.unaccepted for one in changes)
+    elif decision.model_fields_set:  # Somebody typed a value such as `excused = false`.
+        looks_lost = False
     else:
         looks_lost = not (shown and any(notice.code in _ASK_WHAT_TO_DROP for notice in shown.notices))
     return looks_lost and _result_under(stored, standing).grade != standing.unheld_result.grade

@@ -27,7 +27,7 @@ _FORMS = {
     "waive_late_penalty": ("waive_late_penalty = true", ""),
     "attempt": ("attempt = 1", "the attempt that counts, as `grader history` numbers them"),
     "excused": ("excused = true", ""),
-    "keep_grade": ("keep_grade = {{ points = 80, out_of = 100 }}", "the score does not go below this"),
+    "keep_grade": ("keep_grade = {{ points = 80, out_of = 100 }}", "makes up what the score lacks of this"),
     "notebook": ('notebook = "0123456789ab"', "the version that the decision is about"),
 }
 _HEADING = """\

@@ -87,9 +87,9 @@ def clash_of(edit: Edit, standing: Standing) -> Clash | None:
 
 
 def edited(standing: Standing, changes: Entries, *, confirms: bool) -> Standing:
-    """`confirms` accepts a held change, unless the edit only brings a lost decision back."""
+    """`confirms` accepts a held change, unless the edit only brings the confirmed decision back."""
     confirmed = standing.confirmed
-    if confirmed.is_decision_lost and _brings_it_back(changes, standing):
+    if _brings_it_back(changes, standing):
         after = with_decision(standing, standing.decision.changed(changes), confirmed.binding)
         confirmed, confirms = confirmed.model_copy(update={"is_decision_lost": False}), False
     else:
@@ -101,7 +101,8 @@ def edited(standing: Standing, changes: Entries, *, confirms: bool) -> Standing:
 def _brings_it_back(changes: Entries, standing: Standing) -> bool:
     """A comment that is typed along with that may add to the lost one."""
     needed = way_back(standing.confirmed, standing.decision)
-    return all(name in changes and (name == "comment" or changes[name] == value) for name, value in needed.items())
+    is_done = (name in changes and (name == "comment" or changes[name] == value) for name, value in needed.items())
+    return bool(needed) and all(is_done)
 
 
 def _with_changes(standing: Standing, changes: Entries, *, confirms: bool) -> Standing:

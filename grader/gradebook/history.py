@@ -26,15 +26,9 @@ def standings(
     reports = report_names(student.identity.student for student in book.students)
     everyone = fingerprint(decisions.everyone.points)
     # The lines of a table whose header was deleted become part of the table above.
-    is_file_in_doubt = is_another_file or any(
-        student.basis.get("everyone", everyone) != everyone
-        or (
-            student.confirmed.decision
-            and not student.confirmed.is_decision_lost
-            and student.identity.student not in own
-        )
-        for student in book.students
-    )
+    lacks_a_table = any(one.confirmed.decision and one.identity.student not in own for one in book.students)
+    has_other_points = any(one.basis.get("everyone", everyone) != everyone for one in book.students)
+    is_file_in_doubt = is_another_file or lacks_a_table or has_other_points
     return [
         Standing(
             student,

@@ -8,8 +8,11 @@ from grader.gradebook.store import Store
 def upgrade_from_format_1(book: Book, store: Store) -> None:
     """It lasts once the book is saved."""
     for student in book.students:
-        decision = store.change(student.history[-1]).decision if student.history else {}
-        student.confirmed = confirmed_as_stored(student).model_copy(update={"decision": decision})
+        student.confirmed = confirmed_as_stored(student)
+        for change in map(store.change, student.history):
+            if change.decision != student.confirmed.decision:
+                student.confirmed.decision = change.decision
+                student.confirmed.attempts = [attempt.number for attempt in change.result.attempts]
 
 
 def count_as_exported(book: Book) -> None:

@@ -54,5 +54,8 @@ def remove_run(book: Book, run: int) -> list[int]:
             del book.hand_ins[hand_in.id]
     if lists:
         book.options.roster, book.listed, book.earlier_lists = lists.roster, lists.listed, None
+    if lists and not book.class_list:  # Nobody keeps an id that only that run's list gave them.
+        for hand_in in book.hand_ins.values():
+            hand_in.listed_as = []
     enrol(book)
     return sorted({other for hand_in in brought for other in hand_in.brought_by})

@@ -33,7 +33,9 @@ def undone(standing: Standing, entry: int) -> Standing:
 def _confirmed_after_undoing(before: Standing, after: Standing, change: Change, *, is_last: bool) -> Confirmed:
     """As if the entry had never been, unless something has happened to the grade since."""
     old = change.replaced_confirmed
-    fits = old and (old.is_decision_lost or old.decision == after.decision.as_json())
+    fits = old and (
+        old.is_decision_lost or old.decision == after.decision.as_json() or after.decision == before.decision
+    )
     if old and fits and is_last and old.exported == before.confirmed.exported:
         return old
     return after_an_edit(before.confirmed, before.result, after)

@@ -29,7 +29,7 @@ from grader.words import Words
 
 _MOST_NAMED = 20
 _USE_ANOTHER_FOLDER = "Grade another assignment into its own folder with --out. To add these all the same, add --yes."
-_RENAME_THE_TABLES = "Rename those tables first. If they are right, add --yes."
+_RENAME_THE_TABLES = "Check the roster, and rename any such tables first. If all is right, add --yes."
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class ClassRun:
         folder, book = self.folder, self.folder.book
         if not self.sources and book.assignment is None:
             raise UsageError(f"{folder.path} holds no grades yet. Name the folders, zips or notebooks to grade.")
-        ids_before = [student.identity.student for student in book.students]
+        students_before = book.students
         lists = EarlierLists(run=book.runs + 1, roster=book.options.roster, listed=book.listed)
         last_file = folder.decisions_file
         news = remembering.update_options(folder, self.choices)
@@ -73,7 +73,7 @@ class ClassRun:
         confirm_typed_decisions(decide_class(folder, decisions, is_another_file=is_another_file), folder.store)
         standings = decide_class(folder, decisions, is_another_file=is_another_file)
         self._ask(guards.lowered_grades(standings))
-        self._ask(guards.reassigned_ids(standings, ids_before), _RENAME_THE_TABLES)
+        self._ask(guards.reassigned_ids(standings, students_before), _RENAME_THE_TABLES)
         if (lists.roster, lists.listed) != (book.options.roster, book.listed):
             book.earlier_lists = lists
         results = publish(folder, standings, decisions, self.by, sweeps=True)

@@ -88,6 +88,8 @@ def forget_run(folder: OutputFolder, run: int, confirm: Callable[[str], bool], b
         standings = with_accepted(standings, {result.student: result.unaccepted for result in lowered})
         results = publish(folder, standings, decisions, by, sweeps=True)
     folder.sweep_cache()
+    if queued := [result.student for result in results.students if result.is_in_the_queue]:
+        news.append(one_line(f"{words.say('queue')} ({len(queued)}): {', '.join(queued)}"))
     results.news = [*news, *results.news]
     return results
 

@@ -2,12 +2,12 @@
 
 import re
 import tomllib
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
 from pathlib import Path
 
 from grader.errors import UsageError
-from grader.gradebook.contents import Assignment, Book
+from grader.gradebook.contents import Assignment, Book, Student
 from grader.gradebook.history import had_this_decision
 from grader.gradebook.standing import Standing
 from grader.intake.notebook_names import is_named_for_another_week
@@ -142,17 +142,20 @@ def named_for_another_week(book: Book, assignment: str) -> str | None:
     return f"{sum(new)} of these {len(new)} notebooks are named for another assignment than {assignment}."
 
 
-def reassigned_ids(standings: Sequence[Standing], ids_before: Collection[str]) -> str | None:
-    """A warning, if a new roster gives one student's id to another, and a decision stands under that id."""
-    known, crossing = set(map(id_key, ids_before)), []
+def reassigned_ids(standings: Sequence[Standing], students_before: Sequence[Student]) -> str | None:
+    """A warning, if a new roster gives one student's id to another, and a decision or an export stands under it."""
+    bearers, with_decisions, exported = {id_key(one.identity.student): one for one in students_before}, [], []
     for standing in standings:
-        student, before = standing.result.student, standing.student.result
-        has_a_new_bearer = id_key(student) in known and (before is None or id_key(before.student) != id_key(student))
-        if has_a_new_bearer and standing.decision != Decision() and not had_this_decision(standing):
-            crossing.append(student)
-    if not crossing:
-        return None
-    return f"These ids now belong to other students than before, and have decisions: {listing(crossing, _MOST_NAMED)}."
+        student, before, words = standing.result.student, standing.student.result, standing.words
+        if not (bearer := bearers.get(id_key(student))) or (before and id_key(before.student) == id_key(student)):
+            continue
+        if standing.decision != Decision() and not had_this_decision(standing):
+            with_decisions.append(student)
+        elif (grade := bearer.confirmed.exported) and set(bearer.hand_ins).isdisjoint(standing.student.hand_ins):
+            exported.append(f"{student}: {words.change(grade, standing.result.grade)}")
+    facts = [f"have decisions: {listing(with_decisions, _MOST_NAMED)}"] if with_decisions else []
+    facts += [f"were exported: {', '.join(exported)}"] if exported else []
+    return f"These ids now belong to other students than before, and {'; and '.join(facts)}." if facts else None
 
 
 def lowered_grades(standings: Sequence[Standing]) -> str | None:

@@ -54,9 +54,7 @@ def decide(record: Record, decision: Decision, deadline: Deadline | None, circum
             criterion.comment = decision.comments.get(criterion.id, "")
         if deadline:
             result.notices += _charge_lateness(result, decision, deadline, circumstances)
-        _add_up(result, decision)
-        if decision.keep_grade and circumstances.is_the_decided_notebook:
-            _keep_the_grade(result, decision.keep_grade)
+        _add_up(result, decision, decision.keep_grade if circumstances.is_the_decided_notebook else None)
     if record.error:
         result.notices.append(words.notice("error", error=record.error))
     _clear_what_was_seen(result, record, decision, circumstances)
@@ -151,37 +149,25 @@ def _charge_lateness(
         yield words.notice("time-untied" if timing.is_only_a_bound else "time-unclear", time=timing.text or "LATE")
 
 
-def _add_up(result: Result, decision: Decision) -> None:
-    """The late penalty comes first, then the adjustment. Neither takes a score below 0 or above the maximum."""
+def _add_up(result: Result, decision: Decision, kept: KeptGrade | None) -> None:
+    """The late penalty comes first, then a kept grade, then the adjustment. The score stays from 0 to the maximum."""
     earned = criteria_total(result)
     possible = total([earned, *(criterion.pending for criterion in result.criteria)])
     asked_penalty, result.late_penalty = result.late_penalty, round(min(possible, result.late_penalty), 2)
     asked = decision.adjustment.points if decision.adjustment else 0
-
-    def final(points: float) -> float:
-        return round(min(result.max_score, max(0, max(0, points - result.late_penalty) + asked)), 2)
-
-    result.score, result.pending = final(earned), total([final(possible), -final(earned)])
+    finals, unlimited, added = [], [], []
+    for points, with_pending in ((earned, False), (possible, True)):
+        after_the_penalty = max(0, points - result.late_penalty)
+        added.append(kept.points_to_add(after_the_penalty, result, with_pending=with_pending) if kept else 0)
+        finals.append(round(min(result.max_score, max(0, after_the_penalty + added[-1] + asked)), 2))
+        unlimited.append(total([points, -asked_penalty, added[-1], asked]))
+    result.score, result.pending, result.kept_points = finals[0], total([finals[1], -finals[0]]), added[0]
     result.adjustment, result.adjustment_reason = asked, decision.adjustment.reason if decision.adjustment else ""
-    unlimited = [total([points, -asked_penalty, asked]) for points in (earned, possible)]
-    result.was_kept_in_range = unlimited != [final(earned), final(possible)]
+    result.was_kept_in_range = unlimited != finals
     if not result.pending:  # Both are shown as far as they took effect, so that the report adds up.
         result.late_penalty = min(earned, result.late_penalty)
-        result.adjustment = total([result.score, result.late_penalty, -earned])
+        result.adjustment = total([result.score, result.late_penalty, -earned, -result.kept_points])
     with_pass_mark(result, result.pass_mark)
-
-
-def _keep_the_grade(result: Result, kept: KeptGrade) -> None:
-    """It only ever makes up a difference, so it adds nothing once the cause of the fall is gone."""
-    earned, possible = result.score or 0, total([result.score or 0, result.pending])
-    least, least_possible = (
-        min(result.max_score, kept.least_score(result, with_pending=flag)) for flag in (False, True)
-    )
-    result.score = round(max(earned, least), 2)
-    result.pending, result.kept_points = (
-        total([max(possible, least_possible), -result.score]),
-        total([result.score, -earned]),
-    )
 
 
 def _clear_what_was_seen(result: Result, record: Record, decision: Decision, circumstances: Circumstances) -> None:

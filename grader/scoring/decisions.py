@@ -43,12 +43,19 @@ class Adjustment(TomlTable):
 
 
 class KeptGrade(TomlTable):
-    """A grade below which the score does not go."""
+    """Makes up what a score lacks of an earlier grade. An adjustment comes on top."""
 
     points: Annotated[float, Field(ge=0, strict=True)]
     out_of: Annotated[float, Field(gt=0, strict=True)]
     without: list[str] = []
     """Criteria that are not part of it, because they had not been marked. Their points come on top."""
+
+    adds_at_most: Annotated[float, Field(ge=0, strict=True)] | None = None
+    """What was lacking when the grade was kept. Without this limit, it would cancel every later deduction."""
+
+    def points_to_add(self, score: float, result: Result, *, with_pending: bool) -> float:
+        lacking = max(0, self.least_score(result, with_pending=with_pending) - score)
+        return round(lacking if self.adds_at_most is None else min(lacking, self.adds_at_most), 2)
 
     def least_score(self, result: Result, *, with_pending: bool) -> float:
         """The same share of the result's maximum, which may have changed."""

@@ -170,6 +170,33 @@ def test_a_kept_grade_is_a_floor_and_no_bonus(exported, cli):
     assert (exported()["b2"], result("b2").score) == ("", 10)
 
 
+def test_a_held_typo_can_be_mended_or_removed(exported):
+    exported()
+    for text, grade in [(MINUS_50, ""), (MINUS_50, ""), ("format = 1", "95"), (MINUS_50, "")]:
+        DECISIONS.write_text(text)
+        assert exported()["b2"] == grade
+    for points in (4, 2):  # Both are above what was exported.
+        DECISIONS.write_text(f"students.b2.points.figure = {points}")
+        assert (result("b2").score, result("b2").is_final) == (95 + points, True)
+
+
+def test_a_roster_that_swaps_two_exported_ids_asks_first(graded, cli):
+    Path("ids.csv").write_text("Student ID,Login,Name\nS1,a1,Ann Made\nS2,b2,Bob Up\n")
+    cli("grade", "--roster", "ids.csv")
+    cli("export", "reports")
+    Path("ids.csv").write_text("Student ID,Login,Name\nS2,a1,Ann Made\nS1,b2,Bob Up\n")
+    outcome = cli("grade", "--roster", "ids.csv")
+    assert (outcome.status, "S1: 100 / 100 → 95 / 100" in outcome.err) == (2, True)
+
+
+def test_taking_back_the_first_roster_takes_its_ids_back(grade_class, cli):
+    grade_class(write(Path("class/a1.ipynb"), CORRECT))
+    Path("ids.csv").write_text("Student ID,Login\nS1,a1\n")
+    grade_class("--roster", "ids.csv")
+    cli("forget", "--run", 2)
+    assert [one.student for one in grader.current_results().students] == ["a1"]
+
+
 def test_an_export_names_a_decision_under_a_mistyped_id(exported):
     DECISIONS.write_text("students.b22.points.figure = 5")
     exported()
@@ -237,7 +264,7 @@ def test_a_decision_that_is_gone_from_the_file_holds_its_student(exported, cli, 
     DECISIONS.write_text(old)
     assert (exported()["b2"], "b2: 45 / 100 → 95 / 100" in exported.printed) == ("", True)
     assert (result("b2").score, result("b2").pending) == (45, 50)
-    shutil.copyfile(exported.printed.partition("that are lost: ")[2].split()[0], DECISIONS)
+    shutil.copyfile(exported.printed.partition("as they were: ")[2].split()[0], DECISIONS)
     assert exported()["b2"] == "45"
     DECISIONS.write_text(old)
     cli("accept", "--yes")

@@ -39,14 +39,21 @@ class TestAFall:
         cli("grade")
         assert (visitor.grade("S1007"), visitor.standing("S1007").doubts) == ((80, 20), ["notice-grade-falls"])
 
-    def test_a_kept_grade_gains_nothing_when_the_cause_goes_and_can_be_given_up(self, visitor, cli):
+    @pytest.mark.parametrize(("penalty", "grade"), [(10, (100, 0)), (20, (100, 0)), (35, (95, 5))])
+    def test_a_kept_grade_makes_up_no_more_than_was_lacking(self, visitor, cli, penalty, grade):
         visitor.doubt("S1007").submit(choice="keep-grade")
-        for penalty in (10, 110):
-            Path("rubric/rubric.toml").write_text(RUBRIC.replace("penalty = 10", f"penalty = {penalty}"))
-            cli("grade")
-            assert visitor.grade("S1007") == (100, 0)
-        visitor.student("S1007").submit(keep_grade="")
-        assert visitor.grade("S1007") == (0, 0)
+        Path("rubric/rubric.toml").write_text(RUBRIC.replace("penalty = 10", f"penalty = {penalty}"))
+        cli("grade")
+        assert visitor.grade("S1007") == grade
+
+    @pytest.mark.parametrize(
+        ("edit", "score"),
+        [({"adjustment": "-7", "reason": "Made up."}, 93), ({"points.explanation": "0"}, 90), ({"keep_grade": ""}, 80)],
+    )
+    def test_a_later_deduction_counts_in_full(self, visitor, edit, score):
+        visitor.doubt("S1007").submit(choice="keep-grade")
+        visitor.student("S1007").submit(edit)
+        assert visitor.grade("S1007") == (score, 0)
 
     def test_a_mark_or_a_comment_does_not_accept_it(self, visitor):
         visitor.marking("S1007").submit(points="5")
@@ -58,6 +65,17 @@ class TestAFall:
         Path("rubric/rubric.toml").write_text(RUBRIC.replace("penalty = 10", "penalty = 60"))
         cli("grade")
         assert (page.submit(choice="accept-fall").status, visitor.grade("S1007")) == (409, (50, 50))
+
+
+@pytest.mark.parametrize(("choice", "score"), [("restore", 115), ("accept-fall", 105)])
+def test_a_deduction_that_was_typed_after_an_export_is_taken_back_or_accepted(visitor, cli, choice, score):
+    DECISIONS.write_text(marks := "[students.S1001]\npoints = { explanation = 10, link = 5 }\n")
+    cli("export", "reports")
+    DECISIONS.write_text(f'{marks}adjustment = {{ points = -10, reason = "Made up." }}')
+    following = visitor.doubt("S1001").submit(choice=choice)
+    assert (visitor.grade("S1001"), "adjustment" in decisions()["S1001"]) == ((score, 0), score < 115)
+    following.undo()
+    assert choice == "restore" or visitor.standing("S1001").doubts == ["notice-grade-falls"]
 
 
 def test_a_fall_is_held_while_other_criteria_await_marking(visitor, cli):

@@ -97,7 +97,7 @@ notice-grade-falls = The grade that was decided or exported would fall: { $chang
     .label = Grade would fall
 notice-decision-lost = Your last decision is gone from the decisions file, or an earlier one is back: { $change }.
     .by-hand = Put it back, or run grader accept to go on without it.
-    .label = Last decision gone from the file
+    .label = Decision gone, or an earlier one is back
 notice-work-after-excuse = The student is excused, and has handed in work all the same.
     .by-hand = To grade it, write excused = false. To keep the excuse, add reviewed = true.
     .label = Excused, but handed in

@@ -94,7 +94,7 @@ notice-grade-falls = 判断済みか書き出し済みの成績が下がりま�
     .label = 成績が下がる
 notice-decision-lost = 最後の判断が判断ファイルから消えたか、以前の内容に戻っています：{ $change }。
     .by-hand = 判断を元に戻すか、grader accept で判断なしの成績を認めてください。
-    .label = 判断がファイルから消えた
+    .label = 判断が消えたか、以前の内容に戻った
 notice-work-after-excuse = 免除した学生から提出がありました。
     .by-hand = 採点する場合は excused = false に、免除のままにする場合は reviewed = true を書き足してください。
     .label = 免除した学生の提出
