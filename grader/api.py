@@ -95,8 +95,8 @@ def grade_class(
         sources = as_paths(submissions)
         if isinstance(executor, LocalExecutor) and (sources or force):
             executor.warm_up()
+        from grader.pipeline.claiming import claim
         from grader.pipeline.class_run import ClassRun
-        from grader.pipeline.output_folder import claim
         from grader.pipeline.remembering import Choices
 
         choices = Choices(
@@ -116,7 +116,7 @@ def grade_class(
 
 def current_results(results: PathArgument = "grading", *, by: str | None = None) -> ClassResults:
     """The gradebook's results under the decisions as they now stand. Reports and sheets follow; nothing is executed."""
-    from grader.pipeline.output_folder import claim_graded
+    from grader.pipeline.claiming import claim_graded
     from grader.pipeline.publishing import refresh
 
     with claim_graded(Path(results), may_be_read_only=True) as folder:
@@ -132,7 +132,7 @@ def accept(
 ) -> ClassResults:
     """Accept the held changes of these students' grades, or of all. `yes` answers, or is shown old and new."""
     from grader.pipeline.accepting import accept_changes
-    from grader.pipeline.output_folder import claim_graded
+    from grader.pipeline.claiming import claim_graded
 
     with claim_graded(Path(results)) as folder:
         return accept_changes(folder, [students] if isinstance(students, str) else students, _asked(yes), who(by))
@@ -140,8 +140,8 @@ def accept(
 
 def forget(students: str | Sequence[str], *, results: PathArgument = "grading", by: str | None = None) -> ClassResults:
     """Remove students from the gradebook, with their files, reports, decisions and history."""
+    from grader.pipeline.claiming import claim_graded
     from grader.pipeline.forgetting import forget_students
-    from grader.pipeline.output_folder import claim_graded
 
     with claim_graded(Path(results)) as folder:
         return forget_students(folder, [students] if isinstance(students, str) else students, who(by))

@@ -46,8 +46,8 @@ def accept(students: tuple[str, ...], folder: Path, yes: bool, by: str | None) -
 def history(student: str, folder: Path, files: Path | None, lang: str | None) -> None:
     """Show a student's attempts, and when, why and by whom their grade changed."""
     from grader.gradebook.removal import find_student
+    from grader.pipeline.claiming import claim_graded
     from grader.pipeline.justifying import student_history, write_files
-    from grader.pipeline.output_folder import claim_graded
 
     with claim_graded(folder, may_be_read_only=True) as claimed:
         found = find_student(claimed.book, student)
@@ -64,8 +64,8 @@ def history(student: str, folder: Path, files: Path | None, lang: str | None) ->
 @options.by
 def forget(students: tuple[str, ...], folder: Path, run: int | None, yes: bool, by: str | None) -> ExitCode:
     """Remove students from the gradebook, with their files, reports, decisions and history. It cannot be undone."""
+    from grader.pipeline.claiming import claim_graded
     from grader.pipeline.forgetting import forget_run
-    from grader.pipeline.output_folder import claim_graded
     from grader.text import one_line
 
     if bool(students) == bool(run):

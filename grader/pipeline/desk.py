@@ -13,6 +13,7 @@ from filelock import Timeout
 from grader import output_names as names
 from grader.errors import BusyError, UsageError
 from grader.gradebook import history
+from grader.gradebook.backups import newest_backup
 from grader.gradebook.contents import Assignment
 from grader.gradebook.decisions_file import changed_tables, example_file, parse_decisions, require_fitting
 from grader.gradebook.decisions_writing import with_decisions, with_saved_comments
@@ -20,14 +21,14 @@ from grader.gradebook.editing import Clash, ConflictError, Edit, clash_of, edite
 from grader.gradebook.standing import Standing
 from grader.gradebook.store import FORMAT, damaged
 from grader.gradebook.undoing import undone
-from grader.pipeline.output_folder import (
-    OutputFolder,
+from grader.pipeline.claiming import (
     claim_graded,
     lock_of,
     open_store,
     require_writable,
     try_to_back_up,
 )
+from grader.pipeline.output_folder import OutputFolder
 from grader.pipeline.publishing import decide_class
 from grader.pipeline.safekeeping import decisions_content, follow_a_move, last_decisions
 from grader.results import Result
@@ -74,7 +75,7 @@ class Desk:
     def __init__(self, path: Path, by: str) -> None:
         """`by` is whom the history names for changes that were found, such as edits by hand."""
         require_writable(path)
-        if not (path / names.GRADEBOOK).is_file() and not (path / names.BACKUPS).is_dir():
+        if not (path / names.GRADEBOOK).is_file() and not newest_backup(path, names.GRADEBOOK):
             raise UsageError(f"{path} holds no gradebook. Run `grader grade` first, or name the folder that it wrote.")
         self.path, self.by = path, by
         self._store = open_store(path)

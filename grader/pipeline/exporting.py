@@ -7,7 +7,7 @@ from grader import output_names as names
 from grader.errors import UsageError
 from grader.gradebook.history import note_export
 from grader.lms.export import Export
-from grader.pipeline.output_folder import claim_graded
+from grader.pipeline.claiming import claim_graded
 from grader.pipeline.publishing import refresh
 from grader.results import ClassResults
 

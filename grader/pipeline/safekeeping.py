@@ -2,7 +2,6 @@
 
 import contextlib
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from grader import output_names as names
 from grader.errors import UsageError
@@ -10,16 +9,14 @@ from grader.gradebook.backups import backups_of, described, newest_backup, next_
 from grader.gradebook.decisions_file import decisions_by_student, parse_decisions, unused_tables
 from grader.gradebook.decisions_writing import as_new_file
 from grader.gradebook.history import were_applied
+from grader.pipeline.output_folder import OutputFolder
 from grader.scoring.decisions import Decision, Decisions, Everyone
 from grader.storage import write_whole
 from grader.text import decoded
 from grader.toml_files import read_bytes
 
-if TYPE_CHECKING:
-    from grader.pipeline.output_folder import OutputFolder
 
-
-def follow_a_move(folder: "OutputFolder") -> None:
+def follow_a_move(folder: OutputFolder) -> None:
     """A moved folder may lie beside another class's file of the same name, so that file must prove to be its own."""
     options = folder.book.options
     if (location := options.decisions) is None or folder.book.assignment is None:
@@ -37,7 +34,7 @@ def follow_a_move(folder: "OutputFolder") -> None:
     options.decisions = folder.location_of(own)
 
 
-def decisions_content(folder: "OutputFolder") -> bytes | None:
+def decisions_content(folder: OutputFolder) -> bytes | None:
     """None if the file is blank, or if the folder's own one is gone. `last_decisions` then stands in for it."""
     path = folder.decisions_file
     if not path.exists() and not folder.book.options.decisions:
@@ -50,7 +47,7 @@ def decisions_content(folder: "OutputFolder") -> bytes | None:
     return content if decoded(content)[0].strip() else None
 
 
-def last_decisions(folder: "OutputFolder") -> bytes | None:
+def last_decisions(folder: OutputFolder) -> bytes | None:
     """As a file: the last backup, with all that was typed in it, or else what the gradebook knows. None without any."""
     backup = newest_backup(folder.path, names.DECISIONS)
     if backup and (decisions := _decisions_in(backup, folder)) and _fit(decisions, folder):
@@ -59,7 +56,7 @@ def last_decisions(folder: "OutputFolder") -> bytes | None:
     return as_new_file(decisions).encode() if decisions != Decisions() else None
 
 
-def backup_with_lost_decisions(folder: "OutputFolder") -> Path | None:
+def backup_with_lost_decisions(folder: OutputFolder) -> Path | None:
     lost = [student for student in folder.book.students if student.confirmed.is_decision_lost]
     for backup in reversed(backups_of(folder.path, names.DECISIONS) if lost else []):
         own = decisions_by_student(folder.book.students, _decisions_in(backup, folder) or Decisions())
@@ -68,7 +65,7 @@ def backup_with_lost_decisions(folder: "OutputFolder") -> Path | None:
     return None
 
 
-def back_up(folder: "OutputFolder") -> None:
+def back_up(folder: OutputFolder) -> None:
     """Copies what differs from its last backup. Only for whoever holds the folder, once the book is saved."""
     newest = newest_backup(folder.path, names.GRADEBOOK)
     if newest is None or not folder.store.holds_the_same_as(newest):
@@ -85,20 +82,20 @@ def back_up(folder: "OutputFolder") -> None:
     remove_old_backups(folder.path)
 
 
-def _decisions_in(path: Path, folder: "OutputFolder") -> Decisions | None:
+def _decisions_in(path: Path, folder: OutputFolder) -> Decisions | None:
     assert folder.book.assignment
     with contextlib.suppress(UsageError):
         return parse_decisions(read_bytes(path), path, folder.book.assignment.most_points)
     return None
 
 
-def _fit(decisions: Decisions, folder: "OutputFolder") -> bool:
+def _fit(decisions: Decisions, folder: OutputFolder) -> bool:
     with contextlib.suppress(UsageError):
         return were_applied(decisions, folder.book)
     return False
 
 
-def _as_the_gradebook_knows(folder: "OutputFolder") -> Decisions:
+def _as_the_gradebook_knows(folder: OutputFolder) -> Decisions:
     students = folder.book.students
     last = max((number for student in students for number in student.history[-1:]), default=None)
     return Decisions(

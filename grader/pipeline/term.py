@@ -9,7 +9,7 @@ from grader import output_names as names
 from grader.errors import UsageError
 from grader.gradebook.history import note_export
 from grader.gradebook.term import Term, join
-from grader.pipeline.output_folder import claim_graded
+from grader.pipeline.claiming import claim_graded
 from grader.pipeline.publishing import refresh
 from grader.reporting.grade_tables import as_csv, as_xlsx
 from grader.reporting.term import term_page, term_rows

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.pipeline.output_folder import claim
+from grader.pipeline.claiming import claim
 from tests.notebooks import CORRECT, ROOT, as_bytes
 from tests.review.conftest import Visitor, decisions, moodle_download
 
