@@ -3,7 +3,7 @@
 import errno
 from enum import IntEnum
 
-OUT_OF_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_OUT_OF_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 AFTER_A_FULL_DISK = (
     "The disk or your quota is full. No grade is lost: free some space, and do the same again. "
     "An output folder's .grader-cache and its oldest backups may be deleted."
@@ -42,9 +42,12 @@ class BusyError(GraderError):
     """Another command is writing to the output folder. The same request may succeed later."""
 
 
+def is_a_full_disk(error: Exception) -> bool:
+    return isinstance(error, OSError) and error.errno in _OUT_OF_SPACE
+
+
 def with_next_step(error: Exception) -> str:
-    is_full = isinstance(error, OSError) and error.errno in OUT_OF_SPACE
-    return f"{error}. {AFTER_A_FULL_DISK}" if is_full else str(error)
+    return f"{error}. {AFTER_A_FULL_DISK}" if is_a_full_disk(error) else str(error)
 
 
 class UnreadableError(Exception):

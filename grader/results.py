@@ -323,6 +323,13 @@ class Result(_Model):
         return others if others or self.findings_to_look_at else notices
 
     @property
+    def doubt_codes(self) -> list[str]:
+        """The code of each finding and notice that keeps the student in the queue, once."""
+        codes = [finding.code for finding in self.findings_to_look_at]
+        codes += [f"notice-{notice.code}" for notice in self.notices_to_look_at]
+        return list(dict.fromkeys(codes))
+
+    @property
     def is_in_the_queue(self) -> bool:
         """Unlike `needs_review`, this is not true of a student who only awaits routine marking."""
         return bool(self.findings_to_look_at or self.notices_to_look_at)

@@ -19,7 +19,7 @@ from grader.pipeline.solutions import SUMMARIES, load_references
 from grader.resources import ACTION, DEFAULT_RUBRIC, INSTRUCTORS_LIBRARIES
 from grader.rubric.custom_checks import check_file
 from grader.rubric.loading import Rubric
-from grader.rubric.packing import as_one_folder, reference_files
+from grader.rubric.packing import as_one_folder
 from grader.storage import write_whole
 
 _REFERENCES = "references.json"
@@ -61,7 +61,7 @@ def build_kit(rubric: Rubric, executor: Executor, out: Path, url: str | None) ->
 
 def _refuse_answers(rubric: Rubric, data: dict[str, bytes]) -> None:
     """A file is packed whole, so a solution or a check that is left out must not be in any."""
-    solutions = SolutionFiles(reference_files(rubric).items())
+    solutions = SolutionFiles(rubric)
     for name, content in data.items():
         if solutions.include(name, content):
             raise UsageError(

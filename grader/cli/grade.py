@@ -2,7 +2,6 @@
 
 import contextlib
 import shlex
-import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ import click
 
 from grader.api import grade_class
 from grader.cli import options
+from grader.cli.prompts import confirm
 from grader.errors import ExitCode
 from grader.resources import LANGUAGES
 
@@ -56,8 +56,7 @@ def grade(submissions: tuple[Path, ...], out: Path, no_sandbox: bool, yes: bool,
 
 
 def _ask(warning: str) -> bool:
-    """With nobody at the terminal, the answer is no."""
-    return sys.stdin.isatty() and click.confirm(f"\n{warning}\nAdd them all the same?", err=True)
+    return confirm(f"\n{warning}\nAdd them all the same?")
 
 
 @contextlib.contextmanager

@@ -1,6 +1,5 @@
 """`grader accept`, `grader history`, `grader forget` and `grader term`."""
 
-import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import click
 
 from grader import api
 from grader.cli import options
+from grader.cli.prompts import confirm
 from grader.errors import ExitCode, UsageError
 from grader.resources import LANGUAGES
 
@@ -16,12 +16,10 @@ _yes = click.option("--yes", is_flag=True, help="Accept the old and new grades t
 
 
 def _ask(yes: bool) -> Callable[[str], bool]:
-    """With nobody at the terminal, the answer is no."""
-
     def ask(changes: str) -> bool:
         if yes:
             click.echo(changes)
-        return yes or (sys.stdin.isatty() and click.confirm(f"{changes}\nAccept these?", err=True))
+        return yes or confirm(f"{changes}\nAccept these?")
 
     return ask
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from grader.gradebook import confirming
-from grader.gradebook.contents import Assignment, Book, Confirmed, Student
+from grader.gradebook.contents import Assignment, Book, Change, Confirmed, Student
 from grader.gradebook.notices import ArrivalNotices
 from grader.gradebook.store import Store
 from grader.gradebook.timeline import TimedAttempt, text_versions, timed_attempts
@@ -69,10 +69,7 @@ class Standing:
 
     @cached_property
     def doubts(self) -> list[str]:
-        """The code of each finding and notice that keeps the student in the queue."""
-        codes = [finding.code for finding in self.result.findings_to_look_at]
-        codes += [f"notice-{notice.code}" for notice in self.result.notices_to_look_at]
-        return sorted(set(codes))
+        return sorted(self.result.doubt_codes)
 
     @property
     def has_an_outdated_decision(self) -> bool:
@@ -99,6 +96,12 @@ class Standing:
             criterion.id: Grounds(most=criterion.points, texts=texts if criterion.shows_online_text else "")
             for criterion in self.record_of(self.attempts[-1] if self.attempts else None).terms.criteria
         }
+
+    @property
+    def change_before_last(self) -> Change | None:
+        """The entry of the history that the newest one replaced."""
+        history = self.student.history
+        return self.store.change(history[-2]) if len(history) > 1 else None
 
     @property
     def details(self) -> Details:

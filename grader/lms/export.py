@@ -31,9 +31,6 @@ class Export:
 
 
 def why_unsettled(result: Result, words: Words) -> str:
-    """Empty for a student about whom nothing waits for the instructor."""
-    if result.is_settled:
-        return ""
     if held := result.unaccepted:
         return words.say("left-out.unaccepted", change=words.change(held.before, held.after))
     reasons = []
@@ -43,9 +40,5 @@ def why_unsettled(result: Result, words: Words) -> str:
     if result.score is None and not result.excused:
         reasons.append(words.say(f"status-{result.status}"))
     elif result.is_in_the_queue:
-        codes = [finding.code for finding in result.findings_to_look_at]
-        codes += [f"notice-{notice.code}" for notice in result.notices_to_look_at]
-        reasons.append(
-            words.say("left-out.doubt", doubts=[words.say(f"{code}.label") for code in dict.fromkeys(codes)])
-        )
+        reasons.append(words.say("left-out.doubt", doubts=[words.say(f"{code}.label") for code in result.doubt_codes]))
     return ("。" if words.lang == "ja" else "; ").join(reasons)

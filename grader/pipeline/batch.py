@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 
-from grader.errors import OUT_OF_SPACE, UnreadableError
+from grader.errors import UnreadableError, is_a_full_disk
 from grader.execution.executors import CachingExecutor, Executor
 from grader.gradebook.contents import Attempt
 from grader.intake.notebook_file import parse_notebook
@@ -63,7 +63,7 @@ class Batch:
         try:
             graded = self._graded(attempts[0], grader)
         except Exception as error:
-            if (isinstance(error, OSError) and error.errno in OUT_OF_SPACE) or self.executor.is_closed:
+            if is_a_full_disk(error) or self.executor.is_closed:
                 raise
             graded = grader.failed(error)
         key = self._record_key(attempts[0]) if graded.is_repeatable else None

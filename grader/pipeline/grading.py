@@ -24,7 +24,6 @@ from grader.pipeline.solutions import load_references
 from grader.pipeline.summaries import metric_summaries, model_summary, summary_of_the_tree
 from grader.records import Record, Terms
 from grader.rubric.loading import Rubric
-from grader.rubric.packing import reference_files
 from grader.scoring.pricing import terms_of
 from grader.scoring.recording import record_without_score, recorded
 from grader.views import Details
@@ -52,7 +51,7 @@ class Grader:
 
     @cached_property
     def solution_files(self) -> SolutionFiles:
-        return SolutionFiles(reference_files(self.rubric).items())
+        return SolutionFiles(self.rubric)
 
     @cached_property
     def references(self) -> Sequence[Reference]:

@@ -62,7 +62,8 @@ class OutputFolder:
 
     def find(self, location: Location) -> Path:
         """The path may no longer exist."""
-        return self.moved_along(location) if self.moved_along(location).exists() else Path(location.absolute)
+        moved = self.moved_along(location)
+        return moved if moved.exists() else Path(location.absolute)
 
     def moved_along(self, location: Location) -> Path:
         return Path(os.path.abspath(self.path.resolve() / location.relative))

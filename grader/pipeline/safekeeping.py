@@ -11,7 +11,6 @@ from grader.gradebook.decisions_writing import as_new_file
 from grader.gradebook.history import were_applied
 from grader.pipeline.output_folder import OutputFolder
 from grader.scoring.decisions import Decision, Decisions, Everyone
-from grader.storage import write_whole
 from grader.text import decoded
 from grader.toml_files import read_bytes
 
@@ -78,7 +77,7 @@ def back_up(folder: OutputFolder) -> None:
             content = as_new_file(known).encode()
         newest = newest_backup(folder.path, names.DECISIONS)
         if newest is None or newest.read_bytes() != content:
-            write_whole(next_backup(folder.path, names.DECISIONS), content, folder.mode)
+            folder.write(next_backup(folder.path, names.DECISIONS), content)
     remove_old_backups(folder.path)
 
 

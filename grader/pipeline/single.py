@@ -57,7 +57,7 @@ class Checker:
             if item.is_notebook and not own_folder:
                 beside = files_beside(path.resolve(), assignment)
             candidates = [one for one in submission.candidates(assignment) if not self._is_the_solution(one)]
-            del candidates[MOST_NOTEBOOKS:]
+            candidates = candidates[:MOST_NOTEBOOKS]
             graded = [self._grade(candidate, beside, submission.files_with(candidate.file)) for candidate in candidates]
         contenders = [
             Contender(number, self._result(submission, candidate, outcome.record), is_named=candidate.is_named)

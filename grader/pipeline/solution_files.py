@@ -2,11 +2,12 @@
 
 import contextlib
 import re
-from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from grader.errors import UnreadableError
 from grader.intake.notebook_file import parse_notebook
+from grader.rubric.loading import Rubric
+from grader.rubric.packing import reference_files
 from grader.text import decoded
 
 _SHARE_OF_LINES = 0.9
@@ -15,7 +16,8 @@ _CALLED_A_SOLUTION = re.compile(r"solution|answer|reference|解答|模範|正解
 
 
 class SolutionFiles:
-    def __init__(self, references: Iterable[tuple[str, bytes]]) -> None:
+    def __init__(self, rubric: Rubric) -> None:
+        references = reference_files(rubric).items()
         self._solutions = [lines for name, content in references if (lines := _code_lines(name, content))]
 
     def include(self, name: str, content: bytes) -> bool:

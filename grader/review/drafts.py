@@ -9,14 +9,10 @@ from grader.scoring.decisions import Decision
 
 def undone_comment(entry: str, standing: Standing) -> str | None:
     """What the entry of the decision held before the undo that led to this page."""
-    history = standing.student.history
-    if (
-        "undone" not in request.args
-        or len(history) < 2
-        or history[-1] not in history_entries(request.args.get("saved", ""))
-    ):
+    before = standing.change_before_last if "undone" in request.args else None
+    if before is None or standing.student.history[-1] not in history_entries(request.args.get("saved", "")):
         return None
-    comment: str | None = Decision.from_json(standing.store.change(history[-2]).decision).entries.get(entry)
+    comment: str | None = Decision.from_json(before.decision).entries.get(entry)
     return comment if comment != standing.decision.entries.get(entry) else None
 
 

@@ -100,8 +100,7 @@ class Visit:
 
     def grade_before_the_save(self, standing: Standing) -> Grade | None:
         """If it was a final one, and the student's last entry of the history changed it."""
-        history = standing.student.history
-        before = standing.store.change(history[-2]).result if history[1:] else None
+        before = change.result if (change := standing.change_before_last) else None
         return before.grade if before and before.is_final and before.grade != standing.result.grade else None
 
     def doubt_labels(self, codes: Iterable[str]) -> list[str]:
