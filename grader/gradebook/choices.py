@@ -63,7 +63,7 @@ def _about_a_fall(standing: Standing, review: Entries) -> Iterator[Choice]:
     if edit_taken_back := way_back(standing.confirmed, standing.decision):
         yield Choice("restore", edit_taken_back)
     elif standing.result.score is not None:
-        yield Choice("keep-grade", review | {"keep_grade": grade_to_keep(standing).model_dump(exclude_defaults=True)})
+        yield Choice("keep-grade", review | {"keep_grade": grade_to_keep(standing).model_dump()})
     yield Choice("accept-fall", review)
 
 
@@ -112,6 +112,9 @@ def _about_findings(standing: Standing, notices: set[str]) -> Iterator[Choice]:
         as_earned = {f"points.{part.id}": part.points for part in result.criteria if part.is_in_doubt}
         needs_points = any(finding.pending and finding.id in unchecked for finding in result.findings)
         yield Choice("withhold", review | as_earned if needs_points else review)
+        if "grade-falls" in notices and not way_back(standing.confirmed, standing.decision):
+            kept = grade_to_keep(edited(standing, review, confirms=False))
+            yield Choice("review-and-keep", review | {"keep_grade": kept.model_dump()})
     elif "grade-falls" in notices:
         yield from _about_a_fall(standing, review)
     else:

@@ -4,12 +4,14 @@ Each student has a `Confirmed` grade and decision. A result that is lower, or th
 difference is pending, and the student is in the queue. The cause does not matter.
 """
 
+import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from grader.gradebook.contents import Confirmed
 from grader.results import GradeChange, Result
 from grader.scoring.decisions import Decision, Entries, KeptGrade
+from grader.scoring.figures import losses_in
 from grader.scoring.tally import total
 
 if TYPE_CHECKING:
@@ -21,29 +23,26 @@ _ASK_WHAT_TO_DROP = {"changed", "decision-about-another", "work-after-excuse"}
 
 
 def confirmed_now(standing: "Standing") -> Confirmed:
-    """The stored one, after whatever was typed into the decisions file since.
-
-    An editor shows no grades, so typing never takes one below what was exported.
-    """
+    """The stored one, after whatever was typed into the decisions file since."""
     stored, shown, result = standing.student.confirmed, standing.student.result, standing.unheld_result
     if not way_back(stored, standing.decision):
         return _with_its_decision(stored, standing)
     if stored.is_decision_lost or _has_lost_its_decision(standing, stored):
         return stored.model_copy(update={"is_decision_lost": True})
-    is_below_the_export = _falls(Confirmed(grade=stored.exported), result)
-    may_lower = not is_below_the_export and not standing.is_file_in_doubt and _is_at_the_grade(stored, shown)
+    may_lower = not standing.is_file_in_doubt and _may_an_edit_lower(stored, shown, result)
     if not may_lower and _falls(stored, result) and not _falls(stored, _result_under(stored, standing)):
         return stored  # The edit itself is what is held, so it can still be taken back.
     return _after_a_decision(stored, shown, standing, may_lower=may_lower)
 
 
 def after_an_edit(confirmed: Confirmed, before: Result, after: "Standing") -> Confirmed:
-    """On a page, a person may lower the grade that they have before them. That accepts no fall from another cause."""
+    """For an edit on a page that does not show the new grade beforehand."""
     if not way_back(confirmed, after.decision):
         return _with_its_decision(confirmed, after)
     if confirmed.is_decision_lost:
         return confirmed
-    return _after_a_decision(confirmed, before, after, may_lower=_is_at_the_grade(confirmed, before))
+    may_lower = _may_an_edit_lower(confirmed, before, after.unheld_result)
+    return _after_a_decision(confirmed, before, after, may_lower=may_lower)
 
 
 def after_accepting(confirmed: Confirmed, before: Result, after: "Standing") -> Confirmed:
@@ -60,7 +59,11 @@ def accepted(standing: "Standing") -> "Standing":
 
 def with_grade(confirmed: Confirmed, result: Result) -> Confirmed:
     unmarked = {criterion.id: criterion.max_points for criterion in result.criteria if criterion.awaits_marking}
-    return confirmed.model_copy(update={"grade": result.grade, "unmarked": unmarked, "parts": result.parts})
+    kept = Decision.from_json(confirmed.decision).keep_grade if result.kept_points else None
+    made_up_for = kept.for_losses if kept else {}
+    losses = {part: loss for part, loss in losses_in(result, result.adjustment).items() if part not in made_up_for}
+    changes = {"grade": result.grade, "unmarked": unmarked, "parts": result.parts, "losses": losses}
+    return confirmed.model_copy(update=changes | {"accepts_no_score": False})
 
 
 def held(standing: "Standing") -> Result:
@@ -104,22 +107,17 @@ def share_of(confirmed: Confirmed) -> float:
 
 
 def grade_to_keep(standing: "Standing") -> KeptGrade:
-    """What brings the student back to the confirmed grade, under the present maximum and adjustment."""
-    old, result, adjustment = _as_kept_grade(standing.confirmed), standing.unheld_result, standing.decision.adjustment
-    criteria = [criterion for criterion in result.criteria if criterion.id not in old.without]
-    out_of = total([criterion.max_points for criterion in criteria]) or result.max_score
-    points = max(0, total([old.points * out_of / old.out_of, -adjustment.points if adjustment else 0]))
-    lacking = total([points, result.late_penalty, *(-criterion.points for criterion in criteria)])
-    return KeptGrade(points=points, out_of=out_of, without=old.without, adds_at_most=max(0, lacking))
-
-
-def _as_kept_grade(confirmed: Confirmed) -> KeptGrade:
-    grade = confirmed.grade
-    assert grade
-    out_of = grade.max_score - sum(confirmed.unmarked.values())
-    if out_of <= 0:  # Nothing was marked, so the score is an adjustment alone.
-        return KeptGrade(points=grade.score or 0, out_of=grade.max_score)
-    return KeptGrade(points=grade.score or 0, out_of=out_of, without=list(confirmed.unmarked))
+    """What brings the student back to the confirmed grade, in place of any grade that was kept before."""
+    confirmed, result = standing.confirmed, standing.unheld_result
+    adjustment = standing.decision.adjustment.points if standing.decision.adjustment else 0
+    possible = sum(criterion.points + criterion.pending for criterion in result.criteria)
+    lacking = total([_least_score(confirmed, result), -possible, result.late_penalty, -adjustment])
+    grown = {
+        part: loss
+        for part, loss in losses_in(result, adjustment).items()
+        if loss and loss > confirmed.losses.get(part, -math.inf) and part not in confirmed.unmarked
+    }
+    return KeptGrade(adds=max(0, lacking), for_losses=grown)
 
 
 def way_back(confirmed: Confirmed, decision: Decision) -> Entries:
@@ -135,18 +133,24 @@ def _after_a_decision(confirmed: Confirmed, before: Result | None, after: "Stand
     # Before the first run, nobody has seen any attempt. An unreadable one is then no reason to question an excuse.
     seen = before.attempts if before else [attempt for attempt in result.attempts if attempt.score is None]
     new.attempts = [attempt.number for attempt in seen]
+    is_lowered = may_lower and _falls(confirmed, result)
+    if is_lowered and result.score is None:
+        return new.model_copy(update={"accepts_no_score": True})
     # While pending points could still reach the confirmed grade, that one stays.
-    is_the_new_grade = is_reached(confirmed, result) or (may_lower and _falls(confirmed, result))
-    return with_grade(new, result) if is_the_new_grade else new
+    return with_grade(new, result) if is_lowered or is_reached(confirmed, result) else new
 
 
-def _is_at_the_grade(confirmed: Confirmed, shown: Result | None) -> bool:
-    return shown is None or (not shown.unaccepted and is_reached(confirmed, shown))
+def _may_an_edit_lower(confirmed: Confirmed, shown: Result | None, result: Result) -> bool:
+    """Only a grade that the person had before them, and not below the exported one: that must be accepted."""
+    is_at_the_grade = shown is None or (not shown.unaccepted and is_reached(confirmed, shown))
+    return is_at_the_grade and not _falls(Confirmed(grade=confirmed.exported), result)
 
 
 def _falls(confirmed: Confirmed, result: Result) -> bool:
     """The grader's own failure is no fall: it leaves the student without a grade until it is mended."""
     if not share_of(confirmed) or result.excused or result.status == "error":
+        return False
+    if result.score is None and confirmed.accepts_no_score:
         return False
     return _shortfall(confirmed, result) > _ROUNDING
 
@@ -157,11 +161,17 @@ def _shortfall(confirmed: Confirmed, result: Result) -> float:
 
 
 def _least_score(confirmed: Confirmed, result: Result) -> float:
+    """The same share of the result's maximum. What the criteria that were unmarked get, or can get, comes on top."""
     grade = confirmed.grade
     assert grade
+    score, out_of = grade.score or 0, grade.max_score - sum(confirmed.unmarked.values())
+    on_top = [criterion for criterion in result.criteria if criterion.id in confirmed.unmarked]
+    if out_of <= 0:  # Nothing was marked, so the score is an adjustment alone.
+        out_of, on_top = grade.max_score, []
+    share = score * (result.max_score - sum(criterion.max_points for criterion in on_top)) / out_of
     # A score stays between 0 and the maximum, so a later mark does not always add all its points.
-    highest = ((grade.score or 0) + grade.pending) * result.max_score / grade.max_score
-    return min(highest, _as_kept_grade(confirmed).least_score(result, with_pending=True))
+    highest = (score + grade.pending) * result.max_score / grade.max_score
+    return min(highest, share + sum(criterion.points + criterion.pending for criterion in on_top))
 
 
 def _change(confirmed: Confirmed, result: Result) -> GradeChange:
@@ -184,8 +194,9 @@ def _has_lost_its_decision(standing: "Standing", stored: Confirmed) -> bool:
     if standing.is_file_in_doubt and Decision.from_json(stored.decision).entries.keys() - decision.entries.keys():
         looks_lost = True
     elif decision.entries:
-        changes = map(standing.store.change, standing.student.history)
-        looks_lost = any(one.decision == decision.as_json() and not one.result.unaccepted for one in changes)
+        changes = map(standing.store.change, reversed(standing.student.history))
+        last_alike = next((one for one in changes if one.decision == decision.as_json()), None)
+        looks_lost = last_alike is not None and not last_alike.result.unaccepted
     elif decision.model_fields_set:  # Somebody typed a value such as `excused = false`.
         looks_lost = False
     else:

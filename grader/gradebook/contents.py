@@ -93,6 +93,10 @@ class Confirmed(_Entry):
     """The maximum of each criterion that still awaited marking then."""
     parts: dict[str, float] = {}
     """What the grade was made of, by which to say why it falls."""
+    losses: dict[str, float] = {}
+    """Those that counted against the grade, by which to tell what a kept grade must make up for."""
+    accepts_no_score: bool = False
+    """A person accepted that the student has no score. The grade still stands against the next one that they get."""
     exported: Grade | None = None
     """The last grade that was exported, which `grade` may have replaced since."""
     decision: dict[str, Any] = {}

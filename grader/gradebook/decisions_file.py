@@ -27,7 +27,7 @@ _FORMS = {
     "waive_late_penalty": ("waive_late_penalty = true", ""),
     "attempt": ("attempt = 1", "the attempt that counts, as `grader history` numbers them"),
     "excused": ("excused = true", ""),
-    "keep_grade": ("keep_grade = {{ points = 80, out_of = 100 }}", "makes up what the score lacks of this"),
+    "keep_grade": ("keep_grade = {{ adds = 5, for_losses = {{ {criterion} = 5 }} }}", "less as those losses shrink"),
     "notebook": ('notebook = "0123456789ab"', "the version that the decision is about"),
 }
 _HEADING = """\

@@ -25,17 +25,15 @@ def undone(standing: Standing, entry: int) -> Standing:
         # A mark that was given since keeps its grounds.
         binding = with_grounds(with_grounds(binding, later_changes, standing.binding.grounds), reversal, old.grounds)
     after = with_decision(standing, standing.decision.changed(reversal), binding)
-    return replace(
-        after, given_confirmed=_confirmed_after_undoing(standing, after, change, is_last=entry == numbers[-1])
-    )
+    confirmed = _confirmed_after_undoing(standing, after, change, is_last=entry == numbers[-1])
+    return replace(after, given_confirmed=confirmed)
 
 
 def _confirmed_after_undoing(before: Standing, after: Standing, change: Change, *, is_last: bool) -> Confirmed:
     """As if the entry had never been, unless something has happened to the grade since."""
     old = change.replaced_confirmed
-    fits = old and (
-        old.is_decision_lost or old.decision == after.decision.as_json() or after.decision == before.decision
-    )
+    is_unedited_since = before.decision.as_json() == change.decision
+    fits = old and (is_unedited_since or old.is_decision_lost or after.decision == before.decision)
     if old and fits and is_last and old.exported == before.confirmed.exported:
         return old
     return after_an_edit(before.confirmed, before.result, after)

@@ -14,7 +14,8 @@ Row = list[str | float | None]
 def grade_rows(results: ClassResults, criteria: Sequence[str]) -> list[Row]:
     """The header, and a row for each student. New columns go last, so that those before them keep their places."""
     details = ("automatic_score", "late_penalty", "excused", "needs_review", "findings", "comment", "pending")
-    rows: list[Row] = [["student", "name", "status", "score", "max_score", *criteria, *details, "adjustment"]]
+    added = ("adjustment", "kept_points")
+    rows: list[Row] = [["student", "name", "status", "score", "max_score", *criteria, *details, *added]]
     for result in results.students:
         points = {criterion.id: criterion.points for criterion in result.criteria if not criterion.is_pending}
         row: Row = [
@@ -32,6 +33,7 @@ def grade_rows(results: ClassResults, criteria: Sequence[str]) -> list[Row]:
             "\n".join(result.comments),
             result.pending or None,
             result.adjustment or None,
+            result.kept_points or None,
         ]
         rows.append(row)
     return rows

@@ -6,6 +6,7 @@ import tomlkit
 
 from grader.gradebook.contents import Change
 from grader.gradebook.timeline import TimedAttempt
+from grader.lms.export import why_unsettled
 from grader.results import AttemptSummary, Result
 from grader.text import number_text, one_line
 from grader.words import Words
@@ -13,6 +14,8 @@ from grader.words import Words
 
 def history_text(result: Result, attempts: Sequence[TimedAttempt], changes: Sequence[Change], words: Words) -> str:
     lines = [f"{result.student} {result.name}".strip() + f": {words.grade(result.grade)}"]
+    if not result.is_settled:
+        lines.append(words.say("history.unsettled", why=why_unsettled(result, words)))
     if attempts:
         lines += ["", words.say("history.attempts")]
     for summary, timed in zip(result.attempts, attempts, strict=True):

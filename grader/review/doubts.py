@@ -25,7 +25,7 @@ KEYS = {
     **dict.fromkeys(["set-aside", "give-and-set-aside"], 3),
     "afresh": 4,
     "keep-marks": 5,
-    "keep": 6,
+    **dict.fromkeys(["keep", "review-and-keep"], 6),
 }
 _FIRST_KEY_FOR_AN_ATTEMPT = 7
 

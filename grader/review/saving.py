@@ -71,8 +71,8 @@ def local_time(moment: datetime, standing: Standing) -> str:
 def _value_text(value: Any, words: Words) -> str:
     if value is None:
         return words.say("entry.removed")
-    if isinstance(value, dict) and "out_of" in value:
-        return words.points(value["points"], 0, value["out_of"])
+    if isinstance(value, dict) and "adds" in value:
+        return f"+{number_text(value['adds'])}"
     if isinstance(value, dict):
         return f"{value['points']:+g} ({value['reason']})"
     if isinstance(value, list):

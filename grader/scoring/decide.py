@@ -8,7 +8,7 @@ from grader.records import Record
 from grader.results import DecisionSummary, Notice, Result, SubmissionSummary
 from grader.scoring import lateness
 from grader.scoring.decisions import Binding, Decision, KeptGrade, is_named_by
-from grader.scoring.figures import criteria_total
+from grader.scoring.figures import criteria_total, losses_in
 from grader.scoring.lateness import Deadline, Timing
 from grader.scoring.settling import Judgement, Settlement, settle
 from grader.scoring.tally import total
@@ -156,9 +156,9 @@ def _add_up(result: Result, decision: Decision, kept: KeptGrade | None) -> None:
     asked_penalty, result.late_penalty = result.late_penalty, round(min(possible, result.late_penalty), 2)
     asked = decision.adjustment.points if decision.adjustment else 0
     finals, unlimited, added = [], [], []
-    for points, with_pending in ((earned, False), (possible, True)):
+    for points, pending_is_lost in ((earned, True), (possible, False)):
         after_the_penalty = max(0, points - result.late_penalty)
-        added.append(kept.points_to_add(after_the_penalty, result, with_pending=with_pending) if kept else 0)
+        added.append(kept.points_to_add(losses_in(result, asked, pending_is_lost=pending_is_lost)) if kept else 0)
         finals.append(round(min(result.max_score, max(0, after_the_penalty + added[-1] + asked)), 2))
         unlimited.append(total([points, -asked_penalty, added[-1], asked]))
     result.score, result.pending, result.kept_points = finals[0], total([finals[1], -finals[0]]), added[0]

@@ -10,7 +10,6 @@ from pydantic import AfterValidator, Field, StringConstraints
 
 from grader.codes import ALSO_CALLED, CODES, Trait, has_trait
 from grader.records import Record, RecordedFinding, Terms
-from grader.results import Result
 from grader.rubric.schema import Moment
 from grader.text import plain
 from grader.toml_files import TomlTable, one_of
@@ -43,25 +42,16 @@ class Adjustment(TomlTable):
 
 
 class KeptGrade(TomlTable):
-    """Makes up what a score lacks of an earlier grade. An adjustment comes on top."""
+    """Points that bring a score back to an earlier grade. Later marks and deductions count on top of them."""
 
-    points: Annotated[float, Field(ge=0, strict=True)]
-    out_of: Annotated[float, Field(gt=0, strict=True)]
-    without: list[str] = []
-    """Criteria that are not part of it, because they had not been marked. Their points come on top."""
+    adds: Annotated[float, Field(ge=0, strict=True)]
+    for_losses: dict[str, Annotated[float, Field(strict=True)]]
+    """Those that made the grade fall, as `losses_in` names them."""
 
-    adds_at_most: Annotated[float, Field(ge=0, strict=True)] | None = None
-    """What was lacking when the grade was kept. Without this limit, it would cancel every later deduction."""
-
-    def points_to_add(self, score: float, result: Result, *, with_pending: bool) -> float:
-        lacking = max(0, self.least_score(result, with_pending=with_pending) - score)
-        return round(lacking if self.adds_at_most is None else min(lacking, self.adds_at_most), 2)
-
-    def least_score(self, result: Result, *, with_pending: bool) -> float:
-        """The same share of the result's maximum, which may have changed."""
-        others = [criterion for criterion in result.criteria if criterion.id in self.without]
-        kept = self.points * (result.max_score - sum(criterion.max_points for criterion in others)) / self.out_of
-        return kept + sum(criterion.points + criterion.pending * with_pending for criterion in others)
+    def points_to_add(self, losses: Mapping[str, float]) -> float:
+        """Fewer as far as those losses have shrunk, so that the points do not turn into a bonus."""
+        regained = sum(max(0, then - losses.get(part, 0)) for part, then in self.for_losses.items())
+        return round(max(0, self.adds - regained), 2)
 
 
 class Decision(TomlTable):

@@ -36,3 +36,13 @@ def short_of_passing(result: Result) -> float:
 def scaled(result: Result, maximum: float, decimals: int) -> float:
     """The score, for a sheet whose full marks are `maximum`."""
     return round((result.score or 0) * maximum / result.max_score, decimals)
+
+
+def losses_in(result: Result, adjustment: float, *, pending_is_lost: bool = False) -> dict[str, float]:
+    """What each criterion, lateness and the adjustment cost. A loss that grows lowers the share of the maximum.
+
+    A smaller maximum lowers that share too, so the maximum is listed as a negative loss.
+    """
+    losses = {one.id: one.max_points - one.points - (0 if pending_is_lost else one.pending) for one in result.criteria}
+    losses |= {"late_penalty": result.late_penalty, "adjustment": -adjustment, "max_score": -result.max_score}
+    return {part: round(loss, 2) for part, loss in losses.items()}

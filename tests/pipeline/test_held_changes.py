@@ -117,6 +117,7 @@ def test_an_open_doubt_without_pending_points_is_not_final_anywhere(exported, cl
     assert "b2,,graded,,100" in Path("grading/grades.csv").read_text("utf-8")
     assert '<p class="score open">Not final' in Path("grading/reports/b2.html").read_text("utf-8")
     assert "b2: needs a look" in cli("export", "reports").out
+    assert "Not final: needs a look: Changed since your decision" in cli("history", "b2").out
     cli("term", "grading", "--out", "term")
     assert "b2,,pending,,100,,95," in Path("term/term.csv").read_text("utf-8")
 
@@ -158,16 +159,36 @@ def test_an_edit_that_comes_with_a_wider_change_accepts_nothing(graded, cli, tex
     assert [result(student).unaccepted.before.score for student in ("a1", "b2")] == [100, 45]
 
 
-def test_a_kept_grade_is_a_floor_and_no_bonus(exported, cli):
+def test_a_kept_grade_is_no_bonus(exported, cli):
     exported()
-    kept = "students.b2.keep_grade = { points = 95, out_of = 100 }"
+    kept = "students.b2.keep_grade = { adds = 65, for_losses = { tree = 65 } }"
     DECISIONS.write_text(f"everyone.points.tree = 0\n{kept}")
     assert (exported()["b2"], result("b2").kept_points) == ("95", 65)
     assert "The grade that you had before stands" in Path("grading/reports/b2.html").read_text("utf-8")
+    rows = csv.DictReader(Path("grading/grades.csv").read_text("utf-8-sig").splitlines())
+    assert [row["kept_points"] for row in rows] == ["", "65", "", ""]
     DECISIONS.write_text(kept)
     assert (exported()["b2"], result("b2").kept_points) == ("95", 0)
     resubmit(cli, "b2", START)
     assert (exported()["b2"], result("b2").score) == ("", 10)
+
+
+def test_a_typed_kept_grade_swallows_no_deduction(graded):
+    DECISIONS.write_text(
+        "[students.b2]\nkeep_grade = { adds = 5, for_losses = { figure = 5 } }\npoints = { data = 0, tree = 60 }"
+    )
+    assert (result("b2").score, result("b2").kept_points) == (85, 5)
+
+
+def test_accepting_an_unreadable_attempt_accepts_no_later_score(exported, cli):
+    exported()
+    cli("grade", make_tree(Path("cut"), {"a1.ipynb": as_bytes(CORRECT)[:50]}))
+    assert "a1: 100 / 100 → unreadable" in cli("accept", "--yes").out
+    assert (result("a1").unaccepted, exported()["a1"]) == (None, "")
+    assert "a1: 100 / 100 → 10 / 100" in resubmit(cli, "a1", START)
+    assert exported()["a1"] == ""
+    cli("accept", "--yes")
+    assert exported()["a1"] == "10"
 
 
 def test_a_held_typo_can_be_mended_or_removed(exported):

@@ -60,7 +60,7 @@ class Walk:
         self.link = LINK if seed % 2 else ""
         self.least = {}
         """The share of the maximum below which a student's final grade may not go."""
-        self.old_copies, self.exported = [], set()
+        self.old_copies, self.exported = [], {}
         files = {"roster.csv": "Student ID,Grade\n" + "".join(f"{student},\n" for student in STUDENTS)}
         make_tree(
             Path(),
@@ -94,8 +94,13 @@ class Walk:
         """A person has seen this grade, and has decided, accepted or exported it."""
         if result.is_final and not result.excused:
             self.least[result.student] = result.score / result.max_score
-        elif result.score is None or result.excused or self.is_lower(result, result.score + result.pending):
+        elif result.excused or (result.score is not None and self.is_lower(result, result.score + result.pending)):
             self.least.pop(result.student, None)
+
+    def note_export(self, result):
+        if result.is_final:
+            self.exported[result.student] = result.score / result.max_score
+        self.settle_on(result)
 
     def is_lower(self, result, score):
         return score / result.max_score < self.least.get(result.student, 0) - 0.001
@@ -145,7 +150,7 @@ class Walk:
         student = self.random.choice(list(self.results()))
         self.run("forget", student)
         self.least.pop(student, None)
-        self.exported.discard(student)
+        self.exported.pop(student, None)
         self.run("grade", "--roster", "roster.csv")
 
     def take_a_run_back(self):
@@ -191,8 +196,7 @@ class Walk:
             result = results[row["Student ID"]]
             assert row["Grade"] == (f"{result.score:g}" if result.is_final and not result.excused else ""), self.log
             if row["Grade"]:
-                self.exported.add(result.student)
-                self.settle_on(result)
+                self.note_export(result)
 
     def export_the_reports(self):
         self.run("export", "reports")
@@ -200,7 +204,7 @@ class Walk:
             for name in archive.namelist():
                 assert 'class="score open"' not in archive.read(name).decode(), self.log
                 if (result := self.results()[name.removesuffix(".html")]).is_final and not result.excused:
-                    self.settle_on(result)
+                    self.note_export(result)
 
     def total_the_term(self):
         self.run("term", "grading", "--out", "term")
@@ -208,7 +212,7 @@ class Walk:
         for row in csv.DictReader(Path("term/term.csv").read_text("utf-8-sig").splitlines()):
             assert results[row["student"]].is_settled or (row["r"], row["total"]) == ("pending", ""), self.log
             if row["r"][0].isdigit():
-                self.settle_on(results[row["student"]])
+                self.note_export(results[row["student"]])
 
     @contextlib.contextmanager
     def reviewing(self):
@@ -226,9 +230,12 @@ class Walk:
             following = page.submit(choice=choice)
             assert following.status == 200, self.log
             result = visitor.standing(student).result
+            if choice in ("keep-grade", "review-and-keep"):
+                assert not result.unaccepted, self.log
             if self.random.random() < 0.2:
                 self.log.append("undo")
                 assert following.undo().status == 200, self.log
+                assert visitor.standing(student).result.grade == before.grade, self.log
             elif choice != "restore":
                 is_a_fall = result.is_final and not result.excused and self.is_lower(result, result.score)
                 if is_a_fall and self.is_lower(
@@ -247,6 +254,9 @@ class Walk:
                 is_new = visitor.standing(student).decision.points.get("link") != float(points)
                 page.submit(points=points)
                 result = visitor.standing(student).result
+                is_lower = self.is_lower(result, result.score + result.pending)
+                if student in self.exported and is_lower and result.is_final:
+                    assert result.score / result.max_score >= self.exported[student] - 0.001, self.log
                 if is_new and not result.unaccepted and not self.is_lower(before, before.score + before.pending):
                     self.settle_on(result)
 

@@ -8,7 +8,7 @@ import pytest
 from grader.gradebook.history import history_of
 from tests.notebooks import CORRECT, as_bytes, markdown
 from tests.processes import eventually
-from tests.review.conftest import ONE_AUTHOR, RUBRIC, WORK, decisions, moodle_download
+from tests.review.conftest import ONE_AUTHOR, RUBRIC, UNCHECKED, WORK, decisions, moodle_download
 
 pytestmark = pytest.mark.xdist_group("review")
 DECISIONS = Path("grading/decisions.toml")
@@ -75,7 +75,101 @@ def test_a_deduction_that_was_typed_after_an_export_is_taken_back_or_accepted(vi
     following = visitor.doubt("S1001").submit(choice=choice)
     assert (visitor.grade("S1001"), "adjustment" in decisions()["S1001"]) == ((score, 0), score < 115)
     following.undo()
-    assert choice == "restore" or visitor.standing("S1001").doubts == ["notice-grade-falls"]
+    assert (visitor.grade("S1001"), visitor.standing("S1001").doubts) == ((105, 10), ["notice-grade-falls"])
+    cli("grade")
+    assert (visitor.grade("S1001"), visitor.standing("S1001").doubts) == ((105, 10), ["notice-grade-falls"])
+
+
+def test_undoing_the_way_back_holds_a_decided_grade_again(visitor, cli):
+    DECISIONS.write_text(marks := "[students.S1001]\npoints = { explanation = 10, link = 5 }\n")
+    cli("grade")
+    DECISIONS.write_text(f'everyone.points.link = 5\n{marks}adjustment = {{ points = -10, reason = "Made up." }}')
+    visitor.doubt("S1001").submit(choice="restore").undo()
+    assert (visitor.grade("S1001"), visitor.standing("S1001").doubts) == ((105, 10), ["notice-grade-falls"])
+
+
+def test_an_edit_on_a_page_is_held_below_the_exported_grade(visitor, cli):
+    visitor.student("S1001").submit({"points.explanation": "10", "points.link": "5"})
+    cli("export", "reports")
+    visitor.student("S1001").submit(adjustment="-10", reason="Made up.").undo()
+    assert (visitor.grade("S1001"), visitor.standing("S1001").doubts) == ((115, 0), [])
+    assert "115 / 115 → 110 / 115" in visitor.marking("S1001", "link").submit(points="0").text("footer")
+    assert not visitor.standing("S1001").result.is_final
+    visitor.doubt("S1001").submit(choice="accept-fall")
+    assert (visitor.grade("S1001"), visitor.standing("S1001").result.is_final) == ((110, 0), True)
+
+
+class TestAKeptGrade:
+    """S1001 has 105 of 115, and then loses the 5 points for the figure and 40 for the tree."""
+
+    @pytest.fixture(autouse=True)
+    def _held(self, visitor, cli):
+        visitor.student("S1001").submit({"points.explanation": "5", "points.link": "0"})
+        DECISIONS.write_text(DECISIONS.read_text("utf-8") + "\n[everyone]\npoints = { tree = 25, figure = 0 }\n")
+        assert visitor.grade("S1001") == (60, 45)
+
+    @pytest.mark.parametrize(
+        ("edits", "score"),
+        [
+            ([{"points.tree": "40"}], 105),
+            ([{"points.tree": "65", "points.figure": "5"}], 105),
+            ([{"points.tree": "40"}, {"points.data": "0"}], 95),
+            ([{"points.tree": "15"}], 95),
+            ([{"points.link": "5"}], 110),
+        ],
+    )
+    def test_it_makes_up_only_for_what_fell(self, visitor, edits, score):
+        visitor.doubt("S1001").submit(choice="keep-grade")
+        assert decisions()["S1001"]["keep_grade"] == {"adds": 45, "for_losses": {"tree": 40, "figure": 5}}
+        for edit in edits:
+            visitor.student("S1001").submit(edit)
+        assert visitor.grade("S1001") == (score, 0)
+
+    def test_removing_an_adjustment_that_it_made_up_for_is_no_bonus(self, visitor):
+        visitor.student("S1001").submit(adjustment="-10", reason="Made up.")
+        visitor.doubt("S1001").submit(choice="keep-grade")
+        assert visitor.grade("S1001") == (105, 0)
+        visitor.student("S1001").submit(adjustment="", reason="")
+        assert visitor.grade("S1001") == (105, 0)
+
+    def test_a_new_criterion_comes_on_top(self, visitor, cli):
+        visitor.doubt("S1001").submit(choice="keep-grade")
+        Path("rubric/rubric.toml").write_text(RUBRIC + 'criteria.talk = { title = "Talk", points = 20, manual = true }')
+        cli("grade")
+        visitor.marking("S1001", "talk").submit(points="20")
+        assert visitor.grade("S1001") == (125, 0)
+
+    def test_one_that_is_kept_twice_is_no_bonus_either(self, visitor):
+        visitor.doubt("S1001").submit(choice="keep-grade")
+        DECISIONS.write_text(DECISIONS.read_text("utf-8").replace("tree = 25", "tree = 25, data = 0"))
+        visitor.doubt("S1001").submit(choice="keep-grade")
+        assert visitor.grade("S1001") == (105, 0)
+        visitor.student("S1001").submit({"points.tree": "65", "points.figure": "5", "points.data": "10"})
+        assert visitor.grade("S1001") == (105, 0)
+
+
+@pytest.mark.parametrize("change", ["figure.points = 25\ncriteria.figure.deduct.no-figure = 25", "saved.points = 1"])
+def test_a_grade_that_was_kept_for_another_maximum_is_no_bonus_once_that_is_back(visitor, cli, change):
+    visitor.student("S1007").submit({"points.explanation": "10", "points.link": "5"})
+    Path("rubric/rubric.toml").write_text(f"{RUBRIC}criteria.{change}")
+    cli("grade")
+    visitor.doubt("S1007").submit(choice="keep-grade")
+    result = visitor.standing("S1007").result
+    assert (result.is_final, result.score / result.max_score) == (True, pytest.approx(100 / 115, abs=1e-4))
+    Path("rubric/rubric.toml").write_text(RUBRIC)
+    cli("grade")
+    assert visitor.grade("S1007") == (100, 0)
+
+
+def test_a_grade_can_be_kept_over_a_resubmission_with_doubts(visitor, cli):
+    DECISIONS.write_text("everyone.points = { explanation = 10, link = 5 }")
+    cli("export", "reports")
+    resubmit_with(cli, [*UNCHECKED, "1 / 0"])
+    page = visitor.doubt("S1001")
+    assert buttons(page)["review-and-keep"] == "115 / 115"
+    assert page.text("[value=review-and-keep] span") == "Keep the earlier grade"
+    page.submit(choice="review-and-keep")
+    assert (visitor.grade("S1001"), visitor.standing("S1001").result.is_final) == ((115, 0), True)
 
 
 def test_a_fall_is_held_while_other_criteria_await_marking(visitor, cli):

@@ -30,6 +30,7 @@ news-outdated = Not updated, so do not use: { $files }. Close them in Excel or w
 news-no-deadline = This rubric has no deadline, unlike the last one, so no late penalty applies any more.
 
 history =
+    .unsettled = Not final: { $why }
     .attempts = Attempts
     .changes = History
     .only = counts

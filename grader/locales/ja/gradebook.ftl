@@ -30,6 +30,7 @@ news-outdated = 次のファイルは更新できなかったので、使わな�
 news-no-deadline = 前回と違って今回のルーブリックには締切がないため、遅れの減点はなくなりました。
 
 history =
+    .unsettled = 未確定：{ $why }
     .attempts = 提出
     .changes = 履歴
     .only = 成績に使用
