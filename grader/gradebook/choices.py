@@ -112,9 +112,6 @@ def _about_findings(standing: Standing, notices: set[str]) -> Iterator[Choice]:
         as_earned = {f"points.{part.id}": part.points for part in result.criteria if part.is_in_doubt}
         needs_points = any(finding.pending and finding.id in unchecked for finding in result.findings)
         yield Choice("withhold", review | as_earned if needs_points else review)
-        if "grade-falls" in notices and not way_back(standing.confirmed, standing.decision):
-            kept = grade_to_keep(edited(standing, review, confirms=False))
-            yield Choice("review-and-keep", review | {"keep_grade": kept.model_dump()})
     elif "grade-falls" in notices:
         yield from _about_a_fall(standing, review)
     else:
@@ -122,6 +119,9 @@ def _about_findings(standing: Standing, notices: set[str]) -> Iterator[Choice]:
     if deducted:
         kind = "give-and-set-aside" if result.has_doubts else "set-aside"
         yield Choice(kind, review | {"overrule": [*overruled, *suspected, *deducted]})
+    if "grade-falls" in notices and result.has_doubts and not way_back(standing.confirmed, standing.decision):
+        kept = grade_to_keep(edited(standing, review, confirms=False))
+        yield Choice("review-and-keep", review | {"keep_grade": kept.model_dump()})
     if "maximum-changed" in notices and not result.has_doubts:
         yield Choice("rescale", review | _in_proportion(standing))
     if "days-unknown" in notices and not result.has_doubts:
