@@ -224,7 +224,7 @@ class GradeChange(_Model):
     before: Grade
     after: Grade
     differences: dict[str, tuple[Points, Points]] = {}
-    """Where it comes from: the old and new `attempt`, `late_penalty`, `adjustment`, or `points.CRITERION`."""
+    """Where it comes from: the old and new `attempt`, `late_penalty`, `kept_points`, `adjustment` or `points.ID`."""
 
 
 class Result(_Model):
@@ -289,7 +289,7 @@ class Result(_Model):
         """What the score is made of, apart from what is pending."""
         parts = {"attempt": float(self.counted_attempt.number)} if self.counted_attempt else {}
         parts |= {f"points.{one.id}": one.points for one in self.criteria if not one.is_pending}
-        return parts | {"late_penalty": self.late_penalty, "adjustment": self.adjustment}
+        return parts | {name: getattr(self, name) for name in ("late_penalty", "kept_points", "adjustment")}
 
     @property
     def is_settled(self) -> bool:

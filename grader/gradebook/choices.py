@@ -1,9 +1,9 @@
 """The decisions that an instructor is likely to make about a student in the queue, each with its result."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from grader.gradebook.confirming import grade_to_keep, way_back
+from grader.gradebook.confirming import grade_to_keep, share_of, way_back
 from grader.gradebook.editing import about_one_notebook, edited
 from grader.gradebook.standing import Standing
 from grader.results import Result
@@ -26,12 +26,14 @@ class Choice:
 
 
 def offers(standing: Standing) -> list[tuple[Choice, Result]]:
-    """A choice that would only make another attempt count, under a decision that is not about it, is left out."""
+    """A choice is left out if another attempt would then count, under a decision that was kept for this one."""
     outcomes = [(choice, edited(standing, choice.changes, confirms=True)) for choice in choices(standing)]
+    version = standing.result.submission.version
     return [
         (choice, after.result)
         for choice, after in outcomes
-        if choice.kind == "restore" or not after.has_an_outdated_decision
+        if (choice.kind == "restore" or not after.has_an_outdated_decision)
+        and (choice.kind not in ("keep", "keep-marks") or after.result.submission.version == version)
     ]
 
 
@@ -54,7 +56,10 @@ def choices(standing: Standing) -> list[Choice]:
     else:
         offered = [*_about_findings(standing, notices)]
     if standing.has_an_outdated_decision or notices & _ABOUT_ATTEMPTS:
-        numbers = [one.number for one in result.attempts if not one.counts or "decision-about-another" in notices]
+        # Where the best counts, dropping the decision can bring back the attempt that it had marked down.
+        may_be_displaced = standing.has_an_outdated_decision and result.counts_because == "best"
+        needs_a_pick = may_be_displaced or "decision-about-another" in notices
+        numbers = [one.number for one in result.attempts if not one.counts or needs_a_pick]
         offered += [Choice("pick", {"attempt": number}, number) for number in numbers[-_MOST_ATTEMPTS_OFFERED:]]
     return offered
 
@@ -63,8 +68,15 @@ def _about_a_fall(standing: Standing, review: Entries) -> Iterator[Choice]:
     if edit_taken_back := way_back(standing.confirmed, standing.decision):
         yield Choice("restore", edit_taken_back)
     elif standing.result.score is not None:
-        yield Choice("keep-grade", review | {"keep_grade": grade_to_keep(standing).model_dump()})
+        yield Choice("keep-grade", _with_the_grade_kept(standing, review))
     yield Choice("accept-fall", review)
+
+
+def _with_the_grade_kept(standing: Standing, changes: Entries) -> Entries:
+    """Adds what the score would lack of the confirmed grade after the changes."""
+    after = replace(edited(standing, changes, confirms=True), given_confirmed=standing.confirmed)
+    kept = grade_to_keep(after)
+    return changes | {"keep_grade": kept.model_dump() if kept.adds else None}
 
 
 def _about_an_old_decision(standing: Standing) -> Iterator[Choice]:
@@ -82,7 +94,9 @@ def _about_an_old_decision(standing: Standing) -> Iterator[Choice]:
         yield Choice("keep-marks", dict.fromkeys(rulings) | this_notebook)
     # A review means "give" for one doubt and "withhold" for another, so it is kept only for the same doubts.
     if rulings and (not decision.reviewed or set(standing.record.doubts) <= set(binding.doubts)):
-        yield Choice("keep", this_notebook | {"overrule": standing.decision.overrulings_in(standing.record)})
+        changes = this_notebook | {"overrule": standing.decision.overrulings_in(standing.record)}
+        keeps_a_grade = decision.keep_grade and share_of(standing.confirmed)
+        yield Choice("keep", _with_the_grade_kept(standing, changes) if keeps_a_grade else changes)
 
 
 def _without_a_score(standing: Standing) -> Iterator[Choice]:
@@ -120,8 +134,7 @@ def _about_findings(standing: Standing, notices: set[str]) -> Iterator[Choice]:
         kind = "give-and-set-aside" if result.has_doubts else "set-aside"
         yield Choice(kind, review | {"overrule": [*overruled, *suspected, *deducted]})
     if "grade-falls" in notices and result.has_doubts and not way_back(standing.confirmed, standing.decision):
-        kept = grade_to_keep(edited(standing, review, confirms=False))
-        yield Choice("review-and-keep", review | {"keep_grade": kept.model_dump()})
+        yield Choice("review-and-keep", _with_the_grade_kept(standing, review))
     if "maximum-changed" in notices and not result.has_doubts:
         yield Choice("rescale", review | _in_proportion(standing))
     if "days-unknown" in notices and not result.has_doubts:

@@ -70,7 +70,7 @@ def _mark_shared_ids(students: Sequence[Student]) -> None:
 
 
 def _inherit(students: Sequence[Student], before: Sequence[Student]) -> list[Student]:
-    """Returns those who are on no list and handed nothing in, and yet must stay: they were given a grade."""
+    """Returns those who are on no list and own no hand-in, and yet must stay: they were given a grade."""
     staying = []
     by_id = {student.identity.student: student for student in students}
     owners = defaultdict(list)
@@ -78,6 +78,7 @@ def _inherit(students: Sequence[Student], before: Sequence[Student]) -> list[Stu
         for number in student.hand_ins:
             owners[number].append(student)
     directory = Directory([student.identity for student in students])
+    continuing = {now.student for old in before if old.hand_ins and (now := directory.same_person(old.identity))}
     # Whoever handed something in comes last, and so has the last word.
     for old in sorted(before, key=lambda student: bool(student.hand_ins)):
         same, found = by_id.get(old.identity.student), directory.same_person(old.identity)
@@ -89,7 +90,10 @@ def _inherit(students: Sequence[Student], before: Sequence[Student]) -> list[Stu
             any(heir is same for heir in heirs) or not (heirs or have_other_names(old.identity, same.identity))
         ):
             heirs = [same]
-        if not (heirs or same or old.hand_ins) and share_of(old.confirmed):
+        elif old.identity.group:  # The teammates of a member who is no longer listed have records of their own.
+            heirs = [heir for heir in heirs if heir.identity.student not in continuing]
+        was_taken_back = any(not owners[number] for number in old.hand_ins)
+        if not (heirs or same or was_taken_back) and share_of(old.confirmed):
             staying.append(old.model_copy(update={"is_unlisted": True}))
         for heir in heirs:
             former = {*heir.former_ids, *old.former_ids, old.identity.student} - {heir.identity.student}

@@ -68,7 +68,12 @@ class ArrivalNotices:
                 yield notice("earlier-attempt-scored", attempt=scored[-1])
         elif result.score < result.max_score:
             rivals = {timed.number for timed in self.attempts if timed.is_latest}
-            unchecked = [one.file for one in others if one.number in rivals and (one.score is None or one.pending)]
+            unchecked = [
+                one.file
+                for one in others
+                if one.number in rivals
+                and (one.score is None or (one.pending and one.score + one.pending > result.score))
+            ]
             if unchecked:
                 yield notice("attempt-unchecked", files=unchecked[:_FILES_NAMED])
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from grader.gradebook.confirming import after_an_edit
+from grader.gradebook.confirming import after_an_edit, share_of
 from grader.gradebook.contents import Change, Confirmed
 from grader.gradebook.editing import Clash, ConflictError, with_decision, with_grounds
 from grader.gradebook.standing import Standing
@@ -31,12 +31,13 @@ def undone(standing: Standing, entry: int) -> Standing:
 
 def _confirmed_after_undoing(before: Standing, after: Standing, change: Change, *, is_last: bool) -> Confirmed:
     """As if the entry had never been, unless something has happened to the grade since."""
-    old = change.replaced_confirmed
+    old, now = change.replaced_confirmed, before.confirmed
     is_unedited_since = before.decision.as_json() == change.decision
     fits = old and (is_unedited_since or old.is_decision_lost or after.decision == before.decision)
-    if old and fits and is_last and old.exported == before.confirmed.exported:
-        return old
-    return after_an_edit(before.confirmed, before.result, after)
+    # An export since then must stay protected, so the old grade comes back only if it is no lower.
+    if old and fits and is_last and (old.exported == now.exported or share_of(old) >= share_of(now)):
+        return old.model_copy(update={"exported": now.exported})
+    return after_an_edit(now, before.result, after)
 
 
 def _replaced_binding(change: Change, earlier: Change | None) -> Binding | None:

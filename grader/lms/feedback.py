@@ -35,5 +35,5 @@ def _feedback(result: Result, words: Words) -> str:
             words.say("feedback-adjusted", points=f"{result.adjustment:+g}", max=most, reason=result.adjustment_reason)
         )
     if result.kept_points:
-        parts.append(words.say("earlier-grade-stands"))
+        parts.append(words.say("kept-points.feedback", points=number_text(result.kept_points), max=most))
     return " ".join(without_controls(" ".join(parts)).split())

@@ -164,7 +164,7 @@ def test_a_kept_grade_is_no_bonus(exported, cli):
     kept = "students.b2.keep_grade = { adds = 65, for_losses = { tree = 65 } }"
     DECISIONS.write_text(f"everyone.points.tree = 0\n{kept}")
     assert (exported()["b2"], result("b2").kept_points) == ("95", 65)
-    assert "The grade that you had before stands" in Path("grading/reports/b2.html").read_text("utf-8")
+    assert "Added for the fall from your earlier grade" in Path("grading/reports/b2.html").read_text("utf-8")
     rows = csv.DictReader(Path("grading/grades.csv").read_text("utf-8-sig").splitlines())
     assert [row["kept_points"] for row in rows] == ["", "65", "", ""]
     DECISIONS.write_text(kept)
@@ -240,6 +240,38 @@ def test_a_member_who_changes_groups(grade_class, cli):
     Path("sheet.csv").write_text(sheet.format("T", "A", "B", "B"))
     students = grade_class("--roster", "sheet.csv").values()
     assert [(student["score"], student["is_final"]) for student in students] == [(97, True), (10, False), (10, True)]
+
+
+def test_a_member_who_is_no_longer_listed_leaves_nothing_to_teammates(grade_class, cli):
+    rows = [f"Participant {n},N{n} Made,S{n},Team {team}\n" for n, team in enumerate("AABB", 1)]
+    header = "Identifier,Full name,ID number,Group\n"
+    work = {
+        "Team A_7_assignsubmission_file/w.ipynb": as_bytes(CORRECT),
+        "Team B_8_assignsubmission_file/w.ipynb": as_bytes(FITTED),
+    }
+    make_tree(Path("class"), work)
+    Path("sheet.csv").write_text(header + "".join(rows))
+    grade_class("class", "--roster", "sheet.csv")
+    DECISIONS.write_text("students.S4.points.figure = 3")
+    cli("export", "reports")
+    Path("sheet.csv").write_text(header + "".join(rows[:3]).replace("S2,Team A", "S2,Team B"))
+    for _ in range(2):
+        students = grade_class("--roster", "sheet.csv")
+        assert {name: (one["score"], one["pending"]) for name, one in students.items()} == {
+            "S1": (100, 0),
+            "S2": (95, 5),
+            "S3": (95, 0),
+            "S4": (98, 0),
+        }
+    assert "figure = 3" not in cli("history", "S3").out
+
+
+def test_an_attempt_that_cannot_be_the_best_is_no_doubt(graded, cli):
+    Path("best.toml").write_text(f'{BASE}attempts.counts = "best"')
+    cli("grade", "--rubric", "best.toml")
+    DECISIONS.write_text("students.b2.points.figure = 4")
+    resubmit(cli, "b2", [*FITTED, "1 / 0"])
+    assert (result("b2").score, result("b2").is_final) == (99, True)
 
 
 def test_two_who_turn_out_to_be_one_student(grade_class, cli):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from grader.gradebook.history import history_of
-from tests.notebooks import CORRECT, as_bytes, markdown
+from tests.notebooks import CORRECT, FITTED, START, as_bytes, markdown
 from tests.processes import eventually
 from tests.review.conftest import ONE_AUTHOR, RUBRIC, UNCHECKED, WORK, decisions, moodle_download
 
@@ -55,6 +55,12 @@ class TestAFall:
         visitor.student("S1007").submit(edit)
         assert visitor.grade("S1007") == (score, 0)
 
+    def test_an_acceptance_can_be_undone_after_the_next_export(self, visitor, cli):
+        following = visitor.doubt("S1007").submit(choice="accept-fall")
+        cli("export", "reports")
+        following.undo()
+        assert (visitor.grade("S1007"), visitor.standing("S1007").doubts) == ((80, 20), ["notice-grade-falls"])
+
     def test_a_mark_or_a_comment_does_not_accept_it(self, visitor):
         visitor.marking("S1007").submit(points="5")
         visitor.student("S1007").submit(comment="Seen.")
@@ -78,6 +84,36 @@ def test_a_deduction_that_was_typed_after_an_export_is_taken_back_or_accepted(vi
     assert (visitor.grade("S1001"), visitor.standing("S1001").doubts) == ((105, 10), ["notice-grade-falls"])
     cli("grade")
     assert (visitor.grade("S1001"), visitor.standing("S1001").doubts) == ((105, 10), ["notice-grade-falls"])
+
+
+def test_undoing_a_mark_that_was_exported_since_is_held(visitor, cli):
+    visitor.student("S1001").submit({"points.explanation": "5", "points.link": "5"})
+    following = visitor.marking("S1001").submit(points="10")
+    cli("export", "reports")
+    following.undo()
+    assert (visitor.grade("S1001"), visitor.standing("S1001").doubts) == ((110, 5), ["notice-grade-falls"])
+
+
+def test_keeping_all_of_a_decision_keeps_its_grade_for_the_new_notebook(visitor, cli):
+    DECISIONS.write_text("everyone.points = { explanation = 10, link = 5 }")
+    cli("export", "reports")
+    resubmit_with(cli, FITTED)
+    visitor.doubt("S1001").submit(choice="keep-grade")
+    resubmit_with(cli, START)
+    assert "kept points 5 → 0" in visitor.doubt("S1001").text(".doubts")
+    visitor.doubt("S1001").submit(choice="keep")
+    assert (visitor.grade("S1001"), visitor.standing("S1001").result.kept_points) == ((115, 0), 90)
+
+
+def test_where_the_best_counts_keeping_marks_does_not_revive_an_attempt_that_was_marked_down(visitor, cli):
+    Path("rubric/rubric.toml").write_text(f'{RUBRIC}attempts.counts = "best"')
+    cli("grade")
+    visitor.student("S1001").submit({"points.tree": "0", "comment": "Copied."})
+    resubmit_with(cli, FITTED)
+    page = visitor.doubt("S1001")
+    assert ("keep-marks" in buttons(page), "pick-2" in buttons(page)) == (False, True)
+    page.submit(choice="pick-2")
+    assert visitor.grade("S1001") == (95, 15)
 
 
 def test_undoing_the_way_back_holds_a_decided_grade_again(visitor, cli):

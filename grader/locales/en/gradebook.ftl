@@ -20,6 +20,7 @@ part =
     .within = { $change } ({ $parts })
     .attempt = attempt
     .late_penalty = late penalty
+    .kept_points = kept points
     .adjustment = adjustment
 accept =
     .changes = Grades that were decided or exported, and what they would become ({ $count }):

@@ -20,6 +20,7 @@ part =
     .within = { $change }（{ $parts }）
     .attempt = 提出番号
     .late_penalty = 遅れの減点
+    .kept_points = 成績維持のための加点
     .adjustment = 調整
 accept =
     .changes = 判断済みか書き出し済みの成績が、次のように変わります（{ $count } 人）：
