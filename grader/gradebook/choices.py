@@ -101,12 +101,13 @@ def _about_an_old_decision(standing: Standing) -> Iterator[Choice]:
 
 def _without_a_score(standing: Standing) -> Iterator[Choice]:
     decision = standing.decision
+    review: Entries = {"reviewed": True, "overrule": decision.overrulings_in(standing.record)}
     if not (decision.points or decision.adjustment):
-        yield Choice("leave", {"reviewed": True})
+        yield Choice("leave", review)
     if standing.result.status != "error":  # The grader's own failure never costs a point.
         given = {*decision.points, *standing.everyones_points}
         lacking = [criterion.id for criterion in standing.record.terms.criteria if criterion.id not in given]
-        yield Choice("zero", {"reviewed": True, **{f"points.{name}": 0 for name in lacking}})
+        yield Choice("zero", review | {f"points.{name}": 0 for name in lacking})
 
 
 def _about_findings(standing: Standing, notices: set[str]) -> Iterator[Choice]:

@@ -281,6 +281,13 @@ def test_points_for_everyone_reach_the_files_and_the_history_without_a_click(ser
     assert "<b>112</b>" in Path("grading/reports/S1001.html").read_text("utf-8")
 
 
+@pytest.mark.parametrize("choice", ["leave", "zero"])
+def test_a_stale_overruling_does_not_keep_a_student_without_a_score_in_the_queue(visitor, choice):
+    DECISIONS.write_text('students.S1008.overrule = ["no-figure"]')
+    visitor.doubt("S1008").submit(choice=choice)
+    assert visitor.standing("S1008").doubts == []
+
+
 def test_the_points_for_a_pdf_start_empty(visitor):
     page = visitor.doubt("S1006")
     assert {field["value"] for field in page.html.select(".points input")} == {""}
