@@ -99,9 +99,13 @@ def _about_an_old_decision(standing: Standing) -> Iterator[Choice]:
         yield Choice("keep", _with_the_grade_kept(standing, changes) if keeps_a_grade else changes)
 
 
+def _review(standing: Standing) -> Entries:
+    """It drops any overruling that names none of the findings, which would be a doubt of its own."""
+    return {"reviewed": True, "overrule": standing.decision.overrulings_in(standing.record)}
+
+
 def _without_a_score(standing: Standing) -> Iterator[Choice]:
-    decision = standing.decision
-    review: Entries = {"reviewed": True, "overrule": decision.overrulings_in(standing.record)}
+    decision, review = standing.decision, _review(standing)
     if not (decision.points or decision.adjustment):
         yield Choice("leave", review)
     if standing.result.status != "error":  # The grader's own failure never costs a point.
@@ -112,8 +116,8 @@ def _without_a_score(standing: Standing) -> Iterator[Choice]:
 
 def _about_findings(standing: Standing, notices: set[str]) -> Iterator[Choice]:
     result, recorded = standing.result, standing.record.findings
-    overruled = standing.decision.overrulings_in(standing.record)
-    review: Entries = {"reviewed": True, "overrule": overruled}
+    review = _review(standing)
+    overruled = review["overrule"]
     if "no-such-attempt" in notices:
         review["attempt"] = None
     if "early-extension" in notices:

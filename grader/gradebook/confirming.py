@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from grader.gradebook.contents import Confirmed
 from grader.results import GradeChange, Result
 from grader.scoring.decisions import Decision, Entries, KeptGrade
-from grader.scoring.figures import losses_in
+from grader.scoring.figures import losses_in, possible_total
 from grader.scoring.tally import total
 
 if TYPE_CHECKING:
@@ -108,10 +108,8 @@ def share_of(confirmed: Confirmed) -> float:
 
 def grade_to_keep(standing: "Standing") -> KeptGrade:
     """What brings the student back to the confirmed grade, in place of any grade that was kept before."""
-    confirmed, result = standing.confirmed, standing.unheld_result
-    adjustment = standing.decision.adjustment.points if standing.decision.adjustment else 0
-    possible = sum(criterion.points + criterion.pending for criterion in result.criteria)
-    lacking = total([_least_score(confirmed, result), -possible, result.late_penalty, -adjustment])
+    confirmed, result, adjustment = standing.confirmed, standing.unheld_result, standing.decision.adjustment_points
+    lacking = total([_least_score(confirmed, result), -possible_total(result), result.late_penalty, -adjustment])
     grown = {
         part: loss
         for part, loss in losses_in(result, adjustment).items()

@@ -78,10 +78,12 @@ def _inherit(students: Sequence[Student], before: Sequence[Student]) -> list[Stu
         for number in student.hand_ins:
             owners[number].append(student)
     directory = Directory([student.identity for student in students])
-    continuing = {now.student for old in before if old.hand_ins and (now := directory.same_person(old.identity))}
     # Whoever handed something in comes last, and so has the last word.
-    for old in sorted(before, key=lambda student: bool(student.hand_ins)):
-        same, found = by_id.get(old.identity.student), directory.same_person(old.identity)
+    in_order = sorted(before, key=lambda student: bool(student.hand_ins))
+    matches = [(old, directory.same_person(old.identity)) for old in in_order]
+    continuing = {found.student for old, found in matches if found and old.hand_ins}
+    for old, found in matches:
+        same = by_id.get(old.identity.student)
         heirs = list({id(heir): heir for number in old.hand_ins for heir in owners[number]}.values())
         # A group's hand-in has several owners, and a member may have changed groups.
         if found and (not heirs or old.identity.group):

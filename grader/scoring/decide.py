@@ -8,7 +8,7 @@ from grader.records import Record
 from grader.results import DecisionSummary, Notice, Result, SubmissionSummary
 from grader.scoring import lateness
 from grader.scoring.decisions import Binding, Decision, KeptGrade, is_named_by
-from grader.scoring.figures import criteria_total, losses_in
+from grader.scoring.figures import criteria_total, losses_in, possible_total
 from grader.scoring.lateness import Deadline, Timing
 from grader.scoring.settling import Judgement, Settlement, settle
 from grader.scoring.tally import total
@@ -151,10 +151,9 @@ def _charge_lateness(
 
 def _add_up(result: Result, decision: Decision, kept: KeptGrade | None) -> None:
     """The late penalty comes first, then a kept grade, then the adjustment. The score stays from 0 to the maximum."""
-    earned = criteria_total(result)
-    possible = total([earned, *(criterion.pending for criterion in result.criteria)])
+    earned, possible = criteria_total(result), possible_total(result)
     asked_penalty, result.late_penalty = result.late_penalty, round(min(possible, result.late_penalty), 2)
-    asked = decision.adjustment.points if decision.adjustment else 0
+    asked = decision.adjustment_points
     finals, unlimited, added = [], [], []
     for points, pending_is_lost in ((earned, True), (possible, False)):
         after_the_penalty = max(0, points - result.late_penalty)

@@ -107,6 +107,10 @@ class Decision(TomlTable):
         return hashlib.sha256(content.encode()).hexdigest()[:12]
 
     @property
+    def adjustment_points(self) -> float:
+        return self.adjustment.points if self.adjustment else 0
+
+    @property
     def judges_the_notebook(self) -> bool:
         has_words = self.comment or self.comments
         has_a_ruling = self.reviewed or self.overrule or self.attempt or self.keep_grade

@@ -29,6 +29,11 @@ def criteria_total(result: Result) -> float:
     return total([criterion.points for criterion in result.criteria])
 
 
+def possible_total(result: Result) -> float:
+    """The criteria's total if every pending point were given."""
+    return total([criteria_total(result), *(criterion.pending for criterion in result.criteria)])
+
+
 def short_of_passing(result: Result) -> float:
     return total([result.mark_to_reach or 0, -(result.score or 0)])
 
