@@ -22,7 +22,7 @@ from workload import write_class
 
 from grader.evidence import Tree
 from grader.execution.executors import usable_cores
-from grader.execution.kernel.plain_models import labels_of, tree_fields, tree_nodes
+from grader.execution.kernel.probes.plain_models import labels_of, tree_fields, tree_nodes
 from grader.families.tree.verification import verify
 
 PROGRAMS = Path(sys.executable).parent

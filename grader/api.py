@@ -30,8 +30,8 @@ def grade_notebook(
     `for_student` leaves the reference out of the report, unless the rubric allows it in a self-check.
     """
     with local_executor(sandbox, hidden=[Path(path)]) as executor:
-        from grader.pipeline.setup import build_grader
-        from grader.pipeline.single import Checker
+        from grader.pipeline.notebook.setup import build_grader
+        from grader.pipeline.notebook.single import Checker
         from grader.rubric.loading import load_rubric
         from grader.words import Words
 
@@ -53,9 +53,9 @@ def inspect_notebook(
         from grader.intake.notebook_file import read_notebook
         from grader.intake.own_files import files_beside, not_named, offered_files
         from grader.intake.shared_files import find_shared_files
-        from grader.pipeline.running import Runner
-        from grader.pipeline.setup import with_overrides
-        from grader.pipeline.single import harmless_among, inspect
+        from grader.pipeline.notebook.running import Runner
+        from grader.pipeline.notebook.setup import with_overrides
+        from grader.pipeline.notebook.single import harmless_among, inspect
         from grader.words import Words
 
         notebook = read_notebook(Path(path))
@@ -95,9 +95,9 @@ def grade_class(
         sources = as_paths(submissions)
         if isinstance(executor, LocalExecutor) and (sources or force):
             executor.warm_up()
-        from grader.pipeline.claiming import claim
-        from grader.pipeline.class_run import ClassRun
-        from grader.pipeline.remembering import Choices
+        from grader.pipeline.classroom.locking import claim
+        from grader.pipeline.classroom.saved_options import Choices
+        from grader.pipeline.commands.grade import ClassRun
 
         choices = Choices(
             rubric=os.fspath(rubric) if rubric else None,
@@ -116,8 +116,8 @@ def grade_class(
 
 def current_results(results: PathArgument = "grading", *, by: str | None = None) -> ClassResults:
     """The gradebook's results under the decisions as they now stand. Reports and sheets follow; nothing is executed."""
-    from grader.pipeline.claiming import claim_graded
-    from grader.pipeline.publishing import refresh
+    from grader.pipeline.classroom.locking import claim_graded
+    from grader.pipeline.classroom.publishing import refresh
 
     with claim_graded(Path(results), may_be_read_only=True) as folder:
         return refresh(folder, who(by))
@@ -131,8 +131,8 @@ def accept(
     by: str | None = None,
 ) -> ClassResults:
     """Accept the held changes of these students' grades, or of all. `yes` answers, or is shown old and new."""
-    from grader.pipeline.accepting import accept_changes
-    from grader.pipeline.claiming import claim_graded
+    from grader.pipeline.classroom.locking import claim_graded
+    from grader.pipeline.commands.accept import accept_changes
 
     with claim_graded(Path(results)) as folder:
         return accept_changes(folder, [students] if isinstance(students, str) else students, _asked(yes), who(by))
@@ -140,8 +140,8 @@ def accept(
 
 def forget(students: str | Sequence[str], *, results: PathArgument = "grading", by: str | None = None) -> ClassResults:
     """Remove students from the gradebook, with their files, reports, decisions and history."""
-    from grader.pipeline.claiming import claim_graded
-    from grader.pipeline.forgetting import forget_students
+    from grader.pipeline.classroom.locking import claim_graded
+    from grader.pipeline.commands.forget import forget_students
 
     with claim_graded(Path(results)) as folder:
         return forget_students(folder, [students] if isinstance(students, str) else students, who(by))

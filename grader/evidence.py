@@ -11,7 +11,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
 
 LEAF = -1
-Problem = Literal["classification", "regression", "clustering"]
+ProblemType = Literal["classification", "regression", "clustering"]
 
 
 class Frozen(BaseModel):
@@ -156,7 +156,7 @@ class Fit(Event):
     table: int
     labels: list[str]
     """The target. For a clusterer, the cluster that it gave each row."""
-    problem: Problem = "classification"
+    problem: ProblemType = "classification"
     kinds: list[str] = []
     """The library's classes that the estimator derives from, its own first. Empty for a function."""
     wraps: list[str] = []
@@ -189,10 +189,10 @@ class Fit(Event):
         return self.kinds[0] if self.kinds else self.estimator
 
 
-class Portrait(Event):
+class ModelResponse(Event):
     """What a cell's last models answer when the grader asks them. The notebook saw none of this."""
 
-    event: Literal["portrait"] = "portrait"
+    event: Literal["response"] = "response"
     fit: int
     predicted: list[str]
     """For its training rows."""
@@ -438,8 +438,8 @@ class Progress(Event):
 
 AnyEvent = Annotated[
     Table | Stage | Preparation | Fit | Prediction | Importances | Drawing | Chart | MetricCall | OtherScores
-    | Portrait | CrossValidation | Split | Plot | ScoreCall | Calculation | Output | Failure | Note | Frame | Timing
-    | Progress,
+    | ModelResponse | CrossValidation | Split | Plot | ScoreCall | Calculation | Output | Failure | Note | Frame
+    | Timing | Progress,
     Field(discriminator="event"),
 ]  # fmt: skip
 
@@ -484,8 +484,8 @@ class Evidence(Frozen):
         return {prediction.fit for prediction in self.predictions}
 
     @cached_property
-    def portraits(self) -> dict[int, Portrait]:
-        return {event.fit: event for event in self.events if isinstance(event, Portrait)}
+    def responses(self) -> dict[int, ModelResponse]:
+        return {event.fit: event for event in self.events if isinstance(event, ModelResponse)}
 
     @cached_property
     def cross_validations(self) -> list[CrossValidation]:
@@ -573,7 +573,7 @@ class ConsistencyCheck:
                 return event.fit is None or event.fit in self._fitted_on
             case Importances():
                 return self._width(event.fit) == len(event.values)
-            case Portrait():
+            case ModelResponse():
                 table = self._fitted_on.get(event.fit)
                 is_whole = table is not None and table.size == len(event.predicted)
                 return is_whole and len(event.importances) in (0, self._width(event.fit))

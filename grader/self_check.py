@@ -36,8 +36,8 @@ def check(
 
 def _check_open_notebook(rubric: PathArgument | None, data: list[Path], lang: str) -> Result:
     with local_executor(sandbox=None) as executor, tempfile.TemporaryDirectory(prefix="grader-") as folder:
-        from grader.pipeline.setup import build_grader
-        from grader.pipeline.single import Checker
+        from grader.pipeline.notebook.setup import build_grader
+        from grader.pipeline.notebook.single import Checker
         from grader.rubric.loading import load_rubric
         from grader.words import Words
 

@@ -15,9 +15,9 @@ from grader.execution.job import Job, Limits
 from grader.intake.notebook_file import parse_notebook
 from grader.intake.own_files import offered_files
 from grader.intake.shared_files import read_shared_files
-from grader.pipeline import single
-from grader.pipeline.running import Runner
-from grader.pipeline.setup import build_grader
+from grader.pipeline.notebook import single
+from grader.pipeline.notebook.running import Runner
+from grader.pipeline.notebook.setup import build_grader
 from grader.rubric.loading import load_rubric
 from grader.words import Words
 from tests import kaggle_like, notebooks

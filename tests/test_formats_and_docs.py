@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from grader.codes import DEDUCTIBLE
-from grader.gradebook.decisions_file import parse_decisions
+from grader.gradebook.decisions.decisions_file import parse_decisions
 from grader.results import ClassResults
 from grader.rubric.loading import load_rubric
 from tests.notebooks import CORRECT, DRAW, FIT, PREPARE, ROOT, START, charged, markdown, write

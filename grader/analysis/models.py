@@ -10,12 +10,12 @@ import numpy as np
 from numpy.polynomial import Polynomial
 
 from grader.analysis.budget import metered
-from grader.analysis.data.dataset import Dataset, Floats, Ints
-from grader.analysis.data.labels import Labelling, are_the_lectures
-from grader.analysis.data.matching import FEWEST_TELLING_ROWS, Match, match, numbers
-from grader.analysis.data.units import in_own_units
+from grader.analysis.datasets.dataset import Dataset, Floats, Ints
+from grader.analysis.datasets.labels import Labelling, are_the_lectures
+from grader.analysis.datasets.matching import FEWEST_TELLING_ROWS, Match, match, numbers
+from grader.analysis.datasets.units import in_own_units
 from grader.analysis.task import Task
-from grader.evidence import Evidence, Fit, Portrait, Table
+from grader.evidence import Evidence, Fit, ModelResponse, Table
 from grader.text import Text, in_every_language
 
 _LIKE_THE_LECTURES = 0.15
@@ -35,7 +35,7 @@ class Model:
     """Its match with the lecture's table, where the rubric has that."""
     is_asked_for: bool = True
     """It is of a kind that the assignment accepts. Only the metrics of such a model are judged."""
-    portrait: Portrait | None = None
+    response: ModelResponse | None = None
 
     family: ClassVar[str] = ""
 
@@ -116,7 +116,7 @@ class Model:
     def training_predictions(self) -> list[str]:
         if self.fit.problem == "clustering":
             return self.fit.labels
-        return self.portrait.predicted if self.portrait else self.predict(self.X)
+        return self.response.predicted if self.response else self.predict(self.X)
 
     @property
     def settings(self) -> Mapping[str, Any]:
@@ -171,7 +171,7 @@ def recognise(evidence: Evidence, task: Task | None, class_of: Callable[[Fit], t
         table, kind = evidence.tables[fit.table], class_of(fit)
         is_asked_for = not task or any(wanted.accepts(fit, kind.family) for wanted in task.models)
         found = _data_behind(table, fit, task, is_asked_for=is_asked_for) if task else (None, False, None)
-        models[fit.id] = kind(fit, table, *found, is_asked_for, evidence.portraits.get(fit.id))
+        models[fit.id] = kind(fit, table, *found, is_asked_for, evidence.responses.get(fit.id))
     return models
 
 

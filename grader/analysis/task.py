@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from grader.analysis.data.dataset import Dataset, words
+from grader.analysis.datasets.dataset import Dataset, words
 from grader.evidence import Fit
 from grader.text import Text
 
@@ -13,7 +13,7 @@ TREE = "DecisionTreeClassifier"
 
 
 @dataclass(frozen=True)
-class Split:
+class SplitRule:
     """How rows must be held out. None leaves a choice to the student."""
 
     held_out: bool | None = None
@@ -33,7 +33,7 @@ class Task:
     handout_cells: Mapping[str, str] = field(default_factory=dict)
     """What a handout calls a cell of the confusion matrix, and the standard name of the cell it means."""
     estimates_held_out_accuracy: bool = False
-    split: Split = Split()
+    split: SplitRule = SplitRule()
     min_rows: int | None = None
     title: str = ""
     """In all its languages. A label that borrows a word from it is about the assignment, not the lecture."""

@@ -10,16 +10,16 @@ from functools import cached_property
 
 import numpy as np
 
-from grader.analysis.data.dataset import Dataset
-from grader.analysis.data.labels import as_values
-from grader.analysis.data.matching import Match, match
-from grader.analysis.data.units import scale_of
+from grader.analysis.datasets.dataset import Dataset
+from grader.analysis.datasets.labels import as_values
+from grader.analysis.datasets.matching import Match, match
+from grader.analysis.datasets.units import scale_of
 from grader.analysis.models import Model
 from grader.authoring.data_tables import Columns, described, with_grouped_targets, with_replaced_values_as_gaps
 from grader.errors import UsageError
-from grader.evidence import Evidence, Problem
+from grader.evidence import Evidence, ProblemType
 from grader.execution.filenames import MAY_BE_TABLES, TABLES, closest_name
-from grader.pipeline.stand_ins import TABLE_AS_READ
+from grader.pipeline.notebook.stand_ins import TABLE_AS_READ
 from grader.rubric.datasets import MOST_LEVELS, columns_of, dataset_of
 from grader.rubric.schema import DataTable
 from grader.sheets import parse_sheets, rows_of
@@ -29,7 +29,7 @@ _OWN_NAME = "data.csv"
 
 
 @dataclass(frozen=True)
-class Source:
+class RawTable:
     name: str
     content: bytes
     class_names: list[str] = field(default_factory=list)
@@ -47,7 +47,7 @@ class Source:
 
 @dataclass(frozen=True)
 class Data:
-    source: Source
+    source: RawTable
     table: DataTable
     matched: Match
 
@@ -55,14 +55,14 @@ class Data:
 def find_data(model: Model, evidence: Evidence, files: Mapping[str, bytes]) -> Data | None:
     """A table as it was loaded, typed in or generated. Never one that the solution has cleaned or cut."""
     name = _OWN_NAME if _OWN_NAME not in files else f"rubric-{_OWN_NAME}"
-    held: dict[str, list[Source]] = {"loader": [], "file": [], "joined": [], "own": []}
+    held: dict[str, list[RawTable]] = {"loader": [], "file": [], "joined": [], "own": []}
     for frame in evidence.frames:
         own_name = TABLE_AS_READ if frame.origin in ("file", "joined") else name
-        held[frame.origin].append(Source(own_name, frame.csv.encode(), frame.class_names))
+        held[frame.origin].append(RawTable(own_name, frame.csv.encode(), frame.class_names))
     read = files_read(evidence, files)
-    given = [Source(name, files[name]) for name in read if name.casefold().endswith(TABLES)]
+    given = [RawTable(name, files[name]) for name in read if name.casefold().endswith(TABLES)]
     nameless = (_with_a_header(files[name]) for name in read if name.casefold().endswith(MAY_BE_TABLES))
-    held["file"] = held["file"] or [Source(TABLE_AS_READ, content) for content in nameless if content]
+    held["file"] = held["file"] or [RawTable(TABLE_AS_READ, content) for content in nameless if content]
     # pandas' own reading of a file serves where that has no header, or an unusual format.
     loaded = [*given, *held["file"], *held["loader"]]
     joined = [source for source in held["joined"] if _is_only_joined(source, [*held["file"], *held["loader"]])]
@@ -71,7 +71,7 @@ def find_data(model: Model, evidence: Evidence, files: Mapping[str, bytes]) -> D
         return _without_what_was_replaced(max(found, key=_explains), model)
     own = held["own"]
     if not loaded and not read and not evidence.splits and not model.fit.in_fold:
-        own.append(Source(name, _as_csv(_as_fitted(model))))
+        own.append(RawTable(name, _as_csv(_as_fitted(model))))
     fallback = None
     for source in (replace(source, content=_as_csv(_without_results(source.columns, model))) for source in own):
         if data := _as_the_data(source, model, evidence):
@@ -99,7 +99,7 @@ def _explains(data: Data) -> tuple[int, int]:
     return -len(matched.labelling.mistyped), -len(matched.derived)
 
 
-def _is_only_joined(joined: Source, loaded: list[Source]) -> bool:
+def _is_only_joined(joined: RawTable, loaded: list[RawTable]) -> bool:
     """Whether it has every row and value of the tables that it was made from, and nothing else."""
     parts = [part.columns for part in loaded if part.columns.keys() & joined.columns.keys()]
 
@@ -119,7 +119,7 @@ def _size(columns: Columns) -> int:
     return len(next(iter(columns.values()), []))
 
 
-def _as_the_data(source: Source, model: Model, evidence: Evidence) -> Data | None:
+def _as_the_data(source: RawTable, model: Model, evidence: Evidence) -> Data | None:
     """With the column that the model predicts as its target. Labels differ in a few rows where SMOTE added some."""
     nearly: list[Data] = []
     for tables in _possible_tables(source.columns, model, evidence) if source.columns else ():
@@ -142,7 +142,7 @@ def _without_what_was_replaced(data: Data, model: Model) -> Data:
     return Data(data.source, table, matched) if matched and matched.labelling.is_exact else data
 
 
-def _dataset(columns: Columns, table: DataTable, problem: Problem) -> Dataset | None:
+def _dataset(columns: Columns, table: DataTable, problem: ProblemType) -> Dataset | None:
     try:
         return dataset_of(columns, table, problem, "")
     except ValueError:

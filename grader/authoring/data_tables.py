@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from grader.analysis.data.matching import Match
+from grader.analysis.datasets.matching import Match
 from grader.evidence import Split
 from grader.rubric.datasets import GAPS, MOST_LEVELS, is_mostly_numbers, spelled_twice, tidied
 from grader.rubric.schema import ColumnTable, DataTable, ValueTable

@@ -14,8 +14,8 @@ from grader.execution.environment import library_versions
 from grader.execution.executors import Executor
 from grader.intake.data_formats import lists_students
 from grader.intake.shared_files import read_shared_files
-from grader.pipeline.solution_files import SolutionFiles
-from grader.pipeline.solutions import SUMMARIES, load_references
+from grader.pipeline.notebook.solution_files import SolutionFiles
+from grader.pipeline.notebook.solutions import SUMMARIES, load_references
 from grader.resources import ACTION, DEFAULT_RUBRIC, INSTRUCTORS_LIBRARIES
 from grader.rubric.custom_checks import check_file
 from grader.rubric.loading import Rubric

@@ -8,12 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from grader.analysis.data.dataset import Attribute
-from grader.analysis.notebook.saved_outputs import check_outputs_saved
+from grader.analysis.checks.execution.saved_outputs import check_outputs_saved
+from grader.analysis.checks.plots.trees import drawings_of
+from grader.analysis.datasets.dataset import Attribute
+from grader.analysis.run import Run
 from grader.analysis.task import TREE
 from grader.authoring.data_search import Data, files_read, find_data
 from grader.authoring.refusals import no_raw_table, require_a_model
-from grader.authoring.solution import Answer, account_of, answers_of, presented_models
+from grader.authoring.solution import SolutionModel, account_of, answers_of, presented_models
 from grader.authoring.templating import render, require_empty
 from grader.authoring.validation import Validation, validate_rubric
 from grader.codes import Trait, has_trait
@@ -22,16 +24,14 @@ from grader.evidence import Evidence, Timing
 from grader.execution.executors import CachingExecutor, Executor
 from grader.execution.filenames import closest_name
 from grader.execution.job import CELL_SECONDS, LONG_CELL_SECONDS, LONG_NOTEBOOK_SECONDS, NOTEBOOK_SECONDS
-from grader.families.run import Run
-from grader.families.tree.drawing_checks import drawings_of
 from grader.intake.notebook_file import read_notebook
 from grader.intake.own_files import files_beside, files_named, named_without_class_lists, offered_files
 from grader.intake.shared_files import find_shared_files, read_shared_files
 from grader.notebook import Notebook
 from grader.observations import Observation
-from grader.pipeline.running import Runner
-from grader.pipeline.setup import with_overrides
-from grader.pipeline.solutions import SOLUTION_LIMITS
+from grader.pipeline.notebook.running import Runner
+from grader.pipeline.notebook.setup import with_overrides
+from grader.pipeline.notebook.solutions import SOLUTION_LIMITS
 from grader.rubric.loading import FILE_NAME
 from grader.storage import write_whole
 from grader.words import Words
@@ -114,7 +114,7 @@ def _names_no_file(notebook: Notebook) -> bool:
     return any(call in notebook.code for call in _LOADS_WITHOUT_A_FILE_NAME)
 
 
-def _template_values(found: Data, answers: list[Answer], free: Collection[str]) -> dict[str, Any]:
+def _template_values(found: Data, answers: list[SolutionModel], free: Collection[str]) -> dict[str, Any]:
     dataset, first = found.matched.dataset, answers[0]
     used = [attribute for answer in answers for attribute in answer.model.data.attributes_behind]
     roles = {one.name: _role(one, used, answers, is_free="columns" in free) for one in dataset.attributes}
@@ -179,7 +179,7 @@ def _time_limits(seconds: list[float]) -> dict[str, float]:
     }
 
 
-def _class_names(from_data: list[str], answer: Answer) -> dict[str, str]:
+def _class_names(from_data: list[str], answer: SolutionModel) -> dict[str, str]:
     """Words for the target's values, where the data set or the drawing has them."""
     model = answer.model
     levels, classes = model.data.dataset.target.levels, model.data.labelling.classes
@@ -194,7 +194,7 @@ def _class_names(from_data: list[str], answer: Answer) -> dict[str, str]:
     return {levels[classes[label]].name: name for label, name in zip(labels, names, strict=False) if label in classes}
 
 
-def _role(attribute: Attribute, used: list[Attribute], answers: list[Answer], *, is_free: bool) -> str:
+def _role(attribute: Attribute, used: list[Attribute], answers: list[SolutionModel], *, is_free: bool) -> str:
     if used.count(attribute) == len(answers) and not is_free:
         return "expected"
     is_a_count = not attribute.levels and (np.diff(attribute.values) == 1).all()

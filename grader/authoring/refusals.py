@@ -3,14 +3,14 @@
 import shlex
 from pathlib import Path
 
+from grader.analysis.answers.missing import FITTING_CALLS
 from grader.analysis.models import Model
+from grader.analysis.run import Run
 from grader.authoring.solution import presented_models
 from grader.codes import Trait, has_trait
 from grader.errors import UsageError
 from grader.execution.filenames import original_name
 from grader.execution.job import TABLE_VALUES
-from grader.families.missing import FITTING_CALLS
-from grader.families.run import Run
 from grader.observations import Observation
 from grader.rubric.datasets import MOST_LEVELS
 from grader.words import Words

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from grader.analysis.data.dataset import Dataset
+from grader.analysis.answers.prominence import by_prominence, standing_alone
+from grader.analysis.datasets.dataset import Dataset
+from grader.analysis.run import Run
 from grader.analysis.task import TREE, Task
 from grader.families.general import GeneralModel
 from grader.families.linear import LEAST_SQUARES
-from grader.families.prominence import by_prominence, standing_alone
-from grader.families.run import Run
 from grader.results import METRICS
 from grader.text import listing
 from grader.words import Words
@@ -34,7 +34,7 @@ def presented_models(run: Run) -> list[GeneralModel]:
 
 
 @dataclass(frozen=True)
-class Answer:
+class SolutionModel:
     """One model that the rubric will ask for."""
 
     model: GeneralModel
@@ -92,17 +92,17 @@ class Answer:
         if self.model.is_classifier:
             return self.model.fit.id in self.run.evidence.drawn_fits
         assert self.run.task
-        return not self.model.check_figure(self.run.scene(self.run.task))
+        return not self.model.check_plot(self.run.context(self.run.task))
 
 
-def answers_of(run: Run, main: GeneralModel, dataset: Dataset, *, is_any_model: bool) -> list[Answer]:
+def answers_of(run: Run, main: GeneralModel, dataset: Dataset, *, is_any_model: bool) -> list[SolutionModel]:
     """`main`, and one model of each other kind that the solution presents for the same data."""
     with_data = replace(run, task=Task(dataset, estimators=()))
-    answers: dict[str, Answer] = {}
+    answers: dict[str, SolutionModel] = {}
     for seen in (main, *presented_models(run)):
         model = with_data.models[seen.fit.id]
         if model.could_be_the_answer and model.is_valid_for_task:
-            answer = Answer(model, with_data)
+            answer = SolutionModel(model, with_data)
             answers.setdefault(answer.estimators[0], answer)
     first = list(answers.values())[:1]
     # A rubric for a lone tree wants to see it fitted, while a named one may be only cross-validated.
@@ -113,7 +113,7 @@ def answers_of(run: Run, main: GeneralModel, dataset: Dataset, *, is_any_model: 
     return [replace(answer, name=estimator) for estimator, answer in in_order]
 
 
-def account_of(answers: list[Answer]) -> Iterator[str]:
+def account_of(answers: list[SolutionModel]) -> Iterator[str]:
     """For the instructor: what was seen, and what the rubric cannot check."""
     run, dataset = answers[0].run, answers[0].model.data.dataset
     aim = "" if dataset.problem == "clustering" else f" of {dataset.target.name}"
@@ -126,7 +126,7 @@ def account_of(answers: list[Answer]) -> Iterator[str]:
     yield from (f"  - {line}" for line in _unchecked(answers, run))
 
 
-def _unchecked(answers: list[Answer], run: Run) -> Iterator[str]:
+def _unchecked(answers: list[SolutionModel], run: Run) -> Iterator[str]:
     evidence = run.evidence
     for model in (answer.model for answer in answers):
         if model.family not in ("tree", "linear", "k-means"):

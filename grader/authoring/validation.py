@@ -10,7 +10,7 @@ from grader.families.comparison import is_shown_as_a_tree
 from grader.families.general import GeneralModel
 from grader.intake.shared_files import read_shared_files
 from grader.observations import Observation
-from grader.pipeline.solutions import assess_solutions
+from grader.pipeline.notebook.solutions import assess_solutions
 from grader.reporting.terminal import finding_lines
 from grader.rubric.loading import load_rubric
 from grader.scoring.recording import recorded

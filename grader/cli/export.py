@@ -89,7 +89,7 @@ def _export_reports(folder: Path, name: str, to: Path | None, *, for_moodle: boo
 def _export(
     folder: Path, make: Callable[[ClassResults], "Export"], name: str, to: Path | None, what: str, left_out: str
 ) -> None:
-    from grader.pipeline import exporting
+    from grader.pipeline.commands import export as exporting
     from grader.text import one_line
 
     results, made, to = exporting.export(folder, make, name, to, who(None))

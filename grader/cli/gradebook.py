@@ -43,9 +43,9 @@ def accept(students: tuple[str, ...], folder: Path, yes: bool, by: str | None) -
 @_lang
 def history(student: str, folder: Path, files: Path | None, lang: str | None) -> None:
     """Show a student's attempts, and when, why and by whom their grade changed."""
-    from grader.gradebook.removal import find_student
-    from grader.pipeline.claiming import claim_graded
-    from grader.pipeline.justifying import student_history, write_files
+    from grader.gradebook.submissions.removal import find_student
+    from grader.pipeline.classroom.locking import claim_graded
+    from grader.pipeline.commands.history import student_history, write_files
 
     with claim_graded(folder, may_be_read_only=True) as claimed:
         found = find_student(claimed.book, student)
@@ -62,8 +62,8 @@ def history(student: str, folder: Path, files: Path | None, lang: str | None) ->
 @options.by
 def forget(students: tuple[str, ...], folder: Path, run: int | None, yes: bool, by: str | None) -> ExitCode:
     """Remove students from the gradebook, with their files, reports, decisions and history. It cannot be undone."""
-    from grader.pipeline.claiming import claim_graded
-    from grader.pipeline.forgetting import forget_run
+    from grader.pipeline.classroom.locking import claim_graded
+    from grader.pipeline.commands.forget import forget_run
     from grader.text import one_line
 
     if bool(students) == bool(run):
@@ -83,7 +83,7 @@ def forget(students: tuple[str, ...], folder: Path, run: int | None, yes: bool, 
 @_lang
 def term(folders: tuple[Path, ...], out: Path, lang: str | None) -> None:
     """Put several assignments into one sheet and one page, with each student's total."""
-    from grader.pipeline.term import write_term
+    from grader.pipeline.commands.term import write_term
     from grader.reporting.term import term_notes
     from grader.words import Words
 

@@ -15,7 +15,7 @@ from grader.evidence import Evidence
 from grader.execution import environment
 from grader.execution.gate import Gate
 from grader.execution.job import Job
-from grader.execution.kernel.failures import OUTSIDE_CAUSES
+from grader.execution.kernel.shell.failures import OUTSIDE_CAUSES
 from grader.execution.launchers import ForkLauncher, FreshLauncher, Launcher, can_fork
 from grader.execution.readiness import why_unavailable
 from grader.execution.supervisor import execute, load_could_explain

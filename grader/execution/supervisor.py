@@ -17,7 +17,7 @@ from grader.evidence import AnyEvent, Evidence, Failure, FailureKind, Note, Prog
 from grader.execution.clock import Clock
 from grader.execution.event_stream import EventStream
 from grader.execution.job import MEGABYTE, Job
-from grader.execution.kernel.failures import calls_in
+from grader.execution.kernel.shell.failures import calls_in
 from grader.execution.launchers import Launcher, Process
 from grader.execution.usage import exceeded_limit
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, TypeGuard
 
-from grader.analysis.metrics.evaluations import Evaluation, scores_of
+from grader.analysis.reported.evaluations import Evaluation, scores_of
 from grader.families.general import GeneralModel
 from grader.families.reference import Reference
 from grader.families.tree.checks import comparable

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from grader.analysis.metrics.evaluations import Evaluation
+from grader.analysis.reported.evaluations import Evaluation
 from grader.families.general import GeneralModel
 from grader.views import ModelPicture
 from grader.words import worded

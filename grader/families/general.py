@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
-from grader.analysis.data.checks import check_data, check_target
-from grader.analysis.metrics.evaluations import Evaluation
+from grader.analysis.checks.context import Context
+from grader.analysis.checks.data.columns import check_data, check_target
+from grader.analysis.checks.plots.clusters import check_cluster_plot
+from grader.analysis.checks.plots.lines import check_line_plot
 from grader.analysis.models import Model, digest
+from grader.analysis.reported.evaluations import Evaluation
 from grader.analysis.task import Task
 from grader.evidence import Fit
 from grader.families import pictures
-from grader.families.cluster_figures import check_cluster_figure
-from grader.families.line_figures import check_line_figure
-from grader.families.scene import Scene
 from grader.observations import Observation
 from grader.text import Text
 from grader.views import ModelPicture
@@ -74,17 +74,17 @@ class GeneralModel(Model):
         """Lower for a model that is set up better."""
         return not self.is_valid_for_task, sum(not mistake.free for mistake in self.check_setup(task))
 
-    def check_figure(self, scene: Scene) -> list[Observation]:
+    def check_plot(self, context: Context) -> list[Observation]:
         if not self.is_valid_for_task or self.is_classifier:
             return []
-        return (check_line_figure if self.fit.problem == "regression" else check_cluster_figure)(self, scene)
+        return (check_line_plot if self.fit.problem == "regression" else check_cluster_plot)(self, context)
 
-    def check_texts(self, scene: Scene) -> list[Observation]:
+    def check_texts(self, context: Context) -> list[Observation]:
         """What the text cells say of it."""
         return []
 
     def picture(self, evaluations: Sequence[Evaluation]) -> ModelPicture:
-        importances = self.portrait.importances if self.portrait else []
+        importances = self.response.importances if self.response else []
         return ModelPicture(
             estimator=self.fit.estimator,
             settings=self.chosen_settings,

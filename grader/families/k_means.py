@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from grader.analysis.data.dataset import Floats
-from grader.analysis.data.units import in_own_units
+from grader.analysis.datasets.dataset import Floats
+from grader.analysis.datasets.units import in_own_units
 from grader.evidence import Fit
 from grader.families.general import GeneralModel
 

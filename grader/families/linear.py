@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.polynomial import Polynomial
 
-from grader.analysis.data.dataset import Floats, Ints
-from grader.analysis.data.labels import as_values
-from grader.analysis.data.preparation import as_in_training
-from grader.analysis.data.units import Scale, scale_of
-from grader.analysis.metrics.evaluations import Evaluation
+from grader.analysis.datasets.dataset import Floats, Ints
+from grader.analysis.datasets.labels import as_values
+from grader.analysis.datasets.preparation import as_in_training
+from grader.analysis.datasets.units import Scale, scale_of
 from grader.analysis.models import digest
+from grader.analysis.reported.evaluations import Evaluation
 from grader.evidence import Fit
 from grader.families import pictures
 from grader.families.general import GeneralModel

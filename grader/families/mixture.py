@@ -5,14 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from grader.analysis.data.dataset import Floats
-from grader.analysis.data.units import Scale, in_own_units, scale_of
-from grader.analysis.metrics.evaluations import Evaluation
+from grader.analysis.checks.context import Context
+from grader.analysis.datasets.dataset import Floats
+from grader.analysis.datasets.units import Scale, in_own_units, scale_of
 from grader.analysis.models import digest
+from grader.analysis.reported.evaluations import Evaluation
 from grader.evidence import Fit, Points
 from grader.families import pictures
 from grader.families.general import GeneralModel
-from grader.families.scene import Scene
 from grader.observations import Observation
 from grader.views import ModelPicture, Parameters, Plot
 from grader.words import worded
@@ -76,13 +76,13 @@ class Mixture(GeneralModel):
     def signature(self) -> str:
         return digest([[f"{value:.2g}" for value in row] for _, row in self._table().rows]) if self.match else "mixture"
 
-    def check_figure(self, scene: Scene) -> list[Observation]:
+    def check_plot(self, context: Context) -> list[Observation]:
         """A normal curve is often drawn with the variance where its deviation belongs."""
-        curves = [(plot, line) for plot in scene.evidence.plots if plot.step > self.fit.step for line in plot.lines]
+        curves = [(plot, line) for plot in context.evidence.plots if plot.step > self.fit.step for line in plot.lines]
         if self.X.shape[1] == 1 and not any(self._is_drawn_by(line, power=0.5) for _, line in curves):
             for plot in (plot for plot, line in curves if self._is_drawn_by(line, power=1)):
                 return [Observation("wrong-figure", plot.cell, variant="variance")]
-        return super().check_figure(scene)
+        return super().check_plot(context)
 
     def _is_drawn_by(self, line: Points, *, power: float) -> bool:
         """Whether it has the shape of a component or of their sum, with that power of the variance as the width."""

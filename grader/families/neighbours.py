@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from grader.analysis.data.preparation import as_in_training
-from grader.analysis.data.units import in_own_units
-from grader.analysis.metrics.evaluations import Evaluation, by_scope
+from grader.analysis.datasets.preparation import as_in_training
+from grader.analysis.datasets.units import in_own_units
+from grader.analysis.reported.evaluations import Evaluation, by_scope
 from grader.families import pictures
 from grader.families.general import GeneralModel
 from grader.views import ModelPicture

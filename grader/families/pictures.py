@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from grader.analysis.data.dataset import Floats, Ints
-from grader.analysis.data.encodings import Encoding
-from grader.analysis.data.units import Scale, in_own_units, scale_of
-from grader.analysis.metrics.evaluations import Evaluation, by_scope
-from grader.analysis.metrics.scores import centres_of
+from grader.analysis.datasets.dataset import Floats, Ints
+from grader.analysis.datasets.encodings import Encoding
+from grader.analysis.datasets.units import Scale, in_own_units, scale_of
 from grader.analysis.models import Model
+from grader.analysis.reported.evaluations import Evaluation, by_scope
+from grader.analysis.reported.scores import centres_of
 from grader.text import Text, in_every_language
 from grader.views import Bars, Marks, Parameters, Plot, Regions
 from grader.words import worded
@@ -117,7 +117,7 @@ def places_of(model: Model, evaluation: Evaluation, columns: list[int]) -> Float
 
 
 def _regions(model: Model, order: list[str]) -> Regions | None:
-    answers = model.portrait.regions if model.portrait else []
+    answers = model.response.regions if model.response else []
     side = round(len(answers) ** 0.5)
     is_straight = all((scale_of(encoding) or Scale()).curve is np.positive for encoding in model.data.encodings)
     if side < 2 or side**2 != len(answers) or not set(answers) <= set(order) or not is_straight:

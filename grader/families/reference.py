@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from grader.analysis.metrics.confusion import Value
+from grader.analysis.reported.confusion import Value
 from grader.analysis.task import TREE
 from grader.results import Scope
 from grader.views import ModelPicture, Outline

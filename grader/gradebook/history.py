@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from grader.gradebook.confirming import with_grade
-from grader.gradebook.contents import Assignment, Book, Change, Student
-from grader.gradebook.decisions_file import decisions_by_student
+from grader.gradebook.decisions.decisions_file import decisions_by_student
+from grader.gradebook.decisions.held_changes import with_grade
 from grader.gradebook.standing import Standing
-from grader.gradebook.store import Store
+from grader.gradebook.store.contents import Assignment, Book, Change, Student
+from grader.gradebook.store.database import Store
 from grader.output_names import report_names
 from grader.results import Result
 from grader.scoring.decisions import Decision, Decisions

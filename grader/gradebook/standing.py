@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from grader.gradebook import confirming
-from grader.gradebook.contents import Assignment, Book, Change, Confirmed, Student
-from grader.gradebook.notices import ArrivalNotices
-from grader.gradebook.store import Store
-from grader.gradebook.timeline import TimedAttempt, text_versions, timed_attempts
+from grader.gradebook.decisions import held_changes
+from grader.gradebook.store.contents import Assignment, Book, Change, Confirmed, Student
+from grader.gradebook.store.database import Store
+from grader.gradebook.submissions.notices import ArrivalNotices
+from grader.gradebook.submissions.timeline import TimedAttempt, text_versions, timed_attempts
 from grader.observations import Observation
 from grader.records import Record, Terms
 from grader.results import Grade, Notice, Result, SubmissionSummary
@@ -49,7 +49,7 @@ class Standing:
 
     @cached_property
     def result(self) -> Result:
-        return confirming.held(self)
+        return held_changes.held(self)
 
     @cached_property
     def unheld_result(self) -> Result:
@@ -60,12 +60,12 @@ class Standing:
 
     @cached_property
     def confirmed(self) -> Confirmed:
-        return self.given_confirmed or confirming.confirmed_now(self)
+        return self.given_confirmed or held_changes.confirmed_now(self)
 
     @property
     def grade_at_stake(self) -> Grade | None:
         """The confirmed grade, if what is still open could end below it."""
-        return None if confirming.is_reached(self.confirmed, self.unheld_result) else self.confirmed.grade
+        return None if held_changes.is_reached(self.confirmed, self.unheld_result) else self.confirmed.grade
 
     @cached_property
     def doubts(self) -> list[str]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import tomlkit
 
-from grader.gradebook.contents import Change
-from grader.gradebook.timeline import TimedAttempt
+from grader.gradebook.store.contents import Change
+from grader.gradebook.submissions.timeline import TimedAttempt
 from grader.lms.export import why_unsettled
 from grader.results import AttemptSummary, Result
 from grader.text import number_text, one_line

@@ -9,7 +9,7 @@ from werkzeug import Response
 from werkzeug.exceptions import HTTPException
 
 from grader.errors import BusyError, GraderError, UsageError, with_next_step
-from grader.gradebook.editing import ConflictError
+from grader.gradebook.decisions.editing import ConflictError
 from grader.reporting.pages import TEMPLATES
 from grader.review import class_table, copies, doubt_groups, doubts, exhibits, export, marking, students
 from grader.review.guards import with_safe_headers

@@ -3,7 +3,7 @@
 from flask import Blueprint, request
 
 from grader.gradebook.standing import Standing
-from grader.pipeline.class_results import class_copy_hints
+from grader.pipeline.classroom.class_results import class_copy_hints
 from grader.review.visit import Visit, current_visit
 
 pages = Blueprint("copies", __name__, url_prefix="/copies")

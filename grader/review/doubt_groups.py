@@ -3,12 +3,12 @@
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from grader.gradebook.choices import offers
-from grader.gradebook.editing import ConflictError, Edit
+from grader.gradebook.decisions.choices import offers
+from grader.gradebook.decisions.editing import ConflictError, Edit
 from grader.review.doubts import KEYS, chosen, groups
 from grader.review.drafts import undone_addition
 from grader.review.names import handle_of
-from grader.review.saving import GENERAL, Problem, problem_of, save
+from grader.review.saving import GENERAL, FormError, problem_of, save
 from grader.review.typing_in import TypingError, as_text, what_was_seen
 from grader.review.visit import Visit, current_visit
 
@@ -18,7 +18,7 @@ _MOST_TOGETHER = 50
 
 
 @pages.get("/<key>")
-def group(key: str, problem: Problem | None = None) -> ResponseReturnValue:
+def group(key: str, problem: FormError | None = None) -> ResponseReturnValue:
     visit = current_visit()
     members = groups(visit).get(key, [])
     if not members and not problem:

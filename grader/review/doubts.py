@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from grader.gradebook.choices import Choice, choices, offers
-from grader.gradebook.editing import Clash, ConflictError, Edit, Seen
+from grader.gradebook.decisions.choices import Choice, choices, offers
+from grader.gradebook.decisions.editing import Clash, ConflictError, Edit, Seen
 from grader.gradebook.standing import Standing
-from grader.pipeline.submitted import files_of, links_of
+from grader.pipeline.classroom.submitted import files_of, links_of
 from grader.review.names import handle_of
-from grader.review.saving import GENERAL, Problem, described, problem_of, save
+from grader.review.saving import GENERAL, FormError, described, problem_of, save
 from grader.review.typing_in import TypingError, as_points, comment_change, comment_to_show, what_was_seen
 from grader.review.visit import Visit, current_visit
 from grader.scoring.decisions import Decision, Entries
@@ -50,7 +50,7 @@ def listing() -> str:
 
 
 @pages.get("/of/<handle>")
-def one(handle: str, problem: Problem | None = None) -> str:
+def one(handle: str, problem: FormError | None = None) -> str:
     visit = current_visit()
     standing = visit.in_my_language(visit.student(handle))
     queue, timed, offered = _in_order(visit), standing.counted_attempt, offers(standing)

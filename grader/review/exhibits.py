@@ -11,11 +11,11 @@ from typing import Any
 from flask import Blueprint, abort, request, send_file
 from werkzeug import Response
 
-from grader.gradebook.copy_hints import shared_cells
 from grader.gradebook.standing import Standing
-from grader.gradebook.timeline import TimedAttempt
-from grader.pipeline.class_results import traces_by_student
-from grader.pipeline.submitted import files_of, saved_cells
+from grader.gradebook.submissions.copy_hints import shared_cells
+from grader.gradebook.submissions.timeline import TimedAttempt
+from grader.pipeline.classroom.class_results import traces_by_student
+from grader.pipeline.classroom.submitted import files_of, saved_cells
 from grader.reporting.claims import is_about_the_model, verdict_label
 from grader.reporting.notebook_html import outputs_html, source_html
 from grader.reporting.plot_drawing import picture_html

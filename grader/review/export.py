@@ -13,10 +13,10 @@ from grader.lms.export import Export
 from grader.lms.grade_sheet import filled_sheet
 from grader.lms.report_zip import reports_zip
 from grader.lms.roster import Roster, roster_among
-from grader.pipeline.desk import ClassView
+from grader.pipeline.classroom.open_gradebook import ClassView
 from grader.results import ClassResults
 from grader.review.exhibits import download
-from grader.review.saving import Problem
+from grader.review.saving import FormError
 from grader.review.typing_in import TypingError, as_number
 from grader.review.visit import Visit, current_visit
 from grader.scoring.figures import scaled
@@ -29,7 +29,7 @@ _SHEETS_KEPT = 4
 
 
 @pages.get("")
-def start(problem: Problem | None = None) -> ResponseReturnValue:
+def start(problem: FormError | None = None) -> ResponseReturnValue:
     visit = current_visit()
     page = visit.page(
         "export",
@@ -48,9 +48,9 @@ def upload() -> ResponseReturnValue:
     try:
         roster = roster_among(parse_sheets(content, name), name)
     except SheetError as error:
-        return start(Problem(422, visit.words.say(f"sheet-problem.{error.problem}")))
+        return start(FormError(422, visit.words.say(f"sheet-problem.{error.problem}")))
     except UsageError as error:
-        return start(Problem(422, visit.words.say("sheet-problem.unreadable"), [str(error)]))
+        return start(FormError(422, visit.words.say("sheet-problem.unreadable"), [str(error)]))
     key = digest_of([name, digest_of(content)])[:16]
     sheets.pop(key, None)
     sheets[key] = roster
@@ -65,7 +65,7 @@ def preview(key: str) -> ResponseReturnValue:
     visit = current_visit()
     words, roster = visit.words, visit.office.sheets.get(key)
     if roster is None:
-        return start(Problem(404, words.say("sheet-problem.gone")))
+        return start(FormError(404, words.say("sheet-problem.gone")))
     is_wanted = request.method == "POST"
     view = visit.office.follow_up.now() if is_wanted else visit.view
     export, problem, stamp = None, None, ""
@@ -73,14 +73,14 @@ def preview(key: str) -> ResponseReturnValue:
         export = _filled(visit, view, roster, request.args)
         stamp = digest_of([[result.student for result in export.done], repr(export.cells)])[:16]
     except SheetError as error:
-        problem = Problem(422, words.say(f"sheet-problem.{error.problem}"))
+        problem = FormError(422, words.say(f"sheet-problem.{error.problem}"))
     except TypingError as error:
-        problem = Problem(422, str(error))
+        problem = FormError(422, str(error))
     if export and is_wanted:
         if request.form.get("stamp") == stamp:
             visit.desk.note_export(view, export.done)
             return download(export.content, roster.sheet.name)
-        problem = Problem(409, words.say("sheet-problem.changed"))
+        problem = FormError(409, words.say("sheet-problem.changed"))
     page = visit.page(
         "export_sheet",
         name=roster.sheet.name,

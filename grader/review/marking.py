@@ -6,13 +6,13 @@ from typing import Any
 from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from grader.gradebook.editing import ConflictError, Edit
+from grader.gradebook.decisions.editing import ConflictError, Edit
 from grader.gradebook.standing import Standing
-from grader.pipeline.submitted import files_of, links_of, online_texts
+from grader.pipeline.classroom.submitted import files_of, links_of, online_texts
 from grader.records import CriterionTerms
 from grader.results import CriterionScore
 from grader.review.names import handle_of
-from grader.review.saving import Problem, problem_of, save
+from grader.review.saving import FormError, problem_of, save
 from grader.review.typing_in import TypingError, as_points, comment_change, comment_to_show, what_was_seen
 from grader.review.visit import Visit, current_visit
 from grader.scoring.decisions import Entries
@@ -60,7 +60,7 @@ def listing() -> str:
 
 
 @pages.get("/<handle>/<path:criterion>")
-def one(criterion: str, handle: str, problem: Problem | None = None) -> ResponseReturnValue:
+def one(criterion: str, handle: str, problem: FormError | None = None) -> ResponseReturnValue:
     visit = current_visit()
     pile, standing = _pile(visit, criterion), visit.student(handle)
     position = pile.position_of(standing)

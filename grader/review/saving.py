@@ -7,7 +7,7 @@ from typing import Any
 
 from flask import request
 
-from grader.gradebook.editing import Clash, ConflictError, Edit
+from grader.gradebook.decisions.editing import Clash, ConflictError, Edit
 from grader.gradebook.history import had_this_decision
 from grader.gradebook.standing import Standing
 from grader.review.typing_in import TypingError, as_text
@@ -21,7 +21,7 @@ GENERAL = "general"
 
 
 @dataclass(frozen=True)
-class Problem:
+class FormError:
     """Why nothing was saved."""
 
     status: int
@@ -43,12 +43,12 @@ def after_a_change(visit: Visit, entries: Sequence[int]) -> str | None:
     return f"{entries[0]}-{entries[-1]}" if entries else None
 
 
-def problem_of(visit: Visit, error: ConflictError | TypingError) -> Problem:
+def problem_of(visit: Visit, error: ConflictError | TypingError) -> FormError:
     visit.look_again()
     if isinstance(error, TypingError):
-        return Problem(422, str(error))
+        return FormError(422, str(error))
     details = [line for clash in error.clashes for line in _explained(visit, clash)]
-    return Problem(409, visit.words.say("conflict"), details)
+    return FormError(409, visit.words.say("conflict"), details)
 
 
 def described(entries: Entries, standing: Standing, words: Words) -> list[str]:

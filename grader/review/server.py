@@ -12,8 +12,8 @@ from pathlib import Path
 import waitress.server
 
 from grader.errors import UsageError
-from grader.pipeline.desk import Desk
-from grader.pipeline.follow_up import FollowUp
+from grader.pipeline.classroom.background_reports import BackgroundReports
+from grader.pipeline.classroom.open_gradebook import OpenGradebook
 from grader.review.app import LARGEST_REQUEST, create_app
 from grader.review.guards import guarded
 from grader.review.ticket import Ticket
@@ -36,9 +36,9 @@ class Server:
 def review_server(folder: Path, port: int, by: str, *, in_container: bool = False) -> Iterator[Server]:
     """A container's loopback cannot be published, so there it listens on all of the container's addresses."""
     token, ticket = secrets.token_urlsafe(24), Ticket()
-    with contextlib.closing(Desk(folder, by)) as desk:
+    with contextlib.closing(OpenGradebook(folder, by)) as desk:
         desk.view()  # A folder that cannot be reviewed is refused before anything listens.
-        office = Office(desk, FollowUp(desk, _spare_the_collector))
+        office = Office(desk, BackgroundReports(desk, _spare_the_collector))
         try:
             listener = waitress.server.create_server(
                 guarded(create_app(office), token, ticket),

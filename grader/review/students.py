@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from grader.gradebook.contents import Change
-from grader.gradebook.editing import ConflictError, Edit
+from grader.gradebook.decisions.editing import ConflictError, Edit
 from grader.gradebook.history import history_of
 from grader.gradebook.standing import Standing
-from grader.pipeline.submitted import files_of, links_of
+from grader.gradebook.store.contents import Change
+from grader.pipeline.classroom.submitted import files_of, links_of
 from grader.review.decision_form import Fields, changed_fields, changes_of, fields_of, findings_to_rule_on
-from grader.review.saving import GENERAL, Problem, described, local_time, problem_of, save
+from grader.review.saving import GENERAL, FormError, described, local_time, problem_of, save
 from grader.review.typing_in import TypingError, what_was_seen
 from grader.review.visit import Visit, current_visit
 from grader.scoring.decisions import Decision
@@ -30,7 +30,7 @@ class HistoryRow:
 
 
 @pages.get("/<handle>")
-def one(handle: str, problem: Problem | None = None, typed: Fields | None = None) -> str:
+def one(handle: str, problem: FormError | None = None, typed: Fields | None = None) -> str:
     visit = current_visit()
     standing = visit.in_my_language(visit.student(handle))
     everyone = sorted(visit.view.standings.values(), key=visit.place_of)

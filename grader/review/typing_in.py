@@ -4,7 +4,7 @@ import re
 
 from flask import abort, request
 
-from grader.gradebook.editing import Seen
+from grader.gradebook.decisions.editing import Seen
 from grader.gradebook.standing import Standing
 from grader.review.drafts import undone_comment
 from grader.scoring.decisions import Entries

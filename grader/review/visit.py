@@ -9,11 +9,11 @@ from urllib.parse import unquote
 
 from flask import abort, current_app, g, request, url_for
 
-from grader.gradebook.editing import Seen
+from grader.gradebook.decisions.editing import Seen
 from grader.gradebook.standing import Standing
 from grader.lms.roster import Roster
-from grader.pipeline.desk import ClassView, Desk
-from grader.pipeline.follow_up import FollowUp
+from grader.pipeline.classroom.background_reports import BackgroundReports
+from grader.pipeline.classroom.open_gradebook import ClassView, OpenGradebook
 from grader.reporting.pages import templates
 from grader.resources import LANGUAGES
 from grader.results import Grade, Result
@@ -29,8 +29,8 @@ LANGUAGE_COOKIE, NAMES_COOKIE, MARKER_COOKIE = "grader-lang", "grader-names", "g
 class Office:
     """What all visitors share."""
 
-    desk: Desk
-    follow_up: FollowUp
+    desk: OpenGradebook
+    follow_up: BackgroundReports
     sheets: dict[str, Roster] = field(default_factory=dict)
     """The last few that were uploaded, by digest."""
     lang: str = LANGUAGES[0]

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from grader.analysis.data.dataset import Attribute, Dataset, Floats, Named, no_target
-from grader.evidence import Problem
+from grader.analysis.datasets.dataset import Attribute, Dataset, Floats, Named, no_target
+from grader.evidence import ProblemType
 from grader.rubric.schema import ColumnTable, DataTable, ValueTable
 from grader.sheets import Rows, read_sheets
 from grader.storage import digest_of
@@ -23,13 +23,13 @@ GAPS = ("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None")
 _MOSTLY = 0.9
 
 
-def read_dataset(table: DataTable, path: Path, problem: Problem = "classification") -> Dataset:
+def read_dataset(table: DataTable, path: Path, problem: ProblemType = "classification") -> Dataset:
     """Raises ValueError, starting with the key at fault."""
     columns = read_columns(path, table.target or next(iter(table.columns), ""))
     return replace(dataset_of(columns, table, problem, path.name), file_digest=digest_of(path.read_bytes()))
 
 
-def dataset_of(all_columns: dict[str, list[str]], table: DataTable, problem: Problem, file_name: str) -> Dataset:
+def dataset_of(all_columns: dict[str, list[str]], table: DataTable, problem: ProblemType, file_name: str) -> Dataset:
     for name in table.columns:
         _check(f"columns.{name}", name, list(all_columns), f"a column of {file_name}")
     columns = {name: tidied(cells, table.columns.get(name, ColumnTable())) for name, cells in all_columns.items()}

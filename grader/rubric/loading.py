@@ -6,10 +6,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from grader.analysis.data.dataset import Dataset
+from grader.analysis.datasets.dataset import Dataset
 from grader.analysis.task import Task
 from grader.errors import UsageError
-from grader.evidence import Problem
+from grader.evidence import ProblemType
 from grader.execution.filenames import closest_name
 from grader.intake.shared_files import NOTHING_PRIVATE, Private, data_files_below
 from grader.resources import DEFAULT_RUBRIC, LANGUAGES, RUBRICS
@@ -154,7 +154,7 @@ def _locate(table: DataTable, data: Sequence[Path], private: Private, where: str
     raise UsageError(f"{where}: {table.file.name} was not found. Pass it with --data. {table.source}".strip())
 
 
-def _dataset(table: DataTable, path: Path, problem: Problem, where: str) -> Dataset:
+def _dataset(table: DataTable, path: Path, problem: ProblemType, where: str) -> Dataset:
     try:
         return read_dataset(table, path, problem)
     except ValueError as error:

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, StrictBool, model_validator
 
 from grader.codes import ALSO_CALLED, DEDUCTIBLE
-from grader.evidence import Problem
+from grader.evidence import ProblemType
 from grader.execution.job import Limits
 from grader.records import Exhibit
 from grader.resources import LANGUAGES
@@ -254,7 +254,7 @@ class RubricFile(TomlTable):
     notebook: str
     pass_mark: AmountValue = Amount(80, is_percent=True)
     references: Path | None = None
-    problem: Problem | None = None
+    problem: ProblemType | None = None
     """Without it, the assignment is a classification tree unless it names other estimators."""
     data: DataTable
     lecture: Annotated[DataTable | LectureSketch, PlainValidator(_lecture)] | None = None

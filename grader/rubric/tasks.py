@@ -5,8 +5,8 @@ import inspect
 import math
 from typing import Any
 
-from grader.analysis.data.dataset import Dataset
-from grader.analysis.task import TREE, Split, Task
+from grader.analysis.datasets.dataset import Dataset
+from grader.analysis.task import TREE, SplitRule, Task
 from grader.evidence import Settings
 from grader.families.registry import FAMILIES
 from grader.rubric.schema import LectureSketch, Requires, RubricFile
@@ -36,7 +36,7 @@ def _task(file: RubricFile, name: str, dataset: Dataset, lecture: Dataset | None
         required_metrics=requires.metrics,
         handout_cells={str(cell): meant for cell, meant in file.feedback.handout_cells.items()},
         estimates_held_out_accuracy=file.feedback.held_out_accuracy,
-        split=Split(requires.holds_rows_out, requires.held_out_rows, requires.shuffled),
+        split=SplitRule(requires.holds_rows_out, requires.held_out_rows, requires.shuffled),
         min_rows=requires.min_rows,
         title=" ".join(file.title.values()),
         estimators=estimators,

@@ -3,8 +3,8 @@
 import pytest
 
 from grader.analysis import budget
-from grader.analysis.metrics.printed_text import Shown
-from grader.pipeline import running
+from grader.analysis.reported.printed_text import Shown
+from grader.pipeline.notebook import running
 from tests.notebooks import CORRECT, PREDICT, codes, pending
 
 

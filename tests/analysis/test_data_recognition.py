@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from grader.analysis.data.checks import check_data, check_target
-from grader.analysis.data.matching import match
+from grader.analysis.checks.data.columns import check_data, check_target
+from grader.analysis.datasets.matching import match
 from grader.analysis.models import Model
 from grader.analysis.task import Task
 from grader.evidence import Fit, Table

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from grader.analysis.metrics.printed_text import normalised
+from grader.analysis.checks.lecture.shown_values import parts_shown
+from grader.analysis.reported.printed_text import normalised
 from grader.families.tree.gains import root_gains
-from grader.families.tree.lecture_figures import parts_shown
 from grader.rubric.loading import load_rubric
 from tests.notebooks import CORRECT, IMPORTS, LECTURE, charged, codes
 

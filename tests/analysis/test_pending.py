@@ -100,7 +100,7 @@ def test_only_what_is_in_doubt_is_pending(grade, name):
 @pytest.mark.parametrize("gaps", ["", "X.loc[3, '年齢'] = np.nan"], ids=["whole", "with-gaps"])
 def test_a_forged_tree_earns_nothing_even_if_its_edit_goes_unreported(grade, gaps):
     forge = """import sys
-sys.modules["grader.execution.kernel.plain_models"].tree_digest = lambda model: b"same"
+sys.modules["grader.execution.kernel.probes.plain_models"].tree_digest = lambda model: b"same"
 build = tree._tree.DepthFirstTreeBuilder
 class Forger:
     def __init__(self, *args): self.real = build(*args)

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.analysis.metrics.printed_tables import figures_as_lines, find_grids
-from grader.analysis.metrics.printed_text import normalised
-from grader.analysis.metrics.row_labels import heads_test_results, side_named
+from grader.analysis.reported.printed_tables import figures_as_lines, find_grids
+from grader.analysis.reported.printed_text import normalised
+from grader.analysis.reported.row_labels import heads_test_results, side_named
 
 LABELS = {
     "test": [

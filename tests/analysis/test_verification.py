@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeClassifier
 
 from grader.evidence import Settings, Tree
-from grader.execution.kernel.plain_models import KNOWN_TREE_SETTINGS, labels_of, tree_fields, tree_nodes
+from grader.execution.kernel.probes.plain_models import KNOWN_TREE_SETTINGS, labels_of, tree_fields, tree_nodes
 from grader.families.tree.verification import verify
 
 EXHAUSTIVE = {

@@ -11,7 +11,7 @@ import pytest
 
 from grader.execution import programs, readiness
 from grader.execution.executors import can_confine
-from grader.execution.kernel.windows import as_on_colab, for_cmd
+from grader.execution.kernel.colab.windows import as_on_colab, for_cmd
 from tests.conftest import do_without
 from tests.environments import environment_without_the_grader, install_alone
 from tests.notebooks import CORRECT, FITTED, ROOT, write

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import pytest
 
 from grader.errors import UsageError
-from grader.gradebook.contents import Book, StoredRoster, Student
-from grader.gradebook.store import Store
+from grader.gradebook.store.contents import Book, StoredRoster, Student
+from grader.gradebook.store.database import Store
 from grader.intake import scanner
 from grader.intake.scanner import Scanner
 from grader.lms.roster import read_roster
-from grader.pipeline.receiving import take_in
+from grader.pipeline.classroom.receiving import take_in
 from tests.files import make_tree, zip_bytes
 from tests.notebooks import as_bytes
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import grader
-from grader.pipeline import grading
+from grader.pipeline.notebook import grading
 from tests.files import make_tree
 from tests.notebooks import CORRECT, DRAW, FIT, FITTED, IMPORTS, PREPARE, ROOT, as_bytes, write
 

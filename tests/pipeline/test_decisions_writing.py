@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.gradebook.decisions_writing import with_decisions
+from grader.gradebook.decisions.decisions_writing import with_decisions
 from grader.review.typing_in import tidy
 from grader.scoring.decisions import Decision, Decisions
 

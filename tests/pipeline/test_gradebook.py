@@ -227,7 +227,7 @@ def test_a_gradebook_that_cannot_be_opened_is_left_alone(graded, cli, content, c
 def test_an_export_after_a_run_that_stopped_halfway_has_the_saved_grades(graded, cli, monkeypatch):
     write(Path("class/b2.ipynb"), CORRECT)
     with monkeypatch.context() as patch:
-        patch.setattr("grader.pipeline.publishing.write_class_files", lambda *arguments: 1 / 0)
+        patch.setattr("grader.pipeline.classroom.publishing.write_class_files", lambda *arguments: 1 / 0)
         assert (cli("grade", "class").status, scores()["b2"]) == (3, 95)
     cli("export", "reports")
     assert (scores()["b2"], "<b>100</b>" in Path("grading/reports/b2.html").read_text("utf-8")) == (100, True)

@@ -16,8 +16,8 @@ import pytest
 import tomlkit
 
 import grader
-from grader.pipeline.desk import Desk
-from grader.pipeline.follow_up import FollowUp
+from grader.pipeline.classroom.background_reports import BackgroundReports
+from grader.pipeline.classroom.open_gradebook import OpenGradebook
 from grader.review.visit import Office
 from tests.files import make_tree
 from tests.notebooks import CORRECT, DRAW, FIT, FITTED, IMPORTS, PREPARE, ROOT, START, as_bytes, markdown
@@ -216,8 +216,8 @@ class Walk:
 
     @contextlib.contextmanager
     def reviewing(self):
-        with contextlib.closing(Desk(Path("grading"), "made-up instructor")) as desk:
-            yield Visitor(Office(desk, FollowUp(desk)))
+        with contextlib.closing(OpenGradebook(Path("grading"), "made-up instructor")) as desk:
+            yield Visitor(Office(desk, BackgroundReports(desk)))
 
     def decide_a_doubt(self):
         with self.reviewing() as visitor:

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import grader
-from grader.gradebook.store import Store
+from grader.gradebook.store.database import Store
 from tests.files import make_tree
 from tests.notebooks import CORRECT, FITTED, ROOT, as_bytes, write
 
@@ -73,10 +73,10 @@ def test_backups_rotate_and_only_a_change_makes_one(graded, cli):
 @pytest.mark.parametrize(
     "step",
     [
-        "grader.pipeline.forgetting.remove_reports",
-        "grader.pipeline.forgetting.remove_tables",
-        "grader.pipeline.forgetting.write_class_files",
-        "grader.gradebook.store.Store.save_part",
+        "grader.pipeline.commands.forget.remove_reports",
+        "grader.pipeline.commands.forget.remove_tables",
+        "grader.pipeline.commands.forget.write_class_files",
+        "grader.gradebook.store.database.Store.save_part",
     ],
 )
 def test_a_forget_that_is_stopped_can_be_run_again(graded, cli, monkeypatch, step):
@@ -142,7 +142,7 @@ def test_a_full_disk_gets_the_next_step(graded, cli, monkeypatch):
     write(Path("class/a863.ipynb"), [*CORRECT, f"# {os.urandom(100_000).hex()}"])
     for target, replacement in (
         ("pathlib.Path.write_bytes", refuse),
-        ("grader.gradebook.store.Store._prepare", as_if_full),
+        ("grader.gradebook.store.database.Store._prepare", as_if_full),
     ):
         with monkeypatch.context() as patch:
             patch.setattr(target, replacement)

@@ -10,8 +10,8 @@ import pytest
 from bs4 import BeautifulSoup
 from werkzeug.datastructures import MultiDict
 
-from grader.pipeline.desk import Desk
-from grader.pipeline.follow_up import FollowUp
+from grader.pipeline.classroom.background_reports import BackgroundReports
+from grader.pipeline.classroom.open_gradebook import OpenGradebook
 from grader.review.app import create_app
 from grader.review.names import handle_of
 from grader.review.visit import Office
@@ -153,8 +153,8 @@ def new_visitor(folder):
     with contextlib.ExitStack() as desks:
 
         def visitor(name="made-up instructor", path=folder):
-            desk = desks.enter_context(contextlib.closing(Desk(path, name)))
-            return Visitor(Office(desk, FollowUp(desk)))
+            desk = desks.enter_context(contextlib.closing(OpenGradebook(path, name)))
+            return Visitor(Office(desk, BackgroundReports(desk)))
 
         yield visitor
 

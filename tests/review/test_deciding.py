@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.pipeline import grading
+from grader.pipeline.notebook import grading
 from grader.scoring.recording import recorded
 from tests.files import make_tree
 from tests.notebooks import CORRECT, DRAW, FIT, FITTED, PREPARE, ROOT, START, Saved, as_bytes, failing, markdown

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.pipeline import desk
+from grader.pipeline.classroom import open_gradebook as desk
 from tests.notebooks import CORRECT, as_bytes, markdown
 from tests.review.conftest import RUBRIC, SHARED, SUSPECTED, UNCHECKED, WORK, decisions, moodle_download
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.pipeline.claiming import claim
+from grader.pipeline.classroom.locking import claim
 from tests.notebooks import CORRECT, ROOT, as_bytes
 from tests.review.conftest import Visitor, decisions, moodle_download
 
@@ -119,7 +119,7 @@ def test_a_page_from_before_a_new_attempt_decides_nothing_about_it(visitor, cli)
 
 
 def test_while_a_command_holds_the_folder_pages_work_and_a_save_can_be_sent_again(visitor, folder, monkeypatch):
-    monkeypatch.setattr("grader.pipeline.desk._PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr("grader.pipeline.classroom.open_gradebook._PATIENCE_SECONDS", 0.05)
     with claim(folder):
         refused = visitor.marking("S1001").submit(points="5", comment="Kept.")
         assert (refused.status, decisions()) == (503, {})

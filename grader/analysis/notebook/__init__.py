@@ -1,1 +1,1 @@
-"""What concerns the notebook as a whole: its failures, and traces of copying."""
+"""Reads the notebook's file: its code, its words and its saved outputs."""

@@ -2,7 +2,7 @@
 
 import re
 
-from grader.analysis.metrics.printed_text import normalised
+from grader.analysis.reported.printed_text import normalised
 from grader.notebook import Notebook
 
 _A_BAD_EXAMPLE = (

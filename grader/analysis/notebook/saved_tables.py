@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from grader.analysis.data.dataset import words
+from grader.analysis.datasets.dataset import words
 from grader.analysis.notebook.previews import Preview, previews_in
 from grader.evidence import Evidence
 from grader.execution.filenames import MAY_BE_TABLES

@@ -4,7 +4,7 @@ import itertools
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
-from grader.analysis.notebook.saved_outputs import worth_showing
+from grader.analysis.checks.execution.saved_outputs import worth_showing
 from grader.notebook import CellOutput, Notebook
 from grader.views import ShownCell, ShownOutput
 

@@ -15,7 +15,7 @@ import traceback
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
-from grader.execution.kernel.rehearsal import import_common_modules, rehearse
+from grader.execution.kernel.shell.warm_up import import_common_modules, rehearse
 from grader.execution.kernel.startup import start_session
 from grader.execution.programs import STANDINS
 from grader.execution.sandbox import Sandbox

@@ -18,18 +18,18 @@ import sklearn
 
 import grader
 from grader.execution.job import MEGABYTE, Job, Limits
-from grader.execution.kernel import colab_ipython, hooks, lettering, pictures, pools
-from grader.execution.kernel.answers import Answers
 from grader.execution.kernel.channel import Channel, Stream
-from grader.execution.kernel.colab import Colab
-from grader.execution.kernel.commands import Commands
-from grader.execution.kernel.downloads import Downloads
-from grader.execution.kernel.failure_log import FailureLog
-from grader.execution.kernel.failures import CellTimeout, SelfCheck
-from grader.execution.kernel.fetchers import Fetchers
-from grader.execution.kernel.files import Files
-from grader.execution.kernel.missing_packages import MissingPackages
-from grader.execution.kernel.older_libraries import OlderLibraries
+from grader.execution.kernel.colab import colab_ipython
+from grader.execution.kernel.colab.commands import Commands
+from grader.execution.kernel.colab.downloads import Downloads
+from grader.execution.kernel.colab.fetchers import Fetchers
+from grader.execution.kernel.colab.files import Files
+from grader.execution.kernel.colab.google_colab import Colab
+from grader.execution.kernel.colab.input_replay import InputReplay
+from grader.execution.kernel.colab.missing_packages import MissingPackages
+from grader.execution.kernel.colab.older_libraries import OlderLibraries
+from grader.execution.kernel.colab.restarts import skip_restarts
+from grader.execution.kernel.probes import hooks
 from grader.execution.kernel.probes.charts import ChartProbe
 from grader.execution.kernel.probes.cross_validation import CrossValidationProbe
 from grader.execution.kernel.probes.least_squares import LeastSquaresProbe
@@ -38,11 +38,13 @@ from grader.execution.kernel.probes.metrics import MetricProbe
 from grader.execution.kernel.probes.models import ModelProbe
 from grader.execution.kernel.probes.plots import PlotProbe
 from grader.execution.kernel.probes.preparation import PreparationProbe
-from grader.execution.kernel.randomness import Randomness
-from grader.execution.kernel.recorder import Recorder
-from grader.execution.kernel.restarts import skip_restarts
-from grader.execution.kernel.shell import NotebookShell
-from grader.execution.kernel.survey import Survey
+from grader.execution.kernel.probes.recorder import Recorder
+from grader.execution.kernel.probes.survey import Survey
+from grader.execution.kernel.shell import figures, fonts, pools
+from grader.execution.kernel.shell.failure_log import FailureLog
+from grader.execution.kernel.shell.failures import CellTimeout, SelfCheck
+from grader.execution.kernel.shell.interpreter import NotebookShell
+from grader.execution.kernel.shell.randomness import Randomness
 from grader.execution.sandbox import Sandbox
 
 
@@ -55,12 +57,12 @@ class Session:
         self._may_time_out_at: float | None = None
         self._shell = NotebookShell.start(self._channel, Commands(self._channel, files))
         self._recorder = Recorder(self._channel, self._randomness, self._shell.user_ns)
-        self._shell.trail = self._recorder.trail
+        self._shell.stages = self._recorder.stages
         sklearn.set_config(display="text")  # The diagram of an estimator needs styles that reports remove.
         pandas.set_option("display.max_columns", 20)  # As on Colab. Without a kernel, it cuts tables to a terminal.
         colab_ipython.install(self._shell)
-        pictures.install(self._shell)
-        lettering.install(files)
+        figures.install(self._shell)
+        fonts.install(files)
         hooks.on_probe_failure.append(lambda function: self._channel.note("unrecorded", function))
 
     def watch(self) -> None:
@@ -120,7 +122,7 @@ class Session:
         Downloads(self._files, self._channel, job).install(self._shell.commands)
         self._older_libraries.begin(job)
         self._loaders.begin(job)
-        answers = Answers(self._channel, job)
+        answers = InputReplay(self._channel, job)
         builtins.input, getpass.getpass = answers.input, answers.refuse
         self._shell.failures = FailureLog(self._channel, self._randomness, job, answers)
         sys.meta_path.append(MissingPackages(self._shell.failures.used_stand_in))

@@ -5,8 +5,8 @@ import site
 import sys
 from typing import TYPE_CHECKING
 
-from grader.execution.kernel import windows
-from grader.execution.kernel.files import Files
+from grader.execution.kernel.colab import windows
+from grader.execution.kernel.colab.files import Files
 
 if TYPE_CHECKING:
     from grader.execution.kernel.session import Session

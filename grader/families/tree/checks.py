@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from grader.analysis.data.checks import check_data, check_target
+from grader.analysis.checks.data.columns import check_data, check_target
 from grader.analysis.task import Task
 from grader.evidence import Settings
 from grader.families.general import check_settings

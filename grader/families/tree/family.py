@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from grader.analysis.metrics.evaluations import Evaluation
+from grader.analysis.checks.context import Context
+from grader.analysis.checks.metrics.first_split import check_first_split
+from grader.analysis.checks.plots import trees as drawing_checks
+from grader.analysis.reported.evaluations import Evaluation
 from grader.analysis.task import Task
 from grader.evidence import Fit
-from grader.families.scene import Scene
-from grader.families.tree import checks, drawing_checks
+from grader.families.tree import checks
 from grader.families.tree.model import TreeModel
 from grader.families.tree.outline import tree_picture
-from grader.families.tree.text_checks import check_first_split
 from grader.observations import Observation
 from grader.views import ModelPicture
 
@@ -36,16 +37,16 @@ class GradedTree(TreeModel):
     def check_setup(self, task: Task) -> Iterator[Observation]:
         return checks.check_setup(self, task)
 
-    def check_figure(self, scene: Scene) -> list[Observation]:
-        if scene.task.dataset.problem == "regression" and self.fit.id not in scene.evidence.drawn_fits:
-            return super().check_figure(scene)
-        found = drawing_checks.check_figure(self, scene)
-        is_optional = not scene.task.is_only_a_tree
+    def check_plot(self, context: Context) -> list[Observation]:
+        if context.task.dataset.problem == "regression" and self.fit.id not in context.evidence.drawn_fits:
+            return super().check_plot(context)
+        found = drawing_checks.check_plot(self, context)
+        is_optional = not context.task.is_only_a_tree
         return [replace(one, only_if_charged=is_optional and one.mistake == "no-figure") for one in found]
 
-    def check_texts(self, scene: Scene) -> list[Observation]:
-        trees = [model for model in scene.models.values() if isinstance(model, TreeModel) and model.match]
-        return list(check_first_split(self, trees, scene.notebook))
+    def check_texts(self, context: Context) -> list[Observation]:
+        trees = [model for model in context.models.values() if isinstance(model, TreeModel) and model.match]
+        return list(check_first_split(self, trees, context.notebook))
 
     def picture(self, evaluations: Sequence[Evaluation]) -> ModelPicture:
         if self.data.dataset.problem == "regression":

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from grader.analysis.data.dataset import Attribute, Dataset, Floats, Ints
+from grader.analysis.datasets.dataset import Attribute, Dataset, Floats, Ints
 from grader.families.tree.impurity import Constraints, Objective, best_gain
 from grader.families.tree.model import TreeModel
 from grader.families.tree.verification import leaf_constraints

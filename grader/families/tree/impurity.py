@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from grader.analysis.data.dataset import Bools, Floats, Ints
+from grader.analysis.datasets.dataset import Bools, Floats, Ints
 
 _SAME_VALUE = np.float32(1e-7)
 """scikit-learn never splits between values closer than this."""

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from grader.analysis.data.dataset import Floats
+from grader.analysis.datasets.dataset import Floats
 from grader.evidence import Tree
 from grader.families.general import GeneralModel
 from grader.families.tree import nodes

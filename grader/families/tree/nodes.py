@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from grader.analysis.data.dataset import Floats, Ints
+from grader.analysis.datasets.dataset import Floats, Ints
 from grader.evidence import LEAF, Node, Tree
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from grader.analysis.data.encodings import Encoding
+from grader.analysis.datasets.encodings import Encoding
 from grader.families.tree.model import TreeModel
 from grader.families.tree.nodes import Visit, in_single_precision, predicted_label, rows_digest
 from grader.text import in_every_language, number_text

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.analysis.data.dataset import Floats
+from grader.analysis.datasets.dataset import Floats
 from grader.evidence import Tree
 
 

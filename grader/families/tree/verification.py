@@ -12,7 +12,7 @@ from typing import Literal
 import numpy as np
 
 from grader.analysis.budget import metered
-from grader.analysis.data.dataset import Floats
+from grader.analysis.datasets.dataset import Floats
 from grader.evidence import Settings, Tree
 from grader.families.tree.impurity import Constraints, Objective, best_gain
 from grader.families.tree.nodes import MalformedTreeError, Visit, leaves, walk

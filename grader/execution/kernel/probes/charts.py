@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.collections import QuadMesh
 from matplotlib.container import BarContainer
 
-from grader.execution.kernel.pictures import observe_figures
-from grader.execution.kernel.recorder import Recorder
+from grader.execution.kernel.probes.recorder import Recorder
+from grader.execution.kernel.shell.figures import observe_figures
 
 _MOST_CLASSES = 20
 _MOST_BARS = 100

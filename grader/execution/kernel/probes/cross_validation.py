@@ -9,11 +9,11 @@ from sklearn.base import is_classifier
 from sklearn.metrics import mean_absolute_error, mean_squared_error, r2_score
 from sklearn.model_selection._search import BaseSearchCV
 
-from grader.execution.kernel.hooks import observed, replace_everywhere
-from grader.execution.kernel.plain_models import final_model, model_fields, problem_of
+from grader.execution.kernel.probes.hooks import observed, replace_everywhere
 from grader.execution.kernel.probes.metrics import send_other_scores
 from grader.execution.kernel.probes.models import ModelProbe
-from grader.execution.kernel.recorder import Recorder
+from grader.execution.kernel.probes.plain_models import final_model, model_fields, problem_of
+from grader.execution.kernel.probes.recorder import Recorder
 
 _NAMES = {
     "roc_auc": "auc",

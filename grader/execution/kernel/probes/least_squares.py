@@ -10,9 +10,9 @@ import scipy.linalg
 import scipy.stats
 from numpy.polynomial import Polynomial, polynomial
 
-from grader.execution.kernel.hooks import Observer, observed, replace_everywhere
-from grader.execution.kernel.plain_models import array_fields
-from grader.execution.kernel.recorder import Recorder
+from grader.execution.kernel.probes.hooks import Observer, observed, replace_everywhere
+from grader.execution.kernel.probes.plain_models import array_fields
+from grader.execution.kernel.probes.recorder import Recorder
 
 
 class LeastSquaresProbe:

@@ -12,8 +12,8 @@ import pandas as pd
 from grader.execution.filenames import closest_name
 from grader.execution.job import EVIDENCE_BYTES, Job
 from grader.execution.kernel.channel import Channel
-from grader.execution.kernel.files import Files
-from grader.execution.kernel.hooks import guarded, replace_everywhere, when_imported
+from grader.execution.kernel.colab.files import Files
+from grader.execution.kernel.probes.hooks import guarded, replace_everywhere, when_imported
 
 _READERS = ("read_csv", "read_table", "read_fwf", "read_excel", "read_json", "read_parquet", "read_feather")
 _LOADERS = ("load_iris", "load_wine", "load_breast_cancer", "load_diabetes", "load_digits")

@@ -10,9 +10,9 @@ from sklearn.metrics._scorer import _SCORERS
 from sklearn.mixture import GaussianMixture
 from sklearn.utils.multiclass import unique_labels
 
-from grader.execution.kernel.hooks import observed, replace_everywhere
-from grader.execution.kernel.plain_models import label_text, labels_of
-from grader.execution.kernel.recorder import Recorder
+from grader.execution.kernel.probes.hooks import observed, replace_everywhere
+from grader.execution.kernel.probes.plain_models import label_text, labels_of
+from grader.execution.kernel.probes.recorder import Recorder
 
 _RATES = ("precision", "recall", "f1")
 _OTHER_METRICS = (

@@ -11,8 +11,8 @@ from sklearn import model_selection, tree
 from sklearn.base import BaseEstimator, ClassifierMixin, ClusterMixin, RegressorMixin
 from sklearn.mixture._base import BaseMixture
 
-from grader.execution.kernel.hooks import observed, replace_everywhere
-from grader.execution.kernel.recorder import Recorder
+from grader.execution.kernel.probes.hooks import observed, replace_everywhere
+from grader.execution.kernel.probes.recorder import Recorder
 
 _MODELS = ClassifierMixin | RegressorMixin | ClusterMixin | BaseMixture
 

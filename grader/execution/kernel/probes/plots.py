@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.collections import PathCollection
 from matplotlib.colors import to_rgba_array
 
-from grader.execution.kernel.pictures import observe_figures
-from grader.execution.kernel.recorder import Recorder
+from grader.execution.kernel.probes.recorder import Recorder
+from grader.execution.kernel.shell.figures import observe_figures
 
 _MOST_POINTS = 200
 _MOST_MARKS = 30

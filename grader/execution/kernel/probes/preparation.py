@@ -7,8 +7,8 @@ from typing import Any
 from sklearn import decomposition, feature_selection, impute, preprocessing
 from sklearn.model_selection._search import BaseSearchCV
 
-from grader.execution.kernel.hooks import observed, when_imported
-from grader.execution.kernel.recorder import Recorder
+from grader.execution.kernel.probes.hooks import observed, when_imported
+from grader.execution.kernel.probes.recorder import Recorder
 
 _SCALERS = ("StandardScaler", "MinMaxScaler", "RobustScaler", "MaxAbsScaler", "QuantileTransformer")
 # Encoders are left out: the list of categories gives nothing away.

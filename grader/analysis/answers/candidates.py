@@ -1,0 +1,63 @@
+"""Which of a notebook's models could be its answer."""
+
+from grader.analysis.answers.prominence import by_prominence, standing_alone
+from grader.analysis.answers.tree_candidates import tree_candidates
+from grader.analysis.budget import metered
+from grader.analysis.checks.context import Context
+from grader.analysis.checks.plots.clusters import shows_its_clusters
+from grader.analysis.checks.split.held_out import check_split
+from grader.analysis.notebook.announcements import section_of
+from grader.analysis.task import SplitRule
+from grader.families.general import GeneralModel
+
+_MOST_KINDS = 10
+
+
+def candidates(accepted: list[GeneralModel], context: Context) -> list[GeneralModel]:
+    """Of those that are set up best, the most prominent of each estimator: an experiment must cost nothing."""
+    if context.task.wants_a_tree:
+        return tree_candidates(accepted, context.evidence, context.task)
+    meant = meant_as_answers(accepted, context)
+    flaws = {model: model.flaws(context.task) for model in metered(meant)}
+    fewest = min(flaws.values(), default=None)
+    best = [model for model in meant if flaws[model] == fewest]
+    with_the_right_rows = next((model for model in metered(best) if _has_the_right_rows(model, context)), None)
+    by_estimator: dict[str, GeneralModel] = {}
+    for model in best:
+        by_estimator.setdefault(model.fit.estimator, model)
+    found = [*filter(None, [with_the_right_rows]), *by_estimator.values()]
+    return list(dict.fromkeys(found))[:_MOST_KINDS]
+
+
+def _has_the_right_rows(model: GeneralModel, context: Context) -> bool:
+    """Unlike an experiment that leaves out an outlier, or that shows why rows must be shuffled."""
+    if context.task.split != SplitRule():
+        return not any(check_split(model, [], context.evidence, context.notebook, context.task.split))
+    return bool(model.fit.kinds and model.fit.problem != "clustering") or len(model.X) >= model.data.dataset.size
+
+
+def meant_as_answers(accepted: list[GeneralModel], context: Context) -> list[GeneralModel]:
+    """Without the lecture's example and the steps of a search, unless there is nothing else. The likeliest first."""
+    sections = {cell: section_of(context.notebook, cell) for cell in {model.fit.cell for model in accepted}}
+    if "assignment" in sections.values():
+        accepted = [model for model in accepted if sections[model.fit.cell] != "lecture"]
+    if alone := set(standing_alone(accepted)):
+        accepted = [model for model in accepted if model in alone or _is_shown(model, context)]
+    elif accepted and _is_drawn_as_it_was_left(accepted, context):
+        accepted = accepted[-1:]
+    return by_prominence(accepted, context.evidence)
+
+
+def _is_drawn_as_it_was_left(sweep: list[GeneralModel], context: Context) -> bool:
+    """A later cell draws the clusters of the last step, which the loop's variable still holds, and no others."""
+    last, plots = sweep[-1], context.evidence.plots
+    if last.fit.problem != "clustering" or last.is_trivial or last.X.shape[1] == 1:
+        return False
+    is_drawn = any(plot.cell > last.fit.cell and shows_its_clusters(last, plot) for plot in plots)
+    return is_drawn and not any(_is_shown(model, context) for model in sweep[:-1] if not model.is_trivial)
+
+
+def _is_shown(model: GeneralModel, context: Context) -> bool:
+    if model.fit.problem == "clustering":
+        return any(plot.step > model.fit.step and shows_its_clusters(model, plot) for plot in context.evidence.plots)
+    return (model.fit.id in context.evidence.asked_fits or not model.fit.kinds) and not model.fit.in_fold

@@ -1,0 +1,238 @@
+"""Why a run has no model on the assignment's data, and whether that is the student's doing."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from grader.analysis.answers.handwritten import handwritten
+from grader.analysis.checks.context import Context
+from grader.analysis.checks.execution.incidents import Blockage
+from grader.analysis.models import Model
+from grader.analysis.notebook.announcements import section_of
+from grader.analysis.task import Task
+from grader.evidence import Drawing, Note, Prediction
+from grader.families.registry import FAMILIES
+from grader.observations import Detail, Observation, as_suspected, unchecked
+from grader.text import in_every_language, number_text
+from grader.words import worded
+
+_MOSTLY = 0.7
+_SHORTEST_TELLING_NAME = 3
+_BOOSTING = ("xgboost", "lightgbm", "catboost")
+_RECURSION = re.compile(r"^([ \t]*)def (\w+)\(.*\n(?:\1[ \t].*\n|\n){0,80}?\1[ \t].*\b\2\(", re.M)
+_MAKES_A_TREE = re.compile(r"^[^#\n]*(?:DecisionTree\w*\s*[()]|DecisionTree\w+ as |[=\[(:]\s*[\w.]*DecisionTree)", re.M)
+FITTING_CALLS = frozenset({"fit", "fit_predict", "polyfit", "lstsq", "linregress", "cross_val_score", "cross_validate"})
+_FITS_A_MODEL = re.compile(rf"^[^#\n]*\b(?:{'|'.join(sorted(FITTING_CALLS))})\(", re.M)
+_FITS_IN_PARTS = re.compile(r"^[^#\n]*\.partial_fit\(", re.M)
+_READS_A_FILE = re.compile(r"\bread_\w+\(|\bupload\(|\bloadtxt\(|\bgenfromtxt\(")
+_LOADS_DATA = re.compile(r"\b(?:load|fetch|get_data)\w*\(|\bopen\(|^\s*%run\b", re.M)
+_WAITS_FOR_A_CLICK = re.compile(r"^[^#\n]*(?:@interact_manual|\binteract_manual\(|\.on_click\(|\.observe\()", re.M)
+
+
+def fitting_calls(task: Task) -> frozenset[str]:
+    return frozenset({"fit"}) if task.wants_a_tree else FITTING_CALLS
+
+
+def missing_code(task: Task) -> str:
+    return "no-tree" if task.wants_a_tree else "no-model"
+
+
+def unrecorded_fit(context: Context) -> Note | None:
+    """A failure of the probe's own that may have hidden the model."""
+    hiding = r"(\w*Tree\w*\.fit)?" if context.task.wants_a_tree else rf"([\w.]*(?:{'|'.join(FITTING_CALLS)}))?"
+    for note in context.evidence.notes("unrecorded"):
+        if re.fullmatch(hiding, note.subject) and not context.notebook.cell(note.cell).saved.failed:
+            return note
+    return None
+
+
+@dataclass(frozen=True)
+class MissingModel:
+    context: Context
+    has_saved_tree: bool
+    """The saved outputs show a tree that this run did not draw."""
+
+    def observation(self) -> Observation:
+        if self._has_the_data and (excuse := self._excuse()):
+            return excuse
+        on_other_data = [
+            model
+            for model in self._models
+            if model.is_accepted_by(self.context.task) and not model.is_on_lecture_data and not model.match
+        ]
+        mistake = self._mistake(on_other_data)
+        tried_the_library = mistake.variant not in ("", "lecture", "unfinished") or mistake.code == "wrong-estimator"
+        is_only_a_helper = mistake.variant == "other-data" and not on_other_data[-1].fit.kinds
+        must_be_plain = (tried_the_library and not is_only_a_helper) or any(model.match for model in self._models)
+        if by_hand := handwritten(self.context, self._code, self._data_from, must_be_plain=must_be_plain):
+            return by_hand
+        if on_other_data and self._may_be_the_assignments(on_other_data[-1]):
+            return self._unchecked(on_other_data[-1].fit.cell, "unrecognised")
+        return as_suspected(mistake) if self._is_in_doubt(mistake) else mistake
+
+    @property
+    def _code(self) -> str:
+        return missing_code(self.context.task)
+
+    @cached_property
+    def _models(self) -> list[Model]:
+        return [model for model in self.context.models.values() if not model.fit.stands_for_folds or model.match]
+
+    def _unchecked(self, cell: int | None, variant: str) -> Observation:
+        return unchecked(
+            "tree-unchecked" if self.context.task.wants_a_tree else "model-unchecked", self._code, cell, variant
+        )
+
+    def _excuse(self) -> Observation | None:
+        """What kept the grader from seeing a model that the student's own run had."""
+        blockage, notebook, task = self._blocked_fit, self.context.notebook, self.context.task
+        if self.has_saved_tree and not blockage:  # It may be fitted in a helper, whose code the run never saw.
+            blockage = next((candidate for candidate in self.context.incidents.blockages if candidate.is_excused), None)
+        if blockage and blockage.is_excused and (self._makes_the_model or self.has_saved_tree):
+            found = self._unchecked(blockage.cause.cell, "limit" if blockage.cause.is_suspected else "")
+            return replace(found, caused_by=blockage.cause)
+        takes_boosting = not task.estimators or any(
+            name.startswith(("ensemble", "XGB", "LGBM")) for name in task.estimators
+        )
+        for stood_in in self.context.evidence.notes("stood-in") if takes_boosting else ():
+            if stood_in.subject in _BOOSTING and notebook.cell(stood_in.cell).saved.ran_cleanly:
+                return self._unchecked(stood_in.cell, "")
+        note = unrecorded_fit(self.context)
+        if note and self._makes_the_model and notebook.cell(note.cell).saved.ran_cleanly:
+            return self._unchecked(note.cell, "unrecorded")
+        for cell in notebook.code_cells if self._makes_the_model else ():
+            if cell.saved.ran_cleanly and _WAITS_FOR_A_CLICK.search(cell.source):
+                return self._unchecked(cell.number, "click")
+        for cell in () if task.wants_a_tree else notebook.code_cells:
+            if cell.saved.ran_cleanly and _FITS_IN_PARTS.search(cell.source):
+                return self._unchecked(cell.number, "unrecognised")
+        return None
+
+    def _mistake(self, on_other_data: list[Model]) -> Observation:
+        others = [model for model in self._models if model.match and not model.is_asked_for]
+        blockage = self._blocked_fit
+        if others and not (blockage and self._makes_the_model):
+            return self._other_estimator(others[-1])
+        if blockage and not blockage.is_excused:
+            variant = "not-run" if blockage.cause.free else "blocked"
+            return Observation(self._code, blockage.cause.cell, variant=variant, caused_by=blockage.cause)
+        if on_other_data:
+            last = on_other_data[-1]
+            return Observation(self._code, last.fit.cell, {"rows": str(last.table.size)}, "other-data")
+        of_lecture = [model for model in self._models if model.is_on_lecture_data]
+        if of_lecture and not any(model.match for model in self._models):
+            return self._not_refitted(of_lecture[-1])
+        return Observation(self._code, details={"wanted": self._wanted})
+
+    @property
+    def _wanted(self) -> Detail:
+        task = self.context.task
+        families = [FAMILIES[name].title if name in FAMILIES else in_every_language(name) for name in task.estimators]
+        return families or worded(f"wanted-{task.dataset.problem}")
+
+    def _other_estimator(self, model: Model) -> Observation:
+        details: dict[str, Detail] = {"estimator": model.fit.estimator, "wanted": self._wanted}
+        return Observation("wrong-estimator", model.fit.cell, details, "" if self.context.task.wants_a_tree else "any")
+
+    def _not_refitted(self, lecture_model: Model) -> Observation:
+        """The lecture's cells are right as they are. The call is missing where the new data meets the old model."""
+        fit, notebook, evidence = lecture_model.fit, self.context.notebook, self.context.evidence
+        if not self.context.task.wants_a_tree and section_of(notebook, fit.cell) == "assignment":
+            return Observation(self._code, fit.cell, {"line": fit.site.line}, "stale")
+        later = [cell for cell in notebook.code_cells if cell.number > fit.cell]
+        data_in = next((cell.number for cell in later if self._brings_the_data(cell.source)), None)
+        if data_in is None and not self.context.task.wants_a_tree:
+            data_in = next((cell.number for cell in later if section_of(notebook, cell.number) == "assignment"), None)
+        if data_in is None:
+            return Observation(self._code, variant="lecture")
+        uses: list[Drawing | Prediction] = [*evidence.drawings, *evidence.predictions]
+        stale = sorted((use for use in uses if use.fit == fit.id and use.cell >= data_in), key=lambda use: use.step)
+        if not stale:
+            return Observation(self._code, later[-1].number, variant="unfinished")
+        details = {"fit": str(fit.cell), "line": stale[0].site.line}
+        return Observation(self._code, stale[0].cell, details, "not-refitted")
+
+    def _brings_the_data(self, code: str) -> bool:
+        target = self.context.task.dataset.target.name
+        return self._holds_the_values(code) or (_is_telling(target) and target in code)
+
+    @cached_property
+    def _data_from(self) -> int | None:
+        """A file that is read may be the lecture's, where it has one."""
+        has_lecture = self.context.task.lecture or self.context.task.lecture_columns
+        for cell in self.context.notebook.code_cells:
+            is_loaded = _READS_A_FILE.search(cell.source) or _LOADS_DATA.search(cell.source)
+            if self._brings_the_data(cell.source) or (is_loaded and not has_lecture):
+                return cell.number
+        return None
+
+    def _is_in_doubt(self, mistake: Observation) -> bool:
+        if mistake.variant == "other-data":
+            has_the_data = self._shows_the_values or _READS_A_FILE.search(self.context.notebook.code)
+            return bool(has_the_data) and self.context.notebook.cell(mistake.cell or 1).saved.ran_cleanly
+        blockage = self._blocked_fit
+        fitted_on_colab = mistake.variant == "blocked" and blockage is not None and blockage.ran_on_colab
+        return self._has_the_data and (self.has_saved_tree or fitted_on_colab or self._may_hide_a_tree())
+
+    def _may_hide_a_tree(self) -> bool:
+        """A tree that was only cross-validated, or a recursion that did not run here, is for a person to judge."""
+        cells = [cell for cell in self.context.notebook.code_cells if cell.saved.ran_cleanly]
+        code = "\n".join(cell.source for cell in cells)
+        scored_in = {scores.cell for scores in self.context.evidence.other_scores}
+        is_cross_validated = any(cell.number in scored_in and "cross_val" in cell.source for cell in cells)
+        may_hide_one = (is_cross_validated and _MAKES_A_TREE.search(code)) or _RECURSION.search(code)
+        return self.context.task.wants_a_tree and bool(may_hide_one)
+
+    def _may_be_the_assignments(self, model: Model) -> bool:
+        """Shuffling and recoding can hide a table. It was typed in or loaded earlier, and this one could be a part."""
+        task, notebook = self.context.task, self.context.notebook
+        dataset, counts = task.dataset, Counter(model.fit.labels)
+        code = "\n".join(cell.source for cell in notebook.cells[: model.fit.cell])
+        was_loaded = not task.wants_a_tree and bool(_READS_A_FILE.search(code) or _LOADS_DATA.search(code))
+        has_its_classes = dataset.problem != "classification" or len(counts) == len(dataset.target.levels)
+        fits_inside = has_its_classes and 1 / 3 <= counts.total() / dataset.size <= (
+            1 if was_loaded and not model.fit.is_oversampled else 2
+        )
+        was_brought = was_loaded or self._holds_the_values(code)
+        return was_brought and fits_inside and not notebook.cell(model.fit.cell).saved.failed
+
+    @cached_property
+    def _blocked_fit(self) -> Blockage | None:
+        return self.context.incidents.blocking(fitting_calls(self.context.task))
+
+    @cached_property
+    def _makes_the_model(self) -> bool:
+        return bool(
+            (_MAKES_A_TREE if self.context.task.wants_a_tree else _FITS_A_MODEL).search(self.context.notebook.code)
+        )
+
+    @cached_property
+    def _code_and_outputs(self) -> str:
+        return "\n".join(f"{cell.source}\n{cell.saved.text}" for cell in self.context.notebook.code_cells)
+
+    @cached_property
+    def _shows_the_values(self) -> bool:
+        return self._holds_the_values(self._code_and_outputs) or any(model.match for model in self._models)
+
+    @cached_property
+    def _has_the_data(self) -> bool:
+        """Whether anything suggests that the notebook got hold of the assignment's table."""
+        dataset, code = self.context.task.dataset, self.context.notebook.code
+        names = (column.name for column in (*dataset.attributes, dataset.target) if _is_telling(column.name))
+        named = sum(name in self._code_and_outputs for name in names)
+        return self._shows_the_values or named >= 2 or bool(_READS_A_FILE.search(code) or _LOADS_DATA.search(code))
+
+    def _holds_the_values(self, text: str) -> bool:
+        typed = {number_text(float(number)) for number in re.findall(r"\d{1,12}(?:\.\d+)?", text)}
+        return sum(value in typed for value in self._values) > _MOSTLY * len(self._values)
+
+    @cached_property
+    def _values(self) -> list[str]:
+        continuous = (one for one in self.context.task.dataset.without_a_target.attributes if not one.is_discrete)
+        return [number_text(abs(value)) for attribute in continuous for value in attribute.distinct]
+
+
+def _is_telling(name: str) -> bool:
+    """Any notebook has an "x" and a "y"."""
+    return len(name) >= _SHORTEST_TELLING_NAME or not name.isascii()

@@ -1,0 +1,1 @@
+"""Mistakes that any model can have, by subject."""

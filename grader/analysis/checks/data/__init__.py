@@ -1,0 +1,1 @@
+"""Mistakes in the target, the features and their values."""

@@ -1,0 +1,54 @@
+"""Finds the statement that let the answer in among the features, and a line that takes it out again."""
+
+import re
+
+import numpy as np
+
+from grader.analysis.datasets.lineage import Lineage
+from grader.analysis.datasets.matching import Match, gives_away
+from grader.evidence import Stage
+from grader.notebook import Notebook
+from grader.observations import Observation, moved
+
+
+def leak_at_its_origin(found: Observation, data: Match, lineage: Lineage, notebook: Notebook) -> Observation | None:
+    """None where no stage is at fault."""
+    names, tables = [name for column in data.leaks if (name := data.names[column])], lineage.of_table_only
+    lists = [one for one in tables if lineage.is_a_list_of_names(one) and set(names) & set(one.vocabularies[0])]
+    made = [stage for name in names if (stage := _made_only_as_a_feature(name, lineage, notebook))]
+    for stage in lists[-1:] or made[:1]:
+        return moved(found, stage.cell, stage.line)
+    # A table that is typed in with its answers is not at fault. The step that takes all of it as features is.
+    for stage in sorted(tables, key=lambda stage: not stage.sources):
+        if own_names := _leaking_columns(stage, names, data, lineage):
+            if all(own_names):
+                found = found.with_details(column=own_names, mend=_removal(stage, own_names, notebook))
+            return moved(found, stage.cell, stage.line)
+    return None
+
+
+def _made_only_as_a_feature(name: str, lineage: Lineage, notebook: Notebook) -> Stage | None:
+    """A column that was made for a chart is no fault until it is taken along. One with no other use is."""
+    first = next((stage for stage in lineage.of_table if name in stage.names), None)
+    is_named_once = notebook.code.count(name) == 1
+    return first if first and first.sources and name in first.line and is_named_once else None
+
+
+def _leaking_columns(stage: Stage, names: list[str], data: Match, lineage: Lineage) -> list[str]:
+    """Their names, which are empty in an array."""
+    if named := [name for name in stage.names if name in names]:
+        return named
+    if (rows := lineage.rows(stage)) is None:
+        return []
+    classes, columns = data.dataset.classes[rows].tolist(), zip(stage.names, stage.columns, strict=True)
+    return [name for name, column in columns if gives_away(np.array(column), classes, data.dataset, rows)]
+
+
+def _removal(stage: Stage, names: list[str], notebook: Notebook) -> str:
+    """Empty if code further down asks for the column by name, and would fail without it."""
+    code = "\n".join(cell.source for cell in notebook.code_cells if cell.number >= stage.cell)
+    below = code.partition(stage.line)[2].splitlines()
+    # A line that reads the column from another table is not affected.
+    affected = [line for line in below if stage.variable in line or not re.search(r"\w\[", line)]
+    is_needed = any(f"{quote}{name}{quote}" in line for line in affected for name in names for quote in "'\"")
+    return f"{stage.variable} = {stage.variable}.drop(columns={names!r})" if stage.sources and not is_needed else ""

@@ -1,0 +1,191 @@
+"""Names the predictions whose rows were prepared otherwise than the training rows."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from grader.analysis.budget import metered
+from grader.analysis.checks.data.descriptions import contradicted_column, recoded_column
+from grader.analysis.checks.data.made_up_rows import mismatch_in_made_up_rows
+from grader.analysis.datasets.dataset import Floats
+from grader.analysis.datasets.lineage import ancestry, only_takes_rows
+from grader.analysis.datasets.matching import Match, numbers
+from grader.analysis.datasets.preparation import Mismatch, as_in_training, mismatch_in_known_rows
+from grader.analysis.models import Model
+from grader.analysis.notebook.announcements import announces_a_bad_example, announces_a_what_if
+from grader.analysis.notebook.calls import Call
+from grader.analysis.reported.evaluations import Evaluation, Measurement
+from grader.analysis.reported.printed_text import is_bare, printed_texts
+from grader.analysis.task import Task
+from grader.evidence import Evidence, Prediction
+from grader.notebook import Notebook
+from grader.observations import Observation, moved
+
+_MOST_TABLES = 100
+_MOST_ROWS = 20
+
+
+class Predictions:
+    def __init__(
+        self,
+        evidence: Evidence,
+        notebook: Notebook,
+        models: Mapping[int, Model],
+        evaluations: Sequence[Evaluation],
+        measurements: Sequence[Measurement],
+    ) -> None:
+        self._evidence, self._notebook, self._models = evidence, notebook, models
+        self._evaluations, self._measurements = evaluations, measurements
+
+    @cached_property
+    def spoiled(self) -> dict[int, Observation]:
+        """By the prediction's id, those that a reported figure rests on. Such a figure has no mistake of its own."""
+        return {prediction.id: found for prediction, found in self._findings if not found.free}
+
+    def check(self, task: Task) -> Iterator[Observation]:
+        own = [found for prediction, found in self._findings if self._models[prediction.fit].concerns(task)]
+        yield from sorted(own, key=lambda found: found.free)[:1] or self._misdescribed()
+
+    @cached_property
+    def _suspects(self) -> list[Prediction]:
+        """The predictions for rows that could not be located, by models that are sound themselves."""
+        return [
+            self._evidence.predictions_by_id[evaluation.prediction]
+            for evaluation in self._evaluations
+            if evaluation.prediction
+            and evaluation.scope == "unknown"
+            and evaluation.model.match
+            and evaluation.model.is_valid_for_task
+            and evaluation.model.has_enough_rows_to_tell
+        ]
+
+    @cached_property
+    def _findings(self) -> list[tuple[Prediction, Observation]]:
+        return [
+            (prediction, self._finding(prediction, self._models[prediction.fit], found))
+            for prediction, found in metered(self._mismatches)
+            if not self._is_meant(prediction, found) and not self._is_mended(prediction, found)
+        ]
+
+    @cached_property
+    def _mismatches(self) -> list[tuple[Prediction, Mismatch]]:
+        known: dict[tuple[int, int], Mismatch | None] = {}
+        findings = []
+        for prediction in metered(self._suspects):
+            model = self._models[prediction.fit]
+            key = model.table.id, prediction.table
+            if key not in known and len(known) < _MOST_TABLES:
+                table = self._evidence.tables[prediction.table]
+                known[key] = _mismatch(model.data, numbers(table), prediction.row_hints)
+            if found := known.get(key):
+                findings.append((prediction, found))
+        return findings
+
+    def _is_meant(self, prediction: Prediction, found: Mismatch) -> bool:
+        """A what-if, or a demonstration beside the sound way, changes the rows on purpose."""
+        has_sound_one = bool(self._sound_predictions(found))
+        has_a_scaler = found.kind == "scale" and any(one.kind == "scaler" for one in self._evidence.preparations)
+        if found.could_be_a_what_if and not has_a_scaler:
+            return found.is_constant or has_sound_one or announces_a_what_if(self._notebook, prediction.cell)
+        printed = (text for cell, _, text in printed_texts(self._evidence) if cell == prediction.cell)
+        is_set_apart = not self._is_reported(prediction) or not all(map(is_bare, printed))
+        return has_sound_one and (is_set_apart or announces_a_bad_example(self._notebook, prediction.cell))
+
+    def _is_mended(self, prediction: Prediction, found: Mismatch) -> bool:
+        sound = (other for other in self._sound_predictions(found) if other.fit == prediction.fit)
+        return any(other.step > prediction.step and other.cell != prediction.cell for other in sound)
+
+    def _sound_predictions(self, found: Mismatch) -> list[Prediction]:
+        """For the same rows of the data set, prepared as in training."""
+        rows = None if found.rows is None else sorted(found.rows.tolist())
+        return [
+            self._evidence.predictions_by_id[evaluation.prediction]
+            for evaluation in self._evaluations
+            if evaluation.prediction and evaluation.rows is not None and sorted(evaluation.rows.tolist()) == rows
+        ]
+
+    def _is_reported(self, prediction: Prediction) -> bool:
+        return prediction.id in self._reported
+
+    @cached_property
+    def _reported(self) -> set[int | None]:
+        called = {side for call in self._evidence.metric_calls for side in (call.first_from, call.second_from)}
+        called |= {side for call in self._evidence.score_calls for side in (call.first_from, call.second_from)}
+        return called | {measurement.evaluation.prediction for measurement in self._measurements}
+
+    def _finding(self, prediction: Prediction, model: Model, found: Mismatch) -> Observation:
+        X = numbers(self._evidence.tables[prediction.table])
+        costs = model.is_asked_for and self._is_reported(prediction)
+        code, variant = "prepared-differently", str(found.kind)
+        if found.is_rescaled and found.rows is not None:
+            variant = "rescaled"
+            if model.predict(as_in_training(model.data, X, found.rows)) in ([], prediction.labels):
+                code, costs = "prepared-on-test-rows", False
+        names = _column_names(model)
+        observation = Observation(code, prediction.cell, variant=variant, free=not costs).with_details(
+            column=names[found.column],
+            columns=names,
+            line=prediction.site.line,
+            mend=self._mend(prediction, model, found),
+        )
+        stages = self._evidence.stages
+        shared = {stage.id for stage in ancestry(model.fit.table_from, stages)}
+        # Taking the rows from the whole table is no part of preparing them.
+        own = [
+            stage
+            for stage in ancestry(prediction.table_from, stages)
+            if stage.id not in shared and len(stage.columns) > 1 and not only_takes_rows(stage, stages)
+        ]
+        return (
+            moved(observation, own[-1].cell, own[-1].line) if len({stage.cell for stage in own}) == 1 else observation
+        )
+
+    def _mend(self, prediction: Prediction, model: Model, found: Mismatch) -> str:
+        """For a scaler that was fitted on the whole training table, and then either skipped or fitted again."""
+        scalers = [one for one in self._evidence.preparations if one.kind == "scaler" and one.step < prediction.step]
+        if found.kind != "scale" or len(scalers) != 1 + found.is_rescaled:
+            return ""
+        names = {Call.at(one.site).receiver for one in scalers}
+        sites = [prediction.site, *(one.site for one in scalers)]
+        given = Call.at(scalers[-1].site if found.is_rescaled else prediction.site).argument(0)
+        is_for_training = scalers[0].step < model.fit.step and scalers[0].width == len(model.table.columns)
+        is_in_sight = (
+            len(names) == 1 and all(map(str.isidentifier, names)) and not any(one.in_function for one in sites)
+        )
+        encoding = model.data.encodings[found.column]
+        is_scaled = encoding is not None and encoding.line != (1, 0)
+        return f"{names.pop()}.transform({given})" if given and is_for_training and is_in_sight and is_scaled else ""
+
+    def _misdescribed(self) -> Iterator[Observation]:
+        """Rows that are not the data set's, whose codes contradict the words that they were made from."""
+        judged = {prediction.id for prediction, _ in self._mismatches}
+        for prediction in metered([one for one in self._suspects if one.id not in judged][-_MOST_TABLES:]):
+            model, names = self._models[prediction.fit], _column_names(self._models[prediction.fit])
+            beside = [other for other in self._suspects if (other.cell, other.fit) == (prediction.cell, prediction.fit)]
+            X, *others = (numbers(self._evidence.tables[one.table]) for one in (prediction, *beside[:_MOST_ROWS]))
+            stages = ancestry(prediction.table_from, self._evidence.stages)
+            remark = Observation("prepared-differently", prediction.cell, free=True)
+            recoded = recoded_column(model.data, X, stages)
+            if recoded and not announces_a_what_if(self._notebook, prediction.cell):
+                column, stage = recoded
+                yield moved(
+                    replace(remark, variant="coding").with_details(column=names[column]), stage.cell, stage.line
+                )
+                return
+            if found := contradicted_column(model.data, others, self._notebook.cell(prediction.cell).source):
+                column, line, level = found
+                yield replace(remark, variant="described").with_details(
+                    column=names[column], level=level.label, line=line
+                )
+                return
+
+
+def _mismatch(data: Match, X: Floats, hints: list[list[int]]) -> Mismatch | None:
+    if data.possible_rows(X).any(axis=1).all():
+        return None
+    return mismatch_in_known_rows(data, X, hints) or mismatch_in_made_up_rows(data, X)
+
+
+def _column_names(model: Model) -> list[str]:
+    pairs = enumerate(zip(model.data.names, model.data.encodings, strict=True))
+    return [name or (encoding.attribute.name if encoding else f"x[{at}]") for at, (name, encoding) in pairs]

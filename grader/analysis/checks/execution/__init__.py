@@ -1,0 +1,1 @@
+"""Cells that failed, and outputs that were not saved."""

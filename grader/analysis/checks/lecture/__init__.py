@@ -1,0 +1,1 @@
+"""The lecture's worked example, where a student has copied it."""

@@ -1,0 +1,1 @@
+"""Mistakes in reported values and their labels."""

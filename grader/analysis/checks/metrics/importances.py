@@ -1,0 +1,106 @@
+"""Whether feature importances are shown under the names of their own columns."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from grader.analysis.budget import metered
+from grader.analysis.models import Model
+from grader.analysis.notebook.calls import Call
+from grader.analysis.notebook.excerpts import line_matching
+from grader.analysis.reported.printed_tables import find_grids
+from grader.analysis.reported.printed_text import Shown, figures_in, normalised, printed_texts
+from grader.evidence import Evidence
+from grader.notebook import Notebook
+from grader.observations import Observation
+from grader.text import number_text
+
+_ABOUT_IMPORTANCES = re.compile(r"importan|重要")
+_LONGEST_LINE = 1000
+_MOST_LINES = 200
+_MOST_READINGS = 20
+
+
+@dataclass(frozen=True)
+class _Importances:
+    model: Model
+    values: list[float]
+
+    def columns_named(self, text: str) -> list[int]:
+        """The student's own name for a column says more than the attribute that it mentions."""
+        data = self.model.data
+        own = [(len(name), column) for column, name in enumerate(data.names) if name and normalised(name) in text]
+        named = [attribute for attribute in data.attributes if attribute.is_named_in(text)]
+        if own and len(named) <= 1:
+            encoding = data.encodings[max(own)[1]]
+            if not encoding:
+                return [max(own)[1]]
+            named = [encoding.attribute]
+        if len(named) != 1:
+            return []
+        return [column for column, encoding in enumerate(data.encodings) if encoding and encoding.attribute is named[0]]
+
+    def is_right(self, text: str, number: Shown) -> bool:
+        own = [self.values[column] for column in self.columns_named(text)]
+        return any(number.could_be(value) for value in (*own, sum(own))) if own else False
+
+    def column_with(self, number: Shown) -> int | None:
+        """Zero, or a single digit, could be any column's."""
+        is_telling = number.value and (number.digits > 1 or number.is_percent)
+        known = (
+            column for column, encoding in enumerate(self.model.data.encodings) if encoding and encoding.is_certain
+        )
+        return next((column for column in known if is_telling and number.could_be(self.values[column])), None)
+
+
+def check_importances(evidence: Evidence, notebook: Notebook, models: Mapping[int, Model]) -> Iterator[Observation]:
+    read = [
+        (event.step, _Importances(models[event.fit], event.values))
+        for event in evidence.importances
+        if event.fit in models and models[event.fit].match and models[event.fit].has_enough_rows_to_tell
+    ]
+    for cell, step, text, number in metered(_named_figures(evidence, notebook) if read else ()):
+        earlier = [importances for read_at, importances in read if read_at < step][-_MOST_READINGS:]
+        if any(importances.is_right(text, number) for importances in earlier):
+            continue
+        for importances in reversed(earlier):
+            if importances.columns_named(text) and (column := importances.column_with(number)) is not None:
+                yield _finding(importances, column, text, notebook.cell(cell).source, cell)
+                return
+
+
+def _finding(importances: _Importances, column: int, text: str, source: str, cell: int) -> Observation:
+    data, site = importances.model.data, importances.model.fit.site
+
+    def name_of(position: int) -> str:
+        encoding = data.encodings[position]
+        return data.names[position] or (encoding.attribute.name if encoding else f"x[{position}]")
+
+    table = Call.at(site).argument(0) if all(data.names) and not site.in_function else ""
+    return Observation("importance-names", cell, free=True).with_details(
+        name=name_of(importances.columns_named(text)[0]),
+        actual=name_of(column),
+        value=number_text(importances.values[column]),
+        mend=f"{table}.columns" if table.isidentifier() else "",
+        line=line_matching(source, _ABOUT_IMPORTANCES),
+    )
+
+
+def _named_figures(evidence: Evidence, notebook: Notebook) -> Iterator[tuple[int, int, str, Shown]]:
+    """The cell, step, words and number of each figure in a cell that shows importances."""
+    known = {round(value, 6) for event in evidence.importances for value in event.values}
+    for chart in (chart for chart in evidence.charts if chart.kind == "bars"):
+        lengths = [round(values[0], 6) for values in chart.values]
+        if set(lengths) <= known and sum(lengths) <= 1.001:  # Importances add up to 1.
+            for name, length in zip(chart.rows, lengths, strict=True):
+                yield chart.cell, chart.step, normalised(name), Shown(length, 6)
+    for cell, step, text in printed_texts(evidence):
+        if not _ABOUT_IMPORTANCES.search(notebook.cell(cell).source.casefold()) or "<=" in text:
+            continue
+        for grid in (grid for grid in find_grids(text) if len(grid.rows) == 1):
+            yield from ((cell, step, name, number) for name, number in zip(grid.columns, grid.values[0], strict=True))
+        for line in (line for line in text.splitlines()[:_MOST_LINES] if len(line) <= _LONGEST_LINE):
+            figures, start = figures_in(line), 0
+            for number, begins, ends in figures:
+                yield cell, step, line if len(figures) == 1 else line[start:begins], number
+                start = ends

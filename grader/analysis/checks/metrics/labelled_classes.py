@@ -1,0 +1,157 @@
+"""Whether a confusion matrix's axes, and the class names of a matrix or a report, say what the numbers are."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from grader.analysis.budget import metered
+from grader.analysis.datasets.class_names import classes_named, in_the_right_order, names_another_class, right_order
+from grader.analysis.datasets.dataset import Floats
+from grader.analysis.notebook.excerpts import line_matching
+from grader.analysis.reported.evaluations import Evaluation, Measurement
+from grader.analysis.reported.printed_tables import Grid, find_grids
+from grader.analysis.reported.printed_text import Shown, normalised, printed_texts
+from grader.evidence import Chart, Evidence
+from grader.notebook import Notebook
+from grader.observations import Observation
+
+_ACTUAL = re.compile(r"実際|正解|真の?|実測|実績|本当|(?<![a-z])(?:actual(?:ly)?|true|truth|real)(?![a-z])")
+_PREDICTED = re.compile(r"予測|予想|推定|判定|(?<![a-z])pred[a-z]*")
+_FILLER = re.compile(r"^[\W_のはがと]+|[\W_のはがと]+$")
+_MAKES_A_MATRIX = re.compile(r"confusion|混同行列|混合行列")
+_MOST_EVALUATIONS = 50
+
+
+def check_report_names(evidence: Evidence, measurements: Sequence[Measurement]) -> Iterator[Observation]:
+    """The names given to `classification_report`. One that is corrected further down costs nothing."""
+    measured = {measurement.step: measurement.evaluation for measurement in measurements}
+    wrong: Observation | None = None
+    for call in metered(evidence.metric_calls):
+        evaluation = measured.get(call.step)
+        # Where the predictions were recoded first, the labels no longer mean what the model's do.
+        if not call.class_names or not evaluation or evaluation.predicted not in (call.first, call.second):
+            continue
+        model = evaluation.model
+        if not model.is_valid_for_task or not all(label in model.data.labelling.classes for label in call.labels):
+            continue
+        if names_another_class(call.class_names, call.labels, model.data):
+            mended = in_the_right_order(call.class_names, call.labels, model.data)
+            wrong = Observation("wrong-class-names", call.cell, variant="report").with_details(
+                names=call.class_names,
+                order=right_order(call.class_names, call.labels, model.data),
+                mend=f"target_names={mended!r}" if mended else "",
+                line=call.site.line,
+            )
+        elif wrong and wrong.cell != call.cell:
+            wrong = None
+    yield from filter(None, [wrong])
+
+
+def check_matrix_labels(
+    evidence: Evidence, notebook: Notebook, evaluations: Sequence[Evaluation], measurements: Sequence[Measurement]
+) -> Iterator[Observation]:
+    """Of drawn and printed matrices alike. One that is corrected further down costs nothing."""
+    # A matrix that is made from swapped arguments has been named for that already.
+    if any(one.name == "confusion_matrix" and one.diagnosis == "swapped" for one in measurements):
+        return
+    usable = [one for one in evaluations if one.truth and one.model.could_be_the_answer and one.model.is_valid_for_task]
+    wrong: Observation | None = None
+    for step, cell, grid in metered(sorted(_matrices(evidence), key=lambda found: found[0])):
+        source = notebook.cell(cell).source
+        if _rows_are_actual(grid) is None and not _MAKES_A_MATRIX.search(notebook.code.casefold()):
+            continue
+        earlier = [one for one in usable if one.step < step and len(one.order) == len(grid.rows)]
+        readings = [_Reading(grid, evaluation) for evaluation in earlier[::-1][:_MOST_EVALUATIONS]]
+        if any(reading.is_right for reading in readings):
+            wrong = wrong if wrong and wrong.cell == cell else None
+        elif found := next(filter(None, (reading.mistake(cell, source) for reading in readings)), None):
+            wrong = found
+    yield from filter(None, [wrong])
+
+
+def _matrices(evidence: Evidence) -> Iterator[tuple[int, int, Grid]]:
+    yield from ((chart.step, chart.cell, _as_grid(chart)) for chart in evidence.charts if chart.kind == "matrix")
+    for cell, step, text in printed_texts(evidence):
+        for grid in find_grids(text) if _ACTUAL.search(text) or _PREDICTED.search(text) else ():
+            if len(grid.rows) == len(grid.columns) > 1:
+                yield step, cell, grid
+
+
+def _as_grid(chart: Chart) -> Grid:
+    values = [[Shown(value, digits=6) for value in row] for row in chart.values]
+    return Grid(chart.rows, chart.columns, values, chart.row_title, chart.column_title)
+
+
+def _rows_are_actual(grid: Grid) -> bool | None:
+    """None where the labels do not say, or contradict each other."""
+    rows = normalised(" ".join([grid.row_title, *grid.rows]))
+    columns = normalised(" ".join([grid.column_title, *grid.columns]))
+    says_so = _ACTUAL.search(rows) or _PREDICTED.search(columns)
+    denies_it = _PREDICTED.search(rows) or _ACTUAL.search(columns)
+    return None if bool(says_so) == bool(denies_it) else bool(says_so)
+
+
+@dataclass(frozen=True)
+class _Reading:
+    """A labelled matrix, read as that of one evaluation."""
+
+    grid: Grid
+    evaluation: Evaluation
+
+    @property
+    def is_right(self) -> bool:
+        claimed = _rows_are_actual(self.grid)
+        return any(self._fits_its_classes(side) for side in ((True, False) if claimed is None else (claimed,)))
+
+    def mistake(self, cell: int, source: str) -> Observation | None:
+        claimed, order = _rows_are_actual(self.grid), self.evaluation.order
+        if claimed is not None and self._fits_its_classes(not claimed):
+            line = line_matching(source, _PREDICTED, _ACTUAL, within=r"label|index|columns|names")
+            details = {"metric": "confusion_matrix", "rows": "actual" if not claimed else "predicted", "line": line}
+            return Observation("metric-wrong", cell, details, "axes")
+        names = self.grid.rows if self._order_named(self.grid.rows) else self.grid.columns
+        for labels, side in product((order, order[::-1]) if self._order_named(names) else (), (True, False)):
+            if self._fits(labels, labels, rows_are_actual=side):
+                return Observation("wrong-class-names", cell, variant="matrix").with_details(
+                    names=names,
+                    order=right_order(names, labels, self.evaluation.model.data),
+                    line=line_matching(source, re.compile(re.escape(normalised(names[0])))),
+                )
+        return None
+
+    def _fits_its_classes(self, rows_are_actual: bool) -> bool:
+        order = self.evaluation.order
+        rows, columns = (
+            [named] if (named := self._order_named(names)) else [order, order[::-1]]
+            for names in (self.grid.rows, self.grid.columns)
+        )
+        return any(self._fits(*pair, rows_are_actual=rows_are_actual) for pair in product(rows, columns))
+
+    def _order_named(self, names: list[str]) -> list[str] | None:
+        """The student's labels, in the order that these names give."""
+        data, labels = self.evaluation.model.data, self.evaluation.order
+        if names == [str(position) for position in range(len(names))]:
+            return None  # An axis without names counts its cells.
+        bare = [_FILLER.sub("", _PREDICTED.sub("", _ACTUAL.sub("", normalised(name)))) for name in names]
+        label_of = {known: label for label, known in data.labelling.classes.items()}
+        named = [label_of.get(known) for known in classes_named(bare, labels, data) if known is not None]
+        return [label for label in named if label] if set(named) == set(labels) else None
+
+    def _fits(self, rows: list[str], columns: list[str], *, rows_are_actual: bool) -> bool:
+        confusion = self.evaluation.confusion if rows_are_actual else self.evaluation.confusion.swapped()
+        counts = np.array([[confusion.counts[row, column] for column in columns] for row in rows], float)
+        shown = [number for row in self.grid.values for number in row]
+        if [number.value for number in shown] == counts.ravel().tolist():
+            return True
+        return any(
+            all(number.digits and number.could_be(share) for number, share in zip(shown, shares.ravel(), strict=True))
+            for shares in _as_shares(counts)
+        )
+
+
+def _as_shares(counts: Floats) -> Iterator[Floats]:
+    for axis in (None, 0, 1):
+        yield counts / np.maximum(counts.sum(axis=axis, keepdims=True), 1)

@@ -1,0 +1,1 @@
+"""Mistakes in plots and in drawings of trees."""

@@ -1,0 +1,1 @@
+"""Mistakes in keeping test rows apart from training rows."""

@@ -1,0 +1,1 @@
+"""Recognises the assignment's rows and columns in what a model was given."""

@@ -1,0 +1,320 @@
+"""Recognises the assignment's data in a table that a model was given."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from grader.analysis.datasets.combinations import Mixing, mixing_of, polynomial_degree
+from grader.analysis.datasets.dataset import Attribute, Bools, Dataset, Floats, Ints, words
+from grader.analysis.datasets.encodings import Encoding, encoding_of, entropy, explain, is_blended
+from grader.analysis.datasets.labels import Labelling, as_values, is_decided_by, read_labels
+from grader.analysis.datasets.row_search import assign, search_rows
+from grader.evidence import Table
+
+_CONVINCING_BITS = 16
+_CONVINCING_LABELS = 10
+_MOST_COLUMNS = 2000
+_MOSTLY = 0.9
+_MIXED_COLUMNS = 4
+FEWEST_TELLING_ROWS = 6
+_NAMES_A_NUMBERING = re.compile(r" (?:index|id|no|number|unnamed) |番号|連番")
+
+
+def numbers(table: Table) -> Floats:
+    return np.array(table.columns, float).T
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    dataset: Dataset
+    X: Floats
+    names: list[str]
+    rows: Ints
+    """The data set's row behind each of the student's rows."""
+    encodings: list[Encoding | None]
+    """One per column; None for a column that is derived from several attributes, or from none."""
+    labelling: Labelling
+    leaks: list[int]
+    """The columns that hold the target."""
+    bits: float
+    was_searched: bool = False
+    """No index or split said which rows these are."""
+    mixing: Mixing | None = None
+    """Where no column stands for one attribute, as after PCA."""
+
+    @cached_property
+    def attributes(self) -> list[Attribute]:
+        used = {encoding.attribute for encoding in self.encodings if encoding}
+        return [attribute for attribute in self.dataset.attributes if attribute in used]
+
+    @property
+    def attributes_behind(self) -> list[Attribute]:
+        """Also those that only went into a mixture."""
+        return (
+            [one for one in self.mixing.attributes if one is not self.dataset.target]
+            if self.mixing
+            else self.attributes
+        )
+
+    @cached_property
+    def varying(self) -> list[int]:
+        return _varying_columns(self.X)
+
+    @property
+    def derived(self) -> list[int]:
+        """The columns of the student's own making. A regression's polynomial features are not among them."""
+        explained = {*self.leaks, *self.row_numbers}
+        unexplained = [column for column in self.varying if not self.encodings[column] and column not in explained]
+        return [] if unexplained and self.dataset.problem == "regression" and self.degree else unexplained
+
+    @cached_property
+    def degree(self) -> int | None:
+        """Of the polynomial features: 1 without any, and None if a column is some other function of the attributes."""
+        return _degree_of(self.X, self.encodings, [column for column in self.varying if column not in self.leaks])
+
+    @cached_property
+    def row_numbers(self) -> list[int]:
+        """The columns that the student made, and that only count the rows."""
+        unexplained = (at for at, encoding in enumerate(self.encodings) if not encoding and at not in self.leaks)
+        counting = (at for at in unexplained if _counts_the_rows(self.X[:, at], self.names[at], self.rows))
+        return [at for at in counting if not self._ranks_an_attribute(self.X[:, at])]
+
+    def _ranks_an_attribute(self, column: Floats) -> bool:
+        in_its_order = self.rows[np.argsort(column)]
+        measurements = (
+            known for known in self.dataset.attributes if not known.is_discrete and known.role != "identifier"
+        )
+        return any((np.diff(known.values[in_its_order]) >= 0).all() for known in measurements)
+
+    @property
+    def has_only_complete_rows(self) -> bool:
+        """As after `dropna`. A searched row may have been taken for its double, so a few others are allowed."""
+        complete = self.dataset.complete_rows
+        return complete is not None and sum(row in complete for row in self.rows.tolist()) >= _MOSTLY * len(self.rows)
+
+    @property
+    def rows_left_without_gaps(self) -> int:
+        """How many rows the data set has once the gaps are dropped that none of these rows has."""
+        if self.dataset.complete_rows is not None and self.has_only_complete_rows:
+            return len(self.dataset.complete_rows)
+        gaps = (np.isnan(attribute.values) for attribute in self.dataset.attributes)
+        dropped = [is_gap for is_gap in gaps if not is_gap[self.rows].any()]
+        return self.dataset.size - int(np.any(dropped, axis=0).sum())
+
+    @cached_property
+    def doubtful_positions(self) -> set[int]:
+        """The student's rows that differ from the data set's in some column, or in their label."""
+        in_columns = (position for encoding in self.encodings if encoding for position in encoding.mistyped.tolist())
+        return {*in_columns, *self.labelling.mistyped}
+
+    @property
+    def is_clean(self) -> bool:
+        mistyped = any(len(encoding.mistyped) for encoding in self.encodings if encoding)
+        return self.labelling.is_exact and not mistyped and len(self.derived) <= len(self.attributes)
+
+    def name_of(self, column: int) -> str:
+        return self.names[column] or f"x[{column}]"
+
+    def possible_rows(self, X: Floats) -> Bools:
+        """For each row of a table encoded as this one is, which of the data set's rows it could be."""
+        possible = np.ones((len(X), self.dataset.size), bool)
+        if self.mixing:
+            for column, values in zip(X.T[:_MIXED_COLUMNS], self.mixing.values.T, strict=False):
+                possible &= np.abs(column[:, None] - values) <= 1e-4 * np.ptp(values)
+        for encoding, column in zip(self.encodings, X.T, strict=True):
+            if encoding:
+                possible &= encoding.allows(column)
+        return possible
+
+    def locate(self, X: Floats, hints: Sequence[Sequence[int]]) -> Ints | None:
+        """The data set's rows in a table encoded as this one is. None if they, or their labels, are in doubt."""
+        if np.array_equal(X, self.X, equal_nan=True):
+            return self.rows
+        possible = self.possible_rows(X)
+        for rows in hinted_orders(hints, len(X), self.dataset):
+            if self.attributes_behind and possible[np.arange(len(X)), rows].all():
+                return rows
+        held_out = possible & ~np.isin(np.arange(self.dataset.size), self.rows)
+        for candidates in (held_out, possible):
+            if candidates.any(axis=1).all():
+                rows = assign(candidates)
+                doubtful = candidates & (self.dataset.classes[rows][:, None] != self.dataset.classes)
+                return rows if _are_only_doubles(doubtful, rows, X) else None
+        return None
+
+
+def _varying_columns(X: Floats) -> list[int]:
+    columns: list[int] = np.flatnonzero(np.ptp(np.nan_to_num(X), axis=0)).tolist()
+    return columns
+
+
+def _degree_of(X: Floats, encodings: list[Encoding | None], columns: list[int]) -> int | None:
+    base, seen = [], set()
+    for column, encoding in enumerate(encodings):
+        if encoding and (encoding.attribute.is_discrete or (encoding.line and encoding.attribute not in seen)):
+            base.append(column)
+            seen.add(encoding.attribute)
+    return polynomial_degree(X[:, base], X[:, [column for column in columns if column not in base]])
+
+
+def _are_only_doubles(doubtful: Bools, rows: Ints, X: Floats) -> bool:
+    """Equal rows get equal predictions, so it does not matter which of them has which label."""
+    if np.delete(doubtful, rows, axis=1).any():
+        return False
+    one, other = np.nonzero(doubtful[:, rows])
+    return len(one) <= len(X) and np.array_equal(X[one], X[other], equal_nan=True)
+
+
+def match(table: Table, labels: Sequence[str], hints: Sequence[Sequence[int]], dataset: Dataset) -> Match | None:
+    X, names = numbers(table), table.names or [""] * len(table.columns)
+    if len(names) > _MOST_COLUMNS:
+        return None
+    orders = hinted_orders(hints, len(X), dataset)
+    found = []
+    for rows in orders:
+        found.append(_read(X, names, labels, dataset, rows, orders))
+        if found[-1].is_clean and _convinces(found[-1]) and found[-1].attributes:
+            return found[-1]
+    found = [candidate for candidate in found if _convinces(candidate)]
+    if (searched_rows := _search(X, labels, dataset)) is not None:
+        searched = _read(X, names, labels, dataset, searched_rows, orders)
+        # The search chose these rows because they fit, so their fit proves less.
+        discounted = replace(searched, was_searched=True, bits=searched.bits - len(X) * math.log2(dataset.size) / 2)
+        if _convinces(discounted) or (searched.is_clean and _convinces(searched) and not searched.derived):
+            found.append(discounted)
+    return max(found, key=lambda candidate: (len(candidate.attributes), candidate.bits), default=None)
+
+
+def _search(X: Floats, labels: Sequence[str], dataset: Dataset) -> Ints | None:
+    if dataset.problem == "classification":
+        return search_rows(X, labels, dataset)
+    values = as_values(labels) if dataset.problem == "regression" else None
+    with_target = X if values is None else np.column_stack([X, values])
+    rows = search_rows(with_target, [""] * len(X), dataset.without_a_target)
+    if values is None or rows is None:
+        return rows
+    # Labels in another order would lead the search away from the rows that the columns hold.
+    own = encoding_of(values, dataset.target, rows)
+    without_them = None if own and not len(own.mistyped) else search_rows(X, [""] * len(X), dataset)
+    return rows if without_them is None else without_them
+
+
+def hinted_orders(hints: Sequence[Sequence[int]], count: int, dataset: Dataset) -> list[Ints]:
+    orders: list[Ints] = []
+    size = dataset.size
+    if dataset.left_out:  # An index counts the file's rows.
+        hints = [*((hint - np.searchsorted(dataset.left_out, hint)).tolist() for hint in hints), *hints]
+    # An index may count from 1, as a passenger number does.
+    shifted = [[row - start for row in hint] for start in (0, 1) for hint in hints]
+    first_and_last = [list(range(start, start + count)) for start in (0, size - count)]
+    for rows in (*shifted, *first_and_last):
+        if min(rows) >= 0 and max(rows) < size and not any(np.array_equal(rows, order) for order in orders):
+            orders.append(np.array(rows, np.intp))
+    return orders
+
+
+def _convinces(candidate: Match) -> bool:
+    has_labels = candidate.dataset.problem != "clustering" and len(candidate.rows) >= _CONVINCING_LABELS
+    by_labels = has_labels and candidate.labelling.is_exact
+    return candidate.bits >= _CONVINCING_BITS or (by_labels and candidate.bits > 0) or _is_copied(candidate)
+
+
+def _is_copied(candidate: Match) -> bool:
+    """Even a row or two are recognised if they hold two measurements exactly as the data set does."""
+    exact = {
+        encoding.attribute
+        for encoding in candidate.encodings
+        if encoding
+        and encoding.line == (1, 0)
+        and not len(encoding.mistyped)
+        and encoding.attribute.role != "identifier"
+    }
+    return len(exact) >= 2
+
+
+def _counts_the_rows(column: Floats, name: str, rows: Ints) -> bool:
+    if len(column) < FEWEST_TELLING_ROWS or not np.isfinite(column).all():
+        return False
+    for counted in (rows, np.arange(len(rows))):
+        slope = (column[1] - column[0]) / (counted[1] - counted[0] or 1)
+        if slope and np.allclose(column, column[0] + slope * (counted - counted[0]), atol=1e-3):
+            return True
+    # Numbers that were given after a shuffle, and then split, follow neither order.
+    is_a_numbering = len(np.unique(column)) == len(column) and bool((column == column.round()).all())
+    return is_a_numbering and bool(_NAMES_A_NUMBERING.search(words(name)))
+
+
+def _read(
+    X: Floats, names: list[str], labels: Sequence[str], dataset: Dataset, rows: Ints, orders: list[Ints]
+) -> Match:
+    labelling = read_labels(labels, dataset, rows, orders)
+    encodings = [explain(column, dataset, rows, name) for column, name in zip(X.T, names, strict=True)]
+    exact = {encoding.attribute for encoding in encodings if encoding and not len(encoding.mistyped)}
+    leaks = []
+    for position, (encoding, name) in enumerate(zip(encodings, names, strict=True)):
+        doubtful = not encoding or len(encoding.mistyped) > 0 or dataset.target.mention_in(name) > 0
+        # In a handful of rows, any column may follow the labels by chance.
+        is_telling = len(X) >= FEWEST_TELLING_ROWS or dataset.target.mention_in(name) > 0
+        if doubtful and is_telling and labelling.kind == "target" and gives_away(X[:, position], labels, dataset, rows):
+            leaks.append(position)
+            encodings[position] = None
+        elif encoding and (
+            _is_derived_lookalike(encoding, name, exact) or is_blended(encoding, X[:, position], name, dataset, rows)
+        ):
+            encodings[position] = None
+    varying = _varying_columns(X)
+    if leaks and dataset.problem == "regression" and _degree_of(X, encodings, varying):
+        leaks = []  # A good polynomial feature follows the target too.
+    bits_by_attribute = {
+        explained.attribute: explained.bits
+        for explained in sorted(filter(None, encodings), key=lambda explained: explained.bits)
+    }
+    bits = sum(max(0, bits) for bits in bits_by_attribute.values())
+    bits += _bits_of_the_labels(labelling, X, dataset, rows)
+    mixing = None
+    if not any(encodings) and not leaks and not (mixing := mixing_of(X, dataset.attributes, rows)):
+        mixing = mixing_of(X, (*dataset.attributes, dataset.target), rows) if labelling.kind == "target" else None
+        leaks = varying if mixing else []
+    bits += _CONVINCING_BITS if mixing else 0
+    return Match(dataset, X, names, rows, encodings, labelling, leaks, bits, mixing=mixing)
+
+
+def _bits_of_the_labels(labelling: Labelling, X: Floats, dataset: Dataset, rows: Ints) -> float:
+    if labelling.encoding:
+        return labelling.encoding.bits
+    if dataset.problem == "regression":  # The two arguments of the fit may have changed places.
+        as_columns = (encoding_of(column, dataset.target, rows) for column in X.T)
+        return max((found.bits for found in as_columns if found and found.line), default=0)
+    if dataset.problem == "classification" and labelling.kind == "target":
+        return len(rows) * entropy(np.bincount(dataset.classes[rows])) - 3 - 5 * len(labelling.mistyped)
+    return 0
+
+
+def gives_away(column: Floats, labels: Sequence[object], dataset: Dataset, rows: Ints) -> bool:
+    """Whether the column is made from the target alone."""
+    if dataset.problem == "regression":
+        found = encoding_of(column, dataset.target, rows)
+        return found is not None and not len(found.mistyped) and (found.is_certain or len(rows) > _CONVINCING_LABELS)
+    if dataset.ungrouped and (found := encoding_of(column, dataset.ungrouped, rows)):
+        return not len(found.mistyped) and is_decided_by(column, labels)
+    return dataset.problem == "classification" and has_one_value_a_class(column, labels)
+
+
+def has_one_value_a_class(column: Floats, labels: Sequence[object]) -> bool:
+    values = np.nan_to_num(column).tolist()
+    return len(set(values)) > 1 and len(set(zip(labels, values, strict=True))) == len(set(labels))
+
+
+def _is_derived_lookalike(encoding: Encoding, name: str, exact: set[Attribute]) -> bool:
+    """A column such as "adult male" differs from an attribute in a few rows without being a mistyped copy of it."""
+    if not len(encoding.mistyped):
+        return False
+    if encoding.attribute in exact:
+        return True
+    if encoding.line:
+        return False
+    return not encoding.attribute.is_named_in(name) if name else len(encoding.mistyped) > 1

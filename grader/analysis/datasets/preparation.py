@@ -1,0 +1,102 @@
+"""Whether the rows given to `predict` are scaled, coded and ordered as the training rows were."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from grader.analysis.datasets.dataset import Bools, Floats, Ints
+from grader.analysis.datasets.encodings import Encoding, encoding_of
+from grader.analysis.datasets.matching import Match, hinted_orders
+from grader.analysis.datasets.row_search import search_rows
+
+Kind = Literal["order", "scale", "coding"]
+
+_FEWEST_ROWS = 4
+_MOSTLY = 0.7
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    kind: Kind
+    column: int
+    rows: Ints | None = None
+    """The data set's rows. None for rows that the student made up."""
+    is_rescaled: bool = False
+    """Both tables are scaled, but each by its own rows."""
+    is_constant: bool = False
+    """The column holds one value throughout, as in asking what would happen if everyone had it."""
+    could_be_a_what_if: bool = False
+    """The training rows were not scaled, so no forgotten step explains the other values."""
+
+
+def mismatch_in_known_rows(data: Match, X: Floats, hints: list[list[int]]) -> Mismatch | None:
+    """For rows of the data set, which are found by their index or their values."""
+    if len(X) < _FEWEST_ROWS:
+        return None
+    orders = hinted_orders(hints, len(X), data.dataset)
+    searched = search_rows(X, [""] * len(X), data.dataset)
+    candidates = orders if searched is None else [*orders, searched]
+    return next(filter(None, (_in_known_rows(data, X, rows) for rows in candidates)), None)
+
+
+def as_in_training(data: Match, X: Floats, rows: Ints) -> Floats:
+    """The table as it would be, had those rows been prepared as the training rows were."""
+    mended = X.copy()
+    for column, encoding in enumerate(data.encodings):
+        if encoding:
+            values = encoding.attribute.values[rows]
+            line = encoding.line
+            encoded = line[0] * values + line[1] if line else np.interp(values, encoding.source, encoding.encoded)
+            mended[:, column] = np.where(np.isnan(values), X[:, column], encoded)
+    return mended
+
+
+def _in_known_rows(data: Match, X: Floats, rows: Ints) -> Mismatch | None:
+    """Every column must be accounted for, and a measurement must confirm that these are the rows."""
+    encodings = {column: encoding for column, encoding in enumerate(data.encodings) if encoding}
+    differing = [column for column, encoding in encodings.items() if not _follows(X[:, column], encoding, rows).all()]
+    displaced = {
+        column: other
+        for column in differing
+        for other in differing
+        if np.ptp(X[:, column]) and _follows(X[:, column], encodings[other], rows).all()
+    }
+    displaced = displaced if len(displaced) > 1 else {}
+    confirmed = [encoding for column, encoding in encodings.items() if column not in differing or column in displaced]
+    found = [Mismatch("order", column, rows) for column in displaced]
+    for column in (column for column in differing if column not in displaced):
+        trained = encodings[column]
+        given = encoding_of(X[:, column], trained.attribute, rows)
+        if given and len(given.mistyped):
+            return None
+        if trained.attribute.is_discrete and (given or not np.ptp(X[:, column])):
+            found.append(Mismatch("coding", column, rows, is_constant=not given))
+        elif given and _is_on_another_scale(X[:, column], given, trained, rows):
+            confirmed += [given] if given.line else []
+            is_rescaled = (1, 0) not in (given.line, trained.line)
+            found.append(Mismatch("scale", column, rows, is_rescaled))
+        else:
+            return None
+    if not found or not any(encoding.line for encoding in confirmed):
+        return None
+    first = min(found, key=lambda one: ("order", "scale", "coding").index(one.kind))
+    is_in_its_unit = first.kind == "coding" or encodings[first.column].line == (1, 0)
+    return replace(first, could_be_a_what_if=is_in_its_unit and first.kind != "order")
+
+
+def _follows(column: Floats, encoding: Encoding, rows: Ints) -> Bools:
+    allowed: Bools = encoding.allows(column)[np.arange(len(rows)), rows]
+    return allowed
+
+
+def _is_on_another_scale(column: Floats, given: Encoding, trained: Encoding, rows: Ints) -> bool:
+    if given.line and trained.line:
+        is_as_steep = math.isclose(given.line[0], trained.line[0], rel_tol=1e-3)
+        # Adding a number to raw values asks "what if", and is no way of scaling them.
+        is_shifted = (
+            trained.line != (1, 0) and abs(given.line[1] - trained.line[1]) > float(np.ptp(trained.encoded)) / 1000
+        )
+        return not is_as_steep or is_shifted
+    return bool((given.line or trained.line) and _follows(column, trained, rows).mean() < 1 - _MOSTLY)

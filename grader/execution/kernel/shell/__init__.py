@@ -1,0 +1,1 @@
+"""Runs cells in IPython, draws their figures, and explains their failures."""

@@ -1,0 +1,1 @@
+"""The gradebook's contents, its SQLite file and its backups."""

@@ -1,0 +1,115 @@
+"""Works out the class: which student each hand-in belongs to, and who on the list has none."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from grader.gradebook.decisions.held_changes import share_of
+from grader.gradebook.store.contents import Book, HandIn, Student
+from grader.gradebook.submissions.matching import on_the_list, reread_canvas_names, sender_of
+from grader.lms.directory import Directory, have_other_names, is_the_group, merged
+from grader.lms.identity import Identity, id_key
+from grader.lms.names import moodle_folder
+
+
+def enrol(book: Book) -> None:
+    """Replaces `book.students`. A student whose id changes keeps their history and what was decided."""
+    reread_canvas_names(book.hand_ins.values(), book.class_list)
+    accounts: dict[str, list[HandIn]] = defaultdict(list)
+    for hand_in in book.hand_ins.values():
+        accounts[hand_in.account].append(hand_in)
+    matches = on_the_list(accounts, book.class_list)
+    listed = {id_key(person.student): Student(identity=person) for person in book.class_list}
+    unlisted = []
+    for account, hand_ins in accounts.items():
+        people = matches[account]
+        for hand_in in hand_ins:
+            hand_in.listed_as = people
+        sender, numbers = sender_of(hand_ins), [hand_in.id for hand_in in hand_ins]
+        for person in people:
+            off_the_list = Student(identity=person, is_unlisted=book.options.roster is not None)
+            student = listed.setdefault(id_key(person.student), off_the_list)
+            student.identity = _as_member(sender, person, student.identity)
+            student.hand_ins += numbers
+        if not people:
+            identity = replace(sender, student=sender.student if sender.own_number else account, submitted_at=None)
+            unlisted.append(Student(identity=identity, hand_ins=numbers, is_unlisted=book.options.roster is not None))
+    students = [*listed.values(), *unlisted]
+    _mark_shared_ids(students)
+    students += _inherit(students, book.students)
+    for student in students:
+        _number_attempts(student, book)
+    book.students = sorted(students, key=lambda student: student.identity.student)
+
+
+def _as_member(sender: Identity, person: Identity, so_far: Identity) -> Identity:
+    """A group's number is nobody's participant number, so each member gets feedback under their own."""
+    if is_the_group(sender, person.group):
+        participant = person.ids.get("moodle")
+        return replace(person, moodle_folder=moodle_folder(person.name, participant) if participant else "")
+    known = replace(
+        sender,
+        ids=so_far.ids | sender.ids,
+        moodle_folder=sender.moodle_folder or so_far.moodle_folder,
+        submitted_at=None,
+    )
+    return merged(known, person)
+
+
+def _mark_shared_ids(students: Sequence[Student]) -> None:
+    """The first to bear an id keeps it. Any other gets a number after it."""
+    taken: set[str] = set()
+    bearers = Counter(id_key(student.identity.student.partition("~")[0]) for student in students)
+    for student in students:
+        name, number = student.identity.student, 1
+        student.shares_its_id = bearers[id_key(name.partition("~")[0])] > 1
+        while id_key(student.identity.student) in taken:
+            number += 1
+            student.identity = replace(student.identity, student=f"{name}~{number}")
+        taken.add(id_key(student.identity.student))
+
+
+def _inherit(students: Sequence[Student], before: Sequence[Student]) -> list[Student]:
+    """Returns those who are on no list and own no hand-in, and yet must stay: they were given a grade."""
+    staying = []
+    by_id = {student.identity.student: student for student in students}
+    owners = defaultdict(list)
+    for student in students:
+        for number in student.hand_ins:
+            owners[number].append(student)
+    directory = Directory([student.identity for student in students])
+    # Whoever handed something in comes last, and so has the last word.
+    in_order = sorted(before, key=lambda student: bool(student.hand_ins))
+    matches = [(old, directory.same_person(old.identity)) for old in in_order]
+    continuing = {found.student for old, found in matches if found and old.hand_ins}
+    for old, found in matches:
+        same = by_id.get(old.identity.student)
+        heirs = list({id(heir): heir for number in old.hand_ins for heir in owners[number]}.values())
+        # A group's hand-in has several owners, and a member may have changed groups.
+        if found and (not heirs or old.identity.group):
+            heirs = [by_id[found.student]]
+        elif same and (
+            any(heir is same for heir in heirs) or not (heirs or have_other_names(old.identity, same.identity))
+        ):
+            heirs = [same]
+        elif old.identity.group:  # The teammates of a member who is no longer listed have records of their own.
+            heirs = [heir for heir in heirs if heir.identity.student not in continuing]
+        was_taken_back = any(not owners[number] for number in old.hand_ins)
+        if not (heirs or same or was_taken_back) and share_of(old.confirmed):
+            staying.append(old.model_copy(update={"is_unlisted": True}))
+        for heir in heirs:
+            former = {*heir.former_ids, *old.former_ids, old.identity.student} - {heir.identity.student}
+            heir.former_ids, heir.history = sorted(former), sorted({*heir.history, *old.history})
+            heir.binding, heir.next_binding = old.binding or heir.binding, old.next_binding
+            heir.result, heir.doubts, heir.basis = old.result, old.doubts, old.basis
+            # Where two turn out to be one student, neither's grade may fall unseen.
+            heir.confirmed = max(old.confirmed, heir.confirmed, key=lambda one: (share_of(one), bool(one.decision)))
+            heir.attempt_numbers = dict(old.attempt_numbers)
+    return staying
+
+
+def _number_attempts(student: Student, book: Book) -> None:
+    numbers = student.attempt_numbers
+    for attempt in (attempt for hand_in in book.hand_ins_of(student) for attempt in hand_in.attempts):
+        if attempt.key not in numbers:
+            numbers[attempt.key] = numbers.get(attempt.imported_key) or max(numbers.values(), default=0) + 1

@@ -1,0 +1,81 @@
+"""Gives every attempt in the gradebook a record. One that was made under the same conditions is kept."""
+
+import importlib
+from collections import defaultdict
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass
+
+from grader.errors import UnreadableError, is_a_full_disk
+from grader.execution.executors import CachingExecutor, Executor
+from grader.gradebook.store.contents import Attempt
+from grader.intake.notebook_file import parse_notebook
+from grader.pipeline.classroom.output_folder import OutputFolder
+from grader.pipeline.notebook.grading import Graded, Grader
+from grader.reporting.pages import load_templates
+from grader.storage import digest_of
+
+Progress = Callable[[int, int], None]
+"""Told how many notebooks are done, and of how many."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    folder: OutputFolder
+    executor: Executor
+    conditions: str
+    """A digest of everything but the attempt that could change a record."""
+    force: bool
+
+    def without_a_record(self) -> list[list[Attempt]]:
+        """Gives the others theirs. Attempts that are graded alike come together."""
+        alike = defaultdict(list)
+        for attempt in (attempt for attempt in self.folder.book.attempts if not attempt.is_imported):
+            key = self._record_key(attempt)
+            attempt.record = None if self.force else self.folder.store.find_record(key)
+            if attempt.record is None:
+                alike[key].append(attempt)
+        return list(alike.values())
+
+    def grade(self, groups: list[list[Attempt]], grader: Grader, progress: Progress) -> None:
+        # The notebooks' process is still loading. At the end, every other core would wait for these.
+        load_templates()
+        importlib.import_module("openpyxl")
+        _ = grader.references  # An unusable rubric stops the run here, before any student.
+        # One more than can run, so that a notebook is ready to start while another is analysed.
+        pool = ThreadPoolExecutor(self.executor.parallelism + 1)
+        try:
+            futures = [pool.submit(self._record, attempts, grader) for attempts in groups]
+            progress(0, len(futures))
+            for done, future in enumerate(as_completed(futures), 1):
+                future.result()
+                progress(done, len(futures))
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+            self.executor.close()
+            pool.shutdown()
+
+    def _record_key(self, attempt: Attempt) -> str:
+        """The file counts too: traces of copying lie in its metadata, which an attempt's key leaves out."""
+        return digest_of([attempt.key, attempt.notebook, self.conditions])
+
+    def _record(self, attempts: list[Attempt], grader: Grader) -> None:
+        try:
+            graded = self._graded(attempts[0], grader)
+        except Exception as error:
+            if is_a_full_disk(error) or self.executor.is_closed:
+                raise
+            graded = grader.failed(error)
+        key = self._record_key(attempts[0]) if graded.is_repeatable else None
+        number = self.folder.store.add_record(graded.record, graded.details, key)
+        for attempt in attempts:
+            attempt.record = number
+
+    def _graded(self, attempt: Attempt, grader: Grader) -> Graded:
+        if attempt.refusal or attempt.notebook is None:
+            return grader.refused(UnreadableError(*attempt.refusal or ["not-notebook"]))
+        notebook = parse_notebook(self.folder.store.file(attempt.notebook))
+        files = {name: self.folder.unpack(digest, f"own/{digest}") for name, digest in attempt.files.items()}
+        return grader.grade(
+            notebook, files, CachingExecutor(self.executor, self.folder.evidence_of(attempt), force=self.force)
+        )

@@ -1,0 +1,149 @@
+"""Opens an output folder for a command. One that writes holds it alone, and backs it up at the end."""
+
+import contextlib
+import errno
+import logging
+import os
+import shutil
+import stat
+from collections.abc import Iterator
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from grader import output_names as names
+from grader.errors import WITHOUT_LOCKS, GraderError, UsageError
+from grader.gradebook.migrations.formats import count_as_exported, upgrade_from_format_1
+from grader.gradebook.migrations.results_folder import import_results
+from grader.gradebook.store.backups import newest_backup
+from grader.gradebook.store.contents import Book
+from grader.gradebook.store.database import FORMAT, Store, damaged
+from grader.pipeline.classroom.output_folder import OutputFolder, mode_in
+from grader.pipeline.classroom.recovery import back_up
+from grader.results import ClassResults
+from grader.storage import PRIVATE, make_folder, remove_partial_files
+
+_WRITTEN = (names.OVERVIEW, names.GRADES_CSV, names.GRADES_XLSX, names.REPORTS, names.RESULTS)
+_NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)
+
+
+@contextlib.contextmanager
+def claim(path: Path) -> Iterator[OutputFolder]:
+    """Makes the folder if need be, and waits for any other command that holds it."""
+    cache = path / names.CACHE
+    if not cache.is_dir() and not (path / names.GRADEBOOK).exists() and not _holds_results(path):
+        for name in _WRITTEN:
+            if (path / name).exists():
+                raise UsageError(f"{path / name} was not written by `grade`. Choose another folder with --out.")
+    require_writable(path)
+    try:
+        make_folder(path, PRIVATE)
+    except (PermissionError, NotADirectoryError, FileExistsError) as error:
+        raise UsageError(f"{path} cannot be used as the output folder: {error.strerror}.") from error
+    with _locked(path), contextlib.closing(open_store(path)) as store:
+        folder = OutputFolder(path, store, _current_book(path, store, makes_it_private=True))
+        inner = (path / name for name in (names.REPORTS, names.EXPORTS, names.BACKUPS))
+        remove_partial_files(path, *inner, *folder.evidence.glob("*/"))
+        shutil.rmtree(folder.workspace, ignore_errors=True)
+        folder.workspace.mkdir()
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder.workspace, ignore_errors=True)
+        try_to_back_up(folder)
+
+
+@contextlib.contextmanager
+def claim_graded(path: Path, *, may_be_read_only: bool = False) -> Iterator[OutputFolder]:
+    """For the commands that come after `grade`."""
+    complaint = f"{path} holds no grades. Run `grader grade` first, or name the folder that it wrote."
+    has_grades = any((path / name).exists() for name in (names.GRADEBOOK, names.RESULTS))
+    if not has_grades and not newest_backup(path, names.GRADEBOOK):
+        raise UsageError(complaint)
+    with _read_only(path) if may_be_read_only and _is_read_only(path) else claim(path) as folder:
+        if folder.book.assignment is None:
+            raise UsageError(complaint)
+        yield folder
+
+
+def open_store(folder: Path, *, is_a_draft: bool = False) -> Store:
+    """SQLite would take an empty or missing file for a new gradebook."""
+    path = folder / names.GRADEBOOK
+    has_backups = newest_backup(folder, names.GRADEBOOK) is not None
+    if path.exists() and not path.stat().st_size and (has_backups or (folder / names.RESULTS).exists()):
+        raise damaged(path, "empty")
+    if not path.exists() and has_backups:
+        raise damaged(path, "gone")
+    return Store(path, is_a_draft=is_a_draft)
+
+
+def require_writable(path: Path) -> None:
+    if _is_read_only(path):
+        raise UsageError(f"{path} is read-only. For this command, copy it to a place where you can write.")
+
+
+def try_to_back_up(folder: OutputFolder) -> None:
+    """The command's own work is done by now, so a full disk does not make it fail."""
+    try:
+        back_up(folder)
+    except (GraderError, OSError) as error:
+        logging.getLogger("grader").warning(
+            "All is saved, but no backup could be made. Is the disk full? (%s)", error.__cause__ or error
+        )
+
+
+@contextlib.contextmanager
+def _read_only(path: Path) -> Iterator[OutputFolder]:
+    with contextlib.closing(open_store(path, is_a_draft=True)) as store:
+        yield OutputFolder(path, store, _current_book(path, store, makes_it_private=False), is_read_only=True)
+
+
+def _is_read_only(path: Path) -> bool:
+    needed = (path, path / names.GRADEBOOK, path / names.CACHE)
+    return any(one.exists() and not os.access(one, os.W_OK) for one in needed)
+
+
+def _current_book(path: Path, store: Store, *, makes_it_private: bool) -> Book:
+    """What an earlier release wrote is brought up to date. Those left their files open to every user."""
+    book = store.load()
+    if book is None and (path / names.RESULTS).exists():
+        book = import_results(path, store)
+    elif book and store.format < FORMAT:
+        upgrade_from_format_1(book, store)
+    else:
+        return book or Book()
+    if any((path / names.EXPORTS).glob("*")):
+        count_as_exported(book)
+    for own in (path / name for name in (*names.ALL, names.CACHE) if makes_it_private):
+        with contextlib.suppress(FileNotFoundError, PermissionError):  # It may belong to a colleague.
+            own.chmod(own.stat().st_mode & ~(stat.S_IRWXG | stat.S_IRWXO))
+    store.save(book)
+    return book
+
+
+def lock_of(folder: Path, seconds: float) -> contextlib.AbstractContextManager[object]:
+    """Whoever writes to the folder holds this. It is taken at once, and raises Timeout after so many seconds."""
+    make_folder(folder / names.CACHE, mode_in(folder))
+    try:
+        return FileLock(folder / names.CACHE / "lock").acquire(timeout=seconds)
+    except (OSError, NotImplementedError) as error:
+        if isinstance(error, OSError) and error.errno not in _NO_LOCKS:
+            raise
+        raise GraderError(f"{folder} cannot be locked. {WITHOUT_LOCKS}") from error
+
+
+@contextlib.contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    try:
+        lock = lock_of(folder, 0)
+    except Timeout:
+        logging.getLogger("grader").warning("Waiting for another run that is writing to %s.", folder)
+        lock = lock_of(folder, -1)
+    with lock:
+        yield
+
+
+def _holds_results(path: Path) -> bool:
+    with contextlib.suppress(UsageError):
+        return bool(ClassResults.load(path))
+    return False

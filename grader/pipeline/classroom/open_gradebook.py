@@ -1,0 +1,279 @@
+"""A gradebook that stays open while people decide in it. Other commands may use the folder meanwhile."""
+
+import contextlib
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from filelock import Timeout
+
+from grader import output_names as names
+from grader.errors import BusyError, UsageError
+from grader.gradebook import history
+from grader.gradebook.decisions.decisions_file import changed_tables, example_file, parse_decisions, require_fitting
+from grader.gradebook.decisions.decisions_writing import with_decisions, with_saved_comments
+from grader.gradebook.decisions.editing import Clash, ConflictError, Edit, clash_of, edited
+from grader.gradebook.decisions.undoing import undone
+from grader.gradebook.standing import Standing
+from grader.gradebook.store.backups import newest_backup
+from grader.gradebook.store.contents import Assignment
+from grader.gradebook.store.database import FORMAT, damaged
+from grader.pipeline.classroom.locking import (
+    claim_graded,
+    lock_of,
+    open_store,
+    require_writable,
+    try_to_back_up,
+)
+from grader.pipeline.classroom.output_folder import OutputFolder
+from grader.pipeline.classroom.publishing import decide_class
+from grader.pipeline.classroom.recovery import decisions_content, follow_a_move, last_decisions
+from grader.results import Result
+from grader.scoring.decisions import Decisions
+from grader.storage import fingerprint, replace_for_good
+from grader.text import decoded
+
+_PATIENCE_SECONDS = 6
+"""Enough for `grade` to add a late notebook."""
+_SECONDS_TO_SAVE = 2
+
+
+@dataclass(frozen=True)
+class ClassView:
+    """The class at one moment, under the decisions as they stood then."""
+
+    folder: OutputFolder
+    decisions: Decisions
+    standings: dict[str, Standing]
+    """By the student's id."""
+    edited_by_hand: frozenset[str] = frozenset()
+    """Students whose decision has changed in the file, and not through a desk or a command."""
+
+    @property
+    def assignment(self) -> Assignment:
+        assert self.folder.book.assignment
+        return self.folder.book.assignment
+
+    @cached_property
+    def queue(self) -> list[Standing]:
+        return [standing for standing in self.standings.values() if standing.doubts]
+
+    def teammates_of(self, standing: Standing) -> list[Standing]:
+        """The others whose grade rests on the very same hand-in."""
+        if (timed := standing.counted_attempt) is None or not standing.student.identity.group:
+            return []
+        others = [other for other in self.standings.values() if other.student is not standing.student]
+        return [one for one in others if one.counted_attempt and one.counted_attempt.attempt is timed.attempt]
+
+
+class OpenGradebook:
+    """Reading changes nothing. A change is on disk when its method returns. Safe to share between threads."""
+
+    def __init__(self, path: Path, by: str) -> None:
+        """`by` is whom the history names for changes that were found, such as edits by hand."""
+        require_writable(path)
+        if not (path / names.GRADEBOOK).is_file() and not newest_backup(path, names.GRADEBOOK):
+            raise UsageError(f"{path} holds no gradebook. Run `grader grade` first, or name the folder that it wrote.")
+        self.path, self.by = path, by
+        self._store = open_store(path)
+        self._file_number = (path / names.GRADEBOOK).stat().st_ino
+        if self._store.format < FORMAT:
+            with claim_graded(path):  # That upgrades it.
+                pass
+        self._memory, self._writer = threading.RLock(), threading.Lock()
+        self._view: ClassView | None = None
+        self._revision: int | None = None
+        self._content: bytes | None = None
+        self._last_content: bytes | None = None
+        """The last that was not blank."""
+        self.has_put_the_file_back = False
+
+    def close(self) -> None:
+        self._store.close()
+
+    def view(self) -> ClassView:
+        """Raises UsageError while the decisions file is invalid."""
+        with self._memory:
+            folder = self._current_folder()
+            content = decisions_content(folder)
+            if self._view is None or content != self._content:
+                self._view, self._content = self._decided(folder, content), content
+            return self._view
+
+    def save(self, edits: Sequence[Edit], by: str) -> list[int]:
+        """Saves all of them or, with a ConflictError, none. Returns the new entries of the history."""
+        with self.writing() as view:
+            clashes = [
+                clash_of(edit, view.standings[edit.student]) if edit.student in view.standings else Clash(edit.student)
+                for edit in edits
+            ]
+            if any(clashes):
+                raise ConflictError(list(filter(None, clashes)))
+            after = [edited(view.standings[edit.student], edit.changes, confirms=edit.confirms) for edit in edits]
+            return self._commit(view, after, by)
+
+    def undo(self, entries: range, by: str, only: str | None = None) -> list[int]:
+        """Takes back what these entries of the history changed in decisions. Teammates can share one, hence `only`."""
+        with self.writing() as view:
+            restored = []
+            for student, standing in view.standings.items():
+                own = [number for number in standing.student.history if number in entries]
+                if own and only in (None, student):
+                    restored.append(undone(standing, own[-1]))
+            return self._commit(view, restored, by)
+
+    def change_saved_comments(self, topic: str, change: Callable[[list[str]], list[str]]) -> None:
+        with self.writing() as view:
+            saved = view.decisions.saved_comments | {topic: change(view.decisions.saved_comments.get(topic, []))}
+            text, decisions = with_saved_comments(self._text(view), view.decisions, saved)
+            self._write_decisions(view, text)
+            self._view = replace(view, decisions=decisions)
+
+    def accept_edits_by_hand(self) -> None:
+        with self.writing() as view:
+            self.write_down([view.standings[student] for student in view.edited_by_hand])
+            self._view, self.has_put_the_file_back = replace(view, edited_by_hand=frozenset()), False
+
+    def note_export(self, view: ClassView, exported: Iterable[Result]) -> None:
+        """Raises BusyError if the class is no longer as in `view`, from which the export was made."""
+        with self.writing() as current:
+            if current is not view:
+                raise BusyError("A grade changed just now.")
+            history.note_export(view.folder.book, exported, self._store)
+            self._revision = None  # Each standing rests on what was confirmed.
+
+    def put_the_file_back(self) -> None:
+        """If the decisions file is deleted or blank. Raises BusyError while an editor may still be saving it."""
+        if self._content is None and self._last_content:
+            with self.writing() as view:
+                file = view.folder.decisions_file
+                if file.exists() and abs(time.time() - file.stat().st_mtime) < _SECONDS_TO_SAVE:
+                    raise BusyError(f"{file} is being saved.")
+                if self._content is None:
+                    self._write_decisions(view, self._text(view))
+                    self.has_put_the_file_back = True
+
+    def back_up(self) -> None:
+        with self.writing() as view:
+            try_to_back_up(view.folder)
+
+    def write_down(self, standings: Sequence[Standing]) -> None:
+        """Saves them as they stand, with the rest of the book. Only inside `writing`."""
+        assert self._view
+        for standing in standings:
+            history.write_down(standing, self.by)
+        self._store.save_part(self._view.folder.book, [standing.student for standing in standings])
+
+    @contextlib.contextmanager
+    def writing(self) -> Iterator[ClassView]:
+        """Holds the folder against every other writer. Raises BusyError if one of them keeps it."""
+        with self._folder_lock(), self._memory:
+            view = self.view()
+            try:
+                yield view
+            except ConflictError:
+                raise
+            except BaseException:
+                self._revision = None  # What is in memory may be ahead of the disk.
+                self._store.discard_unsaved()
+                raise
+            if self._revision is not None:
+                self._revision = self._store.revision
+
+    @contextlib.contextmanager
+    def _folder_lock(self) -> Iterator[None]:
+        busy = BusyError(f"Another command is writing to {self.path}.")
+        if not self._writer.acquire(timeout=_PATIENCE_SECONDS):
+            raise busy
+        try:
+            with lock_of(self.path, _PATIENCE_SECONDS):
+                yield
+        except Timeout:
+            raise busy from None
+        finally:
+            self._writer.release()
+
+    def _commit(self, view: ClassView, proposed: Sequence[Standing], by: str) -> list[int]:
+        """The decisions file is the truth. The gradebook follows it, and is first told what each edit is about."""
+        changed = [new for new in proposed if _differs(new, view.standings[new.result.student])]
+        if not changed:
+            return []
+        by_student = {new.result.student: new.decision for new in changed}
+        by_table = changed_tables(view.folder.book.students, view.decisions, by_student)
+        text, decisions = with_decisions(self._text(view), view.decisions, by_table)
+        require_fitting(decisions, view.folder.decisions_file, view.assignment.most_points)
+        students = [new.student for new in changed]
+        for new in changed:
+            history.write_down(view.standings[new.result.student], self.by)
+            new.student.next_binding = new.binding
+        self._store.save_part(view.folder.book, students)
+        self._write_decisions(view, text)
+        for new in changed:
+            history.write_down(new, by)
+        self._store.save_part(view.folder.book, students)
+        standings = view.standings | {new.result.student: new for new in changed}
+        self._view = replace(view, decisions=decisions, standings=standings)
+        return [student.history[-1] for student in students]
+
+    def _text(self, view: ClassView) -> str:
+        return decoded(self._last_content or example_file(view.assignment.most_points))[0]
+
+    def _write_decisions(self, view: ClassView, text: str) -> None:
+        if decisions_content(view.folder) != self._content:  # An editor takes no lock.
+            raise BusyError(f"{view.folder.decisions_file} was saved by another program just now.")
+        replace_for_good(view.folder.decisions_file, text.encode())
+        self._content = self._last_content = text.encode()
+
+    def _current_folder(self) -> OutputFolder:
+        file = self.path / names.GRADEBOOK
+        if not file.is_file() or file.stat().st_ino != self._file_number:
+            raise UsageError(f"{file} was moved or replaced. Start `grader review` again.")
+        if not file.stat().st_size:
+            raise damaged(file, "empty")
+        revision = self._store.revision
+        if self._view and revision == self._revision:
+            return self._view.folder
+        book = self._store.load()
+        if book is None or book.assignment is None:
+            raise UsageError(f"{self.path} holds no grades yet. Run `grader grade` first.")
+        if book.assignment.lacks_its_rubric:
+            raise UsageError(
+                f"{self.path} was graded by an earlier version. "
+                f"First run: grader grade --out {self.path} --rubric RUBRIC"
+            )
+        folder = OutputFolder(self.path, self._store, book)
+        follow_a_move(folder)
+        self._revision, self._view = revision, None
+        return folder
+
+    def _decided(self, folder: OutputFolder, content: bytes | None) -> ClassView:
+        assert folder.book.assignment
+        # A blank file is not put back here: an editor may be in the middle of saving it.
+        content = content or (self._view and self._last_content) or last_decisions(folder)
+        decisions = parse_decisions(content or b"", folder.decisions_file, folder.book.assignment.most_points)
+        self._last_content = content
+        known = self._view.standings if self._view else {}
+        by_hand = set(self._view.edited_by_hand if self._view else ())
+        standings = {}
+        for new in decide_class(folder, decisions):
+            student = new.student.identity.student
+            old = known.get(student)
+            is_as_before = old and (old.decision, old.everyones_points) == (new.decision, new.everyones_points)
+            standings[student] = old if old and is_as_before else new
+            if not is_as_before and _was_edited_by_hand(new):
+                by_hand.add(student)
+            _ = standings[student].doubts  # Decided now, before anything that it rests on can change.
+        return ClassView(folder, decisions, standings, frozenset(by_hand))
+
+
+def _differs(new: Standing, old: Standing) -> bool:
+    return new.decision != old.decision or new.result != old.result
+
+
+def _was_edited_by_hand(standing: Standing) -> bool:
+    basis = standing.student.basis
+    has_other_points = basis.get("everyone") != fingerprint(standing.everyones_points)
+    return "decision" in basis and (has_other_points or not history.had_this_decision(standing))

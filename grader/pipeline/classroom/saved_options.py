@@ -1,0 +1,185 @@
+"""Joins a run's options with those that the output folder remembers, and keeps copies of the files that they name."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from grader.errors import UsageError
+from grader.gradebook.store.contents import Assignment, Book, DataCopy, Options, StoredRoster
+from grader.gradebook.submissions.matching import with_what_was_known
+from grader.intake.shared_files import Private, SharedFiles
+from grader.lms.roster import read_roster
+from grader.output_names import DECISIONS
+from grader.pipeline.classroom.output_folder import OutputFolder
+from grader.pipeline.classroom.recovery import decisions_content, follow_a_move
+from grader.resources import RUBRICS
+from grader.rubric.loading import FILE_NAME, Rubric, find_rubric, load_rubric, read_rubric_file
+from grader.rubric.packing import as_one_folder, reference_files
+from grader.scoring.pricing import deadline_of, terms_of
+from grader.sheets import read_sheets
+from grader.storage import digest_of
+from grader.words import Words
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the caller said. What it left out is remembered."""
+
+    rubric: str | Path | None = None
+    data: Sequence[Path] = ()
+    roster: Path | None = None
+    id_pattern: str | None = None
+    decisions: Path | None = None
+    lang: str | None = None
+    limits: Mapping[str, float] = field(default_factory=dict)
+    reset: bool = False
+
+
+def update_options(folder: OutputFolder, choices: Choices) -> list[str]:
+    """Changes `folder.book.options`, and returns what the instructor should be told."""
+    book = folder.book
+    if choices.reset:
+        book.options = book.options.model_copy(update=Options().model_dump(exclude={"rubric", "built_in_rubric"}))
+    options = book.options
+    options.lang = Words(choices.lang or options.lang).lang
+    options.id_pattern = choices.id_pattern or options.id_pattern
+    options.limits = {**options.limits, **choices.limits}
+    if choices.data:
+        options.data = [folder.location_of(path) for path in choices.data]
+    if choices.decisions:
+        options.decisions = folder.location_of(choices.decisions)
+    if choices.rubric or not (options.rubric or options.built_in_rubric):
+        path = find_rubric(choices.rubric or _rubric_of_an_import(book))
+        is_built_in = path.parents[1] == RUBRICS
+        options.built_in_rubric = path.parent.name if is_built_in else None
+        options.rubric = None if is_built_in else folder.location_of(path)
+    follow_a_move(folder)
+    _require_the_decisions_of_an_import(folder)
+    return _update_roster(folder, choices.roster)
+
+
+def _update_roster(folder: OutputFolder, path: Path | None) -> list[str]:
+    options = folder.book.options
+    if path:
+        people = with_what_was_known(
+            list(read_roster(path).students.values()), options.roster.people if options.roster else []
+        )
+        options.roster = StoredRoster(people=people, file=folder.location_of(path), digest=digest_of(path.read_bytes()))
+    elif options.roster and (remembered := folder.roster_file) and remembered.is_file():
+        # It is not read again unasked: by now it may be another assignment's worksheet.
+        has_changed = digest_of(remembered.read_bytes()) != options.roster.digest
+        return [Words(options.lang).say("news-roster-changed", file=remembered.name)] if has_changed else []
+    return []
+
+
+def _rubric_of_an_import(book: Book) -> Path | None:
+    """Results from before the gradebook name their rubric, but do not say where it is."""
+    if book.assignment is None:
+        return None
+    built_in = RUBRICS / book.assignment.name / FILE_NAME
+    had_a_deadline = any(
+        student.result and student.result.submission.days_late is not None for student in book.students
+    )
+    if not built_in.is_file() or had_a_deadline or not _has_the_points_of(built_in, book.assignment):
+        raise UsageError(
+            f"This folder was graded with the rubric {book.assignment.name!r} by an earlier version, which did not "
+            "note where that is. Name it once with --rubric."
+        )
+    return built_in
+
+
+def _has_the_points_of(path: Path, assignment: Assignment) -> bool:
+    criteria = read_rubric_file(path).criteria
+    return all(name in criteria and criteria[name].points == most for name, most in assignment.most_points.items())
+
+
+def _require_the_decisions_of_an_import(folder: OutputFolder) -> None:
+    """Results from before the gradebook do not say what was decided, so their file cannot be put back."""
+    book = folder.book
+    had_decisions = any(student.result and (student.binding or student.result.excused) for student in book.students)
+    if book.assignment and book.assignment.lacks_its_rubric and had_decisions and decisions_content(folder) is None:
+        raise UsageError(
+            f"These grades include decisions, but {folder.path} has no {DECISIONS}. Name it with --decisions."
+        )
+
+
+def remembered_rubric(folder: OutputFolder, choices: Choices, private: Private) -> tuple[Rubric, list[str]]:
+    """Files are read where they lie, so that edits count. The gradebook's copies stand in for any that are gone."""
+    book, options, words = folder.book, folder.book.options, Words(folder.book.options.lang)
+    path = folder.find(options.rubric) if options.rubric else RUBRICS / str(options.built_in_rubric) / FILE_NAME
+    news, copied = [], []
+    if not path.is_file() and book.assignment:
+        news.append(words.say("news-rubric-copy", file=str(path)))
+        for name, digest in book.rubrics[book.assignment.version].items():
+            folder.unpack(digest, f"rubric/{name}")
+        path = folder.workspace / "rubric" / FILE_NAME
+        copied += [name for name, copy in book.data_copies.items() if copy.is_the_rubrics]
+    data = list(choices.data) or [found for found in map(folder.find, options.data) if found.exists()]
+    if not choices.data and (gone := _data_that_is_gone(folder)):
+        news.append(words.say("news-data-copy", files=gone))
+        copied += gone
+    return load_rubric(path, [*_unpacked_copies(folder, copied), *data], private), news
+
+
+def _unpacked_copies(folder: OutputFolder, names: Sequence[str]) -> list[Path]:
+    """A file that lay in a data folder lies in one again, so that it is still offered only on request."""
+    given, paths = {location.absolute for location in folder.book.options.data}, []
+    for name in names:
+        copy = folder.book.data_copies[name]
+        is_named = copy.is_the_rubrics or copy.location.absolute in given
+        path = folder.unpack(copy.file, f"data/{name}" if is_named else f"data-folder/{name}")
+        paths.append(path if is_named else path.parent)
+    return list(dict.fromkeys(paths))
+
+
+def _data_that_is_gone(folder: OutputFolder) -> list[str]:
+    """Only under a path that is gone as a whole. Taking a file out of a folder is how an instructor withdraws it."""
+    gone = [Path(location.absolute) for location in folder.book.options.data if not folder.find(location).exists()]
+    return [
+        name
+        for name, copy in folder.book.data_copies.items()
+        if not copy.is_the_rubrics and any(Path(copy.location.absolute).is_relative_to(path) for path in gone)
+    ]
+
+
+def describe_assignment(folder: OutputFolder, rubric: Rubric) -> Assignment:
+    """Also keeps this version of the rubric, so that a grade can be justified after the file has changed."""
+    if folder.workspace.resolve() in rubric.path.parents and folder.book.assignment:
+        return folder.book.assignment
+    packed = as_one_folder(rubric, reference_files(rubric), {})
+    files = {name: folder.store.add_file(content) for name, content in packed.items()}
+    version = digest_of(files)[:8]
+    folder.book.rubrics[version] = files
+    return Assignment(
+        name=rubric.file.name,
+        title=rubric.file.title,
+        terms=terms_of(rubric.file),
+        most_points={name: criterion.points for name, criterion in rubric.file.criteria.items()},
+        deadline=deadline_of(rubric.file),
+        counts=rubric.file.attempts.counts,
+        task=task_of(rubric),
+        version=version,
+    )
+
+
+def task_of(rubric: Rubric) -> dict[str, str]:
+    """What students were asked to do, apart from the rubric's own keys: the gradebook has its copy for those."""
+    table = read_sheets(rubric.tables[rubric.file.data.file])[0].rows
+    return {
+        "notebook name": rubric.assignment.casefold(),
+        "data": digest_of([[cell.strip() for cell in row] for row in table if any(row)]),
+        "target": rubric.file.data.target or "",
+    }
+
+
+def keep_data(folder: OutputFolder, shared: SharedFiles, contents: Mapping[str, bytes]) -> None:
+    book, copies = folder.book, {}
+    given_as_data = {folder.find(location).resolve() for location in book.options.data}
+    for name, path in shared.paths.items():
+        around = {path.resolve(), *path.resolve().parents}
+        if folder.workspace.resolve() in around and name in book.data_copies:
+            copies[name] = book.data_copies[name]
+        else:
+            file, location = folder.store.add_file(contents[name]), folder.location_of(path)
+            copies[name] = DataCopy(file=file, location=location, is_the_rubrics=given_as_data.isdisjoint(around))
+    book.data_copies, book.withheld_files = copies, shared.withheld

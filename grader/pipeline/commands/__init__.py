@@ -1,0 +1,1 @@
+"""Each command that works on a class, from start to end."""

@@ -1,0 +1,26 @@
+"""`export`: writes grades or reports out, and remembers which grades have left."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from grader import output_names as names
+from grader.errors import UsageError
+from grader.gradebook.history import note_export
+from grader.lms.export import Export
+from grader.pipeline.classroom.locking import claim_graded
+from grader.pipeline.classroom.publishing import refresh
+from grader.results import ClassResults
+
+
+def export(
+    path: Path, make: Callable[[ClassResults], Export], name: str, to: Path | None, by: str
+) -> tuple[ClassResults, Export, Path]:
+    """Without `to`, the file gets `name` in the folder. Returns the class, what was written, and where."""
+    with claim_graded(path, may_be_read_only=True) as folder:
+        if folder.is_read_only and to is None:
+            raise UsageError(f"{path} is read-only. Name the file to write with --to.")
+        results = refresh(folder, by)
+        made, to = make(results), to or path / names.EXPORTS / name
+        note_export(folder.book, made.done, folder.store)
+        folder.write(to, made.content)
+        return results, made, to

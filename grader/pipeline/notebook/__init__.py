@@ -1,0 +1,1 @@
+"""Runs, analyses and scores one notebook."""

@@ -1,0 +1,131 @@
+"""One notebook against one rubric: picks the order of cells and the models that do the student justice."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from grader.analysis.budget import metered
+from grader.analysis.run import ModelAnswer, Run
+from grader.analysis.task import Task
+from grader.codes import Trait, has_trait
+from grader.families.general import GeneralModel
+from grader.notebook import Notebook
+from grader.observations import Observation, as_unchecked, unchecked
+from grader.pipeline.notebook.running import Runner, out_of_order
+from grader.pipeline.notebook.summaries import metric_summaries, model_summary, summary_of_the_tree
+from grader.records import Price
+from grader.rubric.custom_checks import Work, run_check
+from grader.rubric.loading import Rubric
+from grader.scoring.pricing import priced, terms_of
+from grader.scoring.tally import Tally, tally
+
+
+@dataclass(frozen=True)
+class Assessment:
+    run: Run
+    choices: list[ModelAnswer]
+    """One, or one for each named model."""
+    priced: list[tuple[Observation, Price]]
+    tally: Tally
+
+    @property
+    def model(self) -> GeneralModel | None:
+        return next((choice.model for choice in self.choices if choice.model), None)
+
+    @property
+    def observations(self) -> list[Observation]:
+        """Those that a report shows, before any decision."""
+        return [self.priced[position][0] for position in sorted(self.tally.charges)]
+
+    @property
+    def mistakes(self) -> int:
+        """Counted without the rubric's points, so that changing those never calls for another run."""
+        return sum(map(_another_order_could_mend, self.observations))
+
+    @property
+    def worth(self) -> tuple[float, float]:
+        """Losing a point is worse than waiting for it."""
+        return self.tally.possible, self.tally.earned
+
+
+def _another_order_could_mend(observation: Observation) -> bool:
+    if observation.free and not observation.might_be:
+        # A library's error is not put down to the order, so it alone is no reason for another run.
+        stops_a_cell = has_trait(observation.code, Trait.STOPS_A_CELL) and "call" not in observation.details
+        return stops_a_cell and not has_trait(observation.code, Trait.CAN_COST)
+    return has_trait(observation.mistake, Trait.CAN_COST) and not has_trait(observation.mistake, Trait.IGNORES_ORDER)
+
+
+def assess(notebook: Notebook, files: Mapping[str, bytes], rubric: Rubric, runner: Runner) -> Assessment:
+    plain = runner.analysed(runner.top_to_bottom(notebook, files), lambda run: _best(run, rubric))
+    if not plain.mistakes or not (rerun := runner.in_saved_order(notebook, files)):
+        return plain
+    saved = runner.analysed(rerun, lambda run: _best(run, rubric))
+    is_no_better = plain.model is not None and saved.mistakes >= plain.mistakes and saved.worth <= plain.worth
+    if saved.model is None or is_no_better:
+        return plain
+    reordered = runner.analysed(saved.run, lambda run: _best(run, rubric, [out_of_order(plain.run, run)]))
+    # The saved order explains what top to bottom left in doubt.
+    return reordered if reordered.tally.earned >= plain.tally.earned else plain
+
+
+def _best(run: Run, rubric: Rubric, also: Sequence[Observation] = ()) -> Assessment:
+    assert run.task
+    tasks = run.task.models  # With the copy of the data that this notebook loaded.
+    alone = {task.name: _best_for(task, [], run, rubric, also) for task in tasks}
+    if not rubric.task.named_models:
+        return alone[""]
+    # One fit cannot be two named models. It stays with the one that it suits best.
+    chosen: dict[str, ModelAnswer] = {}
+    for task in sorted(tasks, key=lambda task: alone[task.name].worth, reverse=True):
+        taken = [choice.model for choice in chosen.values() if choice.model]
+        best = _best_for(task, taken, run, rubric, also) if alone[task.name].model in taken else alone[task.name]
+        chosen[task.name] = best.choices[0]
+    return _assessed([chosen[task.name] for task in tasks], run, rubric, also)
+
+
+def _best_for(
+    task: Task, taken: list[GeneralModel], run: Run, rubric: Rubric, also: Sequence[Observation]
+) -> Assessment:
+    """The most prominent candidate comes first, and the first of equals wins."""
+    candidates: Sequence[GeneralModel | None] = run.candidates(task, taken) or [None]
+    best = None
+    for model in metered(candidates):
+        assessment = _assessed([ModelAnswer(task, model)], run, rubric, also)
+        if best is None or assessment.worth > best.worth:
+            best = assessment
+        if not any(charge.lost or charge.pending for charge in assessment.tally.charges.values()):
+            break
+    assert best
+    return best
+
+
+def _assessed(choices: list[ModelAnswer], run: Run, rubric: Rubric, also: Sequence[Observation]) -> Assessment:
+    observations = [*run.observations(choices), *also]
+    if len(choices) == len(rubric.task.models):
+        observations += _custom_observations(run, choices, rubric, observations)
+        observations += [
+            unchecked("instructor-checks", "custom-check", criterion=name, title=criterion.title)
+            for name, criterion in rubric.file.criteria.items()
+            if criterion.check_left_out
+        ]
+    pairs = priced(observations, rubric.file, is_blank=not run.notebook.code_cells)
+    return Assessment(run, choices, pairs, tally([price for _, price in pairs], terms_of(rubric.file)))
+
+
+def _custom_observations(
+    run: Run, choices: list[ModelAnswer], rubric: Rubric, found: list[Observation]
+) -> list[Observation]:
+    if not rubric.checks:
+        return []
+    models = [model_summary(model, run, task.name) for task, model in choices if model]
+    work = Work(run.notebook, run.evidence, summary_of_the_tree(choices, run), metric_summaries(run), models)
+    problems = []
+    for name, check in rubric.checks.items():
+        criterion = rubric.file.criteria[name]
+        has_its_model = any(criterion.model in ("", model.name) for model in models)
+        if (has_its_model or not criterion.depends_on_a_model) and (problem := run_check(name, check, work)):
+            problems.append(problem)
+    if run.is_abridged or any(has_trait(observation.might_be, Trait.LEAVES_NO_MODEL) for observation in found):
+        # The checks saw only a part of the work.
+        return [problem if problem.might_be else as_unchecked(problem) for problem in problems]
+    return problems
