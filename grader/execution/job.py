@@ -12,7 +12,7 @@ MEGABYTE = 2**20
 EVIDENCE_BYTES = 64 * MEGABYTE
 """Room for recorded tables, models and metrics in one run, beside the notebook's output."""
 TABLE_VALUES = 500_000
-"""The largest table whose model is recorded."""
+"""The largest table that is recorded whole."""
 CELL_SECONDS, NOTEBOOK_SECONDS = 30, 120
 LONG_CELL_SECONDS, LONG_NOTEBOOK_SECONDS = 300, 900
 """For cells that are known to finish, and so hold no endless loop."""
@@ -48,6 +48,16 @@ class SavedRun:
 
 
 @dataclass(frozen=True)
+class TargetSwap:
+    """An experiment: pairs of rows exchange their targets at the moment when a table enters the notebook."""
+
+    table: int
+    """The number of the table among those that entered."""
+    columns: list[str]
+    pairs: list[list[int]]
+
+
+@dataclass(frozen=True)
 class Job:
     cells: list[tuple[int, str]]
     """Each code cell's number and source, in the order to run them."""
@@ -63,6 +73,7 @@ class Job:
     """By file name, a table as CSV that pandas returns for that file, whatever the notebook says of its format."""
     target: str = ""
     """The assignment's, for a loader that has to pick one from a file."""
+    swap: TargetSwap | None = None
 
     def saved_run(self, cell: int) -> SavedRun:
         return self.saved.get(cell, SavedRun())
@@ -79,7 +90,8 @@ class Job:
         files = {name: base64.b64encode(content).decode() for name, content in sorted(self.files.items())}
         limits = self.limits.as_numbers()
         saved = {cell: vars(run) for cell, run in self.saved.items()}
-        return json.dumps(vars(self) | {"limits": limits, "files": files, "saved": saved})
+        swap = self.swap and vars(self.swap)
+        return json.dumps(vars(self) | {"limits": limits, "files": files, "saved": saved, "swap": swap})
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
@@ -94,4 +106,5 @@ class Job:
             surveys_data=raw["surveys_data"],
             rebuilt=raw["rebuilt"],
             target=raw["target"],
+            swap=raw["swap"] and TargetSwap(**raw["swap"]),
         )
