@@ -26,21 +26,35 @@ class Event(Frozen):
 
 
 class Table(Event):
-    """The numbers that a model was given, stored once however often they are used."""
+    """The numbers that a model was given, stored once however often they are used. A large table keeps a sample."""
 
     event: Literal["table"] = "table"
     id: int
     columns: list[list[float]] = Field(min_length=1)
     names: list[str] | None = None
+    shape: tuple[int, int] | None = None
+    sample: list[int] | None = None
+    """For a large table, its full shape and the positions of the rows in `columns`. A wide one also loses columns."""
 
     @property
     def size(self) -> int:
-        return len(self.columns[0])
+        return self.shape[0] if self.shape else len(self.columns[0])
+
+    @property
+    def width(self) -> int:
+        return self.shape[1] if self.shape else len(self.columns)
+
+    @property
+    def is_whole(self) -> bool:
+        return self.sample is None
 
     @model_validator(mode="after")
     def _is_rectangular(self) -> Self:
-        if {len(column) for column in self.columns} != {self.size} or not self.size:
+        kept = range(self.size) if self.sample is None else self.sample
+        if {len(column) for column in self.columns} != {len(kept)} or not kept:
             raise ValueError("columns differ in length")
+        if self.sample and not 0 <= min(self.sample) <= max(self.sample) < self.size:
+            raise ValueError("the sample lies outside the table")
         if self.names is not None and len(self.names) != len(self.columns):
             raise ValueError("names do not match the columns")
         return self
@@ -146,7 +160,22 @@ class Array(Frozen):
         return self
 
 
-class Fit(Event):
+ColumnId = tuple[int, str]
+"""The number of the table that a column entered with, and its name. Loaded tables have positive numbers."""
+
+
+class RowSet(Event):
+    """An event about some rows of a table."""
+
+    row_hints: list[list[int]] = []
+    """Where the rows may have come from, by their ids first and then by a pandas index. -1 marks a made-up row."""
+    entered_with: int | None = None
+    """The table in which the first hint counts them, if their ids were followed all the way."""
+    steps: list[int] = []
+    """The preparation steps that the values went through."""
+
+
+class Fit(RowSet):
     """A fitted model. A tree that is edited afterwards is recorded again, as it then stands."""
 
     event: Literal["fit"] = "fit"
@@ -159,6 +188,8 @@ class Fit(Event):
     problem: ProblemType = "classification"
     kinds: list[str] = []
     """The library's classes that the estimator derives from, its own first. Empty for a function."""
+    module: str = ""
+    """The module of the first of those classes."""
     wraps: list[str] = []
     """Those of the model inside a wrapper such as `OneVsRestClassifier`. `settings` holds that model's too."""
     settings: dict[str, JsonValue] = {}
@@ -168,13 +199,17 @@ class Fit(Event):
     """Small fitted attributes, such as `coef_`. A tree has `tree` instead."""
     is_weighted: bool = False
     is_oversampled: bool = False
-    """Its rows are those that imbalanced-learn returned after making up some, as SMOTE does."""
-    row_hints: list[list[int]] = []
-    """Where the rows may have come from: a pandas index, or the positions that a split chose."""
+    """imbalanced-learn made up some of its rows, as SMOTE does."""
+    is_undersampled: bool = False
+    feature_columns: list[ColumnId] | None = None
+    label_columns: list[ColumnId] | None = None
+    """The columns that each argument was made from. None where the tracer lost sight of them."""
+    has_own_code: bool = False
+    """The estimator, or one of its settings, is defined in the notebook."""
     after_chance: bool = False
     """Unseeded random numbers were drawn before this fit."""
     by_chance: bool = False
-    """Or by the end of it."""
+    """Unseeded random numbers were drawn before this fit ended."""
     in_fold: bool = False
     stands_for_folds: bool = False
     """The library fitted it for the last fold of a cross-validation."""
@@ -219,25 +254,29 @@ class Split(Event):
     event: Literal["split"] = "split"
     training: list[str]
     held_out: list[str]
+    variables: list[str] = Field([], max_length=4)
+    """The four variables that its result was unpacked into, if it was."""
 
 
-class Prediction(Event):
+class Prediction(RowSet):
     event: Literal["prediction"] = "prediction"
     id: int
     fit: int
     table: int
     labels: list[str]
-    row_hints: list[list[int]] = []
     variables: list[str] = []
     """The notebook's names for the model at that moment."""
+    is_from_probabilities: bool = False
+    """The notebook asked for probabilities, and `labels` are the likeliest classes."""
     site: Site = Site()
     table_from: list[int] = []
 
 
-class Preparation(Event):
+class Preparation(RowSet):
     """A step that learned from some rows before a model did."""
 
     event: Literal["preparation"] = "preparation"
+    id: int
     kind: Literal["scaler", "search", "other"]
     estimator: str
     size: int
@@ -251,6 +290,7 @@ class Importances(Event):
     event: Literal["importances"] = "importances"
     fit: int
     values: list[float]
+    site: Site = Site()
 
 
 class Chart(Event):
@@ -302,11 +342,14 @@ class Drawing(Event):
     function: str
     feature_names: list[str] | None = None
     class_names: list[str] | None = None
+    variable: str = ""
+    """The variable that the function's result was assigned to."""
     site: Site = Site()
 
 
 class MetricCall(Event):
     event: Literal["metric"] = "metric"
+    id: int = 0
     name: Literal["accuracy", "precision", "recall", "f1", "confusion_matrix", "crosstab"]
     first: list[str]
     second: list[str]
@@ -333,6 +376,7 @@ class ScoreCall(Event):
     """A call of a metric for regression or clustering."""
 
     event: Literal["score"] = "score"
+    id: int = 0
     name: Literal["r2", "mse", "rmse", "mae", "silhouette"]
     first: list[float]
     """Empty for a silhouette."""
@@ -362,9 +406,10 @@ class Calculation(Event):
 
 
 class OtherScores(Event):
-    """Figures that a library returned and that are not recomputed, such as an AUC."""
+    """Scores that a library returned and that are not recomputed, such as an AUC."""
 
     event: Literal["other-scores"] = "other-scores"
+    id: int = 0
     name: Literal["r2", "auc", ""] = ""
     """Given for the metrics that are often mistaken for accuracy."""
     function: str = ""
@@ -372,11 +417,69 @@ class OtherScores(Event):
     values: list[float]
 
 
+class Sources(Frozen):
+    """What a shown value was made from. A prediction stands for itself, and not for the rows that it was given."""
+
+    predictions: list[int] = []
+    metrics: list[int] = []
+    """The ids of calls of a library's metrics."""
+    fits: list[int] = []
+    """The fits whose learned attributes it read."""
+    typed: list[float] = []
+    loop_lengths: list[int] = []
+    """The length of each typed `range` whose counter took part."""
+    variables: dict[str, int] = {}
+    """The variables that took part and held a count of a model's results, such as `tp`."""
+    uses_labels: bool = False
+    """It reads the columns that its predictions' model was fitted to predict."""
+    uses_other_data: bool = False
+    uses_a_size: bool = False
+    is_partial: bool = False
+    """Predictions were cut short, as by a slice."""
+    is_rounded: bool = False
+    is_incomplete: bool = False
+    """Some of it was made where the tracer does not look."""
+
+
+class ShownNumber(Frozen):
+    value: float
+    sources: Sources
+
+
+class ShownTable(Frozen):
+    """A small pandas table or a square array of counts, with each cell as text."""
+
+    rows: list[str]
+    columns: list[str]
+    cells: list[list[str]]
+    row_title: str = ""
+    column_title: str = ""
+
+    @model_validator(mode="after")
+    def _is_rectangular(self) -> Self:
+        if [len(row) for row in self.cells] != [len(self.columns)] * len(self.rows):
+            raise ValueError("the labels do not match the cells")
+        return self
+
+
+class Shown(Frozen):
+    """The values behind one `print`, one `display` or a cell's last expression."""
+
+    line: str
+    sources: Sources
+    numbers: list[ShownNumber] = []
+    """The single numbers that went into it, before they were formatted."""
+    tables: list[ShownTable] = []
+    caption: str | None = None
+    """If it shows a pandas table, the words that are printed beside that."""
+
+
 class Output(Event):
     event: Literal["output"] = "output"
     kind: Literal["stdout", "stderr", "result", "display", "error", "clear"]
     data: dict[str, str]
     """Content by MIME type, with images in base64."""
+    shown: Shown | None = None
 
 
 FailureKind = Literal[
@@ -407,7 +510,7 @@ class Note(Event):
     kind: Literal[
         "installed", "missing-program", "stood-in", "asked-input", "replayed-input",
         "output-capped", "evidence-capped", "plots-capped", "unrecorded", "stale-data", "stale-value",
-        "busy-machine", "read", "downloaded", "older-library", "table-too-large",
+        "busy-machine", "read", "downloaded", "older-library", "table-too-large", "step-drawn", "plotted",
     ]  # fmt: skip
     subject: str = ""
     replacement: str = ""
@@ -577,6 +680,8 @@ class ConsistencyCheck:
                 table = self._fitted_on.get(event.fit)
                 is_whole = table is not None and table.size == len(event.predicted)
                 return is_whole and len(event.importances) in (0, self._width(event.fit))
+            case Preparation():
+                return all(len(hint) == event.size for hint in event.row_hints)
             case ScoreCall():
                 return len(event.first) == (0 if event.name == "silhouette" else len(event.second))
             case MetricCall():
@@ -585,13 +690,13 @@ class ConsistencyCheck:
         return True
 
     def _width(self, fit: int) -> int | None:
-        return len(self._fitted_on[fit].columns) if fit in self._fitted_on else None
+        return self._fitted_on[fit].width if fit in self._fitted_on else None
 
     def _accepts_rows(self, event: Fit | Prediction) -> bool:
         table = self._tables.get(event.table)
         if table is None or {len(event.labels), *map(len, event.row_hints)} != {table.size}:
             return False
         if isinstance(event, Prediction):
-            return self._width(event.fit) == len(table.columns)
+            return self._width(event.fit) == table.width
         self._fitted_on[event.id] = table
         return event.tree is None or event.tree.weights is None or len(event.tree.weights) == table.size

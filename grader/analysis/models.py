@@ -15,7 +15,7 @@ from grader.analysis.datasets.labels import Labelling, are_the_lectures
 from grader.analysis.datasets.matching import FEWEST_TELLING_ROWS, Match, match, numbers
 from grader.analysis.datasets.units import in_own_units
 from grader.analysis.task import Task
-from grader.evidence import Evidence, Fit, ModelResponse, Table
+from grader.evidence import Evidence, Fit, ModelResponse, RowSet, Table
 from grader.text import Text, in_every_language
 
 _LIKE_THE_LECTURES = 0.15
@@ -38,6 +38,8 @@ class Model:
     response: ModelResponse | None = None
 
     family: ClassVar[str] = ""
+    works_on_a_sample: ClassVar[bool] = True
+    """False for a family that needs every training row."""
 
     @property
     def data(self) -> Match:
@@ -46,7 +48,28 @@ class Model:
 
     @cached_property
     def X(self) -> Floats:
-        return self.match.X if self.match else numbers(self.table)
+        """The rows that were recorded. Of a large table, that is a sample."""
+        return self.match.X if self.match and self.match.compared is None else numbers(self.table)
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """Those of the rows in `X`."""
+        return [self.fit.labels[at] for at in self.table.sample] if self.table.sample else self.fit.labels
+
+    def rows_by_id(self, other: RowSet) -> Ints | None:
+        """The data set's rows behind a prediction or a step, if their ids count in the same table as this model's."""
+        if other.entered_with is None or other.entered_with != self.fit.entered_with or not self._follows_its_ids:
+            return None
+        rows = np.array(other.row_hints[0], np.intp)
+        rows -= np.searchsorted(self.data.dataset.left_out, rows)
+        return rows if rows.min() >= 0 and rows.max() < self.data.dataset.size else None
+
+    @cached_property
+    def _follows_its_ids(self) -> bool:
+        if not self.match or not self.fit.row_hints:
+            return False
+        ids = np.array(self.fit.row_hints[0])
+        return bool(((ids < 0) | (ids - np.searchsorted(self.data.dataset.left_out, ids) == self.data.rows)).all())
 
     @cached_property
     def X_in_own_units(self) -> Floats:
@@ -56,7 +79,7 @@ class Model:
     @cached_property
     def clusters(self) -> Ints:
         """For a clusterer: each row's cluster, numbered from 0 without a gap."""
-        numbered: Ints = np.unique(self.fit.labels, return_inverse=True)[1]
+        numbered: Ints = np.unique(self.labels, return_inverse=True)[1]
         return numbered
 
     @property
@@ -116,7 +139,7 @@ class Model:
     def training_predictions(self) -> list[str]:
         if self.fit.problem == "clustering":
             return self.fit.labels
-        return self.response.predicted if self.response else self.predict(self.X)
+        return self.response.predicted if self.response else self.predict(self.X) if self.table.is_whole else []
 
     @property
     def settings(self) -> Mapping[str, Any]:
@@ -164,11 +187,12 @@ def digest(content: object) -> str:
     return hashlib.sha256(ascii(content).encode()).hexdigest()[:12]
 
 
-def recognise(evidence: Evidence, task: Task | None, class_of: Callable[[Fit], type[Model]]) -> dict[int, Model]:
+def recognise(evidence: Evidence, task: Task | None, class_of: Callable[[Fit, Table], type[Model]]) -> dict[int, Model]:
     """Every fitted model by its id. `class_of` picks the family for each fit."""
     models = {}
     for fit in metered(evidence.all_fits):
-        table, kind = evidence.tables[fit.table], class_of(fit)
+        table = evidence.tables[fit.table]
+        kind = class_of(fit, table)
         is_asked_for = not task or any(wanted.accepts(fit, kind.family) for wanted in task.models)
         found = _data_behind(table, fit, task, is_asked_for=is_asked_for) if task else (None, False, None)
         models[fit.id] = kind(fit, table, *found, is_asked_for, evidence.responses.get(fit.id))
@@ -179,10 +203,25 @@ def _data_behind(table: Table, fit: Fit, task: Task, *, is_asked_for: bool) -> t
     """Its match with the assignment's data, whether it is the lecture's instead, and its match with that."""
     # These are hardly an attempt at the answer: a trend line in a chart, clusters as a feature, a fold.
     is_an_aid = not fit.kinds or fit.problem == "clustering" or fit.stands_for_folds
-    if is_an_aid and not is_asked_for and (fit.problem != task.dataset.problem or task.wants_a_tree):
+    if is_an_aid and not is_asked_for and fit.problem != task.dataset.problem:
         return None, False, None
     found, in_lecture = _match_either(_Input(table, fit), task.dataset, task.lecture)
+    if found and not found.is_recognised_by_values:
+        found = _by_its_sources(found, fit)
     return found, bool(in_lecture) or (found is None and _is_like(table, task.lecture_columns)), in_lecture
+
+
+def _by_its_sources(found: Match, fit: Fit) -> Match | None:
+    """Only the labels were recognised, as for texts. The features must stem from the same rows, and not be noise."""
+    of_labels = {table for table, _ in fit.label_columns or ()}
+    if not any(table > 0 or table in of_labels for table, _ in fit.feature_columns or ()):
+        return None
+    ids, *of_the_labels = (np.array(hint) for hint in fit.row_hints or [[]])
+    are_other_rows = fit.entered_with in of_labels and any(np.array_equal(found.rows, own) for own in of_the_labels[:1])
+    if are_other_rows and len(found.dataset.target.distinct) > 1 and ids.min() >= 0 and ids.max() < found.dataset.size:
+        is_misaligned = (found.dataset.classes[ids] != found.dataset.classes[found.rows]).any()
+        return replace(found, labelling=replace(found.labelling, kind="misaligned")) if is_misaligned else found
+    return found
 
 
 def _is_like(table: Table, described: tuple[tuple[float, float], ...]) -> bool:
@@ -199,7 +238,10 @@ class _Input:
     def __init__(self, table: Table, fit: Fit) -> None:
         self.table, self.hints = table, fit.row_hints
         self.labels = [""] * table.size if fit.problem == "clustering" else fit.labels
-        content = hashlib.sha256(numbers(table).tobytes() + ascii((table.names, self.labels, self.hints)).encode())
+        content = hashlib.sha256(
+            numbers(table).tobytes() + "\n".join([*self.labels, str(table.names)]).encode(errors="replace")
+        )
+        content.update(np.array(self.hints).tobytes())
         self._digest = content.digest()
 
     def __hash__(self) -> int:

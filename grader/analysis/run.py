@@ -1,39 +1,48 @@
 """The analysis of one run: which models could be the answer, and what is to be said if each of them is."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, cast
 
-from grader.analysis.answers.candidates import candidates, meant_as_answers
-from grader.analysis.answers.missing import MissingModel, fitting_calls, missing_code, unrecorded_fit
-from grader.analysis.answers.number import Required
+from grader.analysis.answers import model as model_answer
+from grader.analysis.answers import number, plot, results, score
+from grader.analysis.answers.candidates import candidates
+from grader.analysis.answers.missing import FITTING_CALLS, MissingModel
+from grader.analysis.answers.model import noun_for
 from grader.analysis.checks.context import Context
-from grader.analysis.checks.data.causes import Causes
 from grader.analysis.checks.execution.incidents import Incidents, incidents, remarks
 from grader.analysis.checks.execution.saved_outputs import check_outputs_saved
 from grader.analysis.checks.lecture.steps import check_lecture, lecture_steps
 from grader.analysis.checks.method import Method, without_consequences
+from grader.analysis.checks.metrics.overfitting import Generalisation, check_overfitting, generalisation
 from grader.analysis.checks.metrics.saved import check_saved_metrics
+from grader.analysis.checks.metrics.wrong_values import check_metrics
 from grader.analysis.checks.plots.saved_trees import check_saved_trees
 from grader.analysis.checks.plots.trees import DRAWING_CALLS
+from grader.analysis.experiments import Experiment, Outcomes, suggests_a_leak, swaps_for, with_leaks_settled
 from grader.analysis.models import Model, recognise
-from grader.analysis.notebook.announcements import announces_a_bad_example
 from grader.analysis.notebook.substitutions import Substitution, made_before
-from grader.analysis.reported.cross_validated import CrossValidated, check_typed_results, cross_validated
+from grader.analysis.reported.cross_validated import CrossValidated, cross_validated
 from grader.analysis.reported.evaluations import Evaluation, Measurement, evaluations
-from grader.analysis.reported.measurements import check_metrics
-from grader.analysis.task import Task
+from grader.analysis.task import Part, Task
 from grader.codes import Trait, has_trait
 from grader.evidence import AnyEvent, Drawing, Evidence, Fit, Importances, MetricCall, Prediction, ScoreCall
 from grader.execution.filenames import file_name
 from grader.families.general import GeneralModel
 from grader.families.registry import class_of
-from grader.families.tree.cross_validation import Generalisation, check_overfitting, generalisation
 from grader.families.tree.model import TreeModel
 from grader.notebook import Cell, Notebook
-from grader.observations import Observation, as_suspected, as_unchecked, unchecked, unsure
+from grader.observations import Observation, as_unchecked, unchecked
 from grader.views import LectureStep
+
+_VERIFIERS: dict[str, Callable[[Part, GeneralModel, Context], Iterator[Observation]]] = {
+    "model": model_answer.verify,
+    "plot": plot.verify,
+    "results": results.verify,
+    "number": number.verify,
+    "score": score.verify,
+}
 
 
 class ModelAnswer(NamedTuple):
@@ -50,6 +59,8 @@ class Run:
     evidence: Evidence
     task: Task | None
     substitutions: Sequence[Substitution] = ()
+    outcomes: Outcomes = ()
+    """The experiments that were run, each with its evidence."""
     is_abridged: bool = False
     """There was too much to analyse in time, so most fits and all metrics were left out."""
 
@@ -57,7 +68,11 @@ class Run:
         """With only the last few models of each kind that is asked for: those that were drawn, if any were."""
         kept: list[int] = []
         for wanted in self.task.models if self.task else [None]:
-            fits = [fit.id for fit in self.evidence.fits if not wanted or wanted.accepts(fit, class_of(fit).family)]
+            fits = [
+                fit.id
+                for fit in self.evidence.fits
+                if not wanted or wanted.accepts(fit, class_of(fit, self.evidence.tables[fit.table]).family)
+            ]
             kept += ([fit for fit in fits if fit in self.evidence.drawn_fits] or fits)[::-1][:most_models]
         events: list[AnyEvent] = [
             event
@@ -70,7 +85,20 @@ class Run:
 
     @cached_property
     def models(self) -> dict[int, GeneralModel]:
-        return cast(dict[int, GeneralModel], recognise(self.evidence, self.task, class_of))
+        recognised = recognise(self.evidence, self.task, class_of).items()
+        settled = {fit: with_leaks_settled(model, self.evidence, self.outcomes) for fit, model in recognised}
+        return cast(dict[int, GeneralModel], settled)
+
+    @property
+    def may_need_experiments(self) -> bool:
+        """Most runs need none, and this tells so before any analysis."""
+        pays_for_a_score = self.task is not None and any(task.least_scores for task in self.task.models)
+        return pays_for_a_score or (self.task is not None and any(map(suggests_a_leak, self.evidence.fits)))
+
+    def experiments(self) -> list[Experiment]:
+        parts = ((part, task) for task in (self.task.models if self.task else ()) for part in task.parts)
+        refits = (score.refits_for(part, self.context(task)) for part, task in parts if part.kind == "score")
+        return [*swaps_for(self.evaluations, self.evidence), *(refit for own in refits for refit in own)]
 
     @cached_property
     def evaluations(self) -> list[Evaluation]:
@@ -90,12 +118,16 @@ class Run:
 
     @cached_property
     def cross_validated(self) -> list[CrossValidated]:
-        found = [] if self.is_abridged else cross_validated(self.evidence, self.models, self.evaluations)
+        found = (
+            []
+            if self.is_abridged
+            else cross_validated(self.evidence, self.models, self.evaluations, self._method.values)
+        )
         return [one for one in found if not self.task or one.model.could_be_the_answer]
 
     @cached_property
     def _method(self) -> Method:
-        return Method(self.evidence, self.notebook, self.cells_as_run, self.models, self.evaluations, self.task)
+        return Method(self.evidence, self.notebook, self.models, self.evaluations, self.task)
 
     @cached_property
     def incidents(self) -> Incidents:
@@ -106,7 +138,18 @@ class Run:
         return lecture_steps(self.context(self.task)) if self.task else []
 
     def context(self, task: Task) -> Context:
-        return Context(task, self.notebook, self.evidence, self.models, self.evaluations, self.incidents)
+        return Context(
+            task,
+            self.notebook,
+            self.evidence,
+            self.models,
+            self.evaluations,
+            self.incidents,
+            self._method,
+            self.cross_validated,
+            self.outcomes,
+            self.is_abridged,
+        )
 
     def accepted(self, task: Task) -> list[GeneralModel]:
         """Those of the right kind on the assignment's data."""
@@ -141,7 +184,7 @@ class Run:
             task = replace(wanted, taken=self._taken_from(model, graded)) if model else wanted
             own = list(self._about_model(model, task)) if model else [self._missing(task, bool(saved_trees))]
             if not model:  # The failure that kept the model from being fitted is not charged a second time.
-                needs_it = fitting_calls(task) | DRAWING_CALLS
+                needs_it = FITTING_CALLS | DRAWING_CALLS
                 explained += [
                     own[0].caused_by,
                     *(one.cause for one in self.incidents.blockages if one.calls & needs_it),
@@ -154,9 +197,9 @@ class Run:
             found.append(replace(observation, free=True, is_suspected=False) if is_explained else observation)
         for model in graded[:1]:
             found += check_outputs_saved(model.fit, self.evidence, self.notebook)
-        if any(observation.might_be in ("no-tree", "no-model", "no-figure") for observation in found):
+        if any(observation.might_be in ("no-model", "no-figure") for observation in found):
             saved_trees = []  # Why the run lacks it has been said.
-        about_lecture = check_lecture(self.context(self.task), self.lecture_steps, is_abridged=self.is_abridged)
+        about_lecture = check_lecture(self.context(self.task), self.lecture_steps)
         return [*found, *saved_trees, *about_lecture, *self._remarks]
 
     def _unless_the_grader_caused_it(self, found: list[Observation]) -> Iterator[Observation]:
@@ -195,83 +238,19 @@ class Run:
 
     def _missing(self, task: Task, has_saved_tree: bool) -> Observation:
         if self.is_abridged:
-            return unchecked("too-much-to-check", missing_code(task))
-        may_be_a_tree = task.wants_a_tree or (task.dataset.problem == "classification" and not task.estimators)
+            return unchecked("too-much-to-check", "no-model")
+        may_be_a_tree = task.dataset.problem == "classification" and bool(task.near_kinds or not task.estimators)
         return MissingModel(self.context(task), has_saved_tree and may_be_a_tree).observation()
 
     def _about_model(self, graded: GeneralModel, task: Task) -> Iterator[Observation]:
-        context, origins = self.context(task), Causes(graded, self.evidence, self.notebook, task)
-        may_not_be_the_answer = self._may_lack_the_real_model(graded, context)
-        found = list(graded.check_setup(task))
-        if graded.is_valid_for_task and not graded.is_confirmed:
-            code = "tree-unverified" if graded.fit.tree else "model-unverified"
-            found.append(unchecked(code, "tree-invalid" if graded.fit.tree else missing_code(task), graded.fit.cell))
-        for observation in map(origins.traced, (*found, *self._method.about_rows(graded, task))):
-            yield as_suspected(observation) if may_not_be_the_answer else observation
-        yield from map(origins.traced, graded.check_plot(context))
-        yield from self._about_the_one_passed_over(graded, context)
-        yield from self._about_metrics(graded, context)
+        context = self.context(task)
+        for part in task.parts:
+            yield from _VERIFIERS[part.kind](part, graded, context)
         if estimate := self.generalisation(graded):
             yield from check_overfitting(estimate, graded.fit.cell)
-
-    def _about_the_one_passed_over(self, graded: GeneralModel, context: Context) -> Iterator[Observation]:
-        """Where a better model is graded in place of the drawn or the last one, that one's mistakes are still named."""
-        task, accepted = context.task, self.accepted(context.task)
-        if task.wants_a_tree:
-            shown = [model for model in accepted if model.fit.id in self.evidence.drawn_fits and not task.name]
-        else:
-            shown = [model for model in meant_as_answers(accepted, context) if model.fit.id in self.evidence.asked_fits]
-            shown = sorted(shown, key=lambda model: model.fit.step)[-1:]
-            shown = [model for model in shown if model.data.leaks or model.data.labelling.kind == "misaligned"]
-            shown = [model for model in shown if not announces_a_bad_example(self.notebook, model.fit.cell)]
-        if shown and graded not in shown and (task.wants_a_tree or graded.is_valid_for_task):
-            code = "undrawn-tree-graded" if task.wants_a_tree else "other-model-graded"
-            yield unsure(code, shown[-1].fit.cell, graded=str(graded.fit.cell))
-            origins = Causes(shown[-1], self.evidence, self.notebook, task)
-            mistakes = (mistake for mistake in shown[-1].check_setup(task) if not mistake.free)
-            for mistake in map(origins.traced, mistakes):
-                yield replace(mistake, free=True, is_suspected=False).with_details(noun=_noun(task, shown[-1]))
-
-    def _may_lack_the_real_model(self, graded: GeneralModel, context: Context) -> bool:
-        """A later fit, or a step that prepared this one's data, ran on Colab and could not run here."""
-        later = self.incidents.blocking(fitting_calls(context.task), graded.fit.step)
-        is_stale = any(note.cell == graded.fit.cell for note in self.evidence.notes("stale-data"))
-        if (later and later.is_excused) or (is_stale and self.notebook.cell(graded.fit.cell).saved.ran_cleanly):
-            return True
-        return self.is_abridged or unrecorded_fit(context) is not None
-
-    def _about_metrics(self, graded: GeneralModel, context: Context) -> Iterator[Observation]:
-        task = context.task
-        if self.is_abridged:
-            yield unchecked("too-much-to-check", "metric-wrong")
-            yield from (unchecked("metric-unchecked", "metric-missing", metric=name) for name in task.required_metrics)
-            yield from (unchecked("metric-unchecked", "score-too-low", metric=name) for name in task.least_scores)
-            return
-        required = Required(
-            task,
-            graded,
-            self._method.measurements_for(task),
-            [one for one in self.evaluations if one.model.is_accepted_by(task)],
-            [one for one in self.cross_validated if one.model.is_accepted_by(task)],
-            self.evidence,
-            self.incidents,
-        )
-        if graded.is_valid_for_task and graded.fit.problem == task.dataset.problem:
-            yield from self._method.about_results(graded, task)
-            yield from graded.check_texts(context)
-            if not task.is_only_a_tree:
-                yield from check_typed_results(required.cross_validated, self.evidence, self.notebook)
-            yield from required.check_test()
-            yield from required.check_least_scores()
-        yield from required.check_metrics()
 
 
 def _about(task: Task, model: GeneralModel | None, observation: Observation) -> Observation:
     """With the words for its model."""
-    worded = observation.with_details(noun=observation.details.get("noun", _noun(task, model)))
+    worded = observation.with_details(noun=observation.details.get("noun", noun_for(model) if model else task.noun))
     return replace(worded.with_details(model_title=task.label), model=task.name) if task.label else worded
-
-
-def _noun(task: Task, model: GeneralModel | None) -> str:
-    is_a_tree = model.fit.tree is not None if model else task.wants_a_tree
-    return "tree" if is_a_tree else "model"

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from grader.analysis.datasets.dataset import Dataset, words
 from grader.evidence import Fit
@@ -23,6 +23,16 @@ class SplitRule:
 
 
 @dataclass(frozen=True)
+class Part:
+    """One thing that a rubric asks for. `analysis/answers/` has a file for each kind, which finds and verifies it."""
+
+    kind: Literal["model", "plot", "results", "number", "score"]
+    """The results are all that the notebook reports. A number must be reported, and a score must reach a mark."""
+    metric: str = ""
+    least: float = 0
+
+
+@dataclass(frozen=True)
 class Task:
     """What is asked of one model."""
 
@@ -38,15 +48,21 @@ class Task:
     title: str = ""
     """In all its languages. A label that borrows a word from it is about the assignment, not the lecture."""
 
-    estimators: tuple[str, ...] = (TREE,)
+    estimators: tuple[str, ...] = ()
     """Classes, functions or families. Empty for any that suits the problem."""
     family_kinds: frozenset[str] = frozenset()
     """The classes that those families are for."""
+    near_kinds: frozenset[str] = frozenset()
+    """Classes that are graded even for the wrong problem, and told so, as a regression tree is."""
+    noun: str = "model"
+    """What findings call the model when the notebook has none."""
     attributes: tuple[str, ...] = ()
     """The only ones to use. Empty for a free choice."""
     least_scores: Mapping[str, float] = field(default_factory=dict)
     lecture_columns: tuple[tuple[float, float], ...] = ()
     """The mean and deviation of each, for a lecture's example whose table is random or not at hand."""
+    has_lecture_gains: bool = False
+    """The lecture's example works out an entropy and gains before its model."""
     name: str = ""
     label: Text | None = None
     named_models: tuple["Task", ...] = ()
@@ -58,23 +74,18 @@ class Task:
         return self.named_models or (self,)
 
     @property
-    def wants_a_tree(self) -> bool:
-        return self.dataset.problem == "classification" and set(self.estimators) in ({TREE}, {"tree"})
-
-    @property
-    def is_only_a_tree(self) -> bool:
-        return self.wants_a_tree and not self.name and not self.named_models
+    def parts(self) -> list[Part]:
+        """Everything that is asked about this model, each with the kind of its answer."""
+        numbers = (Part("number", metric) for metric in self.required_metrics)
+        scores = (Part("score", metric, least) for metric, least in self.least_scores.items())
+        return [Part("model"), Part("plot"), Part("results"), *scores, *numbers]
 
     def accepts(self, fit: Fit, family: str) -> bool:
-        if fit.id in self.taken:
-            return False
-        if self.wants_a_tree:
-            # A regression tree is graded too, and told that it is one. Models are often compared by folds alone.
-            return fit.tree is not None or bool(self.name and fit.stands_for_folds and TREE in fit.kinds)
         names = {family, fit.estimator, *fit.kinds, *fit.wraps}
         names |= {name.removesuffix("CV") for name in names}  # RidgeCV is Ridge with a search of its own.
         is_allowed = not self.estimators or not names.isdisjoint({*self.estimators, *self.family_kinds})
-        return fit.problem == self.dataset.problem and is_allowed and "StandInModel" not in names
+        is_right = fit.problem == self.dataset.problem and is_allowed and "StandInModel" not in names
+        return fit.id not in self.taken and (is_right or not self.near_kinds.isdisjoint(fit.kinds))
 
     def without_its_name(self, text: str) -> str:
         """Without the words of its title, such as the data set's name."""

@@ -10,7 +10,7 @@ from grader.authoring.solution import presented_models
 from grader.codes import Trait, has_trait
 from grader.errors import UsageError
 from grader.execution.filenames import original_name
-from grader.execution.job import TABLE_VALUES
+from grader.execution.job import MODEL_ROWS
 from grader.observations import Observation
 from grader.rubric.datasets import MOST_LEVELS
 from grader.words import Words
@@ -32,8 +32,8 @@ def require_a_model(run: Run, solution: Path) -> None:
     has_one = bool(presented_models(run))
     for note in run.evidence.notes("table-too-large"):
         raise UsageError(
-            f"Cell {note.cell} of {solution} gives a model a table of {note.subject} values, and the grader follows up "
-            f"to {TABLE_VALUES:,}. Use fewer rows or columns."
+            f"Cell {note.cell} of {solution} gives a model {note.subject} rows, and the grader follows up to "
+            f"{MODEL_ROWS:,}. Use fewer rows."
         )
     for found in run.incidents.observations:
         blocks_a_fit = any(one.cause is found and one.calls & FITTING_CALLS for one in run.incidents.blockages)

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from grader.analysis.answers.plot import check_plot
 from grader.analysis.answers.prominence import by_prominence, standing_alone
 from grader.analysis.datasets.dataset import Dataset
 from grader.analysis.run import Run
@@ -92,7 +93,7 @@ class SolutionModel:
         if self.model.is_classifier:
             return self.model.fit.id in self.run.evidence.drawn_fits
         assert self.run.task
-        return not self.model.check_plot(self.run.context(self.run.task))
+        return not check_plot(self.model, self.run.context(self.run.task))
 
 
 def answers_of(run: Run, main: GeneralModel, dataset: Dataset, *, is_any_model: bool) -> list[SolutionModel]:
@@ -105,9 +106,7 @@ def answers_of(run: Run, main: GeneralModel, dataset: Dataset, *, is_any_model: 
             answer = SolutionModel(model, with_data)
             answers.setdefault(answer.estimators[0], answer)
     first = list(answers.values())[:1]
-    # A rubric for a lone tree wants to see it fitted, while a named one may be only cross-validated.
-    needs_a_name = any(answer.estimators == [TREE] and answer.model.fit.stands_for_folds for answer in first)
-    if is_any_model or (len(answers) == 1 and not needs_a_name):
+    if is_any_model or len(answers) == 1:
         return first
     in_order = sorted(answers.items(), key=lambda pair: pair[1].model.fit.step)
     return [replace(answer, name=estimator) for estimator, answer in in_order]

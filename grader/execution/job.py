@@ -13,6 +13,8 @@ EVIDENCE_BYTES = 64 * MEGABYTE
 """Room for recorded tables, models and metrics in one run, beside the notebook's output."""
 TABLE_VALUES = 500_000
 """The largest table that is recorded whole."""
+MODEL_ROWS = 500_000
+"""The most rows that a recorded fit, prediction or metric may have."""
 CELL_SECONDS, NOTEBOOK_SECONDS = 30, 120
 LONG_CELL_SECONDS, LONG_NOTEBOOK_SECONDS = 300, 900
 """For cells that are known to finish, and so hold no endless loop."""

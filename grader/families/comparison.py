@@ -7,8 +7,7 @@ from typing import Any, TypeGuard
 from grader.analysis.reported.evaluations import Evaluation, scores_of
 from grader.families.general import GeneralModel
 from grader.families.reference import Reference
-from grader.families.tree.checks import comparable
-from grader.families.tree.model import TreeModel
+from grader.families.tree.model import TreeModel, comparable
 from grader.families.tree.outline import outline
 from grader.families.tree.ties import differs_only_through_ties
 from grader.results import Verdict
@@ -67,7 +66,7 @@ def _likeness(model: GeneralModel, reference: Reference) -> tuple[bool, bool, bo
     return (
         reference.partition == model.signature,
         reference.estimator == model.fit.estimator,
-        (len(reference.rows) >= nearly_all) == (len(model.X) >= nearly_all),
+        (len(reference.rows) >= nearly_all) == (model.table.size >= nearly_all),
         sum(settings.get(name) == value for name, value in reference.settings.items()),
     )
 

@@ -1,19 +1,13 @@
 """A model that needs no family. A family overrides only what it can do better."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
-from grader.analysis.checks.context import Context
-from grader.analysis.checks.data.columns import check_data, check_target
-from grader.analysis.checks.plots.clusters import check_cluster_plot
-from grader.analysis.checks.plots.lines import check_line_plot
 from grader.analysis.models import Model, digest
 from grader.analysis.reported.evaluations import Evaluation
-from grader.analysis.task import Task
 from grader.evidence import Fit
 from grader.families import pictures
-from grader.observations import Observation
 from grader.text import Text
 from grader.views import ModelPicture
 
@@ -59,54 +53,12 @@ class GeneralModel(Model):
             return self.signature
         return digest((self.fit.estimator, self.design, [attribute.name for attribute in self.data.attributes]))
 
-    def check_setup(self, task: Task) -> Iterator[Observation]:
-        """Its target, settings and data. One mistake never hides another."""
-        wrong_settings = check_settings(task.required_settings, self.settings, self.fit.cell, "any")
-        if mistake := check_target(self):
-            yield mistake
-        elif self.is_trivial and not wrong_settings:
-            yield Observation("trivial-model", self.fit.cell, {"estimator": self.fit.estimator}, "any")
-        if wrong_settings and self.data.labelling.kind != "other":
-            yield wrong_settings
-        yield from check_data(self, task)
-
-    def flaws(self, task: Task) -> tuple[bool, int]:
-        """Lower for a model that is set up better."""
-        return not self.is_valid_for_task, sum(not mistake.free for mistake in self.check_setup(task))
-
-    def check_plot(self, context: Context) -> list[Observation]:
-        if not self.is_valid_for_task or self.is_classifier:
-            return []
-        return (check_line_plot if self.fit.problem == "regression" else check_cluster_plot)(self, context)
-
-    def check_texts(self, context: Context) -> list[Observation]:
-        """What the text cells say of it."""
-        return []
-
     def picture(self, evaluations: Sequence[Evaluation]) -> ModelPicture:
         importances = self.response.importances if self.response else []
         return ModelPicture(
             estimator=self.fit.estimator,
             settings=self.chosen_settings,
             plot=pictures.plot_of(self, evaluations),
-            bars=pictures.importance_bars(self, importances) if importances else None,
+            bars=pictures.importance_bars(self, importances) if len(importances) == len(self.data.encodings) else None,
             parameters=pictures.cluster_table(self) if self.fit.problem == "clustering" else None,
         )
-
-
-def check_settings(wanted: Mapping[str, Any], actual: Mapping[str, Any], cell: int, variant: str) -> Observation | None:
-    """A list of wanted values allows each of them."""
-    names = [
-        name
-        for name, value in wanted.items()
-        if actual.get(name) != value and not (isinstance(value, list) and actual.get(name) in value)
-    ]
-    details = {
-        side: ", ".join(f"{name}={values.get(name)!r}" for name in names)
-        for side, values in (("wanted", wanted), ("actual", actual))
-    }
-    if names == ["degree"] and actual.get("degree") is None:
-        variant = "curve"
-    elif names in (["degree"], ["fit_intercept"]):
-        variant = names[0].replace("_", "-")
-    return Observation("wrong-settings", cell, details, variant) if names else None

@@ -15,6 +15,7 @@ class KMeansModel(GeneralModel):
     family = "k-means"
     title = {"en": "k-means", "ja": "k-means 法"}
     kinds = ("KMeans", "MiniBatchKMeans")
+    works_on_a_sample = False
     usual_names = ("n_clusters",)
 
     @classmethod

@@ -57,7 +57,7 @@ class LinearModel(GeneralModel):
         settings = dict(super().settings)
         if not self.is_classifier:
             has_ones = bool((self.X[0] != 0)[~np.ptp(self.X, axis=0).astype(bool)].any())
-            values = as_values(self.fit.labels)
+            values = as_values(self.labels)
             table = self.X if values is None else np.column_stack([self.X, values])
             is_centred = bool((np.abs(table.mean(axis=0)) <= 1e-6 * np.abs(table).max(axis=0)).all())
             is_given = settings.get("fit_intercept", self.fit.estimator != "lstsq")
@@ -101,7 +101,7 @@ class LinearModel(GeneralModel):
     def is_confirmed(self) -> bool:
         """The residuals of least squares are uncorrelated with every column."""
         is_plain = self.fit.estimator in LEAST_SQUARES and not self.fit.changed and not self.fit.is_weighted
-        truth, predicted = as_values(self.fit.labels), as_values(self.predict(self.X))
+        truth, predicted = as_values(self.fit.labels), as_values(self.training_predictions)
         varying = self.X[:, self.data.varying]
         if not is_plain or truth is None or predicted is None or len(predicted) != len(truth) or not varying.size:
             return True
@@ -141,7 +141,7 @@ class LinearModel(GeneralModel):
 
     @property
     def answer(self) -> str:
-        is_of_all_rows = self._in_own_units is not None and len(self.X) >= self.data.dataset.size
+        is_of_all_rows = self._in_own_units is not None and self.table.size >= self.data.dataset.size
         return self.signature if is_of_all_rows else super().answer
 
     def picture(self, evaluations: Sequence[Evaluation]) -> ModelPicture:

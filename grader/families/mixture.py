@@ -5,15 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from grader.analysis.checks.context import Context
 from grader.analysis.datasets.dataset import Floats
 from grader.analysis.datasets.units import Scale, in_own_units, scale_of
 from grader.analysis.models import digest
 from grader.analysis.reported.evaluations import Evaluation
-from grader.evidence import Fit, Points
+from grader.evidence import Fit
 from grader.families import pictures
 from grader.families.general import GeneralModel
-from grader.observations import Observation
 from grader.views import ModelPicture, Parameters, Plot
 from grader.words import worded
 
@@ -25,6 +23,7 @@ class Mixture(GeneralModel):
     family = "mixture"
     title = {"en": "a Gaussian mixture", "ja": "混合ガウスモデル"}
     kinds = ("GaussianMixture", "BayesianGaussianMixture")
+    works_on_a_sample = False
     usual_names = ("n_components", "covariance_type")
 
     @classmethod
@@ -75,22 +74,6 @@ class Mixture(GeneralModel):
     @cached_property
     def signature(self) -> str:
         return digest([[f"{value:.2g}" for value in row] for _, row in self._table().rows]) if self.match else "mixture"
-
-    def check_plot(self, context: Context) -> list[Observation]:
-        """A normal curve is often drawn with the variance where its deviation belongs."""
-        curves = [(plot, line) for plot in context.evidence.plots if plot.step > self.fit.step for line in plot.lines]
-        if self.X.shape[1] == 1 and not any(self._is_drawn_by(line, power=0.5) for _, line in curves):
-            for plot in (plot for plot, line in curves if self._is_drawn_by(line, power=1)):
-                return [Observation("wrong-figure", plot.cell, variant="variance")]
-        return super().check_plot(context)
-
-    def _is_drawn_by(self, line: Points, *, power: float) -> bool:
-        """Whether it has the shape of a component or of their sum, with that power of the variance as the width."""
-        x, y = np.array(line.x), np.array(line.y)
-        widths = self.covariances[:, 0, :] ** power
-        bells = self.weights[:, None] * np.exp(-(((x - self.means) / widths) ** 2) / 2) / widths
-        shapes = (shape for shape in (*bells, bells.sum(axis=0)) if shape.max() > 0 < y.max() and np.ptp(y))
-        return len(x) > 10 and any(np.allclose(y / y.max(), shape / shape.max(), atol=1e-3) for shape in shapes)
 
     def picture(self, evaluations: Sequence[Evaluation]) -> ModelPicture:
         picture = super().picture(evaluations)

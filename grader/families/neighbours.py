@@ -26,7 +26,7 @@ class Neighbours(GeneralModel):
 
     @property
     def is_trivial(self) -> bool:
-        everyone_votes = self.count >= len(self.X) and self.fit.settings.get("weights") == "uniform"
+        everyone_votes = self.count >= self.table.size and self.fit.settings.get("weights") == "uniform"
         return super().is_trivial or everyone_votes
 
     @property

@@ -81,9 +81,9 @@ def _groups_apart(model: Model, groups: Ints, columns: list[int]) -> tuple[Float
 
 def _class_plot(model: Model, tested: Evaluation | None) -> Plot | None:
     order = list(model.class_labels)
-    if len(order) > MOST_GROUPS:
+    if len(order) > MOST_GROUPS or not model.data.is_recognised_by_values:
         return None
-    groups = np.array([order.index(label) for label in model.fit.labels])
+    groups = np.array([order.index(label) for label in model.labels])
     columns = telling_columns(model, groups)
     if len(model.data.varying) > 2 and not all(one and scale_of(one) for one in model.data.encodings):
         return None  # Two measurements say little of a model that also goes by categories.
@@ -161,7 +161,7 @@ def _regression_plot(model: Model, trained: Evaluation | None, tested: Evaluatio
 
 def clusters_in_order(model: Model) -> Ints:
     """Numbered from left to right, so that equal clusterings get equal colours. Rows of no cluster come last."""
-    labels, groups = np.unique(model.fit.labels, return_inverse=True)
+    labels, groups = np.unique(model.labels, return_inverse=True)
     first = centres_of(np.nan_to_num(model.X), groups)[:, 0]
     ranks: Ints = np.argsort(np.lexsort((first, labels == "-1")))[groups]
     return ranks

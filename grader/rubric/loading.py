@@ -103,6 +103,7 @@ def read_with_bases(path: Path, extending: Sequence[Path] = ()) -> dict[str, Any
     if path in extending:
         raise UsageError(f"{path}: extends: the rubric extends itself.")
     content = read_toml(path)
+    _convert_older_spellings(content)
     content.setdefault("name", path.parent.name if path.name == FILE_NAME else path.stem)
     for table, key in path_keys(content):
         value = table[key]
@@ -120,6 +121,14 @@ def read_with_bases(path: Path, extending: Sequence[Path] = ()) -> dict[str, Any
         if isinstance(content.get(key), dict) and {"file", "looks_like"} & content[key].keys():
             base.pop(key, None)  # Another table has other columns.
     return _laid_over(base, content)
+
+
+def _convert_older_spellings(content: dict[str, Any]) -> None:
+    """Format 1 also allows `needs_tree` for `needs_model`."""
+    criteria = content.get("criteria")
+    for criterion in criteria.values() if isinstance(criteria, dict) else ():
+        if isinstance(criterion, dict) and "needs_tree" in criterion:
+            criterion["needs_model"] = criterion.pop("needs_tree") or criterion.get("needs_model", False)
 
 
 def path_keys(content: dict[str, Any]) -> list[tuple[dict[str, Any], str]]:

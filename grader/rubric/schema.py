@@ -194,7 +194,6 @@ class Criterion(TomlTable):
     deduct: dict[Code, AmountValue] = {}
     model: str = ""
     needs_model: bool = False
-    needs_tree: bool = False
     manual: bool = False
     check: Path | None = None
     check_in_kit: bool = False
@@ -206,7 +205,7 @@ class Criterion(TomlTable):
 
     @property
     def depends_on_a_model(self) -> bool:
-        return bool(self.model or self.needs_model or self.needs_tree)
+        return bool(self.model or self.needs_model)
 
     def amount_for(self, code: str) -> Amount | None:
         return self.deduct.get(code) or self.deduct.get(ALSO_CALLED.get(code, ""))
@@ -214,7 +213,7 @@ class Criterion(TomlTable):
     @model_validator(mode="after")
     def _has_one_scorer(self) -> Self:
         if self.manual and (self.deduct or self.check or self.depends_on_a_model):
-            raise ValueError("a manual criterion cannot also have deduct, check, model, needs_model or needs_tree")
+            raise ValueError("a manual criterion cannot also have deduct, check, model or needs_model")
         if not self.manual and (self.show or self.levels):
             raise ValueError("show and levels are for marking by hand, so they need manual = true")
         return self

@@ -9,6 +9,7 @@ from grader.analysis.datasets.dataset import Dataset
 from grader.analysis.task import TREE, SplitRule, Task
 from grader.evidence import Settings
 from grader.families.registry import FAMILIES
+from grader.families.tree.model import comparable
 from grader.rubric.schema import LectureSketch, Requires, RubricFile
 from grader.toml_files import one_of
 
@@ -20,8 +21,8 @@ def task_of(file: RubricFile, dataset: Dataset, lecture: Dataset | None) -> Task
     named = tuple(_task(file, name, dataset, lecture) for name in file.models)
     if not named:
         return _task(file, "", dataset, lecture)
-    has_a_tree = any(task.wants_a_tree for task in named)
-    return dataclasses.replace(named[0], name="", label=None, named_models=named, estimators=(TREE,) * has_a_tree)
+    has_gains = any(task.has_lecture_gains for task in named)
+    return dataclasses.replace(named[0], name="", label=None, named_models=named, has_lecture_gains=has_gains)
 
 
 def _task(file: RubricFile, name: str, dataset: Dataset, lecture: Dataset | None) -> Task:
@@ -29,6 +30,7 @@ def _task(file: RubricFile, name: str, dataset: Dataset, lecture: Dataset | None
     sketch = file.lecture.looks_like if isinstance(file.lecture, LectureSketch) else ()
     usual = () if file.problem else (TREE,)
     estimators = usual if requires.estimators is None else requires.estimators
+    is_for_a_tree = dataset.problem == "classification" and set(estimators) in ({TREE}, {"tree"})
     task = Task(
         dataset,
         lecture,
@@ -41,6 +43,9 @@ def _task(file: RubricFile, name: str, dataset: Dataset, lecture: Dataset | None
         title=" ".join(file.title.values()),
         estimators=estimators,
         family_kinds=frozenset(kind for name in estimators if name in FAMILIES for kind in FAMILIES[name].kinds),
+        near_kinds=frozenset(FAMILIES["tree"].kinds if is_for_a_tree else ()),
+        noun="tree" if is_for_a_tree else "model",
+        has_lecture_gains=is_for_a_tree and lecture is not None,
         attributes=requires.attributes,
         least_scores=requires.min_score,
         lecture_columns=tuple((column.mean, column.deviation) for column in sketch),
@@ -50,14 +55,24 @@ def _task(file: RubricFile, name: str, dataset: Dataset, lecture: Dataset | None
     for key, check in (
         ("attributes", _check_attributes),
         ("estimators", _check_estimators),
-        ("settings", _check_tree_settings if task.wants_a_tree else _check_settings),
+        ("settings", _check_tree_settings if is_for_a_tree else _check_settings),
         ("min_rows" if requires.min_rows else "held_out_rows", lambda task: _check_rows(task, requires)),
     ):
         try:
             check(task)
         except ValueError as error:
             raise ValueError(f"{where}.{key}: {error}") from None
-    return task
+    return (
+        dataclasses.replace(task, required_settings=_as_a_tree_has_them(requires.settings)) if is_for_a_tree else task
+    )
+
+
+def _as_a_tree_has_them(settings: dict[str, Any]) -> dict[str, Any]:
+    """A rubric may write 2 as "2", and entropy as "log_loss"."""
+    return {
+        name: value if isinstance(value, list) else comparable(Settings.model_validate({name: value}))[name]
+        for name, value in settings.items()
+    }
 
 
 def _check_rows(task: Task, requires: Requires) -> None:

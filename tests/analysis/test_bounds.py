@@ -3,7 +3,7 @@
 import pytest
 
 from grader.analysis import budget
-from grader.analysis.reported.printed_text import Shown
+from grader.analysis.reported.reader import ShownValue
 from grader.pipeline.notebook import running
 from tests.notebooks import CORRECT, PREDICT, codes, pending
 
@@ -15,8 +15,10 @@ def many_metrics(cells):
 
 
 def test_the_work_grows_in_step_with_the_notebook(grade, monkeypatch):
-    comparisons, could_be = [], Shown.could_be
-    monkeypatch.setattr(Shown, "could_be", lambda *args, **options: comparisons.append(1) or could_be(*args, **options))
+    comparisons, could_be = [], ShownValue.could_be
+    monkeypatch.setattr(
+        ShownValue, "could_be", lambda *args, **options: comparisons.append(1) or could_be(*args, **options)
+    )
     grade(many_metrics(1))
     for_one = len(comparisons)
     assert grade(many_metrics(3)).score == 95

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from grader.analysis.checks.lecture.shown_values import parts_shown
-from grader.analysis.reported.printed_text import normalised
+from grader.analysis.reported.vocabulary import normalised
 from grader.families.tree.gains import root_gains
 from grader.rubric.loading import load_rubric
 from tests.notebooks import CORRECT, IMPORTS, LECTURE, charged, codes

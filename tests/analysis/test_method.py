@@ -868,9 +868,9 @@ def test_no_mend_is_offered_that_would_not_work(grade, cells):
     assert not [found.hint for found in result.findings if "In this notebook" in found.hint]
 
 
-def test_a_typed_figure_that_a_deleted_test_may_have_given_is_only_a_doubt(grade):
+def test_a_typed_score_for_a_test_that_never_runs_is_no_result(grade):
     possible, impossible = (grade([*TESTED, f"print('Test accuracy: {typed}')"]) for typed in (0.83, 0.9))
-    assert (possible.score, codes(possible), charged(impossible)) == (100, ["metric-unclear"], ["metric-wrong"])
+    assert (possible.score, codes(possible), charged(impossible)) == (95, ["metric-wrong"], ["metric-wrong"])
 
 
 def test_a_typed_figure_from_elsewhere_is_only_a_doubt(grade):

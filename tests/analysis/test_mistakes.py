@@ -287,7 +287,7 @@ def test_leaving_out_another_attribute_costs_nothing(grade):
 @pytest.mark.parametrize(
     "cells",
     [
-        pytest.param([*CORRECT, f"{PREDICT}\nprint('私の木の正解率', (pred == y).sum() / 25)"], id="worded-figure"),
+        pytest.param([*CORRECT, "print('私の木の正解率 0.76')"], id="worded-and-typed"),
         pytest.param([*START, "df.loc[20] = [1, 2, 'female', 19, 12.0]", PREPARE, FIT, DRAW], id="added-row"),
         pytest.param([*START, PREPARE, SPLIT, INTERPOLATED_ROWS, FIT, DRAW], id="oversampled-like-smote"),
         pytest.param([*CORRECT, Saved("print(t.score(X, y))", text="0.85")], id="seeded-but-differs"),
@@ -312,12 +312,12 @@ def test_chapter11_metrics_requires_four_metrics(grade):
     assert grade([*CORRECT, every], "chapter11-metrics").score == 100
 
 
-def test_a_row_that_may_have_been_taken_for_another_is_not_charged_as_a_slip(grade):
+def test_rows_that_look_alike_are_told_apart_by_their_ids(grade):
     few_columns = 'X = scale(X.drop(columns="乗船料金").values.astype(float))'
     half = "A, _, a, _ = train_test_split(X, y.values, test_size=0.5, random_state=399)"
     cells = [*START, 'df = df.sort_values("生存結果", ignore_index=True)', PREPARE, few_columns, half]
     result = grade([*cells, "print(export_text(DecisionTreeClassifier().fit(A, a)))"])
-    assert (result.score, result.pending) == (95, 5)
+    assert (result.score, result.pending) == (100, 0)
 
 
 def test_a_regressor_without_metrics_scores_below_a_classifier_without_them(grade):

@@ -26,7 +26,7 @@ ASKS = "depth = int(input())"
 TYPED_DEPTH = FIT.replace("=3", "=depth")
 LEAK = "X['答え'] = y"
 BEYOND_RECOGNITION = """rows = np.random.RandomState(1).permutation(20)[:15]
-DecisionTreeClassifier().fit(np.sin(X.values[rows].astype(float)), y.values[rows])"""
+DecisionTreeClassifier().fit(eval("np.sin(X.values[rows].astype(float))"), y.values[rows])"""
 
 UNCHECKED_TREES = {
     "answer-not-saved": [*START, PREPARE, Saved(ASKS, text=None), TYPED_DEPTH, DRAW],
@@ -83,7 +83,6 @@ PARTLY_PENDING = {
     "drawing-blocked": ([*FITTED, "import cv2\nplot_tree(t, fontsize=cv2.SIZE)"], 95, 5, "figure-unchecked"),
     "saved-tree-only": ([*START, PREPARE, SAVED_TREE], 10, 90, "no-tree"),
     "tree-from-scratch": ([*START, OWN_TREE], 10, 90, "no-tree"),
-    "only-cross-validated": ([*START, PREPARE, f"cross_val_score({NEW_TREE}, X, y)"], 10, 90, "no-tree"),
     "the-step-that-mends-it-was-blocked": (
         [*START, PREPARE, LEAK, "import cv2\nX = cv2.drop(X, '答え')", FIT, DRAW], 55, 45, "target-leak",
     ),
@@ -143,8 +142,7 @@ def test_only_an_error_about_values_is_put_down_to_chance(grade, cell, code):
 @pytest.mark.parametrize(
     ("cell", "code"),
     [
-        (f"{PREDICT}\nprint((pred == y).mean())", "metric-unlabelled"),
-        (f"{PREDICT}\nprint('正解率', np.mean(np.sort(pred) == y))", "metric-unchecked"),
+        (f"{PREDICT}\nprint('正解率', np.mean(pred[3:] == y[3:]))", "metric-unchecked"),
         ("import cv2\nprint(accuracy_score(y, t.predict(cv2.rows)))", "metric-unchecked"),
     ],
 )

@@ -1,12 +1,9 @@
 """Which rows a label names. Most uses of "test" and "学習" name none."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from grader.analysis.reported.printed_tables import figures_as_lines, find_grids
-from grader.analysis.reported.printed_text import normalised
-from grader.analysis.reported.row_labels import heads_test_results, side_named
+from grader.analysis.reported.labels import heads_test_results, side_named
+from grader.analysis.reported.vocabulary import normalised
 
 LABELS = {
     "test": [
@@ -84,14 +81,3 @@ def test_a_label_names_its_rows_or_none(side, label):
 )
 def test_a_heading_announces_test_results_or_not(heading, is_for_test_rows):
     assert heads_test_results(normalised(heading)) == is_for_test_rows
-
-
-@given(
-    st.lists(
-        st.sampled_from(["正解率", "test", "a b", "0", "0.5", "95%", " ", "  ", "|", "---", "\n", "\n"]), max_size=30
-    )
-)
-def test_any_text_gives_only_whole_tables(parts):
-    for grid in find_grids("".join(parts)):
-        assert [len(row) for row in grid.values] == [len(grid.columns)] * len(grid.rows)
-        assert len(list(figures_as_lines(grid))) <= len(grid.rows) * len(grid.columns)

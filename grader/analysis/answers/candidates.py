@@ -1,39 +1,44 @@
 """Which of a notebook's models could be its answer."""
 
 from grader.analysis.answers.prominence import by_prominence, standing_alone
-from grader.analysis.answers.tree_candidates import tree_candidates
 from grader.analysis.budget import metered
 from grader.analysis.checks.context import Context
 from grader.analysis.checks.plots.clusters import shows_its_clusters
+from grader.analysis.checks.setup import flaws
 from grader.analysis.checks.split.held_out import check_split
 from grader.analysis.notebook.announcements import section_of
 from grader.analysis.task import SplitRule
 from grader.families.general import GeneralModel
 
-_MOST_KINDS = 10
+_MOST_KINDS, _MOST_DRAWN = 10, 30
 
 
 def candidates(accepted: list[GeneralModel], context: Context) -> list[GeneralModel]:
-    """Of those that are set up best, the most prominent of each estimator: an experiment must cost nothing."""
-    if context.task.wants_a_tree:
-        return tree_candidates(accepted, context.evidence, context.task)
+    """The drawn models, and of those that are set up best, the most prominent of each estimator.
+
+    An experiment must cost nothing, so the pipeline grades each of them and keeps the best result.
+    """
     meant = meant_as_answers(accepted, context)
-    flaws = {model: model.flaws(context.task) for model in metered(meant)}
-    fewest = min(flaws.values(), default=None)
-    best = [model for model in meant if flaws[model] == fewest]
+    flaws_of = {model: flaws(model, context.task) for model in metered(meant)}
+    drawn = sorted((model for model in meant if model.fit.id in context.evidence.drawn_fits), key=flaws_of.__getitem__)
+    # An edited tree has no rival in the unedited one, which is only its own past.
+    edited_in = {model.fit.cell for model in drawn if model.fit.tree and model.fit.tree.edited}
+    meant = [model for model in meant if model in drawn or model.fit.cell not in edited_in]
+    fewest = min((flaws_of[model] for model in meant), default=None)
+    best = [model for model in meant if flaws_of[model] == fewest]
     with_the_right_rows = next((model for model in metered(best) if _has_the_right_rows(model, context)), None)
     by_estimator: dict[str, GeneralModel] = {}
     for model in best:
         by_estimator.setdefault(model.fit.estimator, model)
-    found = [*filter(None, [with_the_right_rows]), *by_estimator.values()]
-    return list(dict.fromkeys(found))[:_MOST_KINDS]
+    others = [*filter(None, [with_the_right_rows]), *by_estimator.values()][:_MOST_KINDS]
+    return list(dict.fromkeys([*by_prominence(drawn[:_MOST_DRAWN], context.evidence), *others]))
 
 
 def _has_the_right_rows(model: GeneralModel, context: Context) -> bool:
     """Unlike an experiment that leaves out an outlier, or that shows why rows must be shuffled."""
     if context.task.split != SplitRule():
-        return not any(check_split(model, [], context.evidence, context.notebook, context.task.split))
-    return bool(model.fit.kinds and model.fit.problem != "clustering") or len(model.X) >= model.data.dataset.size
+        return not any(check_split(model, [], context.evidence, context.task.split))
+    return bool(model.fit.kinds and model.fit.problem != "clustering") or model.table.size >= model.data.dataset.size
 
 
 def meant_as_answers(accepted: list[GeneralModel], context: Context) -> list[GeneralModel]:
@@ -60,4 +65,6 @@ def _is_drawn_as_it_was_left(sweep: list[GeneralModel], context: Context) -> boo
 def _is_shown(model: GeneralModel, context: Context) -> bool:
     if model.fit.problem == "clustering":
         return any(plot.step > model.fit.step and shows_its_clusters(model, plot) for plot in context.evidence.plots)
+    if model.fit.id in context.evidence.drawn_fits:
+        return True
     return (model.fit.id in context.evidence.asked_fits or not model.fit.kinds) and not model.fit.in_fold

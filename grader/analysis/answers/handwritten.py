@@ -15,9 +15,7 @@ _MOSTLY = 0.85
 _OPERATIONS_OF_AN_ALGORITHM = 4
 
 
-def handwritten(
-    context: Context, missing_code: str, data_from: int | None, *, must_be_plain: bool
-) -> Observation | None:
+def handwritten(context: Context, data_from: int | None, *, must_be_plain: bool) -> Observation | None:
     """`data_from` is the first cell that seems to bring the assignment's data.
 
     Beside a library's model, some arithmetic is usual. There it `must_be_plain` that this is a whole algorithm.
@@ -40,7 +38,7 @@ def handwritten(
     if not (results := [cell for cell in showing if cell >= min(one.cell for one in found)]):
         return None
     seen_in = max(results)
-    observation = unchecked("by-hand", missing_code, main.cell, line=main.line)
+    observation = unchecked("by-hand", "no-model", main.cell, line=main.line)
     return replace(observation, seen_in=None if seen_in == main.cell else seen_in)
 
 
@@ -48,7 +46,7 @@ def _is_an_algorithm(calculation: Calculation, context: Context) -> bool:
     """The lecture's entropy and gains, worked out for the assignment's table, are not yet a tree."""
     is_long_enough = calculation.repeats and calculation.operations >= _OPERATIONS_OF_AN_ALGORITHM
     is_long = calculation.operations >= 2 * _OPERATIONS_OF_AN_ALGORITHM  # It may only start from a library's result.
-    is_a_whole = calculation.is_recursive or (is_long_enough and not context.task.wants_a_tree)
+    is_a_whole = calculation.is_recursive or (is_long_enough and not context.task.has_lecture_gains)
     return is_a_whole and (calculation.is_recursive or not calculation.uses_a_fit or is_long)
 
 

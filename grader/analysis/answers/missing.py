@@ -10,9 +10,10 @@ from grader.analysis.checks.context import Context
 from grader.analysis.checks.execution.incidents import Blockage
 from grader.analysis.models import Model
 from grader.analysis.notebook.announcements import section_of
-from grader.analysis.task import Task
-from grader.evidence import Drawing, Note, Prediction
+from grader.analysis.notebook.code import code_of
+from grader.evidence import Drawing, Fit, Note, Prediction
 from grader.families.registry import FAMILIES
+from grader.notebook import Cell
 from grader.observations import Detail, Observation, as_suspected, unchecked
 from grader.text import in_every_language, number_text
 from grader.words import worded
@@ -20,31 +21,23 @@ from grader.words import worded
 _MOSTLY = 0.7
 _SHORTEST_TELLING_NAME = 3
 _BOOSTING = ("xgboost", "lightgbm", "catboost")
-_RECURSION = re.compile(r"^([ \t]*)def (\w+)\(.*\n(?:\1[ \t].*\n|\n){0,80}?\1[ \t].*\b\2\(", re.M)
-_MAKES_A_TREE = re.compile(r"^[^#\n]*(?:DecisionTree\w*\s*[()]|DecisionTree\w+ as |[=\[(:]\s*[\w.]*DecisionTree)", re.M)
 FITTING_CALLS = frozenset({"fit", "fit_predict", "polyfit", "lstsq", "linregress", "cross_val_score", "cross_validate"})
-_FITS_A_MODEL = re.compile(rf"^[^#\n]*\b(?:{'|'.join(sorted(FITTING_CALLS))})\(", re.M)
-_FITS_IN_PARTS = re.compile(r"^[^#\n]*\.partial_fit\(", re.M)
-_READS_A_FILE = re.compile(r"\bread_\w+\(|\bupload\(|\bloadtxt\(|\bgenfromtxt\(")
-_LOADS_DATA = re.compile(r"\b(?:load|fetch|get_data)\w*\(|\bopen\(|^\s*%run\b", re.M)
-_WAITS_FOR_A_CLICK = re.compile(r"^[^#\n]*(?:@interact_manual|\binteract_manual\(|\.on_click\(|\.observe\()", re.M)
-
-
-def fitting_calls(task: Task) -> frozenset[str]:
-    return frozenset({"fit"}) if task.wants_a_tree else FITTING_CALLS
-
-
-def missing_code(task: Task) -> str:
-    return "no-tree" if task.wants_a_tree else "no-model"
+_READS_A_FILE = ("read_", "upload", "loadtxt", "genfromtxt")
+_LOADS_DATA = (*_READS_A_FILE, "load", "fetch", "get_data", "open")
+_WAITS_FOR_A_CLICK = frozenset({"interact_manual", "on_click", "observe"})
 
 
 def unrecorded_fit(context: Context) -> Note | None:
     """A failure of the probe's own that may have hidden the model."""
-    hiding = r"(\w*Tree\w*\.fit)?" if context.task.wants_a_tree else rf"([\w.]*(?:{'|'.join(FITTING_CALLS)}))?"
     for note in context.evidence.notes("unrecorded"):
-        if re.fullmatch(hiding, note.subject) and not context.notebook.cell(note.cell).saved.failed:
+        may_be_a_fit = note.subject.rpartition(".")[2] in ("", *FITTING_CALLS)
+        if may_be_a_fit and not context.notebook.cell(note.cell).saved.failed:
             return note
     return None
+
+
+def _calls_any(cell: Cell, prefixes: tuple[str, ...]) -> bool:
+    return any(call.startswith(prefixes) for call in code_of(cell.source).calls) or "%run" in cell.source
 
 
 @dataclass(frozen=True)
@@ -65,24 +58,18 @@ class MissingModel:
         tried_the_library = mistake.variant not in ("", "lecture", "unfinished") or mistake.code == "wrong-estimator"
         is_only_a_helper = mistake.variant == "other-data" and not on_other_data[-1].fit.kinds
         must_be_plain = (tried_the_library and not is_only_a_helper) or any(model.match for model in self._models)
-        if by_hand := handwritten(self.context, self._code, self._data_from, must_be_plain=must_be_plain):
+        if by_hand := handwritten(self.context, self._data_from, must_be_plain=must_be_plain):
             return by_hand
         if on_other_data and self._may_be_the_assignments(on_other_data[-1]):
             return self._unchecked(on_other_data[-1].fit.cell, "unrecognised")
         return as_suspected(mistake) if self._is_in_doubt(mistake) else mistake
-
-    @property
-    def _code(self) -> str:
-        return missing_code(self.context.task)
 
     @cached_property
     def _models(self) -> list[Model]:
         return [model for model in self.context.models.values() if not model.fit.stands_for_folds or model.match]
 
     def _unchecked(self, cell: int | None, variant: str) -> Observation:
-        return unchecked(
-            "tree-unchecked" if self.context.task.wants_a_tree else "model-unchecked", self._code, cell, variant
-        )
+        return unchecked("model-unchecked", "no-model", cell, variant)
 
     def _excuse(self) -> Observation | None:
         """What kept the grader from seeing a model that the student's own run had."""
@@ -102,10 +89,10 @@ class MissingModel:
         if note and self._makes_the_model and notebook.cell(note.cell).saved.ran_cleanly:
             return self._unchecked(note.cell, "unrecorded")
         for cell in notebook.code_cells if self._makes_the_model else ():
-            if cell.saved.ran_cleanly and _WAITS_FOR_A_CLICK.search(cell.source):
+            if cell.saved.ran_cleanly and _WAITS_FOR_A_CLICK & code_of(cell.source).names:
                 return self._unchecked(cell.number, "click")
-        for cell in () if task.wants_a_tree else notebook.code_cells:
-            if cell.saved.ran_cleanly and _FITS_IN_PARTS.search(cell.source):
+        for cell in notebook.code_cells if self._makes_the_model or not task.estimators else ():
+            if cell.saved.ran_cleanly and "partial_fit" in code_of(cell.source).calls:
                 return self._unchecked(cell.number, "unrecognised")
         return None
 
@@ -116,14 +103,14 @@ class MissingModel:
             return self._other_estimator(others[-1])
         if blockage and not blockage.is_excused:
             variant = "not-run" if blockage.cause.free else "blocked"
-            return Observation(self._code, blockage.cause.cell, variant=variant, caused_by=blockage.cause)
+            return Observation("no-model", blockage.cause.cell, variant=variant, caused_by=blockage.cause)
         if on_other_data:
             last = on_other_data[-1]
-            return Observation(self._code, last.fit.cell, {"rows": str(last.table.size)}, "other-data")
+            return Observation("no-model", last.fit.cell, {"rows": str(last.table.size)}, "other-data")
         of_lecture = [model for model in self._models if model.is_on_lecture_data]
         if of_lecture and not any(model.match for model in self._models):
             return self._not_refitted(of_lecture[-1])
-        return Observation(self._code, details={"wanted": self._wanted})
+        return Observation("no-model", details={"wanted": self._wanted})
 
     @property
     def _wanted(self) -> Detail:
@@ -133,25 +120,25 @@ class MissingModel:
 
     def _other_estimator(self, model: Model) -> Observation:
         details: dict[str, Detail] = {"estimator": model.fit.estimator, "wanted": self._wanted}
-        return Observation("wrong-estimator", model.fit.cell, details, "" if self.context.task.wants_a_tree else "any")
+        return Observation("wrong-estimator", model.fit.cell, details, "any")
 
     def _not_refitted(self, lecture_model: Model) -> Observation:
         """The lecture's cells are right as they are. The call is missing where the new data meets the old model."""
         fit, notebook, evidence = lecture_model.fit, self.context.notebook, self.context.evidence
-        if not self.context.task.wants_a_tree and section_of(notebook, fit.cell) == "assignment":
-            return Observation(self._code, fit.cell, {"line": fit.site.line}, "stale")
+        if section_of(notebook, fit.cell) == "assignment":
+            return Observation("no-model", fit.cell, {"line": fit.site.line}, "stale")
         later = [cell for cell in notebook.code_cells if cell.number > fit.cell]
         data_in = next((cell.number for cell in later if self._brings_the_data(cell.source)), None)
-        if data_in is None and not self.context.task.wants_a_tree:
+        if data_in is None:
             data_in = next((cell.number for cell in later if section_of(notebook, cell.number) == "assignment"), None)
         if data_in is None:
-            return Observation(self._code, variant="lecture")
+            return Observation("no-model", variant="lecture")
         uses: list[Drawing | Prediction] = [*evidence.drawings, *evidence.predictions]
         stale = sorted((use for use in uses if use.fit == fit.id and use.cell >= data_in), key=lambda use: use.step)
         if not stale:
-            return Observation(self._code, later[-1].number, variant="unfinished")
+            return Observation("no-model", later[-1].number, variant="unfinished")
         details = {"fit": str(fit.cell), "line": stale[0].site.line}
-        return Observation(self._code, stale[0].cell, details, "not-refitted")
+        return Observation("no-model", stale[0].cell, details, "not-refitted")
 
     def _brings_the_data(self, code: str) -> bool:
         target = self.context.task.dataset.target.name
@@ -162,50 +149,62 @@ class MissingModel:
         """A file that is read may be the lecture's, where it has one."""
         has_lecture = self.context.task.lecture or self.context.task.lecture_columns
         for cell in self.context.notebook.code_cells:
-            is_loaded = _READS_A_FILE.search(cell.source) or _LOADS_DATA.search(cell.source)
+            is_loaded = _calls_any(cell, _LOADS_DATA)
             if self._brings_the_data(cell.source) or (is_loaded and not has_lecture):
                 return cell.number
         return None
 
     def _is_in_doubt(self, mistake: Observation) -> bool:
         if mistake.variant == "other-data":
-            has_the_data = self._shows_the_values or _READS_A_FILE.search(self.context.notebook.code)
-            return bool(has_the_data) and self.context.notebook.cell(mistake.cell or 1).saved.ran_cleanly
+            fit = [model.fit for model in self._models if model.fit.cell == mistake.cell][-1]
+            has_the_data = (
+                self._shows_the_values or self._any_cell_calls(_READS_A_FILE)
+            ) and not self._has_loaded_labels(fit)
+            return has_the_data and self.context.notebook.cell(mistake.cell or 1).saved.ran_cleanly
         blockage = self._blocked_fit
         fitted_on_colab = mistake.variant == "blocked" and blockage is not None and blockage.ran_on_colab
-        return self._has_the_data and (self.has_saved_tree or fitted_on_colab or self._may_hide_a_tree())
-
-    def _may_hide_a_tree(self) -> bool:
-        """A tree that was only cross-validated, or a recursion that did not run here, is for a person to judge."""
-        cells = [cell for cell in self.context.notebook.code_cells if cell.saved.ran_cleanly]
-        code = "\n".join(cell.source for cell in cells)
-        scored_in = {scores.cell for scores in self.context.evidence.other_scores}
-        is_cross_validated = any(cell.number in scored_in and "cross_val" in cell.source for cell in cells)
-        may_hide_one = (is_cross_validated and _MAKES_A_TREE.search(code)) or _RECURSION.search(code)
-        return self.context.task.wants_a_tree and bool(may_hide_one)
+        # A recursion that did not run here may grow a tree by hand.
+        ran = (code_of(cell.source) for cell in self.context.notebook.code_cells if cell.saved.ran_cleanly)
+        return self._has_the_data and (
+            self.has_saved_tree or fitted_on_colab or any(code.has_recursion for code in ran)
+        )
 
     def _may_be_the_assignments(self, model: Model) -> bool:
         """Shuffling and recoding can hide a table. It was typed in or loaded earlier, and this one could be a part."""
-        task, notebook = self.context.task, self.context.notebook
-        dataset, counts = task.dataset, Counter(model.fit.labels)
-        code = "\n".join(cell.source for cell in notebook.cells[: model.fit.cell])
-        was_loaded = not task.wants_a_tree and bool(_READS_A_FILE.search(code) or _LOADS_DATA.search(code))
+        task, above, fit = self.context.task, self.context.notebook.cells[: model.fit.cell], model.fit
+        dataset, counts = task.dataset, Counter(fit.labels)
+        if fit.feature_columns is None:
+            was_loaded = any(_calls_any(cell, _LOADS_DATA) for cell in above)
+        else:
+            was_loaded = any(table > 0 for table, _ in fit.feature_columns) or bool(
+                self.context.evidence.reads and not self._has_loaded_labels(fit)
+            )
         has_its_classes = dataset.problem != "classification" or len(counts) == len(dataset.target.levels)
-        fits_inside = has_its_classes and 1 / 3 <= counts.total() / dataset.size <= (
-            1 if was_loaded and not model.fit.is_oversampled else 2
-        )
-        was_brought = was_loaded or self._holds_the_values(code)
-        return was_brought and fits_inside and not notebook.cell(model.fit.cell).saved.failed
+        fits_inside = 1 / 3 <= counts.total() / dataset.size <= (1 if was_loaded and not fit.is_oversampled else 2)
+        was_brought = was_loaded or self._holds_the_values("\n".join(cell.source for cell in above))
+        return was_brought and has_its_classes and fits_inside and not above[-1].saved.failed
+
+    @staticmethod
+    def _has_loaded_labels(fit: Fit) -> bool:
+        """Its labels come from a file while its features do not, so those are something else, such as noise."""
+        is_loaded = [any(table > 0 for table, _ in side or ()) for side in (fit.feature_columns, fit.label_columns)]
+        return is_loaded == [False, True] and fit.feature_columns is not None
 
     @cached_property
     def _blocked_fit(self) -> Blockage | None:
-        return self.context.incidents.blocking(fitting_calls(self.context.task))
+        return self.context.incidents.blocking(FITTING_CALLS)
 
     @cached_property
     def _makes_the_model(self) -> bool:
-        return bool(
-            (_MAKES_A_TREE if self.context.task.wants_a_tree else _FITS_A_MODEL).search(self.context.notebook.code)
-        )
+        """Whether the code, run or not, fits something and uses a class that the task names."""
+        codes = [code_of(cell.source) for cell in self.context.notebook.code_cells]
+        classes = [name.removesuffix("Classifier") for name in self.context.task.estimators]
+        is_any = not classes or any(name in FAMILIES for name in classes)
+        uses_one = is_any or any(own in name for code in codes for name in code.names for own in classes)
+        return uses_one and any(code.calls & {*FITTING_CALLS, "partial_fit"} for code in codes)
+
+    def _any_cell_calls(self, prefixes: tuple[str, ...]) -> bool:
+        return any(_calls_any(cell, prefixes) for cell in self.context.notebook.code_cells)
 
     @cached_property
     def _code_and_outputs(self) -> str:
@@ -218,10 +217,10 @@ class MissingModel:
     @cached_property
     def _has_the_data(self) -> bool:
         """Whether anything suggests that the notebook got hold of the assignment's table."""
-        dataset, code = self.context.task.dataset, self.context.notebook.code
+        dataset = self.context.task.dataset
         names = (column.name for column in (*dataset.attributes, dataset.target) if _is_telling(column.name))
         named = sum(name in self._code_and_outputs for name in names)
-        return self._shows_the_values or named >= 2 or bool(_READS_A_FILE.search(code) or _LOADS_DATA.search(code))
+        return self._shows_the_values or named >= 2 or self._any_cell_calls(_LOADS_DATA)
 
     def _holds_the_values(self, text: str) -> bool:
         typed = {number_text(float(number)) for number in re.findall(r"\d{1,12}(?:\.\d+)?", text)}

@@ -12,15 +12,18 @@ from grader.analysis.checks.metrics.labelled_classes import check_matrix_labels,
 from grader.analysis.checks.metrics.percent_signs import check_percent_signs
 from grader.analysis.checks.metrics.sample_answers import check_sample_answers
 from grader.analysis.checks.metrics.text_cells import check_text_cells
+from grader.analysis.checks.metrics.wrong_values import check_metrics
 from grader.analysis.checks.split.held_out import check_split
 from grader.analysis.checks.split.preprocessing import check_preprocessing
 from grader.analysis.checks.split.seen_rows import SeenRows
 from grader.analysis.models import Model
 from grader.analysis.reported.evaluations import Evaluation, Measurement
-from grader.analysis.reported.measurements import check_metrics, measurements
+from grader.analysis.reported.measurements import measurements, subjects_of
+from grader.analysis.reported.reader import ShownValue, shown_values
+from grader.analysis.reported.subjects import Subjects
 from grader.analysis.task import Task
 from grader.evidence import Evidence
-from grader.notebook import Cell, Notebook
+from grader.notebook import Notebook
 from grader.observations import Observation
 
 
@@ -28,10 +31,17 @@ from grader.observations import Observation
 class Method:
     evidence: Evidence
     notebook: Notebook
-    cells_as_run: list[Cell]
     models: Mapping[int, Model]
     evaluations: list[Evaluation]
     task: Task | None
+
+    @cached_property
+    def values(self) -> list[ShownValue]:
+        return shown_values(self.evidence)
+
+    @cached_property
+    def subjects(self) -> Subjects:
+        return subjects_of(self.evidence, self.models, self.evaluations, self.values)
 
     @cached_property
     def measurements(self) -> list[Measurement]:
@@ -44,7 +54,7 @@ class Method:
     def about_rows(self, graded: Model, task: Task) -> Iterator[Observation]:
         own = [one for one in self.evaluations if one.model.is_accepted_by(task)]
         yield from check_other_rows(graded, self.evaluations, self.evidence, self.notebook, task)
-        yield from check_split(graded, own, self.evidence, self.notebook, task.split)
+        yield from check_split(graded, own, self.evidence, task.split)
 
     def measurements_for(self, task: Task) -> list[Measurement]:
         return [one for one in self.measurements if one.evaluation.model.is_accepted_by(task)]
@@ -53,13 +63,13 @@ class Method:
         """For a sound model. The results of any other are only consequences of what is wrong with it."""
         measured = self.measurements_for(task)
         # Without a drawing to say which model is the answer, the last results are never a mere experiment's.
-        last = [] if task.wants_a_tree else [one.evaluation.model for one in measured[-1:]]
+        last = [] if graded.fit.id in self.evidence.drawn_fits else [one.evaluation.model for one in measured[-1:]]
         yield from check_metrics(measured, [graded, *last])
         yield from self._seen_rows.check(graded, task)
         yield from self._predictions.check(task)
         yield from self._whichever_is_graded
         yield from check_absent_classes(graded, self.evaluations, self.evidence)
-        yield from check_preprocessing(graded, self.models, self.measurements, self.evidence, self.notebook)
+        yield from check_preprocessing(graded, self.measurements, self.evidence)
 
     @cached_property
     def _whichever_is_graded(self) -> list[Observation]:
@@ -67,23 +77,23 @@ class Method:
         return [
             *check_report_names(evidence, self.measurements),
             *check_matrix_labels(evidence, notebook, self.evaluations, self.measurements),
-            *check_importances(evidence, notebook, self.models),
+            *check_importances(evidence, self.values, self.models),
             *check_sample_answers(self.measurements, evidence),
-            *check_percent_signs(evidence, notebook, self.measurements),
-            *check_text_cells(evidence, notebook, self.evaluations, self.measurements),
+            *check_percent_signs(self.values, self.subjects),
+            *check_text_cells(evidence, notebook, self.evaluations, self.values),
         ]
 
     @cached_property
     def _as_reported(self) -> list[Measurement]:
-        return measurements(self.evidence, self.notebook, self.cells_as_run, self.evaluations, self.task)
+        return measurements(self.values, self.subjects, self.notebook, self.task)
 
     @cached_property
     def _predictions(self) -> Predictions:
-        return Predictions(self.evidence, self.notebook, self.models, self.evaluations, self._as_reported)
+        return Predictions(self.evidence, self.notebook, self.models, self.evaluations, self._as_reported, self.values)
 
     @cached_property
     def _seen_rows(self) -> SeenRows:
-        return SeenRows(self.evidence, self.notebook, self.cells_as_run, self.evaluations, self.measurements)
+        return SeenRows(self.values, self.subjects, self.notebook, self.measurements)
 
 
 def without_consequences(found: list[Observation]) -> list[Observation]:

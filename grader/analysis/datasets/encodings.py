@@ -11,6 +11,7 @@ from grader.analysis.datasets.dataset import Attribute, Bools, Dataset, Floats, 
 _SHARE_ON_LINE = 0.7
 _MISTYPED_SHARE = 0.1
 MOST_SLIPS = 4
+_MANY_ROWS = 200
 _BITS_PER_GUESS = 3
 _BITS_PER_MISTYPED_ROW = 5
 
@@ -37,9 +38,10 @@ class Encoding:
         """A few bins of one attribute can coincide with bins of another; codes and scalings cannot."""
         return self.attribute.is_discrete or len(np.unique(self.encoded)) > len(self.encoded) / 2
 
-    def allows(self, column: Floats) -> Bools:
-        """For each value of the column and each row of the data set, whether that row could be encoded so."""
-        values = self.attribute.values
+    def allows(self, column: Floats, rows: Ints | None = None) -> Bools:
+        """Whether each value could be the encoding of its row. Without rows, the answer has a column for every row."""
+        values = self.attribute.values if rows is None else self.attribute.values[rows]
+        column = column[:, None] if rows is None else column
         below = np.searchsorted(self.source, values, side="right") - 1
         above = np.searchsorted(self.source, values, side="left")
         unknown = np.isnan(values) | (below < 0) | (above >= len(self.source))
@@ -52,9 +54,9 @@ class Encoding:
             unknown = np.isnan(values)
         slack = _tolerance(self.encoded)
         low, high = ends.min(axis=0) - slack, ends.max(axis=0) + slack
-        allowed: Bools = ((column[:, None] >= low) & (column[:, None] <= high)) | unknown | np.isnan(column)[:, None]
+        allowed: Bools = ((column >= low) & (column <= high)) | unknown | np.isnan(column)
         for neighbour in neighbours if self._was_treated else ():
-            allowed |= np.abs(column[:, None] - neighbour) <= slack
+            allowed |= np.abs(column - neighbour) <= slack
         return allowed
 
     @cached_property
@@ -66,13 +68,18 @@ class Encoding:
         return bool((np.abs(self.encoded - on_the_line) > 4 * _tolerance(self.encoded)).any())
 
 
-def explain(column: Floats, dataset: Dataset, rows: Ints, name: str = "") -> Encoding | None:
-    """The best account of the column, given the data set row that each of its values belongs to."""
-    found = []
-    for attribute in dataset.attributes:
+def explain(column: Floats, dataset: Dataset, rows: Ints, name: str = "", first: int = 0) -> Encoding | None:
+    """The best account of the column, given the row behind each value. The attribute at `first` is tried first."""
+    found, has_many_rows = [], len(rows) >= _MANY_ROWS
+    for attribute in (
+        (*dataset.attributes[first:], *dataset.attributes[:first]) if has_many_rows else dataset.attributes
+    ):
         if encoding := encoding_of(column, attribute, rows):
             found.append(encoding)
-            if encoding.line == (1, 0) and not len(encoding.mistyped):
+            is_beyond_chance = has_many_rows and (
+                encoding.line or (encoding.keeps_every_value and encoding.bits > _MANY_ROWS / 4)
+            )
+            if (encoding.line == (1, 0) or is_beyond_chance) and not len(encoding.mistyped):
                 break
     return max(
         found,

@@ -12,7 +12,7 @@ from grader.analysis.datasets.combinations import Mixing, mixing_of, polynomial_
 from grader.analysis.datasets.dataset import Attribute, Bools, Dataset, Floats, Ints, words
 from grader.analysis.datasets.encodings import Encoding, encoding_of, entropy, explain, is_blended
 from grader.analysis.datasets.labels import Labelling, as_values, is_decided_by, read_labels
-from grader.analysis.datasets.row_search import assign, search_rows
+from grader.analysis.datasets.row_search import MOST_PAIRS, assign, search_rows
 from grader.evidence import Table
 
 _CONVINCING_BITS = 16
@@ -20,6 +20,7 @@ _CONVINCING_LABELS = 10
 _MOST_COLUMNS = 2000
 _MOSTLY = 0.9
 _MIXED_COLUMNS = 4
+_MANY_ROWS = 100
 FEWEST_TELLING_ROWS = 6
 _NAMES_A_NUMBERING = re.compile(r" (?:index|id|no|number|unnamed) |番号|連番")
 
@@ -32,6 +33,7 @@ def numbers(table: Table) -> Floats:
 class Match:
     dataset: Dataset
     X: Floats
+    """The rows that were compared by value: all, or a sample of a large table, without any that a sampler made up."""
     names: list[str]
     rows: Ints
     """The data set's row behind each of the student's rows."""
@@ -45,6 +47,17 @@ class Match:
     """No index or split said which rows these are."""
     mixing: Mixing | None = None
     """Where no column stands for one attribute, as after PCA."""
+    compared: Ints | None = None
+    """The positions of those rows in the student's table, unless they are all."""
+
+    @property
+    def compared_rows(self) -> Ints:
+        return self.rows if self.compared is None else self.rows[self.compared]
+
+    @property
+    def is_recognised_by_values(self) -> bool:
+        """False where only the labels match, as for texts. The features' sources must then vouch for them."""
+        return bool(self.mixing or self.leaks or any(self.encodings)) or self.labelling.kind != "target"
 
     @cached_property
     def attributes(self) -> list[Attribute]:
@@ -80,11 +93,11 @@ class Match:
     def row_numbers(self) -> list[int]:
         """The columns that the student made, and that only count the rows."""
         unexplained = (at for at, encoding in enumerate(self.encodings) if not encoding and at not in self.leaks)
-        counting = (at for at in unexplained if _counts_the_rows(self.X[:, at], self.names[at], self.rows))
+        counting = (at for at in unexplained if _counts_the_rows(self.X[:, at], self.names[at], self.compared_rows))
         return [at for at in counting if not self._ranks_an_attribute(self.X[:, at])]
 
     def _ranks_an_attribute(self, column: Floats) -> bool:
-        in_its_order = self.rows[np.argsort(column)]
+        in_its_order = self.compared_rows[np.argsort(column)]
         measurements = (
             known for known in self.dataset.attributes if not known.is_discrete and known.role != "identifier"
         )
@@ -119,6 +132,14 @@ class Match:
     def name_of(self, column: int) -> str:
         return self.names[column] or f"x[{column}]"
 
+    def holds(self, X: Floats, rows: Ints) -> bool:
+        """Whether a table that is encoded as this one is could hold these rows."""
+        return all(one.allows(column, rows).all() for one, column in zip(self.encodings, X.T, strict=False) if one)
+
+    def can_search(self, X: Floats) -> bool:
+        """Rows without ids are looked for among all the data set's, which only a small table allows."""
+        return len(X) * self.dataset.size <= MOST_PAIRS and X.shape[1] == self.X.shape[1]
+
     def possible_rows(self, X: Floats) -> Bools:
         """For each row of a table encoded as this one is, which of the data set's rows it could be."""
         possible = np.ones((len(X), self.dataset.size), bool)
@@ -133,7 +154,9 @@ class Match:
     def locate(self, X: Floats, hints: Sequence[Sequence[int]]) -> Ints | None:
         """The data set's rows in a table encoded as this one is. None if they, or their labels, are in doubt."""
         if np.array_equal(X, self.X, equal_nan=True):
-            return self.rows
+            return self.compared_rows
+        if not self.can_search(X):
+            return None
         possible = self.possible_rows(X)
         for rows in hinted_orders(hints, len(X), self.dataset):
             if self.attributes_behind and possible[np.arange(len(X)), rows].all():
@@ -173,20 +196,45 @@ def match(table: Table, labels: Sequence[str], hints: Sequence[Sequence[int]], d
     X, names = numbers(table), table.names or [""] * len(table.columns)
     if len(names) > _MOST_COLUMNS:
         return None
-    orders = hinted_orders(hints, len(X), dataset)
+    is_real = np.array(hints[0]) >= 0 if hints and min(hints[0]) == -1 else None
+    orders = hinted_orders(
+        [_with_doubles(hints[0], labels), *hints[1:]] if is_real is not None else hints, table.size, dataset
+    )
+    compared = None if table.is_whole and is_real is None else np.array(table.sample or range(table.size))
     found = []
     for rows in orders:
-        found.append(_read(X, names, labels, dataset, rows, orders))
-        if found[-1].is_clean and _convinces(found[-1]) and found[-1].attributes:
+        if compared is None:
+            found.append(_read(X, names, labels, dataset, rows, orders))
+        else:
+            kept = np.ones(len(X), bool) if is_real is None else is_real[compared]
+            found.append(_read_a_part(X[kept], compared[kept], names, labels, dataset, rows, orders))
+        is_exact = found[-1].labelling.is_exact and not found[-1].doubtful_positions and _convinces(found[-1])
+        if is_exact and found[-1].attributes and (found[-1].is_clean or table.size >= _MANY_ROWS):
             return found[-1]
     found = [candidate for candidate in found if _convinces(candidate)]
-    if (searched_rows := _search(X, labels, dataset)) is not None:
+    if table.is_whole and (searched_rows := _search(X, labels, dataset)) is not None:
         searched = _read(X, names, labels, dataset, searched_rows, orders)
         # The search chose these rows because they fit, so their fit proves less.
         discounted = replace(searched, was_searched=True, bits=searched.bits - len(X) * math.log2(dataset.size) / 2)
         if _convinces(discounted) or (searched.is_clean and _convinces(searched) and not searched.derived):
             found.append(discounted)
     return max(found, key=lambda candidate: (len(candidate.attributes), candidate.bits), default=None)
+
+
+def _with_doubles(rows: Sequence[int], labels: Sequence[str]) -> list[int]:
+    """A row that a sampler made up counts as a double of a real row with its label."""
+    real = {label: row for label, row in zip(labels, rows, strict=True) if row >= 0}
+    return [row if row >= 0 else real.get(label, 0) for label, row in zip(labels, rows, strict=True)]
+
+
+def _read_a_part(
+    X: Floats, at: Ints, names: list[str], labels: Sequence[str], dataset: Dataset, rows: Ints, orders: list[Ints]
+) -> Match:
+    """The columns are compared in the rows at these positions, and the labels in all rows."""
+    part = _read(X, names, [labels[position] for position in at], dataset, rows[at], [order[at] for order in orders])
+    encodings = [one and replace(one, mistyped=at[one.mistyped]) for one in part.encodings]
+    labelling = read_labels(labels, dataset, rows, orders) if part.labelling.kind == "target" else part.labelling
+    return replace(part, rows=rows, encodings=encodings, labelling=labelling, compared=at)
 
 
 def _search(X: Floats, labels: Sequence[str], dataset: Dataset) -> Ints | None:
@@ -205,15 +253,14 @@ def _search(X: Floats, labels: Sequence[str], dataset: Dataset) -> Ints | None:
 
 def hinted_orders(hints: Sequence[Sequence[int]], count: int, dataset: Dataset) -> list[Ints]:
     orders: list[Ints] = []
-    size = dataset.size
-    if dataset.left_out:  # An index counts the file's rows.
-        hints = [*((hint - np.searchsorted(dataset.left_out, hint)).tolist() for hint in hints), *hints]
+    given = [np.array(hint, np.intp) for hint in hints]
+    if dataset.left_out:  # An id or an index counts the file's rows.
+        given = [*(rows - np.searchsorted(dataset.left_out, rows) for rows in given), *given]
     # An index may count from 1, as a passenger number does.
-    shifted = [[row - start for row in hint] for start in (0, 1) for hint in hints]
-    first_and_last = [list(range(start, start + count)) for start in (0, size - count)]
-    for rows in (*shifted, *first_and_last):
-        if min(rows) >= 0 and max(rows) < size and not any(np.array_equal(rows, order) for order in orders):
-            orders.append(np.array(rows, np.intp))
+    shifted = [rows - start for start in (0, 1) for rows in given]
+    for rows in (*shifted, np.arange(count), np.arange(dataset.size - count, dataset.size)):
+        if rows.min() >= 0 and rows.max() < dataset.size and not any(np.array_equal(rows, order) for order in orders):
+            orders.append(rows)
     return orders
 
 
@@ -252,7 +299,12 @@ def _read(
     X: Floats, names: list[str], labels: Sequence[str], dataset: Dataset, rows: Ints, orders: list[Ints]
 ) -> Match:
     labelling = read_labels(labels, dataset, rows, orders)
-    encodings = [explain(column, dataset, rows, name) for column, name in zip(X.T, names, strict=True)]
+    encodings: list[Encoding | None] = []
+    positions = {attribute.name: position for position, attribute in enumerate(dataset.attributes)}
+    following = 0  # Columns mostly keep their order.
+    for column, name in zip(X.T, names, strict=True):
+        encodings.append(found := explain(column, dataset, rows, name, positions.get(name, following)))
+        following = positions[found.attribute.name] + (not found.attribute.levels) if found else following
     exact = {encoding.attribute for encoding in encodings if encoding and not len(encoding.mistyped)}
     leaks = []
     for position, (encoding, name) in enumerate(zip(encodings, names, strict=True)):
@@ -298,7 +350,9 @@ def gives_away(column: Floats, labels: Sequence[object], dataset: Dataset, rows:
     """Whether the column is made from the target alone."""
     if dataset.problem == "regression":
         found = encoding_of(column, dataset.target, rows)
-        return found is not None and not len(found.mistyped) and (found.is_certain or len(rows) > _CONVINCING_LABELS)
+        # A column that sets a row or two apart follows any target whose values do not repeat.
+        is_telling = found is not None and (found.is_certain or found.bits > _CONVINCING_BITS / 2)
+        return found is not None and not len(found.mistyped) and is_telling
     if dataset.ungrouped and (found := encoding_of(column, dataset.ungrouped, rows)):
         return not len(found.mistyped) and is_decided_by(column, labels)
     return dataset.problem == "classification" and has_one_value_a_class(column, labels)

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from grader.analysis.datasets.dataset import Bools, Floats, Ints
+from grader.analysis.datasets.dataset import Floats, Ints
 from grader.analysis.datasets.encodings import Encoding, encoding_of
 from grader.analysis.datasets.matching import Match, hinted_orders
 from grader.analysis.datasets.row_search import search_rows
@@ -38,7 +38,7 @@ def mismatch_in_known_rows(data: Match, X: Floats, hints: list[list[int]]) -> Mi
     orders = hinted_orders(hints, len(X), data.dataset)
     searched = search_rows(X, [""] * len(X), data.dataset)
     candidates = orders if searched is None else [*orders, searched]
-    return next(filter(None, (_in_known_rows(data, X, rows) for rows in candidates)), None)
+    return next(filter(None, (mismatch_in_rows(data, X, rows) for rows in candidates)), None)
 
 
 def as_in_training(data: Match, X: Floats, rows: Ints) -> Floats:
@@ -53,15 +53,15 @@ def as_in_training(data: Match, X: Floats, rows: Ints) -> Floats:
     return mended
 
 
-def _in_known_rows(data: Match, X: Floats, rows: Ints) -> Mismatch | None:
+def mismatch_in_rows(data: Match, X: Floats, rows: Ints) -> Mismatch | None:
     """Every column must be accounted for, and a measurement must confirm that these are the rows."""
     encodings = {column: encoding for column, encoding in enumerate(data.encodings) if encoding}
-    differing = [column for column, encoding in encodings.items() if not _follows(X[:, column], encoding, rows).all()]
+    differing = [column for column, encoding in encodings.items() if not encoding.allows(X[:, column], rows).all()]
     displaced = {
         column: other
         for column in differing
         for other in differing
-        if np.ptp(X[:, column]) and _follows(X[:, column], encodings[other], rows).all()
+        if np.ptp(X[:, column]) and encodings[other].allows(X[:, column], rows).all()
     }
     displaced = displaced if len(displaced) > 1 else {}
     confirmed = [encoding for column, encoding in encodings.items() if column not in differing or column in displaced]
@@ -86,11 +86,6 @@ def _in_known_rows(data: Match, X: Floats, rows: Ints) -> Mismatch | None:
     return replace(first, could_be_a_what_if=is_in_its_unit and first.kind != "order")
 
 
-def _follows(column: Floats, encoding: Encoding, rows: Ints) -> Bools:
-    allowed: Bools = encoding.allows(column)[np.arange(len(rows)), rows]
-    return allowed
-
-
 def _is_on_another_scale(column: Floats, given: Encoding, trained: Encoding, rows: Ints) -> bool:
     if given.line and trained.line:
         is_as_steep = math.isclose(given.line[0], trained.line[0], rel_tol=1e-3)
@@ -99,4 +94,4 @@ def _is_on_another_scale(column: Floats, given: Encoding, trained: Encoding, row
             trained.line != (1, 0) and abs(given.line[1] - trained.line[1]) > float(np.ptp(trained.encoded)) / 1000
         )
         return not is_as_steep or is_shifted
-    return bool((given.line or trained.line) and _follows(column, trained, rows).mean() < 1 - _MOSTLY)
+    return bool(trained.allows(column, rows).mean() < 1 - _MOSTLY)

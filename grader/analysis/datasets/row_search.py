@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from grader.analysis.datasets.dataset import Attribute, Bools, Dataset, Floats, Ints
 from grader.analysis.datasets.encodings import explain
 
-_MOST_PAIRS = 100_000_000
+MOST_PAIRS = 25_000_000
 _MOST_ANCHORS = 3
 _ENDS_TRIED = 8
 _SHARE_FOUND = 0.7
@@ -23,7 +23,7 @@ _AGREES, _GAP, _LABEL = 8, 6, 3
 
 
 def search_rows(X: Floats, labels: Sequence[str], dataset: Dataset) -> Ints | None:
-    if len(X) * dataset.size > _MOST_PAIRS:
+    if len(X) * dataset.size > MOST_PAIRS:
         return None
     if dataset.problem == "regression":
         dataset = dataset.without_a_target

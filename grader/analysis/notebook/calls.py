@@ -5,10 +5,8 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from grader.evidence import Fit, Site
-from grader.notebook import Notebook
+from grader.evidence import Evidence, Fit, Site
 
-_SPLIT = re.compile(r"^[ \t(]*(\w+), *(\w+), *(\w+), *(\w+)[ )]*=[ \\\n]*[\w.]*train_test_split\(", re.M)
 _A_TEST_NAME = re.compile(r"(?<![a-z])x?(?:test|tst|val|valid|validation|holdout)(?![a-z])|_te\b|\bxte\b|テスト|検証")
 _LONGEST_NAME = 60
 
@@ -58,26 +56,23 @@ class SplitNames:
     test_labels: str
 
 
-def split_names(notebook: Notebook, before_cell: int) -> SplitNames | None:
+def split_names(evidence: Evidence, before_step: int) -> SplitNames | None:
     """The variables that `train_test_split` filled, if it filled only one set of four."""
-    found = {
-        names for cell in notebook.code_cells if cell.number <= before_cell for names in _SPLIT.findall(cell.source)
-    }
+    found = {tuple(split.variables) for split in evidence.splits if split.step < before_step and split.variables}
     return SplitNames(*found.pop()) if len(found) == 1 else None
 
 
-def fit_on_training_rows(fit: Fit, notebook: Notebook) -> str:
+def fit_on_training_rows(fit: Fit, evidence: Evidence) -> str:
     """The call to `fit`, with the training part of the notebook's split. Empty where that is not certain."""
-    names = None if fit.site.in_function else split_names(notebook, fit.cell)
+    names = None if fit.site.in_function else split_names(evidence, fit.step)
     call = Call.at(fit.site)
     # Further arguments, such as weights, and columns picked in the call would have to change too.
     is_plain = len(call.arguments) == 2 and not call.keywords and all(map(str.isidentifier, call.arguments))
     return call.with_arguments(names.training_table, names.training_labels) if names and is_plain else ""
 
 
-def comparable_code(code: str) -> str:
-    """Equal for code that differs only in its spaces and kind of quotes."""
-    return "".join(code.split()).replace('"', "'")
+def names_training_rows(variable: str) -> bool:
+    return any(word in variable.casefold() for word in ("train", "学習", "訓練")) or variable.endswith("_tr")
 
 
 def names_test_rows(code: str) -> bool:

@@ -1,7 +1,6 @@
 """The line of a cell that a finding is most likely about. Colab shows no cell numbers to find a cell by."""
 
 import re
-import unicodedata
 
 from grader.codes import Trait, has_trait
 from grader.notebook import Notebook
@@ -49,10 +48,7 @@ def excerpt(observation: Observation, notebook: Notebook) -> str:
     return next(fitting, "".join(statements[:1]))
 
 
-def line_matching(source: str, *topics: re.Pattern[str], within: str = "") -> str:
-    """The first line of code about one of the topics, whatever its case and width. `within` narrows the lines."""
-    for line in (line.strip() for line in source.splitlines() if not line.lstrip().startswith("#")):
-        text = unicodedata.normalize("NFKC", line).casefold()
-        if re.search(within, text) and (not topics or any(topic.search(text) for topic in topics)):
-            return line
-    return ""
+def line_with(source: str, *texts: str) -> str:
+    """The first line of code in which one of these texts is typed."""
+    lines = (line.strip() for line in source.splitlines() if not line.lstrip().startswith("#"))
+    return next((line for line in lines if any(text and text in line for text in texts)), "")

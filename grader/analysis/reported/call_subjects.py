@@ -7,14 +7,12 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from grader.analysis.reported.evaluations import Evaluation
-from grader.analysis.reported.printed_text import find_rates, is_bare, numbers_in, texts_under_headings
+from grader.analysis.reported.reader import ShownValue
 from grader.evidence import Evidence, MetricCall
 
 _LOOKALIKES_TRIED = 20
-_OUTPUTS_SEARCHED = 5
 
 
 @dataclass(frozen=True)
@@ -37,8 +35,8 @@ class _Side:
 
 
 class CallSubjects:
-    def __init__(self, evidence: Evidence, evaluations: Sequence[Evaluation]) -> None:
-        self._evidence = evidence
+    def __init__(self, evidence: Evidence, evaluations: Sequence[Evaluation], values: Sequence[ShownValue]) -> None:
+        self._values = values
         self._by_prediction = {evaluation.prediction: evaluation for evaluation in evaluations if evaluation.prediction}
         self._by_pattern: dict[tuple[int, ...], list[Evaluation]] = defaultdict(list)
         self._by_truth: dict[tuple[str, ...], list[Evaluation]] = defaultdict(list)
@@ -110,22 +108,10 @@ class CallSubjects:
 
     def is_presented(self, call: MetricCall, *, even_bare: bool) -> bool:
         """Whether the result is shown as the model's own figure: under a metric's name, and no other words."""
-        if call.name == "crosstab":  # It has no single figure to look for.
-            return False
-        start = bisect_left(self._texts, call.step, key=lambda text: text[1])
-        for cell, _, text, heading in self._texts[start : start + _OUTPUTS_SEARCHED]:
-            plain = (
-                rate for rate in find_rates(text, heading) if not rate.context and not rate.is_under_another_subject
-            )
-            named = [number for printed in plain for number in printed.numbers]
-            bare = numbers_in(text) if even_bare and cell == call.cell and is_bare(heading + text) else []
-            if any(number.could_be(call.values[-1]) for number in named + bare):
-                return True
-        return False
-
-    @cached_property
-    def _texts(self) -> list[tuple[int, int, str, str]]:
-        return list(texts_under_headings(self._evidence))
+        shown = (value for value in self._values if value.sources and call.id in value.sources.metrics)
+        labels = (value.label for value in shown if call.name != "crosstab" and value.could_be(call.values[-1]))
+        plain = (label for label in labels if not label.other_words and not label.is_under_another_subject)
+        return any(label.names or (even_bare and not label.heading) for label in plain)
 
 
 def _pattern(labels: Sequence[str]) -> tuple[int, ...]:

@@ -1,30 +1,19 @@
 """Ties each cross-validated score to the model that it describes."""
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from statistics import fmean, pstdev
+from statistics import fmean
 
 from grader.analysis.budget import metered
 from grader.analysis.models import Model
-from grader.analysis.notebook.excerpts import line_matching
 from grader.analysis.reported.evaluations import Evaluation
-from grader.analysis.reported.model_names import is_one_of, models_named, without_model_names
-from grader.analysis.reported.printed_quantities import amounts_in, as_scores, where_shown
-from grader.analysis.reported.printed_text import is_bare, printed_texts
-from grader.analysis.reported.typed_figures import CROSS_VALIDATION
+from grader.analysis.reported.reader import ShownValue
 from grader.evidence import CrossValidation, Evidence
-from grader.notebook import Notebook
-from grader.observations import Observation
 from grader.results import METRICS
-from grader.text import value_text
 
 _MOST_SEARCHED = 100
-_OTHER_FOLDS = 0.03
-"""How far the mean of other random folds may be from this run's."""
-_RESTATES = re.compile(rf"{CROSS_VALIDATION.pattern}|平均|検証|(?<![a-z])(?:mean|average|best|valid\w*)(?![a-z])")
 
 
 @dataclass(frozen=True)
@@ -43,13 +32,15 @@ class CrossValidated:
 
 
 def cross_validated(
-    evidence: Evidence, models: Mapping[int, Model], evaluations: Sequence[Evaluation]
+    evidence: Evidence, models: Mapping[int, Model], evaluations: Sequence[Evaluation], values: Sequence[ShownValue]
 ) -> list[CrossValidated]:
     """Those that the library returned, and those that the notebook works out from folds and shows."""
     events = [event for event in evidence.cross_validations if not event.is_pooled]
     for event in metered(list(_worked_out(evidence, evaluations))[-_MOST_SEARCHED:]):
-        if shown := where_shown(fmean(event.scores), evidence, event.step):
-            events.append(event.model_copy(update={"cell": shown[0]}))
+        later = (value for value in values if value.step > event.step and not value.is_typed and value.number.digits)
+        mean = fmean(event.scores)
+        if shown := next((value for value in later if value.could_be(mean) or value.could_be(-mean)), None):
+            events.append(event.model_copy(update={"cell": shown.cell}))
     fitted: dict[str, list[Model]] = defaultdict(list)
     for fit in (fit for fit in evidence.fits if events and not fit.in_fold):
         fitted[_recipe(models[fit.id])].append(models[fit.id])
@@ -74,7 +65,7 @@ def _worked_out(evidence: Evidence, evaluations: Sequence[Evaluation]) -> Iterat
     for evaluation in evaluations:
         fit = evaluation.model.fit
         is_a_test = evaluation.truth and evaluation.scope in ("held-out", "unknown") and evaluation.may_be_shown
-        if is_a_test and (fit.in_fold or (evaluation.prediction and not fit.tree)):  # Or one of many random splits.
+        if is_a_test and (fit.in_fold or evaluation.prediction):  # Or one of many random splits.
             loops[fit.cell, fit.site, _recipe(evaluation.model)].append(evaluation)
     settings_tried = Counter(folds[0].model.fit.site for folds in loops.values())
     for folds in (folds for folds in loops.values() if folds[0].model is not folds[-1].model):
@@ -88,35 +79,8 @@ def _worked_out(evidence: Evidence, evaluations: Sequence[Evaluation]) -> Iterat
 
 
 def _recipe(model: Model) -> str:
-    return repr((model.fit.estimator, model.fit.settings, len(model.table.columns), model.table.names))
+    return repr((model.fit.estimator, model.fit.settings, model.table.width, model.table.names))
 
 
 def _attributes(model: Model) -> list[str] | None:
     return [attribute.name for attribute in model.data.attributes] if model.match else None
-
-
-def check_typed_results(
-    found: Sequence[CrossValidated], evidence: Evidence, notebook: Notebook
-) -> Iterator[Observation]:
-    """A number that is typed in as the result of a cross-validation, which gave another."""
-    known = [value for one in found for value in (one.mean, pstdev(one.event.scores), *one.event.scores)]
-    known += [abs(value) for scores in evidence.other_scores for value in scores.values]
-    for cell, step, text in printed_texts(evidence) if found else ():
-        for line in (line for line in text.splitlines()[:_MOST_SEARCHED] if CROSS_VALIDATION.search(line)):
-            figures, named = [one for one in amounts_in(line) if one.unit < 1], models_named(line)
-            own = [one for one in found if one.event.step < step and (not named or is_one_of(one.model.fit, named))]
-            if len(figures) != 1 or not own or not is_bare(_RESTATES.sub("", as_scores(without_model_names(line)))):
-                continue
-            figure, meant = figures[0], own[-1]
-            typed_in = line_matching(notebook.cell(cell).source, within=rf"print.*(?<![\d.]){re.escape(figure.text)}")
-            may_be_other_folds = not meant.model.is_reproducible and abs(figure.value - meant.mean) <= _OTHER_FOLDS
-            if typed_in and not may_be_other_folds and not any(map(figure.could_be, known)):
-                name = meant.name if meant.name in METRICS[meant.model.fit.problem] else "score"
-                details = {
-                    "metric": name,
-                    "reported": figure.text,
-                    "expected": value_text(meant.mean),
-                    "line": typed_in,
-                }
-                yield Observation("metric-wrong", cell, details, "typed")
-                return

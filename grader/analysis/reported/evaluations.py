@@ -16,8 +16,8 @@ from grader.analysis.datasets.matching import Match, numbers
 from grader.analysis.datasets.units import scale_of
 from grader.analysis.models import Model
 from grader.analysis.reported import scores
-from grader.analysis.reported.confusion import RATES, Confusion, Value
-from grader.evidence import Evidence, Prediction
+from grader.analysis.reported.confusion import Confusion, Value
+from grader.evidence import Evidence, Fit, Prediction, Preparation
 from grader.results import METRICS, Scope
 
 Diagnosis = Literal[
@@ -78,9 +78,11 @@ class Evaluation:
         if name not in METRICS[fit.problem]:
             return math.nan
         if name == "silhouette":
-            return scores.silhouette(self.model.X, self.model.clusters)
+            return scores.silhouette(self.model.X, self.model.clusters) if self.model.table.is_whole else math.nan
         if name == "inertia":
             own = fit.learned.get("inertia_")
+            if not own and not self.model.table.is_whole:
+                return math.nan
             return own.values[0] if own else float(scores.squared_distances(self.model.X, self.model.clusters).sum())
         return scores.regression_score(name, *self.as_numbers[0]) if self.as_numbers else math.nan
 
@@ -107,14 +109,10 @@ class Evaluation:
     def _values(self) -> dict[str, Value]:
         return {}
 
-    def readings(self, name: str) -> list[float]:
-        """Every figure that can go by the metric's name: for each class, and averaged."""
-        if not self.model.is_classifier:
-            return []
-        if name not in RATES:
-            return [self.confusion.accuracy]
-        averages = [self.confusion.average(name, kind) for kind in ("macro", "weighted")]
-        return [*(self.confusion.rate(name, label) for label in self.order), *averages]
+    @cached_property
+    def readings(self) -> dict[str, list[tuple[str, float]]]:
+        """Keeps what `readings.py` has worked out."""
+        return {}
 
     def with_truth(self, truth: list[str]) -> "Evaluation":
         return self if truth == self.truth else replace(self, truth=truth)
@@ -135,11 +133,17 @@ class Measurement:
     """The class or the average, where it is not the usual one."""
     other_metric: str = ""
     """The metric that it really is."""
+    is_unlabelled: bool = False
+    """It is shown without any word that says what it is."""
     as_shown: str = ""
-    """Such as "95%", for a figure that was printed."""
-    is_typed: bool = False
+    """Such as "95%", for a value that was typed."""
     line: str = ""
     mend: str = ""
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        """Equal for a wrong measurement and the one that corrects it."""
+        return self.name, repr(self.expected), self.evaluation.model.signature
 
 
 def evaluations(evidence: Evidence, models: Mapping[int, Model]) -> list[Evaluation]:
@@ -152,9 +156,9 @@ def evaluations(evidence: Evidence, models: Mapping[int, Model]) -> list[Evaluat
         data = model.match or model.in_lecture
         is_training_table = table.id == model.table.id or table.columns == model.table.columns
         # A sweep asks every model about the same rows.
-        key = data, table.id, tuple(map(tuple, prediction.row_hints))
+        key = data, table.id, tuple(map(tuple, prediction.row_hints[:1]))
         if key not in located and not is_training_table and data and data.labelling.kind == "target":
-            located[key] = data.locate(numbers(table), prediction.row_hints)
+            located[key] = _rows_of(prediction, model, data, evidence)
         evaluation = _of_prediction(prediction, model, located.get(key), is_training_table=is_training_table)
         found.append(evaluation if data or is_training_table else _with_the_splits_labels(evaluation, evidence))
         if len(prediction.labels) == 1:
@@ -163,6 +167,30 @@ def evaluations(evidence: Evidence, models: Mapping[int, Model]) -> list[Evaluat
     for singles in metered(row_by_row.values()):
         found += _gathered([by_prediction[single.id] for single in singles], evidence)
     return sorted(found, key=lambda evaluation: evaluation.step)
+
+
+def _rows_of(prediction: Prediction, model: Model, data: Match, evidence: Evidence) -> Ints | None:
+    """None for rows that are not the data set's, or that were prepared otherwise than the training rows."""
+    table = evidence.tables[prediction.table]
+    if (rows := model.rows_by_id(prediction)) is None:
+        return (
+            data.locate(numbers(table), prediction.row_hints)
+            if table.is_whole and data.is_recognised_by_values
+            else None
+        )
+    if not any(data.encodings):
+        return None if step_fitted_again(prediction, model.fit, evidence) else rows
+    if data.holds(numbers(table), rows[table.sample or slice(None)]):
+        return rows
+    return data.locate(numbers(table), prediction.row_hints) if table.is_whole else None
+
+
+def step_fitted_again(prediction: Prediction, fit: Fit, evidence: Evidence) -> Preparation | None:
+    """A step that was fitted on the predicted rows, in place of the one that prepared the training rows."""
+    steps = {step.id: step for step in evidence.preparations}
+    skipped = {steps[one].estimator for one in fit.steps if one in steps and one not in prediction.steps}
+    own = (steps[one] for one in prediction.steps if one in steps and one not in fit.steps)
+    return next((step for step in own if step.estimator in skipped and step.size == len(prediction.labels)), None)
 
 
 def _gathered(singles: list[Evaluation], evidence: Evidence) -> Iterator[Evaluation]:

@@ -1,4 +1,4 @@
-"""Every value that can go by a name, for a regression or a clustering: the right ones, and the usual slips."""
+"""Every value that can rightly go by a name, and the quantities that are often shown in its place."""
 
 import math
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from grader.analysis.reported import scores
+from grader.analysis.reported.confusion import RATES
 from grader.analysis.reported.evaluations import Evaluation
 from grader.results import METRICS
 
@@ -26,12 +27,24 @@ TAKEN_FOR = {
 }
 
 
-def readings(name: str, evaluation: Evaluation) -> list[float]:
-    """The usual one comes first."""
-    problem = evaluation.model.fit.problem
-    own = _of_a_regression if problem == "regression" else _of_clusters
-    values = [*evaluation.model.parameters.get(name, []), *own(name, evaluation)]
-    return [value for value in values if math.isfinite(value)]
+def readings(name: str, evaluation: Evaluation, *, of_any_class: bool = False) -> list[tuple[str, float]]:
+    """The usual one comes first. Each has the class or the kind of average that it is for, if that is not the usual."""
+    if evaluation.model.is_classifier:
+        return list(_of_classes(name, evaluation, of_any_class)) if evaluation.truth else []
+    if name not in evaluation.readings:
+        own = _of_a_regression if evaluation.model.fit.problem == "regression" else _of_clusters
+        values = [*evaluation.model.parameters.get(name, []), *own(name, evaluation)]
+        evaluation.readings[name] = [("", float(value)) for value in values if math.isfinite(value)]
+    return evaluation.readings[name]
+
+
+def _of_classes(name: str, evaluation: Evaluation, of_any_class: bool) -> Iterator[tuple[str, float]]:
+    confusion, order = evaluation.confusion, evaluation.order
+    if name in ("accuracy", *RATES) and isinstance(usual := evaluation.value(name), float):
+        yield "", usual
+    if name in RATES and (of_any_class or len(order) > 2):
+        yield from ((label, confusion.rate(name, label)) for label in order)
+        yield from ((kind, confusion.average(name, kind)) for kind in ("macro", "weighted", "micro"))
 
 
 def _of_a_regression(name: str, evaluation: Evaluation) -> Iterator[float]:
@@ -40,7 +53,7 @@ def _of_a_regression(name: str, evaluation: Evaluation) -> Iterator[float]:
             yield scores.regression_score(name, truth, predicted)
         squared, size = scores.regression_score("sse", truth, predicted), len(truth)
         # Textbooks halve a loss, and divide by the degrees of freedom.
-        unbiased = squared / max(1, size - evaluation.model.X.shape[1] - 1)
+        unbiased = squared / max(1, size - evaluation.model.table.width - 1)
         with np.errstate(all="ignore"):
             correlation = float(np.corrcoef(truth, predicted)[0, 1]) if size > 1 else math.nan
         yield from {
@@ -55,6 +68,8 @@ def _of_a_regression(name: str, evaluation: Evaluation) -> Iterator[float]:
 
 def _of_clusters(name: str, evaluation: Evaluation) -> Iterator[float]:
     model, clusters = evaluation.model, evaluation.model.clusters
+    if evaluation.scope != "training":
+        return
     if name in METRICS["clustering"] and isinstance(value := evaluation.value(name), float):
         yield value
     decoded = model.X_in_own_units

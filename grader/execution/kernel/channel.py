@@ -3,13 +3,15 @@
 import io
 import json
 import os
+import re
 import threading
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
-from grader.execution.job import MEGABYTE, Limits
+from grader.execution.job import EVIDENCE_BYTES, MEGABYTE, Limits
 
 _CELL_TEXT_CHARACTERS = 100_000
 _MOST_OUTPUTS = 20_000
+_DIGIT = re.compile(r"\d")
 _PICTURE_SHARE = 0.8
 """Pictures stop first, so that figures printed later can still be read."""
 
@@ -79,24 +81,36 @@ class Channel:
             if len(text) > room:
                 self.note("output-capped")
 
-    def show(self, kind: str, data: dict[str, str]) -> None:
+    def show(self, kind: str, data: dict[str, str], fields: dict[str, Any] | None = None) -> None:
         with self._lock:
             self.flush()
-            self._output(kind, data, self._output_limit * _PICTURE_SHARE)
+            self._output(kind, data, self._output_limit * _PICTURE_SHARE, fields)
 
-    def flush(self) -> None:
+    def has_pending_digits(self) -> bool:
+        return any(map(_DIGIT.search, self._pending[-100:]))
+
+    def flush(self, fields: dict[str, Any] | None = None) -> None:
+        """`fields` describe the values behind the text that is waiting."""
         with self._lock:
             if self._pending:
                 text, self._pending = "".join(self._pending), []
-                self._output(self._pending_stream, {"text/plain": text}, self._output_limit)
+                self._output(self._pending_stream, {"text/plain": text}, self._output_limit, fields)
 
-    def _output(self, kind: str, data: dict[str, str], limit: float) -> None:
+    def _output(self, kind: str, data: dict[str, str], limit: float, fields: dict[str, Any] | None) -> None:
         self._outputs += 1
         if self._outputs > _MOST_OUTPUTS or self._output_bytes + sum(map(len, data.values())) > limit:
             self.note("output-capped")
         else:
             shown = {mime: self.without_paths(content) for mime, content in data.items()}
-            self._output_bytes += self._write({"event": "output", "kind": kind, "data": shown})
+            described = fields if fields and self.evidence_bytes < EVIDENCE_BYTES // 2 else {}
+            written = self._write({"event": "output", "kind": kind, "data": shown, **described})
+            # The description is evidence, and takes no room from the notebook's output.
+            own = (
+                min(written, len(json.dumps(shown, ensure_ascii=False).encode(errors="replace")))
+                if described
+                else written
+            )
+            self._output_bytes, self.evidence_bytes = self._output_bytes + own, self.evidence_bytes + written - own
 
     def _write(self, fields: dict[str, object]) -> int:
         if self._pipe is None or os.getpid() != self._owner:

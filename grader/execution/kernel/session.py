@@ -40,6 +40,9 @@ from grader.execution.kernel.probes.plots import PlotProbe
 from grader.execution.kernel.probes.preparation import PreparationProbe
 from grader.execution.kernel.probes.recorder import Recorder
 from grader.execution.kernel.probes.survey import Survey
+from grader.execution.kernel.provenance.rewriting import TRACER
+from grader.execution.kernel.provenance.shown import ShownValues
+from grader.execution.kernel.provenance.tracer import Tracer
 from grader.execution.kernel.shell import figures, fonts, pools
 from grader.execution.kernel.shell.failure_log import FailureLog
 from grader.execution.kernel.shell.failures import CellTimeout, SelfCheck
@@ -56,7 +59,10 @@ class Session:
         self._older_libraries = OlderLibraries(self._channel, self._fetchers)
         self._may_time_out_at: float | None = None
         self._shell = NotebookShell.start(self._channel, Commands(self._channel, files))
-        self._recorder = Recorder(self._channel, self._randomness, self._shell.user_ns)
+        self._shell.tracer = tracer = Tracer(self._shell.user_ns, lambda: self._loaders.loads)
+        self._shell.shown = ShownValues(self._channel, tracer)
+        setattr(builtins, TRACER, tracer)
+        self._recorder = Recorder(self._channel, self._randomness, self._shell.user_ns, tracer, self._shell.shown)
         self._shell.stages = self._recorder.stages
         sklearn.set_config(display="text")  # The diagram of an estimator needs styles that reports remove.
         pandas.set_option("display.max_columns", 20)  # As on Colab. Without a kernel, it cuts tables to a terminal.
@@ -122,6 +128,7 @@ class Session:
         Downloads(self._files, self._channel, job).install(self._shell.commands)
         self._older_libraries.begin(job)
         self._loaders.begin(job)
+        self._shell.tracer.entries.swap = job.swap
         answers = InputReplay(self._channel, job)
         builtins.input, getpass.getpass = answers.input, answers.refuse
         self._shell.failures = FailureLog(self._channel, self._randomness, job, answers)

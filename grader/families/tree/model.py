@@ -1,17 +1,31 @@
 """A fitted decision tree: its nodes, the rows that reach each, and whether it could have been grown so."""
 
+from collections.abc import Mapping
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from grader.analysis.datasets.dataset import Floats
-from grader.evidence import Tree
+from grader.evidence import Settings, Tree
 from grader.families.general import GeneralModel
 from grader.families.tree import nodes
 from grader.families.tree.verification import Fault, verify
 
 
+def comparable(settings: Settings) -> dict[str, Any]:
+    """The settings by name, with "log_loss" as its synonym "entropy"."""
+    named = settings.model_dump()
+    return named | {"criterion": "entropy"} if settings.criterion == "log_loss" else named
+
+
 class TreeModel(GeneralModel):
+    works_on_a_sample = False
+
+    @property
+    def settings(self) -> Mapping[str, Any]:
+        return {**super().settings, **comparable(self.tree.settings)}
+
     @property
     def tree(self) -> Tree:
         assert self.fit.tree, "only a fit with nodes becomes a TreeModel"

@@ -3,9 +3,8 @@
 import numpy as np
 
 from grader.families.reference import Reference
-from grader.families.tree.checks import comparable
 from grader.families.tree.impurity import best_gain
-from grader.families.tree.model import TreeModel
+from grader.families.tree.model import TreeModel, comparable
 from grader.families.tree.nodes import rows_digest
 from grader.families.tree.verification import leaf_constraints, objective_of, searches_exhaustively
 

@@ -1,7 +1,7 @@
 """One notebook against one rubric: picks the order of cells and the models that do the student justice."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grader.analysis.budget import metered
 from grader.analysis.run import ModelAnswer, Run
@@ -17,6 +17,8 @@ from grader.rubric.custom_checks import Work, run_check
 from grader.rubric.loading import Rubric
 from grader.scoring.pricing import priced, terms_of
 from grader.scoring.tally import Tally, tally
+
+_FOR_A_TREE = {"no-model": "no-tree", "model-unchecked": "tree-unchecked"}
 
 
 @dataclass(frozen=True)
@@ -100,7 +102,7 @@ def _best_for(
 
 
 def _assessed(choices: list[ModelAnswer], run: Run, rubric: Rubric, also: Sequence[Observation]) -> Assessment:
-    observations = [*run.observations(choices), *also]
+    observations = [*map(in_a_trees_words, run.observations(choices)), *also]
     if len(choices) == len(rubric.task.models):
         observations += _custom_observations(run, choices, rubric, observations)
         observations += [
@@ -110,6 +112,15 @@ def _assessed(choices: list[ModelAnswer], run: Run, rubric: Rubric, also: Sequen
         ]
     pairs = priced(observations, rubric.file, is_blank=not run.notebook.code_cells)
     return Assessment(run, choices, pairs, tally([price for _, price in pairs], terms_of(rubric.file)))
+
+
+def in_a_trees_words(found: Observation) -> Observation:
+    """Results and decisions have codes of their own for a rubric that asks for a tree."""
+    if found.details.get("noun") != "tree":
+        return found
+    code, might_be = (_FOR_A_TREE.get(one, one) for one in (found.code, found.might_be))
+    has_own_message = found.variant == "any" and code in ("wrong-estimator", "wrong-settings")
+    return replace(found, code=code, might_be=might_be, variant="" if has_own_message else found.variant)
 
 
 def _custom_observations(

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from grader.analysis.budget import OutOfTimeError, limited_to
@@ -14,6 +14,7 @@ from grader.execution.filenames import MAY_BE_TABLES
 from grader.execution.job import Job, Limits, SavedRun
 from grader.notebook import Cell, Notebook
 from grader.observations import Observation
+from grader.pipeline.notebook.experiments import run_experiment
 from grader.pipeline.notebook.stand_ins import StandIns
 
 _LONGEST_DIALOGUE = 100_000
@@ -60,12 +61,16 @@ class Runner:
             return Run(notebook, cells, self.executor.run(job), self.task)
         task = self.task
         labels = {level.name: level.label["en"] for level in task.dataset.target.levels} if task else {}
-        evidence, substitutions = StandIns(job, notebook, self.executor, labels, reserve).run()
+        stand_ins = StandIns(job, notebook, self.executor, labels, reserve)
+        evidence, substitutions = stand_ins.run()
         if task:
             contents = [files[one.given] for one in substitutions if one.given.casefold().endswith(MAY_BE_TABLES)]
             contents += [frame.csv.encode() for frame in evidence.frames]
             task = with_the_loaded_copy(task, contents, evidence)
-        return Run(notebook, cells, evidence, task, substitutions)
+        run = Run(notebook, cells, evidence, task, substitutions)
+        wanted = self.analysed(run, Run.experiments) if run.may_need_experiments else []
+        outcomes = [(experiment, run_experiment(experiment, stand_ins.job, self.executor)) for experiment in wanted]
+        return replace(run, outcomes=outcomes) if outcomes else run
 
 
 def _saved_runs(notebook: Notebook) -> dict[int, SavedRun]:

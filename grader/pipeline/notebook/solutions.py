@@ -60,7 +60,7 @@ def load_references(rubric: Rubric, files: Mapping[str, bytes], executor: Execut
     for path, solution in assess_solutions(rubric, files, executor).items():
         for task, model in solution.choices:
             if model is None or not model.is_valid_for_task:
-                lacking = task.name or ("tree" if task.wants_a_tree else "model")
+                lacking = task.name or task.noun
                 raise UsageError(
                     f"{rubric.path}: references: {path.name} has no correct {lacking}. `grader validate` says why."
                 )

@@ -1,6 +1,5 @@
 """Moves a finding about a model's data from the `fit` where it showed to the statement where it first appears."""
 
-import re
 from dataclasses import replace
 
 from grader.analysis.checks.data.leak_causes import leak_at_its_origin
@@ -19,7 +18,7 @@ from grader.text import number_text
 class Causes:
     def __init__(self, model: Model, evidence: Evidence, notebook: Notebook, task: Task) -> None:
         self._model, self._data, self._notebook, self._task = model, model.data, notebook, task
-        self._lineage = Lineage(model, evidence.stages)
+        self._evidence, self._lineage = evidence, Lineage(model, evidence.stages)
 
     def traced(self, found: Observation) -> Observation:
         """With the cell to change, and the student's own names. Other findings are returned as they are."""
@@ -93,7 +92,7 @@ class Causes:
 
     def _choice_of_columns(self, found: Observation) -> Observation:
         """The first table that is as wide as the model's. One that holds all the data is only where it starts."""
-        lineage, width = self._lineage, len(self._model.table.columns)
+        lineage, width = self._lineage, self._model.table.width
         tables = [stage for stage in lineage.of_table if not lineage.is_a_list_of_names(stage)]
         as_wide = [stage for stage in tables if len(stage.columns) == width]
         for stage in as_wide:
@@ -169,7 +168,7 @@ class Causes:
     def _lost_rows(self, found: Observation) -> Observation:
         lineage, least, fit = self._lineage, self._task.least_rows, self._model.fit
         if is_fitted_on_test_rows(fit):
-            mend = fit_on_training_rows(fit, self._notebook)
+            mend = fit_on_training_rows(fit, self._evidence)
             return replace(found, variant="test-part").with_details(line=fit.site.line, mend=mend)
         if stage := lineage.last_loss(lineage.of_table, lambda stage: stage.size >= least):
             return self._at(stage, found)
@@ -203,8 +202,12 @@ class Causes:
         """A model is often made in one cell and fitted in another."""
         fit = self._model.fit
         variable = "" if fit.site.in_function else Call.at(fit.site).receiver
-        assignment = re.compile(rf"^[ \t]*({re.escape(variable)} *=(?!=).*)", re.M)
         for cell in reversed(self._notebook.code_cells if variable.isidentifier() else []):
-            if cell.number <= fit.cell and (lines := assignment.findall(cell.source)):
+            lines = [
+                line.strip()
+                for line in cell.source.splitlines()
+                if line.partition("=")[0].strip() == variable and "=" in line
+            ]
+            if cell.number <= fit.cell and lines:
                 return moved(found, cell.number, lines[-1]) if fit.estimator in lines[-1] else found
         return found

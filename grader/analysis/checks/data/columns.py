@@ -43,7 +43,7 @@ def check_target(model: Model) -> Observation | None:
         return Observation("wrong-target", cell, {"target": target}, "unknown")
     if data.labelling.kind == "misaligned":
         return Observation("labels-misaligned", cell)
-    if data.leaks and data.mixing:
+    if data.leaks and (data.mixing or len(data.leaks) == len(data.varying) > 2):
         return Observation("target-leak", cell, {"column": target}, "mixed")
     if data.leaks:
         return Observation("target-leak", cell, {"column": [data.name_of(column) for column in data.leaks]})
@@ -55,7 +55,11 @@ def check_data(model: Model, task: Task) -> Iterator[Observation]:
     count = len(np.unique(data.rows))
     # Dropping every row that has a gap is the student's choice, unless the rubric says how many are needed.
     is_a_third_of_those = task.min_rows is None and 3 * count >= data.rows_left_without_gaps
-    if count < task.least_rows and not model.has_one_class and not is_a_third_of_those:
+    sizes = Counter(model.fit.labels).values() if model.is_classifier else [1, 0]
+    rarest = np.bincount(data.dataset.classes).min() if model.is_classifier else 0
+    has_the_rare_class = max(sizes) <= 1.2 * min(sizes) and 2 * min(sizes) >= rarest >= _FEW_CODES
+    is_balanced_on_purpose = task.min_rows is None and (model.fit.is_undersampled or has_the_rare_class)
+    if count < task.least_rows and not model.has_one_class and not is_a_third_of_those and not is_balanced_on_purpose:
         details = {"rows": str(count), "size": str(data.dataset.size), "least": str(task.least_rows)}
         yield Observation("too-few-rows", cell, details)
     if model.has_enough_rows_to_tell:
@@ -126,7 +130,7 @@ def _check_spoiled_columns(data: Match, cell: int) -> Iterator[Observation]:
     for column, attribute in product(columns, data.dataset.attributes):
         name = data.names[column]
         if name and not attribute.is_discrete and attribute.is_called(name):
-            spoiled = _spoiled_rows(data.X[:, column], attribute, data.rows)
+            spoiled = _spoiled_rows(data.X[:, column], attribute, data.compared_rows)
             yield from (_altered(attribute, int(row), len(spoiled), cell) for row in spoiled[:1])
 
 
@@ -207,9 +211,11 @@ def _is_told_by_own_columns(attribute: Attribute, data: Match) -> bool:
     coded = [column for column in data.derived if len(np.unique(data.X[:, column])) <= _FEW_CODES]
     for column in coded:
         values = data.X[:, column]
-        near = encoding_of(values, attribute, data.rows)
-        if near and is_blended(near, values, data.names[column], data.dataset, data.rows):
+        near = encoding_of(values, attribute, data.compared_rows)
+        if near and is_blended(near, values, data.names[column], data.dataset, data.compared_rows):
             return True
     rows = [row.tobytes() for row in data.X[:, coded]]
     kinds = len(set(rows))
-    return 1 < kinds <= len(rows) / 10 and len(set(zip(rows, attribute.values[data.rows], strict=True))) == kinds
+    return (
+        1 < kinds <= len(rows) / 10 and len(set(zip(rows, attribute.values[data.compared_rows], strict=True))) == kinds
+    )

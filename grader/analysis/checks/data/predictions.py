@@ -7,15 +7,14 @@ from functools import cached_property
 from grader.analysis.budget import metered
 from grader.analysis.checks.data.descriptions import contradicted_column, recoded_column
 from grader.analysis.checks.data.made_up_rows import mismatch_in_made_up_rows
-from grader.analysis.datasets.dataset import Floats
 from grader.analysis.datasets.lineage import ancestry, only_takes_rows
-from grader.analysis.datasets.matching import Match, numbers
-from grader.analysis.datasets.preparation import Mismatch, as_in_training, mismatch_in_known_rows
+from grader.analysis.datasets.matching import numbers
+from grader.analysis.datasets.preparation import Mismatch, as_in_training, mismatch_in_known_rows, mismatch_in_rows
 from grader.analysis.models import Model
-from grader.analysis.notebook.announcements import announces_a_bad_example, announces_a_what_if
+from grader.analysis.notebook.announcements import announces, announces_a_bad_example
 from grader.analysis.notebook.calls import Call
-from grader.analysis.reported.evaluations import Evaluation, Measurement
-from grader.analysis.reported.printed_text import is_bare, printed_texts
+from grader.analysis.reported.evaluations import Evaluation, Measurement, step_fitted_again
+from grader.analysis.reported.reader import ShownValue
 from grader.analysis.task import Task
 from grader.evidence import Evidence, Prediction
 from grader.notebook import Notebook
@@ -33,13 +32,14 @@ class Predictions:
         models: Mapping[int, Model],
         evaluations: Sequence[Evaluation],
         measurements: Sequence[Measurement],
+        values: Sequence[ShownValue],
     ) -> None:
         self._evidence, self._notebook, self._models = evidence, notebook, models
-        self._evaluations, self._measurements = evaluations, measurements
+        self._evaluations, self._measurements, self._values = evaluations, measurements, values
 
     @cached_property
     def spoiled(self) -> dict[int, Observation]:
-        """By the prediction's id, those that a reported figure rests on. Such a figure has no mistake of its own."""
+        """By the prediction's id, those that a reported value rests on. Such a value has no mistake of its own."""
         return {prediction.id: found for prediction, found in self._findings if not found.free}
 
     def check(self, task: Task) -> Iterator[Observation]:
@@ -75,20 +75,30 @@ class Predictions:
             model = self._models[prediction.fit]
             key = model.table.id, prediction.table
             if key not in known and len(known) < _MOST_TABLES:
-                table = self._evidence.tables[prediction.table]
-                known[key] = _mismatch(model.data, numbers(table), prediction.row_hints)
+                known[key] = self._mismatch(prediction, model)
             if found := known.get(key):
                 findings.append((prediction, found))
         return findings
+
+    def _mismatch(self, prediction: Prediction, model: Model) -> Mismatch | None:
+        data, table = model.data, self._evidence.tables[prediction.table]
+        X, rows = numbers(table), model.rows_by_id(prediction)
+        if rows is not None:
+            found = mismatch_in_rows(data, X, rows[table.sample or slice(None)])
+            if found or step_fitted_again(prediction, model.fit, self._evidence):
+                return replace(found, rows=rows) if found else Mismatch("scale", 0, rows, is_rescaled=True)
+        if not table.is_whole or not data.can_search(X) or data.possible_rows(X).any(axis=1).all():
+            return None
+        return mismatch_in_known_rows(data, X, prediction.row_hints) or mismatch_in_made_up_rows(data, X)
 
     def _is_meant(self, prediction: Prediction, found: Mismatch) -> bool:
         """A what-if, or a demonstration beside the sound way, changes the rows on purpose."""
         has_sound_one = bool(self._sound_predictions(found))
         has_a_scaler = found.kind == "scale" and any(one.kind == "scaler" for one in self._evidence.preparations)
         if found.could_be_a_what_if and not has_a_scaler:
-            return found.is_constant or has_sound_one or announces_a_what_if(self._notebook, prediction.cell)
-        printed = (text for cell, _, text in printed_texts(self._evidence) if cell == prediction.cell)
-        is_set_apart = not self._is_reported(prediction) or not all(map(is_bare, printed))
+            return found.is_constant or has_sound_one or announces(self._notebook, prediction.cell, "what_if")
+        labels = (value.label for value in self._values if value.cell == prediction.cell)
+        is_set_apart = not self._is_reported(prediction) or any(label.other_words or label.heading for label in labels)
         return has_sound_one and (is_set_apart or announces_a_bad_example(self._notebook, prediction.cell))
 
     def _is_mended(self, prediction: Prediction, found: Mismatch) -> bool:
@@ -119,7 +129,8 @@ class Predictions:
         code, variant = "prepared-differently", str(found.kind)
         if found.is_rescaled and found.rows is not None:
             variant = "rescaled"
-            if model.predict(as_in_training(model.data, X, found.rows)) in ([], prediction.labels):
+            is_whole = len(X) == len(found.rows)
+            if not is_whole or model.predict(as_in_training(model.data, X, found.rows)) in ([], prediction.labels):
                 code, costs = "prepared-on-test-rows", False
         names = _column_names(model)
         observation = Observation(code, prediction.cell, variant=variant, free=not costs).with_details(
@@ -148,7 +159,7 @@ class Predictions:
         names = {Call.at(one.site).receiver for one in scalers}
         sites = [prediction.site, *(one.site for one in scalers)]
         given = Call.at(scalers[-1].site if found.is_rescaled else prediction.site).argument(0)
-        is_for_training = scalers[0].step < model.fit.step and scalers[0].width == len(model.table.columns)
+        is_for_training = scalers[0].step < model.fit.step and scalers[0].width == model.table.width
         is_in_sight = (
             len(names) == 1 and all(map(str.isidentifier, names)) and not any(one.in_function for one in sites)
         )
@@ -166,7 +177,7 @@ class Predictions:
             stages = ancestry(prediction.table_from, self._evidence.stages)
             remark = Observation("prepared-differently", prediction.cell, free=True)
             recoded = recoded_column(model.data, X, stages)
-            if recoded and not announces_a_what_if(self._notebook, prediction.cell):
+            if recoded and not announces(self._notebook, prediction.cell, "what_if"):
                 column, stage = recoded
                 yield moved(
                     replace(remark, variant="coding").with_details(column=names[column]), stage.cell, stage.line
@@ -178,12 +189,6 @@ class Predictions:
                     column=names[column], level=level.label, line=line
                 )
                 return
-
-
-def _mismatch(data: Match, X: Floats, hints: list[list[int]]) -> Mismatch | None:
-    if data.possible_rows(X).any(axis=1).all():
-        return None
-    return mismatch_in_known_rows(data, X, hints) or mismatch_in_made_up_rows(data, X)
 
 
 def _column_names(model: Model) -> list[str]:

@@ -7,7 +7,7 @@ worth a second copy in the report.
 import re
 from collections.abc import Iterator, Sequence
 
-from grader.analysis.reported.printed_text import printed_texts
+from grader.analysis.reported.reader import printed_texts
 from grader.evidence import Evidence, Fit
 from grader.notebook import Cell, CellOutput, Notebook
 from grader.observations import Observation

@@ -13,7 +13,8 @@ import numpy as np
 
 from grader.analysis.datasets.dataset import Dataset
 from grader.analysis.datasets.encodings import entropy
-from grader.analysis.reported.printed_text import Shown, has_a_label, numbers_in
+from grader.analysis.reported.numbers import Number, numbers_in
+from grader.analysis.reported.vocabulary import marked
 from grader.families.tree.gains import root_gains
 
 _NAMES = {"entropy": re.compile(r"entropy|エントロピ|情報量"), "gain": re.compile(r"(?<!a)gain|利得|ゲイン")}
@@ -34,7 +35,7 @@ class _Passage:
     """Lines with figures, under the last line that had none."""
 
     heading: str
-    lines: list[tuple[str, list[Shown]]] = field(default_factory=list)
+    lines: list[tuple[str, list[Number]]] = field(default_factory=list)
 
 
 @cache
@@ -87,10 +88,10 @@ def _is_meant(part: str, digits: int, line: str, passage: _Passage, lecture: Dat
 
 
 def _is_about_something_else(text: str) -> bool:
-    return has_a_label(text) or bool(_ANOTHER_SUBJECT.search(text))
+    return "§" in marked(text) or bool(_ANOTHER_SUBJECT.search(text))
 
 
-def _is_among(figure: Shown, values: list[float]) -> bool:
+def _is_among(figure: Number, values: list[float]) -> bool:
     return figure.value < max(values) + 0.01 and not figure.is_percent and any(map(figure.could_be, values))
 
 

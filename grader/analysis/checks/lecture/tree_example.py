@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from grader.analysis.checks.lecture.shown_values import parts_shown, right_values
 from grader.analysis.datasets.dataset import Dataset
 from grader.analysis.models import Model
-from grader.analysis.reported.printed_text import Shown, numbers_in, printed_texts
+from grader.analysis.reported.numbers import Number, numbers_in
+from grader.analysis.reported.reader import printed_texts
 from grader.evidence import Evidence
 from grader.families.tree.model import TreeModel
 from grader.notebook import Notebook
@@ -55,5 +56,5 @@ def _texts(evidence: Evidence) -> Iterator[tuple[int, str]]:
     return ((cell, text[:5000]) for cell, _, text in printed_texts(evidence) if "samples =" not in text)
 
 
-def _printed_figures(evidence: Evidence) -> list[tuple[int, Shown]]:
+def _printed_figures(evidence: Evidence) -> list[tuple[int, Number]]:
     return [(cell, number) for cell, text in _texts(evidence) for number in numbers_in(text) if number.digits >= 2]

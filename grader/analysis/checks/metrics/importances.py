@@ -1,23 +1,18 @@
 """Whether feature importances are shown under the names of their own columns."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from grader.analysis.budget import metered
 from grader.analysis.models import Model
 from grader.analysis.notebook.calls import Call
-from grader.analysis.notebook.excerpts import line_matching
-from grader.analysis.reported.printed_tables import find_grids
-from grader.analysis.reported.printed_text import Shown, figures_in, normalised, printed_texts
+from grader.analysis.reported.numbers import Number
+from grader.analysis.reported.reader import ShownValue
+from grader.analysis.reported.vocabulary import normalised
 from grader.evidence import Evidence
-from grader.notebook import Notebook
 from grader.observations import Observation
 from grader.text import number_text
 
-_ABOUT_IMPORTANCES = re.compile(r"importan|重要")
-_LONGEST_LINE = 1000
-_MOST_LINES = 200
 _MOST_READINGS = 20
 
 
@@ -40,11 +35,11 @@ class _Importances:
             return []
         return [column for column, encoding in enumerate(data.encodings) if encoding and encoding.attribute is named[0]]
 
-    def is_right(self, text: str, number: Shown) -> bool:
+    def is_right(self, text: str, number: Number) -> bool:
         own = [self.values[column] for column in self.columns_named(text)]
         return any(number.could_be(value) for value in (*own, sum(own))) if own else False
 
-    def column_with(self, number: Shown) -> int | None:
+    def column_with(self, number: Number) -> int | None:
         """Zero, or a single digit, could be any column's."""
         is_telling = number.value and (number.digits > 1 or number.is_percent)
         known = (
@@ -53,23 +48,28 @@ class _Importances:
         return next((column for column in known if is_telling and number.could_be(self.values[column])), None)
 
 
-def check_importances(evidence: Evidence, notebook: Notebook, models: Mapping[int, Model]) -> Iterator[Observation]:
+def check_importances(
+    evidence: Evidence, values: Sequence[ShownValue], models: Mapping[int, Model]
+) -> Iterator[Observation]:
     read = [
         (event.step, _Importances(models[event.fit], event.values))
         for event in evidence.importances
-        if event.fit in models and models[event.fit].match and models[event.fit].has_enough_rows_to_tell
+        if event.fit in models
+        and models[event.fit].match
+        and models[event.fit].has_enough_rows_to_tell
+        and len(event.values) == len(models[event.fit].data.encodings)
     ]
-    for cell, step, text, number in metered(_named_figures(evidence, notebook) if read else ()):
+    for cell, step, text, number, line in metered(_named_numbers(evidence, values) if read else ()):
         earlier = [importances for read_at, importances in read if read_at < step][-_MOST_READINGS:]
         if any(importances.is_right(text, number) for importances in earlier):
             continue
         for importances in reversed(earlier):
             if importances.columns_named(text) and (column := importances.column_with(number)) is not None:
-                yield _finding(importances, column, text, notebook.cell(cell).source, cell)
+                yield _finding(importances, column, text, line, cell)
                 return
 
 
-def _finding(importances: _Importances, column: int, text: str, source: str, cell: int) -> Observation:
+def _finding(importances: _Importances, column: int, text: str, line: str, cell: int) -> Observation:
     data, site = importances.model.data, importances.model.fit.site
 
     def name_of(position: int) -> str:
@@ -82,25 +82,20 @@ def _finding(importances: _Importances, column: int, text: str, source: str, cel
         actual=name_of(column),
         value=number_text(importances.values[column]),
         mend=f"{table}.columns" if table.isidentifier() else "",
-        line=line_matching(source, _ABOUT_IMPORTANCES),
+        line=line,
     )
 
 
-def _named_figures(evidence: Evidence, notebook: Notebook) -> Iterator[tuple[int, int, str, Shown]]:
-    """The cell, step, words and number of each figure in a cell that shows importances."""
+def _named_numbers(evidence: Evidence, values: Sequence[ShownValue]) -> Iterator[tuple[int, int, str, Number, str]]:
+    """The cell, step, words, number and line of code of each importance that is drawn or shown."""
     known = {round(value, 6) for event in evidence.importances for value in event.values}
     for chart in (chart for chart in evidence.charts if chart.kind == "bars"):
         lengths = [round(values[0], 6) for values in chart.values]
         if set(lengths) <= known and sum(lengths) <= 1.001:  # Importances add up to 1.
+            lines = [event.site.line for event in evidence.importances if event.cell == chart.cell]
             for name, length in zip(chart.rows, lengths, strict=True):
-                yield chart.cell, chart.step, normalised(name), Shown(length, 6)
-    for cell, step, text in printed_texts(evidence):
-        if not _ABOUT_IMPORTANCES.search(notebook.cell(cell).source.casefold()) or "<=" in text:
-            continue
-        for grid in (grid for grid in find_grids(text) if len(grid.rows) == 1):
-            yield from ((cell, step, name, number) for name, number in zip(grid.columns, grid.values[0], strict=True))
-        for line in (line for line in text.splitlines()[:_MOST_LINES] if len(line) <= _LONGEST_LINE):
-            figures, start = figures_in(line), 0
-            for number, begins, ends in figures:
-                yield cell, step, line if len(figures) == 1 else line[start:begins], number
-                start = ends
+                yield chart.cell, chart.step, normalised(name), Number(length, 6), "".join(lines[-1:])
+    read = {event.fit for event in evidence.importances}
+    for value in values:
+        if value.sources and not read.isdisjoint(value.sources.fits) and not value.label.names:
+            yield value.cell, value.step, value.label.text or value.label.line, value.number, value.code

@@ -10,18 +10,16 @@ import numpy as np
 from grader.analysis.budget import metered
 from grader.analysis.datasets.class_names import classes_named, in_the_right_order, names_another_class, right_order
 from grader.analysis.datasets.dataset import Floats
-from grader.analysis.notebook.excerpts import line_matching
+from grader.analysis.notebook.excerpts import line_with
 from grader.analysis.reported.evaluations import Evaluation, Measurement
-from grader.analysis.reported.printed_tables import Grid, find_grids
-from grader.analysis.reported.printed_text import Shown, normalised, printed_texts
-from grader.evidence import Chart, Evidence
+from grader.analysis.reported.numbers import Number, numbers_in
+from grader.analysis.reported.vocabulary import normalised, pattern
+from grader.evidence import Evidence
 from grader.notebook import Notebook
 from grader.observations import Observation
 
-_ACTUAL = re.compile(r"実際|正解|真の?|実測|実績|本当|(?<![a-z])(?:actual(?:ly)?|true|truth|real)(?![a-z])")
-_PREDICTED = re.compile(r"予測|予想|推定|判定|(?<![a-z])pred[a-z]*")
+_ACTUAL, _PREDICTED = pattern("actual"), pattern("predicted")
 _FILLER = re.compile(r"^[\W_のはがと]+|[\W_のはがと]+$")
-_MAKES_A_MATRIX = re.compile(r"confusion|混同行列|混合行列")
 _MOST_EVALUATIONS = 50
 
 
@@ -61,7 +59,9 @@ def check_matrix_labels(
     wrong: Observation | None = None
     for step, cell, grid in metered(sorted(_matrices(evidence), key=lambda found: found[0])):
         source = notebook.cell(cell).source
-        if _rows_are_actual(grid) is None and not _MAKES_A_MATRIX.search(notebook.code.casefold()):
+        if _rows_are_actual(grid) is None and not any(
+            call.name == "confusion_matrix" for call in evidence.metric_calls
+        ):
             continue
         earlier = [one for one in usable if one.step < step and len(one.order) == len(grid.rows)]
         readings = [_Reading(grid, evaluation) for evaluation in earlier[::-1][:_MOST_EVALUATIONS]]
@@ -72,17 +72,27 @@ def check_matrix_labels(
     yield from filter(None, [wrong])
 
 
+@dataclass(frozen=True)
+class Grid:
+    """A square of numbers, drawn or shown as a table, with the words of its rows and columns."""
+
+    rows: list[str]
+    columns: list[str]
+    values: list[list[Number]]
+    row_title: str
+    column_title: str
+
+
 def _matrices(evidence: Evidence) -> Iterator[tuple[int, int, Grid]]:
-    yield from ((chart.step, chart.cell, _as_grid(chart)) for chart in evidence.charts if chart.kind == "matrix")
-    for cell, step, text in printed_texts(evidence):
-        for grid in find_grids(text) if _ACTUAL.search(text) or _PREDICTED.search(text) else ():
-            if len(grid.rows) == len(grid.columns) > 1:
-                yield step, cell, grid
-
-
-def _as_grid(chart: Chart) -> Grid:
-    values = [[Shown(value, digits=6) for value in row] for row in chart.values]
-    return Grid(chart.rows, chart.columns, values, chart.row_title, chart.column_title)
+    for chart in (chart for chart in evidence.charts if chart.kind == "matrix"):
+        values = [[Number(value, digits=6) for value in row] for row in chart.values]
+        yield chart.step, chart.cell, Grid(chart.rows, chart.columns, values, chart.row_title, chart.column_title)
+    for output in evidence.outputs:
+        for table in output.shown.tables if output.shown else ():
+            values = [[number for cell in row for number in numbers_in(cell)[:1]] for row in table.cells]
+            grid = Grid(table.rows, table.columns, values, table.row_title, table.column_title)
+            if {len(grid.columns), *map(len, values)} == {len(values)} != {1} and _rows_are_actual(grid) is not None:
+                yield output.step, output.cell, grid
 
 
 def _rows_are_actual(grid: Grid) -> bool | None:
@@ -109,7 +119,7 @@ class _Reading:
     def mistake(self, cell: int, source: str) -> Observation | None:
         claimed, order = _rows_are_actual(self.grid), self.evaluation.order
         if claimed is not None and self._fits_its_classes(not claimed):
-            line = line_matching(source, _PREDICTED, _ACTUAL, within=r"label|index|columns|names")
+            line = line_with(source, self.grid.column_title, self.grid.row_title, *self.grid.rows[:1])
             details = {"metric": "confusion_matrix", "rows": "actual" if not claimed else "predicted", "line": line}
             return Observation("metric-wrong", cell, details, "axes")
         names = self.grid.rows if self._order_named(self.grid.rows) else self.grid.columns
@@ -118,7 +128,7 @@ class _Reading:
                 return Observation("wrong-class-names", cell, variant="matrix").with_details(
                     names=names,
                     order=right_order(names, labels, self.evaluation.model.data),
-                    line=line_matching(source, re.compile(re.escape(normalised(names[0])))),
+                    line=line_with(source, names[0]),
                 )
         return None
 

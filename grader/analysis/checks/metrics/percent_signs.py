@@ -1,37 +1,26 @@
-"""Finds a fraction that is printed with a percent sign, such as 0.95%."""
+"""Finds a share that is printed with a percent sign, such as 0.95%."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from grader.analysis.budget import metered
-from grader.analysis.notebook.excerpts import line_matching
-from grader.analysis.reported.evaluations import Measurement
-from grader.analysis.reported.printed_text import figures_in, printed_texts
-from grader.evidence import Evidence
-from grader.notebook import Notebook
+from grader.analysis.reported.reader import ShownValue
+from grader.analysis.reported.readings import readings
+from grader.analysis.reported.subjects import Subjects
 from grader.observations import Observation
 from grader.text import number_text
 
-_LEAST_FIGURE = 0.05
-_LONGEST_TEXT = 20_000
+_LEAST_SHARE = 0.05
 
 
-def check_percent_signs(
-    evidence: Evidence, notebook: Notebook, measurements: Sequence[Measurement]
-) -> Iterator[Observation]:
-    """Only a figure that a metric really gave: any other may be a small percentage."""
-    known = [(one.step, one.expected) for one in measurements if isinstance(one.expected, float)]
-    known += [(scores.step, scores.values[0]) for scores in evidence.other_scores if scores.values]
-    for cell, step, text in printed_texts(evidence):
-        figures = figures_in(text[:_LONGEST_TEXT]) if "%" in text and "samples =" not in text else []
-        for number in (number for number, _, _ in metered(figures) if number.is_percent and number.value <= 1):
-            as_fraction = replace(number, is_percent=False)
-            rounds_coarsely = number.value == 1 or number.digits > 0
-            for value in (value for at, value in known if at <= step and value >= _LEAST_FIGURE):
-                if rounds_coarsely and as_fraction.could_be(value):
-                    yield Observation("percent-sign", cell, free=True).with_details(
-                        reported=number.text,
-                        meant=f"{number_text(round(value * 100, 1))}%",
-                        line=line_matching(notebook.cell(cell).source, within="[%％]|パーセント"),
-                    )
-                    return
+def check_percent_signs(values: Sequence[ShownValue], subjects: Subjects) -> Iterator[Observation]:
+    """Only a value that a metric really has counts, since any other may be a small percentage."""
+    for value in (one for one in values if one.number.is_percent and _LEAST_SHARE <= one.number.value <= 1):
+        share = replace(value, number=replace(value.number, is_percent=False))
+        if value.exact is not None and not share.number.could_be(value.exact):
+            continue  # The format multiplied it by 100.
+        right = (own for one in subjects.of(value) for name in value.label.names for _, own in readings(name, one))
+        if any(share.number.could_be(own) for own in right) or subjects.returned_as(share, in_percent=False):
+            meant = f"{number_text(round((value.exact or value.number.value) * 100, 1))}%"
+            details = {"reported": value.number.text, "meant": meant, "line": value.code}
+            yield Observation("percent-sign", value.cell, details, free=True)
+            return

@@ -17,10 +17,11 @@ def check_sample_answers(measurements: Sequence[Measurement], evidence: Evidence
         truth = scored.truth or []
         if scored.scope != "unknown" or not scored.prediction or not model.match or len(truth) < _FEWEST_ROWS:
             continue
-        X = numbers(evidence.tables[evidence.predictions_by_id[scored.prediction].table])
+        table = evidence.tables[evidence.predictions_by_id[scored.prediction].table]
+        X, truth = numbers(table), [truth[at] for at in table.sample] if table.sample else truth
         for encoding, asked, fitted in zip(model.data.encodings, X.T, model.X.T, strict=False):
             is_the_rule = model.is_classifier and has_one_value_a_class(asked, truth)
-            if encoding and is_the_rule and not has_one_value_a_class(fitted, model.fit.labels):
+            if encoding and is_the_rule and not has_one_value_a_class(fitted, model.labels):
                 details: dict[str, Detail] = {"attribute": encoding.attribute.label, "metric": measurement.name}
                 yield Observation("sample-answers", measurement.cell, details, free=True)
                 return

@@ -6,7 +6,9 @@ from functools import cache
 
 from grader.analysis.budget import metered
 from grader.analysis.reported.evaluations import Measurement
-from grader.analysis.reported.printed_text import Shown, normalised, numbers_in, printed_texts
+from grader.analysis.reported.numbers import Number, numbers_in
+from grader.analysis.reported.reader import printed_texts
+from grader.analysis.reported.vocabulary import normalised
 from grader.evidence import Evidence
 from grader.notebook import Notebook
 from grader.observations import Observation, unsure
@@ -16,20 +18,20 @@ _MANY_ROWS, _SHARE_OF_ROWS = 25, 0.02
 
 
 def check_saved_metrics(measured: list[Measurement], evidence: Evidence, notebook: Notebook) -> Iterator[Observation]:
-    """Seeded work prints the same figures every time. Unseeded work need not."""
+    """Seeded work prints the same numbers every time. Unseeded work need not."""
     printed = defaultdict(list)
     for cell, _, text in printed_texts(evidence):
         printed[cell].append(text)
 
     @cache
-    def figures(cell: int) -> tuple[set[Shown], set[Shown]]:
+    def shown(cell: int) -> tuple[set[Number], set[Number]]:
         return set(numbers_in("\n".join(printed[cell]))), set(numbers_in(normalised(notebook.cell(cell).saved.text)))
 
     for measurement in metered(measured):
         model, value = measurement.evaluation.model, measurement.reported
         if isinstance(value, list) or not model.is_reproducible:
             continue
-        now, saved = figures(measurement.cell)
+        now, saved = shown(measurement.cell)
         if now == saved:
             continue
         shown_now, shown_then = (
@@ -40,7 +42,7 @@ def check_saved_metrics(measured: list[Measurement], evidence: Evidence, noteboo
             return
 
 
-def _is_nearly_among(measurement: Measurement, value: float, saved: set[Shown]) -> bool:
+def _is_nearly_among(measurement: Measurement, value: float, saved: set[Number]) -> bool:
     """Another processor or version of a library may decide a row or two on the boundary otherwise."""
     evaluation = measurement.evaluation
     if evaluation.model.is_classifier:
@@ -50,5 +52,5 @@ def _is_nearly_among(measurement: Measurement, value: float, saved: set[Shown]) 
         slack = max((2 if rows >= _MANY_ROWS else 1) / rows, _SHARE_OF_ROWS)
     else:
         slack = _SHARE_OF_ROWS * abs(value)
-    figures = (number for number in saved if number.digits or number.is_percent)
-    return any(abs(number.value / scale - value) <= slack + 1e-9 for number in figures for scale in (1, 100))
+    numbers = (number for number in saved if number.digits or number.is_percent)
+    return any(abs(number.value / scale - value) <= slack + 1e-9 for number in numbers for scale in (1, 100))

@@ -10,8 +10,8 @@ from grader.analysis.checks.plots.lines import missing_plot
 from grader.analysis.datasets.dataset import Floats
 from grader.analysis.datasets.units import in_own_units
 from grader.analysis.models import Model
-from grader.analysis.reported.printed_text import normalised
 from grader.analysis.reported.scores import centres_of
+from grader.analysis.reported.vocabulary import normalised
 from grader.evidence import Plot, Points
 from grader.observations import Observation
 
@@ -52,7 +52,7 @@ def _is_a_density_over(model: Model, line: Points) -> bool:
 
 def _mistake(model: Model, plot: Plot, of_lecture: list[Model]) -> Observation | None:
     sizes = _group_sizes(plot)
-    has_the_points = sum(size * count for size, count in sizes.items()) >= len(model.X)
+    has_the_points = sum(size * count for size, count in sizes.items()) >= model.table.size
     for other in of_lecture:
         has_their_points = Counter(Counter(other.fit.labels).values()) <= sizes
         if has_the_points and not has_their_points and any(_are_centres_of(other, dots) for dots in plot.dots):

@@ -1,6 +1,5 @@
 """Is a regression drawn, and is the drawn line the fitted one?"""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -12,10 +11,11 @@ from grader.analysis.checks.context import Context
 from grader.analysis.datasets.dataset import Floats
 from grader.analysis.datasets.units import scale_of
 from grader.analysis.models import Model
+from grader.analysis.notebook.code import code_of
 from grader.evidence import Plot, Points
 from grader.observations import Observation, unchecked
 
-_DRAWS_OTHERWISE = re.compile(r"^[^#\n]*\b(?:px|go|alt|bokeh|hvplot|ggplot)\s*[.(]", re.M)
+_DRAWS_OTHERWISE = frozenset({"px", "go", "alt", "bokeh", "hvplot", "ggplot"})
 _DRAWING_CALLS = frozenset({"plot", "axline", "regplot", "lineplot", "scatter"})
 _CLOSE = 0.02
 """Of the target's range. No eye could tell such a line from the right one."""
@@ -47,7 +47,7 @@ def missing_plot(model: Model, context: Context, variant: str, *, is_any_picture
         cell.number
         for cell in later
         if cell.number in unread
-        or (cell.saved.ran_cleanly and _DRAWS_OTHERWISE.search(cell.source))
+        or (cell.saved.ran_cleanly and _DRAWS_OTHERWISE & code_of(cell.source).names)
         or (is_any_picture_unclear and cell.number in pictured)
     ]
     if blockage and blockage.is_excused:
@@ -77,7 +77,11 @@ def _shows(model: Model, points: Points, context: Context) -> bool:
 
 
 def _is_among(values: Floats, known: Floats) -> bool:
-    return bool(np.isclose(values[:, None], known, rtol=1e-6).any(axis=1).all())
+    ascending = np.sort(known[~np.isnan(known)])
+    after = np.searchsorted(ascending, values).clip(max=len(ascending) - 1)
+    return bool(
+        (np.isclose(values, ascending[after], rtol=1e-6) | np.isclose(values, ascending[after - 1], rtol=1e-6)).all()
+    )
 
 
 def _curves(model: Model) -> Iterator[Polynomial]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from grader.analysis.checks.plots.trees import DRAWING_CALLS
 from grader.analysis.models import Model
+from grader.analysis.notebook.code import code_of
 from grader.evidence import Evidence
 from grader.notebook import Cell, Notebook
 from grader.observations import Observation, unsure
@@ -33,7 +34,7 @@ def check_saved_trees(
 
 
 def _calls_a_drawing(cell: Cell) -> bool:
-    return any(re.search(rf"^[^#\n]*\b{call}\s*\(", cell.source, re.M) for call in DRAWING_CALLS)
+    return bool(DRAWING_CALLS & code_of(cell.source).calls)
 
 
 def _shows_a_tree(cell: Cell) -> bool:

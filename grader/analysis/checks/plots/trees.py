@@ -19,6 +19,7 @@ from grader.analysis.datasets.dataset import mentioned, words
 from grader.analysis.datasets.encodings import Encoding
 from grader.analysis.models import Model
 from grader.analysis.notebook.calls import Call
+from grader.analysis.notebook.code import code_of
 from grader.analysis.task import Task
 from grader.evidence import Drawing, Evidence, Output
 from grader.families.tree.model import TreeModel
@@ -26,33 +27,35 @@ from grader.notebook import Notebook
 from grader.observations import Observation, unchecked
 
 DRAWING_CALLS = frozenset({"plot_tree", "export_graphviz", "export_text"})
-_DRAWS_OTHERWISE = re.compile(r"^[^#!%\n]*(?:\bdtreeviz\s*[.(]|\bSuperTree\(|\bdrawTree\(|\.children_left\b)", re.M)
-_PLOTS_SOMETHING_ELSE = re.compile(
-    r"\b(?:plt|sns|ax\w*)\.(?!show|imshow|imread|axis|figure|title)|\.(?:plot|hist)\b|Display"
-)
-_SHOWS_A_FILE = re.compile(r"Image|imread")
+_DRAWS_OTHERWISE = frozenset({"dtreeviz", "SuperTree", "drawTree", "children_left"})
 _A_TREE_IN_WORDS = re.compile(r"<=|≤|≦|\|---|class:|digraph")
 _A_PICTURE_IN_TEXT = re.compile(r"!\[|<img")
-_REWORDS = re.compile(r"\.(?:replace|sub|splitlines|split)\(")
+_REWORDS = frozenset({"replace", "sub", "splitlines", "split"})
 
 
 def drawings_of(model: Model, evidence: Evidence) -> list[Drawing]:
     return [drawing for drawing in evidence.drawings if drawing.fit == model.fit.id]
 
 
-def check_plot(model: TreeModel, context: Context) -> list[Observation]:
+def check_drawing(model: Model, context: Context) -> list[Observation]:
     models, evidence, notebook, task = context.models, context.evidence, context.notebook, context.task
     made = drawings_of(model, evidence)
     if drawings := [drawing for drawing in metered(made) if _may_be_shown(drawing, evidence, notebook)]:
         # A drawing that was corrected later costs nothing.
-        checked = [list(_check_names(drawing, model, task)) for drawing in metered(reversed(drawings))]
-        return min(checked, key=lambda found: (sum(not each.free for each in found), len(found)))
+        checked = [
+            list(_check_names(drawing, model, task))
+            for drawing in metered(reversed(drawings))
+            if isinstance(model, TreeModel)
+        ]
+        return min(checked, key=lambda found: (sum(not each.free for each in found), len(found)), default=[])
     blockage = context.incidents.blocking(DRAWING_CALLS, model.fit.step)
     if blockage and blockage.is_excused:
         return [unchecked("figure-unchecked", "no-figure", blockage.cause.cell, "blocked")]
     unrecorded = {note.cell for note in evidence.notes("unrecorded") if note.subject in ("", *DRAWING_CALLS)}
     for cell in notebook.code_cells:
-        if cell.saved.ran_cleanly and (cell.number in unrecorded or _DRAWS_OTHERWISE.search(cell.source)):
+        if cell.saved.ran_cleanly and (
+            cell.number in unrecorded or not _DRAWS_OTHERWISE.isdisjoint(code_of(cell.source).names)
+        ):
             return [unchecked("figure-unchecked", "no-figure", cell.number)]
     if blockage:
         return [Observation("no-figure", blockage.cause.cell, variant="blocked", caused_by=blockage.cause)]
@@ -81,12 +84,12 @@ def _may_be_shown(drawing: Drawing, evidence: Evidence, notebook: Notebook) -> b
     ]
     if drawing.function != "plot_tree" and any(_A_TREE_IN_WORDS.search(text) for text in texts):
         return True
-    if drawing.function == "export_text" and outputs and any(_REWORDS.search(cell.source) for cell in cells):
+    if drawing.function == "export_text" and outputs and any(_REWORDS & code_of(cell.source).calls for cell in cells):
         return True
     with_pictures = {output.cell for output in outputs if _is_a_picture(output)}
     with_pictures |= {cell.number for cell in cells if cell.saved.has_picture}
-    sources = [notebook.cell(number).source for number in with_pictures]
-    is_unexplained = any(_SHOWS_A_FILE.search(code) or not _PLOTS_SOMETHING_ELSE.search(code) for code in sources)
+    plotted = {plot.cell for plot in evidence.plots} | {note.cell for note in evidence.notes("plotted")}
+    is_unexplained = not with_pictures <= plotted
     return drawing.cell in with_pictures or is_unexplained or any("image/svg+xml" in one.data for one in outputs)
 
 
@@ -96,8 +99,7 @@ def _is_a_picture(output: Output) -> bool:
 
 
 def _never_shown(drawing: Drawing) -> Observation:
-    variable = re.match(rf"(\w+) *= *[\w.]*{re.escape(drawing.function)}\(", drawing.site.line)
-    mend = f"print({variable[1]})" if variable and drawing.function == "export_text" else ""
+    mend = f"print({drawing.variable})" if drawing.variable and drawing.function == "export_text" else ""
     details = {"function": drawing.function, "line": drawing.site.line, "mend": mend}
     return Observation("no-figure", drawing.cell, details, "unshown")
 
@@ -178,7 +180,8 @@ def _check_class_names(names: list[str], cell: int, model: TreeModel, task: Task
     foreign = {text for text in spellings if not _is_a_mere_code(text)}
     foreign |= set(filter(None, model.data.names)) - set(labels)
     is_foreign = any(claim is None and name in foreign for claim, name in zip(claims, names, strict=True))
-    if is_foreign or names_another_class(names, labels, model.data):
+    is_one_name_for_all = len(set(names)) == 1 < len(names)
+    if is_foreign or is_one_name_for_all or names_another_class(names, labels, model.data):
         mended = in_the_right_order(names, labels, model.data)
         yield Observation("wrong-class-names", cell).with_details(
             names=names, order=right_order(names, labels, model.data), mend=f"class_names={mended!r}" if mended else ""

@@ -11,7 +11,6 @@ from grader.analysis.models import Model
 from grader.analysis.reported.evaluations import Evaluation
 from grader.analysis.task import SplitRule
 from grader.evidence import Evidence, Stage
-from grader.notebook import Notebook
 from grader.observations import Observation, as_suspected, moved
 
 
@@ -29,13 +28,10 @@ class _Division:
 
 
 def check_split(
-    graded: Model, evaluations: Sequence[Evaluation], evidence: Evidence, notebook: Notebook, wanted: SplitRule
+    graded: Model, evaluations: Sequence[Evaluation], evidence: Evidence, wanted: SplitRule
 ) -> Iterator[Observation]:
     """Testing on a split and then fitting on all rows is sound, so any tested model may meet the requirement."""
-    is_cross_validated = any(fit.in_fold for fit in evidence.fits) or any(
-        "cross_val" in notebook.cell(scores.cell).source for scores in evidence.other_scores
-    )
-    is_cross_validated |= not graded.fit.tree and bool(evidence.cross_validations)
+    is_cross_validated = any(fit.in_fold for fit in evidence.all_fits) or bool(evidence.cross_validations)
     if wanted == SplitRule() or (wanted == SplitRule(held_out=True) and is_cross_validated):
         return
     test_sizes: dict[Model, set[int]] = {graded: set()}

@@ -1,6 +1,5 @@
 """What is known of the rows behind a prediction: their name in the notebook, and whether they were fitted on."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,13 +9,13 @@ from grader.analysis.datasets.dataset import Bools, Floats
 from grader.analysis.datasets.encodings import MOST_SLIPS
 from grader.analysis.datasets.lineage import ancestry
 from grader.analysis.datasets.matching import numbers
-from grader.analysis.notebook.calls import Call, comparable_code, names_test_rows, split_names
+from grader.analysis.notebook.calls import Call, names_test_rows, names_training_rows, split_names
+from grader.analysis.notebook.code import code_of
 from grader.analysis.reported.evaluations import Evaluation
 from grader.evidence import Evidence, Prediction, Stage
 from grader.notebook import Notebook
 
 _MOST = 0.5
-_A_TRAINING_NAME = re.compile(r"train(?!_test_split\b(?!\())|_tr\b|(?:学習|訓練)\w* *[=,]")
 
 
 @dataclass(frozen=True)
@@ -46,18 +45,17 @@ class ScoredRows:
         return next((stages[stage].variable for stage in self.prediction.table_from if stage in stages), "")
 
     @cached_property
-    def comparable_codes(self) -> set[str]:
-        """As `Provenance` may write it."""
-        return {comparable_code(code) for code in (self.code, Call.at(self.prediction.site).argument(0)) if code}
-
-    @cached_property
     def are_meant_for_testing(self) -> bool:
         """By a name such as `X_test`, or as the second part of a split."""
         if names_test_rows(self.code):
-            return bool(_A_TRAINING_NAME.search(self.notebook.code.casefold()))
-        names = split_names(self.notebook, self.prediction.cell)
+            return any(
+                names_training_rows(name)
+                for cell in self.notebook.code_cells
+                for name in code_of(cell.source).variables
+            )
+        names = split_names(self.evidence, self.prediction.step)
         is_second_part = names is not None and self.code == names.test_table and "train" not in self.code.casefold()
-        return is_second_part and self.size < len(self.evaluation.model.X)
+        return is_second_part and self.size < self.evaluation.model.table.size
 
     @cached_property
     def own_stages(self) -> list[Stage]:
@@ -83,6 +81,10 @@ class ScoredRows:
         model = self.evaluation.model
         if not model.match or not model.is_valid_for_task:
             return 0
+        # Rows that were added from another table may look just like some of these.
+        has_other_rows = len(model.data.doubtful_positions) > MOST_SLIPS
+        if (rows := model.rows_by_id(self.prediction)) is not None and not self.copied_in and not has_other_rows:
+            return int(np.isin(rows, model.data.rows).sum())
         if self.copied_in:
             return int(self._is_among_the_training_rows.sum())
         if self.evaluation.scope not in ("training", "mixed"):
@@ -90,11 +92,11 @@ class ScoredRows:
         if np.array_equal(self._X, model.X, equal_nan=True):
             return self.size
         data = model.data
+        if not data.can_search(self._X):
+            return 0
         is_held_out = ~np.isin(np.arange(data.dataset.size), data.rows)
         has_a_double = (data.possible_rows(self._X) & is_held_out).any(axis=1)
         count = int((self._is_among_the_training_rows & ~has_a_double).sum())
-        # Rows that were added from another table may look just like some of these.
-        has_other_rows = len(data.doubtful_positions) > MOST_SLIPS
         return 0 if has_other_rows and count < _MOST * self.size else count
 
     @property

@@ -7,8 +7,8 @@ import numpy as np
 from sklearn import model_selection
 from sklearn.base import is_classifier
 from sklearn.metrics import mean_absolute_error, mean_squared_error, r2_score
-from sklearn.model_selection._search import BaseSearchCV
 
+from grader.execution.kernel import compat
 from grader.execution.kernel.probes.hooks import observed, replace_everywhere
 from grader.execution.kernel.probes.metrics import send_other_scores
 from grader.execution.kernel.probes.models import ModelProbe
@@ -37,7 +37,8 @@ class CrossValidationProbe:
         }
         for function, observer in observers.items():
             replace_everywhere(function, observed(self._keeping_the_last_fit(function), observer))
-        BaseSearchCV.fit = observed(BaseSearchCV.fit, self._search, hides_inner_calls=False)
+        search = compat.search_base()
+        search.fit = observed(search.fit, self._search, hides_inner_calls=False)
 
     def _keeping_the_last_fit(self, function: Any) -> Any:
         """Only that fit shows what a pipeline finally gives its model."""
@@ -78,7 +79,8 @@ class CrossValidationProbe:
     def _search(self, call: dict[str, Any], search: Any) -> None:
         results = search.cv_results_
         means = [scores for key, scores in results.items() if key.startswith("mean_test")]
-        send_other_scores(self.recorder, *(np.unique(scores)[::-1] for scores in means))
+        scored = send_other_scores(self.recorder, *(np.unique(scores)[::-1] for scores in means))
+        self.recorder.tracer.remember(search, scored)
         if hasattr(search, "best_estimator_") and (fit := self.recorder.fit_id(final_model(search))):
             for key in (key.removeprefix("mean_test_") for key in results if key.startswith("mean_test_")):
                 scores = [results[f"split{fold}_test_{key}"][search.best_index_] for fold in range(search.n_splits_)]
@@ -89,19 +91,17 @@ class CrossValidationProbe:
             return
         model, X, y = self._last_fit.pop()[:3]
         fields = model_fields(model) | {"in_fold": True, "stands_for_folds": True}
-        fields["row_hints"] = self._rows_of_the_last_fold(call, len(y))
+        fields |= self._rows_of_the_last_fold(call, len(y))
         if fit := self.recorder.fit_without_a_model(X, y, fields, (call["X"], call["y"])):
             for scoring, scores in scored:
                 self._send(fit, model, scoring, scores, is_pooled=is_pooled)
 
-    def _rows_of_the_last_fold(self, call: dict[str, Any], count: int) -> list[list[int]]:
+    def _rows_of_the_last_fold(self, call: dict[str, Any], count: int) -> dict[str, Any]:
         fold, size = self._models.latest_fold, len(call["y"])
         if fold is None or len(fold) != count or max(fold) >= size:
-            return []
-        return [
-            np.array(rows)[fold].tolist()
-            for rows in self.recorder.row_hints(call["X"], call["y"]) or [list(range(size))]
-        ]
+            return {"row_hints": [], "entered_with": None}
+        whole = self.recorder.arguments.row_fields(call["X"], call["y"])
+        return whole | {"row_hints": [np.array(rows)[fold].tolist() for rows in whole["row_hints"] or [range(size)]]}
 
     def _send(self, fit: int, model: Any, scoring: Any, scores: Any, **fields: Any) -> None:
         name = _OWN_SCORES[problem_of(model)] if scoring is None else scoring if isinstance(scoring, str) else "score"

@@ -13,13 +13,15 @@ from importlib.machinery import ModuleSpec
 from types import FrameType, ModuleType
 from typing import Any
 
+from grader.execution.kernel import compat
+
 Observer = Callable[[dict[str, Any], Any], None]
 """Takes the call's arguments by name, and its result."""
 
 # What these do with models is their own business: a forest's trees, cross-validation folds.
 _INNER_WORK = (
     "sklearn.calibration", "sklearn.ensemble", "sklearn.feature_selection", "sklearn.impute", "sklearn.inspection",
-    "sklearn.model_selection._validation", "sklearn.multiclass", "sklearn.multioutput", "sklearn.semi_supervised",
+    "sklearn.multiclass", "sklearn.multioutput", "sklearn.semi_supervised", *compat.INNER_WORK,
 )  # fmt: skip
 
 

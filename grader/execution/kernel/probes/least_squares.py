@@ -70,7 +70,7 @@ class LeastSquaresProbe:
         x, y = given
         learned = {"coef_": array_fields(np.ravel(weights)), "intercept_": array_fields(intercept)}
         fields |= {"estimator": function, "problem": "regression", "learned": learned}
-        fields["row_hints"] = self.recorder.row_hints(x, y)
+        fields |= self.recorder.arguments.row_fields(x, y)
         self.recorder.fit_without_a_model(X, y if isinstance(y, pd.Series) else np.ravel(y), fields, (x, y))
 
 

@@ -6,13 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn import metrics
-from sklearn.metrics._scorer import _SCORERS
 from sklearn.mixture import GaussianMixture
 from sklearn.utils.multiclass import unique_labels
 
+from grader.execution.job import MODEL_ROWS
+from grader.execution.kernel import compat
 from grader.execution.kernel.probes.hooks import observed, replace_everywhere
 from grader.execution.kernel.probes.plain_models import label_text, labels_of
 from grader.execution.kernel.probes.recorder import Recorder
+from grader.execution.kernel.provenance.sources import UNKNOWN, Provenance
 
 _RATES = ("precision", "recall", "f1")
 _OTHER_METRICS = (
@@ -21,7 +23,6 @@ _OTHER_METRICS = (
     "mean_squared_log_error", "adjusted_rand_score", "normalized_mutual_info_score", "calinski_harabasz_score",
     "davies_bouldin_score",
 )  # fmt: skip
-_MOST_ROWS = 100_000
 _MOST_SCORES = 300
 
 
@@ -53,17 +54,17 @@ class MetricProbe:
         watched = {function: observed(function, observer) for function, observer in observers.items()}
         for function, replacement in watched.items():
             replace_everywhere(function, replacement)
-        for scorer in _SCORERS.values():  # Those of get_scorer took their functions on import.
-            scorer._score_func = watched.get(scorer._score_func, scorer._score_func)
+        compat.replace_in_scorers(watched)
 
     def _send(self, name: str, call: dict[str, Any], result: Any, **fields: Any) -> None:
         first, second = call["y_true"], call["y_pred"]
-        if call.get("sample_weight") is not None or len(first) > _MOST_ROWS:
+        if call.get("sample_weight") is not None or len(first) > MODEL_ROWS:
             send_other_scores(self.recorder, result)
         elif self.recorder.has_room():
             sides = self._side("first", first) | self._side("second", second)
             values = np.ravel(result).astype(float).tolist()
-            self.recorder.channel.send("metric", name=name, values=values, site=self.recorder.site(), **sides, **fields)
+            fields |= {"name": name, "values": values, "site": self.recorder.site(), **sides}
+            self.recorder.metric("metric", fields, [] if name == "crosstab" else values, first, second)
 
     def _side(self, side: str, values: Any) -> dict[str, Any]:
         column = values.name if isinstance(values, pd.Series) else None
@@ -110,35 +111,36 @@ class MetricProbe:
             self._send("crosstab", pair, 0)
 
     def _regression(self, name: str, call: dict[str, Any], result: Any) -> None:
-        send_other_scores(self.recorder, result, name="r2" if name == "r2" else "")
         first, second = call["y_true"], call["y_pred"]
-        is_plain = call["sample_weight"] is None and np.size(first) == len(first) <= _MOST_ROWS
+        is_plain = call["sample_weight"] is None and np.size(first) == len(first) <= MODEL_ROWS
         if is_plain and self.recorder.has_room():
-            self.recorder.channel.send(
-                "score", name=name, value=float(np.ravel(result)[0]), site=self.recorder.site(),
-                first=np.ravel(first).astype(float).tolist(), first_from=self.recorder.predictions.of(first),
-                second=np.ravel(second).astype(float).tolist(), second_from=self.recorder.predictions.of(second),
-            )  # fmt: skip
+            fields = {"name": name, "value": float(np.ravel(result)[0]), "site": self.recorder.site()}
+            for side, values in (("first", first), ("second", second)):
+                fields[side] = np.ravel(values).astype(float).tolist()
+                fields[f"{side}_from"] = self.recorder.predictions.of(values)
+            self.recorder.metric("score", fields, np.ravel(result)[:1].tolist(), first, second)
+        else:
+            send_other_scores(self.recorder, result, name="r2" if name == "r2" else "")
 
     def _silhouette(self, call: dict[str, Any], result: Any) -> None:
-        send_other_scores(self.recorder, result)
-        if len(call["labels"]) <= _MOST_ROWS and self.recorder.has_room():
+        if len(call["labels"]) <= MODEL_ROWS and self.recorder.has_room():
             clusters = np.unique(np.ravel(call["labels"]), return_inverse=True)[1].tolist()
-            site = self.recorder.site()
-            self.recorder.channel.send(
-                "score", name="silhouette", first=[], second=clusters, value=float(result), site=site
-            )
+            fields = {"name": "silhouette", "first": [], "second": clusters, "value": float(result)}
+            self.recorder.metric("score", fields | {"site": self.recorder.site()}, [float(result)])
 
     def _other_score(self, function: str, call: dict[str, Any], result: Any) -> None:
         name = "auc" if function.endswith(("auc", "auc_score")) else ""
         send_other_scores(self.recorder, result, name=name, function=function if np.ndim(result) == 0 else "")
 
 
-def send_other_scores(recorder: Recorder, *groups: Any, **fields: str) -> None:
+def send_other_scores(recorder: Recorder, *groups: Any, **fields: str) -> Provenance:
     arrays = [np.ravel(group) for group in groups if np.asarray(group).dtype.kind in "fi"]
     values = [float(value) for array in arrays for value in (array.mean(), *array[:_MOST_SCORES])]
-    if recorder.has_room():
-        recorder.channel.send("other-scores", values=values, **fields)
+    return (
+        recorder.metric("other-scores", {"values": values, **fields}, values)
+        if recorder.has_room()
+        else Provenance(UNKNOWN)
+    )
 
 
 def _is_multilabel(call: dict[str, Any]) -> bool:

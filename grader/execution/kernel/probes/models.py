@@ -9,11 +9,13 @@ from typing import Any
 import numpy as np
 from sklearn import model_selection, tree
 from sklearn.base import BaseEstimator, ClassifierMixin, ClusterMixin, RegressorMixin
-from sklearn.mixture._base import BaseMixture
 
-from grader.execution.kernel.probes.hooks import observed, replace_everywhere
+from grader.execution.kernel import compat
+from grader.execution.kernel.probes.hooks import guarded, observed, replace_everywhere
 from grader.execution.kernel.probes.recorder import Recorder
+from grader.execution.kernel.provenance.rows import length
 
+BaseMixture = compat.mixture_base()
 _MODELS = ClassifierMixin | RegressorMixin | ClusterMixin | BaseMixture
 
 
@@ -38,9 +40,7 @@ class ModelProbe:
         for function in (tree.plot_tree, tree.export_graphviz, tree.export_text):
             replace_everywhere(function, observed(function, functools.partial(self._drawing, function.__name__)))
         split = model_selection.train_test_split
-        replace_everywhere(
-            split, observed(self._with_positions(split), lambda call, parts: self.recorder.remember_split(parts))
-        )
+        replace_everywhere(split, observed(self._with_positions(split), lambda call, parts: self.recorder.split(parts)))
         model_selection.BaseCrossValidator.split = self._counting_folds(model_selection.BaseCrossValidator.split)
 
     def _watch_future_classes(self) -> None:
@@ -59,9 +59,7 @@ class ModelProbe:
                 if _is_unwatched(method := vars(owner).get(name)):
                     setattr(owner, name, self._noting_chance(observed(method, self._fit)))
             for name, observer in (("predict", self._prediction), ("predict_proba", self._probabilities)):
-                method = vars(owner).get(name)
-                # scikit-learn keeps a method that only some settings offer inside a descriptor, as `fn`.
-                holder, attribute = (method, "fn") if hasattr(method, "fn") else (owner, name)
+                holder, attribute = compat.method_holder(owner, name)
                 if _is_unwatched(function := vars(holder).get(attribute)):
                     setattr(holder, attribute, observed(function, observer))
             importances = vars(owner).get("feature_importances_")
@@ -122,30 +120,33 @@ class ModelProbe:
         """The likeliest class is taken as the answer."""
         model, X = list(call.values())[:2]
         if isinstance(model, tree.BaseDecisionTree):
-            self.recorder.prediction(model, X, model.predict(X))
+            self.recorder.prediction(model, X, model.predict(X), is_from_probabilities=True)
         elif isinstance(model, ClassifierMixin) and np.ndim(result) == 2 and np.ndim(model.classes_) == 1:
-            self.recorder.prediction(model, X, np.asarray(model.classes_)[np.argmax(result, axis=1)])
+            likeliest = np.asarray(model.classes_)[np.argmax(result, axis=1)]
+            self.recorder.prediction(model, X, likeliest, is_from_probabilities=True)
 
     def _drawing(self, function: str, call: dict[str, Any], result: Any) -> None:
         fields: dict[str, Any] = {"fit": self.recorder.fit_id(call["decision_tree"]), "function": function}
         fields |= {names: _names(call[names]) for names in ("feature_names", "class_names")}
         if (key := repr((self.recorder.channel.cell, fields))) not in self._drawings:
             self._drawings.add(key)
-            self.recorder.channel.send("drawing", site=self.recorder.site(), **fields)
+            self.recorder.channel.send(
+                "drawing",
+                site=self.recorder.site(),
+                variable="".join(self.recorder.tracer.variables_being_bound()[:1]),
+                **fields,
+            )
 
     def _with_positions(self, split: Any) -> Any:
-        """Split the row numbers along with the data: a NumPy array has no index to say where its rows came from."""
+        """Splits the row numbers along with the data, which tells exactly where each row went."""
 
         @functools.wraps(split)
         def wrapper(*arrays: Any, **options: Any) -> Any:
-            if not arrays or not all(isinstance(array, np.ndarray) and array.ndim for array in arrays):
+            sizes = set(map(length, arrays))
+            if len(sizes) != 1 or 0 in sizes:
                 return split(*arrays, **options)
-            if len({len(array) for array in arrays}) > 1:
-                return split(*arrays, **options)
-            known = self.recorder.positions.of(arrays[0])
-            *parts, train, test = split(*arrays, np.arange(len(arrays[0])) if known is None else known, **options)
-            for number, part in enumerate(parts):
-                self.recorder.positions.remember(part, test if number % 2 else train)
+            *parts, train, test = split(*arrays, np.arange(sizes.pop()), **options)
+            guarded(split.__name__, lambda: self.recorder.arguments.divided(arrays, parts, (train, test)))
             return parts
 
         return wrapper

@@ -91,6 +91,7 @@ def model_fields(model: Any) -> dict[str, Any]:
         defaults |= own
     return {
         "estimator": type(model).__name__,
+        "module": _library_classes(model)[0].__module__,
         "problem": problem_of(model),
         "kinds": [kind.__name__ for kind in _library_classes(model)],
         "wraps": [kind.__name__ for layer in layers[:-1] for kind in _library_classes(layer)],

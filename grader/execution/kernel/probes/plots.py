@@ -26,8 +26,12 @@ class PlotProbe:
         observe_figures(self._figure)
 
     def _figure(self, figure: Any) -> None:
-        for axes in (axes for axes in figure.axes if axes.name == "rectilinear"):
-            marks = [(line, _coordinates(line, axes)) for line in axes.lines[-_MOST_ARTISTS:]]
+        if any(axes.lines or axes.collections or axes.patches or (axes.images and axes.texts) for axes in figure.axes):
+            self.recorder.channel.note("plotted")  # It shows data, and so is no picture of a tree from a file.
+        for axes in (axes for axes in figure.axes if axes.name in ("rectilinear", "3d")):
+            # In three dimensions the coordinates are projected, so only the sizes of the coloured groups mean anything.
+            flat = axes.lines[-_MOST_ARTISTS:] if axes.name == "rectilinear" else []
+            marks = [(line, _coordinates(line, axes)) for line in flat]
             joined = [pairs for line, pairs in marks if line.get_linestyle() != "None" and len(pairs) > 1]
             lines = list(filter(None, (_points(pairs, []) for pairs in joined[-_MOST_MARKS:])))
             # Before any fit, dots can show nothing of a model, and a look at the data may draw very many.
@@ -67,7 +71,9 @@ def _dots(axes: Any, lines: list[tuple[Any, Any]]) -> list[dict[str, Any]]:
         if len(pairs) == 1:
             singles[colours.tobytes()].append(pairs[0])
         else:
-            sizes = Counter(map(tuple, colours.tolist())).values() if len(colours) == len(pairs) else [len(pairs)]
+            sizes = (
+                Counter(map(tuple, colours[:, :3].tolist())).values() if len(colours) == len(pairs) else [len(pairs)]
+            )
             found.append(_points(pairs, sorted(sizes, reverse=True)[:_MOST_MARKS]))
     found += [_points(pairs, [len(pairs)]) for pairs in singles.values()]
     return list(filter(None, found))

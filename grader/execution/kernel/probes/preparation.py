@@ -5,9 +5,10 @@ from types import ModuleType
 from typing import Any
 
 from sklearn import decomposition, feature_selection, impute, preprocessing
-from sklearn.model_selection._search import BaseSearchCV
+from sklearn.feature_extraction.text import TfidfTransformer, TfidfVectorizer
 
-from grader.execution.kernel.probes.hooks import observed, when_imported
+from grader.execution.kernel import compat
+from grader.execution.kernel.probes.hooks import guarded, observed, when_imported
 from grader.execution.kernel.probes.recorder import Recorder
 
 _SCALERS = ("StandardScaler", "MinMaxScaler", "RobustScaler", "MaxAbsScaler", "QuantileTransformer")
@@ -20,7 +21,10 @@ _STEPS = (
     (feature_selection.SelectKBest, "fit", "other"),
     (decomposition.PCA, "fit", "other"),
     (decomposition.PCA, "fit_transform", "other"),
-    (BaseSearchCV, "fit", "search"),
+    (TfidfVectorizer, "fit", "other"),
+    (TfidfVectorizer, "fit_transform", "other"),
+    (TfidfTransformer, "fit", "other"),
+    (compat.search_base(), "fit", "search"),
 )
 
 
@@ -41,14 +45,15 @@ class PreparationProbe:
         @functools.wraps(resample)
         def wrapper(sampler: Any, X: Any, y: Any, **options: Any) -> Any:
             result = resample(sampler, X, y, **options)
-            only_picks_rows = (
-                "under_sampling" in type(sampler).__module__ or type(sampler).__name__ == "RandomOverSampler"
-            )
-            if not only_picks_rows and len(result[1]) != len(y):
+            if "under_sampling" in type(sampler).__module__:
+                self.recorder.undersampled.add(len(result[1]))
+            elif type(sampler).__name__ != "RandomOverSampler" and len(result[1]) != len(y):
                 self.recorder.oversampled.add(len(result[1]))
+            guarded("fit_resample", lambda: self.recorder.arguments.resampled(X, y, result, sampler))
             return result
 
         base.BaseSampler.fit_resample = wrapper
 
     def _fitted(self, kind: str, call: dict[str, Any], result: Any) -> None:
-        self.recorder.preparation(kind, call["self"], call["X"])
+        step, X = list(call.values())[:2]
+        self.recorder.preparation(kind, step, X)

@@ -1,6 +1,5 @@
 """Turns live models and arrays into evidence, within a budget that a huge search cannot exhaust."""
 
-import hashlib
 import itertools
 import weakref
 from collections import deque
@@ -13,16 +12,23 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.tree import BaseDecisionTree
 
-from grader.execution.job import EVIDENCE_BYTES, TABLE_VALUES
+from grader.execution.job import EVIDENCE_BYTES, MODEL_ROWS, TABLE_VALUES
 from grader.execution.kernel.channel import Channel
 from grader.execution.kernel.probes import plain_models
 from grader.execution.kernel.probes.plain_models import as_numbers, final_model, labels_of
-from grader.execution.kernel.probes.responses import response_of
+from grader.execution.kernel.probes.responses import has_own_code, response_of
+from grader.execution.kernel.probes.samples import RecordedTable, recorded_table
+from grader.execution.kernel.provenance.arguments import Arguments, column_ids
 from grader.execution.kernel.provenance.call_sites import call_site
+from grader.execution.kernel.provenance.shown import ShownValues
+from grader.execution.kernel.provenance.sources import NOTHING, Provenance, Source, Sources, only, union
 from grader.execution.kernel.provenance.stages import StageLog
+from grader.execution.kernel.provenance.tracer import Tracer
 from grader.execution.kernel.shell.randomness import Randomness
 
 _RECENT_FITS = 200
+_USUAL_VALUES = 100_000
+"""A larger table is sampled, unless its model is verified row by row, as a tree or a clustering is."""
 _MOST_PREPARATIONS = 50
 _MOST_SPLITS, _MOST_SPLIT_ROWS = 20, 20_000
 _RESPONSES_PER_CELL = 6
@@ -52,8 +58,9 @@ class ArrayFacts:
 
 @dataclass
 class _Fitted:
-    table: tuple[Any, list[str] | None]
+    table: RecordedTable
     targets: Any
+    label_sources: Sources
     fields: dict[str, Any]
     tree_fields: dict[str, Any]
     grown: bytes = b""
@@ -62,17 +69,20 @@ class _Fitted:
 
 
 class Recorder:
-    def __init__(self, channel: Channel, randomness: Randomness, variables: dict[str, Any]) -> None:
+    def __init__(
+        self, channel: Channel, randomness: Randomness, variables: dict[str, Any], tracer: Tracer, shown: ShownValues
+    ) -> None:
         self.channel, self.randomness, self.variables = channel, randomness, variables
-        self.positions, self.predictions, self.targets = ArrayFacts(), ArrayFacts(), ArrayFacts()
+        self.tracer, self.arguments, self._shown = tracer, Arguments(tracer), shown
+        self.predictions, self.targets = ArrayFacts(), ArrayFacts()
         self.stages = StageLog(channel, variables)
         self.open_folds = 0
         self.has_fits = False
         self.oversampled: set[int] = set()
-        """The lengths of the tables to which a sampler added rows."""
+        self.undersampled: set[int] = set()
+        """The lengths of the tables to which a sampler added rows, and of those from which one took rows."""
         self._importances: set[tuple[int, int]] = set()
         self._preparations, self._splits = itertools.count(), itertools.count()
-        self._latest_split: list[list[int]] = []
         self._ids = itertools.count(1)
         self._tables: dict[bytes, int] = {}
         self._fitted: weakref.WeakKeyDictionary[Any, _Fitted] = weakref.WeakKeyDictionary()
@@ -109,7 +119,7 @@ class Recorder:
             self.fit_id(last)
         for model, fitted in to_ask:
             is_as_recorded = fitted.id is not None and self._fitted.get(model) is fitted
-            if is_as_recorded and (response := response_of(model, fitted.table[0])):
+            if is_as_recorded and fitted.table.is_whole and (response := response_of(model, fitted.table.values)):
                 self.channel.send("response", fit=fitted.id, **response)
 
     def fit(
@@ -118,48 +128,78 @@ class Recorder:
         self._fitted.pop(model, None)
         is_tree = isinstance(model, BaseDecisionTree)
         fields = plain_models.model_fields(model) | {"is_weighted": sample_weight is not None}
-        if (fitted := self._new_fit(X, y, fields | {"after_chance": after_chance})) is None:
+        fields |= {"after_chance": after_chance, "has_own_code": has_own_code(model)}
+        given = (X,) if fields["problem"] == "clustering" else (X, y)
+        most_values = TABLE_VALUES if is_tree or fields["problem"] == "clustering" else _USUAL_VALUES
+        if (fitted := self._new_fit(X, y, fields, given, most_values)) is None:
             self.channel.note("unrecorded", "DecisionTreeClassifier.fit" if is_tree else "fit")
             return
         self._fitted[model] = fitted
         self._recent.appendleft(fitted)
-        if is_tree:
+        if is_tree and fitted.table.is_whole:
             fitted.tree_fields = plain_models.tree_fields(model, y, sample_weight, splitter_seed())
+        if is_tree:
             fitted.grown = plain_models.tree_digest(model)
         elif fields["problem"] != "clustering":
             self._to_ask.append((model, fitted))
         if self.has_room():
-            given = (X,) if fields["problem"] == "clustering" else (X, y)
             self._note_stages(fitted, *given)
             self.fit_id(model)
         else:
             self._unrecorded = model
+        self.tracer.remember(model, self._result("fit", fitted.id, fitted.label_sources))
 
     def fit_without_a_model(self, X: Any, y: Any, fields: dict[str, Any], given: tuple[Any, Any]) -> int | None:
         """For a function such as `polyfit`, or a fold. `given` is what the notebook itself passed."""
         if not self.has_room():
             return None
-        if (fitted := self._new_fit(X, y, {"after_chance": self.randomness.used} | fields)) is None:
+        if (
+            fitted := self._new_fit(X, y, {"after_chance": self.randomness.used} | fields, given, _USUAL_VALUES)
+        ) is None:
             self.channel.note("unrecorded", "fit")
             return None
         self._note_stages(fitted, *given)
-        return self._send_fit(fitted, None)
+        fit = self._send_fit(fitted, None)
+        if not fields.get("stands_for_folds"):
+            self._result("fit", fit, fitted.label_sources)
+        return fit
 
-    def _new_fit(self, X: Any, y: Any, own_fields: dict[str, Any]) -> _Fitted | None:
+    def _result(self, kind: Any, event: int | None, label_sources: Sources) -> Provenance:
+        """Makes a recorded event the source of what the running call returns."""
+        source = Source(kind, event) if event else Source("unknown")
+        self._shown.label_sources[source] = label_sources
+        self.tracer.add_result(provenance := Provenance(frozenset([source])))
+        return provenance
+
+    def _new_fit(
+        self, X: Any, y: Any, own_fields: dict[str, Any], given: tuple[Any, ...], most_values: int
+    ) -> _Fitted | None:
         self.has_fits = True
-        if (table := self._numbers(X)) is None:
-            self.channel.note("table-too-large", " × ".join(f"{size:,}" for size in np.shape(X)))
+        if (size := np.shape(X)[0]) > MODEL_ROWS:
+            self.channel.note("table-too-large", f"{size:,}")
             return None
         self.targets.remember(y, True)
+        features, *labels = (self.arguments.provenance(array, position) for position, array in enumerate(given))
         fields = {
             "cell": self.channel.cell,
-            "row_hints": self.row_hints(X, y),
+            **({} if "row_hints" in own_fields else self.arguments.row_fields(*given)),
+            "steps": _steps(features),
+            "feature_columns": column_ids(features.sources),
+            "label_columns": column_ids(union(labels)),
             "by_chance": self.randomness.used,
-            "is_oversampled": len(table[0]) in self.oversampled,
+            "is_oversampled": size in self.oversampled,
+            "is_undersampled": size in self.undersampled,
             "in_fold": self.open_folds > 0,
             "site": self.site(),
         }
-        return _Fitted(table, np.array(y), fields | own_fields, {})
+        fields |= own_fields
+        # Labels that cannot be told from the features, as in a list of lists, vouch for no column.
+        of_labels = only(union(labels), "column", "filter")
+        is_distinct = len(only(of_labels, "column")) == 1 or features.sources.isdisjoint(only(of_labels, "column"))
+        if "kinds" not in fields:  # The notebook works out the predictions of `polyfit` from the features itself.
+            of_labels, is_distinct = of_labels | features.sources, True
+        table = recorded_table(X, fields["row_hints"], most_values)
+        return _Fitted(table, np.array(y), of_labels if is_distinct else NOTHING, fields, {})
 
     def _note_stages(self, fitted: _Fitted, *given: Any) -> None:
         # The arguments of a cross-validation start with the estimator, so its tables are known by identity.
@@ -167,7 +207,7 @@ class Recorder:
         fitted.fields.update(zip(("table_from", "labels_from"), self.stages.stages_of(site, *given), strict=False))
 
     def _send_fit(self, fitted: _Fitted, tree: dict[str, Any] | None) -> int:
-        table, fit = self._table_id(*fitted.table), next(self._ids)
+        table, fit = self._table_id(fitted.table), next(self._ids)
         self.channel.send("fit", id=fit, table=table, labels=labels_of(fitted.targets), tree=tree, **fitted.fields)
         return fit
 
@@ -194,31 +234,51 @@ class Recorder:
         alike = [fitted for fitted in self._recent if all(fitted.fields[name] == value for name, value in fields)]
         return alike[0] if len(alike) == 1 else None
 
-    def prediction(self, model: Any, X: Any, predicted: Any) -> None:
-        if _is_a_grid(X) or not self.has_room():
+    def prediction(self, model: Any, X: Any, predicted: Any, *, is_from_probabilities: bool = False) -> None:
+        is_recordable = len(predicted) <= MODEL_ROWS and not _is_a_grid(X) and self.has_room()
+        if not is_recordable or (fit := self.fit_id(model)) is None:
+            self._result("prediction", None, NOTHING)
             return
-        if (fit := self.fit_id(model)) is None or (table := self._numbers(X)) is None:
-            return
-        table_id, prediction = self._table_id(*table), next(self._ids)
+        rows, given = self.arguments.row_fields(X), self.arguments.provenance(X)
+        table_id, prediction = self._table_id(recorded_table(X, rows["row_hints"], _USUAL_VALUES)), next(self._ids)
         self.predictions.remember(predicted, prediction)
         site = self.site()
         self.channel.send(
             "prediction", id=prediction, fit=fit, table=table_id, labels=labels_of(predicted), site=site,
-            row_hints=self.row_hints(X), variables=self._names_of(model), table_from=self.stages.stages_of(site, X)[0],
+            variables=self._names_of(model), table_from=self.stages.stages_of(site, X)[0], steps=_steps(given),
+            is_from_probabilities=is_from_probabilities, **rows,
         )  # fmt: skip
+        of_labels = self._shown.label_sources.get(Source("fit", fit), NOTHING)
+        self.tracer.remember(
+            predicted, self._result("prediction", prediction, of_labels | only(given.sources, "filter"))
+        )
+
+    def metric(self, event: str, fields: dict[str, Any], values: list[float], *compared: Any) -> Provenance:
+        """Records a library's metric. Its result also has the sources of the two arrays that it compared."""
+        metric = next(self._ids)
+        self.channel.send(event, id=metric, **fields)
+        sides = (self.tracer.known(side) or Provenance() for side in compared)
+        sources = union(sides) | {Source("metric", metric)}
+        self.tracer.add_result(provenance := Provenance(sources, tuple((value, sources) for value in values)))
+        return provenance
 
     def preparation(self, kind: str, step: Any, X: Any) -> None:
         # These only lead to remarks, so they take no room from a cell's fits.
         if next(self._preparations) < _MOST_PREPARATIONS:
-            size, width = (*np.shape(X), 1)[:2]
-            estimator = type(step).__name__
-            self.channel.send("preparation", kind=kind, estimator=estimator, size=size, width=width, site=self.site())
+            size, width = (len(X), 1) if isinstance(X, list) and isinstance(X[0], str) else (*np.shape(X), 1)[:2]
+            number, rows = next(self._ids), self.arguments.row_fields(X)
+            self.channel.send(
+                "preparation", id=number, kind=kind, estimator=type(step).__name__, size=size, width=width,
+                site=self.site(), steps=_steps(self.arguments.provenance(X)), **rows,
+            )  # fmt: skip
+            if kind != "search":
+                self.tracer.add_step(step, Source("step", number))
 
     def importances(self, model: Any, values: Any) -> None:
         fit = self.fit_id(model)
         if fit is not None and (self.channel.cell, fit) not in self._importances and self.has_room():
             self._importances.add((self.channel.cell, fit))
-            self.channel.send("importances", fit=fit, values=np.ravel(values).tolist())
+            self.channel.send("importances", fit=fit, values=np.ravel(values).tolist(), site=self.site())
 
     def _names_of(self, model: Any) -> list[str]:
         return [
@@ -227,42 +287,26 @@ class Recorder:
             if isinstance(value, BaseEstimator) and not name.startswith("_") and final_model(value) is model
         ]
 
-    def _numbers(self, X: Any) -> tuple[Any, list[str] | None] | None:
-        if np.prod(np.shape(X)) > TABLE_VALUES:
-            self.channel.note("evidence-capped")
-            return None
-        names = [str(name)[:80] for name in X.columns] if hasattr(X, "columns") else None
-        return as_numbers(X), names
+    def _table_id(self, table: RecordedTable) -> int:
+        if table.digest not in self._tables:
+            self._tables[table.digest] = number = next(self._ids)
+            self.channel.send("table", id=number, **table.fields())
+        return self._tables[table.digest]
 
-    def _table_id(self, values: Any, names: list[str] | None) -> int:
-        key = hashlib.sha256(repr((values.shape, names)).encode() + values.tobytes()).digest()
-        if key not in self._tables:
-            table = next(self._ids)
-            self.channel.send("table", id=table, columns=values.T.tolist(), names=names)
-            self._tables[key] = table
-        return self._tables[key]
+    def split(self, parts: list[Any]) -> None:
+        has_labels = len(parts) == 4 and np.size(parts[2]) == np.shape(parts[2])[0] <= _MOST_SPLIT_ROWS
+        if has_labels and next(self._splits) < _MOST_SPLITS:
+            variables = self.tracer.variables_being_bound()
+            self.channel.send(
+                "split",
+                training=labels_of(parts[2]),
+                held_out=labels_of(parts[3]),
+                variables=variables if len(variables) == 4 else [],
+            )
 
-    def row_hints(self, X: Any, *others: Any) -> list[list[int]]:
-        """`.values` and scalers drop the index; the latest split is then the best guess. Hints are verified later."""
-        return self._known_rows(X, *others) or [rows for rows in self._latest_split if len(rows) == np.shape(X)[0]]
 
-    def _known_rows(self, *arrays: Any) -> list[list[int]]:
-        hints: list[list[int]] = []
-        for array in arrays:
-            indexed = isinstance(array, pd.DataFrame | pd.Series) and pd.api.types.is_integer_dtype(array.index)
-            hint = array.index if indexed else self.positions.of(array)
-            if hint is not None and hint.tolist() not in hints:
-                hints.append(hint.tolist())
-        return hints
-
-    def remember_split(self, parts: list[Any]) -> None:
-        self._latest_split = self._known_rows(*parts)
-        if (
-            len(parts) == 4
-            and np.size(parts[2]) == np.shape(parts[2])[0] <= _MOST_SPLIT_ROWS
-            and next(self._splits) < _MOST_SPLITS
-        ):
-            self.channel.send("split", training=labels_of(parts[2]), held_out=labels_of(parts[3]))
+def _steps(provenance: Provenance) -> list[Any]:
+    return [source.key for source in only(provenance.sources, "step")]
 
 
 def _is_a_grid(X: Any) -> bool:

@@ -17,7 +17,7 @@ _TRIAL_ROWS, _TRIAL_SECONDS = 100, 0.1
 
 def response_of(model: Any, X: Any) -> dict[str, Any] | None:
     """The fields of an `evidence.ModelResponse`. None for a model that is large or slow, or refuses plain numbers."""
-    if len(X) > _MOST_ROWS or X.size > _MOST_VALUES or _runs_the_notebooks_own(model):
+    if len(X) > _MOST_ROWS or X.size > _MOST_VALUES or has_own_code(model):
         return None
     random_state = np.random.get_state()
     try:
@@ -38,9 +38,9 @@ def response_of(model: Any, X: Any) -> dict[str, Any] | None:
         np.random.set_state(random_state)
 
 
-def _runs_the_notebooks_own(model: Any) -> bool:
+def has_own_code(model: Any) -> bool:
     """Its functions, classes and generators may count their calls, print, or move on."""
-    settings = [model, *model.get_params(deep=True).values()]
+    settings = [model, *model.get_params(deep=True).values(), *filter(callable, vars(model).values())]
     modules = {getattr(setting, "__module__", "") for setting in settings}
     return "__main__" in modules or any(isinstance(setting, np.random.RandomState) for setting in settings)
 

@@ -16,6 +16,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
+from grader.execution.kernel import compat
 from grader.execution.kernel.probes.hooks import observed
 from grader.execution.kernel.shell.tree_nodes import is_a_node, quick_nodes
 from grader.execution.standins.plain_png import png_of
@@ -83,13 +84,8 @@ class _Picture:
 
     def draw(self) -> bool:
         """False if something sticks out of the canvas, such as a legend, so that it takes a larger one."""
-        canvas: Any = self._canvas
-        canvas._is_saving = True  # Otherwise it leaves out what is animated.
-        try:
-            with quick_nodes(self.figure):
-                canvas.draw()
-        finally:
-            canvas._is_saving = False
+        with compat.as_if_saving(self._canvas), quick_nodes(self.figure):
+            self._canvas.draw()  # type: ignore[no-untyped-call]
         self._used = _used_area(self.figure, self._canvas.renderer)
         whole = self.figure.bbox.padded(1)
         return bool(whole.contains(*self._used.min) and whole.contains(*self._used.max))

@@ -17,9 +17,12 @@ from IPython.utils.text import LSString, SList
 from traitlets.config import Config
 
 from grader.execution import newer_syntax
+from grader.execution.kernel import compat
 from grader.execution.kernel.channel import Channel
 from grader.execution.kernel.colab.commands import Commands
+from grader.execution.kernel.provenance.shown import ShownValues
 from grader.execution.kernel.provenance.stages import StageLog
+from grader.execution.kernel.provenance.tracer import Tracer
 from grader.execution.kernel.shell.failure_log import FailureLog
 from grader.execution.kernel.shell.failures import SessionEnded, source_of
 
@@ -42,17 +45,17 @@ class _ResultHook(DisplayHook):
         pass
 
     def write_format_data(self, format_dict: dict[str, Any], md_dict: object = None) -> None:
-        self.shell.channel.show("result", _kept(format_dict))  # type: ignore[union-attr]
+        self.shell.channel.show("result", _kept(format_dict), self.shell.shown.result())  # type: ignore[union-attr]
 
     def finish_displayhook(self) -> None:
-        self._is_active = False
+        compat.finish_display(self)
 
 
 class _Publisher(DisplayPublisher):
     shell: "NotebookShell"
 
     def publish(self, data: dict[str, Any], *args: Any, **options: Any) -> None:
-        self.shell.channel.show("display", _kept(data))
+        self.shell.channel.show("display", _kept(data), self.shell.shown.displayed())
 
     def clear_output(self, wait: bool = False) -> None:
         self.shell.channel.show("clear", {})
@@ -68,6 +71,8 @@ class NotebookShell(InteractiveShell):
     commands: Commands
     failures: FailureLog
     stages: StageLog
+    tracer: Tracer
+    shown: ShownValues
     after_statement: Callable[[ast.stmt], None] = staticmethod(lambda statement: None)
     _remaining: list[ast.stmt]
     """The running statement and those after it."""
@@ -108,7 +113,9 @@ class NotebookShell(InteractiveShell):
             shown = interactivity if statement is nodelist[-1] or interactivity == "all" else "none"
             self._remaining = nodelist[position:]
             with self.stages.following(statement, cell_name):
-                failed = await super().run_ast_nodes([statement], cell_name, interactivity=shown, **options)
+                traced = self._traced(statement, cell_name)
+                failed = await super().run_ast_nodes([traced], cell_name, interactivity=shown, **options)
+                self.tracer.end_statement()
             self._remaining = []
             if not failed:
                 self.failures.succeeded(statement)
@@ -116,6 +123,13 @@ class NotebookShell(InteractiveShell):
             elif not self._go_on:
                 return True
         return False
+
+    def _traced(self, statement: ast.stmt, filename: str) -> ast.stmt:
+        self.tracer.begin_statement()
+        try:
+            return self.tracer.rewriter.rewritten(statement, filename)
+        except Exception:  # Such as code that is nested too deeply. It still runs, and its values have no sources.
+            return statement
 
     def showtraceback(self, exc_tuple: Any = None, *args: Any, **options: Any) -> None:
         error = (exc_tuple or sys.exc_info())[1]

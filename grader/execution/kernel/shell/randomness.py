@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from grader.execution.kernel import compat
+
 _SEED = 0
 
 
@@ -20,8 +22,7 @@ class Randomness:
         self._used = False
         self._watching_numpy = True
         self._seed_numpy = np.random.seed
-        # Unseeded generators such as `default_rng()` take their entropy here.
-        np.random.bit_generator.randbits = self._random_bits  # type: ignore[attr-defined]
+        compat.seed_unseeded_generators(self._random_bits)
         np.random.seed = self._seeded_by_notebook
         self.reset()
 

@@ -4,7 +4,6 @@ matplotlib lays out each node's text three times, and treats its straight arrow 
 """
 
 import contextlib
-import functools
 import math
 from collections.abc import Iterator
 from typing import Any, TypeGuard
@@ -13,6 +12,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.path import Path
 from matplotlib.text import Annotation
+
+from grader.execution.kernel import compat
 
 _HALVINGS = 12
 
@@ -23,9 +24,8 @@ def quick_nodes(figure: Figure) -> Iterator[None]:
     nodes: list[Any] = [text for axes in figure.axes for text in axes.texts if is_a_node(text)]
     with contextlib.ExitStack() as undoing:
         for node in nodes:
-            if hasattr(node, "_get_layout") and not node.get_wrap():
-                node._get_layout = functools.cache(node._get_layout)
-                undoing.callback(delattr, node, "_get_layout")
+            if not node.get_wrap():
+                undoing.enter_context(compat.layout_cached(node))
             if getattr(style := node.arrow_patch.get_connectionstyle(), "rad", None) == 0:
                 node.arrow_patch.set_connectionstyle(_Straight(style))
                 undoing.callback(node.arrow_patch.set_connectionstyle, style)

@@ -1,0 +1,61 @@
+"""The answer is all that the notebook reports of its model. Each value must be right, and be for the rows it claims."""
+
+from collections.abc import Iterator
+
+from grader.analysis.checks.context import Context
+from grader.analysis.checks.metrics.first_split import check_first_split
+from grader.analysis.models import Model
+from grader.analysis.task import Part
+from grader.families.general import GeneralModel
+from grader.families.tree.model import TreeModel
+from grader.observations import Observation, unchecked
+from grader.results import METRICS
+
+
+def verify(part: Part, graded: GeneralModel, context: Context) -> Iterator[Observation]:
+    if context.is_abridged:
+        yield unchecked("too-much-to-check", "metric-wrong")
+    elif is_sound(graded, context):
+        yield from context.method.about_results(graded, context.task)
+        if isinstance(graded, TreeModel):
+            trees = [model for model in context.models.values() if isinstance(model, TreeModel) and model.match]
+            yield from check_first_split(graded, trees, context.notebook)
+        yield from _check_test(graded, context)
+
+
+def is_sound(graded: Model, context: Context) -> bool:
+    return graded.is_valid_for_task and graded.fit.problem == context.task.dataset.problem
+
+
+def counts(model: Model, graded: Model, context: Context) -> bool:
+    """Whether a result of this model can stand for the graded one's."""
+    is_another_answer = model.match is not None and model.is_valid_for_task and model.is_accepted_by(context.task)
+    return model is graded or is_another_answer
+
+
+def _check_test(graded: Model, context: Context) -> Iterator[Observation]:
+    """Rows are kept back as required, but no value describes them alone."""
+    task, evidence, data = context.task, context.evidence, graded.data
+    scored = [one for one in context.method.measurements if one.name in METRICS[task.dataset.problem]]
+    scored = [one for one in scored if counts(one.evaluation.model, graded, context)]
+    is_untested = scored and all(
+        one.evaluation.scope in ("training", "mixed") and one.diagnosis == "right" for one in scored
+    )
+    if not task.split.held_out or not is_untested or len(set(data.rows.tolist())) == data.dataset.size:
+        return
+    curves = [scores for scores in evidence.other_scores if scores.name == "auc"]
+    others = (context.cross_validated, curves, evidence.failures, evidence.notes("evidence-capped"))
+    tests = [
+        one
+        for one in context.evaluations
+        if one.scope in ("held-out", "unknown") and counts(one.model, graded, context)
+    ]
+    shown = {
+        test
+        for value in context.method.values
+        if not value.number.is_whole
+        for test in context.method.subjects.of(value)
+        if value.exact is not None
+    }
+    if not any(others) and not any((not one.truth and len(one.predicted) > 1) or one in shown for one in tests):
+        yield Observation("test-rows-seen", scored[-1].cell, {"line": scored[-1].line}, "untested")
