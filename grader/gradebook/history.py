@@ -1,4 +1,4 @@
-"""Decides the whole class, and writes down each grade that changes: when, why and by whom."""
+"""Works out the class's standings, and keeps the history of each grade: when it changed, why and by whom."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -47,7 +47,10 @@ def standings(
 
 
 def confirm_typed_decisions(standings: Sequence[Standing], store: Store) -> None:
-    """Confirms what was typed since the last command against the stored class, before this run changes any grade."""
+    """Confirm decisions that were typed into the file since the last command.
+
+    They are compared with the stored class, as it was before this run changed any grade.
+    """
     edited = [
         one for one in standings if one.student.result and one.decision.as_json() != one.student.confirmed.decision
     ]
@@ -65,7 +68,10 @@ def confirm_typed_decisions(standings: Sequence[Standing], store: Store) -> None
 
 
 def write_down(standing: Standing, by: str) -> None:
-    """Makes the standing the student's own. It lasts once the book is saved."""
+    """Copy the standing into its `Student`, and add an entry to their history if something changed.
+
+    This lasts only once the book is saved.
+    """
     student, result, basis = standing.student, standing.result, _basis(standing)
     reasons = [name for name, value in basis.items() if student.basis.get(name, value) != value]
     if standing.given_binding and standing.binding != student.binding and "decision" not in reasons:
@@ -97,7 +103,10 @@ def write_down(standing: Standing, by: str) -> None:
 
 
 def note_export(book: Book, results: Iterable[Result], store: Store) -> None:
-    """Protects the final grades among the results. It comes before their file is written, so none leaves unnoted."""
+    """Confirm the final grades among the results as exported, and save that.
+
+    Call it before the exported file is written, so that no grade leaves unprotected.
+    """
     final = {result.student: result for result in results if result.is_final and not result.excused}
     students = [student for student in book.students if student.identity.student in final]
     for student in students:
@@ -130,7 +139,7 @@ def history_of(student: Student, store: Store) -> list[Change]:
 
 
 def _basis(standing: Standing) -> dict[str, str]:
-    """Each name here has its wording in the locales, as `reason-NAME`."""
+    """Return a digest of each thing that the result rests on. Each name is worded in the locales as `reason-NAME`."""
     attempts, identity = standing.attempts, standing.student.identity
     parts = {
         "attempts": sorted(standing.student.hand_ins),

@@ -24,7 +24,7 @@ from grader.words import Words
 
 @dataclass(frozen=True)
 class Standing:
-    """Reads the gradebook, and changes nothing in it."""
+    """One student's result, worked out from the gradebook and the decisions. It changes nothing in either."""
 
     student: Student
     decision: Decision
@@ -36,12 +36,15 @@ class Standing:
     report: str
     """Where the student's report goes, if they have one."""
     has_a_table: bool = True
-    """In the decisions file, if only an empty one."""
+    """Whether the decisions file has a table for this student, even an empty one."""
     is_file_in_doubt: bool = False
-    """More changed in the decisions than single students' tables, so a new entry may not be meant for this student."""
+    """Whether the decisions file changed beyond single students' tables.
+
+    A new entry may then not be meant for this student.
+    """
     given_binding: Binding | None = None
     given_confirmed: Confirmed | None = None
-    """Both are set for a decision that was just edited on a page, where it is known what the person saw."""
+    """This and `given_binding` are set after an edit on a page, where it is known what the person saw."""
 
     @cached_property
     def attempts(self) -> list[TimedAttempt]:
@@ -53,7 +56,7 @@ class Standing:
 
     @cached_property
     def unheld_result(self) -> Result:
-        """As if every change were accepted."""
+        """The result if every held change were accepted."""
         result = self.result_under(self.decision, self.binding)
         result.report = None if result.status == "missing" else self.report
         return result
@@ -73,24 +76,24 @@ class Standing:
 
     @property
     def has_an_outdated_decision(self) -> bool:
-        """Whether it was made about another notebook than the one that counts."""
+        """Whether the decision was made about another notebook than the one that counts."""
         return "notice-changed" in self.doubts or "notice-decision-about-another" in self.doubts
 
     @property
     def has_a_decision_in_doubt(self) -> bool:
-        """What becomes of it is asked before anything about the notebook."""
+        """Whether the instructor must say what becomes of the decision, before any question about the notebook."""
         return self.has_an_outdated_decision or not {"notice-decision-lost", "notice-work-after-excuse"}.isdisjoint(
             self.doubts
         )
 
     @property
     def decided_attempt(self) -> TimedAttempt | None:
-        """The one that the decision is about."""
+        """The attempt that the decision is about."""
         return self._with_version(self.binding.version) if self.binding else None
 
     @cached_property
     def grounds(self) -> dict[str, Grounds]:
-        """What points in each criterion would be given on now."""
+        """The grounds that points in each criterion would have if they were given now."""
         texts = fingerprint([text_versions(self.attempts), self.student.identity.links])
         return {
             criterion.id: Grounds(most=criterion.points, texts=texts if criterion.shows_online_text else "")
@@ -117,12 +120,15 @@ class Standing:
 
     @cached_property
     def record(self) -> Record:
-        """That of the attempt that counts."""
+        """The record of the attempt that counts."""
         return self.record_of(self.counted_attempt)
 
     @cached_property
     def binding(self) -> Binding | None:
-        """A new or edited decision is about what the instructor last saw, not about what this run brought."""
+        """What the decision is about.
+
+        A new or edited decision is bound to what the instructor last saw, not to what this run brought.
+        """
         student, decision = self.student, self.decision
         lost = student.confirmed.binding if student.confirmed.is_decision_lost else None
         for known in (self.given_binding, student.binding, student.next_binding, lost):
@@ -131,7 +137,7 @@ class Standing:
         return self.binding_of(decision, student.result, student.doubts)
 
     def binding_of(self, decision: Decision, shown: Result | None, doubts: list[str]) -> Binding | None:
-        """For a decision that was made with this result in view."""
+        """Return the binding for a decision that was made with the result `shown` in view."""
         if not decision.judges_the_notebook:
             return None
         seen = shown

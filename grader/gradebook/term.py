@@ -17,14 +17,14 @@ class TermRow:
     student: str = ""
     name: str = ""
     results: dict[int, Result] = field(default_factory=dict)
-    """By the assignment's position."""
+    """The student's results, by the assignment's position in the term."""
     is_joined_by_name: bool = False
 
 
 @dataclass(frozen=True)
 class Term:
     names: list[str]
-    """One for each assignment, all different."""
+    """A distinct name for each assignment."""
     assignments: list[ClassResults]
     rows: list[TermRow]
 
@@ -40,12 +40,16 @@ class Term:
 
     @property
     def incomplete_rows(self) -> list[TermRow]:
-        """Those that some assignment does not know at all. One person may then stand in two rows."""
+        """The rows that some assignment has no result for. One person may then have been split over two rows."""
         return [row for row in self.rows if len(row.results) < len(self.assignments)]
 
 
 def join(names: Sequence[str], assignments: Sequence[ClassResults]) -> Term:
-    """By id. By name only where one side has no lasting id, and no assignment has two who bear that name."""
+    """Join several assignments' results into one row for each student.
+
+    Students are matched by id. A name is used only where one side has no lasting id, and no assignment has two students
+    of that name.
+    """
     shared_names: set[str] = set()
     for results in assignments:
         bearers = Counter(squeezed(result.name) for result in results.students)
@@ -73,7 +77,7 @@ def join(names: Sequence[str], assignments: Sequence[ClassResults]) -> Term:
 
 
 def _name_the_rest(rows: Sequence[TermRow], names: Sequence[str]) -> None:
-    """A student without a lasting id goes by their address, or else by their participant number."""
+    """Give each row without a lasting id the student's email address, or else their participant number."""
     uses = Counter(number for row in rows for number in {result.student for result in row.results.values()})
     for row in (row for row in rows if not row.student):
         position, first = next(iter(row.results.items()))
@@ -83,7 +87,10 @@ def _name_the_rest(rows: Sequence[TermRow], names: Sequence[str]) -> None:
 
 
 def _lasting_identity(result: Result) -> Identity:
-    """Moodle gives a student another participant number in every assignment, so that number says nothing here."""
+    """Return the student's identity, with only the ids that hold across assignments.
+
+    Moodle gives a student another participant number in every assignment, so that number is left out.
+    """
     ids = dict(result.submission.ids)
     ids.pop("other", None)  # A column called ID beside the student number may only count the rows.
     is_a_participant_number = ids.pop("moodle", None) == result.student.partition("~")[0]
@@ -92,7 +99,7 @@ def _lasting_identity(result: Result) -> Identity:
 
 
 def _have_different_ids(row: TermRow, result: Result) -> bool:
-    """For two whose ids did not match: whether both have one of the same kind, and so are namesakes."""
+    """Return whether a row and a result that matched only by name both have an id of one kind, so are two people."""
     emails = [known.submission.ids.get("email") for known in row.results.values()]
     return bool(
         (row.student and _lasting_identity(result).student) or (any(emails) and result.submission.ids.get("email"))

@@ -21,7 +21,7 @@ _CANVAS_IDENTIFIERS = (
     "section",
 )
 _DROPPED_BY_CANVAS = re.compile(r"(?:Current|Final) (?:Score|Points|Grade)|Override (?:Score|Grade|Status)")
-"""Its import takes any column with these words for a total, even an assignment's."""
+"""Canvas's import takes any column with these words for a total, even an assignment's."""
 
 
 def grade_column(roster: Roster, name: str | None) -> int:
@@ -41,7 +41,7 @@ def grade_column(roster: Roster, name: str | None) -> int:
 
 
 def possible_columns(roster: Roster) -> list[str]:
-    """The headers of those that could take the grades."""
+    """Return the headers of the columns that could take the grades."""
     headers = [header for header in map(plain, roster.headers) if header and not _refusal(roster, header)]
     return list(filter(_CANVAS_ASSIGNMENT.fullmatch, headers)) or headers
 

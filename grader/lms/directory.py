@@ -31,7 +31,10 @@ class Directory:
         return None
 
     def same_person(self, listed: Identity) -> Identity | None:
-        """For a row of another list. An id under another name, or a name with another address, is someone else's."""
+        """Return the person whom a row of another list stands for, or None.
+
+        The same id under another name, or the same name with another email address, is someone else.
+        """
         found = self.by_id(listed)
         if found and not have_other_names(listed, found):
             return found
@@ -43,7 +46,7 @@ class Directory:
         return None if found and email and "email" in found.ids else found
 
     def by_name_or_file(self, wanted: Identity, file_names: Sequence[str] = ()) -> Identity | None:
-        """By the whole name; failing that, by an id or a name that stands inside it or inside a file's name."""
+        """Find a person by their whole name, or else by an id or a name inside that name or a file's name."""
         if wanted.name and (found := self._only(("name", squeezed(wanted.name)))):
             # Another participant number means a namesake.
             clash = any(found.ids.get(kind, value) != value for kind, value in wanted.ids.items())
@@ -64,7 +67,10 @@ class Directory:
 
 
 def are_strangers(one: Identity, other: Identity) -> bool:
-    """For two under one Moodle number: whether their names have not even a word in common. A surname can change."""
+    """Return whether two people with Moodle numbers have names without a word in common.
+
+    One shared word is enough to be the same person, since a surname can change.
+    """
     if "moodle" not in one.ids or "moodle" not in other.ids or not have_other_names(one, other):
         return False
     words = [{squeezed(word) for word in person.name.split()} for person in (one, other)]
@@ -72,7 +78,10 @@ def are_strangers(one: Identity, other: Identity) -> bool:
 
 
 def have_other_names(one: Identity, other: Identity) -> bool:
-    """False if either has no name, or if all the words of one stand in the other, as beside a user name."""
+    """Return whether two people's names differ.
+
+    They do not if either is missing, or if one contains all the words of the other, as beside a user name.
+    """
     if any(squeezed(person.name) in ("", *BLIND_MARKING) for person in (one, other)):
         return False
     return not (_stands_in(one.name, other.name) or _stands_in(other.name, one.name))
@@ -83,7 +92,10 @@ def _stands_in(name: str, other: str) -> bool:
 
 
 def id_keys(person: Identity) -> Iterator[tuple[str, str]]:
-    """An LMS's own numbers are compared only with each other: participant 812 is not student 812."""
+    """Yield the keys by which a person's ids are matched.
+
+    An LMS's own numbers are compared only with each other: participant 812 is not student 812.
+    """
     own_numbers = {kind: value for kind, value in person.ids.items() if kind in OWN_NUMBERS}
     yield from own_numbers.items()
     others = [value for kind, value in person.ids.items() if kind not in own_numbers]
@@ -94,7 +106,7 @@ def id_keys(person: Identity) -> Iterator[tuple[str, str]]:
 
 
 def name_forms(name: str) -> set[str]:
-    """Family name first or last."""
+    """Return the name's normalised spellings, with the family name first and last."""
     return {squeezed(name), squeezed("".join(reversed(re.split(r"[\s,]+", name))))} - {""}
 
 

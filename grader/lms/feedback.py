@@ -12,7 +12,10 @@ HEADERS = ("feedbackcomments", "フィードバックコメント", "講評")
 
 
 def feedback_cell(current: str, result: Result, words: Words, *, is_html: bool) -> str:
-    """The grader's part runs from a label to the end of its line or paragraph. All else stays as it was."""
+    """Return the feedback cell with the grader's text added or replaced.
+
+    The grader's text runs from its label to the end of that line or paragraph. All else stays as it was.
+    """
     text = _feedback(result, words)
     new = f"{words.say('feedback-label')} {html.escape(text, quote=False) if is_html else text}" if text else ""
     labels = "|".join(re.escape(Words(lang).say("feedback-label")) for lang in LANGUAGES)

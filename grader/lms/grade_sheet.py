@@ -1,4 +1,4 @@
-"""Fills a copy of the LMS's grade sheet in."""
+"""Fills in a copy of the LMS's grade sheet."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -17,7 +17,7 @@ from grader.text import number_text
 from grader.words import Words
 
 Scaling = Callable[[Result, float, int], float]
-"""A result's score for a sheet's maximum, to so many decimals."""
+"""A function that scales a result's score to a sheet's maximum, rounded to a number of decimals."""
 
 _MOODLE_ENCODINGS = {
     "cp932": "CP932 / SHIFT_JIS",
@@ -38,9 +38,10 @@ def filled_sheet(
     with_feedback: bool = True,
     lang: str = "en",
 ) -> Export:
-    """Only grade and feedback cells change. Students are found by id, and Moodle's groups by their name.
+    """Return a copy of the sheet in which only the grade and feedback cells are changed.
 
-    `lang` is the language of what the instructor is told. Feedback is in that of the results.
+    Students are found by id, and Moodle's groups by their name. `lang` is the language of what the instructor is told.
+    Feedback is in the language of the results.
     """
     export, column, words = Export(), columns.grade_column(roster, column_name), Words(lang)
     export.column = roster.headers[column]
@@ -87,7 +88,10 @@ def filled_sheet(
 
 
 def _for_canvas(roster: Roster, column: int, changes: Changes) -> bytes:
-    """Canvas takes every cell that it is sent as a change, so one that was not filled in could undo a newer grade."""
+    """Return the sheet cut down to the headers, the identifying columns and the cells that were filled in.
+
+    Canvas takes every cell that it is sent as a change, so any other cell could undo a newer grade.
+    """
     rows = [*range(roster.header_row, min(roster.students)), *sorted({row for row, _ in changes})]
     return roster.sheet.part(changes, rows, sorted({*columns.canvas_identifiers(roster), column}))
 
@@ -102,7 +106,7 @@ def _about_the_file(roster: Roster, encoding: str, words: Words) -> Iterator[str
 
 
 def _rows_to_fill(results: ClassResults, roster: Roster, export: Export, words: Words) -> Iterator[tuple[int, Result]]:
-    """Everyone else goes into `export.left_out`."""
+    """Yield each row that can take a grade, with its result. Everyone else is added to `export.left_out`."""
     by_id = {result.student: result for result in results.students}
     people = [_as_the_lms_knows(result) for result in results.students]
     directory = Directory(people)
@@ -146,7 +150,7 @@ def _rows_to_fill(results: ClassResults, roster: Roster, export: Export, words: 
 
 
 def _as_the_lms_knows(result: Result) -> Identity:
-    """A roster may spell the name otherwise than Moodle's folder and worksheet do."""
+    """Return the student's identity under the name in their Moodle folder, which a roster may spell otherwise."""
     in_moodle = moodle_name(result.submission.moodle_folder)
     return Identity(result.student, in_moodle.identity.name if in_moodle else result.name, result.submission.ids)
 
@@ -162,7 +166,10 @@ def _has_another_number(listed: Identity, person: Identity, groups: dict[str, Id
 
 
 def _groups_among(people: list[Identity], roster: Roster) -> dict[str, Identity]:
-    """Graded without this sheet as the roster, a Moodle group is one entry in the results."""
+    """Return the Moodle groups that are one entry in the results, by name.
+
+    That happens when the class was graded without this sheet as its roster.
+    """
     members = Directory(list(roster.students.values()))
     entries = [person for person in people if not members.by_id(person)]
     names = {listed.group for listed in roster.students.values() if listed.group}

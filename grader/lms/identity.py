@@ -9,28 +9,31 @@ OWN_NUMBERS = ("moodle", "canvas")
 
 
 def id_key(student: str) -> str:
-    """Equal for two spellings of one id."""
+    """Return a key that is equal for two spellings of one id."""
     return plain(student).casefold()
 
 
 @dataclass(frozen=True)
 class Identity:
-    """It is stored in gradebooks, so a new field needs a default."""
+    """A person's ids and name, with what the LMS says of their submission.
+
+    It is stored in gradebooks, so a new field needs a default.
+    """
 
     student: str
     name: str = ""
     ids: dict[str, str] = field(default_factory=dict)
     """Other ids by kind: "moodle", "canvas", "login", "email" or "other"."""
     is_certain: bool = False
-    """An LMS, the id pattern or the roster says so; everything with this id is then one student's."""
+    """Whether the id comes from an LMS, the id pattern or the roster. All work with it is then one student's."""
     is_unidentified: bool = False
     late: bool | None = None
     submitted_at: str | None = None
-    """As the LMS wrote it."""
+    """The time of submission, as the LMS wrote it."""
     moodle_folder: str = ""
     group: str = ""
     due_dates: tuple[str, ...] = ()
-    """The student's own, from an extension or an override, as the LMS wrote them."""
+    """The student's own due dates, from an extension or an override, as the LMS wrote them."""
     links: tuple[str, ...] = ()
     """The web addresses in their row of a sheet."""
 

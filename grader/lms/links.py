@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 PAGE_SUFFIXES = (".html", ".htm", ".webloc")
 TEXT_SUFFIXES = (*PAGE_SUFFIXES, ".txt", ".md", ".url", ".gdoc")
-"""Of the files in which an LMS, or a student, puts a text or a link."""
+"""The suffixes of the files in which an LMS, or a student, puts a text or a link."""
 SHARE_HOSTS = ("colab.research.google.com", "drive.google.com", "docs.google.com")
 _LINK = re.compile(
     rf"(?:https?://|(?<![\w./@-])(?=(?:{'|'.join(map(re.escape, SHARE_HOSTS))})/))"
@@ -18,12 +18,12 @@ _MOST_LINKS = 20
 
 
 def links_in(text: str) -> list[str]:
-    """Each once. A share link is recognised without its https:// too."""
+    """Return the first few distinct links in the text. A share link is recognised without its https:// too."""
     return list(dict.fromkeys(_all_links(text)))[:_MOST_LINKS]
 
 
 def host_of(link: str) -> str:
-    """Where it really leads, whatever stands before an @."""
+    """Return the host that the link really leads to, whatever stands before an @."""
     with contextlib.suppress(ValueError):
         return urlsplit(link).hostname or ""
     return ""

@@ -24,18 +24,21 @@ class Maximum:
 
     @property
     def decimals(self) -> int:
-        """How exactly a grade is written. Half a point is never rounded away."""
+        """The number of decimals that a grade is rounded to. Half a point is never rounded away."""
         return max(_LEAST_DECIMALS, self.decimals_shown)
 
     def written(self, grade: float) -> Number:
-        """Without a thousands mark, which Moodle would misread."""
+        """Format a grade in the sheet's style, but without a thousands separator, which Moodle would misread."""
         whole, _, decimals = f"{grade:.{self.decimals}f}".partition(".")
         decimals = decimals.rstrip("0").ljust(self.decimals_shown, "0")
         return Number(grade, f"{whole}{self.decimal_mark}{decimals}" if decimals else whole)
 
 
 def maximum_for(roster: Roster, row: int, column: int, out_of: float | None) -> Maximum | None:
-    """None where the sheet has no place for one. `out_of` is the instructor's word for one that is in doubt."""
+    """Return the maximum grade for a cell, or None if the sheet has no place for one and `out_of` is not given.
+
+    `out_of` is the instructor's value for a maximum that is missing or unclear. It must not contradict the sheet.
+    """
     sheet, headers = roster.sheet, [squeezed(header) for header in roster.headers]
     if any(header in _SCALE_HEADERS for header in headers):
         raise SheetError(
@@ -64,7 +67,7 @@ def maximum_for(roster: Roster, row: int, column: int, out_of: float | None) -> 
 
 
 def _read(text: str, usual_mark: str, *, is_moodle: bool) -> Maximum | None:
-    """None for anything but a positive number with one reading."""
+    """Parse a maximum grade. Return None unless it is a positive number that can be read in only one way."""
     found = _POINTS.fullmatch(text)
     if not found or (found["mark"] and found["mark"] == found["thousands"]):
         return None

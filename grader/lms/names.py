@@ -35,7 +35,10 @@ class LmsName:
 
 
 def is_named_by_an_lms(name: str) -> bool:
-    """Canvas's names are not tested: one alone looks like any name with numbers in it."""
+    """Return whether Moodle or manaba gave this name.
+
+    Canvas's names are not tested: one alone looks like any name with numbers in it.
+    """
     return bool(_MOODLE.fullmatch(name) or _MANABA.fullmatch(name))
 
 
@@ -61,8 +64,9 @@ def manaba_name(name: str, *, is_folder: bool) -> LmsName | None:
 
 
 def canvas_names(names: Sequence[str], users: Collection[str] = ()) -> list[LmsName | None]:
-    """A name such as taro_2026_12_work fits the pattern too, so the names of a folder must agree with each other.
+    """Parse a folder's file names as Canvas's, with None for each that is not.
 
+    A name such as taro_2026_12_work fits the pattern too, so all are None unless the names agree with each other.
     `users` are the Canvas user ids that the class is known to have.
     """
     readings = [canvas_readings(name) for name in names]
@@ -71,7 +75,10 @@ def canvas_names(names: Sequence[str], users: Collection[str] = ()) -> list[LmsN
     usual = statistics.median(clear) if clear else None
 
     def unlikeliness(reading: LmsName) -> tuple[bool, bool, int]:
-        """Each upload has a number of its own, and those of one assignment are of about one size."""
+        """Rank a reading, the likeliest first.
+
+        Each upload has a number of its own, and those of one assignment are of about one size.
+        """
         distance = round(abs(math.log10(reading.upload_number / usual))) if usual and reading.upload_number else 0
         return reading.identity.student not in users, uses[reading.upload_number] > 1, distance
 
@@ -86,7 +93,11 @@ def canvas_names(names: Sequence[str], users: Collection[str] = ()) -> list[LmsN
 
 
 def canvas_readings(name: str) -> list[LmsName]:
-    """A student's name may end in a number, and a file's may start with one. Either gives three numbers in a row."""
+    """Return every way to read a file's name as Canvas's.
+
+    There can be two: a student's name may end in a number, and a file's may start with one. Either gives three numbers
+    in a row.
+    """
     if not (found := _CANVAS.fullmatch(name)):
         return []
     user, late = found["id"] or f"anon_{found['anonymous']}", any(found.group("early", "middle", "late"))

@@ -11,7 +11,10 @@ from grader.words import Words
 
 
 def reports_zip(results: ClassResults, *, for_moodle: bool, with_unsettled: bool = False) -> Export:
-    """An unsettled student's report says that it is not final."""
+    """Return a zip of the reports.
+
+    An unsettled student's report says that it is not final, and is included only `with_unsettled`.
+    """
     if for_moodle and not any(result.report and result.submission.moodle_folder for result in results.students):
         raise UsageError(
             "These results do not come from a Moodle download. `grader export reports` suits other systems."

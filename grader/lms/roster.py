@@ -50,7 +50,7 @@ _NOT_A_STUDENT = {
 }
 _HEADER_ROWS = 50
 _LONGEST_ID_PREFIX = 7
-"""As in student001."""
+"""The length of the longest word that starts an ordinary id, as in student001."""
 _CAN_BE_CHANGED, _NO = ("gradecanbechanged", "評点変更可", "評定変更可"), ("no", "いいえ")
 _FOREIGN_PARTICIPANT = re.compile(
     r"(?:Teilnehm|Parti[cz]ip|Partecip|Deelnemer|Uczestni|Участник|参与者|參與者|참여자)\D*\d+"
@@ -62,7 +62,7 @@ class Roster:
     sheet: Sheet
     header_row: int
     students: dict[int, Identity]
-    """By row, from 0."""
+    """The students by their row in the sheet, counted from 0."""
 
     @property
     def headers(self) -> list[str]:
@@ -72,13 +72,13 @@ class Roster:
         return any(lms in student.ids for student in self.students.values())
 
     def is_locked(self, row: int) -> bool:
-        """Moodle skips a row whose grade is locked or overridden in its gradebook."""
+        """Return whether the row's grade is locked or overridden in Moodle's gradebook, so that Moodle skips it."""
         cells = zip(self.headers, self.sheet.rows[row], strict=False)
         return any(squeezed(header) in _CAN_BE_CHANGED and squeezed(cell) in _NO for header, cell in cells)
 
     @cached_property
     def rows_of_points_possible(self) -> list[int]:
-        """Where Canvas states each assignment's maximum."""
+        """The rows in which Canvas states each assignment's maximum."""
         return [at for at, cells in enumerate(self.sheet.rows) if "pointspossible" in map(squeezed, cells[:2])]
 
 
@@ -115,7 +115,10 @@ def roster_among(sheets: Sequence[Sheet], name: str) -> Roster:
 
 
 def _is_moodles_in_another_language(sheet: Sheet) -> bool:
-    """In any language, each row starts with one word and a number, and two headers differ only in their brackets."""
+    """Return whether the sheet is a Moodle worksheet in a language other than English or Japanese.
+
+    In any language, each row starts with one word and a number, and two headers differ only in their brackets.
+    """
     headers, *rows = [[plain(cell) for cell in row] for row in sheet.rows if any(row)] or [[]]
     if not rows or (_PARTICIPANT.fullmatch(rows[0][0]) and _columns(headers[:1])):
         return False
@@ -128,7 +131,10 @@ def _is_moodles_in_another_language(sheet: Sheet) -> bool:
 
 
 def _refuse_garbled_names(roster: Roster) -> None:
-    """Under English headers, the same bytes can be Western or East Asian text."""
+    """Raise UsageError if a name's encoding is unclear.
+
+    Under English headers, the same bytes can be Western or East Asian text.
+    """
     if "".join(roster.headers).isascii():
         for row, student in roster.students.items():
             if may_be_garbled(student.name, roster.sheet.encoding):

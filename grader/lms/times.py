@@ -9,7 +9,7 @@ EARLIER, SAME, LATER = "earlier", "same", "later"
 
 
 def parse_time(text: str | None) -> datetime | None:
-    """Only a date that cannot be misread: the year first, or the month in words."""
+    """Parse a time, or return None unless its date is unambiguous: the year first, or the month in words."""
     text = re.sub(r"(\d{4})年\s*(\d+)月\s*(\d+)日\s*(?:\(.*?\))?", r"\1-\2-\3 ", text or "")
     is_clear = re.match(r"\d{4}[-/]", text) or re.search(r"[A-Za-z]{3,}.*\d{4}", text)
     try:
@@ -19,7 +19,7 @@ def parse_time(text: str | None) -> datetime | None:
 
 
 def compare_times(first: str | None, second: str | None) -> str | None:
-    """How the first stands to the second. None if that cannot be told."""
+    """Return whether the first time is EARLIER, the SAME or LATER than the second, or None if that is unknown."""
     if first and first == second:
         return SAME
     one, other = parse_time(first), parse_time(second)

@@ -1,1 +1,1 @@
-"""The instructor's web app. It shows a desk's results and passes edits to it, and works out no score."""
+"""The instructor's web app. It shows an `OpenGradebook`'s results and passes edits to it, and works out no score."""

@@ -1,4 +1,4 @@
-"""Puts the pages together, with those that belong to no one task: the start, settings, undo and errors."""
+"""Creates the Flask app, and serves the pages that belong to no one task: the start, settings, undo and errors."""
 
 from dataclasses import replace
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
@@ -64,7 +64,7 @@ def start() -> str:
 
 def asset(name: str) -> Response:
     path, mimetype = _ASSETS.get(name) or abort(404)
-    # Its address holds the token, so the next start has new ones.
+    # An asset's address holds the token, which changes at each start, so it can be cached for long.
     return Response(path.read_bytes(), mimetype=mimetype, headers={"Cache-Control": f"private, max-age={_A_YEAR}"})
 
 
@@ -104,7 +104,7 @@ def accept_edits_by_hand() -> Response:
 
 
 def failure(error: Exception) -> ResponseReturnValue:
-    """It holds what was typed, so that the same request can be sent again."""
+    """Render an error page. It holds what was typed, so that the same request can be sent again."""
     if isinstance(error, HTTPException):
         kind, status, detail = _HTTP_FAILURES.get(error.code or 0, "other"), error.code or 500, error.name
     elif isinstance(error, BusyError):
@@ -122,6 +122,6 @@ def _go_back(**arguments: str) -> Response:
 
 
 def _own_path(wanted: str) -> str:
-    """A form can send the browser only to one of these pages."""
+    """Return `wanted` if it is one of this app's pages, or else the start page, so that no form redirects elsewhere."""
     start = url_for("start")
     return wanted if wanted.startswith(start) and wanted.isprintable() and not urlsplit(wanted).netloc else start

@@ -68,7 +68,10 @@ def table() -> str:
 
 
 def _fits(visit: Visit, standing: Standing, wanted: list[str]) -> bool:
-    """Spaces do not count, because a Japanese name is typed with or without one."""
+    """Return whether the student's row holds every search word.
+
+    Spaces do not count, because a Japanese name is typed with or without one.
+    """
     if visit.hides_names:
         codes = [*(finding.code for finding in standing.result.findings), *standing.doubts]
         text = " ".join([alias_of(standing), *codes, *visit.doubt_labels(codes)])

@@ -35,7 +35,7 @@ def pair(first: str, second: str) -> str:
 
 
 def _hints(visit: Visit) -> list[tuple[list[Standing], list[str]]]:
-    """Each pair, with what they share."""
+    """Return each copy hint as the two students' standings and what their notebooks share."""
     view = visit.view
     hints = class_copy_hints(view.folder.book, list(view.standings.values()), visit.words)
     return [([view.standings[student] for student in hint.students], hint.evidence) for hint in hints]

@@ -19,7 +19,7 @@ _ON = "on"
 
 
 def findings_to_rule_on(standing: Standing) -> list[RecordedFinding]:
-    """Those that cost points or could, each id once."""
+    """Return the findings that cost points or could, one for each id."""
     findings = [found for found in standing.record.findings if any(found.price.costs.values()) or found.needs_review]
     return list({finding.id: finding for finding in findings}.values()) if standing.record.status == "graded" else []
 
@@ -50,7 +50,10 @@ def fields_of(decision: Decision, standing: Standing) -> Fields:
 
 
 def changed_fields(before: Fields, form: "MultiDict[str, str]") -> Fields:
-    """A field that is not sent stays as it was. A box is sent as an empty value, and then again if it is ticked."""
+    """Return the fields whose value the form changed.
+
+    A field that is not sent stays as it was. A checkbox is sent as an empty value, and then again if it is ticked.
+    """
     sent = {name: form.getlist(name)[-1] for name in before if name in form}
     return {name: new for name, new in sent.items() if tidy(new) != tidy(before[name])}
 
@@ -82,7 +85,7 @@ def changes_of(before: Fields, changed: Fields, standing: Standing, words: Words
 
 
 def _refuse_rulings_on_unseen_work(changes: Entries, standing: Standing, words: Words) -> None:
-    """The page shows the notebook that counts, so a ruling must not end up being about another."""
+    """Raise InputError for a ruling that would apply to another notebook than the one that the page shows."""
     rulings = [name for name in changes if is_a_ruling(name, standing.record.terms) and name != "attempt"]
     if rulings and "attempt" in changes:
         raise TypingError(words.say("wrong.attempt-first"))

@@ -55,7 +55,7 @@ def decide(key: str) -> ResponseReturnValue:
 
 
 def _edits(visit: Visit, kind: str) -> list[Edit]:
-    """For those who are ticked, and whose row showed a score for this choice."""
+    """Return an edit for each student who is ticked, and whose row showed a score for this choice."""
     comment, edits = as_text(request.form.get("comment", ""), visit.words), []
     for standing in visit.students(dict.fromkeys(request.form.getlist("student"))):
         if kind in request.form.get(f"offered-{handle_of(standing)}", "").split():

@@ -18,7 +18,7 @@ from grader.scoring.decisions import Decision, Entries
 
 pages = Blueprint("doubts", __name__, url_prefix="/doubts")
 
-# A key means the same on every page, so that a hand which is used to it does no harm.
+# Each keyboard shortcut means the same on every page, so that pressing one out of habit does no harm.
 KEYS = {
     **dict.fromkeys(["give", "accept", "leave", "keep-grade", "restore", "stay-excused"], 1),
     **dict.fromkeys(["withhold", "zero", "accept-fall", "let-go", "unexcuse"], 2),
@@ -31,7 +31,10 @@ _FIRST_KEY_FOR_AN_ATTEMPT = 7
 
 
 def groups(visit: Visit) -> dict[str, list[Standing]]:
-    """By their doubts. A review settles all of a student's doubts, so only those with the very same go together."""
+    """Return the queue's students, grouped by their doubts.
+
+    A review settles all of a student's doubts, so only students with exactly the same doubts go together.
+    """
     return {key: list(group) for key, group in itertools.groupby(_in_order(visit), key=_group_of)}
 
 
@@ -118,14 +121,17 @@ def _in_order(visit: Visit) -> list[Standing]:
 
 
 def _neighbours(visit: Visit, standing: Standing, queue: Sequence[Standing]) -> tuple[Standing | None, Standing | None]:
-    """After the last comes the first."""
+    """Return the students before and after this one in the queue, which wraps around."""
     rank = _rank(visit, standing)
     around = [one for one in queue if _rank(visit, one) > rank] + [one for one in queue if _rank(visit, one) < rank]
     return (around[-1], around[0]) if around else (None, None)
 
 
 def _own_points(visit: Visit, standing: Standing) -> Entries:
-    """Every criterion in doubt needs points: the review that goes with them would otherwise settle it unseen."""
+    """Return a review with the points that the instructor typed.
+
+    Every criterion in doubt needs points: the review would otherwise settle it unseen.
+    """
     words, changes, result = visit.words, Entries(reviewed=True), standing.result
     if standing.has_a_decision_in_doubt:
         raise ConflictError([Clash(result.student)])

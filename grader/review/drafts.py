@@ -8,7 +8,7 @@ from grader.scoring.decisions import Decision
 
 
 def undone_comment(entry: str, standing: Standing) -> str | None:
-    """What the entry of the decision held before the undo that led to this page."""
+    """Return the comment that this entry of the decision held before the undo that led to this page, if any."""
     before = standing.change_before_last if "undone" in request.args else None
     if before is None or standing.student.history[-1] not in history_entries(request.args.get("saved", "")):
         return None
@@ -17,5 +17,5 @@ def undone_comment(entry: str, standing: Standing) -> str | None:
 
 
 def undone_addition(standing: Standing) -> str:
-    """The part of the comment that was added for a whole group."""
+    """Return the part of an undone comment that was added for a whole group of doubts."""
     return (undone_comment("comment", standing) or "").removeprefix(standing.decision.comment).strip()

@@ -1,4 +1,4 @@
-"""Students' own content. It is sanitised and served for a frame without script, or as a file that is only saved."""
+"""Serves students' own content: sanitised for a frame that runs no script, or as a download."""
 
 import difflib
 import io
@@ -46,7 +46,7 @@ class TwoRuns:
 
 @pages.get("/report")
 def report(handle: str) -> Response:
-    """As the student gets it, in the class's language."""
+    """Serve the report as the student gets it, in the class's language."""
     visit = current_visit()
     standing = visit.student(handle)
     result, details = (
@@ -57,7 +57,10 @@ def report(handle: str) -> Response:
 
 @pages.get("/evidence")
 def evidence(handle: str) -> Response:
-    """The cells in doubt are open. So is any figure that was saved and did not come again, which often settles it."""
+    """Serve the notebook that counts, with the cells in doubt unfolded.
+
+    A cell whose saved plot did not appear in the rerun is unfolded too, since that often settles the doubt.
+    """
     visit = current_visit()
     standing = visit.in_my_language(visit.student(handle))
     cells, result = _two_runs(visit, standing, standing.counted_attempt), standing.result
@@ -174,7 +177,7 @@ def _comparison(
     stretches: Sequence[tuple[bool, list[TwoRuns]]],
     **values: Any,
 ) -> Response:
-    """`stretches` are runs of cells, each open or folded."""
+    """Render the saved run beside the grader's. `stretches` are consecutive cells, each stretch open or folded."""
     details, words = standing.details_of(timed), visit.words
     picture, record = details.tree.yours if details.tree else None, standing.record_of(timed)
     has_faults = any(any(found.price.costs.values()) and is_about_the_model(found.code) for found in record.findings)
@@ -197,7 +200,7 @@ def _comparison(
 def _cells(
     visit: Visit, cells: Sequence[tuple[ShownCell, str]], marked: Collection[int] = (), *, is_a_stand_in: bool = False
 ) -> Response:
-    """Each cell comes with the run that its outputs are from, where that needs saying."""
+    """Render cells, each paired with the source of its outputs: "saved", "rerun", or "" where that needs no label."""
     return _frame_page(visit, "frame_cells", cells=cells, marked=marked, is_a_stand_in=is_a_stand_in)
 
 

@@ -61,7 +61,7 @@ def upload() -> ResponseReturnValue:
 
 @pages.route("/sheets/<key>", methods=["GET", "POST"])
 def preview(key: str) -> ResponseReturnValue:
-    """A POST downloads the sheet, if it still holds what the preview showed."""
+    """Show the filled sheet. A POST downloads it, if it still holds what the preview showed."""
     visit = current_visit()
     words, roster = visit.words, visit.office.sheets.get(key)
     if roster is None:

@@ -12,7 +12,7 @@ from werkzeug.utils import redirect
 
 from grader.review.ticket import Ticket
 
-# The port is free, because the near end of an SSH tunnel may have another.
+# Any port is allowed, because the near end of an SSH tunnel may have another.
 _OWN_HOST = re.compile(r"(?:127\.0\.0\.1|localhost|\[::1\])(?::\d{1,5})?")
 
 _TEXT_FIELDS, _LARGEST_FORM = ("comment", "note", "reason"), 2**20
@@ -26,7 +26,10 @@ STUDENT_CONTENT_POLICY = (
     "default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'none'; base-uri 'none'; "
     "frame-ancestors 'self'; sandbox allow-same-origin"
 )
-"""No script runs in it. It keeps its origin only so that the page around it can scroll it and hear its keys."""
+"""The policy for framed student content, in which no script runs.
+
+The frame keeps its origin only so that the page around it can scroll it and receive its key presses.
+"""
 DOWNLOAD_POLICY = "default-src 'none'; sandbox"
 _HEADERS = {
     "Content-Security-Policy": _PAGE_POLICY,
@@ -39,7 +42,10 @@ _HEADERS = {
 
 
 def guarded(app: WSGIApplication, token: str, ticket: Ticket) -> WSGIApplication:
-    """The token is the first part of every path. A cookie would also go to every other port of this machine."""
+    """Wrap the app so that it answers only requests whose path starts with the token.
+
+    The token is not in a cookie, because that would also go to every other port of this machine.
+    """
 
     def guard(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         given, slash, rest = environ.get("PATH_INFO", "").removeprefix("/").partition("/")
@@ -60,7 +66,7 @@ def with_safe_headers(response: Response) -> Response:
 
 
 def _what_was_typed(environ: WSGIEnvironment) -> str:
-    """A page from before a restart may have sent a comment. It is handed back, as plain text."""
+    """Return the comments in a refused form as plain text, so that a page from before a restart loses none."""
     request = Request(environ)
     request.max_content_length = _LARGEST_FORM
     with contextlib.suppress(HTTPException):

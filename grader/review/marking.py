@@ -38,7 +38,7 @@ class Pile:
 
     @property
     def by_mark(self) -> dict[float | None, list[Standing]]:
-        """The unmarked come first, and then the highest points."""
+        """The students grouped by their mark: the unmarked first, and then from the highest points down."""
         groups: dict[float | None, list[Standing]] = {}
         for standing, mark in sorted(self.marks, key=lambda pair: (not pair[1].awaits_marking, -pair[1].points)):
             groups.setdefault(mark.manual, []).append(standing)
@@ -117,7 +117,10 @@ def _pile(visit: Visit, name: str) -> Pile:
 
 
 def _following(visit: Visit, pile: Pile, standing: Standing, *, is_first_round: bool) -> Standing | None:
-    """The next who is unmarked, going round. Once all are marked, a second look goes through everyone."""
+    """Return the next student to mark, or None.
+
+    In the first round that is the next unmarked one, wrapping around. Once all are marked, it is simply the next.
+    """
     candidates = pile.unmarked if is_first_round else [other for other, _ in pile.marks]
     later = [other for other in candidates if visit.place_of(other) > visit.place_of(standing)]
     return next(iter(later or pile.unmarked), None)

@@ -12,13 +12,13 @@ from grader.views import Details, ShownCell, ShownOutput
 
 _MASK = "■■■"
 _SHORTEST_ID = 4
-"""A shorter one would hide numbers that have nothing to do with the student."""
+"""The length of the shortest id to hide. A shorter one would hide numbers that have nothing to do with the student."""
 _SHORTEST_NAME_PART = 2
 _FULL_WIDTH = {code: code + 0xFEE0 for code in range(ord("!"), ord("~") + 1)}
 
 
 def handle_of(standing: Standing, former_id: str = "") -> str:
-    """Stands for the student in addresses. It is safe there, shows no id, and differs between assignments."""
+    """Return the student's handle for URLs. It is URL-safe, shows no id, and differs between assignments."""
     return _handle(standing.assignment.name, former_id or standing.student.identity.student)
 
 
@@ -65,7 +65,10 @@ def masked_report(standing: Standing, mask: Callable[[str], str]) -> tuple[Resul
 
 
 def _as_a_pattern(parts: list[str]) -> str:
-    """With or without spaces. Latin letters must make a whole word, but Japanese has no gaps between words."""
+    """Return a regular expression for the parts of a name, with or without spaces between them.
+
+    Latin letters must make a whole word, but Japanese has no gaps between words.
+    """
     pattern = r"[\s,_]*".join(map(re.escape, parts))
     return f"(?<![a-z]){pattern}(?![a-z])" if "".join(parts).isascii() else pattern
 

@@ -1,4 +1,4 @@
-"""Passes edits to the desk, and explains a refusal."""
+"""Passes edits to the `OpenGradebook`, and explains a refusal."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -30,7 +30,10 @@ class FormError:
 
 
 def save(visit: Visit, edits: Sequence[Edit], topic: str = GENERAL) -> str | None:
-    """Also keeps the form's comment for reuse, if that was asked. Returns what the next page takes as `saved`."""
+    """Save the edits, and return the `saved` argument for the next page's URL.
+
+    The form's comment is also kept for reuse, if that was asked.
+    """
     comment = as_text(request.form.get("comment", ""), visit.words)
     if comment and request.form.get("reuse"):
         visit.desk.change_saved_comments(topic, lambda saved: list(dict.fromkeys([*saved, comment])))
@@ -63,7 +66,7 @@ def described(entries: Entries, standing: Standing, words: Words) -> list[str]:
 
 
 def local_time(moment: datetime, standing: Standing) -> str:
-    """In the deadline's time zone, where there is one."""
+    """Format a time in the deadline's time zone, or in this machine's if there is no deadline."""
     deadline = standing.assignment.deadline
     return f"{deadline.local(moment) if deadline else moment.astimezone():%Y-%m-%d %H:%M %Z}"
 

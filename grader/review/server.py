@@ -27,14 +27,17 @@ _THREADS = 8
 class Server:
     url: str
     url_for_one_use: str
-    """It leads to `url`, and is the one for a browser's command line."""
+    """A URL that redirects to `url` once. It is the one to put on a browser's command line."""
     run: Callable[[], None]
-    """Returns after Ctrl-C."""
+    """Serves requests until Ctrl-C."""
 
 
 @contextlib.contextmanager
 def review_server(folder: Path, port: int, by: str, *, in_container: bool = False) -> Iterator[Server]:
-    """A container's loopback cannot be published, so there it listens on all of the container's addresses."""
+    """Open the folder's gradebook and yield a server for it.
+
+    A container's loopback cannot be published, so there it listens on all of the container's addresses.
+    """
     token, ticket = secrets.token_urlsafe(24), Ticket()
     with contextlib.closing(OpenGradebook(folder, by)) as desk:
         desk.view()  # A folder that cannot be reviewed is refused before anything listens.
@@ -62,6 +65,9 @@ def review_server(folder: Path, port: int, by: str, *, in_container: bool = Fals
 
 
 def _spare_the_collector() -> None:
-    """Walking the results of 1,000 students would stop every request for a fifth of a second."""
+    """Exempt the objects now in memory from later garbage collections.
+
+    Walking the results of 1,000 students would stop every request for a fifth of a second.
+    """
     gc.collect()
     gc.freeze()

@@ -25,7 +25,7 @@ class HistoryRow:
     number: int
     change: Change
     lines: list[str]
-    """What it changed in the decision."""
+    """A line for each entry of the decision that it changed."""
     can_be_undone: bool
 
 
@@ -73,7 +73,7 @@ def attempt(handle: str, number: int) -> str:
 
 
 def _history(visit: Visit, standing: Standing) -> Iterator[HistoryRow]:
-    """An entry can be undone for as long as all that it changed is still so."""
+    """Yield the rows of the student's history. An entry can be undone while nothing that it set has changed since."""
     before, now = Decision(), standing.decision.entries
     changes = history_of(standing.student, standing.store)
     for number, change in zip(standing.student.history, changes, strict=True):

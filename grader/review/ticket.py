@@ -1,4 +1,4 @@
-"""The address that starts the browser. Every user of the machine can read a command line, so it works only once."""
+"""The single-use address that the browser is started with, since every user of the machine can read a command line."""
 
 import hmac
 import os
@@ -9,10 +9,10 @@ from pathlib import Path
 from wsgiref.types import WSGIEnvironment
 
 _SECONDS = 120
-"""Enough for a browser's first start."""
+"""How long a ticket is valid. It is enough for a browser's first start."""
 _LINUX_SOCKETS = Path("/proc/net/tcp")
 _LOCAL_ADDRESS, _OWNER = 1, 7
-"""Columns of that table."""
+"""The positions of two columns in `/proc/net/tcp`."""
 
 
 class Ticket:
@@ -24,14 +24,20 @@ class Ticket:
         return hmac.compare_digest(given.encode(), self.secret.encode())
 
     def use(self, environ: WSGIEnvironment) -> bool:
-        """True once. Where the system tells who is connecting, another user cannot be first either."""
+        """Use the ticket up, and return whether it was still valid.
+
+        Where the system tells who is connecting, another user's request is refused and does not use it up.
+        """
         if time.monotonic() > self._expires_at or _is_from_another_user(int(environ.get("REMOTE_PORT") or 0)):
             return False
         return self._unused.acquire(blocking=False)
 
 
 def _is_from_another_user(port: int) -> bool:
-    """Root does not count as one, because under WSL the connections of the Windows browser come from root."""
+    """Return whether another user owns the socket on this local port.
+
+    Root does not count, because under WSL the connections of the Windows browser come from root.
+    """
     tables = [path for path in (_LINUX_SOCKETS, _LINUX_SOCKETS.with_name("tcp6")) if os.access(path, os.R_OK)]
     sockets = [line.split() for path in tables for line in path.read_text().splitlines()[1:]]
     return any(

@@ -16,7 +16,7 @@ _NUMBER = re.compile(r"[+-]?(?:\d{1,6}(?:\.\d*)?|\.\d+)", re.ASCII)
 
 
 class TypingError(Exception):
-    """Its message is in the visitor's language."""
+    """Raised for an invalid value in a form. Its message is in the visitor's language."""
 
 
 def tidy(text: str) -> str:
@@ -30,7 +30,10 @@ def as_text(typed: str, words: Words) -> str | None:
 
 
 def as_number(typed: str, what: str, words: Words) -> float:
-    """Full-width digits count, and so do the marks that a Japanese keyboard gives for a point and a minus."""
+    """Parse a typed number, rounded to two decimals.
+
+    Full-width digits count, and so do the marks that a Japanese keyboard gives for a point and a minus.
+    """
     text = plain(typed).translate(str.maketrans("。ー−", ".--")).removesuffix("点")
     if not _NUMBER.fullmatch(text):
         raise TypingError(words.say("wrong.number", what=what))
@@ -45,12 +48,15 @@ def as_points(typed: str, most: float, what: str, words: Words) -> float:
 
 
 def comment_change(entry: str, seen: Seen, words: Words) -> Entries:
-    """Empty unless the person changed the comment box."""
+    """Return the change to this comment entry, which is empty unless the person edited the comment box."""
     return {entry: as_text(request.form["comment"], words)} if _has_changed_the_comment(entry, seen) else {}
 
 
 def comment_to_show(entry: str, standing: Standing) -> str:
-    """After a refusal or an undo, what the person wrote. A box that they left alone shows the stored comment."""
+    """Return the text for the comment box.
+
+    After a refusal or an undo, that is what the person wrote. Otherwise it is the stored comment.
+    """
     if "comment" in request.form and _has_changed_the_comment(entry, what_was_seen()):
         return request.form["comment"]
     return undone_comment(entry, standing) or str(standing.decision.entries.get(entry, ""))

@@ -32,9 +32,9 @@ class Office:
     desk: OpenGradebook
     follow_up: BackgroundReports
     sheets: dict[str, Roster] = field(default_factory=dict)
-    """The last few that were uploaded, by digest."""
+    """The last few grade sheets that were uploaded, by digest."""
     lang: str = LANGUAGES[0]
-    """The class's, kept for the pages that must be drawn while it cannot be read."""
+    """The class's language, kept for the pages that must be drawn while the gradebook cannot be read."""
 
 
 class Visit:
@@ -58,7 +58,7 @@ class Visit:
         return Words(chosen if chosen in LANGUAGES else self.office.lang, HERE / "locales")
 
     def students(self, handles: Iterable[str]) -> list[Standing]:
-        """A page may be older than a change of ids."""
+        """Return the students with these handles. Former ids count too, since a page may be older than a change."""
         standings = self.view.standings.values()
         by_handle = {handle_of(one, former): one for one in standings for former in one.student.former_ids}
         by_handle |= {handle_of(standing): standing for standing in standings}
@@ -74,7 +74,10 @@ class Visit:
         return replace(standing, words=words, given_binding=standing.binding, given_confirmed=standing.confirmed)
 
     def place_of(self, standing: Standing) -> str:
-        """What lists are sorted by. The order of the ids would give hidden names away."""
+        """Return the key that lists of students are sorted by.
+
+        While names are hidden it is the handle, since the order of the ids would give them away.
+        """
         return handle_of(standing) if self.hides_names else standing.result.student
 
     def label(self, standing: Standing) -> str:
@@ -87,7 +90,7 @@ class Visit:
         return masking(*standings, *(mate for standing in standings for mate in self.view.teammates_of(standing)))
 
     def score(self, result: Result) -> str:
-        """Short enough for a button."""
+        """Return the score as a text that is short enough for a button."""
         if held := result.unaccepted:
             return self.words.change(held.before, held.after)
         if result.excused or not result.pending:
@@ -99,7 +102,7 @@ class Visit:
         )
 
     def grade_before_the_save(self, standing: Standing) -> Grade | None:
-        """If it was a final one, and the student's last entry of the history changed it."""
+        """Return the grade before the student's last entry of the history, if it was final and has changed."""
         before = change.result if (change := standing.change_before_last) else None
         return before.grade if before and before.is_final and before.grade != standing.result.grade else None
 
@@ -134,7 +137,7 @@ class Visit:
 
 
 def history_entries(text: str) -> range:
-    """From `FIRST-LAST`. One save's entries follow each other."""
+    """Parse `FIRST-LAST` as a range of history entries. One save's entries have consecutive numbers."""
     first, _, last = text[:30].partition("-")
     return range(int(first), int(last) + 1) if first.isdecimal() and last.isdecimal() else range(0)
 

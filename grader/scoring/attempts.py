@@ -13,7 +13,7 @@ class Contender:
     result: Result
     """What the student gets if this attempt counts."""
     is_latest: bool = True
-    """Nothing is known to have come after it. Where the order is unknown, that holds for several."""
+    """Whether no attempt is known to have come after it. Where the order is unknown, that holds for several."""
     is_named: bool = True
     """False for a notebook that came beside one with the assignment's name."""
 
@@ -33,9 +33,10 @@ def counted(contenders: Sequence[Contender], counts: Literal["latest", "best"], 
 
 
 def _merit(contender: Contender) -> tuple[float, float, bool, bool]:
-    """An attempt that could still turn out best wins for now, so that the grade waits for the instructor.
+    """Return the key by which attempts are ranked, the best highest.
 
-    A notebook under another name may be mere scratch work, so only what it has earned speaks for it.
+    Pending points count, so that the grade waits for the instructor while an attempt could still turn out best. A
+    notebook under another name may be mere scratch work, so only its earned points count.
     """
     result = contender.result
     earned = -1 if result.score is None else result.score

@@ -28,7 +28,7 @@ class Circumstances:
     binding: Binding | None = None
     everyones_points: Mapping[str, float] = field(default_factory=dict)
     notices: Sequence[Notice] = ()
-    """About how the attempt arrived."""
+    """Notices about how the attempt arrived."""
 
     @property
     def is_the_decided_notebook(self) -> bool:
@@ -41,7 +41,7 @@ class Circumstances:
 
 
 def decide(record: Record, decision: Decision, deadline: Deadline | None, circumstances: Circumstances) -> Result:
-    """Pure: it reads nothing else, and changes none of its arguments."""
+    """Return the attempt's result. The function is pure: it reads nothing else, and changes no argument."""
     words = circumstances.words
     judgement = _judgement(record, decision, circumstances)
     settlement = settle(record, judgement, words.lang)
@@ -66,7 +66,10 @@ def decide(record: Record, decision: Decision, deadline: Deadline | None, circum
 
 
 def with_pass_mark(result: Result, pass_mark: float) -> Result:
-    """Points that only the instructor can give are left out of the test, so the mark shrinks in proportion."""
+    """Set the result's pass mark and `mark_to_reach`, and return the result.
+
+    Points that only the instructor can give are left out of the test, so the mark to reach shrinks in proportion.
+    """
     unmarked = sum(criterion.max_points for criterion in result.criteria if criterion.awaits_marking)
     unmarked += sum(finding.pending for finding in result.findings if finding.code == "instructor-checks")
     result.pass_mark, result.mark_to_reach = pass_mark, round(pass_mark * (1 - unmarked / result.max_score), 2)
@@ -74,14 +77,17 @@ def with_pass_mark(result: Result, pass_mark: float) -> Result:
 
 
 def _judgement(record: Record, decision: Decision, circumstances: Circumstances) -> Judgement:
-    """All of a decision holds for the notebook that it was about. Another attempt gets at most its points."""
+    """Return the part of the decision that applies to this attempt.
+
+    All of it holds for the notebook that it was about. Another attempt gets at most its points.
+    """
     everyones, binding = circumstances.everyones_points, circumstances.binding
     if binding and circumstances.is_the_decided_notebook:
         is_reviewed = decision.reviewed and not _has_new_doubts(record, binding)
         return Judgement({**everyones, **decision.points}, _overruled(record, decision), is_reviewed)
     if circumstances.arrived_after_the_decision:
         return Judgement({**everyones, **decision.points}, outdated=decision.points)
-    # The instructor knew this attempt, and decided about another. Only marks that no notebook earns are shared.
+    # The instructor knew this attempt, and decided about another. Only manual criteria's marks carry over.
     manual = record.terms.manual_criteria
     return Judgement({**everyones, **{name: points for name, points in decision.points.items() if name in manual}})
 
@@ -96,7 +102,10 @@ def _overruled(record: Record, decision: Decision) -> list[int]:
 
 
 def _has_new_doubts(record: Record, binding: Binding) -> bool:
-    """Whether points depend on one that the instructor had not seen. A loss that they saw is no news as a suspicion."""
+    """Return whether points depend on a doubt that the instructor had not seen.
+
+    A finding that they saw as a loss is not new when it becomes a suspicion.
+    """
     return any(
         finding.code not in binding.doubts
         and not (finding.price.doubt == "suspected" and finding.code in binding.losses)
@@ -150,7 +159,10 @@ def _charge_lateness(
 
 
 def _add_up(result: Result, decision: Decision, kept: KeptGrade | None) -> None:
-    """The late penalty comes first, then a kept grade, then the adjustment. The score stays from 0 to the maximum."""
+    """Set the result's score and pending points from its criteria.
+
+    The late penalty comes first, then a kept grade, then the adjustment. The score stays from 0 to the maximum.
+    """
     earned, possible = criteria_total(result), possible_total(result)
     asked_penalty, result.late_penalty = result.late_penalty, round(min(possible, result.late_penalty), 2)
     asked = decision.adjustment_points
@@ -170,7 +182,10 @@ def _add_up(result: Result, decision: Decision, kept: KeptGrade | None) -> None:
 
 
 def _clear_what_was_seen(result: Result, record: Record, decision: Decision, circumstances: Circumstances) -> None:
-    """Settling every point in doubt, by points or by overruling, is as good as a review of the findings."""
+    """Clear `needs_review` on the findings and notices that the decision has dealt with.
+
+    Settling every point in doubt, by points or by overruling, is as good as a review of the findings.
+    """
     had_points_in_doubt = record.status != "graded" or any(finding.price.doubt for finding in record.findings)
     is_only_marked = decision.points.keys() <= record.terms.manual_criteria.keys() and record.status == "graded"
     settled_them = (

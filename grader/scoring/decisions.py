@@ -19,11 +19,11 @@ _FINDING = re.compile(r"(?P<code>[^:@]*)(?::(?P<subject>.+?))?(?:@(?P<cell>\d+))
 _BY_CRITERION = ("points", "comments")
 
 Entries = dict[str, Any]
-"""The parts of a decision that can change apart, as JSON: `reviewed`, `points.tree`, `comments.tree` and so on."""
+"""The parts of a decision that can change separately, as JSON: `reviewed`, `points.tree`, `comments.tree` and so on."""
 
 
 def code_in(typed: str) -> str:
-    """That of the findings which an overruling names."""
+    """Return the finding code in an overruling, such as `cell-error` in `cell-error@7`."""
     parts = _FINDING.fullmatch(plain(typed))
     return parts["code"] if parts else typed
 
@@ -46,10 +46,10 @@ class KeptGrade(TomlTable):
 
     adds: Annotated[float, Field(ge=0, strict=True)]
     for_losses: dict[str, Annotated[float, Field(strict=True)]]
-    """Those that made the grade fall, as `losses_in` names them."""
+    """The losses that made the grade fall, as `losses_in` names them."""
 
     def points_to_add(self, losses: Mapping[str, float]) -> float:
-        """Fewer as far as those losses have shrunk, so that the points do not turn into a bonus."""
+        """Return `adds`, less as much as those losses have shrunk, so that the points do not turn into a bonus."""
         regained = sum(max(0, then - losses.get(part, 0)) for part, then in self.for_losses.items())
         return round(max(0, self.adds - regained), 2)
 
@@ -69,7 +69,7 @@ class Decision(TomlTable):
     overrule: list[Annotated[str, AfterValidator(_names_a_finding)]] = []
     attempt: Annotated[int, Field(ge=1, strict=True)] | None = None
     comments: dict[str, str] = {}
-    """By criterion."""
+    """Comments for the student, by criterion."""
     keep_grade: KeptGrade | None = None
 
     @classmethod
@@ -88,7 +88,7 @@ class Decision(TomlTable):
         return entries
 
     def changed(self, changes: Entries) -> Self:
-        """None removes an entry."""
+        """Return a copy with these entries changed. A value of None removes an entry."""
         nested: dict[str, Any] = {key: {} for key in _BY_CRITERION}
         for name, value in {**self.entries, **changes}.items():
             key, _, criterion = name.partition(".")
@@ -102,7 +102,7 @@ class Decision(TomlTable):
 
     @property
     def digest(self) -> str:
-        """A private note is left out: writing one does not renew a decision."""
+        """A digest of the decision. The private note is left out, since writing one does not renew a decision."""
         content = self.model_dump_json(exclude_defaults=True, exclude={"note"})
         return hashlib.sha256(content.encode()).hexdigest()[:12]
 
@@ -120,12 +120,12 @@ class Decision(TomlTable):
         return {name: value for name, value in self.entries.items() if is_a_ruling(name, terms)}
 
     def overrulings_in(self, record: Record) -> list[str]:
-        """Those that name one of its findings."""
+        """Return the overrulings that name one of the record's findings."""
         return [typed for typed in self.overrule if any(is_named_by(typed, found) for found in record.findings)]
 
 
 def is_a_ruling(entry: str, terms: Terms) -> bool:
-    """Whether it overrides or confirms what the grader made of a notebook, as marks, words and dates do not."""
+    """Return whether an entry overrides or confirms the grader, as manual marks, comments and dates do not."""
     key, _, criterion = entry.partition(".")
     if key == "points":
         return criterion not in terms.manual_criteria
@@ -157,16 +157,16 @@ class Binding(Stored):
 
     digest: str
     version: str | None
-    """Of the notebook that the decision is about."""
+    """The version of the notebook that the decision is about."""
     doubts: list[str]
     """The codes of that notebook's findings that needed a look."""
     losses: list[str] = []
-    """The codes of those that cost points."""
+    """The codes of the findings that cost points."""
     notices: list[str] = []
     known_versions: list[str | None] = []
-    """Of every attempt that had arrived."""
+    """The version of every attempt that had arrived."""
     grounds: dict[str, Grounds] = {}
-    """For each criterion that got points. A mark can be newer than the rest of a decision."""
+    """The grounds of each criterion that got points. A mark can be newer than the rest of a decision."""
 
 
 def is_named_by(typed: str, finding: RecordedFinding) -> bool:

@@ -1,4 +1,4 @@
-"""Figures that are worked out from finished results."""
+"""Statistics and totals that are worked out from finished results."""
 
 import statistics
 from collections import Counter

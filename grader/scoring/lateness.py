@@ -23,7 +23,10 @@ class Deadline(Stored):
         return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
 
     def at_most_in_proportion(self, max_score: float, of: float) -> "Deadline":
-        """For work that was marked out of `max_score`, where these amounts are meant for a full score `of`."""
+        """Return the deadline with its penalties scaled down for work that was marked out of `max_score`.
+
+        The amounts are meant for a full score of `of`, and are never scaled up.
+        """
         if max_score >= of:
             return self
         cap = None if self.max_penalty is None else self.max_penalty * max_score / of
@@ -37,10 +40,13 @@ class Timing:
     text: str | None = None
     """The time as the LMS wrote it."""
     moment: datetime | None = None
-    """None where the text could be misread."""
+    """The parsed time, or None if the text is missing or could be misread."""
     is_marked_late: bool | None = None
     is_only_a_bound: bool = False
-    """The attempt came then or earlier. That can show it was on time, but not that it was late."""
+    """Whether the attempt may have come before this time.
+
+    The time can then show that it was on time, but not that it was late.
+    """
     extensions: tuple[datetime | None, ...] = ()
     """The student's own due dates in the LMS. None stands for one that could be misread."""
 
@@ -52,7 +58,7 @@ def due_date(timing: Timing, deadline: Deadline, extension: datetime | None) -> 
 
 
 def days_late(timing: Timing, deadline: Deadline, extension: datetime | None) -> int | None:
-    """Each day begun counts. None where it is not known."""
+    """Return the number of days late, counting each day begun, or None if that is not known."""
     if timing.moment is None:
         if timing.is_marked_late is None or (timing.is_marked_late and extension):
             return None

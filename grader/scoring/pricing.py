@@ -70,14 +70,17 @@ def priced(
 
 
 def _is_the_same_slip(one: Observation, other: Observation) -> bool:
-    """Two named models may be fitted on one table, and it is mended once."""
+    """Return whether two observations are one mistake, as when two named models are fitted on one faulty table."""
     is_alike = (one.code, one.variant, one.cell, one.subject) == (other.code, other.variant, other.cell, other.subject)
     is_one_line = one.details.get("line") == other.details.get("line")
     return is_alike and is_one_line and not has_trait(one.mistake, Trait.LEAVES_NO_MODEL)
 
 
 def _losing_the_shared_points(observations: Sequence[Observation], rubric: RubricFile) -> list[Observation]:
-    """Points that need any model are lost only without all of them, and wait as long as one of them may be there."""
+    """Return the observations of a missing model that are charged the points which need any model.
+
+    Those points are lost only if all models are missing, and are pending as long as one of them may be there.
+    """
     lacking = [one for one in observations if has_trait(one.mistake, Trait.LEAVES_NO_MODEL)]
     if not {one.model for one in lacking} >= rubric.models.keys():
         return []
@@ -103,7 +106,7 @@ def _costs(
         if observation.details.get("criterion") == name:  # The criterion's own check.
             own, costs[name] = name, criterion.points
         elif (amount := criterion.amount_for(code)) and name == rubric.criterion_for(code, observation.model):
-            # Of a model that was not seen, nothing was checked.
+            # If the model was not seen, nothing about it was checked.
             is_unseen = leaves_no_model and observation.might_be and (needs_it or not rubric.models)
             own, costs[name] = name, criterion.points if is_unseen else amount.of(criterion.points)
         elif leaves_no_model and criterion.depends_on_a_model and needs_it:

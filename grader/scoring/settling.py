@@ -14,7 +14,7 @@ class Judgement:
 
     points: Mapping[str, float] = field(default_factory=dict)
     overruled: Collection[int] = ()
-    """Positions among the record's findings."""
+    """The positions of the overruled findings among the record's findings."""
     is_reviewed: bool = False
     outdated: Collection[str] = ()
     """The criteria whose `points` were given for an earlier notebook. Where this one differs, the rest is pending."""
@@ -24,14 +24,17 @@ class Judgement:
 class Settlement:
     criteria: list[CriterionScore]
     findings: list[Finding]
-    """The costliest first."""
+    """The findings, the costliest first."""
     automatic_score: float | None
     unchecked: float
     """The pending points that a review would give."""
 
 
 def settle(record: Record, judgement: Judgement, lang: str) -> Settlement:
-    """In every criterion, the points, the pending points and the findings' costs never exceed the maximum."""
+    """Return the record's criteria and findings under the judgement.
+
+    In every criterion, the points, the pending points and the findings' costs never exceed the maximum.
+    """
     prices = [finding.price for finding in record.findings]
     consequences = {position for position, price in enumerate(prices) if price.follows in judgement.overruled}
     overruled = {*judgement.overruled, *consequences}
@@ -62,7 +65,7 @@ def settle(record: Record, judgement: Judgement, lang: str) -> Settlement:
 
 
 def as_finding(recorded: RecordedFinding, lang: str) -> Finding:
-    """Without any cost yet."""
+    """Return a recorded finding as a `Finding` in one language, without any cost yet."""
     return Finding(
         code=recorded.code,
         id=recorded.id,
@@ -109,7 +112,10 @@ def _charge(criterion: CriterionScore, judgement: Judgement, remaining: Tally, f
 def _give_points(
     criterion: CriterionScore, judgement: Judgement, remaining: Tally, findings: dict[int, Finding], *, is_manual: bool
 ) -> None:
-    """A person's points replace the grader's. Its findings keep only as much of their cost as is still lost."""
+    """Replace the grader's points in a criterion with the instructor's.
+
+    The findings keep only as much of their cost as is still lost.
+    """
     criterion.manual = round(min(judgement.points[criterion.id], criterion.max_points), 2)
     criterion.pending = 0
     if criterion.id in judgement.outdated and is_manual:

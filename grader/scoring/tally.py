@@ -14,7 +14,7 @@ def total(points: Collection[float]) -> float:
 class Charge:
     price: Price
     taken: dict[str, float]
-    """By criterion, the points that were not earned because of it."""
+    """The points that were not earned because of this finding, by criterion."""
 
     @property
     def lost(self) -> float:
@@ -28,9 +28,9 @@ class Charge:
 @dataclass(frozen=True)
 class Tally:
     charges: dict[int, Charge]
-    """By the finding's position. A consequence that costs nothing beyond its cause is left out."""
+    """Each finding's charge, by its position. A consequence that costs nothing beyond its cause is left out."""
     points: dict[str, float]
-    """Those earned, by criterion. A criterion that only a person scores is left out."""
+    """The points earned, by criterion. A criterion that only a person scores is left out."""
 
     @property
     def earned(self) -> float:
@@ -43,7 +43,10 @@ class Tally:
 
 
 def tally(prices: Sequence[Price], terms: Terms, overruled: Collection[int] = ()) -> Tally:
-    """A criterion never goes below zero, and a cause is charged once however often it shows."""
+    """Charge the findings' prices against the criteria, skipping the `overruled` positions.
+
+    A criterion never goes below zero, and a cause is charged once however often it shows.
+    """
     left = {criterion.id: criterion.points for criterion in terms.criteria if not criterion.is_manual}
     charges: dict[int, Charge] = {}
     charged_causes = set()
@@ -69,7 +72,7 @@ def tally(prices: Sequence[Price], terms: Terms, overruled: Collection[int] = ()
 
 
 def _in_order_of_charging(prices: Sequence[Price]) -> list[int]:
-    """What is certain comes before what is in doubt.
+    """Return the prices' positions in the order of charging: what is certain before what is in doubt.
 
     A failure with consequences comes after the other mistakes, so that it pays only what it adds to them.
     """

@@ -25,9 +25,9 @@ class TermTotal:
     earned: float
     pending: float
     out_of: float
-    """Without the assignments that the student is excused from."""
+    """The maximum total, without the assignments that the student is excused from."""
     is_open: bool
-    """A grade can wait for the instructor without any points pending."""
+    """Whether any grade waits for the instructor, which it can do without any points pending."""
 
     @property
     def final(self) -> float | None:
@@ -39,7 +39,10 @@ class TermTotal:
 
 
 def mark_of(result: Result | None, max_score: float) -> Mark:
-    """Missing work counts as 0. Work that arrived and has no score yet is all pending."""
+    """Return a student's mark in one assignment.
+
+    Missing work counts as 0. Work that arrived and has no score yet is all pending.
+    """
     if result and result.excused and result.is_settled:
         return Mark("excused")
     if result is None or (result.status == "missing" and result.is_settled):

@@ -18,7 +18,7 @@ class Choice:
     kind: str
     changes: Entries
     attempt: int | None = None
-    """The one that it picks."""
+    """The number of the attempt that this choice picks, if any."""
 
     @property
     def name(self) -> str:
@@ -26,7 +26,10 @@ class Choice:
 
 
 def offers(standing: Standing) -> list[tuple[Choice, Result]]:
-    """A choice is left out if another attempt would then count, under a decision that was kept for this one."""
+    """Return the choices to offer, each with the result that it would give.
+
+    A choice is left out if another attempt would then count, under a decision that was kept for this one.
+    """
     outcomes = [(choice, edited(standing, choice.changes, confirms=True)) for choice in choices(standing)]
     version = standing.result.submission.version
     return [
@@ -38,7 +41,10 @@ def offers(standing: Standing) -> list[tuple[Choice, Result]]:
 
 
 def choices(standing: Standing) -> list[Choice]:
-    """A decision that is lost, or about another notebook, is dealt with first, and the notebook's doubts after that."""
+    """Return the likely decisions about the student's doubts.
+
+    A decision that is lost, or about another notebook, is dealt with before the notebook's own doubts.
+    """
     if not standing.doubts:
         return []
     result = standing.result
@@ -73,7 +79,7 @@ def _about_a_fall(standing: Standing, review: Entries) -> Iterator[Choice]:
 
 
 def _with_the_grade_kept(standing: Standing, changes: Entries) -> Entries:
-    """Adds what the score would lack of the confirmed grade after the changes."""
+    """Return the changes, with a `keep_grade` that makes up what the score would lack of the confirmed grade."""
     after = replace(edited(standing, changes, confirms=True), given_confirmed=standing.confirmed)
     kept = grade_to_keep(after)
     return changes | {"keep_grade": kept.model_dump() if kept.adds else None}
@@ -100,7 +106,7 @@ def _about_an_old_decision(standing: Standing) -> Iterator[Choice]:
 
 
 def _review(standing: Standing) -> Entries:
-    """It drops any overruling that names none of the findings, which would be a doubt of its own."""
+    """Return the entries of a review. It drops any overruling that names no finding, which would raise a doubt."""
     return {"reviewed": True, "overrule": standing.decision.overrulings_in(standing.record)}
 
 
@@ -147,7 +153,7 @@ def _about_findings(standing: Standing, notices: set[str]) -> Iterator[Choice]:
 
 
 def _in_proportion(standing: Standing) -> Entries:
-    """The given points, as the same share of each criterion's present maximum."""
+    """Return the instructor's points, rescaled to the same share of each criterion's present maximum."""
     then = standing.binding.grounds if standing.binding else {}
     return {
         f"points.{name}": round(points * standing.grounds[name].most / then[name].most, 2)

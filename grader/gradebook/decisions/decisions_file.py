@@ -39,7 +39,7 @@ format = 1
 
 
 def example_file(criteria: Collection[str]) -> bytes:
-    """It holds no decision, only comments that show how to write one."""
+    """Return a new decisions file, which holds no decision but has comments that show how to write one."""
     lines = [f"# {form}    # {meaning}" if meaning else f"# {form}" for form, meaning in _FORMS.values()]
     return (_HEADING + _filled("\n".join(lines), criteria) + "\n\n").encode()
 
@@ -52,7 +52,7 @@ def parse_decisions(content: bytes, path: Path, most_points: Mapping[str, float]
 
 
 def require_fitting(decisions: Decisions, path: Path, most_points: Mapping[str, float]) -> None:
-    """They must fit the rubric's criteria, and name no student twice."""
+    """Raise UsageError unless the decisions fit the rubric's criteria and name no student twice."""
     given = {"everyone": decisions.everyone.points}
     given |= {f"students.{student}": decision.points for student, decision in decisions.students.items()}
     for table, points in given.items():
@@ -75,7 +75,10 @@ def require_fitting(decisions: Decisions, path: Path, most_points: Mapping[str, 
 
 
 def tables_of(students: Sequence[Student], decisions: Decisions) -> dict[str, str]:
-    """The name of each student's table. One that was written under a former id holds, unless that id is another's."""
+    """Return the name of each student's table, by student id.
+
+    A table under a former id still applies, unless that id is now another student's.
+    """
     typed = {id_key(name): name for name in decisions.students}
     in_use = {id_key(student.identity.student) for student in students}
     tables = {}
@@ -106,7 +109,7 @@ def unused_tables(students: Sequence[Student], decisions: Decisions) -> list[str
 def changed_tables(
     students: Sequence[Student], decisions: Decisions, changed: Mapping[str, Decision]
 ) -> dict[str, Decision]:
-    """What to write under which name, for these students' new decisions.
+    """Return the tables to write for these students' new decisions, by table name.
 
     A table from when a group was one entry holds for all its members, so it is first copied to each of them.
     """
@@ -120,7 +123,7 @@ def changed_tables(
 
 
 def remove_tables(path: Path, names: Collection[str]) -> None:
-    """With the comments directly above them. The rest of the file stays as it was typed."""
+    """Remove students' tables and the comments directly above them. The rest of the file stays as it was typed."""
     text = decoded(path.read_bytes())[0]
     for name in names:
         document = tomlkit.parse(text)
@@ -130,7 +133,10 @@ def remove_tables(path: Path, names: Collection[str]) -> None:
 
 
 def _with_the_right_comments(before: list[str], after: str) -> str:
-    """tomlkit counts the comments above a table to the table before it, so it removes the wrong ones."""
+    """Return `after`, corrected so that the removed table takes its own comments with it.
+
+    In tomlkit the comments above a table belong to the table before it, so the wrong ones are removed.
+    """
     kept = after.splitlines(keepends=True)
     size = len(before) - len(kept)
     headers = (at for at, line in enumerate(before) if line.lstrip().startswith("["))

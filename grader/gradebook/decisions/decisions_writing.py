@@ -22,11 +22,14 @@ _ENDING_COMMENTS = re.compile(r"(?:^[ \t]*(?:#.*)?\n)*\Z", re.M)
 
 Key = tuple[str, ...]
 Tables = Mapping[Key, Mapping[str, Any]]
-"""What each of some tables is to hold."""
+"""The wanted contents of some tables, by each table's key."""
 
 
 def with_decisions(text: str, before: Decisions, changed: Mapping[str, Decision]) -> tuple[str, Decisions]:
-    """`before` is what the text says now, and `changed` is by the name of each student's table."""
+    """Return the text with the changed decisions written into it, and the decisions that it then holds.
+
+    `before` is what the text says now, and `changed` is keyed by the name of each student's table.
+    """
     wanted = before.model_copy(update={"students": {**before.students, **changed}})
     tables: Tables = {("students", name): new.model_dump(exclude_defaults=True) for name, new in changed.items()}
     return _rewritten(text, tables, wanted)
@@ -47,9 +50,10 @@ def as_new_file(decisions: Decisions) -> str:
 
 
 def _rewritten(text: str, tables: Tables, wanted: Decisions) -> tuple[str, Decisions]:
-    """tomlkit needs a second for a large class's file, so it first gets only the lines under each table's header.
+    """Return the text with these tables rewritten, and the decisions that it then holds.
 
-    That is not enough for a table that was typed in another form, so the outcome is read back before it is trusted.
+    For a large class's file tomlkit needs a second, so it first gets only the lines under each table's header. That is
+    not enough for a table that was typed in another form, so the outcome is read back before it is trusted.
     """
     line_end = "\r\n" if "\r\n" in text else "\n"
     text = text.replace("\r\n", "\n").removesuffix("\n") + "\n"
@@ -65,7 +69,7 @@ def _rewritten(text: str, tables: Tables, wanted: Decisions) -> tuple[str, Decis
 
 
 def _parsed(text: str) -> dict[str, Any]:
-    """What tomllib gives. Where each student has one section to themselves, only those that changed are read again."""
+    """Parse the text as tomllib does. If each student has one section, only changed sections are parsed again."""
     starts = [0, *(header.start() for header in _HEADER.finditer(text)), len(text)]
     sections = [text[start:end] for start, end in itertools.pairwise(starts)]
     with contextlib.suppress(tomllib.TOMLDecodeError):  # What looked like a header may have been inside a text.
@@ -97,7 +101,7 @@ def _edited_by_section(text: str, tables: Tables) -> str:
 
 
 def _section(text: str, key: Key) -> tuple[int, int] | None:
-    """From the table's header to its last value. Comments after that are about the next table."""
+    """Return a table's span, from its header to its last value. Comments after that belong to the next table."""
     for mention in re.finditer(re.escape(key[-1]), text):
         header = _HEADER.match(text, text.rfind("\n", 0, mention.start()) + 1)
         if header and _is_the_header(header[0], key):
@@ -117,7 +121,10 @@ def _is_the_header(line: str, key: Key) -> bool:
 
 
 def _edited(text: str, tables: Tables) -> str:
-    """The text is parsed anew for each step: after one, tomlkit loses track of a table whose keys lie apart."""
+    """Return the text with these tables edited by tomlkit.
+
+    The text is parsed again for each value: after one edit, tomlkit loses track of a table whose keys lie apart.
+    """
     edited = text
     for key, values in tables.items():
         old = tomllib.loads(edited)
@@ -131,7 +138,10 @@ def _edited(text: str, tables: Tables) -> str:
 
 
 def _steps(key: Key, old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[tuple[Key, Any]]:
-    """Each value to set or, with None, to remove. One that stays is not touched, so it keeps its spelling."""
+    """Yield the key and new value of each change, with None for a removal.
+
+    An unchanged value is skipped, so that it keeps its spelling.
+    """
     for name in {**new, **old}:
         if isinstance(old.get(name), dict):
             yield from _steps((*key, name), old[name], new.get(name, {}))

@@ -1,4 +1,4 @@
-"""One person's change to one student's decision: whether it still fits, and what it makes of the student."""
+"""One person's edit of one student's decision: whether it conflicts with other changes, and the standing after it."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
@@ -15,7 +15,7 @@ _CHANGE_THE_SHOWN_SCORE = {"adjustment", "extension", "waive_late_penalty", "exc
 
 
 class Seen(Stored):
-    """What a person had before them. It comes back with their edit."""
+    """What a page showed about a student. The form sends it back with the edit, so that conflicts are found."""
 
     work: str
     """A digest of the attempts, the findings and the points at stake."""
@@ -47,20 +47,20 @@ class Edit:
     seen: Seen
     changes: Entries
     confirms: bool = False
-    """It was made with the doubts in view, so the whole decision is then about the notebook that counts."""
+    """Whether it was made with the doubts in view. If so, the whole decision is then about the attempt that counts."""
 
 
 @dataclass(frozen=True)
 class Clash:
-    """Why an edit would overwrite, or rest on, something that its maker did not see."""
+    """A conflict: an edit would overwrite, or rest on, something that its author did not see."""
 
     student: str
     entries: Collection[str] = ()
-    """Those that someone else changed. Without any, it is the student's work or its grading that changed."""
+    """The entries that someone else changed. If it is empty, the student's work or its grading changed."""
 
 
 class ConflictError(Exception):
-    """Nothing was saved."""
+    """Raised when an edit clashes with a change that its author did not see. Nothing was saved."""
 
     def __init__(self, clashes: list[Clash]) -> None:
         super().__init__(", ".join(clash.student for clash in clashes))
@@ -68,7 +68,10 @@ class ConflictError(Exception):
 
 
 def clash_of(edit: Edit, standing: Standing) -> Clash | None:
-    """Two people may mark two criteria of one student at once. Two rulings on one notebook always clash."""
+    """Return how the edit conflicts with what changed since its page was drawn, or None.
+
+    Two people may mark different criteria of one student at once. Different rulings on one notebook always clash.
+    """
     now, terms = Seen.of(standing), standing.record.terms
     theirs, mine = edit.seen.decision.changes_to(standing.decision), edit.seen.decision.changed(edit.changes)
     if any(name in edit.changes and mine.entries.get(name) != value for name, value in theirs.items()):
@@ -87,7 +90,10 @@ def clash_of(edit: Edit, standing: Standing) -> Clash | None:
 
 
 def edited(standing: Standing, changes: Entries, *, confirms: bool) -> Standing:
-    """`confirms` accepts a held change, unless the edit only brings the confirmed decision back."""
+    """Return the standing after an edit.
+
+    `confirms` accepts a held change, unless the edit only restores the confirmed decision.
+    """
     confirmed = standing.confirmed
     if _brings_it_back(changes, standing):
         after = with_decision(standing, standing.decision.changed(changes), confirmed.binding)
@@ -99,16 +105,17 @@ def edited(standing: Standing, changes: Entries, *, confirms: bool) -> Standing:
 
 
 def _brings_it_back(changes: Entries, standing: Standing) -> bool:
-    """A comment that is typed along with that may add to the lost one."""
+    """Return whether the changes restore the confirmed decision. The comment may differ, since more can be typed."""
     needed = way_back(standing.confirmed, standing.decision)
     is_done = (name in changes and (name == "comment" or changes[name] == value) for name, value in needed.items())
     return bool(needed) and all(is_done)
 
 
 def _with_changes(standing: Standing, changes: Entries, *, confirms: bool) -> Standing:
-    """An older ruling never passes to a notebook or a doubt that nobody has looked at.
+    """Return the standing with the changed decision and its binding.
 
-    So the decision stays about what it was about, unless the edit confirms it, reviews anew or picks an attempt.
+    An older ruling never passes to a notebook or a doubt that nobody has looked at. So the decision stays bound to the
+    same notebook, unless the edit confirms it, reviews anew or picks an attempt.
     """
     old, is_outdated = standing.binding, standing.has_an_outdated_decision
     picked = standing.numbered(changes.get("attempt"))
@@ -126,19 +133,19 @@ def _with_changes(standing: Standing, changes: Entries, *, confirms: bool) -> St
 
 
 def about_one_notebook(standing: Standing) -> list[str]:
-    """The entries of the decision that say nothing about another attempt: rulings, marks and their comments."""
+    """Return the entries of the decision that apply to one attempt only: rulings, marks and their comments."""
     marks = [name for name in standing.decision.entries if name.startswith(("points.", "comments."))]
     return list(dict.fromkeys([*standing.decision.rulings(standing.record.terms), *marks]))
 
 
 def with_grounds(binding: Binding, changes: Entries, grounds: Mapping[str, Grounds]) -> Binding:
-    """The points among `changes` rest on `grounds`, and all others on what they did."""
+    """Return the binding with `grounds` for the points among `changes`. Other points keep their old grounds."""
     kept = {name: old for name, old in binding.grounds.items() if f"points.{name}" not in changes}
     given = {name: new for name, new in grounds.items() if changes.get(f"points.{name}") is not None}
     return binding.model_copy(update={"grounds": kept | given})
 
 
 def with_decision(standing: Standing, decision: Decision, binding: Binding | None) -> Standing:
-    """`binding` says what the decision is about, whichever decision it was made for."""
+    """Return the standing with this decision and binding, even if the binding was made for another decision."""
     renamed = binding.model_copy(update={"digest": decision.digest}) if binding else None
     return replace(standing, decision=decision, given_binding=renamed)

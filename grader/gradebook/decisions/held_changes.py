@@ -23,7 +23,7 @@ _ASK_WHAT_TO_DROP = {"changed", "decision-about-another", "work-after-excuse"}
 
 
 def confirmed_now(standing: "Standing") -> Confirmed:
-    """The stored one, after whatever was typed into the decisions file since."""
+    """Return the stored `Confirmed`, updated for whatever was typed into the decisions file since."""
     stored, shown, result = standing.student.confirmed, standing.student.result, standing.unheld_result
     if not way_back(stored, standing.decision):
         return _with_its_decision(stored, standing)
@@ -36,7 +36,7 @@ def confirmed_now(standing: "Standing") -> Confirmed:
 
 
 def after_an_edit(confirmed: Confirmed, before: Result, after: "Standing") -> Confirmed:
-    """For an edit on a page that does not show the new grade beforehand."""
+    """Return what is confirmed after an edit on a page that does not show the new grade beforehand."""
     if not way_back(confirmed, after.decision):
         return _with_its_decision(confirmed, after)
     if confirmed.is_decision_lost:
@@ -46,12 +46,12 @@ def after_an_edit(confirmed: Confirmed, before: Result, after: "Standing") -> Co
 
 
 def after_accepting(confirmed: Confirmed, before: Result, after: "Standing") -> Confirmed:
-    """For a person who was shown the old grade and the new one."""
+    """Return what is confirmed after a decision by a person who was shown the old grade and the new one."""
     return _after_a_decision(confirmed, before, after, may_lower=True)
 
 
 def accepted(standing: "Standing") -> "Standing":
-    """As it stands once the instructor has accepted the held change. Its other doubts stay open."""
+    """Return the standing once the instructor has accepted its held change. Its other doubts stay open."""
     confirmed = after_accepting(standing.confirmed, standing.result, standing)
     confirmed.attempts = standing.confirmed.attempts
     return replace(standing, given_confirmed=confirmed)
@@ -91,7 +91,10 @@ def held(standing: "Standing") -> Result:
 
 
 def is_reached(confirmed: Confirmed, result: Result) -> bool:
-    """Whether the result has earned the confirmed grade. Criteria that were unmarked then may still be."""
+    """Return whether the result has earned the confirmed grade.
+
+    Criteria that were unmarked when the grade was confirmed may still be unmarked.
+    """
     if not share_of(confirmed):
         return True
     if result.score is None or result.excused:
@@ -101,13 +104,13 @@ def is_reached(confirmed: Confirmed, result: Result) -> bool:
 
 
 def share_of(confirmed: Confirmed) -> float:
-    """Of the maximum. 0 where there is no score to protect."""
+    """Return the confirmed score as a fraction of its maximum, or 0 if there is no score to protect."""
     grade = confirmed.grade
     return grade.score / grade.max_score if grade and grade.score and not grade.excused else 0
 
 
 def grade_to_keep(standing: "Standing") -> KeptGrade:
-    """What brings the student back to the confirmed grade, in place of any grade that was kept before."""
+    """Return the `KeptGrade` that brings the student back to the confirmed grade. It replaces any earlier one."""
     confirmed, result, adjustment = standing.confirmed, standing.unheld_result, standing.decision.adjustment_points
     lacking = total([_least_score(confirmed, result), -possible_total(result), result.late_penalty, -adjustment])
     grown = {
@@ -139,13 +142,19 @@ def _after_a_decision(confirmed: Confirmed, before: Result | None, after: "Stand
 
 
 def _may_an_edit_lower(confirmed: Confirmed, shown: Result | None, result: Result) -> bool:
-    """Only a grade that the person had before them, and not below the exported one: that must be accepted."""
+    """Return whether an edit may lower the confirmed grade without being held.
+
+    It may if the person was shown that grade, and the result is not below the exported one.
+    """
     is_at_the_grade = shown is None or (not shown.unaccepted and is_reached(confirmed, shown))
     return is_at_the_grade and not _falls(Confirmed(grade=confirmed.exported), result)
 
 
 def _falls(confirmed: Confirmed, result: Result) -> bool:
-    """The grader's own failure is no fall: it leaves the student without a grade until it is mended."""
+    """Return whether the result is below the confirmed grade, even with all its pending points.
+
+    The grader's own failure does not count: it leaves the student without a grade until it is mended.
+    """
     if not share_of(confirmed) or result.excused or result.status == "error":
         return False
     if result.score is None and confirmed.accepts_no_score:
@@ -159,7 +168,10 @@ def _shortfall(confirmed: Confirmed, result: Result) -> float:
 
 
 def _least_score(confirmed: Confirmed, result: Result) -> float:
-    """The same share of the result's maximum. What the criteria that were unmarked get, or can get, comes on top."""
+    """Return the lowest score that keeps the confirmed grade: the same share of the result's maximum.
+
+    Criteria that were unmarked at confirmation add the points that they have, or can still get.
+    """
     grade = confirmed.grade
     assert grade
     score, out_of = grade.score or 0, grade.max_score - sum(confirmed.unmarked.values())
@@ -185,7 +197,10 @@ def _with_its_decision(confirmed: Confirmed, standing: "Standing") -> Confirmed:
 
 
 def _has_lost_its_decision(standing: "Standing", stored: Confirmed) -> bool:
-    """Its table is gone, or the grade changes with what looks like an old copy of the file, or another class's."""
+    """Return whether the confirmed decision seems to have left the decisions file by accident.
+
+    Either its table is gone, or the grade changes with what looks like an old copy of the file, or another class's.
+    """
     decision, shown = standing.decision, standing.student.result
     if not standing.has_a_table:
         return True

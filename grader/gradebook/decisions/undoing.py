@@ -30,7 +30,7 @@ def undone(standing: Standing, entry: int) -> Standing:
 
 
 def _confirmed_after_undoing(before: Standing, after: Standing, change: Change, *, is_last: bool) -> Confirmed:
-    """As if the entry had never been, unless something has happened to the grade since."""
+    """Return what was confirmed before the entry, unless something has happened to the grade since."""
     old, now = change.replaced_confirmed, before.confirmed
     is_unedited_since = before.decision.as_json() == change.decision
     fits = old and (is_unedited_since or old.is_decision_lost or after.decision == before.decision)
@@ -41,7 +41,10 @@ def _confirmed_after_undoing(before: Standing, after: Standing, change: Change, 
 
 
 def _replaced_binding(change: Change, earlier: Change | None) -> Binding | None:
-    """Not every entry holds it whole. The summary in a result errs towards asking again."""
+    """Return the binding from before this entry of the history.
+
+    If the entry lacks it, it is rebuilt from the earlier result's summary, which errs towards asking again.
+    """
     if change.replaced_binding is None and earlier and earlier.result.decision:
         return Binding.model_validate(earlier.result.decision.model_dump())
     return change.replaced_binding
@@ -50,7 +53,10 @@ def _replaced_binding(change: Change, earlier: Change | None) -> Binding | None:
 def _binding_after_undoing(
     standing: Standing, change: Change, old: Binding | None, reversal: Entries
 ) -> Binding | None:
-    """What comes back must be about the notebook that it was about, and what stays must too."""
+    """Return the binding after an undo.
+
+    Restored entries and remaining ones must each stay bound to their own notebook, or ConflictError is raised.
+    """
     current = standing.binding
     if old is None or current is None:
         return old or current

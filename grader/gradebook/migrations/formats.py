@@ -6,7 +6,7 @@ from grader.gradebook.store.database import Store
 
 
 def upgrade_from_format_1(book: Book, store: Store) -> None:
-    """It lasts once the book is saved."""
+    """Work out each student's `confirmed`, which format 1 lacks. This lasts only once the book is saved."""
     for student in book.students:
         student.confirmed = confirmed_as_stored(student)
         for change in map(store.change, student.history):
@@ -16,14 +16,17 @@ def upgrade_from_format_1(book: Book, store: Store) -> None:
 
 
 def count_as_exported(book: Book) -> None:
-    """For a folder from an earlier release in which an export still lies."""
+    """Mark every final grade as exported, for an earlier release's folder that still holds an export."""
     for student in book.students:
         if student.result and student.result.is_final:
             student.confirmed.exported = student.result.grade
 
 
 def confirmed_as_stored(student: Student) -> Confirmed:
-    """Earlier releases kept no record of exports, so every grade that they would have exported is protected."""
+    """Return the `Confirmed` for a student whom an earlier release stored.
+
+    Those releases kept no record of exports, so every grade that they would have exported is protected.
+    """
     if (result := student.result) is None:
         return Confirmed()
     confirmed = Confirmed(binding=student.binding, attempts=[attempt.number for attempt in result.attempts])

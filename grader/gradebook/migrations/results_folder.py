@@ -79,7 +79,10 @@ def import_results(folder: Path, store: Store) -> Book:
 
 
 def has_unapplied_decisions(book: Book, decisions: Decisions) -> bool:
-    """Whether the imported results may lack any of them. They do not say if an extension was applied."""
+    """Return whether any of the decisions may be missing from the imported results.
+
+    Those results do not say whether an extension was applied.
+    """
     own = decisions_by_student(book.students, decisions)
     for result in (student.result for student in book.students if student.result):
         decision = own.get(result.student, Decision())
@@ -99,7 +102,10 @@ def _page(path: Path) -> BeautifulSoup:
 
 
 def _sections(report: Path) -> str:
-    """From the tree downwards. The notes between the cells go, since they show what findings cost then."""
+    """Return an old report's HTML from the tree's section to the end.
+
+    The findings between the cells are removed, since they show what each cost then.
+    """
     page = _page(report)
     for note in page.select("#notebook .finding"):
         note.decompose()
@@ -177,7 +183,10 @@ def _hand_in(student: Student, result: Result, record: int) -> HandIn:
 
 
 def _restore_class_list(book: Book) -> None:
-    """Absent or unlisted students show that there was a roster. Names alone may have come with the download."""
+    """Rebuild the class list from the imported students.
+
+    Absent or unlisted students show that there was a roster. Names alone may have come with the download.
+    """
     listed = [student for student in book.students if not student.is_unlisted and not student.identity.is_unidentified]
     if any(student.is_unlisted or not student.hand_ins for student in book.students):
         book.options.roster = StoredRoster(people=[student.identity for student in listed])

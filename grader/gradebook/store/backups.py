@@ -10,7 +10,7 @@ _KEPT = {GRADEBOOK: 3, DECISIONS: 30}
 
 
 def backups_of(folder: Path, name: str) -> list[Path]:
-    """The newest comes last."""
+    """Return the backups of the file `name`, the oldest first."""
     stem, suffix = name.split(".")
     pattern = re.compile(rf"{stem}-\d+\.{suffix}")
     return sorted((path for path in (folder / BACKUPS).glob("*") if pattern.fullmatch(path.name)), key=_number_of)

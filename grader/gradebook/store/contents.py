@@ -24,23 +24,23 @@ class Attempt(_Entry):
     """One notebook with the files that it needs, or what arrived in place of a notebook."""
 
     key: str
-    """Equal for the same cells, outputs and needed files."""
+    """A digest that is equal for the same cells, outputs and needed files."""
     version: str | None
     file: str
-    """Where it was, as the instructor would look for it."""
+    """The notebook's path in the download, as it is shown to the instructor."""
     is_named: bool = True
     notebook: str | None = None
     files: dict[str, str] = {}
     """The other files, by their paths from the notebook's folder."""
     later_files: dict[str, str] = {}
-    """Versions of those that came later beside the same notebook, as `run-N/PATH`. No notebook is offered them."""
+    """Versions of `files` that came later beside the same notebook, as `run-N/PATH`. No notebook is offered them."""
     refusal: tuple[str, str] | None = None
     """Why it cannot be read: a reason and a detail."""
     record: int | None = None
     is_imported: bool = False
-    """It comes from results that were written without a gradebook, so its notebook is not here."""
+    """Whether it comes from results that were written without a gradebook, so that its notebook is not stored."""
     imported_key: str = ""
-    """The key that it had until it got its notebook."""
+    """The key that it had as an imported attempt, before its notebook arrived."""
 
 
 class HandIn(_Entry):
@@ -48,33 +48,33 @@ class HandIn(_Entry):
 
     id: int = 0
     run: int
-    """The first that brought it, which gives its place in the order."""
+    """The first run that brought it, which gives its place in the order."""
     brought_by: list[int]
-    """Every run that did, and has not been taken back."""
+    """Every run that brought it and has not been taken back."""
     account: str = ""
     """Whose it is before any roster is asked. Hand-ins with the same account belong together."""
     sender: Identity
     listed_as: list[Identity] = []
-    """Whom the last roster that knew this account took it for. Several for a group."""
+    """The students that this account matched on the last roster that knew it. A group has several."""
     origin: str = ""
-    """The path that the instructor named."""
+    """The path of the download, as the instructor named it."""
     place: str = ""
-    """Where it lay inside that."""
+    """The hand-in's path inside `origin`."""
     upload_names: list[str] = []
-    """Of the student's own files and folders in the download."""
+    """The names of the student's own files and folders in the download."""
     file_names: list[str] = []
     """What the student called their notebooks, which may hold their id."""
     upload_number: int = 0
     sheet_time: str | None = None
     """The time from a roster, once it has been tied to this hand-in."""
     replaced_times: list[str] = []
-    """Those that were tied to it until a sheet gave an earlier one."""
+    """Earlier values of `sheet_time`, which a later sheet replaced."""
     is_time_borrowed: bool = False
-    """The roster gave an earlier hand-in the same time, so it may be out of date."""
+    """Whether the roster gave an earlier hand-in the same time, so that `sheet_time` may be out of date."""
     is_a_return: bool = False
-    """It repeats an earlier hand-in, and is taken to have been handed in again."""
+    """Whether the student is taken to have gone back to an earlier hand-in, which this one repeats."""
     may_be_someone_elses: bool = False
-    """It came with what looked like another section, under a name that two students could share."""
+    """Whether it came with what looked like another section, under a name that two students could share."""
     attempts: list[Attempt]
     ungraded_notebooks: list[str] = []
     is_over_the_limit: bool = False
@@ -86,25 +86,28 @@ class HandIn(_Entry):
 
 
 class Confirmed(_Entry):
-    """What a person last decided or exported for a student. `confirming.py` has the rule that protects it."""
+    """What a person last decided or exported for a student.
+
+    `gradebook/decisions/held_changes.py` has the rule that protects it.
+    """
 
     grade: Grade | None = None
     unmarked: dict[str, float] = {}
-    """The maximum of each criterion that still awaited marking then."""
+    """The maximum of each criterion that still awaited marking when the grade was confirmed."""
     parts: dict[str, float] = {}
-    """What the grade was made of, by which to say why it falls."""
+    """The parts of the grade, which are compared to explain why it falls."""
     losses: dict[str, float] = {}
-    """Those that counted against the grade, by which to tell what a kept grade must make up for."""
+    """The losses that counted against the grade, which are compared to tell what a kept grade must make up for."""
     accepts_no_score: bool = False
-    """A person accepted that the student has no score. The grade still stands against the next one that they get."""
+    """Whether a person accepted that the student has no score. `grade` still protects any score that comes later."""
     exported: Grade | None = None
     """The last grade that was exported, which `grade` may have replaced since."""
     decision: dict[str, Any] = {}
     binding: Binding | None = None
     attempts: list[int] = []
-    """Those that had arrived."""
+    """The numbers of the attempts that had arrived."""
     is_decision_lost: bool = False
-    """The decisions file lacks `decision`, and nobody has accepted that."""
+    """Whether the decisions file lacks `decision`, and nobody has accepted that."""
 
 
 class Change(_Entry):
@@ -119,7 +122,7 @@ class Change(_Entry):
     reasons: list[str]
     decision: dict[str, Any] = {}
     replaced_binding: Binding | None = None
-    """That of the decision before this entry, by which to undo it."""
+    """The decision's binding before this entry, which an undo restores."""
     replaced_confirmed: Confirmed | None = None
     everyones_points: dict[str, float] = {}
     result: Result
@@ -129,25 +132,25 @@ class Student(_Entry):
     identity: Identity
     hand_ins: list[int] = []
     attempt_numbers: dict[str, int] = {}
-    """By the attempt's key. A number is never given twice, so that a decision can rely on it."""
+    """Each attempt's number, by its key. A number is never given twice, so that a decision can rely on it."""
     former_ids: list[str] = []
     is_unlisted: bool = False
     shares_its_id: bool = False
     binding: Binding | None = None
     next_binding: Binding | None = None
-    """For a decision that is about to be written into the decisions file, in case the writer is stopped just after."""
+    """The binding of a decision that is about to be written to the file, in case the writer stops just after."""
     confirmed: Confirmed = Confirmed()
     result: Result | None = None
-    """As last decided."""
+    """The result when it was last worked out and stored."""
     doubts: list[str] = []
-    """Those of the attempt that counted then, settled or not."""
+    """The doubts of the attempt that counts in `result`, settled or not."""
     basis: dict[str, str] = {}
-    """A digest of each thing that the result rested on, by which to say why it changes."""
+    """A digest of each thing that the result rested on. They are compared to explain why it changes."""
     history: list[int] = []
 
 
 class Assignment(_Entry):
-    """As much of the rubric as deciding needs."""
+    """The part of the rubric that is needed to work out results from records and decisions."""
 
     name: str
     title: Text
@@ -157,12 +160,12 @@ class Assignment(_Entry):
     deadline: Deadline | None = None
     counts: Literal["latest", "best"] = "latest"
     task: dict[str, str] | None = None
-    """What makes it this assignment and no other. None until an imported folder is graded with its rubric."""
+    """What tells this assignment from others. It is None until an imported folder is graded with its rubric."""
     version: str = ""
 
     @property
     def lacks_its_rubric(self) -> bool:
-        """It was imported, so nothing in it can be decided anew yet."""
+        """Whether the folder was imported and not graded since, so that its results cannot be worked out again."""
         return self.task is None
 
 
@@ -171,14 +174,14 @@ class Location(_Entry):
 
     absolute: str
     relative: str
-    """From the output folder."""
+    """The path relative to the output folder."""
 
 
 class DataCopy(_Entry):
     file: str
     location: Location
     is_the_rubrics: bool
-    """The rubric names it, not `--data`."""
+    """Whether the rubric names the file, rather than `--data`."""
 
 
 class StoredRoster(_Entry):
@@ -213,9 +216,9 @@ class Book(_Entry):
     options: Options = Options()
     assignment: Assignment | None = None
     rubrics: dict[str, dict[str, str]] = {}
-    """Every version that was graded with, as the files of one folder."""
+    """Every version of the rubric that was graded with, as the files of one folder."""
     data_copies: dict[str, DataCopy] = {}
-    """What every notebook was offered, by name."""
+    """The data files that every notebook was offered, by name."""
     withheld_files: list[str] = []
     conditions: str = ""
     """A digest of the data, limits and libraries that the notebooks ran with."""
@@ -238,5 +241,5 @@ class Book(_Entry):
         return [attempt for hand_in in self.hand_ins.values() for attempt in hand_in.attempts]
 
     def hand_ins_of(self, student: Student) -> list[HandIn]:
-        """In the order they came."""
+        """Return the student's hand-ins in the order they came."""
         return [self.hand_ins[number] for number in sorted(student.hand_ins)]

@@ -53,15 +53,18 @@ def damaged(path: Path, how: str = "damaged") -> UsageError:
 
 
 def _compressed(content: bytes) -> bytes:
-    """Pictures are compressed already: it would take a fifth of a notebook's analysis to save a quarter of the room."""
+    """Compress with zlib, but only wrap content that holds PNG pictures.
+
+    Those are compressed already: it would take a fifth of a notebook's analysis to save a quarter of the room.
+    """
     return zlib.compress(content, zlib.Z_NO_COMPRESSION if b'"image/png"' in content else zlib.Z_BEST_SPEED)
 
 
 class Store:
-    """Safe to share between threads."""
+    """A connection to the gradebook's SQLite file. It is safe to share between threads."""
 
     def __init__(self, path: Path, *, is_a_draft: bool = False) -> None:
-        """A draft is a temporary copy, so what is saved in it does not last."""
+        """Open the file. A draft works on a temporary copy, so what is saved in it does not last."""
         self._path, self._lock = path, threading.RLock()
         self._records: dict[int, Record] = {}
         if not is_a_draft and not path.exists():
@@ -81,7 +84,7 @@ class Store:
         self._database.close()
 
     def load(self) -> Book | None:
-        """None for a gradebook that has never been saved."""
+        """Return the saved book, or None if the gradebook has never been saved."""
         with self._transaction() as database:
             database.execute("SAVEPOINT reading")  # Another process must not save between two of these tables.
             if not (saved := self._column("SELECT content FROM book")):
@@ -96,16 +99,19 @@ class Store:
 
     @property
     def format(self) -> int:
-        """An earlier one is replaced by the next `save`."""
+        """The number of the file's format. The next `save` replaces an earlier format with the current one."""
         return int(self._column("PRAGMA user_version")[0])
 
     @property
     def revision(self) -> int:
-        """Changes with every save, by any process."""
+        """A number that changes with every save, by any process."""
         return int(self._column("SELECT max(rowid) FROM book")[0] or 0)
 
     def save(self, book: Book, *, sweeps: bool = False) -> None:
-        """A sweep erases all that the book does not refer to. SQLite overwrites it, so nothing stays in the file."""
+        """Save the whole book in one transaction.
+
+        `sweeps` also erases all that the book does not refer to. SQLite overwrites that, so nothing stays in the file.
+        """
         hand_ins = [(number, hand_in.model_dump_json()) for number, hand_in in book.hand_ins.items()]
         with self._transaction() as database:
             for table in ("hand_ins", "students"):
@@ -117,7 +123,7 @@ class Store:
             self.save_part(book, book.students)
 
     def save_part(self, book: Book, students: Iterable[Student]) -> None:
-        """The book without its hand-ins, and of its students only these."""
+        """Save the book's own fields and these students, but no hand-ins and no other students."""
         rows = [(student.identity.student, student.model_dump_json()) for student in students]
         with self._transaction() as database:
             content = book.model_dump_json(exclude={"hand_ins", "students"})
@@ -141,7 +147,7 @@ class Store:
             return zlib.decompress(self._column("SELECT compressed FROM files WHERE id = ?", digest)[0])
 
     def add_record(self, record: Record, details: Details, key: str | None) -> int:
-        """With a key, `find_record` offers it for reuse."""
+        """Store a record and return its number. If it has a key, `find_record` offers it for reuse."""
         row = key, record.model_dump_json(), _compressed(details.model_dump_json().encode())
         with self._transaction() as database:
             return database.execute("INSERT INTO records VALUES (NULL, ?, ?, ?)", row).lastrowid or 0
@@ -180,7 +186,10 @@ class Store:
         return False
 
     def copy_to(self, path: Path, mode: int) -> None:
-        """A damaged gradebook is refused, or its copies would in time replace every sound one."""
+        """Copy the saved gradebook to `path`.
+
+        A damaged gradebook is refused, or its copies would in time replace every sound backup.
+        """
         self.discard_unsaved()
         self.require_sound()
         with (
@@ -236,7 +245,7 @@ class Store:
 
 
 def students_in(backup: Path) -> list[Student]:
-    """Empty if it is damaged."""
+    """Return the students in a backup, or an empty list if it is damaged."""
     with contextlib.suppress(sqlite3.DatabaseError, ValueError), contextlib.closing(_for_reading(backup)) as database:
         return [Student.model_validate_json(row[0]) for row in database.execute("SELECT content FROM students")]
     return []

@@ -9,7 +9,10 @@ from grader.lms.identity import id_key
 
 
 class Accounts:
-    """Serves one download. Two of its entries under one name are two people, unless an LMS says otherwise."""
+    """Assigns accounts to the hand-ins of one download.
+
+    Two of its entries under one name are two people, unless an LMS says otherwise.
+    """
 
     def __init__(self, stored: Iterable[HandIn]) -> None:
         self._by_name: dict[str, list[HandIn]] = defaultdict(list)
@@ -26,7 +29,11 @@ class Accounts:
         self._in_this_download.add(account)
 
     def account_for(self, incoming: HandIn, *, has_a_namesake: bool = False, has_one_elsewhere: bool = False) -> str:
-        """A namesake is in this download, or elsewhere: in another download of the same run."""
+        """Return the account of a new hand-in, which may be a new account.
+
+        `has_a_namesake` says that its name recurs in this download, and `has_one_elsewhere` that it recurs in another
+        download of the same run.
+        """
         sender = incoming.sender
         if same_number := self._by_number.get(sender.own_number):
             known = [old.account for old in same_number if not are_strangers(old.sender, sender)]

@@ -28,7 +28,7 @@ def receive(book: Book, downloads: Sequence[Sequence[HandIn]]) -> None:
 
 
 def _when(hand_in: HandIn) -> tuple[str, int]:
-    """So that attempts which come in one run are numbered in the LMS's order, where it gives one."""
+    """Return a key that sorts the hand-ins of one run in the LMS's order, where the LMS gives one."""
     return (parse_time(hand_in.time) or datetime.min).isoformat(), hand_in.upload_number
 
 
@@ -48,9 +48,10 @@ def _receive_download(book: Book, download: Sequence[HandIn], in_other_downloads
 
 
 def _recognised(book: Book, download: Sequence[HandIn]) -> dict[int, HandIn]:
-    """By position in the download, the stored hand-in with the same work from the same person.
+    """Return the stored hand-ins that this download repeats, by their position in it.
 
-    Classmates' work can be identical, so the surest sign of the person is tried for everyone before the next.
+    A repeat is the same work from the same person. Classmates' work can be identical, so the surest sign of the person
+    is tried for everyone before the next.
     """
     by_content: dict[str | None, list[HandIn]] = defaultdict(list)
     for stored in reversed(book.hand_ins.values()):
@@ -70,7 +71,7 @@ def _recognised(book: Book, download: Sequence[HandIn]) -> dict[int, HandIn]:
 
 
 def _update(stored: HandIn, incoming: HandIn, accounts: Accounts) -> None:
-    """Takes over what the new download says, where that is not less than was known."""
+    """Update a stored hand-in from a download that repeats it, without losing what was known."""
     sender, was_imported = incoming.sender, stored.attempts[0].is_imported
     if stored.sender.late is False:  # Canvas marks all of a student's files late once their last one is.
         sender = replace(sender, late=False)
@@ -92,7 +93,10 @@ def _update(stored: HandIn, incoming: HandIn, accounts: Accounts) -> None:
 
 
 def _add_files(attempt: Attempt, files: dict[str, str], run: int) -> None:
-    """A file that changed beside the same notebook, such as the text with its share link, is kept as well."""
+    """Add new files to an attempt.
+
+    A file that changed beside the same notebook, such as the text with its share link, goes into `later_files`.
+    """
     for name, digest in files.items():
         versions = [later for path, later in attempt.later_files.items() if path.partition("/")[2] == name]
         if digest != [attempt.files.setdefault(name, digest), *versions][-1]:
@@ -109,7 +113,7 @@ def _give_it_its_notebook(stored: HandIn, incoming: HandIn) -> None:
 
 
 def _tell_versions_apart(incoming: HandIn, earlier: Sequence[HandIn]) -> None:
-    """A version names a notebook's cells. The same cells with other files beside them need a version of their own."""
+    """Give a new version to an attempt that has an earlier one's cells but other files beside them."""
     known = {attempt.key: attempt.version for hand_in in earlier for attempt in hand_in.attempts}
     for attempt in incoming.attempts:
         if attempt.key in known:
@@ -127,7 +131,10 @@ def _holds_the_same(stored: HandIn, incoming: HandIn) -> bool:
 
 
 def _is_the_imported_one(imported: Attempt, attempt: Attempt) -> bool:
-    """Older results have no version for a notebook that got no score, so its name must do."""
+    """Return whether `attempt` is the notebook behind an imported result.
+
+    Older results have no version for a notebook that got no score, so its file name is compared instead.
+    """
     if imported.version:
         return imported.version == attempt.version
     has_the_name = imported.file.rpartition("/")[2] in attempt.file.split("/")
@@ -139,7 +146,7 @@ def _keys(hand_in: HandIn) -> set[str]:
 
 
 def _has_the_same_name(stored: HandIn, incoming: HandIn) -> bool:
-    """The same name counts only where no other student shares it, or in the same place."""
+    """Return whether both senders have the same name. A name that students share counts only at the same path."""
     is_ambiguous = id_key(stored.account) != id_key(stored.sender.student) and not stored.sender.is_certain
     is_the_same = id_key(stored.sender.student) == id_key(incoming.sender.student)
     is_the_same &= not are_strangers(stored.sender, incoming.sender)
@@ -147,14 +154,17 @@ def _has_the_same_name(stored: HandIn, incoming: HandIn) -> bool:
 
 
 def _lay_in_the_same_place(stored: HandIn, incoming: HandIn) -> bool:
-    """The same file, read with another id pattern."""
+    """Return whether both came from the same path, as one file does when it is read with another id pattern."""
     if stored.attempts[0].is_imported:
         return any(stored.attempts[0].file == attempt.file for attempt in incoming.attempts)
     return stored.place == incoming.place
 
 
 def _was_renamed(stored: HandIn, incoming: HandIn) -> bool:
-    """A file that named no student was numbered anew by a browser, or renamed by the instructor where it lay."""
+    """Return whether a file that named no student may have come again under another name.
+
+    A browser may have numbered it anew, or the instructor may have renamed it in the same download.
+    """
     if not stored.sender.is_unidentified:
         return False
     return incoming.sender.is_unidentified or (not stored.listed_as and stored.origin == incoming.origin)

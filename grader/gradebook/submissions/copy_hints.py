@@ -9,13 +9,19 @@ from grader.results import CopyHint
 from grader.words import Words
 
 _NEEDED = {"cell-id": 2, "output-id": 1, "run-time": 2, "author": 1, "account": 1, "comment": 3}
-"""How many of a kind make a hint. A shared origin alone does not: it may be a template that few students used."""
+"""How many shared traces of each kind make a hint.
+
+A shared origin alone does not: it may be a template that few students used.
+"""
 _LARGEST_RING = 12
 _COMMENTS_QUOTED = 3
 
 
 def copy_hints(by_student: Mapping[str, Sequence[Trace]], words: Words) -> list[CopyHint]:
-    """What much of the class shares, such as a handed-out template, is discounted. The strongest hint comes first."""
+    """Return the pairs of students who may have copied, the strongest hint first.
+
+    What much of the class shares, such as a handed-out template, is discounted.
+    """
     shared: dict[tuple[str, str], dict[str, list[Trace]]] = defaultdict(lambda: defaultdict(list))
     for holding in _rarely_shared(by_student):
         for (first, trace), (second, _) in itertools.combinations(holding, 2):
@@ -29,7 +35,7 @@ def copy_hints(by_student: Mapping[str, Sequence[Trace]], words: Words) -> list[
 
 
 def shared_cells(by_student: Mapping[str, Sequence[Trace]], student: str, other: str) -> set[int]:
-    """The student's cells that hold a telling trace which the other has too."""
+    """Return the student's cells that hold a rare trace which the other student has too."""
     holdings = [dict(holding) for holding in _rarely_shared(by_student)]
     return {cell for held in holdings if student in held and other in held and (cell := held[student].cell)}
 
@@ -46,7 +52,7 @@ def _rarely_shared(by_student: Mapping[str, Sequence[Trace]]) -> list[list[tuple
 
 
 def _worded(kind: str, traces: list[Trace], words: Words) -> str:
-    """Cells are numbered as in the first student's notebook."""
+    """Describe the shared traces of one kind. Cells are numbered as in the first student's notebook."""
     cells = [str(cell) for cell in sorted({trace.cell for trace in traces if trace.cell})]
     quotes = [f"# {trace.value}" for trace in traces[:_COMMENTS_QUOTED]] if kind == "comment" else []
     return words.say(f"copy-{kind}", count=len(traces), cells=cells, quotes=quotes)

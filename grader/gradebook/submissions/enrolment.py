@@ -43,7 +43,10 @@ def enrol(book: Book) -> None:
 
 
 def _as_member(sender: Identity, person: Identity, so_far: Identity) -> Identity:
-    """A group's number is nobody's participant number, so each member gets feedback under their own."""
+    """Return a student's identity, joined from the hand-in's sender and their row of the class list.
+
+    A Moodle group's number is nobody's participant number, so each member gets feedback under their own.
+    """
     if is_the_group(sender, person.group):
         participant = person.ids.get("moodle")
         return replace(person, moodle_folder=moodle_folder(person.name, participant) if participant else "")
@@ -57,7 +60,7 @@ def _as_member(sender: Identity, person: Identity, so_far: Identity) -> Identity
 
 
 def _mark_shared_ids(students: Sequence[Student]) -> None:
-    """The first to bear an id keeps it. Any other gets a number after it."""
+    """Flag the students who share an id, and make the ids unique. The first keeps it, and others get `~2` and so on."""
     taken: set[str] = set()
     bearers = Counter(id_key(student.identity.student.partition("~")[0]) for student in students)
     for student in students:
@@ -70,7 +73,10 @@ def _mark_shared_ids(students: Sequence[Student]) -> None:
 
 
 def _inherit(students: Sequence[Student], before: Sequence[Student]) -> list[Student]:
-    """Returns those who are on no list and own no hand-in, and yet must stay: they were given a grade."""
+    """Carry each history, result and confirmed grade over from the students `before` to the new `students`.
+
+    Return the earlier students who are on no list and own no hand-in, and yet must stay because they have a grade.
+    """
     staying = []
     by_id = {student.identity.student: student for student in students}
     owners = defaultdict(list)
@@ -78,7 +84,7 @@ def _inherit(students: Sequence[Student], before: Sequence[Student]) -> list[Stu
         for number in student.hand_ins:
             owners[number].append(student)
     directory = Directory([student.identity for student in students])
-    # Whoever handed something in comes last, and so has the last word.
+    # Students who handed something in come last, so that their data overwrites the others'.
     in_order = sorted(before, key=lambda student: bool(student.hand_ins))
     matches = [(old, directory.same_person(old.identity)) for old in in_order]
     continuing = {found.student for old, found in matches if found and old.hand_ins}

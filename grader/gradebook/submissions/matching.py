@@ -11,14 +11,20 @@ from grader.lms.names import canvas_readings
 
 
 def sender_of(hand_ins: Sequence[HandIn]) -> Identity:
-    """The latest. An id that the id pattern found in any of them is kept in place of the LMS's number."""
+    """Return the latest hand-in's sender.
+
+    An id that the id pattern found in any of the hand-ins replaces the LMS's number.
+    """
     found = [hand_in.sender for hand_in in hand_ins if hand_in.sender.student != hand_in.sender.own_number]
     latest = hand_ins[-1].sender
     return replace(latest, student=found[-1].student) if found and latest.own_number else latest
 
 
 def reread_canvas_names(hand_ins: Iterable[HandIn], class_list: Sequence[Identity]) -> None:
-    """A name with three numbers may have been read before there was a list to tell which of them is the user id."""
+    """Parse the Canvas file names of unlisted senders again, using the class list.
+
+    A name with three numbers may have been read before there was a list to tell which of them is the user id.
+    """
     directory = Directory(class_list)
 
     def is_listed(person: Identity) -> bool:
@@ -35,7 +41,7 @@ def reread_canvas_names(hand_ins: Iterable[HandIn], class_list: Sequence[Identit
 
 
 def on_the_list(accounts: dict[str, list[HandIn]], class_list: Sequence[Identity]) -> dict[str, list[Identity]]:
-    """Whom each account stands for: one student, the members of a group, or nobody.
+    """Return the students that each account stands for: one, the members of a group, or none.
 
     The surest sign is tried for everyone before the next. Two people whom the LMS tells apart never become one.
     """
@@ -51,7 +57,7 @@ def on_the_list(accounts: dict[str, list[HandIn]], class_list: Sequence[Identity
         sender = senders[account]
         if len(fitting := [members for group, members in groups.items() if is_the_group(sender, group)]) == 1:
             return fitting[0]
-        # A name alone is not trusted when two of an LMS's students bear it.
+        # A name alone is not trusted when two of an LMS's students have it.
         found = directory.by_id(sender)
         if found is None:
             found = directory.by_name_or_file(

@@ -11,7 +11,7 @@ from grader.lms.names import LATE_WORK
 from grader.text import plain
 
 _COULD_RECUR = re.compile(r"\D+|\d{1,3}")
-"""A family name, or a number in the class."""
+"""Matches ids that two sections could share: a family name, or a number in the class."""
 _FEWEST_IN_A_SECTION = 2
 
 
@@ -25,9 +25,10 @@ def namesakes_among(downloads: Sequence[Sequence[HandIn]]) -> set[str]:
 
 
 def looks_like_another_section(download: Sequence[HandIn], stored: Sequence[HandIn]) -> bool:
-    """It comes from a new place, repeats no notebook, and either has many new names or replaces most of the class.
+    """Return whether the download may be another section's.
 
-    Late work can look the same, so this is only a doubt.
+    Late work can look the same, so this is only a doubt. Such a download comes from a new place, repeats no notebook,
+    and either has many new names or replaces most of the class.
     """
     if len(download) < _FEWEST_IN_A_SECTION or _is_late_work(download[0]):
         return False
@@ -50,6 +51,9 @@ def _work_by_name(download: Sequence[HandIn]) -> set[tuple[str, str]]:
 
 
 def _is_late_work(hand_in: HandIn) -> bool:
-    """Words such as "download" and 提出物 do not count: they are used for a whole section too."""
+    """Return whether the name of the download or of a folder in it suggests late work.
+
+    Words such as "download" and 提出物 do not count: they are used for a whole section too.
+    """
     names = plain(f"{PurePath(hand_in.origin).name}/{PurePath(hand_in.place).parent}").casefold()
     return any(not re.fullmatch("downloads?|submissions?|提出.?", word) for word in LATE_WORK.findall(names))

@@ -11,7 +11,7 @@ from grader.toml_files import one_of
 
 
 def find_student(book: Book, typed: str) -> Student:
-    """By their id, or else by one that they had before."""
+    """Return the student with this id, or else with this former id. Raise UsageError if there is none."""
     by_id = {id_key(former): student for student in book.students for former in student.former_ids}
     by_id |= {id_key(student.identity.student): student for student in book.students}
     if id_key(typed) not in by_id:
@@ -24,7 +24,7 @@ def find_student(book: Book, typed: str) -> Student:
 
 
 def remove_students(book: Book, students: Collection[Student]) -> None:
-    """A group's hand-in stays for its other members."""
+    """Remove the students and their hand-ins from the book. A group's hand-in stays for its other members."""
     gone = {student.identity.student for student in students}
     book.students = [student for student in book.students if student.identity.student not in gone]
     kept = {number for student in book.students for number in student.hand_ins}
@@ -41,7 +41,7 @@ def remove_students(book: Book, students: Collection[Student]) -> None:
 
 
 def remove_run(book: Book, run: int) -> list[int]:
-    """A hand-in that other runs brought too stays. Returns those runs."""
+    """Remove what one run brought. A hand-in that other runs brought too stays, and those runs are returned."""
     brought = [hand_in for hand_in in book.hand_ins.values() if run in hand_in.brought_by]
     lists = book.earlier_lists if book.earlier_lists and book.earlier_lists.run == run else None
     if not brought and not lists:

@@ -14,13 +14,16 @@ class TimedAttempt:
     number: int
     attempt: Attempt
     hand_in: HandIn
-    """The first that held it."""
+    """The earliest hand-in that held the attempt."""
     is_latest: bool
     timing: Timing
 
 
 def tie_sheet_times(book: Book, *, is_sheet_new: bool) -> None:
-    """A sheet has one time for a student: that of their last hand-in. It stays with the hand-in that it is tied to."""
+    """Give each student's latest hand-in the time from the roster.
+
+    A sheet has one time for a student: that of their last hand-in. The time stays with the hand-in that it is tied to.
+    """
     for student in book.students:
         hand_ins, time = book.hand_ins_of(student), student.identity.submitted_at
         last = latest(hand_ins)
@@ -29,7 +32,7 @@ def tie_sheet_times(book: Book, *, is_sheet_new: bool) -> None:
         hand_in = last[0]
         is_newer = compare_times(time, hand_in.sheet_time) == LATER and time not in hand_in.replaced_times
         if any(compare_times(time, other.time) == SAME for other in hand_ins if other is not hand_in):
-            # A sheet that comes with a download speaks of it, if perhaps out of date. A remembered one does not.
+            # A sheet given with this download is about it, though perhaps out of date. A remembered one is not.
             if is_sheet_new and hand_in.run == book.runs and not hand_in.sheet_time:
                 hand_in.sheet_time, hand_in.is_time_borrowed = time, True
         elif hand_in.is_time_borrowed or not is_newer:
@@ -40,9 +43,10 @@ def tie_sheet_times(book: Book, *, is_sheet_new: bool) -> None:
 
 
 def note_returns(book: Book, *, is_sheet_new: bool) -> None:
-    """An earlier notebook that comes again is an old download, unless something shows that the student went back.
+    """Add a hand-in for each student who went back to an earlier notebook.
 
-    That is a newer time in the sheet that came with it. Without times, it is lying in the latest one's place.
+    An earlier notebook that comes again is usually just an old download. It counts as handed in again if this run's
+    sheet has a newer time or, without times and upload numbers, if it lies at the latest hand-in's path.
     """
     for student in book.students:
         hand_ins, time = book.hand_ins_of(student), student.identity.submitted_at
@@ -74,12 +78,15 @@ def untied_time(student: Student, hand_ins: Sequence[HandIn]) -> str | None:
 
 
 def latest(hand_ins: Sequence[HandIn]) -> list[HandIn]:
-    """Those that no other is known to follow."""
+    """Return the hand-ins that no other is known to follow. There are several if the order is unknown."""
     return [one for one in hand_ins if not any(_is_later(other, one) for other in hand_ins)] or list(hand_ins)
 
 
 def timed_attempts(student: Student, hand_ins: Sequence[HandIn]) -> list[TimedAttempt]:
-    """In the order they came. A notebook that is handed in again is the same attempt, and keeps its first time."""
+    """Return the student's attempts with their times, in the order they came.
+
+    A notebook that is handed in again is the same attempt, and keeps its first time.
+    """
     holders: dict[str, list[HandIn]] = {}
     for hand_in in hand_ins:
         for attempt in hand_in.attempts:
@@ -114,7 +121,7 @@ def _earliest(hand_ins: Sequence[HandIn]) -> HandIn:
 
 
 def _is_later(one: HandIn, other: HandIn) -> bool:
-    """By the LMS's times or upload numbers. Without those, by the run that brought each."""
+    """Return whether `one` came after `other`, by the LMS's times, else by upload numbers, else by run."""
     if (order := compare_times(one.time, other.time)) in (EARLIER, LATER):
         return order == LATER
     if one.upload_number and other.upload_number:

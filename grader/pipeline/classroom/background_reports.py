@@ -1,4 +1,4 @@
-"""Brings the reports, sheets and overview up to date after a desk's changes, without making anyone wait for it."""
+"""Updates the reports, sheets and overview in a thread after an `OpenGradebook` changes, so that nobody waits."""
 
 import contextlib
 import itertools
@@ -16,15 +16,15 @@ from grader.pipeline.classroom.publishing import class_files, report_of, stale_r
 
 _REPORTS_AT_ONCE = 25
 _HEAD_START_SECONDS = 0.2
-"""The page that follows a save comes first."""
+"""The delay before an update, which lets the page that follows a save be served first."""
 _RETRY_SECONDS = 2
 _LOOKING_SECONDS = 1
-"""How often the decisions file is looked at, since an editor tells nobody."""
+"""How often the decisions file is checked for edits by hand."""
 _SECONDS_BETWEEN_BACKUPS = 600
 
 
 class BackgroundReports:
-    """All is drawn while the folder is free, and it is held only for the writing."""
+    """Keeps the output folder's files up to date. It renders them without the folder's lock, and locks to write."""
 
     def __init__(self, desk: OpenGradebook, after_each_round: Callable[[], None] = lambda: None) -> None:
         self._desk, self._after_each_round = desk, after_each_round
@@ -35,7 +35,7 @@ class BackgroundReports:
         self._outdated_files: list[str] = []
         self._backed_up_at = time.monotonic()
         self.problem = ""
-        """Why the last try failed."""
+        """Why the last update failed, or "" if it did not."""
 
     def start(self) -> None:
         self._try()
@@ -45,7 +45,7 @@ class BackgroundReports:
         self._is_wanted.set()
 
     def stop(self) -> None:
-        """Finishes what is outstanding."""
+        """Stop the thread, and finish any outstanding update and backup."""
         self._is_stopping.set()
         self._is_wanted.set()
         self._thread.join()
@@ -53,7 +53,7 @@ class BackgroundReports:
         self._try()
 
     def now(self) -> ClassView:
-        """Returns the view that the files now show."""
+        """Update the files in the calling thread, and return the view that they now show."""
         with self._one_at_a_time:
             view = self._desk.view()
             self._write_down(view)
@@ -112,7 +112,7 @@ class BackgroundReports:
         return True
 
     def _write_down(self, view: ClassView) -> None:
-        """Results that no save wrote down: after an edit by hand, or an upgrade."""
+        """Save the results that differ from the stored ones, as after an edit by hand or an upgrade."""
         if unwritten := [standing for standing in view.standings.values() if _is_unwritten(standing)]:
             with self._desk.writing() as current:
                 self._desk.write_down([one for one in unwritten if current.standings.get(one.result.student) is one])
@@ -124,7 +124,7 @@ class BackgroundReports:
             pages = {report: report_of(standing) for report, standing in some.items()}
             with self._desk.writing() as current:
                 _require_the_same_book(view, current)
-                book.reports |= dict.fromkeys(some, "")  # Until it is written, a report is known but not trusted.
+                book.reports |= dict.fromkeys(some, "")  # An empty stamp keeps a report stale until it is written.
                 self._desk.write_down([])
                 for report, page in pages.items():
                     view.folder.write(view.folder.path / report, page)

@@ -16,7 +16,7 @@ from grader.reporting.pages import load_templates
 from grader.storage import digest_of
 
 Progress = Callable[[int, int], None]
-"""Told how many notebooks are done, and of how many."""
+"""A callback that gets the number of notebooks done, and their total."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Batch:
     force: bool
 
     def without_a_record(self) -> list[list[Attempt]]:
-        """Gives the others theirs. Attempts that are graded alike come together."""
+        """Give attempts their reusable records, and return the rest in groups that each need grading only once."""
         alike = defaultdict(list)
         for attempt in (attempt for attempt in self.folder.book.attempts if not attempt.is_imported):
             key = self._record_key(attempt)
@@ -38,7 +38,7 @@ class Batch:
         return list(alike.values())
 
     def grade(self, groups: list[list[Attempt]], grader: Grader, progress: Progress) -> None:
-        # The notebooks' process is still loading. At the end, every other core would wait for these.
+        # Load these while the notebooks' process starts. At the end, every other core would wait for them.
         load_templates()
         importlib.import_module("openpyxl")
         _ = grader.references  # An unusable rubric stops the run here, before any student.
@@ -56,7 +56,10 @@ class Batch:
             pool.shutdown()
 
     def _record_key(self, attempt: Attempt) -> str:
-        """The file counts too: traces of copying lie in its metadata, which an attempt's key leaves out."""
+        """Return the key under which an attempt's record is reused.
+
+        It includes the notebook's file: traces of copying lie in its metadata, which an attempt's key leaves out.
+        """
         return digest_of([attempt.key, attempt.notebook, self.conditions])
 
     def _record(self, attempts: list[Attempt], grader: Grader) -> None:

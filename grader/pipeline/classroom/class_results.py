@@ -45,7 +45,10 @@ def class_copy_hints(book: Book, standings: Sequence[Standing], words: Words) ->
 
 
 def traces_by_student(standings: Sequence[Standing]) -> dict[str, list[Trace]]:
-    """A team counts once, under its first member, so that teammates never give each other a hint."""
+    """Return each student's traces for the copy hints.
+
+    A team counts once, under its first member, so that teammates never give each other a hint.
+    """
     traces: dict[str, list[Trace]] = {}
     teams = set()
     for standing in filter(_has_traces, standings):

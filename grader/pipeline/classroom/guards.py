@@ -33,7 +33,10 @@ def require_same_assignment(folder: OutputFolder, new: Assignment, rubric: Rubri
 
 
 def require_same_work(stored: Assignment | None, book: Book, out: Path) -> None:
-    """A rubric under another name may be a rewording, but hardly when most of the class hands in anew with it."""
+    """Raise UsageError if the rubric has a new name or title and most of the class hands in anew with it.
+
+    A new name alone may be only a rewording.
+    """
     if not stored or not book.assignment or not _is_called_otherwise(stored, book.assignment):
         return
     runs = [{hand_in.run for hand_in in book.hand_ins_of(student)} for student in book.students]
@@ -52,7 +55,7 @@ def _another_assignment(stored: Assignment, new: Assignment, why: str, out: Path
 
 
 def _is_called_otherwise(stored: Assignment, new: Assignment) -> bool:
-    """An imported folder has its title in one language only."""
+    """Return whether the name or the title changed. An imported folder has its title in one language only."""
     return stored.name != new.name or not set(stored.title.values()) <= set(new.title.values())
 
 
@@ -77,7 +80,7 @@ def _differences(folder: OutputFolder, stored: Assignment, new: Assignment, rubr
 
 
 def _requirements(rubric: RubricFile) -> object:
-    """All that it asks of the models. The order of a list does not count."""
+    """Return all that the rubric asks of the models, in a form that compares equal whatever the order of a list."""
     models = {name: rubric.requirements_of(name).model_dump() for name in rubric.models or [""]}
     return rubric.problem or "classification", {
         name: {key: set(value) if isinstance(value, tuple) else value for key, value in keys.items()}
@@ -86,7 +89,10 @@ def _requirements(rubric: RubricFile) -> object:
 
 
 def _is_numbered_otherwise(stored: Assignment, new: Assignment) -> bool:
-    """As week12 is after chapter11. A title may be inherited, so its number counts only after the same word."""
+    """Return whether the new assignment has another number, as week12 has after chapter11.
+
+    A title may be inherited, so its number counts only after the same word.
+    """
     before = _weeks_in(stored.name, *stored.title.values())
     words, numbers = {word for word, _ in before}, {number for _, number in before}
     claimed = [number for _, number in _weeks_in(new.name)]
@@ -99,7 +105,10 @@ def _weeks_in(*texts: str) -> list[tuple[str, int]]:
 
 
 def _is_a_variant_of(name: str, rubric: RubricFile) -> bool:
-    """Of an imported folder's rubric only the name is known, so only a built-in one can be compared."""
+    """Return whether the rubric sets the same task as the built-in rubric `name`.
+
+    An imported folder keeps only its rubric's name, so no other kind of rubric can be compared.
+    """
     if not (path := RUBRICS / name / FILE_NAME).is_file():
         return False
     tasks = [(one.notebook, one.data.file, one.data.target, one.requires) for one in (read_rubric_file(path), rubric)]
@@ -107,7 +116,10 @@ def _is_a_variant_of(name: str, rubric: RubricFile) -> bool:
 
 
 def renumbered_students(book: Book, *, is_roster_new: bool) -> str | None:
-    """A warning, if this run's Moodle download or worksheet numbers the class otherwise, as each assignment's does."""
+    """Return a warning if this run's Moodle download or worksheet has other participant numbers than before.
+
+    Moodle numbers the class anew for each assignment.
+    """
     senders = [(hand_in.run, hand_in.sender) for hand_in in book.hand_ins.values() if "moodle" in hand_in.sender.ids]
     earlier = [sender for run, sender in senders if run < book.runs]
     numbers, names = {one.ids["moodle"] for one in earlier}, {squeezed(one.name) for one in earlier}
@@ -130,7 +142,10 @@ def renumbered_students(book: Book, *, is_roster_new: bool) -> str | None:
 
 
 def named_for_another_week(book: Book, assignment: str) -> str | None:
-    """A warning, if most of this run's notebooks are called as chapter12 is beside chapter11, unlike those before."""
+    """Return a warning if most of this run's notebooks are named for another week, unlike those before.
+
+    An example is chapter12.ipynb when the assignment is chapter11.
+    """
     earlier: list[bool] = []
     new: list[bool] = []
     for hand_in in book.hand_ins.values():

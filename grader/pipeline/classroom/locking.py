@@ -1,4 +1,4 @@
-"""Opens an output folder for a command. One that writes holds it alone, and backs it up at the end."""
+"""Opens an output folder for a command. A command that writes locks the folder, and backs it up at the end."""
 
 import contextlib
 import errno
@@ -29,7 +29,7 @@ _NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)
 
 @contextlib.contextmanager
 def claim(path: Path) -> Iterator[OutputFolder]:
-    """Makes the folder if need be, and waits for any other command that holds it."""
+    """Lock and open the output folder, creating it if need be. This waits for any other command that holds it."""
     cache = path / names.CACHE
     if not cache.is_dir() and not (path / names.GRADEBOOK).exists() and not _holds_results(path):
         for name in _WRITTEN:
@@ -55,7 +55,7 @@ def claim(path: Path) -> Iterator[OutputFolder]:
 
 @contextlib.contextmanager
 def claim_graded(path: Path, *, may_be_read_only: bool = False) -> Iterator[OutputFolder]:
-    """For the commands that come after `grade`."""
+    """Open the folder as `claim` does, but raise UsageError unless `grade` has already written to it."""
     complaint = f"{path} holds no grades. Run `grader grade` first, or name the folder that it wrote."
     has_grades = any((path / name).exists() for name in (names.GRADEBOOK, names.RESULTS))
     if not has_grades and not newest_backup(path, names.GRADEBOOK):
@@ -67,7 +67,10 @@ def claim_graded(path: Path, *, may_be_read_only: bool = False) -> Iterator[Outp
 
 
 def open_store(folder: Path, *, is_a_draft: bool = False) -> Store:
-    """SQLite would take an empty or missing file for a new gradebook."""
+    """Open the folder's gradebook, unless backups or results show that it was emptied or deleted.
+
+    SQLite would take such a file for a new gradebook.
+    """
     path = folder / names.GRADEBOOK
     has_backups = newest_backup(folder, names.GRADEBOOK) is not None
     if path.exists() and not path.stat().st_size and (has_backups or (folder / names.RESULTS).exists()):
@@ -83,7 +86,7 @@ def require_writable(path: Path) -> None:
 
 
 def try_to_back_up(folder: OutputFolder) -> None:
-    """The command's own work is done by now, so a full disk does not make it fail."""
+    """Back the folder up, and only warn if that fails, since the command's own work is already saved."""
     try:
         back_up(folder)
     except (GraderError, OSError) as error:
@@ -104,7 +107,10 @@ def _is_read_only(path: Path) -> bool:
 
 
 def _current_book(path: Path, store: Store, *, makes_it_private: bool) -> Book:
-    """What an earlier release wrote is brought up to date. Those left their files open to every user."""
+    """Load the book, and upgrade it if an earlier release wrote it.
+
+    Those releases left their files open to every user, which `makes_it_private` corrects.
+    """
     book = store.load()
     if book is None and (path / names.RESULTS).exists():
         book = import_results(path, store)
@@ -122,7 +128,10 @@ def _current_book(path: Path, store: Store, *, makes_it_private: bool) -> Book:
 
 
 def lock_of(folder: Path, seconds: float) -> contextlib.AbstractContextManager[object]:
-    """Whoever writes to the folder holds this. It is taken at once, and raises Timeout after so many seconds."""
+    """Take the lock that every writer to the folder holds, or raise Timeout after `seconds`.
+
+    The lock is taken by this call, not on entering the context that it returns.
+    """
     make_folder(folder / names.CACHE, mode_in(folder))
     try:
         return FileLock(folder / names.CACHE / "lock").acquire(timeout=seconds)

@@ -37,7 +37,7 @@ from grader.storage import fingerprint, replace_for_good
 from grader.text import decoded
 
 _PATIENCE_SECONDS = 6
-"""Enough for `grade` to add a late notebook."""
+"""How long a change waits for the folder's lock. It is enough for `grade` to add a late notebook."""
 _SECONDS_TO_SAVE = 2
 
 
@@ -48,9 +48,9 @@ class ClassView:
     folder: OutputFolder
     decisions: Decisions
     standings: dict[str, Standing]
-    """By the student's id."""
+    """Each student's standing, by their id."""
     edited_by_hand: frozenset[str] = frozenset()
-    """Students whose decision has changed in the file, and not through a desk or a command."""
+    """The students whose decision has changed in the file, and not through an `OpenGradebook` or a command."""
 
     @property
     def assignment(self) -> Assignment:
@@ -62,7 +62,7 @@ class ClassView:
         return [standing for standing in self.standings.values() if standing.doubts]
 
     def teammates_of(self, standing: Standing) -> list[Standing]:
-        """The others whose grade rests on the very same hand-in."""
+        """Return the other students whose grade rests on the same hand-in."""
         if (timed := standing.counted_attempt) is None or not standing.student.identity.group:
             return []
         others = [other for other in self.standings.values() if other.student is not standing.student]
@@ -70,10 +70,13 @@ class ClassView:
 
 
 class OpenGradebook:
-    """Reading changes nothing. A change is on disk when its method returns. Safe to share between threads."""
+    """A gradebook that `review` reads and edits.
+
+    It is safe to share between threads. Reading changes nothing. A change is on disk when its method returns.
+    """
 
     def __init__(self, path: Path, by: str) -> None:
-        """`by` is whom the history names for changes that were found, such as edits by hand."""
+        """`by` is the name that the history gives for changes that were only found, such as edits by hand."""
         require_writable(path)
         if not (path / names.GRADEBOOK).is_file() and not newest_backup(path, names.GRADEBOOK):
             raise UsageError(f"{path} holds no gradebook. Run `grader grade` first, or name the folder that it wrote.")
@@ -88,14 +91,14 @@ class OpenGradebook:
         self._revision: int | None = None
         self._content: bytes | None = None
         self._last_content: bytes | None = None
-        """The last that was not blank."""
+        """The last content of the decisions file that was not blank."""
         self.has_put_the_file_back = False
 
     def close(self) -> None:
         self._store.close()
 
     def view(self) -> ClassView:
-        """Raises UsageError while the decisions file is invalid."""
+        """Return the class as it now stands. Raise UsageError while the decisions file is invalid."""
         with self._memory:
             folder = self._current_folder()
             content = decisions_content(folder)
@@ -104,7 +107,7 @@ class OpenGradebook:
             return self._view
 
     def save(self, edits: Sequence[Edit], by: str) -> list[int]:
-        """Saves all of them or, with a ConflictError, none. Returns the new entries of the history."""
+        """Save all the edits, or raise ConflictError and save none. Return the new entries of the history."""
         with self.writing() as view:
             clashes = [
                 clash_of(edit, view.standings[edit.student]) if edit.student in view.standings else Clash(edit.student)
@@ -116,7 +119,10 @@ class OpenGradebook:
             return self._commit(view, after, by)
 
     def undo(self, entries: range, by: str, only: str | None = None) -> list[int]:
-        """Takes back what these entries of the history changed in decisions. Teammates can share one, hence `only`."""
+        """Take back what these entries of the history changed in decisions, and return the new entries.
+
+        Teammates can share an entry, so `only` can limit the undo to one student.
+        """
         with self.writing() as view:
             restored = []
             for student, standing in view.standings.items():
@@ -138,7 +144,10 @@ class OpenGradebook:
             self._view, self.has_put_the_file_back = replace(view, edited_by_hand=frozenset()), False
 
     def note_export(self, view: ClassView, exported: Iterable[Result]) -> None:
-        """Raises BusyError if the class is no longer as in `view`, from which the export was made."""
+        """Mark the results as exported.
+
+        Raise BusyError if the class has changed since `view`, from which the export was made.
+        """
         with self.writing() as current:
             if current is not view:
                 raise BusyError("A grade changed just now.")
@@ -146,7 +155,10 @@ class OpenGradebook:
             self._revision = None  # Each standing rests on what was confirmed.
 
     def put_the_file_back(self) -> None:
-        """If the decisions file is deleted or blank. Raises BusyError while an editor may still be saving it."""
+        """Write the decisions file again if it is deleted or blank.
+
+        Raise BusyError while an editor may still be saving it.
+        """
         if self._content is None and self._last_content:
             with self.writing() as view:
                 file = view.folder.decisions_file
@@ -161,7 +173,7 @@ class OpenGradebook:
             try_to_back_up(view.folder)
 
     def write_down(self, standings: Sequence[Standing]) -> None:
-        """Saves them as they stand, with the rest of the book. Only inside `writing`."""
+        """Save these standings and the book's own fields. Call it only inside `writing`."""
         assert self._view
         for standing in standings:
             history.write_down(standing, self.by)
@@ -197,7 +209,11 @@ class OpenGradebook:
             self._writer.release()
 
     def _commit(self, view: ClassView, proposed: Sequence[Standing], by: str) -> list[int]:
-        """The decisions file is the truth. The gradebook follows it, and is first told what each edit is about."""
+        """Save the changed standings, and return the new entries of the history.
+
+        The decisions file is authoritative. The bindings are saved before it and the results after it, so stopping at
+        any step leaves either the old decisions or the new ones.
+        """
         changed = [new for new in proposed if _differs(new, view.standings[new.result.student])]
         if not changed:
             return []
@@ -265,7 +281,7 @@ class OpenGradebook:
             standings[student] = old if old and is_as_before else new
             if not is_as_before and _was_edited_by_hand(new):
                 by_hand.add(student)
-            _ = standings[student].doubts  # Decided now, before anything that it rests on can change.
+            _ = standings[student].doubts  # Compute and cache this now, before anything that it rests on can change.
         return ClassView(folder, decisions, standings, frozenset(by_hand))
 
 

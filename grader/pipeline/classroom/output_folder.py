@@ -19,13 +19,13 @@ class OutputFolder:
     store: Store
     book: Book
     is_read_only: bool = False
-    """Its store is then a draft, and nothing is written into it."""
+    """Whether the folder cannot be written to. Its store is then a temporary copy."""
     news: list[str] = field(default_factory=list)
-    """What the instructor has yet to be told of the folder itself."""
+    """Messages about the folder itself that the instructor has not been shown yet."""
 
     @property
     def mode(self) -> int:
-        """For every file that holds grades. It follows the gradebook's, so that a `chmod -R` lasts."""
+        """The permissions for files that hold grades. They follow the gradebook's, so that a `chmod -R` lasts."""
         return PRIVATE if self.is_read_only else mode_in(self.path)
 
     def write(self, path: Path, content: bytes | str) -> None:
@@ -33,7 +33,7 @@ class OutputFolder:
 
     @property
     def workspace(self) -> Path:
-        """Emptied before and after each command."""
+        """The folder for unpacked files, which is emptied before and after each command."""
         return self.path / names.CACHE / "unpacked"
 
     @property
@@ -51,7 +51,7 @@ class OutputFolder:
         return self.find(roster.file) if roster and roster.file else None
 
     def evidence_of(self, attempt: Attempt | None) -> Path:
-        """None stands for the rubric's solutions."""
+        """Return the folder of an attempt's cached evidence or, for None, that of the rubric's solutions."""
         return self.evidence / (attempt.key[:24] if attempt else _SOLUTIONS)
 
     def location_of(self, path: Path) -> Location:
@@ -61,7 +61,7 @@ class OutputFolder:
         return Location(absolute=absolute, relative=relative)
 
     def find(self, location: Location) -> Path:
-        """The path may no longer exist."""
+        """Return the path relative to the output folder if that exists, or else the absolute one, which may be gone."""
         moved = self.moved_along(location)
         return moved if moved.exists() else Path(location.absolute)
 

@@ -33,7 +33,7 @@ _MOST_NAMED = 10
 
 
 def current_decisions(folder: OutputFolder) -> Decisions:
-    """A file that was deleted or emptied is put back as it last was."""
+    """Read the decisions file. If it was deleted or emptied, it is first restored as it last was."""
     assert folder.book.assignment
     follow_a_move(folder)
     criteria, path = folder.book.assignment.most_points, folder.decisions_file
@@ -53,7 +53,7 @@ def decide_class(folder: OutputFolder, decisions: Decisions, *, is_another_file:
 
 
 def refresh(folder: OutputFolder, by: str) -> ClassResults:
-    """The results under the decisions as they now stand. It executes nothing."""
+    """Apply the current decisions, update the folder's files and return the results. No notebook is run."""
     book = folder.book
     assert book.assignment
     if book.assignment.lacks_its_rubric:
@@ -76,7 +76,10 @@ def _require_applied_decisions(folder: OutputFolder) -> None:
 def publish(
     folder: OutputFolder, standings: Sequence[Standing], decisions: Decisions, by: str, *, sweeps: bool = False
 ) -> ClassResults:
-    """The gradebook is saved first. If this is stopped after that, the next command writes the rest."""
+    """Save the standings, write the reports and class files, and return the results.
+
+    The gradebook is saved first. If this is stopped after that, the next command writes the rest.
+    """
     book, news = folder.book, write_down_class(folder, standings, by)
     results = class_results(book, standings, decisions).with_reports_in(folder.path)
     results.news, stale = news, stale_reports(folder, standings)
@@ -85,7 +88,7 @@ def publish(
             standing.result.with_report(partial(str, report_of(standing)))  # Drawn now, while the store is open.
         results.news.append(Words(results.lang).say("news-read-only", folder=str(folder.path)))
         return results
-    # Until it is written, a report is known but not trusted.
+    # An empty stamp keeps a report stale until it is written.
     book.reports |= dict.fromkeys(stale, "")
     folder.store.save(book, sweeps=sweeps)
     write_class_files(folder, results, class_files(folder, results, standings))
@@ -98,7 +101,7 @@ def publish(
 
 
 def write_down_class(folder: OutputFolder, standings: Sequence[Standing], by: str) -> list[str]:
-    """Returns what the instructor is to be told: which grades changed, and which changes are held."""
+    """Update each student from their standing, and return messages about changed grades and held changes."""
     words, changed = Words(folder.book.options.lang), []
     for standing in standings:
         before, result = standing.student.result, standing.result
@@ -119,7 +122,7 @@ def write_down_class(folder: OutputFolder, standings: Sequence[Standing], by: st
 
 
 def held_changes(results: Iterable[Result], words: Words) -> list[str]:
-    """A line for each, and never cut short: they are what the instructor accepts."""
+    """Return a line for each held change. The list is never shortened, since it is what the instructor accepts."""
     lines = []
     for result in results:
         if held := result.unaccepted:
@@ -136,7 +139,10 @@ def write_reports(folder: OutputFolder, stale: Mapping[str, Standing]) -> None:
 
 
 def write_class_files(folder: OutputFolder, results: ClassResults, files: Iterable[tuple[str, str | bytes]]) -> None:
-    """Windows does not replace a file that is open in Excel. That holds up no other, and the results tell of it."""
+    """Write the class's files, and list any that cannot be replaced in `results.outdated_files`.
+
+    Windows does not replace a file that is open in Excel. The other files are written all the same.
+    """
     for name, content in files:
         try:
             folder.write(folder.path / name, content)
@@ -162,7 +168,7 @@ def class_files(
 
 
 def remove_reports(folder: OutputFolder, reports: Iterable[str]) -> None:
-    """A report whose student is gone could be handed out by mistake."""
+    """Delete reports that no student owns any more, so that they are not handed out by mistake."""
     for report in reports:
         (folder.path / names.REPORTS / Path(report).name).unlink(missing_ok=True)
         folder.book.reports.pop(report, None)

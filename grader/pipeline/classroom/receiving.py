@@ -101,7 +101,7 @@ def _attempt(submission: Submission, candidate: Candidate, store: Store) -> Atte
 
 
 def _keep(files: Mapping[str, Path], room: int, store: Store) -> dict[str, str]:
-    """Stores those that fit, and returns their digests."""
+    """Store the files that fit into `room` bytes, and return their digests by name."""
     kept = {}
     for name, path in files.items():
         if os.access(path, os.R_OK) and path.stat().st_size <= room:

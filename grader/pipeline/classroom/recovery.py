@@ -16,7 +16,10 @@ from grader.toml_files import read_bytes
 
 
 def follow_a_move(folder: OutputFolder) -> None:
-    """A moved folder may lie beside another class's file of the same name, so that file must prove to be its own."""
+    """Find the remembered decisions file again after the output folder has moved.
+
+    The folder may now lie beside another class's file of the same name, so that file must match the stored results.
+    """
     options = folder.book.options
     if (location := options.decisions) is None or folder.book.assignment is None:
         return
@@ -34,7 +37,10 @@ def follow_a_move(folder: OutputFolder) -> None:
 
 
 def decisions_content(folder: OutputFolder) -> bytes | None:
-    """None if the file is blank, or if the folder's own one is gone. `last_decisions` then stands in for it."""
+    """Return the decisions file's bytes, or None if it is blank or the folder's own file is gone.
+
+    `last_decisions` then stands in for it.
+    """
     path = folder.decisions_file
     if not path.exists() and not folder.book.options.decisions:
         return None
@@ -47,7 +53,11 @@ def decisions_content(folder: OutputFolder) -> bytes | None:
 
 
 def last_decisions(folder: OutputFolder) -> bytes | None:
-    """As a file: the last backup, with all that was typed in it, or else what the gradebook knows. None without any."""
+    """Return the last known decisions as a file's content, or None if there were none.
+
+    The newest backup is used if it matches the results, since it keeps all that was typed. Otherwise the content is
+    rebuilt from the gradebook.
+    """
     backup = newest_backup(folder.path, names.DECISIONS)
     if backup and (decisions := _decisions_in(backup, folder)) and _fit(decisions, folder):
         return backup.read_bytes() if decisions != Decisions() else None
@@ -65,7 +75,10 @@ def backup_with_lost_decisions(folder: OutputFolder) -> Path | None:
 
 
 def back_up(folder: OutputFolder) -> None:
-    """Copies what differs from its last backup. Only for whoever holds the folder, once the book is saved."""
+    """Back up the gradebook and the decisions file, each if it differs from its last backup.
+
+    Call it only with the folder's lock, and once the book is saved.
+    """
     newest = newest_backup(folder.path, names.GRADEBOOK)
     if newest is None or not folder.store.holds_the_same_as(newest):
         folder.store.copy_to(next_backup(folder.path, names.GRADEBOOK), folder.mode)

@@ -23,7 +23,7 @@ from grader.words import Words
 
 @dataclass(frozen=True)
 class Choices:
-    """What the caller said. What it left out is remembered."""
+    """The options that the caller gave for this run. Any that is left out keeps its remembered value."""
 
     rubric: str | Path | None = None
     data: Sequence[Path] = ()
@@ -73,7 +73,11 @@ def _update_roster(folder: OutputFolder, path: Path | None) -> list[str]:
 
 
 def _rubric_of_an_import(book: Book) -> Path | None:
-    """Results from before the gradebook name their rubric, but do not say where it is."""
+    """Return the built-in rubric that an imported folder was graded with, or None for a new folder.
+
+    Results from before the gradebook name their rubric, but do not say where it is. If no built-in one fits, UsageError
+    asks for it.
+    """
     if book.assignment is None:
         return None
     built_in = RUBRICS / book.assignment.name / FILE_NAME
@@ -94,7 +98,10 @@ def _has_the_points_of(path: Path, assignment: Assignment) -> bool:
 
 
 def _require_the_decisions_of_an_import(folder: OutputFolder) -> None:
-    """Results from before the gradebook do not say what was decided, so their file cannot be put back."""
+    """Raise UsageError if imported grades include decisions whose file is missing.
+
+    Results from before the gradebook do not say what was decided, so the file cannot be restored.
+    """
     book = folder.book
     had_decisions = any(student.result and (student.binding or student.result.excused) for student in book.students)
     if book.assignment and book.assignment.lacks_its_rubric and had_decisions and decisions_content(folder) is None:
@@ -104,7 +111,10 @@ def _require_the_decisions_of_an_import(folder: OutputFolder) -> None:
 
 
 def remembered_rubric(folder: OutputFolder, choices: Choices, private: Private) -> tuple[Rubric, list[str]]:
-    """Files are read where they lie, so that edits count. The gradebook's copies stand in for any that are gone."""
+    """Load the rubric and data that the options name, and return the rubric with messages for the instructor.
+
+    Files are read where they lie, so that edits count. The gradebook's copies stand in for any that are gone.
+    """
     book, options, words = folder.book, folder.book.options, Words(folder.book.options.lang)
     path = folder.find(options.rubric) if options.rubric else RUBRICS / str(options.built_in_rubric) / FILE_NAME
     news, copied = [], []
@@ -122,7 +132,10 @@ def remembered_rubric(folder: OutputFolder, choices: Choices, private: Private) 
 
 
 def _unpacked_copies(folder: OutputFolder, names: Sequence[str]) -> list[Path]:
-    """A file that lay in a data folder lies in one again, so that it is still offered only on request."""
+    """Unpack the gradebook's copies of data files, and return the paths to load them from.
+
+    A file that lay in a data folder lies in one again, so that it is still offered only on request.
+    """
     given, paths = {location.absolute for location in folder.book.options.data}, []
     for name in names:
         copy = folder.book.data_copies[name]
@@ -133,7 +146,10 @@ def _unpacked_copies(folder: OutputFolder, names: Sequence[str]) -> list[Path]:
 
 
 def _data_that_is_gone(folder: OutputFolder) -> list[str]:
-    """Only under a path that is gone as a whole. Taking a file out of a folder is how an instructor withdraws it."""
+    """Return the data files whose whole `--data` path is gone.
+
+    A file that is missing from a folder does not count, since that is how an instructor withdraws it.
+    """
     gone = [Path(location.absolute) for location in folder.book.options.data if not folder.find(location).exists()]
     return [
         name
@@ -143,7 +159,10 @@ def _data_that_is_gone(folder: OutputFolder) -> list[str]:
 
 
 def describe_assignment(folder: OutputFolder, rubric: Rubric) -> Assignment:
-    """Also keeps this version of the rubric, so that a grade can be justified after the file has changed."""
+    """Return the rubric as an `Assignment`, and store a copy of this version of it.
+
+    The copy can justify a grade after the rubric's file has changed.
+    """
     if folder.workspace.resolve() in rubric.path.parents and folder.book.assignment:
         return folder.book.assignment
     packed = as_one_folder(rubric, reference_files(rubric), {})
@@ -163,7 +182,10 @@ def describe_assignment(folder: OutputFolder, rubric: Rubric) -> Assignment:
 
 
 def task_of(rubric: Rubric) -> dict[str, str]:
-    """What students were asked to do, apart from the rubric's own keys: the gradebook has its copy for those."""
+    """Return the notebook name, data and target by which the assignment is told from others.
+
+    The rubric's other keys are compared with the gradebook's copy of it.
+    """
     table = read_sheets(rubric.tables[rubric.file.data.file])[0].rows
     return {
         "notebook name": rubric.assignment.casefold(),

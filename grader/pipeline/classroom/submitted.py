@@ -44,7 +44,7 @@ def files_of(attempt: Attempt) -> dict[str, str]:
 
 
 def saved_cells(attempt: Attempt, store: Store) -> list[ShownCell]:
-    """With the outputs that the student saved. Empty if there is no readable notebook."""
+    """Return the attempt's cells with the outputs that the student saved, or [] without a readable notebook."""
     if attempt.refusal or not attempt.notebook:
         return []
     notebook = parse_notebook(store.file(attempt.notebook))
@@ -68,7 +68,7 @@ def online_texts(standing: Standing) -> dict[str, str]:
 
 
 def links_of(standing: Standing) -> list[Link]:
-    """Share links come first, and among them those from the LMS."""
+    """Return the student's distinct links. Share links come first, and among them those from the LMS."""
     found: dict[str, Link] = {}
     for link in _all_links(standing):
         found.setdefault(link.url, link)
@@ -86,7 +86,7 @@ def _all_links(standing: Standing) -> Iterator[Link]:
 
 
 def _shortened(text: str) -> str:
-    """A pasted picture goes first: it alone is longer than the limit."""
+    """Cut the text to the limit, after removing pasted pictures, each of which would fill it alone."""
     return PASTED_PICTURE.sub("", text)[:_LONGEST_TEXT]
 
 

@@ -13,7 +13,7 @@ from grader.words import Words
 
 
 def accept_changes(folder: OutputFolder, ids: Sequence[str], confirm: Callable[[str], bool], by: str) -> ClassResults:
-    """Those of these students, or else of all."""
+    """Accept the held changes of these students, or of all if `ids` is empty, once `confirm` agrees."""
     named = {find_student(folder.book, typed).identity.student for typed in ids}
     results, words = refresh(folder, by), Words(folder.book.options.lang)
     held = [result for result in results.students if result.unaccepted and (result.student in named or not named)]
@@ -36,7 +36,10 @@ def require_acceptance(changes: Sequence[str], confirm: Callable[[str], bool], w
 
 
 def with_accepted(standings: Sequence[Standing], shown: Mapping[str, GradeChange | None]) -> list[Standing]:
-    """Only a change that is still the one that was shown: the decisions file may have been edited meanwhile."""
+    """Return the standings with the shown changes accepted.
+
+    A change that differs from the one shown stays held: the decisions file may have been edited meanwhile.
+    """
     return [
         accepted(one) if one.result.unaccepted and one.result.unaccepted == shown.get(one.result.student) else one
         for one in standings

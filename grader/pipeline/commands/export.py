@@ -1,4 +1,4 @@
-"""`export`: writes grades or reports out, and remembers which grades have left."""
+"""`export`: writes grades or reports out, and remembers which grades were exported."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -15,7 +15,10 @@ from grader.results import ClassResults
 def export(
     path: Path, make: Callable[[ClassResults], Export], name: str, to: Path | None, by: str
 ) -> tuple[ClassResults, Export, Path]:
-    """Without `to`, the file gets `name` in the folder. Returns the class, what was written, and where."""
+    """Write an export, and return the class's results, the export and its path.
+
+    Without `to`, the file is called `name` and goes into the folder of exports.
+    """
     with claim_graded(path, may_be_read_only=True) as folder:
         if folder.is_read_only and to is None:
             raise UsageError(f"{path} is read-only. Name the file to write with --to.")

@@ -38,7 +38,10 @@ from grader.words import Words
 
 
 def forget_students(folder: OutputFolder, ids: Sequence[str], by: str) -> ClassResults:
-    """The gradebook lets go of them last, so a command that is stopped can be run again."""
+    """Erase the students, their files and all backups.
+
+    The gradebook is saved last, so a command that is stopped can be run again.
+    """
     book = folder.book
     found = [_in_the_book_or_a_backup(folder, typed) for typed in ids]
     students = list({student.identity.student: student for student in found}.values())
@@ -66,7 +69,7 @@ def forget_students(folder: OutputFolder, ids: Sequence[str], by: str) -> ClassR
 
 
 def forget_run(folder: OutputFolder, run: int, confirm: Callable[[str], bool], by: str) -> ClassResults:
-    """It asks first if a decided or exported grade would fall or go, because the attempts are erased."""
+    """Erase what one run brought. If a decided or exported grade would fall or go, `confirm` is asked first."""
     book, words = folder.book, Words(folder.book.options.lang)
     assert book.assignment
     for standing in _decided(folder)[1]:  # What was typed since the last command is about the class as it is now.
@@ -95,7 +98,7 @@ def forget_run(folder: OutputFolder, run: int, confirm: Callable[[str], bool], b
 
 
 def _in_the_book_or_a_backup(folder: OutputFolder, typed: str) -> Student:
-    """A student whose run was taken back is still in the backups."""
+    """Find a student in the book or its backups, which still hold a student whose run was taken back."""
     in_backups = (students_in(backup) for backup in reversed(backups_of(folder.path, names.GRADEBOOK)))
     for students in itertools.chain([folder.book.students], in_backups):
         with contextlib.suppress(UsageError):
@@ -116,7 +119,7 @@ def _grades_that_go(before: Sequence[Student], book: Book, words: Words) -> Iter
 
 
 def _decided(folder: OutputFolder) -> tuple[Decisions, list[Standing]]:
-    """An imported folder cannot be decided anew, so it has no standings."""
+    """Return the current decisions and standings. Both are empty for an imported folder that lacks its rubric."""
     if folder.book.assignment and folder.book.assignment.lacks_its_rubric:
         return Decisions(), []
     decisions = current_decisions(folder)
@@ -134,14 +137,17 @@ def _written_without_saving(folder: OutputFolder, by: str) -> ClassResults:
 
 
 def _tables_of_only(students: Sequence[Student], folder: OutputFolder) -> set[str]:
-    """A group's decision stays for its other members."""
+    """Return the decision tables that only these students use. A group's stays for its other members."""
     tables = tables_of([*folder.book.students, *students], current_decisions(folder))
     theirs = {tables.pop(student.identity.student, "") for student in students}
     return theirs - {"", *tables.values()}
 
 
 def _clear_exports(exports: Path, students: Sequence[Student]) -> list[str]:
-    """Archives of reports are easily made again. A filled sheet is the LMS's own, so it is only pointed out."""
+    """Delete exported archives that hold these students' reports, and return messages for the instructor.
+
+    Archives are easily made again. A filled sheet is the LMS's own, so it is only pointed out.
+    """
     results = [student.result for student in students if student.result and student.result.report]
     theirs = {name_in_zip(result, for_moodle=for_moodle) for result in results for for_moodle in (False, True)}
     news = []

@@ -45,7 +45,7 @@ class ClassRun:
     same_assignment: bool = False
 
     def run(self) -> ClassResults:
-        """Nothing that it changes in the book lasts before `publish` saves it."""
+        """Grade the class and return its results. Changes to the book last only once `publish` saves it."""
         folder, book = self.folder, self.folder.book
         if not self.sources and book.assignment is None:
             raise UsageError(f"{folder.path} holds no grades yet. Name the folders, zips or notebooks to grade.")
@@ -82,7 +82,10 @@ class ClassRun:
         return results
 
     def _private_paths(self) -> list[Path]:
-        """Earlier downloads too: they may still lie in a folder that is given as data."""
+        """Return the paths that no notebook may read.
+
+        They include earlier downloads, which may still lie in a folder that is given as data.
+        """
         folder = self.folder
         earlier = {Path(hand_in.origin) for hand_in in folder.book.hand_ins.values() if hand_in.origin}
         return [*self.sources, *earlier, *self._roster_and_output(), folder.decisions_file]

@@ -18,7 +18,10 @@ from grader.words import Words
 
 
 def write_term(folders: Sequence[Path], out: Path, lang: str | None, by: str) -> Term:
-    """Each folder's decisions are applied first. The language is the first folder's, unless one is given."""
+    """Write the term's sheets and page, after applying each folder's decisions.
+
+    The language is the first folder's, unless one is given.
+    """
     is_its_own = (out / names.TERM_CSV).exists()
     if (out / names.GRADEBOOK).exists() or ((out / names.OVERVIEW).exists() and not is_its_own):
         raise UsageError(f"{out} has an {names.OVERVIEW} of its own. Choose another folder with --out.")

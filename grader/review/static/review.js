@@ -1,4 +1,4 @@
-// Keys, saved comments, and care for what was typed. Every page also works without this.
+// Adds keyboard shortcuts and saved comments, and protects unsaved text. Every page also works without this.
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const isTyping = (element) => element.matches?.("textarea, select, input:not([type=checkbox], [type=file])");
 const frames = () => all(".work iframe");
@@ -24,7 +24,7 @@ function press(control) {
   }
 }
 
-// Nobody has read the next student's doubt that soon.
+// A quick second press of a key is ignored: nobody can have read the next student's doubt that soon.
 function isASecondPress(key) {
   const last = JSON.parse(sessionStorage.getItem("key"));
   if (last?.key === key && Date.now() - last.at < DOUBLE_PRESS_MILLISECONDS) return true;

@@ -1,4 +1,4 @@
-"""What Colab's IPython 7 and its kernel have, and a newer IPython without a kernel lacks."""
+"""Adds what Colab's IPython 7 and its kernel provide, and a newer IPython without a kernel lacks."""
 
 import IPython.core.display
 import IPython.display
@@ -12,7 +12,7 @@ _FIGURE_NAMES = ("set_matplotlib_formats", "set_matplotlib_close")
 
 class _Comms:
     def register_target(self, name: str, handler: object) -> None:
-        """ipywidgets 7, which Colab has and seaborn imports, waits here for a browser."""
+        """Do nothing. Colab's ipywidgets 7, which seaborn imports, calls this to listen for a browser."""
 
 
 class _Kernel:
@@ -22,7 +22,7 @@ class _Kernel:
         return {"status": "ok", "restart": restart}
 
     def get_parent(self) -> dict[str, object]:
-        """ipywidgets asks which request an output belongs to."""
+        """Return an empty request. It is called by ipywidgets to ask which request an output belongs to."""
         return {}
 
 

@@ -25,7 +25,10 @@ def link(source: str, target: str) -> None:
 
 
 def _even_onto_a_namesake(copy_file: Any) -> Any:
-    """An offered file answers to its name in every folder, so a copy from Drive looks like a copy onto itself."""
+    """Wrap `shutil.copyfile` so that it can copy an offered file to the same name in another folder.
+
+    An offered file is found by its name in every folder, so a copy from Drive looks like a copy onto itself.
+    """
 
     @functools.wraps(copy_file)
     def copied(src: Any, dst: Any, **options: Any) -> Any:
@@ -41,7 +44,11 @@ def _even_onto_a_namesake(copy_file: Any) -> Any:
 
 
 def _even_beside_a_namesake(move: Any) -> Any:
-    """For the same reason, a folder seems to hold the file already, and the source may exist by its name alone."""
+    """Wrap `shutil.move` so that it can move an offered file into another folder.
+
+    An offered file is found by its name in every folder. The target folder thus seems to hold it already, and the
+    source path may not really exist.
+    """
 
     @functools.wraps(move)
     def moved(src: Any, dst: Any, *args: Any, **options: Any) -> Any:
@@ -54,7 +61,10 @@ def _even_beside_a_namesake(move: Any) -> Any:
 
 
 def _even_between_folders(rename: Any) -> Any:
-    """Landlock 1 treats each folder as a disk of its own, so there a file is copied over."""
+    """Wrap a rename so that it falls back to copying and deleting.
+
+    Landlock 1 treats each folder as a disk of its own, and refuses a rename between two.
+    """
 
     @functools.wraps(rename)
     def renamed(src: Any, dst: Any, **options: Any) -> None:

@@ -60,7 +60,11 @@ class Downloads:
         return importlib.import_module("polars").from_pandas(table).lazy() if is_for_polars else table
 
     def _from_drive(self, url: str | None = None, output: Any = None, *args: Any, **options: Any) -> str:
-        """A Drive link has no file name. The notebook or its saved output may give one; else a lone table will do."""
+        """Imitate `gdown.download`: write the offered file that a Drive link stands for, and return its path.
+
+        A Drive link has no file name, so the name comes from `output` or from the cell's saved output. If no name
+        matches and only one table is offered, that table is used.
+        """
         output = os.fspath(output or "")
         is_a_folder = not output or output.endswith("/") or os.path.isdir(output)
         saved = self._job.saved_run(self._channel.cell).downloads

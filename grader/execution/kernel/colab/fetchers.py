@@ -1,4 +1,4 @@
-"""InputReplay the loaders of scikit-learn and seaborn that would download a table, from an offered CSV file."""
+"""Makes the loaders of scikit-learn and seaborn read an offered CSV file in place of downloading a table."""
 
 import functools
 import io
@@ -15,7 +15,7 @@ from grader.execution.filenames import file_name
 from grader.execution.kernel.colab.files import Files, not_offered
 from grader.execution.kernel.probes.hooks import arguments_by_name, replace_everywhere, when_imported
 
-# Each function's target, and the columns by which its file is known. Other public tables go by the same names.
+# Each data set's target, and the columns that identify its file. File names do not: other public tables share them.
 _BY_COLUMNS = {
     "california_housing": ("MedHouseVal", "MedInc HouseAge AveRooms AveBedrms Population AveOccup Latitude Longitude"),
     "boston": ("MEDV", "CRIM ZN INDUS CHAS NOX RM AGE DIS RAD TAX PTRATIO B LSTAT"),
@@ -27,7 +27,7 @@ _USUAL_TARGETS = ("class", "target")
 
 class Fetchers:
     def __init__(self, files: Files, target: Callable[[], str]) -> None:
-        """`target` gives the name of the assignment's."""
+        """`target` returns the name of the assignment's target column."""
         self._files, self._target = files, target
 
     def install(self) -> None:
@@ -46,7 +46,7 @@ class Fetchers:
         replace_everywhere(load, load_dataset)
 
     def load_boston(self, return_X_y: bool = False) -> Any:
-        """scikit-learn no longer has it."""
+        """Imitate `load_boston`, which scikit-learn has removed."""
         bunch = self._by_columns("boston")
         bunch.feature_names = np.array(bunch.feature_names)
         return _as_asked(bunch, as_frame=False, return_X_y=return_X_y)

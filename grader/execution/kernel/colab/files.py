@@ -29,16 +29,19 @@ _OFFLINE = "there is no network during grading"
 
 
 class Files:
-    """Install before NumPy and pandas are imported: they keep their own references to `open`."""
+    """Redirects the notebook's file and URL access to the scratch folder and the offered files.
+
+    Install it before NumPy and pandas are imported: they keep their own references to `open`.
+    """
 
     def __init__(self, software: list[str]) -> None:
         self.scratch = ""
         self.offered: list[str] = []
-        """The shallowest first."""
+        """The paths of the offered files, the shallowest first."""
         self.makes_folders = True
-        """Whether a folder that is written to may have been made by hand on Colab."""
+        """Whether writing into a missing folder creates it, as the student may have done by hand on Colab."""
         self.on_read: Callable[[str, str], None] = lambda kind, name: None
-        """Told how an offered file was reached, "read" or "downloaded", and the name that it was asked for by."""
+        """Called with how an offered file was reached ("read" or "downloaded") and the name that was asked for."""
         self._software = tuple(software)
         self._fonts: dict[str, bytes] = {}
         self._stat = os.stat
@@ -66,7 +69,10 @@ class Files:
         self._spare_pandas_its_check()
 
     def keep_in_memory(self, font: str) -> None:
-        """matplotlib reads a font's file again for every letter, which is most of the time that text takes."""
+        """Serve a font's file from memory.
+
+        Otherwise matplotlib reads the file again for every letter, which is most of the time that text takes.
+        """
         self._fonts[os.path.realpath(font)] = Path(font).read_bytes()
 
     def move_in(self, scratch: str, files: dict[str, bytes]) -> None:
@@ -90,13 +96,13 @@ class Files:
         return folder
 
     def download(self, name: str) -> str | None:
-        """The offered file for a name or URL."""
+        """Return the offered file that matches a name or URL, or None. A match is reported as a download."""
         if path := closest_name(name, self.offered):
             self.on_read("downloaded", file_name(name))
         return path
 
     def content_of(self, offered: str) -> bytes:
-        """Unlike the notebook's own reading, this is not reported."""
+        """Return an offered file's bytes, without reporting that as a read by the notebook."""
         with io.FileIO(offered) as file:
             return file.readall()
 
@@ -126,7 +132,10 @@ class Files:
         return self._folder(path) if is_a_drive_folder else self._readable(path)
 
     def _existing(self, path: str) -> str:
-        """In the sandbox `utime` always succeeds, but `Path.touch` relies on it to fail for a new file."""
+        """Return the local path, or raise if it does not exist.
+
+        In the sandbox `utime` always succeeds, but `Path.touch` relies on it to fail for a new file.
+        """
         self._stat(self.local(path))
         return self.local(path)
 
@@ -137,7 +146,7 @@ class Files:
         if path.lower().endswith(_FONTS):
             # A Japanese font that `!apt install` would have brought.
             return japanese_font()
-        # Python tries many names for a module, and must not be answered with a namesake from another package.
+        # Python tries many paths for a module, and must not get another package's `__init__.py`.
         return local if path.endswith("__init__.py") else closest_name(path, self.offered) or local
 
     def _to_read(self, path: str) -> str:
@@ -146,7 +155,11 @@ class Files:
         return self._readable(path)
 
     def _folder(self, path: str) -> str:
-        """The student's Drive folders are unknown, so any that the notebook names exists and holds the data."""
+        """Return a folder's local path.
+
+        A missing Drive or input folder is first created, with the offered files. The student's own folders are unknown,
+        so any that the notebook names must exist and hold the data.
+        """
         local = self.local(path)
         in_drive = self.scratch and os.path.abspath(local).startswith(self.scratch)
         if in_drive and not self._exists(local) and any(word in local for word in ("drive", "input")):
@@ -170,7 +183,7 @@ class Files:
         return self.local(path)
 
     def _spare_pandas_its_check(self) -> None:
-        """pandas refuses a missing folder before it opens the file."""
+        """Make pandas check the redirected folder, since it refuses a missing one before it opens the file."""
         from pandas.io import common
         from pandas.io.formats import format as formats
 
@@ -231,7 +244,7 @@ def not_offered(name: str) -> FileNotFoundError:
 
 
 def japanese_font() -> str:
-    """Found without importing its package, which would also select it."""
+    """Return the path of the Japanese font, without importing its package, which would also select the font."""
     package = importlib.util.find_spec("matplotlib_fontja")
     return str(Path(str(package and package.origin)).with_name("fonts") / "ipaexg.ttf")
 

@@ -25,7 +25,7 @@ def _needs_a_person(*args: object, **options: object) -> None:
 
 
 class _Uploads(dict[str, bytes]):
-    """InputReplay to "train.csv" and "train (1).csv" alike."""
+    """Uploaded files by name. A lookup treats "train.csv" and "train (1).csv" as the same file."""
 
     def __missing__(self, name: str) -> bytes:
         if saved := closest_name(name, self):

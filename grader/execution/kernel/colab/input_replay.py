@@ -1,4 +1,4 @@
-"""InputReplay `input()` with what the student typed on Colab, which the cell's saved output echoes."""
+"""Answers `input()` with what the student typed on Colab, which the cell's saved output echoes."""
 
 import os
 

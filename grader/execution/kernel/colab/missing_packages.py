@@ -19,11 +19,11 @@ _PACKAGES = frozenset(
 )
 
 OnUse = Callable[[str], None]
-"""Told the package's name whenever the notebook relies on a stand-in."""
+"""A callback that gets the package's name whenever the notebook relies on a stand-in."""
 
 
 class MissingPackages(MetaPathFinder, Loader):
-    """Goes last in `sys.meta_path`, so it is asked only for what is not installed."""
+    """Imports stand-ins. It goes last in `sys.meta_path`, so it is asked only for what is not installed."""
 
     def __init__(self, on_use: OnUse) -> None:
         self._on_use = on_use
@@ -52,7 +52,10 @@ class MissingPackages(MetaPathFinder, Loader):
 
 
 def _is_the_notebook_importing() -> bool:
-    """A library that only tries whether a package is there must be told the truth."""
+    """Return whether the import comes from the notebook's own code.
+
+    A library that only tests whether a package is installed must not get a stand-in.
+    """
     frame: FrameType | None = sys._getframe(2)
     while frame and "importlib" in frame.f_code.co_filename:
         frame = frame.f_back
@@ -67,7 +70,7 @@ def _member(name: str, package: str, on_use: OnUse) -> Any:
 
 
 class StandInModel(BaseEstimator):  # type: ignore[misc]
-    """Takes any settings, and gives the same answer for every row."""
+    """An estimator that takes any settings, and predicts the same value for every row."""
 
     note_use: Callable[[], None]
 
@@ -96,7 +99,7 @@ class StandInModel(BaseEstimator):  # type: ignore[misc]
 
 
 class _Anything:
-    """Lets itself be called, indexed and added to, and does nothing."""
+    """An object that can be called, indexed and added to, and does nothing."""
 
     def __init__(self, name: str, package: str, on_use: OnUse) -> None:
         self._name, self._package, self._on_use = name, package, on_use

@@ -30,7 +30,7 @@ from grader.execution.kernel.provenance.call_sites import source_line
 _STATISTICS = ("corr", "cov", "mean", "median", "std", "var", "skew", "kurt", "quantile")
 _XY_PLOTS = ("scatterplot", "lineplot", "barplot", "countplot", "boxplot", "regplot", "lmplot")
 _TREES = r"\w*(?:Tree|Trees|Forest|Boosting)"
-# The estimators' names, their old setting, and the one that means the same today. None stands for any value.
+# Each row: a pattern of estimators' names, an old setting, its value (None for any), and today's name or settings.
 _SETTINGS: tuple[tuple[str, str, Any, dict[str, Any] | str], ...] = (
     ("OneHotEncoder", "sparse", None, "sparse_output"),
     (r"(?:AdaBoost|Bagging)\w+", "base_estimator", None, "estimator"),
@@ -52,7 +52,7 @@ _SETTINGS: tuple[tuple[str, str, Any, dict[str, Any] | str], ...] = (
 _ESTIMATOR_MODULES = ("preprocessing", "tree", "ensemble", "linear_model", "cluster")
 
 Retry = Callable[..., Any]
-"""Takes today's function and the old call's arguments."""
+"""A function that imitates an old call, given today's function and the call's arguments."""
 
 
 class OlderLibraries:
@@ -61,7 +61,7 @@ class OlderLibraries:
         self._job, self._code = Job([]), ""
 
     def begin(self, job: Job) -> None:
-        """The rarer ones are restored only where the notebook's code mentions them."""
+        """Restore the rarer calls for one job, each only if a cell that ran cleanly mentions it."""
         self._job = job
         self._code = "\n".join(source for number, source in job.cells if job.saved_run(number).was_clean)
         self._restore_scikit_learn()
@@ -74,7 +74,10 @@ class OlderLibraries:
                 when_imported(f"sklearn.{name}", self._restore_settings)
 
     def install(self) -> None:
-        """In the warm process, since changing a class in each notebook's would empty Python's caches for it."""
+        """Restore the common NumPy and pandas calls.
+
+        This runs in the warm process: changing a class in each notebook's process would empty Python's caches for it.
+        """
         for name, value in {"int": int, "float": float, "object": object, "NaN": np.nan, "NAN": np.nan}.items():
             self._attribute(np, name, value, f"np.{name}", "np.nan" if name.casefold() == "nan" else name)
         for name in _STATISTICS:
@@ -136,7 +139,10 @@ class OlderLibraries:
         estimator.__init__ = wrapper
 
     def _retry(self, owner: Any, name: str, retry: Retry, old: str, new: str) -> None:
-        """Today's behaviour comes first. If the old way fails too, the error is today's."""
+        """Wrap `owner.name` so that a call which raises TypeError or ValueError is tried again with `retry`.
+
+        If that fails too, the first error is raised.
+        """
         if not hasattr(owner, name):
             return
         function = getattr(owner, name)
@@ -190,7 +196,10 @@ class OlderLibraries:
             vars(sys.modules[name])["__getattr__"] = member
 
     def _is_allowed(self, old: str, new: str) -> bool:
-        """Whether the notebook itself asks, perhaps by an import, in a cell that ran. If so, that is noted."""
+        """Return whether the notebook itself uses the old call, in a cell that ran cleanly when saved.
+
+        An import counts as a use. An allowed use is also reported on the channel.
+        """
         frame = sys._getframe(1)
         while (frame.f_globals is globals() or "importlib" in frame.f_code.co_filename) and frame.f_back:
             frame = frame.f_back
@@ -225,7 +234,7 @@ def _skipping_bad_lines(read: Any, *args: Any, **options: Any) -> Any:
 
 
 def _without_a_seed(initialise: Any, *args: Any, random_state: object, **options: Any) -> None:
-    """Without `shuffle`, the seed never had an effect."""
+    """Drop `random_state`, which never had an effect without `shuffle`."""
     initialise(*args, **options)
 
 

@@ -1,4 +1,4 @@
-"""Restarting the session after an install, which grading has no need of: nothing was installed."""
+"""Skips a notebook's restart of its session after an install, since grading installs nothing."""
 
 import os
 from collections.abc import Callable

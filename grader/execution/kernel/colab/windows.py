@@ -1,4 +1,4 @@
-"""What a notebook from Colab needs on Windows: Linux's way to write paths and commands, and the stand-in programs."""
+"""Lets a Colab notebook run on Windows: translates Linux paths and commands, and starts the stand-in programs."""
 
 import genericpath
 import json
@@ -20,13 +20,13 @@ _PARTS_OF_CMD = {"cd", "dir", "echo", "mkdir", "type"}
 
 
 def install() -> None:
-    # Windows' own versions of these do not ask `os.stat`, which is what knows /content.
+    # Windows' own versions of these bypass `os.stat`, where /content is redirected.
     for name in ("exists", "isdir", "isfile"):
         setattr(os.path, name, getattr(genericpath, name))
     stand_ins, start = json.loads(os.environ["GRADER_STAND_INS"]), subprocess.Popen.__init__
 
     def start_the_stand_in(self: Any, args: Any, *more: Any, **options: Any) -> None:
-        """Without a shell, Windows finds only .exe files."""
+        """Start the stand-in for a program that has one. Without a shell, Windows finds only .exe files."""
         if isinstance(args, list | tuple) and args and (name := PureWindowsPath(args[0]).stem) in stand_ins:
             args = [*stand_ins[name], *args[1:]]
         start(self, args, *more, **options)
@@ -35,12 +35,12 @@ def install() -> None:
 
 
 def as_on_colab(path: str) -> str:
-    """`Path("/content") / "a.csv"` has backslashes here, and a drive once it is resolved."""
+    """Return the path with forward slashes and without the drive letter, which Windows adds on resolving it."""
     return re.sub(r"^[A-Za-z]:", "", path).replace("\\", "/")
 
 
 def for_cmd(script: str, locate: Callable[[str], str]) -> tuple[str, list[str]]:
-    """A shell's commands as one line for cmd.exe, and the programs in it that this machine lacks."""
+    """Return a shell script as one line for cmd.exe, and the programs in it that this machine lacks."""
     parts: list[str] = []
     missing = []
     for line in _ERRORS_ELSEWHERE.sub("", script).replace("\\\n", " ").splitlines():

@@ -15,7 +15,7 @@ class Origin:
     """The saved notebook shows the same error."""
     is_stand_in: bool = False
     was_stopped: bool = False
-    """A limit stopped it here, though its saved run was clean."""
+    """Whether a limit stopped the cell during grading, though its saved run was clean."""
 
     @property
     def is_excused(self) -> bool:
@@ -36,7 +36,7 @@ class Consequences:
         self._spoiled.update(dict.fromkeys(self._variables.changed_by(code), origin))
 
     def succeeded(self, statement: ast.stmt) -> Origin | None:
-        """Returns the failure that left one of its variables stale, if one did."""
+        """Track a statement that ran, and return the failure that left a variable it reads stale, if any."""
         self._variables.define(statement)
         if not self._spoiled:
             return None

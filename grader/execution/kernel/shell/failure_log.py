@@ -1,4 +1,4 @@
-"""Reports each exception of the notebook, with what it follows from and what it keeps from running."""
+"""Reports each exception of the notebook, with the earlier failure that caused it and the calls that it blocks."""
 
 import ast
 
@@ -43,7 +43,10 @@ class FailureLog:
         self._consequences.failed(source, Origin(self._channel.cell, "crash", was_stopped=self._was_clean))
 
     def failed(self, error: BaseException, statements: list[str]) -> bool:
-        """`statements` are the one that failed and those after it. Returns whether those should still run."""
+        """Report an exception, and return whether the rest of the cell should still run.
+
+        `statements` are the one that failed and those after it.
+        """
         name, line = type(error).__name__, self._shown(failing_line(error))
         message = self._shown(str(error.msg if isinstance(error, SyntaxError) else error))
         failed_on_colab = self._job.saved_run(self._channel.cell).error == name
@@ -70,12 +73,12 @@ class FailureLog:
         if kind not in ("error", "file"):
             return None
         earlier = self._consequences.origin(error, code) or self._stand_in
-        # Colab had what is missing here, and the cell failed there all the same.
+        # The earlier failure did not happen on Colab, yet this cell failed there too, so it is not the cause.
         return None if earlier and earlier.is_excused and failed_on_colab else earlier
 
     def _kind_of_new_error(self, error: BaseException, library_call: str) -> str:
         if isinstance(error, ValueError) and any(repr(answer) in str(error) for answer in self._answers.given):
-            return "input"  # What was taken for an answer was something else in the saved output.
+            return "input"  # The replayed text was not what the student typed, but other saved output.
         if self._was_clean and library_call:
             return "library"
         return "unlike-colab" if self._was_clean and may_come_from_the_environment(error) else "error"

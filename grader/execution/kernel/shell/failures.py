@@ -9,7 +9,7 @@ import urllib.error
 from grader.execution.newer_syntax import unparse
 
 OUTSIDE_CAUSES = ("input", "self-check", "package", "network", "file", "denied", "library", "unlike-colab")
-"""Kinds that may work on Colab. The rest of such a cell still runs."""
+"""The kinds of failure that may not happen on Colab. The rest of such a cell still runs."""
 
 # A file that is absent or unlike the student's raises more than OSError. UsageError is an unknown `%magic`.
 _ENVIRONMENT_ERRORS = {
@@ -19,11 +19,14 @@ _ENVIRONMENT_ERRORS = {
 
 
 class NeedsInput(BaseException):
-    """Not an Exception, so that a loop that asks again after any error ends too."""
+    """Raised when the notebook needs a person.
+
+    It is not an Exception, so that it also ends a loop that asks again after any error.
+    """
 
 
 class SelfCheck(BaseException):
-    """A self-check that was left in. As a failure, it excuses whatever uses its result."""
+    """Raised by a self-check that was left in the notebook. Code that uses its result is then excused."""
 
 
 class CellTimeout(KeyboardInterrupt):
@@ -31,11 +34,11 @@ class CellTimeout(KeyboardInterrupt):
 
 
 class SessionEnded(BaseException):
-    """`exit()`, which on Colab ends the session."""
+    """Raised by `exit()`, which on Colab ends the session."""
 
 
 def classify(error: BaseException) -> tuple[str, str]:
-    """The failure's kind and its subject."""
+    """Return the failure's kind and its subject, such as the missing package, file or variable."""
     for error_type, kind in _PLAIN_KINDS:
         if isinstance(error, error_type):
             return kind, ""
@@ -50,7 +53,7 @@ def classify(error: BaseException) -> tuple[str, str]:
 
 def may_come_from_the_environment(error: BaseException) -> bool:
     """Whether the same code could work with other versions, or other files."""
-    if type(error).__name__ == "NotFittedError":  # An AttributeError by descent only.
+    if type(error).__name__ == "NotFittedError":  # It inherits from AttributeError, but is the notebook's own mistake.
         return False
     # Colab's IPython answers `%run` of a missing file with a bare Exception, and names no cause.
     cause = error.__context__ if type(error) is Exception else error.__cause__

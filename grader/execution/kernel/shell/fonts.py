@@ -1,4 +1,4 @@
-"""The text of figures. It must be quick to measure: `plot_tree` measures each line, picks a size, and does so again."""
+"""Sets up fonts for plots, and caches text sizes: `plot_tree` measures each line, picks a size, and measures again."""
 
 from collections.abc import Callable
 from typing import Any

@@ -14,7 +14,7 @@ from grader.execution import newer_syntax
 from grader.execution.kernel.provenance.flows import names_in
 
 _LONGEST_CALL = 80
-# The order of the cells decides these, whichever version of a library runs.
+# These errors depend on the order of the cells, not on a library's version.
 _ABOUT_THE_NOTEBOOK = ("NameError", "UnboundLocalError", "NotFittedError")
 
 
@@ -26,7 +26,7 @@ def failing_line(error: BaseException) -> str:
 
 
 def failing_library_call(error: BaseException) -> str:
-    """Such as `df.corr()`. Empty where the notebook's own code raised the error."""
+    """Return the library call that raised, such as `df.corr()`, or "" if the notebook's own code did."""
     own = _last_in_the_notebook(error)
     if own is None or isinstance(error, SyntaxError) or type(error).__name__ in _ABOUT_THE_NOTEBOOK:
         return ""
@@ -58,7 +58,7 @@ def _last_in_the_notebook(error: BaseException) -> TracebackType | None:
 
 
 def _failing_expression(entry: TracebackType) -> ast.expr | None:
-    """None where the source is not at hand, as inside `%%time`."""
+    """Return the expression that raised, or None if its source is not available, as inside `%%time`."""
     code = entry.tb_frame.f_code
     line, end_line, column, end_column = next(itertools.islice(code.co_positions(), entry.tb_lasti // 2, None))
     try:
@@ -98,7 +98,7 @@ def _module_of(value: object) -> str:
 
 
 def _is_a_library(module: str) -> bool:
-    """A helper module that was handed in with the notebook is not one."""
+    """Return whether the module is a library's. A helper module that was handed in with the notebook is not."""
     file = str(getattr(sys.modules.get(module), "__file__", ""))
     return module not in ("", "__main__", "builtins") and not file.startswith(os.environ["GRADER_CONTENT"])
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 ANY_NAME = "*"
-"""Stands for whatever `%run` or `import *` defines."""
+"""A wildcard for the names that `%run` or `import *` defines."""
 
 _MUTATORS = frozenset(
     {"append", "extend", "insert", "add", "update", "pop", "remove", "sort", "setdefault", "set_params"}
@@ -26,7 +26,7 @@ class Variables:
             self._definitions[statement.name] = statement
 
     def read_by(self, code: str) -> list[str]:
-        """Without those that the code assigns before it reads them, such as a loop's counter."""
+        """Return the variables that the code reads, except any that it assigns first, such as a loop's counter."""
         if (tree := _parsed(code)) is None:
             return re.findall(r"\w+", code)
         return [name for part in (tree, *self.definitions_used(code)) for name in _reads(part, set())]
@@ -102,7 +102,7 @@ def _changes(node: ast.AST) -> Iterator[str]:
 
 
 def _owner(node: ast.AST) -> Iterator[str]:
-    """`df`, for `df.loc[3, "age"]`."""
+    """Yield the variable at the root of an expression: `df` for `df.loc[3, "age"]`."""
     while isinstance(node, ast.Attribute | ast.Subscript):
         node = node.value
     if isinstance(node, ast.Name):
