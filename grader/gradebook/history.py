@@ -67,7 +67,7 @@ def confirm_typed_decisions(standings: Sequence[Standing], store: Store) -> None
             student.confirmed = replace(standing, student=before, book=stored, assignment=stored.assignment).confirmed
 
 
-def write_down(standing: Standing, by: str) -> None:
+def update_student(standing: Standing, by: str) -> None:
     """Copy the standing into its `Student`, and add an entry to their history if something changed.
 
     This lasts only once the book is saved.

@@ -52,8 +52,8 @@ def join(names: Sequence[str], assignments: Sequence[ClassResults]) -> Term:
     """
     shared_names: set[str] = set()
     for results in assignments:
-        bearers = Counter(squeezed(result.name) for result in results.students)
-        shared = (result.name for result in results.students if bearers[squeezed(result.name)] > 1)
+        name_counts = Counter(squeezed(result.name) for result in results.students)
+        shared = (result.name for result in results.students if name_counts[squeezed(result.name)] > 1)
         shared_names.update(*map(name_forms, shared))
     rows: list[TermRow] = []
     by_key: dict[tuple[str, str], TermRow] = {}
@@ -72,11 +72,11 @@ def join(names: Sequence[str], assignments: Sequence[ClassResults]) -> Term:
             row.student, row.name = row.student or person.student, row.name or result.name
             row.results[position] = result
             by_key |= {key: by_key.get(key, row) for key in keys + name_keys}
-    _name_the_rest(rows, names)
+    _fill_missing_ids(rows, names)
     return Term(list(names), list(assignments), sorted(rows, key=lambda row: (row.student, row.name)))
 
 
-def _name_the_rest(rows: Sequence[TermRow], names: Sequence[str]) -> None:
+def _fill_missing_ids(rows: Sequence[TermRow], names: Sequence[str]) -> None:
     """Give each row without a lasting id the student's email address, or else their participant number."""
     uses = Counter(number for row in rows for number in {result.student for result in row.results.values()})
     for row in (row for row in rows if not row.student):

@@ -4,7 +4,7 @@ import re
 
 from grader.errors import SheetError
 from grader.lms import feedback
-from grader.lms.roster import Roster, tells_who
+from grader.lms.roster import Roster, identifies_a_student
 from grader.text import plain, squeezed
 
 _GRADE_HEADERS = ("grade", "評定", "評点", "合計点")
@@ -57,7 +57,7 @@ def canvas_identifiers(roster: Roster) -> list[int]:
 
 def _refusal(roster: Roster, header: str) -> SheetError | None:
     column, key = f"{roster.sheet.name}: {header!r}", squeezed(header)
-    if tells_who(header) or (roster.is_from("canvas") and key in _CANVAS_IDENTIFIERS):
+    if identifies_a_student(header) or (roster.is_from("canvas") and key in _CANVAS_IDENTIFIERS):
         return SheetError("column", f"{column} says who a student is, so it cannot take grades.")
     if key in feedback.HEADERS:
         return SheetError("column", f"{column} is for the feedback, so it cannot take grades.")

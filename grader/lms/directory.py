@@ -84,10 +84,10 @@ def have_other_names(one: Identity, other: Identity) -> bool:
     """
     if any(squeezed(person.name) in ("", *BLIND_MARKING) for person in (one, other)):
         return False
-    return not (_stands_in(one.name, other.name) or _stands_in(other.name, one.name))
+    return not (_is_contained_in(one.name, other.name) or _is_contained_in(other.name, one.name))
 
 
-def _stands_in(name: str, other: str) -> bool:
+def _is_contained_in(name: str, other: str) -> bool:
     return all(squeezed(word) in squeezed(other) for word in re.split(r"[\s,_]+", name))
 
 

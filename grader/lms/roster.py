@@ -144,7 +144,7 @@ def _refuse_garbled_names(roster: Roster) -> None:
                 )
 
 
-def tells_who(header: str) -> bool:
+def identifies_a_student(header: str) -> bool:
     return bool(_columns([header]).keys() & {"id", "lms", "login", "email", "name", "family", "given"})
 
 

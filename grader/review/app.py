@@ -12,15 +12,15 @@ from grader.errors import BusyError, GraderError, UsageError, with_next_step
 from grader.gradebook.decisions.editing import ConflictError
 from grader.reporting.pages import TEMPLATES
 from grader.review import class_table, copies, doubt_groups, doubts, exhibits, export, marking, students
+from grader.review.form_input import tidy
 from grader.review.guards import with_safe_headers
 from grader.review.saving import after_a_change, problem_of
-from grader.review.typing_in import tidy
 from grader.review.visit import (
     HERE,
     LANGUAGE_COOKIE,
     MARKER_COOKIE,
     NAMES_COOKIE,
-    Office,
+    AppState,
     current_visit,
     history_entries,
 )
@@ -38,9 +38,9 @@ _ASSETS = {
 }
 
 
-def create_app(office: Office) -> Flask:
+def create_app(app_state: AppState) -> Flask:
     app = Flask(__name__, static_folder=None)
-    app.extensions["office"] = office
+    app.extensions["app_state"] = app_state
     app.config.update(MAX_CONTENT_LENGTH=LARGEST_REQUEST, MAX_FORM_MEMORY_SIZE=LARGEST_REQUEST)
     for part in (doubts, doubt_groups, marking, students, class_table, copies, export, exhibits):
         app.register_blueprint(part.pages)
@@ -82,7 +82,7 @@ def undo() -> ResponseReturnValue:
     entries = history_entries(request.form["entries"]) or abort(400)
     only = visit.student(request.form["student"]).result.student if "student" in request.form else None
     try:
-        saved = after_a_change(visit, visit.desk.undo(entries, visit.by, only))
+        saved = after_a_change(visit, visit.gradebook.undo(entries, visit.by, only))
     except ConflictError as error:
         problem = replace(problem_of(visit, error), message=visit.words.say("conflict.undo"))
         return visit.page("refused", problem=problem, back=_own_path(request.form.get("back", ""))), problem.status
@@ -91,15 +91,17 @@ def undo() -> ResponseReturnValue:
 
 def remove_saved_comment() -> Response:
     unwanted = tidy(request.form["comment"])
-    desk = current_visit().desk
-    desk.change_saved_comments(request.form["topic"], lambda saved: [one for one in saved if tidy(one) != unwanted])
+    gradebook = current_visit().gradebook
+    gradebook.change_saved_comments(
+        request.form["topic"], lambda saved: [one for one in saved if tidy(one) != unwanted]
+    )
     return _go_back()
 
 
 def accept_edits_by_hand() -> Response:
     visit = current_visit()
-    visit.desk.accept_edits_by_hand()
-    visit.office.follow_up.soon()
+    visit.gradebook.accept_edits_by_hand()
+    visit.app_state.background_reports.update_soon()
     return _go_back()
 
 

@@ -40,11 +40,11 @@ def states_of(standing: Standing) -> list[str]:
 def table() -> str:
     visit = current_visit()
     search, state, sort = request.args.get("q", ""), request.args.get("state", ""), request.args.get("sort", "student")
-    everyone = sorted(visit.view.standings.values(), key=visit.place_of)
+    everyone = sorted(visit.view.standings.values(), key=visit.sort_key)
     wanted = plain(search).casefold().split()
     found = [standing for standing in everyone if not wanted or _fits(visit, standing, wanted)]
     rows = [standing for standing in found if state not in _STATES or _STATES[state](standing)]
-    rows.sort(key=_sort_key(visit, sort.removeprefix("-")), reverse=sort.startswith("-"))
+    rows.sort(key=_column_key(visit, sort.removeprefix("-")), reverse=sort.startswith("-"))
     page_count = max(1, math.ceil(len(rows) / _PAGE_SIZE))
     page = min(max(1, request.args.get("page", 1, type=int)), page_count)
 
@@ -81,7 +81,7 @@ def _fits(visit: Visit, standing: Standing, wanted: list[str]) -> bool:
     return all(word in squeezed for word in wanted)
 
 
-def _sort_key(visit: Visit, column: str) -> Callable[[Standing], Any]:
+def _column_key(visit: Visit, column: str) -> Callable[[Standing], Any]:
     if column == "name" and not visit.hides_names:
         return lambda one: one.result.name
     if column == "score":
@@ -91,4 +91,4 @@ def _sort_key(visit: Visit, column: str) -> Callable[[Standing], Any]:
     if column.startswith("points."):
         name = column.removeprefix("points.")
         return lambda one: [part.points for part in one.result.criteria if part.id == name and not part.is_pending]
-    return visit.place_of
+    return visit.sort_key

@@ -7,7 +7,7 @@ from werkzeug.datastructures import MultiDict
 
 from grader.gradebook.standing import Standing
 from grader.records import RecordedFinding
-from grader.review.typing_in import TypingError, as_number, as_points, as_text, tidy
+from grader.review.form_input import InputError, as_number, as_points, as_text, tidy
 from grader.scoring.decisions import Decision, Entries, is_a_ruling, is_named_by
 from grader.text import number_text
 from grader.words import Words
@@ -75,7 +75,7 @@ def changes_of(before: Fields, changed: Fields, standing: Standing, words: Words
         elif key == "points":
             changes[name] = as_points(typed, criteria[criterion].points, words.of(criteria[criterion].title), words)
         elif key == "extension":
-            changes[name] = _moment(typed, words)
+            changes[name] = _parse_extension(typed, words)
         elif key == "attempt":
             changes[name] = _attempt(typed, standing, words)
         else:
@@ -88,9 +88,9 @@ def _refuse_rulings_on_unseen_work(changes: Entries, standing: Standing, words: 
     """Raise InputError for a ruling that would apply to another notebook than the one that the page shows."""
     rulings = [name for name in changes if is_a_ruling(name, standing.record.terms) and name != "attempt"]
     if rulings and "attempt" in changes:
-        raise TypingError(words.say("wrong.attempt-first"))
+        raise InputError(words.say("wrong.attempt-first"))
     if rulings and standing.has_an_outdated_decision:
-        raise TypingError(words.say("wrong.outdated"))
+        raise InputError(words.say("wrong.outdated"))
 
 
 def _adjustment(fields: Mapping[str, str], words: Words) -> dict[str, object] | None:
@@ -98,18 +98,18 @@ def _adjustment(fields: Mapping[str, str], words: Words) -> dict[str, object] | 
     if not fields["adjustment"].strip() and not reason:
         return None
     if not reason or not fields["adjustment"].strip():
-        raise TypingError(words.say("wrong.adjustment"))
+        raise InputError(words.say("wrong.adjustment"))
     return {"points": as_number(fields["adjustment"], words.say("entry.adjustment"), words), "reason": reason}
 
 
-def _moment(typed: str, words: Words) -> str:
+def _parse_extension(typed: str, words: Words) -> str:
     try:
         return datetime.strptime(typed[:16], "%Y-%m-%dT%H:%M").isoformat()
     except ValueError:
-        raise TypingError(words.say("wrong.time")) from None
+        raise InputError(words.say("wrong.time")) from None
 
 
 def _attempt(typed: str, standing: Standing, words: Words) -> int:
     if typed not in [str(timed.number) for timed in standing.attempts]:
-        raise TypingError(words.say("wrong.attempt"))
+        raise InputError(words.say("wrong.attempt"))
     return int(typed)

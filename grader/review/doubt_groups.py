@@ -7,9 +7,9 @@ from grader.gradebook.decisions.choices import offers
 from grader.gradebook.decisions.editing import ConflictError, Edit
 from grader.review.doubts import KEYS, chosen, groups
 from grader.review.drafts import undone_addition
+from grader.review.form_input import InputError, as_text, what_was_seen
 from grader.review.names import handle_of
 from grader.review.saving import GENERAL, FormError, problem_of, save
-from grader.review.typing_in import TypingError, as_text, what_was_seen
 from grader.review.visit import Visit, current_visit
 
 pages = Blueprint("doubt_groups", __name__, url_prefix="/doubts/alike")
@@ -24,7 +24,7 @@ def group(key: str, problem: FormError | None = None) -> ResponseReturnValue:
     if not members and not problem:
         return redirect(url_for("doubts.listing"), 303)
     rows = []
-    for standing in map(visit.in_my_language, members[:_MOST_TOGETHER]):
+    for standing in map(visit.translated, members[:_MOST_TOGETHER]):
         # Which attempt should count is a question about one student.
         rows.append((standing, {choice.kind: result for choice, result in offers(standing) if not choice.attempt}))
     page = visit.page(
@@ -47,7 +47,7 @@ def decide(key: str) -> ResponseReturnValue:
     visit = current_visit()
     try:
         saved = save(visit, _edits(visit, request.form["choice"]))
-    except (ConflictError, TypingError) as error:
+    except (ConflictError, InputError) as error:
         return group(key, problem_of(visit, error))
     if key in groups(visit):
         return redirect(url_for(".group", key=key, saved=saved), 303)
@@ -65,5 +65,5 @@ def _edits(visit: Visit, kind: str) -> list[Edit]:
                 changes["comment"] = f"{seen.decision.changed(changes).comment}\n{comment}".strip()
             edits.append(Edit(standing.result.student, seen, changes, confirms=True))
     if not edits:
-        raise TypingError(visit.words.say("wrong.nobody"))
+        raise InputError(visit.words.say("wrong.nobody"))
     return edits

@@ -10,9 +10,9 @@ from grader.gradebook.decisions.choices import Choice, choices, offers
 from grader.gradebook.decisions.editing import Clash, ConflictError, Edit, Seen
 from grader.gradebook.standing import Standing
 from grader.pipeline.classroom.submitted import files_of, links_of
+from grader.review.form_input import InputError, as_points, comment_change, comment_to_show, what_was_seen
 from grader.review.names import handle_of
 from grader.review.saving import GENERAL, FormError, described, problem_of, save
-from grader.review.typing_in import TypingError, as_points, comment_change, comment_to_show, what_was_seen
 from grader.review.visit import Visit, current_visit
 from grader.scoring.decisions import Decision, Entries
 
@@ -55,7 +55,7 @@ def listing() -> str:
 @pages.get("/of/<handle>")
 def one(handle: str, problem: FormError | None = None) -> str:
     visit = current_visit()
-    standing = visit.in_my_language(visit.student(handle))
+    standing = visit.translated(visit.student(handle))
     queue, timed, offered = _in_order(visit), standing.counted_attempt, offers(standing)
     before, after = _neighbours(visit, standing, queue)
     shows_links = standing.result.status != "graded" or "notice-text-changed" in standing.doubts
@@ -94,7 +94,7 @@ def decide(handle: str) -> ResponseReturnValue:
             typed = {"comment": "\n".join(filter(None, [changes["comment"], typed.get("comment")]))}
         changes |= typed
         saved = save(visit, [Edit(standing.result.student, seen, changes, confirms=True)])
-    except (ConflictError, TypingError) as error:
+    except (ConflictError, InputError) as error:
         problem = problem_of(visit, error)
         return one(handle, problem), problem.status
     is_settled = not visit.student(handle).doubts
@@ -113,7 +113,7 @@ def _group_of(standing: Standing) -> str:
 
 
 def _rank(visit: Visit, standing: Standing) -> tuple[str, str]:
-    return _group_of(standing), visit.place_of(standing)
+    return _group_of(standing), visit.sort_key(standing)
 
 
 def _in_order(visit: Visit) -> list[Standing]:

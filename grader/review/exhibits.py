@@ -62,7 +62,7 @@ def evidence(handle: str) -> Response:
     A cell whose saved plot did not appear in the rerun is unfolded too, since that often settles the doubt.
     """
     visit = current_visit()
-    standing = visit.in_my_language(visit.student(handle))
+    standing = visit.translated(visit.student(handle))
     cells, result = _two_runs(visit, standing, standing.counted_attempt), standing.result
     findings = result.with_causes(result.findings_to_look_at)
     numbers = {cell for finding in findings for cell in (finding.cell, finding.seen_in)}

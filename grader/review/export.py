@@ -16,8 +16,8 @@ from grader.lms.roster import Roster, roster_among
 from grader.pipeline.classroom.open_gradebook import ClassView
 from grader.results import ClassResults
 from grader.review.exhibits import download
+from grader.review.form_input import InputError, as_number
 from grader.review.saving import FormError
-from grader.review.typing_in import TypingError, as_number
 from grader.review.visit import Visit, current_visit
 from grader.scoring.figures import scaled
 from grader.sheets import LARGEST_MB, parse_sheets
@@ -43,7 +43,7 @@ def start(problem: FormError | None = None) -> ResponseReturnValue:
 @pages.post("/sheets")
 def upload() -> ResponseReturnValue:
     visit = current_visit()
-    file, sheets = request.files["sheet"], visit.office.sheets
+    file, sheets = request.files["sheet"], visit.app_state.sheets
     content, name = file.read(), PurePosixPath((file.filename or "sheet.csv").replace("\\", "/")).name
     try:
         roster = roster_among(parse_sheets(content, name), name)
@@ -63,22 +63,22 @@ def upload() -> ResponseReturnValue:
 def preview(key: str) -> ResponseReturnValue:
     """Show the filled sheet. A POST downloads it, if it still holds what the preview showed."""
     visit = current_visit()
-    words, roster = visit.words, visit.office.sheets.get(key)
+    words, roster = visit.words, visit.app_state.sheets.get(key)
     if roster is None:
         return start(FormError(404, words.say("sheet-problem.gone")))
     is_wanted = request.method == "POST"
-    view = visit.office.follow_up.now() if is_wanted else visit.view
+    view = visit.app_state.background_reports.update_now() if is_wanted else visit.view
     export, problem, stamp = None, None, ""
     try:
         export = _filled(visit, view, roster, request.args)
         stamp = digest_of([[result.student for result in export.done], repr(export.cells)])[:16]
     except SheetError as error:
         problem = FormError(422, words.say(f"sheet-problem.{error.problem}"))
-    except TypingError as error:
+    except InputError as error:
         problem = FormError(422, str(error))
     if export and is_wanted:
         if request.form.get("stamp") == stamp:
-            visit.desk.note_export(view, export.done)
+            visit.gradebook.note_export(view, export.done)
             return download(export.content, roster.sheet.name)
         problem = FormError(409, words.say("sheet-problem.changed"))
     page = visit.page(
@@ -95,15 +95,15 @@ def preview(key: str) -> ResponseReturnValue:
 @pages.post("/files")
 def files() -> ResponseReturnValue:
     visit, name = current_visit(), request.form["file"]
-    view = visit.office.follow_up.now()
+    view = visit.app_state.background_reports.update_now()
     if name == output_names.GRADES_XLSX:
         content = (view.folder.path / name).read_bytes()
-        visit.desk.note_export(view, _results(view).students)
+        visit.gradebook.note_export(view, _results(view).students)
         return download(content, name)
     for_moodle = name == "moodle-feedback.zip"
     results = _results(view).with_reports_in(view.folder.path)
     archive = reports_zip(results, for_moodle=for_moodle, with_unsettled="not_final" in request.form)
-    visit.desk.note_export(view, archive.done)
+    visit.gradebook.note_export(view, archive.done)
     return download(archive.content, name if for_moodle else "reports.zip")
 
 
@@ -117,7 +117,7 @@ def _filled(visit: Visit, view: ClassView, roster: Roster, options: Mapping[str,
     if options.get("out_of", "").strip():
         out_of = as_number(options["out_of"], words.say("export.out-of"), words)
         if out_of <= 0:
-            raise TypingError(words.say("sheet-problem.no-maximum"))
+            raise InputError(words.say("sheet-problem.no-maximum"))
     return filled_sheet(
         _results(view),
         roster,

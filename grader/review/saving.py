@@ -10,7 +10,7 @@ from flask import request
 from grader.gradebook.decisions.editing import Clash, ConflictError, Edit
 from grader.gradebook.history import had_this_decision
 from grader.gradebook.standing import Standing
-from grader.review.typing_in import TypingError, as_text
+from grader.review.form_input import InputError, as_text
 from grader.review.visit import Visit
 from grader.scoring.decisions import Entries, code_in
 from grader.text import number_text
@@ -36,19 +36,19 @@ def save(visit: Visit, edits: Sequence[Edit], topic: str = GENERAL) -> str | Non
     """
     comment = as_text(request.form.get("comment", ""), visit.words)
     if comment and request.form.get("reuse"):
-        visit.desk.change_saved_comments(topic, lambda saved: list(dict.fromkeys([*saved, comment])))
-    return after_a_change(visit, visit.desk.save(edits, visit.by))
+        visit.gradebook.change_saved_comments(topic, lambda saved: list(dict.fromkeys([*saved, comment])))
+    return after_a_change(visit, visit.gradebook.save(edits, visit.by))
 
 
 def after_a_change(visit: Visit, entries: Sequence[int]) -> str | None:
-    visit.office.follow_up.soon()
-    visit.look_again()
+    visit.app_state.background_reports.update_soon()
+    visit.refresh_view()
     return f"{entries[0]}-{entries[-1]}" if entries else None
 
 
-def problem_of(visit: Visit, error: ConflictError | TypingError) -> FormError:
-    visit.look_again()
-    if isinstance(error, TypingError):
+def problem_of(visit: Visit, error: ConflictError | InputError) -> FormError:
+    visit.refresh_view()
+    if isinstance(error, InputError):
         return FormError(422, str(error))
     details = [line for clash in error.clashes for line in _explained(visit, clash)]
     return FormError(409, visit.words.say("conflict"), details)

@@ -17,7 +17,7 @@ from grader.pipeline.classroom.open_gradebook import OpenGradebook
 from grader.review.app import LARGEST_REQUEST, create_app
 from grader.review.guards import guarded
 from grader.review.ticket import Ticket
-from grader.review.visit import Office
+from grader.review.visit import AppState
 
 _LOOPBACK = "127.0.0.1"
 _THREADS = 8
@@ -39,12 +39,12 @@ def review_server(folder: Path, port: int, by: str, *, in_container: bool = Fals
     A container's loopback cannot be published, so there it listens on all of the container's addresses.
     """
     token, ticket = secrets.token_urlsafe(24), Ticket()
-    with contextlib.closing(OpenGradebook(folder, by)) as desk:
-        desk.view()  # A folder that cannot be reviewed is refused before anything listens.
-        office = Office(desk, BackgroundReports(desk, _spare_the_collector))
+    with contextlib.closing(OpenGradebook(folder, by)) as gradebook:
+        gradebook.view()  # A folder that cannot be reviewed is refused before anything listens.
+        app_state = AppState(gradebook, BackgroundReports(gradebook, _freeze_garbage_collection))
         try:
             listener = waitress.server.create_server(
-                guarded(create_app(office), token, ticket),
+                guarded(create_app(app_state), token, ticket),
                 host="0.0.0.0" if in_container else _LOOPBACK,
                 port=port,
                 threads=_THREADS,
@@ -54,17 +54,17 @@ def review_server(folder: Path, port: int, by: str, *, in_container: bool = Fals
             raise UsageError(f"Port {port} cannot be used: {error.strerror}. Choose another with --port.") from error
         assert isinstance(listener, waitress.server.BaseWSGIServer)
         with contextlib.closing(listener):
-            office.follow_up.start()
+            app_state.background_reports.start()
             sys.setswitchinterval(0.0005)  # A request need not wait long for the thread that writes reports.
             logging.getLogger("waitress.queue").setLevel(logging.ERROR)
             address = f"http://{_LOOPBACK}:{listener.getsockname()[1]}"
             try:
                 yield Server(f"{address}/{token}/", f"{address}/{ticket.secret}", listener.run)
             finally:
-                office.follow_up.stop()
+                app_state.background_reports.stop()
 
 
-def _spare_the_collector() -> None:
+def _freeze_garbage_collection() -> None:
     """Exempt the objects now in memory from later garbage collections.
 
     Walking the results of 1,000 students would stop every request for a fifth of a second.

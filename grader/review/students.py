@@ -12,8 +12,8 @@ from grader.gradebook.standing import Standing
 from grader.gradebook.store.contents import Change
 from grader.pipeline.classroom.submitted import files_of, links_of
 from grader.review.decision_form import Fields, changed_fields, changes_of, fields_of, findings_to_rule_on
+from grader.review.form_input import InputError, what_was_seen
 from grader.review.saving import GENERAL, FormError, described, local_time, problem_of, save
-from grader.review.typing_in import TypingError, what_was_seen
 from grader.review.visit import Visit, current_visit
 from grader.scoring.decisions import Decision
 
@@ -32,8 +32,8 @@ class HistoryRow:
 @pages.get("/<handle>")
 def one(handle: str, problem: FormError | None = None, typed: Fields | None = None) -> str:
     visit = current_visit()
-    standing = visit.in_my_language(visit.student(handle))
-    everyone = sorted(visit.view.standings.values(), key=visit.place_of)
+    standing = visit.translated(visit.student(handle))
+    everyone = sorted(visit.view.standings.values(), key=visit.sort_key)
     position = [other.result.student for other in everyone].index(standing.result.student)
     return visit.page(
         "student",
@@ -60,7 +60,7 @@ def decide(handle: str) -> ResponseReturnValue:
     changed = changed_fields(before, request.form)
     try:
         saved = save(visit, [Edit(standing.result.student, seen, changes_of(before, changed, standing, visit.words))])
-    except (ConflictError, TypingError) as error:
+    except (ConflictError, InputError) as error:
         problem = problem_of(visit, error)
         return one(handle, problem, changed), problem.status
     return redirect(url_for(".one", handle=handle, saved=saved), 303)

@@ -26,11 +26,11 @@ LANGUAGE_COOKIE, NAMES_COOKIE, MARKER_COOKIE = "grader-lang", "grader-names", "g
 
 
 @dataclass
-class Office:
+class AppState:
     """What all visitors share."""
 
-    desk: OpenGradebook
-    follow_up: BackgroundReports
+    gradebook: OpenGradebook
+    background_reports: BackgroundReports
     sheets: dict[str, Roster] = field(default_factory=dict)
     """The last few grade sheets that were uploaded, by digest."""
     lang: str = LANGUAGES[0]
@@ -38,24 +38,24 @@ class Office:
 
 
 class Visit:
-    def __init__(self, office: Office) -> None:
-        self.office, self.desk = office, office.desk
+    def __init__(self, app_state: AppState) -> None:
+        self.app_state, self.gradebook = app_state, app_state.gradebook
         self.hides_names = request.cookies.get(NAMES_COOKIE) == "hidden"
-        self.by = unquote(request.cookies.get(MARKER_COOKIE, "")) or office.desk.by
+        self.by = unquote(request.cookies.get(MARKER_COOKIE, "")) or app_state.gradebook.by
 
     @cached_property
     def view(self) -> ClassView:
-        view = self.desk.view()
-        self.office.lang = view.folder.book.options.lang
+        view = self.gradebook.view()
+        self.app_state.lang = view.folder.book.options.lang
         return view
 
-    def look_again(self) -> None:
+    def refresh_view(self) -> None:
         self.__dict__.pop("view", None)
 
     @property
     def words(self) -> Words:
         chosen = request.cookies.get(LANGUAGE_COOKIE, "")
-        return Words(chosen if chosen in LANGUAGES else self.office.lang, HERE / "locales")
+        return Words(chosen if chosen in LANGUAGES else self.app_state.lang, HERE / "locales")
 
     def students(self, handles: Iterable[str]) -> list[Standing]:
         """Return the students with these handles. Former ids count too, since a page may be older than a change."""
@@ -67,13 +67,13 @@ class Visit:
     def student(self, handle: str) -> Standing:
         return self.students([handle])[0]
 
-    def in_my_language(self, standing: Standing) -> Standing:
+    def translated(self, standing: Standing) -> Standing:
         words = self.words
         if standing.words.lang == words.lang:
             return standing
         return replace(standing, words=words, given_binding=standing.binding, given_confirmed=standing.confirmed)
 
-    def place_of(self, standing: Standing) -> str:
+    def sort_key(self, standing: Standing) -> str:
         """Return the key that lists of students are sorted by.
 
         While names are hidden it is the handle, since the order of the ids would give them away.
@@ -144,6 +144,6 @@ def history_entries(text: str) -> range:
 
 def current_visit() -> Visit:
     if "visit" not in g:
-        g.visit = Visit(current_app.extensions["office"])
+        g.visit = Visit(current_app.extensions["app_state"])
     visit: Visit = g.visit
     return visit

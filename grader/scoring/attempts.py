@@ -23,7 +23,7 @@ def counted(contenders: Sequence[Contender], counts: Literal["latest", "best"], 
     numbered = {contender.number: contender for contender in contenders}
     eligible = [number for number, contender in numbered.items() if counts == "best" or contender.is_latest]
     why: WhyItCounts = "best" if counts == "best" else "latest" if len(eligible) == 1 else "unordered"
-    winner = max(eligible, key=lambda number: _merit(numbered[number]))
+    winner = max(eligible, key=lambda number: _ranking_key(numbered[number]))
     if picked in numbered:
         winner, why = picked, "picked"
     attempts = [_summary(number, contender.result, counts=number == winner) for number, contender in numbered.items()]
@@ -32,7 +32,7 @@ def counted(contenders: Sequence[Contender], counts: Literal["latest", "best"], 
     )
 
 
-def _merit(contender: Contender) -> tuple[float, float, bool, bool]:
+def _ranking_key(contender: Contender) -> tuple[float, float, bool, bool]:
     """Return the key by which attempts are ranked, the best highest.
 
     Pending points count, so that the grade waits for the instructor while an attempt could still turn out best. A

@@ -48,7 +48,7 @@ def priced(
         takes_shared = any(observation is one for one in sharing)
         criterion, costs = _costs(observation, rubric, is_blank=is_blank, takes_shared=takes_shared)
         is_a_repeat = observation.model and any(
-            own == criterion and _is_the_same_slip(observation, other) for other, own, _ in priced_once
+            own == criterion and _is_the_same_mistake(observation, other) for other, own, _ in priced_once
         )
         if not is_a_repeat and (not observation.only_if_charged or any(costs.values())):
             priced_once.append((observation, criterion, costs))
@@ -69,7 +69,7 @@ def priced(
     return pairs
 
 
-def _is_the_same_slip(one: Observation, other: Observation) -> bool:
+def _is_the_same_mistake(one: Observation, other: Observation) -> bool:
     """Return whether two observations are one mistake, as when two named models are fitted on one faulty table."""
     is_alike = (one.code, one.variant, one.cell, one.subject) == (other.code, other.variant, other.cell, other.subject)
     is_one_line = one.details.get("line") == other.details.get("line")

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.gradebook.decisions.decisions_writing import with_decisions
-from grader.review.typing_in import tidy
+from grader.review.form_input import tidy
 from grader.scoring.decisions import Decision, Decisions
 
 B = "[students.B]\nnote = 'b'\n"

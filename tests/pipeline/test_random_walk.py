@@ -18,7 +18,7 @@ import tomlkit
 import grader
 from grader.pipeline.classroom.background_reports import BackgroundReports
 from grader.pipeline.classroom.open_gradebook import OpenGradebook
-from grader.review.visit import Office
+from grader.review.visit import AppState
 from tests.files import make_tree
 from tests.notebooks import CORRECT, DRAW, FIT, FITTED, IMPORTS, PREPARE, ROOT, START, as_bytes, markdown
 from tests.review.conftest import Visitor
@@ -216,12 +216,12 @@ class Walk:
 
     @contextlib.contextmanager
     def reviewing(self):
-        with contextlib.closing(OpenGradebook(Path("grading"), "made-up instructor")) as desk:
-            yield Visitor(Office(desk, BackgroundReports(desk)))
+        with contextlib.closing(OpenGradebook(Path("grading"), "made-up instructor")) as gradebook:
+            yield Visitor(AppState(gradebook, BackgroundReports(gradebook)))
 
     def decide_a_doubt(self):
         with self.reviewing() as visitor:
-            if not (queue := visitor.office.desk.view().queue):
+            if not (queue := visitor.app_state.gradebook.view().queue):
                 return False
             student = self.random.choice(queue).result.student
             page, before = visitor.doubt(student), visitor.standing(student).result

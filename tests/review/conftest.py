@@ -14,7 +14,7 @@ from grader.pipeline.classroom.background_reports import BackgroundReports
 from grader.pipeline.classroom.open_gradebook import OpenGradebook
 from grader.review.app import create_app
 from grader.review.names import handle_of
-from grader.review.visit import Office
+from grader.review.visit import AppState
 from tests.files import make_tree
 from tests.notebooks import CORRECT, DRAW, FIT, FITTED, IMPORTS, PREPARE, ROOT, SAVED_TREE, START, as_bytes, markdown
 from tests.processes import GRADER, succeed
@@ -123,16 +123,16 @@ class Page:
 
 
 class Visitor:
-    """Uses the pages without a browser or a socket. Reports follow only when `office.follow_up.now()` is called."""
+    """Uses the pages without a browser or a socket. Reports are updated only when a test asks for that."""
 
-    def __init__(self, office):
-        self.office, self.client = office, create_app(office).test_client()
+    def __init__(self, app_state):
+        self.app_state, self.client = app_state, create_app(app_state).test_client()
 
     def get(self, address, **options):
         return Page(self, self.client.get(address, follow_redirects=True, **options))
 
     def standing(self, student):
-        return self.office.desk.view().standings[student]
+        return self.app_state.gradebook.view().standings[student]
 
     def grade(self, student):
         return self.standing(student).result.score, self.standing(student).result.pending
@@ -149,12 +149,12 @@ class Visitor:
 
 @pytest.fixture
 def new_visitor(folder):
-    """Each has a desk of their own, as if they had started another `grader review`."""
-    with contextlib.ExitStack() as desks:
+    """Each visitor opens the gradebook separately, as if they had started another `grader review`."""
+    with contextlib.ExitStack() as gradebooks:
 
         def visitor(name="made-up instructor", path=folder):
-            desk = desks.enter_context(contextlib.closing(OpenGradebook(path, name)))
-            return Visitor(Office(desk, BackgroundReports(desk)))
+            gradebook = gradebooks.enter_context(contextlib.closing(OpenGradebook(path, name)))
+            return Visitor(AppState(gradebook, BackgroundReports(gradebook)))
 
         yield visitor
 

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.xdist_group("review")
 
 
 def test_routine_marking_is_no_doubt(visitor):
-    assert [standing.result.student for standing in visitor.office.desk.view().queue] == [
+    assert [standing.result.student for standing in visitor.app_state.gradebook.view().queue] == [
         "S1002",
         "S1003",
         "S1004",
@@ -81,7 +81,7 @@ def test_marking_goes_on_to_the_next_unmarked_student_and_reaches_every_file(vis
     following = page.submit(points="5", comment="=Say <why>.", reuse="on")
     assert (following.text(".who"), following.texts("[data-comment] span")) == ("S1003 架空 葵", ["=Say <why>."])
     visitor.marking("S1001", "link").submit(points="own", own="４。５")
-    visitor.office.follow_up.now()
+    visitor.app_state.background_reports.update_now()
     report = Path("grading/reports/S1001.html").read_text("utf-8")
     assert ("Describes only the steps" in report, "=Say &lt;why&gt;." in report) == (True, True)
     row = next(csv.DictReader(Path("grading/grades.csv").read_text("utf-8-sig").splitlines()))
@@ -230,7 +230,7 @@ def test_every_offered_choice_settles_its_doubt(new_visitor, cli):
     cli("grade", "other", "--out", "out")
     Path("out/decisions.toml").write_text('students.slipped.overrule = ["timeout"]\nstudents.picked.attempt = 9')
     visitor = new_visitor(path=Path("out"))
-    queue = [standing.result.student for standing in visitor.office.desk.view().queue]
+    queue = [standing.result.student for standing in visitor.app_state.gradebook.view().queue]
     assert {"added", "slipped", "picked", "stale"} <= set(queue)
     for student in queue:
         buttons = visitor.doubt(student).html.select(".choices button")

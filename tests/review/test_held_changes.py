@@ -249,8 +249,8 @@ def test_a_file_that_is_deleted_under_the_server_comes_back_whole(visitor):
     visitor.marking("S1001").submit(points="5", comment="For all.", reuse="on")
     before = DECISIONS.read_bytes()
     DECISIONS.unlink()
-    visitor.office.follow_up.start()
-    visitor.office.follow_up.stop()
+    visitor.app_state.background_reports.start()
+    visitor.app_state.background_reports.stop()
     assert (DECISIONS.read_bytes(), "has been put back" in visitor.get("/").text(".banner")) == (before, True)
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.pipeline.classroom import open_gradebook as desk
+from grader.pipeline.classroom import open_gradebook
 from tests.notebooks import CORRECT, as_bytes, markdown
 from tests.review.conftest import RUBRIC, SHARED, SUSPECTED, UNCHECKED, WORK, decisions, moodle_download
 
@@ -59,13 +59,13 @@ class TestAfterAReviewAndAMark:
         assert (visitor.grade("S1004"), visitor.standing("S1004").has_an_outdated_decision) == ((20, 95), True)
 
     def test_not_even_if_the_server_dies_between_its_two_writes(self, visitor, new_visitor, monkeypatch):
-        write = desk.replace_for_good
+        write = open_gradebook.replace_for_good
 
         def write_and_die(path, content):
             write(path, content)
             raise OSError("killed")
 
-        monkeypatch.setattr(desk, "replace_for_good", write_and_die)
+        monkeypatch.setattr(open_gradebook, "replace_for_good", write_and_die)
         assert visitor.student("S1004").submit({"points.link": "5"}).status == 500
         assert new_visitor().grade("S1004") == visitor.grade("S1004") == (20, 95)
 

@@ -16,7 +16,7 @@ pytestmark = pytest.mark.xdist_group("review")
 
 @pytest.fixture(params=["one server", "two servers"])
 def other(request, visitor, new_visitor):
-    colleague = Visitor(visitor.office) if request.param == "one server" else new_visitor()
+    colleague = Visitor(visitor.app_state) if request.param == "one server" else new_visitor()
     colleague.client.set_cookie("grader-marker", "colleague")
     return colleague
 
@@ -93,20 +93,20 @@ def test_many_at_once_lose_nothing(visitor, other):
     def mark_all(who, criterion):
         for student in students:
             who.marking(student, criterion).submit(points="5")
-            who.office.follow_up.soon()
+            who.app_state.background_reports.update_soon()
 
     threads = [threading.Thread(target=mark_all, args=job) for job in [(visitor, "link"), (other, "explanation")]]
-    visitor.office.follow_up.start()
+    visitor.app_state.background_reports.start()
     for thread in threads:
         thread.start()
     for thread in threads:
         thread.join()
-    visitor.office.follow_up.soon()
-    visitor.office.follow_up.stop()
+    visitor.app_state.background_reports.update_soon()
+    visitor.app_state.background_reports.stop()
     assert decisions() == {student: {"points": {"link": 5, "explanation": 5}} for student in students}
     written = json.loads(Path("grading/results.json").read_text("utf-8"))["students"]
     assert [student["score"] for student in written] == [
-        one.result.score for one in other.office.desk.view().standings.values()
+        one.result.score for one in other.app_state.gradebook.view().standings.values()
     ]
 
 
@@ -119,7 +119,7 @@ def test_a_page_from_before_a_new_attempt_decides_nothing_about_it(visitor, cli)
 
 
 def test_while_a_command_holds_the_folder_pages_work_and_a_save_can_be_sent_again(visitor, folder, monkeypatch):
-    monkeypatch.setattr("grader.pipeline.classroom.open_gradebook._PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr("grader.pipeline.classroom.open_gradebook._LOCK_TIMEOUT_SECONDS", 0.05)
     with claim(folder):
         refused = visitor.marking("S1001").submit(points="5", comment="Kept.")
         assert (refused.status, decisions()) == (503, {})
@@ -177,7 +177,7 @@ def test_a_forgotten_student_does_not_come_back(visitor, cli):
     cli("forget", "S1001")
     assert page.submit(points="5").status == 404
     visitor.marking("S1002").submit(points="5")
-    visitor.office.follow_up.now()
+    visitor.app_state.background_reports.update_now()
     assert [path for path in Path("grading").rglob("*") if path.is_file() and b"S1001" in path.read_bytes()] == []
 
 
@@ -191,7 +191,7 @@ def test_a_replaced_gradebook_takes_no_decision(visitor, graded_class):
 def test_the_files_that_follow_are_those_that_grade_would_write(visitor, cli):
     visitor.doubt("S1004").submit(choice="give", comment="Seen.")
     visitor.marking("S1001").submit(points="5")
-    visitor.office.follow_up.now()
+    visitor.app_state.background_reports.update_now()
     files = [
         *Path("grading/reports").iterdir(),
         *map(Path("grading").joinpath, ["results.json", "index.html", "grades.csv"]),
@@ -206,14 +206,14 @@ def test_a_file_that_cannot_be_written_is_pointed_out_and_costs_no_decision(visi
     Path("grading/grades.xlsx").unlink()
     Path("grading/grades.xlsx").mkdir()
     visitor.marking("S1001").submit(points="5")
-    visitor.office.follow_up.start()
-    visitor.office.follow_up.stop()
+    visitor.app_state.background_reports.start()
+    visitor.app_state.background_reports.stop()
     assert ("could not be written" in visitor.get("/").text(".banner"), visitor.grade("S1001")[0]) == (True, 105)
 
 
 def test_a_gradebook_of_the_last_release_can_be_reviewed(new_visitor):
     visitor = new_visitor(path=Path(shutil.copytree(ROOT / "tests/formats/gradebook-1", "old")))
-    for student, standing in visitor.office.desk.view().standings.items():
+    for student, standing in visitor.app_state.gradebook.view().standings.items():
         assert [visitor.student(student).status, visitor.doubt(student).follow("iframe").status] == [200, 200]
         visitor.student(student).submit(note="New.").undo()
         assert visitor.standing(student).result == standing.result

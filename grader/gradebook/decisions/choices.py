@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from grader.gradebook.decisions.editing import about_one_notebook, edited
-from grader.gradebook.decisions.held_changes import grade_to_keep, share_of, way_back
+from grader.gradebook.decisions.held_changes import changes_to_restore, grade_to_keep, share_of
 from grader.gradebook.standing import Standing
 from grader.results import Result
 from grader.scoring.decisions import Entries
@@ -50,7 +50,7 @@ def choices(standing: Standing) -> list[Choice]:
     result = standing.result
     notices = {notice.code for notice in result.notices_to_look_at}
     if "decision-lost" in notices:
-        return [Choice("restore", way_back(standing.confirmed, standing.decision)), Choice("let-go", {})]
+        return [Choice("restore", changes_to_restore(standing.confirmed, standing.decision)), Choice("let-go", {})]
     if "work-after-excuse" in notices:
         return [Choice("stay-excused", {}), Choice("unexcuse", {"excused": None})]
     if standing.doubts == ["notice-grade-falls"]:
@@ -71,7 +71,7 @@ def choices(standing: Standing) -> list[Choice]:
 
 
 def _about_a_fall(standing: Standing, review: Entries) -> Iterator[Choice]:
-    if edit_taken_back := way_back(standing.confirmed, standing.decision):
+    if edit_taken_back := changes_to_restore(standing.confirmed, standing.decision):
         yield Choice("restore", edit_taken_back)
     elif standing.result.score is not None:
         yield Choice("keep-grade", _with_the_grade_kept(standing, review))
@@ -144,7 +144,7 @@ def _about_findings(standing: Standing, notices: set[str]) -> Iterator[Choice]:
     if deducted:
         kind = "give-and-set-aside" if result.has_doubts else "set-aside"
         yield Choice(kind, review | {"overrule": [*overruled, *suspected, *deducted]})
-    if "grade-falls" in notices and result.has_doubts and not way_back(standing.confirmed, standing.decision):
+    if "grade-falls" in notices and result.has_doubts and not changes_to_restore(standing.confirmed, standing.decision):
         yield Choice("review-and-keep", _with_the_grade_kept(standing, review))
     if "maximum-changed" in notices and not result.has_doubts:
         yield Choice("rescale", review | _in_proportion(standing))

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from grader.gradebook.decisions.held_changes import after_accepting, after_an_edit, way_back
+from grader.gradebook.decisions.held_changes import after_accepting, after_an_edit, changes_to_restore
 from grader.gradebook.standing import Standing
 from grader.results import GradeChange
 from grader.scoring.decisions import Binding, Decision, Entries, Grounds, is_a_ruling
@@ -76,9 +76,9 @@ def clash_of(edit: Edit, standing: Standing) -> Clash | None:
     theirs, mine = edit.seen.decision.changes_to(standing.decision), edit.seen.decision.changed(edit.changes)
     if any(name in edit.changes and mine.entries.get(name) != value for name, value in theirs.items()):
         return Clash(edit.student, list(theirs))
-    i_rule = edit.confirms or any(is_a_ruling(name, terms) for name in edit.changes)
-    they_ruled = any(is_a_ruling(name, terms) for name in theirs)
-    if i_rule and they_ruled and mine.rulings(terms) != standing.decision.rulings(terms):
+    is_my_edit_a_ruling = edit.confirms or any(is_a_ruling(name, terms) for name in edit.changes)
+    is_theirs_a_ruling = any(is_a_ruling(name, terms) for name in theirs)
+    if is_my_edit_a_ruling and is_theirs_a_ruling and mine.rulings(terms) != standing.decision.rulings(terms):
         return Clash(edit.student, list(theirs))
     if edit.confirms and _CHANGE_THE_SHOWN_SCORE & theirs.keys():
         return Clash(edit.student, list(theirs))
@@ -86,7 +86,11 @@ def clash_of(edit: Edit, standing: Standing) -> Clash | None:
         return Clash(edit.student)
     if edit.confirms and now.unaccepted not in (None, edit.seen.unaccepted):
         return Clash(edit.student, list(theirs))
-    return Clash(edit.student, list(theirs)) if i_rule and not set(now.doubts) <= set(edit.seen.doubts) else None
+    return (
+        Clash(edit.student, list(theirs))
+        if is_my_edit_a_ruling and not set(now.doubts) <= set(edit.seen.doubts)
+        else None
+    )
 
 
 def edited(standing: Standing, changes: Entries, *, confirms: bool) -> Standing:
@@ -95,7 +99,7 @@ def edited(standing: Standing, changes: Entries, *, confirms: bool) -> Standing:
     `confirms` accepts a held change, unless the edit only restores the confirmed decision.
     """
     confirmed = standing.confirmed
-    if _brings_it_back(changes, standing):
+    if _restores_confirmed_decision(changes, standing):
         after = with_decision(standing, standing.decision.changed(changes), confirmed.binding)
         confirmed, confirms = confirmed.model_copy(update={"is_decision_lost": False}), False
     else:
@@ -104,9 +108,9 @@ def edited(standing: Standing, changes: Entries, *, confirms: bool) -> Standing:
     return replace(after, given_confirmed=confirming(confirmed, standing.result, after))
 
 
-def _brings_it_back(changes: Entries, standing: Standing) -> bool:
+def _restores_confirmed_decision(changes: Entries, standing: Standing) -> bool:
     """Return whether the changes restore the confirmed decision. The comment may differ, since more can be typed."""
-    needed = way_back(standing.confirmed, standing.decision)
+    needed = changes_to_restore(standing.confirmed, standing.decision)
     is_done = (name in changes and (name == "comment" or changes[name] == value) for name, value in needed.items())
     return bool(needed) and all(is_done)
 

@@ -25,7 +25,7 @@ _ASK_WHAT_TO_DROP = {"changed", "decision-about-another", "work-after-excuse"}
 def confirmed_now(standing: "Standing") -> Confirmed:
     """Return the stored `Confirmed`, updated for whatever was typed into the decisions file since."""
     stored, shown, result = standing.student.confirmed, standing.student.result, standing.unheld_result
-    if not way_back(stored, standing.decision):
+    if not changes_to_restore(stored, standing.decision):
         return _with_its_decision(stored, standing)
     if stored.is_decision_lost or _has_lost_its_decision(standing, stored):
         return stored.model_copy(update={"is_decision_lost": True})
@@ -37,7 +37,7 @@ def confirmed_now(standing: "Standing") -> Confirmed:
 
 def after_an_edit(confirmed: Confirmed, before: Result, after: "Standing") -> Confirmed:
     """Return what is confirmed after an edit on a page that does not show the new grade beforehand."""
-    if not way_back(confirmed, after.decision):
+    if not changes_to_restore(confirmed, after.decision):
         return _with_its_decision(confirmed, after)
     if confirmed.is_decision_lost:
         return confirmed
@@ -121,7 +121,7 @@ def grade_to_keep(standing: "Standing") -> KeptGrade:
     return KeptGrade(adds=max(0, lacking), for_losses=grown)
 
 
-def way_back(confirmed: Confirmed, decision: Decision) -> Entries:
+def changes_to_restore(confirmed: Confirmed, decision: Decision) -> Entries:
     """The changes that would bring the confirmed decision back. Empty if only the private note differs."""
     if decision.as_json() == confirmed.decision:
         return {}

@@ -228,8 +228,8 @@ def _costs(result: Result) -> list[dict[str, float]]:
                 costs[position][criterion.id] = min(left, finding.points + finding.pending)
                 left = round(left - costs[position][criterion.id], 2)
         in_doubt = [pair for pair in own if pair[1].needs_review]
-        if left and (bearers := of_the_tree or in_doubt or own or findings):
-            position = bearers[0][0]
+        if left and (chargeable := of_the_tree or in_doubt or own or findings):
+            position = chargeable[0][0]
             costs[position][criterion.id] = costs[position].get(criterion.id, 0) + left
     return costs
 

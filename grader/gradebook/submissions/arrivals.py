@@ -22,12 +22,12 @@ def receive(book: Book, downloads: Sequence[Sequence[HandIn]]) -> None:
                 incoming.may_be_someone_elses = could_recur(incoming.sender)
         _receive_download(book, download, namesakes)
     new = [book.hand_ins.pop(number) for number in list(book.hand_ins) if number >= first_id]
-    for number, hand_in in enumerate(sorted(new, key=_when), first_id):
+    for number, hand_in in enumerate(sorted(new, key=_lms_order), first_id):
         hand_in.id = number
         book.hand_ins[number] = hand_in
 
 
-def _when(hand_in: HandIn) -> tuple[str, int]:
+def _lms_order(hand_in: HandIn) -> tuple[str, int]:
     """Return a key that sorts the hand-ins of one run in the LMS's order, where the LMS gives one."""
     return (parse_time(hand_in.time) or datetime.min).isoformat(), hand_in.upload_number
 
@@ -36,11 +36,11 @@ def _receive_download(book: Book, download: Sequence[HandIn], in_other_downloads
     accounts, known = Accounts(book.hand_ins.values()), _recognised(book, download)
     for position, stored in known.items():
         _update(stored, download[position], accounts)
-    bearers = Counter(id_key(incoming.sender.student) for incoming in download)
+    name_counts = Counter(id_key(incoming.sender.student) for incoming in download)
     for incoming in (incoming for position, incoming in enumerate(download) if position not in known):
         name = id_key(incoming.sender.student)
         incoming.account = accounts.account_for(
-            incoming, has_a_namesake=bearers[name] > 1, has_one_elsewhere=name in in_other_downloads
+            incoming, has_a_namesake=name_counts[name] > 1, has_one_elsewhere=name in in_other_downloads
         )
         _tell_versions_apart(incoming, [old for old in book.hand_ins.values() if old.account == incoming.account])
         incoming.id = max(book.hand_ins, default=0) + 1
@@ -82,7 +82,7 @@ def _update(stored: HandIn, incoming: HandIn, accounts: Accounts) -> None:
             stored.account, stored.listed_as = accounts.account_for(incoming), []
     accounts.mark_as_present(stored.account)
     if was_imported:
-        _give_it_its_notebook(stored, incoming)
+        _attach_notebook(stored, incoming)
     by_key = {attempt.key: attempt for attempt in incoming.attempts}
     for attempt in stored.attempts:
         _add_files(attempt, by_key[attempt.key].files, incoming.run)
@@ -103,7 +103,7 @@ def _add_files(attempt: Attempt, files: dict[str, str], run: int) -> None:
             attempt.later_files[f"run-{run}/{name}"] = digest
 
 
-def _give_it_its_notebook(stored: HandIn, incoming: HandIn) -> None:
+def _attach_notebook(stored: HandIn, incoming: HandIn) -> None:
     imported = stored.attempts[0]
     real = next(attempt for attempt in incoming.attempts if _is_the_imported_one(imported, attempt))
     real.imported_key = imported.key

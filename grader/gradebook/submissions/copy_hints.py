@@ -13,7 +13,7 @@ _NEEDED = {"cell-id": 2, "output-id": 1, "run-time": 2, "author": 1, "account": 
 
 A shared origin alone does not: it may be a template that few students used.
 """
-_LARGEST_RING = 12
+_MOST_STUDENTS_SHARING = 12
 _COMMENTS_QUOTED = 3
 
 
@@ -47,7 +47,7 @@ def _rarely_shared(by_student: Mapping[str, Sequence[Trace]]) -> list[list[tuple
         for trace in traces:
             holders[trace.kind, trace.value].append((student, trace))
     size = len(by_student)
-    most_holders = max(2, min(_LARGEST_RING, max(4, size // 5), size // 3))
+    most_holders = max(2, min(_MOST_STUDENTS_SHARING, max(4, size // 5), size // 3))
     return [holding for holding in holders.values() if 1 < len(holding) <= most_holders]
 
 

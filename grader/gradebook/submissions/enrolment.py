@@ -36,7 +36,7 @@ def enrol(book: Book) -> None:
             unlisted.append(Student(identity=identity, hand_ins=numbers, is_unlisted=book.options.roster is not None))
     students = [*listed.values(), *unlisted]
     _mark_shared_ids(students)
-    students += _inherit(students, book.students)
+    students += _carry_over(students, book.students)
     for student in students:
         _number_attempts(student, book)
     book.students = sorted(students, key=lambda student: student.identity.student)
@@ -62,17 +62,17 @@ def _as_member(sender: Identity, person: Identity, so_far: Identity) -> Identity
 def _mark_shared_ids(students: Sequence[Student]) -> None:
     """Flag the students who share an id, and make the ids unique. The first keeps it, and others get `~2` and so on."""
     taken: set[str] = set()
-    bearers = Counter(id_key(student.identity.student.partition("~")[0]) for student in students)
+    id_counts = Counter(id_key(student.identity.student.partition("~")[0]) for student in students)
     for student in students:
         name, number = student.identity.student, 1
-        student.shares_its_id = bearers[id_key(name.partition("~")[0])] > 1
+        student.shares_its_id = id_counts[id_key(name.partition("~")[0])] > 1
         while id_key(student.identity.student) in taken:
             number += 1
             student.identity = replace(student.identity, student=f"{name}~{number}")
         taken.add(id_key(student.identity.student))
 
 
-def _inherit(students: Sequence[Student], before: Sequence[Student]) -> list[Student]:
+def _carry_over(students: Sequence[Student], before: Sequence[Student]) -> list[Student]:
     """Carry each history, result and confirmed grade over from the students `before` to the new `students`.
 
     Return the earlier students who are on no list and own no hand-in, and yet must stay because they have a grade.
@@ -90,27 +90,32 @@ def _inherit(students: Sequence[Student], before: Sequence[Student]) -> list[Stu
     continuing = {found.student for old, found in matches if found and old.hand_ins}
     for old, found in matches:
         same = by_id.get(old.identity.student)
-        heirs = list({id(heir): heir for number in old.hand_ins for heir in owners[number]}.values())
+        successors = list(
+            {id(successor): successor for number in old.hand_ins for successor in owners[number]}.values()
+        )
         # A group's hand-in has several owners, and a member may have changed groups.
-        if found and (not heirs or old.identity.group):
-            heirs = [by_id[found.student]]
+        if found and (not successors or old.identity.group):
+            successors = [by_id[found.student]]
         elif same and (
-            any(heir is same for heir in heirs) or not (heirs or have_other_names(old.identity, same.identity))
+            any(successor is same for successor in successors)
+            or not (successors or have_other_names(old.identity, same.identity))
         ):
-            heirs = [same]
+            successors = [same]
         elif old.identity.group:  # The teammates of a member who is no longer listed have records of their own.
-            heirs = [heir for heir in heirs if heir.identity.student not in continuing]
+            successors = [successor for successor in successors if successor.identity.student not in continuing]
         was_taken_back = any(not owners[number] for number in old.hand_ins)
-        if not (heirs or same or was_taken_back) and share_of(old.confirmed):
+        if not (successors or same or was_taken_back) and share_of(old.confirmed):
             staying.append(old.model_copy(update={"is_unlisted": True}))
-        for heir in heirs:
-            former = {*heir.former_ids, *old.former_ids, old.identity.student} - {heir.identity.student}
-            heir.former_ids, heir.history = sorted(former), sorted({*heir.history, *old.history})
-            heir.binding, heir.next_binding = old.binding or heir.binding, old.next_binding
-            heir.result, heir.doubts, heir.basis = old.result, old.doubts, old.basis
+        for successor in successors:
+            former = {*successor.former_ids, *old.former_ids, old.identity.student} - {successor.identity.student}
+            successor.former_ids, successor.history = sorted(former), sorted({*successor.history, *old.history})
+            successor.binding, successor.next_binding = old.binding or successor.binding, old.next_binding
+            successor.result, successor.doubts, successor.basis = old.result, old.doubts, old.basis
             # Where two turn out to be one student, neither's grade may fall unseen.
-            heir.confirmed = max(old.confirmed, heir.confirmed, key=lambda one: (share_of(one), bool(one.decision)))
-            heir.attempt_numbers = dict(old.attempt_numbers)
+            successor.confirmed = max(
+                old.confirmed, successor.confirmed, key=lambda one: (share_of(one), bool(one.decision))
+            )
+            successor.attempt_numbers = dict(old.attempt_numbers)
     return staying
 
 

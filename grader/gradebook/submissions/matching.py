@@ -48,7 +48,7 @@ def on_the_list(accounts: dict[str, list[HandIn]], class_list: Sequence[Identity
     directory = Directory(class_list)
     senders = {account: sender_of(hand_ins) for account, hand_ins in accounts.items()}
     listed_ids = {id_key(person.student) for person in class_list}
-    bearers = Counter(sender.name for sender in senders.values())
+    name_counts = Counter(sender.name for sender in senders.values())
     groups = defaultdict(list)
     for person in class_list:
         groups[person.group].append(person)
@@ -61,7 +61,7 @@ def on_the_list(accounts: dict[str, list[HandIn]], class_list: Sequence[Identity
         found = directory.by_id(sender)
         if found is None:
             found = directory.by_name_or_file(
-                replace(sender, name="") if bearers[sender.name] > 1 else sender, file_names
+                replace(sender, name="") if name_counts[sender.name] > 1 else sender, file_names
             )
         return [found] if found else []
 

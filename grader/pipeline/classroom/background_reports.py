@@ -15,10 +15,10 @@ from grader.pipeline.classroom.open_gradebook import ClassView, OpenGradebook
 from grader.pipeline.classroom.publishing import class_files, report_of, stale_reports, stamp_of, write_class_files
 
 _REPORTS_AT_ONCE = 25
-_HEAD_START_SECONDS = 0.2
+_DELAY_SECONDS = 0.2
 """The delay before an update, which lets the page that follows a save be served first."""
 _RETRY_SECONDS = 2
-_LOOKING_SECONDS = 1
+_POLL_SECONDS = 1
 """How often the decisions file is checked for edits by hand."""
 _SECONDS_BETWEEN_BACKUPS = 600
 
@@ -26,11 +26,11 @@ _SECONDS_BETWEEN_BACKUPS = 600
 class BackgroundReports:
     """Keeps the output folder's files up to date. It renders them without the folder's lock, and locks to write."""
 
-    def __init__(self, desk: OpenGradebook, after_each_round: Callable[[], None] = lambda: None) -> None:
-        self._desk, self._after_each_round = desk, after_each_round
-        self._one_at_a_time = threading.Lock()
+    def __init__(self, gradebook: OpenGradebook, after_each_round: Callable[[], None] = lambda: None) -> None:
+        self._gradebook, self._after_each_round = gradebook, after_each_round
+        self._update_lock = threading.Lock()
         self._is_wanted, self._is_stopping = threading.Event(), threading.Event()
-        self._thread = threading.Thread(target=self._follow, daemon=True)
+        self._thread = threading.Thread(target=self._run, daemon=True)
         self._written: ClassView | None = None
         self._outdated_files: list[str] = []
         self._backed_up_at = time.monotonic()
@@ -38,10 +38,10 @@ class BackgroundReports:
         """Why the last update failed, or "" if it did not."""
 
     def start(self) -> None:
-        self._try()
+        self._try_to_update()
         self._thread.start()
 
-    def soon(self) -> None:
+    def update_soon(self) -> None:
         self._is_wanted.set()
 
     def stop(self) -> None:
@@ -50,89 +50,91 @@ class BackgroundReports:
         self._is_wanted.set()
         self._thread.join()
         self._backed_up_at = -math.inf
-        self._try()
+        self._try_to_update()
 
-    def now(self) -> ClassView:
+    def update_now(self) -> ClassView:
         """Update the files in the calling thread, and return the view that they now show."""
-        with self._one_at_a_time:
-            view = self._desk.view()
-            self._write_down(view)
+        with self._update_lock:
+            view = self._gradebook.view()
+            self._save_changed_results(view)
             self._write_reports(view)
             if view is not self._written or self._outdated_files:
                 standings = list(view.standings.values())
                 results = class_results(view.folder.book, standings, view.decisions)
                 files = dict(class_files(view.folder, results, standings))
-                with self._desk.writing() as current:
+                with self._gradebook.writing() as current:
                     _require_the_same_book(view, current)
                     write_class_files(view.folder, results, files.items())
                 self._outdated_files = results.outdated_files
             self._written = view
             return view
 
-    def _follow(self) -> None:
+    def _run(self) -> None:
         while True:
-            was_asked = self._is_wanted.wait(_LOOKING_SECONDS)
-            if self._is_stopping.wait(_HEAD_START_SECONDS):
+            was_asked = self._is_wanted.wait(_POLL_SECONDS)
+            if self._is_stopping.wait(_DELAY_SECONDS):
                 return
             if not was_asked and self._is_up_to_date():
                 continue
             self._is_wanted.clear()
             start = time.monotonic()
-            is_done = self._try()
+            is_done = self._try_to_update()
             # In a large class, resting keeps most of the processor for the people who are marking.
             self._is_stopping.wait(3 * (time.monotonic() - start) if is_done else _RETRY_SECONDS)
 
     def _is_up_to_date(self) -> bool:
         with contextlib.suppress(Exception):  # The next try reports it.
-            return self._desk.view() is self._written
+            return self._gradebook.view() is self._written
         return False
 
-    def _try(self) -> bool:
+    def _try_to_update(self) -> bool:
         try:
-            self.now()
-            self._desk.put_the_file_back()
+            self.update_now()
+            self._gradebook.restore_decisions_file()
             if time.monotonic() - self._backed_up_at > _SECONDS_BETWEEN_BACKUPS:
-                self._desk.back_up()
+                self._gradebook.back_up()
                 self._backed_up_at = time.monotonic()
         except BusyError:
-            self.soon()
+            self.update_soon()
             return False
         except Exception as error:
             if (problem := with_next_step(error)) != self.problem:
                 is_expected = isinstance(error, UsageError | GraderError | OSError)
                 logging.getLogger("grader").warning("Reports are out of date: %s", problem, exc_info=not is_expected)
             self.problem = problem
-            self.soon()
+            self.update_soon()
             return False
         self.problem = ", ".join(self._outdated_files)
         if self._outdated_files:
-            self.soon()
+            self.update_soon()
             return False
         self._after_each_round()
         return True
 
-    def _write_down(self, view: ClassView) -> None:
+    def _save_changed_results(self, view: ClassView) -> None:
         """Save the results that differ from the stored ones, as after an edit by hand or an upgrade."""
-        if unwritten := [standing for standing in view.standings.values() if _is_unwritten(standing)]:
-            with self._desk.writing() as current:
-                self._desk.write_down([one for one in unwritten if current.standings.get(one.result.student) is one])
+        if unsaved := [standing for standing in view.standings.values() if _is_unsaved(standing)]:
+            with self._gradebook.writing() as current:
+                self._gradebook.save_standings(
+                    [one for one in unsaved if current.standings.get(one.result.student) is one]
+                )
 
     def _write_reports(self, view: ClassView) -> None:
         book = view.folder.book
         stale = iter(stale_reports(view.folder, list(view.standings.values())).items())
-        while some := dict(itertools.islice(stale, _REPORTS_AT_ONCE)):
-            pages = {report: report_of(standing) for report, standing in some.items()}
-            with self._desk.writing() as current:
+        while batch := dict(itertools.islice(stale, _REPORTS_AT_ONCE)):
+            pages = {report: report_of(standing) for report, standing in batch.items()}
+            with self._gradebook.writing() as current:
                 _require_the_same_book(view, current)
-                book.reports |= dict.fromkeys(some, "")  # An empty stamp keeps a report stale until it is written.
-                self._desk.write_down([])
+                book.reports |= dict.fromkeys(batch, "")  # An empty stamp keeps a report stale until it is written.
+                self._gradebook.save_standings([])
                 for report, page in pages.items():
                     view.folder.write(view.folder.path / report, page)
-                    book.reports[report] = stamp_of(some[report])
-                self._desk.write_down([])
+                    book.reports[report] = stamp_of(batch[report])
+                self._gradebook.save_standings([])
 
 
-def _is_unwritten(standing: Standing) -> bool:
+def _is_unsaved(standing: Standing) -> bool:
     stored, result = standing.student.result, standing.result
     return stored is not result and (stored is None or stored.model_dump_json() != result.model_dump_json())
 

@@ -159,14 +159,18 @@ def named_for_another_week(book: Book, assignment: str) -> str | None:
 
 def reassigned_ids(standings: Sequence[Standing], students_before: Sequence[Student]) -> str | None:
     """A warning, if a new roster gives one student's id to another, and a decision or an export stands under it."""
-    bearers, with_decisions, exported = {id_key(one.identity.student): one for one in students_before}, [], []
+    earlier_by_id, with_decisions, exported = {id_key(one.identity.student): one for one in students_before}, [], []
     for standing in standings:
         student, before, words = standing.result.student, standing.student.result, standing.words
-        if not (bearer := bearers.get(id_key(student))) or (before and id_key(before.student) == id_key(student)):
+        if not (earlier_owner := earlier_by_id.get(id_key(student))) or (
+            before and id_key(before.student) == id_key(student)
+        ):
             continue
         if standing.decision != Decision() and not had_this_decision(standing):
             with_decisions.append(student)
-        elif (grade := bearer.confirmed.exported) and set(bearer.hand_ins).isdisjoint(standing.student.hand_ins):
+        elif (grade := earlier_owner.confirmed.exported) and set(earlier_owner.hand_ins).isdisjoint(
+            standing.student.hand_ins
+        ):
             exported.append(f"{student}: {words.change(grade, standing.result.grade)}")
     facts = [f"have decisions: {listing(with_decisions, _MOST_NAMED)}"] if with_decisions else []
     facts += [f"were exported: {', '.join(exported)}"] if exported else []

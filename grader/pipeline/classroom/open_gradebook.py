@@ -36,7 +36,7 @@ from grader.scoring.decisions import Decisions
 from grader.storage import fingerprint, replace_for_good
 from grader.text import decoded
 
-_PATIENCE_SECONDS = 6
+_LOCK_TIMEOUT_SECONDS = 6
 """How long a change waits for the folder's lock. It is enough for `grade` to add a late notebook."""
 _SECONDS_TO_SAVE = 2
 
@@ -82,28 +82,28 @@ class OpenGradebook:
             raise UsageError(f"{path} holds no gradebook. Run `grader grade` first, or name the folder that it wrote.")
         self.path, self.by = path, by
         self._store = open_store(path)
-        self._file_number = (path / names.GRADEBOOK).stat().st_ino
+        self._inode = (path / names.GRADEBOOK).stat().st_ino
         if self._store.format < FORMAT:
             with claim_graded(path):  # That upgrades it.
                 pass
-        self._memory, self._writer = threading.RLock(), threading.Lock()
+        self._state_lock, self._writer_lock = threading.RLock(), threading.Lock()
         self._view: ClassView | None = None
         self._revision: int | None = None
         self._content: bytes | None = None
         self._last_content: bytes | None = None
         """The last content of the decisions file that was not blank."""
-        self.has_put_the_file_back = False
+        self.has_restored_decisions_file = False
 
     def close(self) -> None:
         self._store.close()
 
     def view(self) -> ClassView:
         """Return the class as it now stands. Raise UsageError while the decisions file is invalid."""
-        with self._memory:
+        with self._state_lock:
             folder = self._current_folder()
             content = decisions_content(folder)
             if self._view is None or content != self._content:
-                self._view, self._content = self._decided(folder, content), content
+                self._view, self._content = self._build_view(folder, content), content
             return self._view
 
     def save(self, edits: Sequence[Edit], by: str) -> list[int]:
@@ -140,8 +140,8 @@ class OpenGradebook:
 
     def accept_edits_by_hand(self) -> None:
         with self.writing() as view:
-            self.write_down([view.standings[student] for student in view.edited_by_hand])
-            self._view, self.has_put_the_file_back = replace(view, edited_by_hand=frozenset()), False
+            self.save_standings([view.standings[student] for student in view.edited_by_hand])
+            self._view, self.has_restored_decisions_file = replace(view, edited_by_hand=frozenset()), False
 
     def note_export(self, view: ClassView, exported: Iterable[Result]) -> None:
         """Mark the results as exported.
@@ -154,7 +154,7 @@ class OpenGradebook:
             history.note_export(view.folder.book, exported, self._store)
             self._revision = None  # Each standing rests on what was confirmed.
 
-    def put_the_file_back(self) -> None:
+    def restore_decisions_file(self) -> None:
         """Write the decisions file again if it is deleted or blank.
 
         Raise BusyError while an editor may still be saving it.
@@ -166,23 +166,23 @@ class OpenGradebook:
                     raise BusyError(f"{file} is being saved.")
                 if self._content is None:
                     self._write_decisions(view, self._text(view))
-                    self.has_put_the_file_back = True
+                    self.has_restored_decisions_file = True
 
     def back_up(self) -> None:
         with self.writing() as view:
             try_to_back_up(view.folder)
 
-    def write_down(self, standings: Sequence[Standing]) -> None:
+    def save_standings(self, standings: Sequence[Standing]) -> None:
         """Save these standings and the book's own fields. Call it only inside `writing`."""
         assert self._view
         for standing in standings:
-            history.write_down(standing, self.by)
+            history.update_student(standing, self.by)
         self._store.save_part(self._view.folder.book, [standing.student for standing in standings])
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[ClassView]:
         """Holds the folder against every other writer. Raises BusyError if one of them keeps it."""
-        with self._folder_lock(), self._memory:
+        with self._folder_lock(), self._state_lock:
             view = self.view()
             try:
                 yield view
@@ -198,15 +198,15 @@ class OpenGradebook:
     @contextlib.contextmanager
     def _folder_lock(self) -> Iterator[None]:
         busy = BusyError(f"Another command is writing to {self.path}.")
-        if not self._writer.acquire(timeout=_PATIENCE_SECONDS):
+        if not self._writer_lock.acquire(timeout=_LOCK_TIMEOUT_SECONDS):
             raise busy
         try:
-            with lock_of(self.path, _PATIENCE_SECONDS):
+            with lock_of(self.path, _LOCK_TIMEOUT_SECONDS):
                 yield
         except Timeout:
             raise busy from None
         finally:
-            self._writer.release()
+            self._writer_lock.release()
 
     def _commit(self, view: ClassView, proposed: Sequence[Standing], by: str) -> list[int]:
         """Save the changed standings, and return the new entries of the history.
@@ -223,12 +223,12 @@ class OpenGradebook:
         require_fitting(decisions, view.folder.decisions_file, view.assignment.most_points)
         students = [new.student for new in changed]
         for new in changed:
-            history.write_down(view.standings[new.result.student], self.by)
+            history.update_student(view.standings[new.result.student], self.by)
             new.student.next_binding = new.binding
         self._store.save_part(view.folder.book, students)
         self._write_decisions(view, text)
         for new in changed:
-            history.write_down(new, by)
+            history.update_student(new, by)
         self._store.save_part(view.folder.book, students)
         standings = view.standings | {new.result.student: new for new in changed}
         self._view = replace(view, decisions=decisions, standings=standings)
@@ -245,7 +245,7 @@ class OpenGradebook:
 
     def _current_folder(self) -> OutputFolder:
         file = self.path / names.GRADEBOOK
-        if not file.is_file() or file.stat().st_ino != self._file_number:
+        if not file.is_file() or file.stat().st_ino != self._inode:
             raise UsageError(f"{file} was moved or replaced. Start `grader review` again.")
         if not file.stat().st_size:
             raise damaged(file, "empty")
@@ -265,7 +265,7 @@ class OpenGradebook:
         self._revision, self._view = revision, None
         return folder
 
-    def _decided(self, folder: OutputFolder, content: bytes | None) -> ClassView:
+    def _build_view(self, folder: OutputFolder, content: bytes | None) -> ClassView:
         assert folder.book.assignment
         # A blank file is not put back here: an editor may be in the middle of saving it.
         content = content or (self._view and self._last_content) or last_decisions(folder)

@@ -80,7 +80,7 @@ def publish(
 
     The gradebook is saved first. If this is stopped after that, the next command writes the rest.
     """
-    book, news = folder.book, write_down_class(folder, standings, by)
+    book, news = folder.book, update_students(folder, standings, by)
     results = class_results(book, standings, decisions).with_reports_in(folder.path)
     results.news, stale = news, stale_reports(folder, standings)
     if folder.is_read_only:
@@ -100,7 +100,7 @@ def publish(
     return results
 
 
-def write_down_class(folder: OutputFolder, standings: Sequence[Standing], by: str) -> list[str]:
+def update_students(folder: OutputFolder, standings: Sequence[Standing], by: str) -> list[str]:
     """Update each student from their standing, and return messages about changed grades and held changes."""
     words, changed = Words(folder.book.options.lang), []
     for standing in standings:
@@ -108,7 +108,7 @@ def write_down_class(folder: OutputFolder, standings: Sequence[Standing], by: st
         old = before and (before.unaccepted.before if before.unaccepted else before.grade)
         if old and not result.unaccepted and words.grade(old) != words.grade(result.grade):
             changed.append(f"{result.student}: {words.change(old, result.grade)}")
-        history.write_down(standing, by)
+        history.update_student(standing, by)
     news = [*folder.news]
     folder.news.clear()
     if changed:

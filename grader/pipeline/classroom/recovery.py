@@ -26,7 +26,11 @@ def follow_a_move(folder: OutputFolder) -> None:
     beside, as_before = folder.moved_along(location), Path(location.absolute)
     if beside == as_before or beside.is_relative_to(folder.path.resolve()) or not beside.exists():
         return
-    fitting = {path: one for path in (beside, as_before) if (one := _decisions_in(path, folder)) and _fit(one, folder)}
+    fitting = {
+        path: one
+        for path in (beside, as_before)
+        if (one := _decisions_in(path, folder)) and _match_the_results(one, folder)
+    }
     if beside not in fitting:  # It may be another class's, or an edited copy of this one's.
         raise UsageError(
             f"{folder.path} has moved, and {beside} does not hold the decisions that it was last graded with. "
@@ -59,7 +63,7 @@ def last_decisions(folder: OutputFolder) -> bytes | None:
     rebuilt from the gradebook.
     """
     backup = newest_backup(folder.path, names.DECISIONS)
-    if backup and (decisions := _decisions_in(backup, folder)) and _fit(decisions, folder):
+    if backup and (decisions := _decisions_in(backup, folder)) and _match_the_results(decisions, folder):
         return backup.read_bytes() if decisions != Decisions() else None
     decisions = _as_the_gradebook_knows(folder)
     return as_new_file(decisions).encode() if decisions != Decisions() else None
@@ -82,7 +86,7 @@ def back_up(folder: OutputFolder) -> None:
     newest = newest_backup(folder.path, names.GRADEBOOK)
     if newest is None or not folder.store.holds_the_same_as(newest):
         folder.store.copy_to(next_backup(folder.path, names.GRADEBOOK), folder.mode)
-    if (decisions := _decisions_in(folder.decisions_file, folder)) and _fit(decisions, folder):
+    if (decisions := _decisions_in(folder.decisions_file, folder)) and _match_the_results(decisions, folder):
         content = folder.decisions_file.read_bytes()
         if folder.book.options.decisions and unused_tables(folder.book.students, decisions):
             # A file elsewhere keeps the tables of forgotten students, and those must not come back into the folder.
@@ -101,7 +105,7 @@ def _decisions_in(path: Path, folder: OutputFolder) -> Decisions | None:
     return None
 
 
-def _fit(decisions: Decisions, folder: OutputFolder) -> bool:
+def _match_the_results(decisions: Decisions, folder: OutputFolder) -> bool:
     with contextlib.suppress(UsageError):
         return were_applied(decisions, folder.book)
     return False

@@ -9,7 +9,7 @@ from pathlib import Path
 from grader import output_names as names
 from grader.errors import GraderError, UsageError
 from grader.gradebook.decisions.decisions_file import remove_tables, tables_of
-from grader.gradebook.history import write_down
+from grader.gradebook.history import update_student
 from grader.gradebook.standing import Standing
 from grader.gradebook.store.backups import backups_of, remove_all_backups
 from grader.gradebook.store.contents import Book, Student
@@ -26,8 +26,8 @@ from grader.pipeline.classroom.publishing import (
     publish,
     remove_reports,
     stale_reports,
+    update_students,
     write_class_files,
-    write_down_class,
     write_reports,
 )
 from grader.pipeline.commands.accept import require_acceptance, with_accepted
@@ -73,7 +73,7 @@ def forget_run(folder: OutputFolder, run: int, confirm: Callable[[str], bool], b
     book, words = folder.book, Words(folder.book.options.lang)
     assert book.assignment
     for standing in _decided(folder)[1]:  # What was typed since the last command is about the class as it is now.
-        write_down(standing, by)
+        update_student(standing, by)
     before, hand_ins = book.students, len(book.hand_ins)
     other_runs = remove_run(book, run)
     news = [f"Took back run {run}. Hand-ins removed: {hand_ins - len(book.hand_ins)}."]
@@ -128,7 +128,7 @@ def _decided(folder: OutputFolder) -> tuple[Decisions, list[Standing]]:
 
 def _written_without_saving(folder: OutputFolder, by: str) -> ClassResults:
     decisions, standings = _decided(folder)
-    news = write_down_class(folder, standings, by)
+    news = update_students(folder, standings, by)
     results = class_results(folder.book, standings, decisions).with_reports_in(folder.path)
     results.news = news
     write_class_files(folder, results, class_files(folder, results, standings))

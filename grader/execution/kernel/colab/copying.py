@@ -10,9 +10,9 @@ from typing import Any
 
 
 def install() -> None:
-    shutil.copyfile = _even_onto_a_namesake(shutil.copyfile)
-    shutil.move = _even_beside_a_namesake(shutil.move)
-    os.rename, os.replace = _even_between_folders(os.rename), _even_between_folders(os.replace)
+    shutil.copyfile = _wrap_copyfile(shutil.copyfile)
+    shutil.move = _wrap_move(shutil.move)
+    os.rename, os.replace = _wrap_rename(os.rename), _wrap_rename(os.replace)
 
 
 def link(source: str, target: str) -> None:
@@ -24,7 +24,7 @@ def link(source: str, target: str) -> None:
         (os.symlink if error.errno == errno.EXDEV else shutil.copyfile)(source, target)
 
 
-def _even_onto_a_namesake(copy_file: Any) -> Any:
+def _wrap_copyfile(copy_file: Any) -> Any:
     """Wrap `shutil.copyfile` so that it can copy an offered file to the same name in another folder.
 
     An offered file is found by its name in every folder, so a copy from Drive looks like a copy onto itself.
@@ -43,7 +43,7 @@ def _even_onto_a_namesake(copy_file: Any) -> Any:
     return copied
 
 
-def _even_beside_a_namesake(move: Any) -> Any:
+def _wrap_move(move: Any) -> Any:
     """Wrap `shutil.move` so that it can move an offered file into another folder.
 
     An offered file is found by its name in every folder. The target folder thus seems to hold it already, and the
@@ -60,7 +60,7 @@ def _even_beside_a_namesake(move: Any) -> Any:
     return moved
 
 
-def _even_between_folders(rename: Any) -> Any:
+def _wrap_rename(rename: Any) -> Any:
     """Wrap a rename so that it falls back to copying and deleting.
 
     Landlock 1 treats each folder as a disk of its own, and refuses a rename between two.

@@ -66,7 +66,7 @@ class Files:
             globber.scandir, globber.lstat = staticmethod(os.scandir), staticmethod(os.lstat)
         urllib.request.OpenerDirector.open = self._open_url(urllib.request.OpenerDirector.open)  # type: ignore[method-assign]
         self._answer_requests()
-        self._spare_pandas_its_check()
+        self._redirect_pandas_folder_check()
 
     def keep_in_memory(self, font: str) -> None:
         """Serve a font's file from memory.
@@ -182,7 +182,7 @@ class Files:
                 os.makedirs(folder, exist_ok=True)
         return self.local(path)
 
-    def _spare_pandas_its_check(self) -> None:
+    def _redirect_pandas_folder_check(self) -> None:
         """Make pandas check the redirected folder, since it refuses a missing one before it opens the file."""
         from pandas.io import common
         from pandas.io.formats import format as formats

@@ -92,7 +92,7 @@ class OlderLibraries:
 
     def _restore_scikit_learn(self) -> None:
         if "squared=" in self._code.replace(" ", ""):
-            self._retry(metrics, "mean_squared_error", _root, "squared=False", "root_mean_squared_error")
+            self._retry(metrics, "mean_squared_error", _with_squared_option, "squared=False", "root_mean_squared_error")
         for folds in (model_selection.KFold, model_selection.StratifiedKFold) if "KFold" in self._code else ():
             name = folds.__name__
             self._retry(
@@ -245,7 +245,7 @@ def _append(table: Any, other: Any, ignore_index: bool = False, **options: Any) 
     return pd.concat([table, *parts], ignore_index=ignore_index, **options)
 
 
-def _root(mean_squared_error: Any, *args: Any, squared: bool, **options: Any) -> Any:
+def _with_squared_option(mean_squared_error: Any, *args: Any, squared: bool, **options: Any) -> Any:
     return (mean_squared_error if squared else metrics.root_mean_squared_error)(*args, **options)
 
 

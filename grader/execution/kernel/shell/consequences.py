@@ -24,21 +24,21 @@ class Origin:
 
 class Consequences:
     def __init__(self) -> None:
-        self._spoiled: dict[str, Origin] = {}
+        self._stale_variables: dict[str, Origin] = {}
         self._variables = Variables()
 
     def origin(self, error: BaseException, code: str) -> Origin | None:
         if isinstance(error, NameError):
-            return self._spoiled.get(error.name or "") or self._spoiled.get(ANY_NAME)
+            return self._stale_variables.get(error.name or "") or self._stale_variables.get(ANY_NAME)
         return None if isinstance(error, SyntaxError) else self._origin_of_what_it_reads(code)
 
     def failed(self, code: str, origin: Origin) -> None:
-        self._spoiled.update(dict.fromkeys(self._variables.changed_by(code), origin))
+        self._stale_variables.update(dict.fromkeys(self._variables.changed_by(code), origin))
 
     def succeeded(self, statement: ast.stmt) -> Origin | None:
         """Track a statement that ran, and return the failure that left a variable it reads stale, if any."""
         self._variables.define(statement)
-        if not self._spoiled:
+        if not self._stale_variables:
             return None
         code = source_of(statement)
         # A function reads its variables only when it is called.
@@ -47,7 +47,7 @@ class Consequences:
             self.failed(code, origin)
         else:
             for name in self._variables.changed_by(code) - {ANY_NAME}:
-                self._spoiled.pop(name, None)
+                self._stale_variables.pop(name, None)
         return origin
 
     def calls_reached(self, code: str) -> list[str]:
@@ -55,5 +55,5 @@ class Consequences:
         return calls_in("\n".join([code, *map(source_of, self._variables.definitions_used(code))]))
 
     def _origin_of_what_it_reads(self, code: str) -> Origin | None:
-        names = self._variables.read_by(code) if self._spoiled else []
-        return next((self._spoiled[name] for name in names if name in self._spoiled), None)
+        names = self._variables.read_by(code) if self._stale_variables else []
+        return next((self._stale_variables[name] for name in names if name in self._stale_variables), None)

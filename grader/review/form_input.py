@@ -15,7 +15,7 @@ LONGEST_TEXT = 5000
 _NUMBER = re.compile(r"[+-]?(?:\d{1,6}(?:\.\d*)?|\.\d+)", re.ASCII)
 
 
-class TypingError(Exception):
+class InputError(Exception):
     """Raised for an invalid value in a form. Its message is in the visitor's language."""
 
 
@@ -25,7 +25,7 @@ def tidy(text: str) -> str:
 
 def as_text(typed: str, words: Words) -> str | None:
     if len(text := tidy(typed)) > LONGEST_TEXT:
-        raise TypingError(words.say("wrong.too-long", most=str(LONGEST_TEXT)))
+        raise InputError(words.say("wrong.too-long", most=str(LONGEST_TEXT)))
     return text or None
 
 
@@ -36,14 +36,14 @@ def as_number(typed: str, what: str, words: Words) -> float:
     """
     text = plain(typed).translate(str.maketrans("。ー−", ".--")).removesuffix("点")
     if not _NUMBER.fullmatch(text):
-        raise TypingError(words.say("wrong.number", what=what))
+        raise InputError(words.say("wrong.number", what=what))
     return round(float(text), 2)
 
 
 def as_points(typed: str, most: float, what: str, words: Words) -> float:
     points = as_number(typed, what, words)
     if not 0 <= points <= most:
-        raise TypingError(words.say("wrong.points", what=what, most=number_text(most)))
+        raise InputError(words.say("wrong.points", what=what, most=number_text(most)))
     return abs(points)
 
 
