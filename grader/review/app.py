@@ -1,4 +1,4 @@
-"""Puts the pages together, with those that belong to no one task: the start, settings, undo and errors."""
+"""Creates the Flask app, and serves the pages that belong to no one task: the start, settings, undo and errors."""
 
 from dataclasses import replace
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
@@ -12,15 +12,15 @@ from grader.errors import BusyError, GraderError, UsageError, with_next_step
 from grader.gradebook.decisions.editing import ConflictError
 from grader.reporting.pages import TEMPLATES
 from grader.review import class_table, copies, doubt_groups, doubts, exhibits, export, marking, students
+from grader.review.form_input import tidy
 from grader.review.guards import with_safe_headers
 from grader.review.saving import after_a_change, problem_of
-from grader.review.typing_in import tidy
 from grader.review.visit import (
     HERE,
     LANGUAGE_COOKIE,
     MARKER_COOKIE,
     NAMES_COOKIE,
-    Office,
+    AppState,
     current_visit,
     history_entries,
 )
@@ -38,9 +38,9 @@ _ASSETS = {
 }
 
 
-def create_app(office: Office) -> Flask:
+def create_app(app_state: AppState) -> Flask:
     app = Flask(__name__, static_folder=None)
-    app.extensions["office"] = office
+    app.extensions["app_state"] = app_state
     app.config.update(MAX_CONTENT_LENGTH=LARGEST_REQUEST, MAX_FORM_MEMORY_SIZE=LARGEST_REQUEST)
     for part in (doubts, doubt_groups, marking, students, class_table, copies, export, exhibits):
         app.register_blueprint(part.pages)
@@ -64,7 +64,7 @@ def start() -> str:
 
 def asset(name: str) -> Response:
     path, mimetype = _ASSETS.get(name) or abort(404)
-    # Its address holds the token, so the next start has new ones.
+    # An asset's address holds the token, which changes at each start, so it can be cached for long.
     return Response(path.read_bytes(), mimetype=mimetype, headers={"Cache-Control": f"private, max-age={_A_YEAR}"})
 
 
@@ -82,7 +82,7 @@ def undo() -> ResponseReturnValue:
     entries = history_entries(request.form["entries"]) or abort(400)
     only = visit.student(request.form["student"]).result.student if "student" in request.form else None
     try:
-        saved = after_a_change(visit, visit.desk.undo(entries, visit.by, only))
+        saved = after_a_change(visit, visit.gradebook.undo(entries, visit.by, only))
     except ConflictError as error:
         problem = replace(problem_of(visit, error), message=visit.words.say("conflict.undo"))
         return visit.page("refused", problem=problem, back=_own_path(request.form.get("back", ""))), problem.status
@@ -91,20 +91,22 @@ def undo() -> ResponseReturnValue:
 
 def remove_saved_comment() -> Response:
     unwanted = tidy(request.form["comment"])
-    desk = current_visit().desk
-    desk.change_saved_comments(request.form["topic"], lambda saved: [one for one in saved if tidy(one) != unwanted])
+    gradebook = current_visit().gradebook
+    gradebook.change_saved_comments(
+        request.form["topic"], lambda saved: [one for one in saved if tidy(one) != unwanted]
+    )
     return _go_back()
 
 
 def accept_edits_by_hand() -> Response:
     visit = current_visit()
-    visit.desk.accept_edits_by_hand()
-    visit.office.follow_up.soon()
+    visit.gradebook.accept_edits_by_hand()
+    visit.app_state.background_reports.update_soon()
     return _go_back()
 
 
 def failure(error: Exception) -> ResponseReturnValue:
-    """It holds what was typed, so that the same request can be sent again."""
+    """Render an error page. It holds what was typed, so that the same request can be sent again."""
     if isinstance(error, HTTPException):
         kind, status, detail = _HTTP_FAILURES.get(error.code or 0, "other"), error.code or 500, error.name
     elif isinstance(error, BusyError):
@@ -122,6 +124,6 @@ def _go_back(**arguments: str) -> Response:
 
 
 def _own_path(wanted: str) -> str:
-    """A form can send the browser only to one of these pages."""
+    """Return `wanted` if it is one of this app's pages, or else the start page, so that no form redirects elsewhere."""
     start = url_for("start")
     return wanted if wanted.startswith(start) and wanted.isprintable() and not urlsplit(wanted).netloc else start

@@ -10,15 +10,15 @@ from grader.gradebook.decisions.choices import Choice, choices, offers
 from grader.gradebook.decisions.editing import Clash, ConflictError, Edit, Seen
 from grader.gradebook.standing import Standing
 from grader.pipeline.classroom.submitted import files_of, links_of
+from grader.review.form_input import InputError, as_points, comment_change, comment_to_show, what_was_seen
 from grader.review.names import handle_of
 from grader.review.saving import GENERAL, FormError, described, problem_of, save
-from grader.review.typing_in import TypingError, as_points, comment_change, comment_to_show, what_was_seen
 from grader.review.visit import Visit, current_visit
 from grader.scoring.decisions import Decision, Entries
 
 pages = Blueprint("doubts", __name__, url_prefix="/doubts")
 
-# A key means the same on every page, so that a hand which is used to it does no harm.
+# Each keyboard shortcut means the same on every page, so that pressing one out of habit does no harm.
 KEYS = {
     **dict.fromkeys(["give", "accept", "leave", "keep-grade", "restore", "stay-excused"], 1),
     **dict.fromkeys(["withhold", "zero", "accept-fall", "let-go", "unexcuse"], 2),
@@ -31,7 +31,10 @@ _FIRST_KEY_FOR_AN_ATTEMPT = 7
 
 
 def groups(visit: Visit) -> dict[str, list[Standing]]:
-    """By their doubts. A review settles all of a student's doubts, so only those with the very same go together."""
+    """Return the queue's students, grouped by their doubts.
+
+    A review settles all of a student's doubts, so only students with exactly the same doubts go together.
+    """
     return {key: list(group) for key, group in itertools.groupby(_in_order(visit), key=_group_of)}
 
 
@@ -52,7 +55,7 @@ def listing() -> str:
 @pages.get("/of/<handle>")
 def one(handle: str, problem: FormError | None = None) -> str:
     visit = current_visit()
-    standing = visit.in_my_language(visit.student(handle))
+    standing = visit.translated(visit.student(handle))
     queue, timed, offered = _in_order(visit), standing.counted_attempt, offers(standing)
     before, after = _neighbours(visit, standing, queue)
     shows_links = standing.result.status != "graded" or "notice-text-changed" in standing.doubts
@@ -91,7 +94,7 @@ def decide(handle: str) -> ResponseReturnValue:
             typed = {"comment": "\n".join(filter(None, [changes["comment"], typed.get("comment")]))}
         changes |= typed
         saved = save(visit, [Edit(standing.result.student, seen, changes, confirms=True)])
-    except (ConflictError, TypingError) as error:
+    except (ConflictError, InputError) as error:
         problem = problem_of(visit, error)
         return one(handle, problem), problem.status
     is_settled = not visit.student(handle).doubts
@@ -110,7 +113,7 @@ def _group_of(standing: Standing) -> str:
 
 
 def _rank(visit: Visit, standing: Standing) -> tuple[str, str]:
-    return _group_of(standing), visit.place_of(standing)
+    return _group_of(standing), visit.sort_key(standing)
 
 
 def _in_order(visit: Visit) -> list[Standing]:
@@ -118,14 +121,17 @@ def _in_order(visit: Visit) -> list[Standing]:
 
 
 def _neighbours(visit: Visit, standing: Standing, queue: Sequence[Standing]) -> tuple[Standing | None, Standing | None]:
-    """After the last comes the first."""
+    """Return the students before and after this one in the queue, which wraps around."""
     rank = _rank(visit, standing)
     around = [one for one in queue if _rank(visit, one) > rank] + [one for one in queue if _rank(visit, one) < rank]
     return (around[-1], around[0]) if around else (None, None)
 
 
 def _own_points(visit: Visit, standing: Standing) -> Entries:
-    """Every criterion in doubt needs points: the review that goes with them would otherwise settle it unseen."""
+    """Return a review with the points that the instructor typed.
+
+    Every criterion in doubt needs points: the review would otherwise settle it unseen.
+    """
     words, changes, result = visit.words, Entries(reviewed=True), standing.result
     if standing.has_a_decision_in_doubt:
         raise ConflictError([Clash(result.student)])

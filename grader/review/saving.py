@@ -1,4 +1,4 @@
-"""Passes edits to the desk, and explains a refusal."""
+"""Passes edits to the `OpenGradebook`, and explains a refusal."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ from flask import request
 from grader.gradebook.decisions.editing import Clash, ConflictError, Edit
 from grader.gradebook.history import had_this_decision
 from grader.gradebook.standing import Standing
-from grader.review.typing_in import TypingError, as_text
+from grader.review.form_input import InputError, as_text
 from grader.review.visit import Visit
 from grader.scoring.decisions import Entries, code_in
 from grader.text import number_text
@@ -30,22 +30,25 @@ class FormError:
 
 
 def save(visit: Visit, edits: Sequence[Edit], topic: str = GENERAL) -> str | None:
-    """Also keeps the form's comment for reuse, if that was asked. Returns what the next page takes as `saved`."""
+    """Save the edits, and return the `saved` argument for the next page's URL.
+
+    The form's comment is also kept for reuse, if that was asked.
+    """
     comment = as_text(request.form.get("comment", ""), visit.words)
     if comment and request.form.get("reuse"):
-        visit.desk.change_saved_comments(topic, lambda saved: list(dict.fromkeys([*saved, comment])))
-    return after_a_change(visit, visit.desk.save(edits, visit.by))
+        visit.gradebook.change_saved_comments(topic, lambda saved: list(dict.fromkeys([*saved, comment])))
+    return after_a_change(visit, visit.gradebook.save(edits, visit.by))
 
 
 def after_a_change(visit: Visit, entries: Sequence[int]) -> str | None:
-    visit.office.follow_up.soon()
-    visit.look_again()
+    visit.app_state.background_reports.update_soon()
+    visit.refresh_view()
     return f"{entries[0]}-{entries[-1]}" if entries else None
 
 
-def problem_of(visit: Visit, error: ConflictError | TypingError) -> FormError:
-    visit.look_again()
-    if isinstance(error, TypingError):
+def problem_of(visit: Visit, error: ConflictError | InputError) -> FormError:
+    visit.refresh_view()
+    if isinstance(error, InputError):
         return FormError(422, str(error))
     details = [line for clash in error.clashes for line in _explained(visit, clash)]
     return FormError(409, visit.words.say("conflict"), details)
@@ -63,7 +66,7 @@ def described(entries: Entries, standing: Standing, words: Words) -> list[str]:
 
 
 def local_time(moment: datetime, standing: Standing) -> str:
-    """In the deadline's time zone, where there is one."""
+    """Format a time in the deadline's time zone, or in this machine's if there is no deadline."""
     deadline = standing.assignment.deadline
     return f"{deadline.local(moment) if deadline else moment.astimezone():%Y-%m-%d %H:%M %Z}"
 

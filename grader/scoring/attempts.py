@@ -13,7 +13,7 @@ class Contender:
     result: Result
     """What the student gets if this attempt counts."""
     is_latest: bool = True
-    """Nothing is known to have come after it. Where the order is unknown, that holds for several."""
+    """Whether no attempt is known to have come after it. Where the order is unknown, that holds for several."""
     is_named: bool = True
     """False for a notebook that came beside one with the assignment's name."""
 
@@ -23,7 +23,7 @@ def counted(contenders: Sequence[Contender], counts: Literal["latest", "best"], 
     numbered = {contender.number: contender for contender in contenders}
     eligible = [number for number, contender in numbered.items() if counts == "best" or contender.is_latest]
     why: WhyItCounts = "best" if counts == "best" else "latest" if len(eligible) == 1 else "unordered"
-    winner = max(eligible, key=lambda number: _merit(numbered[number]))
+    winner = max(eligible, key=lambda number: _ranking_key(numbered[number]))
     if picked in numbered:
         winner, why = picked, "picked"
     attempts = [_summary(number, contender.result, counts=number == winner) for number, contender in numbered.items()]
@@ -32,10 +32,11 @@ def counted(contenders: Sequence[Contender], counts: Literal["latest", "best"], 
     )
 
 
-def _merit(contender: Contender) -> tuple[float, float, bool, bool]:
-    """An attempt that could still turn out best wins for now, so that the grade waits for the instructor.
+def _ranking_key(contender: Contender) -> tuple[float, float, bool, bool]:
+    """Return the key by which attempts are ranked, the best highest.
 
-    A notebook under another name may be mere scratch work, so only what it has earned speaks for it.
+    Pending points count, so that the grade waits for the instructor while an attempt could still turn out best. A
+    notebook under another name may be mere scratch work, so only its earned points count.
     """
     result = contender.result
     earned = -1 if result.score is None else result.score

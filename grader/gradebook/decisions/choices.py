@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from grader.gradebook.decisions.editing import about_one_notebook, edited
-from grader.gradebook.decisions.held_changes import grade_to_keep, share_of, way_back
+from grader.gradebook.decisions.held_changes import changes_to_restore, grade_to_keep, share_of
 from grader.gradebook.standing import Standing
 from grader.results import Result
 from grader.scoring.decisions import Entries
@@ -18,7 +18,7 @@ class Choice:
     kind: str
     changes: Entries
     attempt: int | None = None
-    """The one that it picks."""
+    """The number of the attempt that this choice picks, if any."""
 
     @property
     def name(self) -> str:
@@ -26,7 +26,10 @@ class Choice:
 
 
 def offers(standing: Standing) -> list[tuple[Choice, Result]]:
-    """A choice is left out if another attempt would then count, under a decision that was kept for this one."""
+    """Return the choices to offer, each with the result that it would give.
+
+    A choice is left out if another attempt would then count, under a decision that was kept for this one.
+    """
     outcomes = [(choice, edited(standing, choice.changes, confirms=True)) for choice in choices(standing)]
     version = standing.result.submission.version
     return [
@@ -38,13 +41,16 @@ def offers(standing: Standing) -> list[tuple[Choice, Result]]:
 
 
 def choices(standing: Standing) -> list[Choice]:
-    """A decision that is lost, or about another notebook, is dealt with first, and the notebook's doubts after that."""
+    """Return the likely decisions about the student's doubts.
+
+    A decision that is lost, or about another notebook, is dealt with before the notebook's own doubts.
+    """
     if not standing.doubts:
         return []
     result = standing.result
     notices = {notice.code for notice in result.notices_to_look_at}
     if "decision-lost" in notices:
-        return [Choice("restore", way_back(standing.confirmed, standing.decision)), Choice("let-go", {})]
+        return [Choice("restore", changes_to_restore(standing.confirmed, standing.decision)), Choice("let-go", {})]
     if "work-after-excuse" in notices:
         return [Choice("stay-excused", {}), Choice("unexcuse", {"excused": None})]
     if standing.doubts == ["notice-grade-falls"]:
@@ -65,7 +71,7 @@ def choices(standing: Standing) -> list[Choice]:
 
 
 def _about_a_fall(standing: Standing, review: Entries) -> Iterator[Choice]:
-    if edit_taken_back := way_back(standing.confirmed, standing.decision):
+    if edit_taken_back := changes_to_restore(standing.confirmed, standing.decision):
         yield Choice("restore", edit_taken_back)
     elif standing.result.score is not None:
         yield Choice("keep-grade", _with_the_grade_kept(standing, review))
@@ -73,7 +79,7 @@ def _about_a_fall(standing: Standing, review: Entries) -> Iterator[Choice]:
 
 
 def _with_the_grade_kept(standing: Standing, changes: Entries) -> Entries:
-    """Adds what the score would lack of the confirmed grade after the changes."""
+    """Return the changes, with a `keep_grade` that makes up what the score would lack of the confirmed grade."""
     after = replace(edited(standing, changes, confirms=True), given_confirmed=standing.confirmed)
     kept = grade_to_keep(after)
     return changes | {"keep_grade": kept.model_dump() if kept.adds else None}
@@ -100,7 +106,7 @@ def _about_an_old_decision(standing: Standing) -> Iterator[Choice]:
 
 
 def _review(standing: Standing) -> Entries:
-    """It drops any overruling that names none of the findings, which would be a doubt of its own."""
+    """Return the entries of a review. It drops any overruling that names no finding, which would raise a doubt."""
     return {"reviewed": True, "overrule": standing.decision.overrulings_in(standing.record)}
 
 
@@ -138,7 +144,7 @@ def _about_findings(standing: Standing, notices: set[str]) -> Iterator[Choice]:
     if deducted:
         kind = "give-and-set-aside" if result.has_doubts else "set-aside"
         yield Choice(kind, review | {"overrule": [*overruled, *suspected, *deducted]})
-    if "grade-falls" in notices and result.has_doubts and not way_back(standing.confirmed, standing.decision):
+    if "grade-falls" in notices and result.has_doubts and not changes_to_restore(standing.confirmed, standing.decision):
         yield Choice("review-and-keep", _with_the_grade_kept(standing, review))
     if "maximum-changed" in notices and not result.has_doubts:
         yield Choice("rescale", review | _in_proportion(standing))
@@ -147,7 +153,7 @@ def _about_findings(standing: Standing, notices: set[str]) -> Iterator[Choice]:
 
 
 def _in_proportion(standing: Standing) -> Entries:
-    """The given points, as the same share of each criterion's present maximum."""
+    """Return the instructor's points, rescaled to the same share of each criterion's present maximum."""
     then = standing.binding.grounds if standing.binding else {}
     return {
         f"points.{name}": round(points * standing.grounds[name].most / then[name].most, 2)

@@ -33,7 +33,10 @@ def require_same_assignment(folder: OutputFolder, new: Assignment, rubric: Rubri
 
 
 def require_same_work(stored: Assignment | None, book: Book, out: Path) -> None:
-    """A rubric under another name may be a rewording, but hardly when most of the class hands in anew with it."""
+    """Raise UsageError if the rubric has a new name or title and most of the class hands in anew with it.
+
+    A new name alone may be only a rewording.
+    """
     if not stored or not book.assignment or not _is_called_otherwise(stored, book.assignment):
         return
     runs = [{hand_in.run for hand_in in book.hand_ins_of(student)} for student in book.students]
@@ -52,7 +55,7 @@ def _another_assignment(stored: Assignment, new: Assignment, why: str, out: Path
 
 
 def _is_called_otherwise(stored: Assignment, new: Assignment) -> bool:
-    """An imported folder has its title in one language only."""
+    """Return whether the name or the title changed. An imported folder has its title in one language only."""
     return stored.name != new.name or not set(stored.title.values()) <= set(new.title.values())
 
 
@@ -77,7 +80,7 @@ def _differences(folder: OutputFolder, stored: Assignment, new: Assignment, rubr
 
 
 def _requirements(rubric: RubricFile) -> object:
-    """All that it asks of the models. The order of a list does not count."""
+    """Return all that the rubric asks of the models, in a form that compares equal whatever the order of a list."""
     models = {name: rubric.requirements_of(name).model_dump() for name in rubric.models or [""]}
     return rubric.problem or "classification", {
         name: {key: set(value) if isinstance(value, tuple) else value for key, value in keys.items()}
@@ -86,7 +89,10 @@ def _requirements(rubric: RubricFile) -> object:
 
 
 def _is_numbered_otherwise(stored: Assignment, new: Assignment) -> bool:
-    """As week12 is after chapter11. A title may be inherited, so its number counts only after the same word."""
+    """Return whether the new assignment has another number, as week12 has after chapter11.
+
+    A title may be inherited, so its number counts only after the same word.
+    """
     before = _weeks_in(stored.name, *stored.title.values())
     words, numbers = {word for word, _ in before}, {number for _, number in before}
     claimed = [number for _, number in _weeks_in(new.name)]
@@ -99,7 +105,10 @@ def _weeks_in(*texts: str) -> list[tuple[str, int]]:
 
 
 def _is_a_variant_of(name: str, rubric: RubricFile) -> bool:
-    """Of an imported folder's rubric only the name is known, so only a built-in one can be compared."""
+    """Return whether the rubric sets the same task as the built-in rubric `name`.
+
+    An imported folder keeps only its rubric's name, so no other kind of rubric can be compared.
+    """
     if not (path := RUBRICS / name / FILE_NAME).is_file():
         return False
     tasks = [(one.notebook, one.data.file, one.data.target, one.requires) for one in (read_rubric_file(path), rubric)]
@@ -107,7 +116,10 @@ def _is_a_variant_of(name: str, rubric: RubricFile) -> bool:
 
 
 def renumbered_students(book: Book, *, is_roster_new: bool) -> str | None:
-    """A warning, if this run's Moodle download or worksheet numbers the class otherwise, as each assignment's does."""
+    """Return a warning if this run's Moodle download or worksheet has other participant numbers than before.
+
+    Moodle numbers the class anew for each assignment.
+    """
     senders = [(hand_in.run, hand_in.sender) for hand_in in book.hand_ins.values() if "moodle" in hand_in.sender.ids]
     earlier = [sender for run, sender in senders if run < book.runs]
     numbers, names = {one.ids["moodle"] for one in earlier}, {squeezed(one.name) for one in earlier}
@@ -130,7 +142,10 @@ def renumbered_students(book: Book, *, is_roster_new: bool) -> str | None:
 
 
 def named_for_another_week(book: Book, assignment: str) -> str | None:
-    """A warning, if most of this run's notebooks are called as chapter12 is beside chapter11, unlike those before."""
+    """Return a warning if most of this run's notebooks are named for another week, unlike those before.
+
+    An example is chapter12.ipynb when the assignment is chapter11.
+    """
     earlier: list[bool] = []
     new: list[bool] = []
     for hand_in in book.hand_ins.values():
@@ -144,14 +159,18 @@ def named_for_another_week(book: Book, assignment: str) -> str | None:
 
 def reassigned_ids(standings: Sequence[Standing], students_before: Sequence[Student]) -> str | None:
     """A warning, if a new roster gives one student's id to another, and a decision or an export stands under it."""
-    bearers, with_decisions, exported = {id_key(one.identity.student): one for one in students_before}, [], []
+    earlier_by_id, with_decisions, exported = {id_key(one.identity.student): one for one in students_before}, [], []
     for standing in standings:
         student, before, words = standing.result.student, standing.student.result, standing.words
-        if not (bearer := bearers.get(id_key(student))) or (before and id_key(before.student) == id_key(student)):
+        if not (earlier_owner := earlier_by_id.get(id_key(student))) or (
+            before and id_key(before.student) == id_key(student)
+        ):
             continue
         if standing.decision != Decision() and not had_this_decision(standing):
             with_decisions.append(student)
-        elif (grade := bearer.confirmed.exported) and set(bearer.hand_ins).isdisjoint(standing.student.hand_ins):
+        elif (grade := earlier_owner.confirmed.exported) and set(earlier_owner.hand_ins).isdisjoint(
+            standing.student.hand_ins
+        ):
             exported.append(f"{student}: {words.change(grade, standing.result.grade)}")
     facts = [f"have decisions: {listing(with_decisions, _MOST_NAMED)}"] if with_decisions else []
     facts += [f"were exported: {', '.join(exported)}"] if exported else []

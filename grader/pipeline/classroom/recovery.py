@@ -16,14 +16,21 @@ from grader.toml_files import read_bytes
 
 
 def follow_a_move(folder: OutputFolder) -> None:
-    """A moved folder may lie beside another class's file of the same name, so that file must prove to be its own."""
+    """Find the remembered decisions file again after the output folder has moved.
+
+    The folder may now lie beside another class's file of the same name, so that file must match the stored results.
+    """
     options = folder.book.options
     if (location := options.decisions) is None or folder.book.assignment is None:
         return
     beside, as_before = folder.moved_along(location), Path(location.absolute)
     if beside == as_before or beside.is_relative_to(folder.path.resolve()) or not beside.exists():
         return
-    fitting = {path: one for path in (beside, as_before) if (one := _decisions_in(path, folder)) and _fit(one, folder)}
+    fitting = {
+        path: one
+        for path in (beside, as_before)
+        if (one := _decisions_in(path, folder)) and _match_the_results(one, folder)
+    }
     if beside not in fitting:  # It may be another class's, or an edited copy of this one's.
         raise UsageError(
             f"{folder.path} has moved, and {beside} does not hold the decisions that it was last graded with. "
@@ -34,7 +41,10 @@ def follow_a_move(folder: OutputFolder) -> None:
 
 
 def decisions_content(folder: OutputFolder) -> bytes | None:
-    """None if the file is blank, or if the folder's own one is gone. `last_decisions` then stands in for it."""
+    """Return the decisions file's bytes, or None if it is blank or the folder's own file is gone.
+
+    `last_decisions` then stands in for it.
+    """
     path = folder.decisions_file
     if not path.exists() and not folder.book.options.decisions:
         return None
@@ -47,9 +57,13 @@ def decisions_content(folder: OutputFolder) -> bytes | None:
 
 
 def last_decisions(folder: OutputFolder) -> bytes | None:
-    """As a file: the last backup, with all that was typed in it, or else what the gradebook knows. None without any."""
+    """Return the last known decisions as a file's content, or None if there were none.
+
+    The newest backup is used if it matches the results, since it keeps all that was typed. Otherwise the content is
+    rebuilt from the gradebook.
+    """
     backup = newest_backup(folder.path, names.DECISIONS)
-    if backup and (decisions := _decisions_in(backup, folder)) and _fit(decisions, folder):
+    if backup and (decisions := _decisions_in(backup, folder)) and _match_the_results(decisions, folder):
         return backup.read_bytes() if decisions != Decisions() else None
     decisions = _as_the_gradebook_knows(folder)
     return as_new_file(decisions).encode() if decisions != Decisions() else None
@@ -65,11 +79,14 @@ def backup_with_lost_decisions(folder: OutputFolder) -> Path | None:
 
 
 def back_up(folder: OutputFolder) -> None:
-    """Copies what differs from its last backup. Only for whoever holds the folder, once the book is saved."""
+    """Back up the gradebook and the decisions file, each if it differs from its last backup.
+
+    Call it only with the folder's lock, and once the book is saved.
+    """
     newest = newest_backup(folder.path, names.GRADEBOOK)
     if newest is None or not folder.store.holds_the_same_as(newest):
         folder.store.copy_to(next_backup(folder.path, names.GRADEBOOK), folder.mode)
-    if (decisions := _decisions_in(folder.decisions_file, folder)) and _fit(decisions, folder):
+    if (decisions := _decisions_in(folder.decisions_file, folder)) and _match_the_results(decisions, folder):
         content = folder.decisions_file.read_bytes()
         if folder.book.options.decisions and unused_tables(folder.book.students, decisions):
             # A file elsewhere keeps the tables of forgotten students, and those must not come back into the folder.
@@ -88,7 +105,7 @@ def _decisions_in(path: Path, folder: OutputFolder) -> Decisions | None:
     return None
 
 
-def _fit(decisions: Decisions, folder: OutputFolder) -> bool:
+def _match_the_results(decisions: Decisions, folder: OutputFolder) -> bool:
     with contextlib.suppress(UsageError):
         return were_applied(decisions, folder.book)
     return False

@@ -9,7 +9,7 @@ from pathlib import Path
 from grader import output_names as names
 from grader.errors import GraderError, UsageError
 from grader.gradebook.decisions.decisions_file import remove_tables, tables_of
-from grader.gradebook.history import write_down
+from grader.gradebook.history import update_student
 from grader.gradebook.standing import Standing
 from grader.gradebook.store.backups import backups_of, remove_all_backups
 from grader.gradebook.store.contents import Book, Student
@@ -26,8 +26,8 @@ from grader.pipeline.classroom.publishing import (
     publish,
     remove_reports,
     stale_reports,
+    update_students,
     write_class_files,
-    write_down_class,
     write_reports,
 )
 from grader.pipeline.commands.accept import require_acceptance, with_accepted
@@ -38,7 +38,10 @@ from grader.words import Words
 
 
 def forget_students(folder: OutputFolder, ids: Sequence[str], by: str) -> ClassResults:
-    """The gradebook lets go of them last, so a command that is stopped can be run again."""
+    """Erase the students, their files and all backups.
+
+    The gradebook is saved last, so a command that is stopped can be run again.
+    """
     book = folder.book
     found = [_in_the_book_or_a_backup(folder, typed) for typed in ids]
     students = list({student.identity.student: student for student in found}.values())
@@ -66,11 +69,11 @@ def forget_students(folder: OutputFolder, ids: Sequence[str], by: str) -> ClassR
 
 
 def forget_run(folder: OutputFolder, run: int, confirm: Callable[[str], bool], by: str) -> ClassResults:
-    """It asks first if a decided or exported grade would fall or go, because the attempts are erased."""
+    """Erase what one run brought. If a decided or exported grade would fall or go, `confirm` is asked first."""
     book, words = folder.book, Words(folder.book.options.lang)
     assert book.assignment
     for standing in _decided(folder)[1]:  # What was typed since the last command is about the class as it is now.
-        write_down(standing, by)
+        update_student(standing, by)
     before, hand_ins = book.students, len(book.hand_ins)
     other_runs = remove_run(book, run)
     news = [f"Took back run {run}. Hand-ins removed: {hand_ins - len(book.hand_ins)}."]
@@ -95,7 +98,7 @@ def forget_run(folder: OutputFolder, run: int, confirm: Callable[[str], bool], b
 
 
 def _in_the_book_or_a_backup(folder: OutputFolder, typed: str) -> Student:
-    """A student whose run was taken back is still in the backups."""
+    """Find a student in the book or its backups, which still hold a student whose run was taken back."""
     in_backups = (students_in(backup) for backup in reversed(backups_of(folder.path, names.GRADEBOOK)))
     for students in itertools.chain([folder.book.students], in_backups):
         with contextlib.suppress(UsageError):
@@ -116,7 +119,7 @@ def _grades_that_go(before: Sequence[Student], book: Book, words: Words) -> Iter
 
 
 def _decided(folder: OutputFolder) -> tuple[Decisions, list[Standing]]:
-    """An imported folder cannot be decided anew, so it has no standings."""
+    """Return the current decisions and standings. Both are empty for an imported folder that lacks its rubric."""
     if folder.book.assignment and folder.book.assignment.lacks_its_rubric:
         return Decisions(), []
     decisions = current_decisions(folder)
@@ -125,7 +128,7 @@ def _decided(folder: OutputFolder) -> tuple[Decisions, list[Standing]]:
 
 def _written_without_saving(folder: OutputFolder, by: str) -> ClassResults:
     decisions, standings = _decided(folder)
-    news = write_down_class(folder, standings, by)
+    news = update_students(folder, standings, by)
     results = class_results(folder.book, standings, decisions).with_reports_in(folder.path)
     results.news = news
     write_class_files(folder, results, class_files(folder, results, standings))
@@ -134,14 +137,17 @@ def _written_without_saving(folder: OutputFolder, by: str) -> ClassResults:
 
 
 def _tables_of_only(students: Sequence[Student], folder: OutputFolder) -> set[str]:
-    """A group's decision stays for its other members."""
+    """Return the decision tables that only these students use. A group's stays for its other members."""
     tables = tables_of([*folder.book.students, *students], current_decisions(folder))
     theirs = {tables.pop(student.identity.student, "") for student in students}
     return theirs - {"", *tables.values()}
 
 
 def _clear_exports(exports: Path, students: Sequence[Student]) -> list[str]:
-    """Archives of reports are easily made again. A filled sheet is the LMS's own, so it is only pointed out."""
+    """Delete exported archives that hold these students' reports, and return messages for the instructor.
+
+    Archives are easily made again. A filled sheet is the LMS's own, so it is only pointed out.
+    """
     results = [student.result for student in students if student.result and student.result.report]
     theirs = {name_in_zip(result, for_moodle=for_moodle) for result in results for for_moodle in (False, True)}
     news = []
