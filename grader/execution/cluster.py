@@ -1,6 +1,7 @@
 """Runs jobs on a Dask cluster. Each job carries its own data, so no disk is shared."""
 
 import atexit
+import io
 import operator
 import pkgutil
 import threading
@@ -31,11 +32,11 @@ def _identify_worker(confine: bool) -> str:
     return _worker_executor(confine).identity
 
 
-def _run_on_worker(job: str, confine: bool, identity: str) -> str:
+def _run_on_worker(job: bytes, confine: bool, identity: str) -> str:
     executor = _worker_executor(confine)
     if executor.identity != identity:
         raise GraderError("a worker that joined later has other packages than the rest of the cluster")
-    return executor.run(Job.from_json(job)).model_dump_json()
+    return executor.run(Job.read(io.BytesIO(job))).model_dump_json()
 
 
 class ClusterExecutor:
@@ -66,7 +67,8 @@ class ClusterExecutor:
     def run(self, job: Job) -> Evidence:
         # The scheduler unpickles each task. Only workers look the function up, so only they need the grader.
         function = self._client.submit(pkgutil.resolve_name, f"{__name__}:{_run_on_worker.__name__}", pure=False)
-        arguments = job.to_json(), self._confine, self.identity
+        job.write(packed := io.BytesIO())
+        arguments = packed.getvalue(), self._confine, self.identity
         future = self._client.submit(operator.call, function, *arguments, pure=False, retries=1)
         while True:
             try:

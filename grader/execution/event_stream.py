@@ -32,7 +32,8 @@ class EventStream(threading.Thread):
     def run(self) -> None:
         with contextlib.suppress(OSError), self._process.events:
             with self._process.requests:
-                self._process.requests.write(f"{self._scratch}\n{self._job.to_json()}\n".encode())
+                self._process.requests.write(f"{self._scratch}\n".encode())
+                self._job.write(self._process.requests)
             self.has_started = bool(self._process.events.readline(MEGABYTE))
             self._read()
 

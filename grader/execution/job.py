@@ -1,12 +1,14 @@
 """One request to run a notebook: plain data that can cross a pipe or a network."""
 
-import base64
 import dataclasses
 import json
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Annotated, Self
+from typing import IO, Annotated, Self
 
 from annotated_types import Gt
+
+from grader.storage import digest_of
 
 MEGABYTE = 2**20
 EVIDENCE_BYTES = 64 * MEGABYTE
@@ -87,20 +89,36 @@ class Job:
         return self.limits.notebook_seconds or max(usual, 2 * (self.limits.cell_seconds or 0))
 
     def to_json(self) -> str:
-        files = {name: base64.b64encode(content).decode() for name, content in sorted(self.files.items())}
+        """Equal for equal jobs. It has a digest in place of each file."""
+        return self._described({name: digest_of(content) for name, content in sorted(self.files.items())})
+
+    def write(self, stream: IO[bytes]) -> None:
+        """A line of JSON, and then the files as they are: they may be too large to encode or copy."""
+        names = sorted(self.files, key=lambda name: (name.count("/"), name))
+        stream.write(self._described({name: len(self.files[name]) for name in names}).encode() + b"\n")
+        stream.writelines(self.files[name] for name in names)
+
+    def _described(self, files: dict[str, str] | dict[str, int]) -> str:
         limits = self.limits.as_numbers()
         saved = {cell: vars(run) for cell, run in self.saved.items()}
         swap = self.swap and vars(self.swap)
         return json.dumps(vars(self) | {"limits": limits, "files": files, "saved": saved, "swap": swap})
 
     @classmethod
-    def from_json(cls, text: str | bytes) -> Self:
-        raw = json.loads(text)
+    def read(cls, stream: IO[bytes], store: Callable[[str, Iterator[bytes]], None] | None = None) -> Self:
+        """`store` gets each file in pieces, the shallowest first. The job then has their names without contents."""
+        raw = json.loads(stream.readline())
+        files = {}
+        for name, size in raw["files"].items():
+            pieces = (stream.read(min(MEGABYTE, size - start)) for start in range(0, size, MEGABYTE))
+            if store:
+                store(name, pieces)
+            files[name] = b"".join(pieces)
         limits = {name: int(value) if value.is_integer() else value for name, value in raw["limits"].items()}
         return cls(
             cells=[(number, source) for number, source in raw["cells"]],
             limits=Limits(**limits),
-            files={name: base64.b64decode(content) for name, content in raw["files"].items()},
+            files=files,
             saved={int(cell): SavedRun(**run) for cell, run in raw["saved"].items()},
             skipped=raw["skipped"],
             surveys_data=raw["surveys_data"],

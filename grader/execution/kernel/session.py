@@ -81,7 +81,7 @@ class Session:
         for kill in (signal.SIGINT, signal.SIGTERM):  # A kill from outside must not look like the notebook's error.
             signal.signal(kill, signal.SIG_DFL)
         scratch = requests.readline().decode().removesuffix("\n")
-        job = Job.from_json(requests.readline())
+        job = Job.read(requests, lambda name, pieces: self._files.receive(scratch, name, pieces))
         requests.close()
         self._channel.connect(events, job.limits, _machine_paths(scratch))
         self._move_in(scratch, job)

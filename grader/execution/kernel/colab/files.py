@@ -12,7 +12,7 @@ import sys
 import urllib.error
 import urllib.request
 import urllib.response
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from email.message import Message
 from pathlib import Path
 from typing import Any
@@ -69,16 +69,20 @@ class Files:
         """matplotlib reads a font's file again for every letter, which is most of the time that text takes."""
         self._fonts[os.path.realpath(font)] = Path(font).read_bytes()
 
-    def move_in(self, scratch: str, files: dict[str, bytes]) -> None:
+    def receive(self, scratch: str, name: str, pieces: Iterable[bytes]) -> None:
+        """Straight to the disk, so that a large file takes none of the notebook's memory."""
+        path = Path(scratch, "content", name)
+        Path(scratch, "content/sample_data").mkdir(parents=True, exist_ok=True)
+        with contextlib.suppress(FileExistsError, NotADirectoryError, IsADirectoryError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("wb") as file:
+                file.writelines(pieces)
+
+    def move_in(self, scratch: str, received: Iterable[str]) -> None:
+        self.offered = [str(path) for name in received if (path := Path(scratch, "content", name)).is_file()]
         self.scratch = scratch
         for folder in ("content/sample_data", "root", "tmp"):
-            Path(scratch, folder).mkdir(parents=True)
-        for name in sorted(files, key=lambda name: name.count("/")):
-            path = Path(self.content, name)
-            with contextlib.suppress(FileExistsError, NotADirectoryError, IsADirectoryError):
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(files[name])
-                self.offered.append(str(path))
+            Path(scratch, folder).mkdir(parents=True, exist_ok=True)
         # Where the student kept each file on Colab is unknown, so all are in the working folder too.
         self.offered = list(dict.fromkeys([*self._linked_into(self.content), *self.offered]))
         os.chdir(self.content)
