@@ -2,7 +2,6 @@
 
 import codecs
 import csv
-import functools
 import io
 import re
 import warnings
@@ -16,8 +15,11 @@ from grader.errors import SheetError, UsageError
 from grader.text import decoded, plain
 
 LARGEST_MB = 50
-_MOST_ROWS = 200_000
+MOST_ROWS = 200_000
+"""Of a worksheet. Formatting alone can give one a million."""
+INVALID_CSV = "is not valid CSV; look for a stray quotation mark ({})."
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_ZIP = b"PK\x03\x04"
 _WITH_EVERY_CHARACTER = "utf-8-sig"
 """Without the byte order mark, Excel would misread it."""
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
@@ -31,8 +33,6 @@ class Number:
     text: str
 
 
-Rows = Sequence[Sequence[str]]
-"""A file's header, and then its rows."""
 Changes = Mapping[tuple[int, int], Number | str]
 """New values by row and column, from 0."""
 
@@ -90,7 +90,7 @@ def read_sheets(path: Path, name: str = "") -> list[Sheet]:
 def parse_sheets(content: bytes, name: str) -> list[Sheet]:
     if content.startswith(_OLD_EXCEL):
         return _old_worksheets(name, content)
-    if not content.startswith(b"PK\x03\x04"):
+    if not content.startswith(_ZIP):
         return [_TextSheet(name, content)]
     try:
         return [_Worksheet(name, content, worksheet) for worksheet in _workbook(content, data_only=True).worksheets]
@@ -98,29 +98,23 @@ def parse_sheets(content: bytes, name: str) -> list[Sheet]:
         raise UsageError(f"{name} is not a readable .xlsx file: {error}") from error
 
 
-@functools.lru_cache(maxsize=8)
-def rows_of(content: bytes) -> Rows:
-    """A data file as rows of one width. Empty for a file that is no table."""
-    try:
-        rows = [row for row in parse_sheets(content, "")[0].rows if any(map(str.strip, row))]
-    except UsageError:
-        return ()
-    if rows and len(rows[0]) == 1:
-        rows = [row[0].split() or [""] for row in rows]
-    width = len(rows[0]) if rows else 0
-    return tuple(tuple(cell.strip() for cell in (row + [""] * width)[:width]) for row in rows)
+def is_a_workbook(content: bytes) -> bool:
+    return content.startswith((_OLD_EXCEL, _ZIP))
+
+
+def delimiter_of(text: str) -> str:
+    return max(",\t;", key=re.sub(r'"[^"]*"', "", text[:20_000]).count)
 
 
 class _TextSheet(Sheet):
     def __init__(self, name: str, content: bytes) -> None:
         super().__init__(name, content)
         self._text, self.encoding = decoded(content)
-        unquoted = re.sub(r'"[^"]*"', "", self._text[:20_000])
-        self.delimiter = max(",\t;", key=unquoted.count)
+        self.delimiter = delimiter_of(self._text)
         try:
             self.rows = list(csv.reader(io.StringIO(self._text, newline=""), delimiter=self.delimiter, strict=True))
         except csv.Error as error:
-            raise UsageError(f"{name} is not valid CSV; look for a stray quotation mark ({error}).") from error
+            raise UsageError(f"{name} {INVALID_CSV.format(error)}") from error
 
     def changed(self, changes: Changes) -> bytes:
         """Edits the text in place, so that quoting, line ends and every other byte stay."""
@@ -163,7 +157,7 @@ class _Worksheet(Sheet):
     def __init__(self, name: str, content: bytes, worksheet: Any) -> None:
         super().__init__(name, content)
         self._title = worksheet.title
-        rows = worksheet.iter_rows(max_row=min(worksheet.max_row, _MOST_ROWS))
+        rows = worksheet.iter_rows(max_row=min(worksheet.max_row, MOST_ROWS))
         self.rows = [[_as_shown(cell.value, cell.number_format) for cell in row] for row in rows]
 
     def changed(self, changes: Changes) -> bytes:

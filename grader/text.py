@@ -34,6 +34,12 @@ def decoded(content: bytes) -> tuple[str, str]:
     return reading.unicode_markup or "", reading.original_encoding or "utf-8"
 
 
+def as_utf_8(content: bytes) -> bytes:
+    """Without a byte order mark. It is the same object where nothing changes, since a data file may be large."""
+    recoded = content if content.isascii() else decoded(content)[0].encode(errors="replace")
+    return content if recoded == content else recoded
+
+
 def may_be_garbled(text: str, encoding: str) -> bool:
     """The same bytes can be Western or East Asian text."""
     return encoding in _GARBLED and bool(re.search(_GARBLED[encoding], text))

@@ -2,9 +2,9 @@
 
 import csv
 import io
-import operator
+import itertools
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -15,17 +15,19 @@ from grader.analysis.datasets.labels import as_values
 from grader.analysis.datasets.matching import Match, match
 from grader.analysis.datasets.units import scale_of
 from grader.analysis.models import Model
-from grader.authoring.data_tables import Columns, described, with_grouped_targets, with_replaced_values_as_gaps
+from grader.authoring.data_tables import described, with_grouped_targets, with_replaced_values_as_gaps
 from grader.errors import UsageError
 from grader.evidence import Evidence, ProblemType
 from grader.execution.filenames import MAY_BE_TABLES, TABLES, closest_name
+from grader.intake.columns import Column
+from grader.intake.tables import Columns, rows_of, table_of
 from grader.pipeline.notebook.stand_ins import TABLE_AS_READ
 from grader.rubric.datasets import MOST_LEVELS, columns_of, dataset_of
 from grader.rubric.schema import DataTable
-from grader.sheets import parse_sheets, rows_of
 from grader.text import as_number
 
 _OWN_NAME = "data.csv"
+_ROWS_GLANCED_AT = 1000
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class RawTable:
     def columns(self) -> Columns:
         """Empty for a file that is no table with a header."""
         try:
-            columns = columns_of(parse_sheets(self.content, self.name)[0].rows, "", self.name)
+            columns = columns_of(table_of(self.content), "", self.name)
         except (UsageError, ValueError):
             return {}
         starts_with_data = any("." in name and as_number(name) is not None for name in columns)
@@ -66,14 +68,19 @@ def find_data(model: Model, evidence: Evidence, files: Mapping[str, bytes]) -> D
     # pandas' own reading of a file serves where that has no header, or an unusual format.
     loaded = [*given, *held["file"], *held["loader"]]
     joined = [source for source in held["joined"] if _is_only_joined(source, [*held["file"], *held["loader"]])]
-    found = [data for source in (*loaded, *joined) if (data := _as_the_data(source, model, evidence))]
+    found = []
+    for source in (*loaded, *joined):
+        if data := _as_the_data(source, model, evidence):
+            found.append(data)
+            if _explains(data) == (0, 0):  # No later table could do better.
+                break
     if found:
         return _without_what_was_replaced(max(found, key=_explains), model)
     own = held["own"]
     if not loaded and not read and not evidence.splits and not model.fit.in_fold:
-        own.append(RawTable(name, _as_csv(_as_fitted(model))))
+        own.append(RawTable(name, _as_fitted(model)))
     fallback = None
-    for source in (replace(source, content=_as_csv(_without_results(source.columns, model))) for source in own):
+    for source in (replace(source, content=_without_results(source.columns, model)) for source in own):
         if data := _as_the_data(source, model, evidence):
             if len(data.matched.derived) <= len(data.matched.attributes) or data.matched.mixing:
                 return _without_what_was_replaced(data, model)
@@ -83,10 +90,10 @@ def find_data(model: Model, evidence: Evidence, files: Mapping[str, bytes]) -> D
 
 def _with_a_header(content: bytes) -> bytes:
     """For a file of bare numbers, as NumPy reads one. Empty for any other."""
-    rows = [row for row in rows_of(content) if not row[0].startswith("#")]
-    if not rows or as_number(rows[0][0]) is None:
+    rows = (row for row in rows_of(content) if not row[0].startswith("#"))
+    if not (first := next(rows, None)) or as_number(first[0]) is None:
         return b""
-    return _as_csv({f"x{at}": list(cells) for at, cells in enumerate(zip(*rows, strict=True))})
+    return _as_csv([f"x{at}" for at in range(len(first))], itertools.chain([first], rows))
 
 
 def files_read(evidence: Evidence, files: Mapping[str, bytes]) -> list[str]:
@@ -103,11 +110,12 @@ def _is_only_joined(joined: RawTable, loaded: list[RawTable]) -> bool:
     """Whether it has every row and value of the tables that it was made from, and nothing else."""
     parts = [part.columns for part in loaded if part.columns.keys() & joined.columns.keys()]
 
-    def values(cells: list[str]) -> set[str | float]:
-        return {cell if (number := as_number(cell)) is None else number for cell in cells} - {""}
+    def values(*columns: Column) -> set[str | float]:
+        numbers = (column.numbers[~np.isnan(column.numbers)].tolist() for column in columns)
+        return set[str | float]().union(*numbers, *(column.words for column in columns)) - {""}
 
     is_unchanged = all(
-        values(cells) == values([cell for part in parts for cell in part.get(name, [])])
+        values(cells) == values(*(part[name] for part in parts if name in part))
         for name, cells in joined.columns.items()
         if any(name in part for part in parts)
     )
@@ -159,14 +167,16 @@ def _possible_tables(columns: Columns, model: Model, evidence: Evidence) -> Iter
     if model.fit.problem == "clustering":
         yield iter([described(columns, None)])
         return
-    needed = sorted(Counter(model.fit.labels).values(), reverse=True)
-    offered = {name: sorted(Counter(cells).values(), reverse=True) for name, cells in reversed(columns.items())}
+    needed = np.sort(list(Counter(model.fit.labels).values()))[::-1]
+    offered = {name: cells.counts for name, cells in reversed(columns.items())}
     varied = [name for name, counts in offered.items() if len(counts) >= len(needed)]
     # A target has each label's count to offer, unless it was oversampled or rounded.
     likely = [
-        name for name in varied if all(map(operator.ge, offered[name], needed)) or len(offered[name]) == len(needed)
+        name for name in varied if (offered[name][: len(needed)] >= needed).all() or len(offered[name]) == len(needed)
     ]
-    yield (described(columns, name) for name in likely if len(offered[name]) <= MOST_LEVELS or not model.is_classifier)
+    likely = [name for name in likely if len(offered[name]) <= MOST_LEVELS or not model.is_classifier]
+    likely.sort(key=lambda name: not _seems_the_target(columns[name], model))
+    yield (described(columns, name) for name in likely)
     if not model.is_classifier:
         yield (described(columns, name) for name in varied if name not in likely)
     elif dataset := _dataset(columns, described(columns, None), "clustering"):
@@ -175,27 +185,39 @@ def _possible_tables(columns: Columns, model: Model, evidence: Evidence) -> Iter
             yield with_grouped_targets(columns, features.rows.tolist(), model.fit.labels, evidence.splits)
 
 
-def _without_results(columns: Columns, model: Model) -> Columns:
+def _seems_the_target(cells: Column, model: Model) -> bool:
+    """Judged by a few rows, since a table may have dozens of columns that would each have to be matched."""
+    labels = model.fit.labels[:_ROWS_GLANCED_AT]
+    if not model.is_classifier:
+        values = as_values(labels)
+        return values is not None and bool(np.isin(values.round(6), cells.numbers.round(6)).all())
+    codes, hints = cells.codes(), (hint[: len(labels)] for hint in (*model.fit.row_hints, range(len(cells))))
+    in_order = (codes[list(rows)].tolist() for rows in hints if min(rows) >= 0 and max(rows) < len(cells))
+    return any(len(set(zip(own, labels, strict=False))) == len(set(own)) == len(set(labels)) for own in in_order)
+
+
+def _without_results(columns: Columns, model: Model) -> bytes:
     """The table goes to students, so it must not hold the solution's clusters or predictions."""
     results = as_values(model.training_predictions)
     are_the_target = model.fit.problem != "clustering" and model.training_predictions == model.fit.labels
-    if results is None or not len(results) or are_the_target:
-        return columns
 
-    def holds_them(cells: list[str]) -> bool:
-        values = as_values(cells) if len(cells) == len(results) else None
-        return values is not None and np.allclose(values, results, rtol=1e-9, atol=0)
+    def holds_them(cells: Column) -> bool:
+        if results is None or are_the_target or len(cells) != len(results):
+            return False
+        return np.allclose(cells.numbers, results, rtol=1e-9, atol=0)
 
-    return {name: cells for name, cells in columns.items() if not holds_them(cells)}
+    kept = {name: cells.cells for name, cells in columns.items() if not holds_them(cells)}
+    return _as_csv(list(kept), zip(*kept.values(), strict=True))
 
 
-def _as_fitted(model: Model) -> Columns:
+def _as_fitted(model: Model) -> bytes:
     names = model.table.names or [f"x{column}" for column in range(model.X.shape[1])]
     columns = {name: [f"{value:.10g}" for value in column] for name, column in zip(names, model.X.T, strict=True)}
-    return columns if model.fit.problem == "clustering" else columns | {"target": model.fit.labels}
+    columns |= {} if model.fit.problem == "clustering" else {"target": model.fit.labels}
+    return _as_csv(list(columns), zip(*columns.values(), strict=True))
 
 
-def _as_csv(columns: Columns) -> bytes:
+def _as_csv(header: list[str], rows: Iterable[Sequence[str]]) -> bytes:
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([list(columns), *zip(*columns.values(), strict=True)])
+    csv.writer(text, lineterminator="\n").writerows(itertools.chain([header], rows))
     return text.getvalue().encode()

@@ -22,15 +22,16 @@ from grader.codes import Trait, has_trait
 from grader.errors import UnreadableError, UsageError
 from grader.evidence import Evidence, Timing
 from grader.execution.executors import CachingExecutor, Executor
-from grader.execution.filenames import closest_name
+from grader.execution.filenames import TABLES, closest_name
 from grader.execution.job import CELL_SECONDS, LONG_CELL_SECONDS, LONG_NOTEBOOK_SECONDS, NOTEBOOK_SECONDS
 from grader.intake.notebook_file import read_notebook
 from grader.intake.own_files import files_beside, files_named, named_without_class_lists, offered_files
 from grader.intake.shared_files import find_shared_files, read_shared_files
+from grader.intake.tables import require_within_limits
 from grader.notebook import Notebook
 from grader.observations import Observation
 from grader.pipeline.notebook.running import Runner
-from grader.pipeline.notebook.setup import with_overrides
+from grader.pipeline.notebook.setup import with_overrides, with_solution_cache
 from grader.pipeline.notebook.solutions import SOLUTION_LIMITS
 from grader.rubric.loading import FILE_NAME
 from grader.storage import write_whole
@@ -99,11 +100,15 @@ def _run_solution(solution: Path, data: Sequence[Path], runner: Runner) -> tuple
     except UnreadableError as error:
         raise UsageError(f"{solution} is not a usable notebook ({error.reason}).") from None
     beside = named_without_class_lists(notebook, files_beside(solution.resolve(), solution.stem))
-    named = read_shared_files([path for path in data if path.is_file()])
+    given = [path for path in data if path.is_file()]
     in_folders = {
         name: path for name, path in find_shared_files(data).paths.items() if path.resolve() not in beside.values()
     }
-    files = offered_files(notebook, named, files_named(notebook, in_folders | beside))
+    wanted = files_named(notebook, in_folders | beside)
+    for path in wanted.values():
+        if path.suffix.casefold() in TABLES:
+            require_within_limits(path)  # The notebook's process is still warming up, so parsing now costs no time.
+    files = offered_files(notebook, read_shared_files(given), wanted)
     offered = read_shared_files(list((in_folders | beside).values())) | files if _names_no_file(notebook) else files
     run = runner.top_to_bottom(notebook, offered)
     downloaded = (closest_name(note.subject, offered) for note in run.evidence.notes("downloaded"))
@@ -142,7 +147,9 @@ def _draft_that_the_solution_passes(
     """Students are not held to more than the solution does, so a lesser fault that it has is waived for all."""
     waived: dict[str, Observation] = {}
     with tempfile.TemporaryDirectory(prefix="grader-") as scratch:
-        draft, remembering = Path(scratch, "rubric"), CachingExecutor(executor, Path(scratch, "runs"))
+        draft = Path(scratch, "rubric")
+        # The first `check` then need not run the solution again.
+        remembering = CachingExecutor(with_solution_cache(executor), Path(scratch, "runs"))
         for file_name, content in contents.items():
             write_whole(draft / file_name, content)
         for _ in range(_MOST_DRAFTS):

@@ -1,5 +1,6 @@
 """Tells data files from all else that lies in a folder, and from sheets that list students."""
 
+import itertools
 import json
 import re
 from collections.abc import Collection
@@ -44,7 +45,7 @@ def is_data(path: Path) -> bool:
 def lists_students(path: Path, students: Collection[Collection[str]] = ()) -> bool:
     """Judged by its headers, or by the ids and names of `students`. A file that does not open may list them."""
     try:
-        sheets = _cells_by_row(path)
+        sheets = _cells_by_row(path, None if students else _HEADER_ROWS)
     except (UsageError, ValueError, RecursionError):
         return True
     known = [set(map(squeezed, keys)) for keys in students]
@@ -70,7 +71,7 @@ def _is_distinctive(key: str) -> bool:
     return len(key.encode()) >= (_SHORTEST_NUMBER if key.isdigit() else _SHORTEST_ID)
 
 
-def _cells_by_row(path: Path) -> list[list[set[str]]]:
+def _cells_by_row(path: Path, most_rows: int | None) -> list[list[set[str]]]:
     suffix = path.suffix.casefold()
     if suffix == ".xlsx":
         sheets = [sheet.rows for sheet in read_sheets(path)]
@@ -81,7 +82,7 @@ def _cells_by_row(path: Path) -> list[list[set[str]]]:
         sheets = [[re.split(r"[,\t;:]", line) + (line.split() if suffix in PLAIN_TEXT else []) for line in lines]]
     else:
         return []
-    return [[set(map(squeezed, row)) for row in rows if any(row)] for rows in sheets]
+    return [[set(map(squeezed, row)) for row in itertools.islice(filter(any, rows), most_rows)] for rows in sheets]
 
 
 def _start_of(path: Path) -> str:

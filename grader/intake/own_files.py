@@ -11,6 +11,7 @@ from grader.execution.filenames import TABLES, file_name, name_key, original_nam
 from grader.intake.data_formats import lists_students
 from grader.intake.notebook_names import is_named_like
 from grader.intake.shared_files import LARGEST_MB, files_below
+from grader.intake.tables import read_data
 from grader.notebook import Notebook
 from grader.text import decoded
 
@@ -93,7 +94,7 @@ def offered_files(notebook: Notebook, shared: Mapping[str, bytes], own: Mapping[
     files, room = dict[str, bytes](), LARGEST_MB * 2**20
     for name, path in files_meant(notebook, own).items():
         if os.access(path, os.R_OK) and path.stat().st_size <= room:
-            files["/".join(part[-_LONGEST_NAME:] for part in name.split("/"))] = path.read_bytes()
+            files["/".join(part[-_LONGEST_NAME:] for part in name.split("/"))] = read_data(path)
             room -= path.stat().st_size
     kept = {
         name: content for name, content in shared.items() if not any(_replaces(own, name, notebook) for own in files)

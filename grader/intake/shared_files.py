@@ -8,10 +8,12 @@ from pathlib import Path
 
 from grader.errors import UsageError
 from grader.intake.data_formats import is_data, lists_students
+from grader.intake.tables import LARGEST_TABLE_MB, read_data
 from grader.lms.names import is_named_by_an_lms
 from grader.output_names import GRADEBOOK, RESULTS, TERM_CSV
 
-LARGEST_MB = 200
+LARGEST_MB = 2 * LARGEST_TABLE_MB
+"""For all of a notebook's files."""
 _DEEPEST_FOLDER = 8
 _SOFTWARE_FOLDERS = ("__pycache__", "node_modules", "site-packages", "venv")
 
@@ -40,9 +42,13 @@ class SharedFiles:
     """Those of `paths` that merely lie in a data folder. A notebook gets one only by naming it."""
 
     def read(self) -> dict[str, bytes]:
-        if sum(path.stat().st_size for path in self.paths.values()) > LARGEST_MB * 2**20:
-            raise UsageError(f"The data files come to more than {LARGEST_MB} MB. Name only those that notebooks need.")
-        return {name: path.read_bytes() for name, path in self.paths.items()}
+        sizes = {name: path.stat().st_size for name, path in self.paths.items()}
+        if sum(sizes.values()) > LARGEST_MB * 2**20:
+            raise UsageError(
+                f"The data files come to more than {LARGEST_MB:,} MB, and {max(sizes, key=sizes.__getitem__)} is the "
+                "largest. Name only those that notebooks need."
+            )
+        return {name: read_data(path) for name, path in self.paths.items()}
 
 
 def find_shared_files(

@@ -10,8 +10,9 @@ import numpy as np
 
 from grader.analysis.datasets.dataset import Attribute, Dataset, Floats, Named, no_target
 from grader.evidence import ProblemType
+from grader.intake.columns import Column
+from grader.intake.tables import Columns, Table, read_table
 from grader.rubric.schema import ColumnTable, DataTable, ValueTable
-from grader.sheets import Rows, read_sheets
 from grader.storage import digest_of
 from grader.text import as_number, in_every_language, number_text, plain
 from grader.toml_files import one_of
@@ -21,22 +22,25 @@ MOST_LEVELS = 20
 GAPS = ("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None")
 """As pandas reads them."""
 _MOSTLY = 0.9
+_DIGITS = re.compile(r"-?[\d.,]+")
 
 
 def read_dataset(table: DataTable, path: Path, problem: ProblemType = "classification") -> Dataset:
     """Raises ValueError, starting with the key at fault."""
-    columns = read_columns(path, table.target or next(iter(table.columns), ""))
-    return replace(dataset_of(columns, table, problem, path.name), file_digest=digest_of(path.read_bytes()))
+    file = read_table(path)
+    columns = columns_of(file, table.target or next(iter(table.columns), ""), path.name)
+    return replace(dataset_of(columns, table, problem, path.name), file_digest=digest_of(file.content))
 
 
-def dataset_of(all_columns: dict[str, list[str]], table: DataTable, problem: ProblemType, file_name: str) -> Dataset:
+def dataset_of(all_columns: Columns, table: DataTable, problem: ProblemType, file_name: str) -> Dataset:
     for name in table.columns:
         _check(f"columns.{name}", name, list(all_columns), f"a column of {file_name}")
     columns = {name: tidied(cells, table.columns.get(name, ColumnTable())) for name, cells in all_columns.items()}
     left_out: list[int] = []
     if table.target in table.columns and table.columns[table.target].gaps:
-        left_out = [row for row, cell in enumerate(columns[table.target]) if cell in GAPS]
-        columns = {name: np.delete(np.array(cells, object), left_out).tolist() for name, cells in columns.items()}
+        lacks_a_target = columns[table.target].has_word(GAPS)
+        if left_out := np.flatnonzero(lacks_a_target).tolist():
+            columns = {name: cells.part(~lacks_a_target) for name, cells in columns.items()}
     if (table.thresholds or table.classes) and (problem != "classification" or (table.thresholds and table.classes)):
         raise ValueError("thresholds: only classification takes thresholds or classes, and only one of the two")
     if (table.target is None) != (problem == "clustering"):
@@ -51,8 +55,7 @@ def dataset_of(all_columns: dict[str, list[str]], table: DataTable, problem: Pro
         cells = columns.pop(table.target)
         target = read(table.target, cells, table)
         if table.thresholds or table.classes:
-            codes = np.unique(cells, return_inverse=True)[1].astype(float)
-            values = np.array([float(plain(cell)) for cell in cells]) if table.thresholds else codes
+            values = cells.values(_number_of) if table.thresholds else _alphabetical_codes(cells)
             ungrouped = Attribute(target.name, target.label, values=values, is_measured=bool(table.thresholds))
     names = [level.name for level in target.levels]
     positive = len(names) - 1 if len(names) == 2 else None
@@ -60,17 +63,29 @@ def dataset_of(all_columns: dict[str, list[str]], table: DataTable, problem: Pro
         _check("positive", str(table.positive), names, "a class of the target")
         positive = names.index(str(table.positive))
     attributes = (_attribute(name, cells, table, is_target=False) for name, cells in columns.items())
-    complete = [row for row, cells in enumerate(zip(*columns.values(), strict=True)) if set(cells).isdisjoint(GAPS)]
-    complete_rows = frozenset(complete) if len(complete) < len(target.values) else None
+    has_a_gap = np.zeros(len(target.values), bool)
+    for cells in columns.values():
+        has_a_gap |= cells.has_word(GAPS)
+    complete_rows = frozenset(np.flatnonzero(~has_a_gap).tolist()) if has_a_gap.any() else None
     return Dataset(
         tuple(filter(None, attributes)), target, positive, complete_rows, problem, tuple(left_out), ungrouped
     )
 
 
-def tidied(cells: list[str], column: ColumnTable) -> list[str]:
-    for text in column.remove:
-        cells = [cell.replace(text, "").strip() for cell in cells]
-    return ["" if _is_among(cell, column.gaps) else cell for cell in cells] if column.gaps else cells
+def tidied(cells: Column, column: ColumnTable) -> Column:
+    if column.remove:
+        texts = cells.cells
+        for text in column.remove:
+            texts = [cell.replace(text, "").strip() for cell in texts]
+        cells = Column.of(texts)
+    if not column.gaps:
+        return cells
+    numbers = [number for gap in column.gaps if (number := as_number(gap)) is not None]
+    return cells.emptied(cells.has_word(column.gaps) | np.isin(cells.numbers, numbers))
+
+
+def _alphabetical_codes(cells: Column) -> Floats:
+    return np.unique(cells.cells, return_inverse=True)[1].astype(float)
 
 
 def _is_among(cell: str, cells: Sequence[str]) -> bool:
@@ -89,10 +104,10 @@ def _class_of(cell: str, table: DataTable) -> str:
     return names[0]
 
 
-def _classes(name: str, cells: list[str], table: DataTable) -> Attribute:
+def _classes(name: str, cells: Column, table: DataTable) -> Attribute:
     if table.thresholds or table.classes:
-        classes = {cell: _class_of(cell, table) for cell in dict.fromkeys(cells)}
-        cells = [classes[cell] for cell in cells]
+        classes = {cell: _class_of(cell, table) for cell in dict.fromkeys(cells.cells)}
+        cells = Column.of([classes[cell] for cell in cells.cells])
     target = _attribute(name, cells, table, is_target=True)
     if not target or np.isnan(target.values).any() or len(target.levels) < 2:
         advice = ' For a number to predict, set problem = "regression".' if not target else ""
@@ -100,37 +115,41 @@ def _classes(name: str, cells: list[str], table: DataTable) -> Attribute:
     return target
 
 
-def _measured_target(name: str, cells: list[str], table: DataTable) -> Attribute:
-    values, column = np.zeros(len(cells)), table.columns.get(name, ColumnTable())
-    for row, cell in enumerate(cells):
-        number = _numbers(name, [cell], column)
-        if number is None or not np.isfinite(number[0]):
-            raise ValueError(f"target: {name!r} must be a number, but row {row + 1} of the data has {cell!r}")
-        values[row] = number[0]
+def _measured_target(name: str, cells: Column, table: DataTable) -> Attribute:
+    values, column = cells.values(_finite_number_of), table.columns.get(name, ColumnTable())
+    for row in np.flatnonzero(np.isnan(values)):
+        cell = cells.cells[row]
+        raise ValueError(f"target: {name!r} must be a number, but row {row + 1} of the data has {cell!r}")
     if not np.ptp(values):
         raise ValueError(f"target: {name!r} is the same in every row")
     return Attribute(name, column.label or in_every_language(name), column.aliases, values=values, is_measured=True)
 
 
-def read_columns(path: Path, known_name: str) -> dict[str, list[str]]:
-    return columns_of(read_sheets(path)[0].rows, known_name, path.name)
-
-
-def columns_of(sheet: Rows, known_name: str, file_name: str) -> dict[str, list[str]]:
+def columns_of(file: Table, known_name: str, file_name: str) -> Columns:
     """The header is the first row with that name, so a title may stand above it."""
-    rows = [[cell.strip() for cell in row] for row in sheet if any(map(str.strip, row))]
-    header, *rows = rows[next((at for at, row in enumerate(rows) if known_name and known_name in row), 0) :] or [[]]
-    if len(rows) < 2 or any(any(row[len(header) :]) for row in rows):
+    named = ((at, row) for at, row in enumerate(file.uneven_rows()) if not known_name or known_name in row)
+    at, header = next(named, None) or (0, next(file.uneven_rows(), ()))
+    columns = file.columns_from(at + 1)
+    if len(file) - at < 3 or any(column.words[""] < len(column) for column in columns[len(header) :]):
         raise ValueError(f"file: {file_name} needs one header row, and rows of data that fit under it")
-    return {name: [(row + [""] * len(header))[at] for row in rows] for at, name in enumerate(header) if name}
+    return {name: column for name, column in zip(header, columns, strict=False) if name}
 
 
-def _numbers(name: str, cells: list[str], column: ColumnTable) -> Floats | None:
+def _number_of(word: str) -> float:
+    """For a gap, or a number in full-width characters. Raises ValueError for any other word."""
+    return np.nan if word in GAPS else float(plain(word))
+
+
+def _finite_number_of(word: str) -> float:
+    return np.nan if (number := as_number(plain(word))) is None else number
+
+
+def _numbers(name: str, cells: Column, column: ColumnTable) -> Floats | None:
     """None for a column of words. A column of numbers with a few words in it may be a slip, and is not guessed at."""
     try:
-        return np.array([np.nan if cell in GAPS else float(plain(cell)) for cell in cells])
+        return cells.values(_number_of)
     except ValueError:
-        words = (cell for cell in cells if cell not in GAPS and as_number(plain(cell)) is None)
+        words = (word for word in cells.words if word not in GAPS and as_number(plain(word)) is None)
         if is_mostly_numbers(cells) and (word := next((word for word in words if word not in column.values), None)):
             raise ValueError(
                 f"file: column {name!r} holds numbers, but also {word!r}. "
@@ -139,13 +158,14 @@ def _numbers(name: str, cells: list[str], column: ColumnTable) -> Floats | None:
     return None
 
 
-def is_mostly_numbers(cells: list[str]) -> bool:
-    filled = [plain(cell) for cell in cells if cell not in GAPS]
-    return sum(bool(re.fullmatch(r"-?[\d.,]+", cell)) for cell in filled) >= _MOSTLY * len(filled)
+def is_mostly_numbers(cells: Column) -> bool:
+    filled = len(cells) - sum(cells.words[gap] for gap in GAPS)
+    others = (count for word, count in cells.words.items() if word not in GAPS and not _DIGITS.fullmatch(plain(word)))
+    return filled - sum(others) >= _MOSTLY * filled
 
 
-def _words(name: str, cells: list[str], column: ColumnTable) -> list[str]:
-    words = sorted(set(cells) - set(GAPS))
+def _words(name: str, cells: Column, column: ColumnTable) -> list[str]:
+    words = sorted(set(cells.cells) - set(GAPS))
     twice = spelled_twice(words) if len(words) <= MOST_LEVELS else []
     if not column.values.keys() >= set(twice):
         raise ValueError(f"file: column {name!r} spells one value both {twice[0]!r} and {twice[1]!r}")
@@ -166,18 +186,21 @@ def _check(key: str, word: str, known: Sequence[str], what: str) -> None:
         raise ValueError(f"{key}: {error}") from None
 
 
-def _attribute(name: str, cells: list[str], table: DataTable, *, is_target: bool) -> Attribute | None:
+def _attribute(name: str, cells: Column, table: DataTable, *, is_target: bool) -> Attribute | None:
     column = table.columns.get(name, ColumnTable())
     if column.role == "ignored":
         return None
     label = column.label or in_every_language(name)
     if (values := _numbers(name, cells, column)) is None:
-        names = _words(name, cells, column)
+        if len(cells.counts) > MOST_LEVELS + len(GAPS):
+            return None
+        names, texts = _words(name, cells, column), cells.cells
     else:
         if not is_target and not column.values:
             return Attribute(name, label, column.aliases, values=values, role=column.role)
-        cells = ["" if np.isnan(value) else number_text(value) for value in values]
-        names = sorted(set(cells) - {""}, key=float)
+        distinct, positions = np.unique(values, return_inverse=True)
+        spelled = ["" if np.isnan(value) else number_text(value) for value in distinct]
+        names, texts = sorted(set(spelled) - {""}, key=float), np.array(spelled, object)[positions].tolist()
     if len(names) > MOST_LEVELS:
         return None
     for value in column.values:
@@ -186,5 +209,6 @@ def _attribute(name: str, cells: list[str], table: DataTable, *, is_target: bool
     levels = tuple(
         Named(value, entry.label or in_every_language(value), entry.aliases) for value, entry in described.items()
     )
-    values = np.array([np.nan if cell in GAPS else names.index(cell) for cell in cells], float)
+    codes = dict.fromkeys(GAPS, np.nan) | {value: code for code, value in enumerate(names)}
+    values = np.fromiter(map(codes.__getitem__, texts), float)
     return Attribute(name, label, column.aliases, values=values, levels=levels, role=column.role)

@@ -9,6 +9,7 @@ import pytest
 
 from grader.authoring import new_rubric
 from grader.authoring.data_tables import described
+from grader.intake.columns import Column
 from grader.rubric.schema import ColumnTable
 from tests.authoring.test_new import checked, created, result_of
 from tests.authoring.test_new_for_any_model import IMPORTS, SPLIT
@@ -271,5 +272,5 @@ def test_free_columns_accepts_any_columns(cli, options, outcome):
 
 @pytest.mark.parametrize(("form", "remove"), [("{:.1E}", ()), ("{:,} m2", ("m2", ",")), ("¥{}", ("¥",)), ("ID{}", ())])
 def test_what_stands_around_a_columns_numbers(form, remove):
-    table = described({"size": [form.format(number) for number in range(1000, 9000, 200)]}, None)
+    table = described({"size": Column.of([form.format(number) for number in range(1000, 9000, 200)])}, None)
     assert table.columns.get("size", ColumnTable()).remove == remove

@@ -1,8 +1,8 @@
 """Public copies of a table differ in a few values. A notebook is held to the copy that it loaded."""
 
 import functools
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,13 +11,14 @@ from grader.analysis.datasets.dataset import Attribute, Dataset, Floats, Ints
 from grader.analysis.datasets.matching import match
 from grader.analysis.task import Task
 from grader.evidence import Evidence
-from grader.sheets import rows_of
+from grader.intake.columns import Column
+from grader.intake.tables import rows_of
 from grader.storage import digest_of
-from grader.text import as_number
 
 _SHARE_ALIKE = 0.8
 _MOST_UNPAIRED = 1000
 _FITS_COMPARED = 2
+_SAMPLE = 1000  # Every pair of columns is compared, so only on so many values.
 
 
 def with_the_loaded_copy(task: Task, loaded: Sequence[bytes], evidence: Evidence) -> Task:
@@ -47,13 +48,12 @@ def _as_in(dataset: Dataset, content: bytes) -> Dataset | None:
     table = rows_of(content)
     if len(table) < _SHARE_ALIKE * dataset.size or _SHARE_ALIKE * len(table) > dataset.size + 1:
         return None
-    numbers = np.array([[as_number(cell) for cell in row] for row in table], float)
-    first = int(np.isnan(numbers[0]).all())  # Not every file has a header.
-    if (rows := _paired_rows(dataset, numbers[first:])) is None:
+    first = int(all(np.isnan(column.numbers[0]) for column in table.columns))  # Not every file has a header.
+    columns = table.columns_from(first)[: len(table[0])]
+    if (rows := _paired_rows(dataset, [column.numbers for column in columns])) is None:
         return None
-    texts = np.array(table[first:], object).T
     known = (*dataset.attributes, dataset.target)
-    theirs = [_values_in(attribute, rows, numbers[first:].T, texts) for attribute in known]
+    theirs = _values_in(known, rows, columns)
     # A row that only the copy has is taken in, if it has a target.
     added = (rows < 0) & ~np.isnan(theirs[-1]) if theirs[-1] is not None else np.zeros(len(rows), bool)
     changed = [
@@ -69,23 +69,23 @@ def _as_in(dataset: Dataset, content: bytes) -> Dataset | None:
 @functools.lru_cache(maxsize=16)
 def _with_rows_of(dataset: Dataset, content: bytes) -> Dataset | None:
     """The data set, followed by the rows of a file with the same columns, such as a test set that has its target."""
-    header, *rows = rows_of(content) or [()]
-    known = (*dataset.attributes, dataset.target)
-    if not rows or dataset.ungrouped or not {attribute.name for attribute in known} <= set(header):
+    table, known = rows_of(content), (*dataset.attributes, dataset.target)
+    if len(table) < 2 or dataset.ungrouped or not {attribute.name for attribute in known} <= set(table[0]):
         return None
-    longer = []
+    longer, columns = [], table.columns_from(1)
     for attribute in known:
-        levels, at = {level.name: code for code, level in enumerate(attribute.levels)}, header.index(attribute.name)
-        added = np.array([levels.get(row[at]) if levels else as_number(row[at]) for row in rows], float)
+        levels = {level.name: code for code, level in enumerate(attribute.levels)}
+        column = columns[table[0].index(attribute.name)]
+        added = np.array([levels.get(cell) for cell in column.cells], float) if levels else column.numbers
         longer.append(replace(attribute, values=np.r_[attribute.values, added]))
     return None if np.isnan(longer[-1].values).any() else _with_values(dataset, longer)
 
 
 def _with_values(dataset: Dataset, columns: list[Attribute]) -> Dataset:
     """The target is the last of the columns."""
-    has_gaps = np.isnan([attribute.values for attribute in columns]).any(axis=0)
-    were_complete = [*(dataset.complete_rows or range(dataset.size)), *range(dataset.size, len(has_gaps))]
-    complete = frozenset(row for row in were_complete if not has_gaps[row])
+    has_gaps = np.any([np.isnan(attribute.values) for attribute in columns], axis=0)
+    were_complete = np.r_[list(dataset.complete_rows or range(dataset.size)), dataset.size : len(has_gaps)]
+    complete = frozenset(were_complete[~has_gaps[were_complete]].tolist())
     complete_rows = complete if len(complete) < len(has_gaps) else None
     ungrouped = dataset.ungrouped if len(has_gaps) == dataset.size else None
     return replace(
@@ -101,17 +101,18 @@ def _changed(attribute: Attribute, theirs: Floats | None, rows: Ints, added: Int
     return replace(attribute, values=values)
 
 
-def _paired_rows(dataset: Dataset, numbers: Floats) -> Ints | None:
+def _paired_rows(dataset: Dataset, numbers: list[Floats]) -> Ints | None:
     """The data set's row for each of the table's, or -1. They are known by their measurements."""
     ours, theirs = [], []
-    counts = [Counter(column[~np.isnan(column)].round(6).tolist()) for column in numbers.T]
-    for attribute in dataset.without_a_target.attributes:
-        if not attribute.is_discrete:
-            own = Counter(attribute.values[~np.isnan(attribute.values)].round(6).tolist())
-            shared = [(own & other).total() for other in counts]
-            if max(shared, default=0) >= _SHARE_ALIKE * own.total():
-                ours.append(attribute.values)
-                theirs.append(numbers[:, np.argmax(shared)])
+    counted = [np.unique(column.round(6), return_counts=True) for column in numbers]
+    for attribute in (one for one in dataset.without_a_target.attributes if not one.is_discrete):
+        values, counts = np.unique(attribute.values[~np.isnan(attribute.values)].round(6), return_counts=True)
+        values, counts = (part[:: len(values) // _SAMPLE + 1] for part in (values, counts))
+        found = ((other, times, np.searchsorted(other, values).clip(max=len(other) - 1)) for other, times in counted)
+        shared = [np.minimum(counts, times[at])[other[at] == values].sum() for other, times, at in found]
+        if max(shared) >= _SHARE_ALIKE * counts.sum():
+            ours.append(attribute.values)
+            theirs.append(numbers[np.argmax(shared)])
     if not ours:
         return None
     ours_by_row, theirs_by_row = (np.nan_to_num(np.array(side).T).round(6) + 0.0 for side in (ours, theirs))
@@ -131,22 +132,21 @@ def _paired_rows(dataset: Dataset, numbers: Floats) -> Ints | None:
     return rows
 
 
-def _values_in(attribute: Attribute, rows: Ints, numbers: Floats, texts: Iterable[Sequence[str]]) -> Floats | None:
-    """The table's column for the attribute, with its words as the attribute's levels."""
-    ours = np.where(rows >= 0, attribute.values[rows], np.nan)
-    columns = [_as_levels(column, ours, len(attribute.levels)) for column in texts] if attribute.levels else numbers
-    alike = [np.isclose(ours, column, rtol=1e-7, atol=0).sum() for column in columns]
-    best = int(np.argmax(alike))
-    column: Floats = columns[best]
-    both = (~np.isnan(ours) & ~np.isnan(column)).sum()
-    return column if alike[best] >= max(_SHARE_ALIKE * both, (~np.isnan(ours)).sum() / 3) else None
+def _values_in(known: Sequence[Attribute], rows: Ints, columns: list[Column]) -> list[Floats | None]:
+    """The table's column for each attribute, with its words as the attribute's levels."""
+    found, sample = list[Floats | None](), slice(None, None, len(rows) // _SAMPLE + 1)
+    samples = [column.part(sample) for column in columns]
+    for attribute in known:
+        ours, count = np.where(rows >= 0, attribute.values[rows], np.nan), len(attribute.levels)
+        glances = np.array([_compared(part, ours[sample], count)[0] for part in samples])
+        closest = (_compared(columns[at], ours, count) for at in np.flatnonzero(glances == glances.max()))
+        alike, column = max(closest, key=lambda pair: pair[0])
+        both = (~np.isnan(ours) & ~np.isnan(column)).sum()
+        found.append(column if alike >= max(_SHARE_ALIKE * both, (~np.isnan(ours)).sum() / 3) else None)
+    return found
 
 
-def _as_levels(column: Sequence[str], ours: Floats, count: int) -> Floats:
-    """Each level is paired with the word that most often stands for it."""
-    levels: dict[str, float] = {}
-    known = ~np.isnan(ours)
-    for (word, level), _ in Counter(zip(np.array(column)[known], ours[known], strict=True)).most_common(3 * count):
-        if word and word not in levels and level not in levels.values():
-            levels[word] = level
-    return np.array([levels.get(word, np.nan) for word in column])
+def _compared(column: Column, ours: Floats, count: int) -> tuple[int, Floats]:
+    """How many of its values agree with ours, and those values."""
+    values = column.as_levels(ours, count) if count else column.numbers
+    return np.isclose(ours, values, rtol=1e-7, atol=0).sum(), values

@@ -5,12 +5,13 @@ import html
 import io
 import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from grader.evidence import Output
+from grader.intake.tables import Row, Rows
 from grader.notebook import CellOutput
-from grader.sheets import Rows
 from grader.text import as_number, squeezed
 
 _TABLE = re.compile(r'<table[^<>]*class="dataframe"[^<>]*>(.*?)</table>', re.S)
@@ -19,6 +20,7 @@ _LONGEST_HTML = 200_000
 _CUT = "..."
 _GAPS = ("", "nan", "na", "none", "<na>", "?")
 _FEWEST_TELLING_VALUES = 3
+_Rebuilt = Callable[[int, Row], str]  # A column's cell, from a row's number and the file's row.
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class Preview:
 
     def whole_table(self, table: Rows) -> str | None:
         """As CSV: all of that table's rows, with this one's columns. None if it has nothing for one of them."""
-        columns: list[list[str]] = []
+        columns: list[_Rebuilt] = []
         taken: set[int] = set()
         for at, name in enumerate(self.names):
             sources = self._sources(at, table)
@@ -55,17 +57,15 @@ class Preview:
             likeliest = [*(one for one in named if one in sources), *(one for one in sources if one not in taken)]
             if likeliest:
                 taken.add(likeliest[0])
-                added, removed = sources[likeliest[0]]
-                values = [added + row[likeliest[0]].removeprefix(removed) for row in table[1:]]
-                columns.append(_spelled_like(self._column(at), values))
+                columns.append(_spelled_like(self._column(at), likeliest[0], *sources[likeliest[0]]))
             elif (first := self._first_number(at)) is not None:
-                columns.append([str(first + row) for row in range(len(table) - 1)])
+                columns.append(partial(lambda first, number, _: str(first + number), first))
             elif named:  # It is coded another way, which does no harm if the notebook leaves it out.
-                columns.append([row[named[0]] for row in table[1:]])
+                columns.append(_spelled_like([""], named[0], "", ""))
             else:
                 return None
-        text = io.StringIO()
-        csv.writer(text).writerows([self.names, *zip(*columns, strict=True)])
+        text, rows = io.StringIO(), enumerate(itertools.islice(table, 1, None))
+        csv.writer(text).writerows(itertools.chain([self.names], ([one(*row) for one in columns] for row in rows)))
         return text.getvalue()
 
     def _column(self, at: int) -> list[str]:
@@ -119,8 +119,8 @@ def _prefixes(shown: str, value: str) -> tuple[str, str]:
     return (prefix, "") if longer is shown else ("", prefix)
 
 
-def _spelled_like(shown: list[str], values: list[str]) -> list[str]:
+def _spelled_like(shown: list[str], source: int, added: str, removed: str) -> _Rebuilt:
     """pandas shows decimals only in a column of numbers, so that copy has gaps where this one has a mark like "?"."""
     if not all("." in text and as_number(text) is not None for text in shown):
-        return values
-    return ["" if (number := as_number(value)) is None else str(number) for value in values]
+        return lambda _, row: added + row[source].removeprefix(removed)
+    return lambda _, row: "" if (number := as_number(row[source])) is None else str(number)

@@ -8,8 +8,8 @@ from grader.analysis.datasets.dataset import words
 from grader.analysis.notebook.previews import Preview, previews_in
 from grader.evidence import Evidence
 from grader.execution.filenames import MAY_BE_TABLES
+from grader.intake.tables import rows_of
 from grader.notebook import Cell, Notebook
-from grader.sheets import rows_of
 
 _OUTPUTS_SEARCHED = 3
 """A table is looked at soon after it is read."""

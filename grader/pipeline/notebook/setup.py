@@ -23,10 +23,16 @@ def with_overrides(limits: Limits, overrides: Mapping[str, float] | None) -> Lim
     return dataclasses.replace(limits, **changes)
 
 
-def build_grader(rubric: Rubric, executor: Executor, limits: Mapping[str, float] | None) -> Grader:
-    """For a single notebook. The solutions' evidence is kept for the next check."""
+def with_solution_cache(executor: Executor) -> Executor:
+    """The solutions' evidence is kept for the next check, where this user has a cache."""
     with contextlib.suppress(OSError):
         folder = platformdirs.user_cache_path("grader", ensure_exists=True) / "solutions"
-        executor = CachingExecutor(executor, folder, keeps_failures=False)
+        return CachingExecutor(executor, folder, keeps_failures=False)
+    return executor
+
+
+def build_grader(rubric: Rubric, executor: Executor, limits: Mapping[str, float] | None) -> Grader:
+    """For a single notebook."""
+    executor = with_solution_cache(executor)
     shared = find_shared_files(rubric.data_files, the_rubrics=rubric.named_files)
     return Grader(rubric, with_overrides(rubric.file.limits, limits), shared.read(), executor, shared.on_request)

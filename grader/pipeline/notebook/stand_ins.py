@@ -7,9 +7,10 @@ import io
 import os
 import re
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from grader.analysis.datasets.dataset import words
 from grader.analysis.notebook.saved_tables import SavedTables
@@ -18,8 +19,8 @@ from grader.evidence import Evidence, Failure
 from grader.execution.executors import Executor
 from grader.execution.filenames import TABLES, closest_name, file_name, original_name
 from grader.execution.job import Job
+from grader.intake.tables import Row, Rows, rows_of
 from grader.notebook import Notebook
-from grader.sheets import Rows, rows_of
 
 TABLE_AS_READ = "table-as-read.csv"
 """Where `new` keeps a file's table as pandas read it. Students' code expects the file itself."""
@@ -83,11 +84,10 @@ class StandIns:
         return tables
 
     def _with_class_labels(self, given: str) -> Rows:
-        header, *rows = table = rows_of(self._files[given])
-        if self.job.target not in header:
+        table = rows_of(self._files[given])
+        if self.job.target not in table[0]:
             return table
-        at = header.index(self.job.target)
-        return [(*header, ""), *((*row, self.class_labels.get(row[at], "")) for row in rows)]
+        return _WithLabels(table, table[0].index(self.job.target), self.class_labels)
 
     def _archives(self, evidence: Evidence) -> dict[str, bytes]:
         """For each missing zip that the notebook reads from, one that holds the offered tables."""
@@ -138,6 +138,27 @@ class StandIns:
             if _USABLE_NAME.fullmatch(name) and not closest_name(name, [*self.job.files, *missing]):
                 missing[name] = failure.cell
         return missing
+
+
+@dataclass(frozen=True)
+class _WithLabels(Rows):
+    """A table with one more column, which has the labels for its target's values. No row is copied in advance."""
+
+    table: Rows
+    target: int
+    labels: Mapping[str, str]
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def __getitem__(self, at: Any) -> Any:
+        return self._labelled(at, self.table[at])
+
+    def __iter__(self) -> Iterator[Row]:
+        return (self._labelled(at, row) for at, row in enumerate(self.table))
+
+    def _labelled(self, at: int, row: Row) -> Row:
+        return (*row, self.labels.get(row[self.target], "") if at else "")
 
 
 def _name_words(name: str) -> str:

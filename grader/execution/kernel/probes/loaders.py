@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from grader.execution.filenames import closest_name
-from grader.execution.job import EVIDENCE_BYTES, Job
+from grader.execution.job import EVIDENCE_BYTES, TABLE_VALUES, Job
 from grader.execution.kernel.channel import Channel
 from grader.execution.kernel.colab.files import Files
 from grader.execution.kernel.probes.hooks import guarded, replace_everywhere, when_imported
@@ -65,8 +65,11 @@ class LoaderProbe:
                 self.loads += 1
                 guarded(read.__name__, lambda: self.send(table, "loader"))
             elif isinstance(table, pd.DataFrame) and self.job.surveys_data and self.loads > loads:
-                whole = table.reset_index() if table.index.name else table
-                guarded(read.__name__, lambda: self.send(whole, "file"))
+                # The grader reads an ordinary CSV file as pandas does, so a large one is not worth sending back.
+                is_ordinary = path.casefold().endswith(".csv") and len(args) + len(options) == 1
+                if table.size <= (TABLE_VALUES if is_ordinary else _MOST_VALUES):
+                    whole = table.reset_index() if table.index.name else table
+                    guarded(read.__name__, lambda: self.send(whole, "file"))
             return table
 
         return wrapper
