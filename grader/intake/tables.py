@@ -23,7 +23,7 @@ from grader.text import as_utf_8
 
 LARGEST_TABLE_MB = 500
 MOST_VALUES = 50_000_000
-_BLOCK_BYTES = 2**20
+_BLOCK_BYTES = 2**19
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)?")
 
 Row = Sequence[str]
@@ -190,9 +190,8 @@ class Table(Sequence[Row]):
 
     def _plain_block(self, start: int, end: int, has_words: list[bool]) -> Any:
         """NumPy reads numbers several times as fast as `csv` and `float`. None where it might read otherwise."""
-        if all(has_words) or self._is_spaced or self._text.find(b'"', start, end) >= 0:
-            return None
-        if self._text[start:end].isspace():  # NumPy would warn.
+        text = self._text[start:end]
+        if all(has_words) or self._is_spaced or text.isspace() or not self._is_simply_quoted(text):
             return None
         try:
             block = self._loaded(start, end, dtype=[("", object if is_worded else float) for is_worded in has_words])
@@ -201,8 +200,15 @@ class Table(Sequence[Row]):
         numeric = (name for name, is_worded in zip(block.dtype.names, has_words, strict=True) if not is_worded)
         return block if all(np.isfinite(block[name]).all() for name in numeric) else None
 
+    def _is_simply_quoted(self, text: bytes) -> bool:
+        """Whether each pair of quotation marks holds a whole cell of one line. NumPy would let a stray one pass."""
+        within_a_cell = rf"[^{self._delimiter}\r\n]"
+        quoted = rf'"(?<!{within_a_cell}")[^"\r\n]*"(?!{within_a_cell})'.encode()
+        return b'"' not in text or b'"' not in re.sub(quoted, b"", text)
+
     def _loaded(self, start: int, end: int, **options: Any) -> Any:
-        return np.loadtxt(self._lines(start, end), delimiter=self._delimiter, comments=None, ndmin=1, **options)
+        lines = self._lines(start, end)
+        return np.loadtxt(lines, delimiter=self._delimiter, quotechar='"', comments=None, ndmin=1, **options)
 
     def _end_of_a_block(self, start: int) -> int:
         return self._end_of_the_line(min(start + _BLOCK_BYTES, len(self._text)))

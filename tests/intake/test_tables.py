@@ -36,10 +36,11 @@ def _nothing_remembered():
 
 
 @settings(max_examples=400)
-@given(ROWS, st.sampled_from([1, 12, 40, 1000]), st.sampled_from(["\n", "\r\n", "\r"]), st.booleans())
-def test_blocks_give_what_the_whole_file_does(rows, block_bytes, ending, ends_its_last_line):
+@given(ROWS, st.sampled_from([1, 12, 40, 1000]), st.sampled_from(["\n", "\r\n", "\r"]), st.booleans(), st.booleans())
+def test_blocks_give_what_the_whole_file_does(rows, block_bytes, ending, ends_its_last_line, is_quoted):
     text = io.StringIO()
-    csv.writer(text, lineterminator=ending).writerows([["a", "b", "c"], *rows])
+    quoting = csv.QUOTE_ALL if is_quoted else csv.QUOTE_MINIMAL
+    csv.writer(text, lineterminator=ending, quoting=quoting).writerows([["a", "b", "c"], *rows])
     content = text.getvalue().removesuffix("" if ends_its_last_line else ending).encode()
     whole = sheets.parse_sheets(content, "")[0].rows
     expected = [[cell.strip() for cell in row] for row in whole if any(map(str.strip, row))]
@@ -77,8 +78,10 @@ def path(tmp_path):
     return tmp_path / "data.csv"
 
 
-def test_a_stray_quotation_mark_is_named(path):
-    path.write_text('a,b\n"1,2\n')
+@pytest.mark.parametrize("line", ['"1,2', '"1"0,2'])
+def test_a_stray_quotation_mark_is_named(path, monkeypatch, line):
+    monkeypatch.setattr(tables, "_BLOCK_BYTES", 50)
+    path.write_text(f"{path.read_text()}{line},3\n")
     with pytest.raises(UsageError, match=r"data\.csv is not valid CSV"):
         read_table(path)
 
