@@ -266,6 +266,7 @@ class Prediction(RowSet):
     labels: list[str]
     variables: list[str] = []
     """The notebook's names for the model at that moment."""
+    feature_columns: list[ColumnId] | None = None
     is_from_probabilities: bool = False
     """The notebook asked for probabilities, and `labels` are the likeliest classes."""
     site: Site = Site()
@@ -277,10 +278,18 @@ class Preparation(RowSet):
 
     event: Literal["preparation"] = "preparation"
     id: int
-    kind: Literal["scaler", "search", "other"]
+    kind: Literal["scaler", "search", "statistic", "other"]
     estimator: str
     size: int
     width: int
+    site: Site = Site()
+
+
+class Selection(Event):
+    """The notebook picked the best of several results, or made a model's setting from them."""
+
+    event: Literal["selection"] = "selection"
+    predictions: list[int]
     site: Site = Site()
 
 
@@ -540,9 +549,9 @@ class Progress(Event):
 
 
 AnyEvent = Annotated[
-    Table | Stage | Preparation | Fit | Prediction | Importances | Drawing | Chart | MetricCall | OtherScores
-    | ModelResponse | CrossValidation | Split | Plot | ScoreCall | Calculation | Output | Failure | Note | Frame
-    | Timing | Progress,
+    Table | Stage | Preparation | Selection | Fit | Prediction | Importances | Drawing | Chart | MetricCall
+    | OtherScores | ModelResponse | CrossValidation | Split | Plot | ScoreCall | Calculation | Output | Failure | Note
+    | Frame | Timing | Progress,
     Field(discriminator="event"),
 ]  # fmt: skip
 
@@ -563,6 +572,10 @@ class Evidence(Frozen):
     @cached_property
     def preparations(self) -> list[Preparation]:
         return [event for event in self.events if isinstance(event, Preparation)]
+
+    @cached_property
+    def selections(self) -> list[Selection]:
+        return [event for event in self.events if isinstance(event, Selection)]
 
     @cached_property
     def importances(self) -> list[Importances]:

@@ -135,6 +135,12 @@ class Model:
         ignores_its_seed = "BaseLibSVM" in self.fit.kinds and not self.fit.settings.get("probability")
         return not (self.fit.after_chance if ignores_its_seed else self.fit.by_chance)
 
+    @property
+    def is_the_same_in_every_version(self) -> bool:
+        """Iterative solvers and ensembles change between a library's releases, even with a fixed seed."""
+        is_iterative = any(name in self.fit.settings for name in ("max_iter", "n_estimators"))
+        return not is_iterative or "Ridge" in self.fit.kinds
+
     @cached_property
     def training_predictions(self) -> list[str]:
         if self.fit.problem == "clustering":
@@ -206,13 +212,14 @@ def _data_behind(table: Table, fit: Fit, task: Task, *, is_asked_for: bool) -> t
     if is_an_aid and not is_asked_for and fit.problem != task.dataset.problem:
         return None, False, None
     found, in_lecture = _match_either(_Input(table, fit), task.dataset, task.lecture)
-    if found and not found.is_recognised_by_values:
-        found = _by_its_sources(found, fit)
+    found = found and by_its_sources(found, fit)
     return found, bool(in_lecture) or (found is None and _is_like(table, task.lecture_columns)), in_lecture
 
 
-def _by_its_sources(found: Match, fit: Fit) -> Match | None:
-    """Only the labels were recognised, as for texts. The features must stem from the same rows, and not be noise."""
+def by_its_sources(found: Match, fit: Fit) -> Match | None:
+    """Where only the labels were recognised, as for texts, the features must stem from the same rows."""
+    if found.is_recognised_by_values:
+        return found
     of_labels = {table for table, _ in fit.label_columns or ()}
     if not any(table > 0 or table in of_labels for table, _ in fit.feature_columns or ()):
         return None

@@ -14,7 +14,7 @@ from grader.analysis.datasets.dataset import Dataset
 from grader.analysis.datasets.labels import as_values
 from grader.analysis.datasets.matching import Match, match
 from grader.analysis.datasets.units import scale_of
-from grader.analysis.models import Model
+from grader.analysis.models import Model, by_its_sources
 from grader.authoring.data_tables import described, with_grouped_targets, with_replaced_values_as_gaps
 from grader.errors import UsageError
 from grader.evidence import Evidence, ProblemType
@@ -135,7 +135,12 @@ def _as_the_data(source: RawTable, model: Model, evidence: Evidence) -> Data | N
         for table in tables:
             matched = _match(source.columns, table, model)
             is_decoded = matched and (model.fit.problem != "regression" or scale_of(matched.labelling.encoding))
-            if matched and is_decoded and matched.labelling.kind == "target" and matched.attributes_behind:
+            if (
+                matched
+                and is_decoded
+                and matched.labelling.kind == "target"
+                and (matched.attributes_behind or not matched.is_recognised_by_values)
+            ):
                 if matched.is_clean:
                     return Data(source, table, matched)
                 (exact if matched.labelling.is_exact else nearly).append(Data(source, table, matched))
@@ -159,7 +164,8 @@ def _dataset(columns: Columns, table: DataTable, problem: ProblemType) -> Datase
 
 def _match(columns: Columns, table: DataTable, model: Model) -> Match | None:
     dataset = _dataset(columns, table, model.fit.problem)
-    return match(model.table, model.fit.labels, model.fit.row_hints, dataset) if dataset else None
+    found = dataset and match(model.table, model.fit.labels, model.fit.row_hints, dataset)
+    return by_its_sources(found, model.fit) if found else None
 
 
 def _possible_tables(columns: Columns, model: Model, evidence: Evidence) -> Iterator[Iterator[DataTable]]:

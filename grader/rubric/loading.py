@@ -102,8 +102,7 @@ def read_with_bases(path: Path, extending: Sequence[Path] = ()) -> dict[str, Any
     """The rubric's keys laid over those of the rubric it extends, with every path made absolute."""
     if path in extending:
         raise UsageError(f"{path}: extends: the rubric extends itself.")
-    content = read_toml(path)
-    _convert_older_spellings(content)
+    content = with_current_spellings(read_toml(path))
     content.setdefault("name", path.parent.name if path.name == FILE_NAME else path.stem)
     for table, key in path_keys(content):
         value = table[key]
@@ -123,12 +122,13 @@ def read_with_bases(path: Path, extending: Sequence[Path] = ()) -> dict[str, Any
     return _laid_over(base, content)
 
 
-def _convert_older_spellings(content: dict[str, Any]) -> None:
+def with_current_spellings(content: dict[str, Any]) -> dict[str, Any]:
     """Format 1 also allows `needs_tree` for `needs_model`."""
     criteria = content.get("criteria")
     for criterion in criteria.values() if isinstance(criteria, dict) else ():
         if isinstance(criterion, dict) and "needs_tree" in criterion:
             criterion["needs_model"] = criterion.pop("needs_tree") or criterion.get("needs_model", False)
+    return content
 
 
 def path_keys(content: dict[str, Any]) -> list[tuple[dict[str, Any], str]]:

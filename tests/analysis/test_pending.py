@@ -26,7 +26,7 @@ ASKS = "depth = int(input())"
 TYPED_DEPTH = FIT.replace("=3", "=depth")
 LEAK = "X['答え'] = y"
 BEYOND_RECOGNITION = """rows = np.random.RandomState(1).permutation(20)[:15]
-DecisionTreeClassifier().fit(eval("np.sin(X.values[rows].astype(float))"), y.values[rows])"""
+DecisionTreeClassifier().fit(*eval("np.sin(X.values[rows].astype(float)), y.values[rows]"))"""
 
 UNCHECKED_TREES = {
     "answer-not-saved": [*START, PREPARE, Saved(ASKS, text=None), TYPED_DEPTH, DRAW],

@@ -179,7 +179,7 @@ def test_a_fetched_table_is_taken_from_a_data_folder(cli):
 REFUSALS = {
     "download": (["X, y = datasets.fetch_covtype(return_X_y=True)", SPLIT, FIT], "--data covtype.csv"),
     "url": (["df = pd.read_csv('https://data.invalid/a.csv')", XY, SPLIT, FIT], "--data a.csv"),
-    "size": (["naive_bayes.GaussianNB().fit(np.random.rand(30_000, 20), [0, 1] * 15_000)"], "30,000 × 20"),
+    "size": (["naive_bayes.GaussianNB().fit(np.random.rand(500_002, 1), [0, 1] * 250_001)"], "500,002 rows"),
     "two-targets": ([READ, "KernelRidge().fit(df[['age', 'kids']], df[['rent', 'rating']])"], "2 targets"),
     "worked-out": ([READ, "KernelRidge().fit(df[['age', 'kids']], df.rent / df.rating)"], "not be found in homes.csv"),
     "error": ([READ, XY, SPLIT, "oops", FIT], "NameError"),

@@ -63,7 +63,9 @@ class Method:
         """For a sound model. The results of any other are only consequences of what is wrong with it."""
         measured = self.measurements_for(task)
         # Without a drawing to say which model is the answer, the last results are never a mere experiment's.
-        last = [] if graded.fit.id in self.evidence.drawn_fits else [one.evaluation.model for one in measured[-1:]]
+        is_drawn = graded.fit.id in self.evidence.drawn_fits
+        last = [one.evaluation.model for one in measured[-1:]]
+        last = [model for model in last if not is_drawn or model.family != graded.family]
         yield from check_metrics(measured, [graded, *last])
         yield from self._seen_rows.check(graded, task)
         yield from self._predictions.check(task)

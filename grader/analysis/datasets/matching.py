@@ -209,7 +209,8 @@ def match(table: Table, labels: Sequence[str], hints: Sequence[Sequence[int]], d
             kept = np.ones(len(X), bool) if is_real is None else is_real[compared]
             found.append(_read_a_part(X[kept], compared[kept], names, labels, dataset, rows, orders))
         is_exact = found[-1].labelling.is_exact and not found[-1].doubtful_positions and _convinces(found[-1])
-        if is_exact and found[-1].attributes and (found[-1].is_clean or table.size >= _MANY_ROWS):
+        has_most_attributes = len(found[-1].attributes) >= max(1, *(len(one.attributes) for one in found))
+        if is_exact and has_most_attributes and (found[-1].is_clean or table.size >= _MANY_ROWS):
             return found[-1]
     found = [candidate for candidate in found if _convinces(candidate)]
     if table.is_whole and (searched_rows := _search(X, labels, dataset)) is not None:

@@ -11,7 +11,7 @@ from grader.analysis.datasets.encodings import Encoding, encoding_of
 from grader.analysis.datasets.matching import Match, hinted_orders
 from grader.analysis.datasets.row_search import search_rows
 
-Kind = Literal["order", "scale", "coding"]
+Kind = Literal["order", "scale", "coding", "labels"]
 
 _FEWEST_ROWS = 4
 _MOSTLY = 0.7

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 
 from grader.analysis.reported.evaluations import Evaluation
 from grader.analysis.reported.reader import ShownValue
+from grader.analysis.reported.vocabulary import normalised, other_words
 from grader.evidence import Evidence, MetricCall
 
 _LOOKALIKES_TRIED = 20
@@ -36,7 +37,7 @@ class _Side:
 
 class CallSubjects:
     def __init__(self, evidence: Evidence, evaluations: Sequence[Evaluation], values: Sequence[ShownValue]) -> None:
-        self._values = values
+        self._evidence, self._values = evidence, values
         self._by_prediction = {evaluation.prediction: evaluation for evaluation in evaluations if evaluation.prediction}
         self._by_pattern: dict[tuple[int, ...], list[Evaluation]] = defaultdict(list)
         self._by_truth: dict[tuple[str, ...], list[Evaluation]] = defaultdict(list)
@@ -108,6 +109,11 @@ class CallSubjects:
 
     def is_presented(self, call: MetricCall, *, even_bare: bool) -> bool:
         """Whether the result is shown as the model's own figure: under a metric's name, and no other words."""
+        reports = (one.shown for one in self._evidence.outputs if one.shown and call.id in one.shown.sources.metrics)
+        if any(
+            one.caption is not None and not one.tables and not other_words(normalised(one.caption)) for one in reports
+        ):
+            return True
         shown = (value for value in self._values if value.sources and call.id in value.sources.metrics)
         labels = (value.label for value in shown if call.name != "crosstab" and value.could_be(call.values[-1]))
         plain = (label for label in labels if not label.other_words and not label.is_under_another_subject)

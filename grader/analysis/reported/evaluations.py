@@ -132,7 +132,7 @@ class Measurement:
     detail: str = ""
     """The class or the average, where it is not the usual one."""
     other_metric: str = ""
-    """The metric that it really is."""
+    """The metric that it really is. For a right value, the one that its label loosely names."""
     is_unlabelled: bool = False
     """It is shown without any word that says what it is."""
     as_shown: str = ""
@@ -179,7 +179,10 @@ def _rows_of(prediction: Prediction, model: Model, data: Match, evidence: Eviden
             else None
         )
     if not any(data.encodings):
-        return None if step_fitted_again(prediction, model.fit, evidence) else rows
+        has_its_columns = prediction.feature_columns is None or not set(prediction.feature_columns).isdisjoint(
+            model.fit.feature_columns or ()
+        )
+        return rows if has_its_columns and not step_fitted_again(prediction, model.fit, evidence) else None
     if data.holds(numbers(table), rows[table.sample or slice(None)]):
         return rows
     return data.locate(numbers(table), prediction.row_hints) if table.is_whole else None
@@ -190,7 +193,14 @@ def step_fitted_again(prediction: Prediction, fit: Fit, evidence: Evidence) -> P
     steps = {step.id: step for step in evidence.preparations}
     skipped = {steps[one].estimator for one in fit.steps if one in steps and one not in prediction.steps}
     own = (steps[one] for one in prediction.steps if one in steps and one not in fit.steps)
-    return next((step for step in own if step.estimator in skipped and step.size == len(prediction.labels)), None)
+    return next(
+        (
+            step
+            for step in own
+            if step.kind != "statistic" and step.estimator in skipped and step.size == len(prediction.labels)
+        ),
+        None,
+    )
 
 
 def _gathered(singles: list[Evaluation], evidence: Evidence) -> Iterator[Evaluation]:

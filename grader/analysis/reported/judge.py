@@ -64,7 +64,7 @@ class Judge:
         if found := self._as_right(value, meant or (subjects.before(value) if label.names else [])):
             self._right.add((found.name, found.evaluation.model))
             return found
-        if not label.names or (value.number.is_whole and label.names[0] in PARAMETERS):
+        if not label.names or (value.number.is_whole and (label.names[0] in PARAMETERS or label.other_words)):
             return None
         if value.is_typed:
             return self._typed.judged(value, was_also_right=self._was_also_right)
@@ -119,6 +119,11 @@ class Judge:
         if not names or returned & {"", *names} or len(returned) > 1 or not evaluation:
             return None
         name, [other] = names[0], returned
+        is_a_regressions = (
+            other == "r2" and evaluation.model.fit.problem == "regression" and evaluation.model.could_be_the_answer
+        )
+        if is_a_regressions and meant and "accuracy" in label.text:
+            return replace(measurement(value, "r2", evaluation, "right", value.exact), other_metric="accuracy")
         is_known = name in METRICS[self._task.dataset.problem if self._task else evaluation.model.fit.problem]
         if (
             not is_known
@@ -127,8 +132,8 @@ class Judge:
             or label.is_under_another_subject
         ):
             return None
-        if found := self._as_right(value, meant):  # Two metrics can have one value.
-            return found
+        if any(value.number.could_be(right) for one in meant for _, right in readings(name, one)[:1]):
+            return None  # Two metrics can round to one value.
         if any(other in own for own, _, _ in quantities_in(f"{label.heading} {label.line}")) or says(
             label.other_words, "function_of"
         ):

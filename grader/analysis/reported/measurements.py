@@ -30,7 +30,15 @@ def measurements(
     """With a task, only those for a model that could be its answer."""
     found = [*subjects.called, *Judge(values, subjects, notebook, task).measurements()]
     unique = {
-        (one.cell, one.name, one.detail, repr(one.reported), one.evaluation.model, one.evaluation.scope): one
+        (
+            one.cell,
+            one.name,
+            one.detail,
+            one.other_metric,
+            repr(one.reported),
+            one.evaluation.model,
+            one.evaluation.scope,
+        ): one
         for one in sorted(found, key=lambda measurement: measurement.step)
         if not task
         or (one.evaluation.model.could_be_the_answer and one.evaluation.model.fit.problem == task.dataset.problem)

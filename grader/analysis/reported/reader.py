@@ -16,6 +16,8 @@ _AN_ASIDE = re.compile(r"\s*\((?:[^().%]|\.(?!\d))*\)")
 _A_STRAIGHT_LINE = re.compile(r"(?<![a-z])y ?= ?(-?[\d.]+) ?[*×]? ?x ?([-+]) ?\(?(-?[\d.]+)(?![\d.]| ?[*×]? ?x)")
 _A_DRAWN_TREE = re.compile(r"<=|\|--- |samples =|^<figure size")
 _LONGEST_OUTPUT, _LONGEST_LINE = 100_000, 500
+Named = tuple[tuple[str, ...], int, int]
+"""The meanings, start and end of a quantity's name in a line."""
 _MOST_LINES, _MOST_VALUES = 1500, 4000
 
 
@@ -97,7 +99,7 @@ class _CellReader:
                 if next(self._lines) < _MOST_LINES and not _A_DRAWN_TREE.search(line):
                     yield from self._line(line, output, recorded)
             for table in shown.tables if shown else ():
-                yield from self._table(table, output, recorded)
+                yield from self._table(table, output)
 
     def _line(self, line: str, output: Output, recorded: deque[ShownNumber]) -> Iterator[ShownValue]:
         named = quantities_in(line)
@@ -124,7 +126,7 @@ class _CellReader:
                 label = Label((name,), "guess", line, self._heading)
                 yield replace(_with_its_sources(number, output, recorded), label=label, exact=None)
 
-    def _table(self, table: ShownTable, output: Output, recorded: deque[ShownNumber]) -> Iterator[ShownValue]:
+    def _table(self, table: ShownTable, output: Output) -> Iterator[ShownValue]:
         columns = [normalised(name) for name in table.columns]
         for index, cells in zip(table.rows, table.cells, strict=True):
             texts = [normalised(cell).strip() for cell in cells]
@@ -136,7 +138,7 @@ class _CellReader:
             for column, number in ((column, number) for column, number in zip(columns, numbers, strict=True) if number):
                 text = f"{row} {'' if column.isdigit() else column}".strip()
                 names = _names(quantities_in(column)) + _names(quantities_in(row))
-                value = _with_its_sources(number, output, recorded)
+                value = _in_a_table(number, output)
                 label = Label(names, text, text, self._heading if table.columns[0] else self._above)
                 if not number.is_whole or value.is_computed or names:
                     yield replace(value, label=label, table=table)
@@ -159,6 +161,22 @@ def _with_its_sources(number: Number, output: Output, recorded: deque[ShownNumbe
     return replace(value, sources=own.sources, exact=own.value, code=shown.line)
 
 
+def _in_a_table(number: Number, output: Output) -> ShownValue:
+    """A table does not show its numbers in the order they were made, so equal ones share their sources."""
+    assert output.shown
+    fitting = [one for one in output.shown.numbers if _is_written_as(one, number)]
+    equal = [one for one in fitting if abs(one.value - number.value) <= 1e-6] or fitting
+    computed = [one for one in equal if not _is_only_typed(one.sources)]
+    value = _with_its_sources(number, output, deque(computed or equal))
+    if not value.sources or not computed:
+        return value
+    ids = {
+        name: sorted({at for one in computed for at in getattr(one.sources, name)})
+        for name in ("predictions", "metrics", "fits")
+    }
+    return replace(value, sources=value.sources.model_copy(update=ids))
+
+
 def _is_written_as(recorded: ShownNumber, number: Number) -> bool:
     if _is_only_typed(recorded.sources) or number.is_whole:
         is_in_percent = number.is_percent and abs(recorded.value * 100 - number.value) <= 10.0**-number.digits
@@ -175,28 +193,26 @@ def _of_the_whole(shown: Shown) -> Sources:
     return shown.sources.model_copy(update={"is_rounded": True, "is_incomplete": True, "typed": []})
 
 
-def _is_a_result(value: ShownValue, line: str, named: list[tuple[tuple[str, ...], int, int]]) -> bool:
-    """A whole number is one if it was computed, or if it stands alone right after a label."""
-    number = value.number
-    if not number.is_whole or (value.is_computed and value.exact is not None):
+def _is_a_result(value: ShownValue, line: str, named: list[Named]) -> bool:
+    """A whole number is more often a count, a setting or a step of a formula, unless it stands alone after a label."""
+    number, is_computed = value.number, value.is_computed and value.exact is not None
+    if not number.is_whole or (is_computed and not _has_a_result(line)):
         return True
     before = next((line[end : number.start] for _, _, end in reversed(named) if end <= number.start), "?")
-    is_alone = not re.match(r"\s*[*+×÷]|[.:]", line[number.end :])
-    return (
-        bool(re.fullmatch(r"(?:\([^()\d]*\))?[\s:=は'\")]*", before))
-        and is_alone
-        and not _has_a_result(line[number.end :])
+    is_alone = re.fullmatch(r"(?:\([^()\d]*\))?[\s:=は'\")]*", before) and not re.match(
+        r"\s*[*/+×÷]|[.:]", line[number.end :]
     )
+    return bool(is_alone) and (is_computed or not _has_a_result(line[number.end :]))
 
 
-def _names(named: Sequence[tuple[tuple[str, ...], int, int]]) -> tuple[str, ...]:
+def _names(named: Sequence[Named]) -> tuple[str, ...]:
     """The last metric that is named. "Mean" in "mean accuracy" is only a word."""
     metrics = [names for names, _, _ in named if names[0] not in PARAMETERS]
     return (metrics or [names for names, _, _ in named] or [()])[-1]
 
 
 def _labelled(
-    values: list[ShownValue], line: str, named: list[tuple[tuple[str, ...], int, int]], heading: str, above: str
+    values: list[ShownValue], line: str, named: list[Named], heading: str, above: str
 ) -> Iterator[ShownValue]:
     before_them = [label for label in named if label[2] <= values[0].number.start]
     in_a_row = before_them if len(named) == len(before_them) > 1 else [] if named else quantities_in(above)
@@ -220,7 +236,9 @@ def _labelled(
         aside = _AN_ASIDE.match(line, value.number.end)
         end = aside.end() if aside else value.number.end
         text = line[start : value.number.start] + (aside[0] if aside else "")
-        names = _names([label for label in named if start <= label[1] < value.number.start])
+        own = [label for label in named if start <= label[1] < value.number.start]
+        # In "F1 = 2 × precision × recall / …", the other names belong to the formula.
+        names = _names(own[:1] if own and line[own[0][2] :].lstrip(" )").startswith("=") else own)
         rest = line[end:] if value is values[-1] else ""
         if not names and previous and not other_words(without_rows(text)):
             has_its_own_rows = mentions_rows(text)

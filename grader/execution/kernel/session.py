@@ -36,6 +36,7 @@ from grader.execution.kernel.probes.least_squares import LeastSquaresProbe
 from grader.execution.kernel.probes.loaders import LoaderProbe
 from grader.execution.kernel.probes.metrics import MetricProbe
 from grader.execution.kernel.probes.models import ModelProbe
+from grader.execution.kernel.probes.own_steps import OwnStepsProbe
 from grader.execution.kernel.probes.plots import PlotProbe
 from grader.execution.kernel.probes.preparation import PreparationProbe
 from grader.execution.kernel.probes.recorder import Recorder
@@ -75,7 +76,7 @@ class Session:
         models = ModelProbe(self._recorder)
         models.install()
         CrossValidationProbe(self._recorder, models).install()
-        for probe in (LeastSquaresProbe, MetricProbe, PreparationProbe, ChartProbe, PlotProbe):
+        for probe in (LeastSquaresProbe, MetricProbe, PreparationProbe, OwnStepsProbe, ChartProbe, PlotProbe):
             probe(self._recorder).install()
         self._loaders.install()
         self._fetchers.install()

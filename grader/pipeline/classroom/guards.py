@@ -15,7 +15,7 @@ from grader.lms.directory import BLIND_MARKING
 from grader.lms.identity import id_key
 from grader.pipeline.classroom.output_folder import OutputFolder
 from grader.resources import RUBRICS
-from grader.rubric.loading import FILE_NAME, read_rubric_file
+from grader.rubric.loading import FILE_NAME, read_rubric_file, with_current_spellings
 from grader.rubric.schema import RubricFile
 from grader.scoring.decisions import Decision
 from grader.text import listing, plain, squeezed
@@ -70,7 +70,9 @@ def _differences(folder: OutputFolder, stored: Assignment, new: Assignment, rubr
         return [] if stored.name == new.name or _is_a_variant_of(stored.name, rubric) else ["name"]
     differences = [part for part, value in new.task.items() if stored.task.get(part, value) != value]
     copy = folder.store.file(folder.book.rubrics[stored.version][FILE_NAME])
-    if _requirements(RubricFile.model_validate(tomllib.loads(copy.decode()))) != _requirements(rubric):
+    if _requirements(RubricFile.model_validate(with_current_spellings(tomllib.loads(copy.decode())))) != _requirements(
+        rubric
+    ):
         differences.append("requirements")
     if stored.deadline and new.deadline and _is_called_otherwise(stored, new):
         moved = abs(stored.deadline.local(stored.deadline.at) - new.deadline.local(new.deadline.at))

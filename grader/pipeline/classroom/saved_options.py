@@ -8,6 +8,7 @@ from grader.errors import UsageError
 from grader.gradebook.store.contents import Assignment, Book, DataCopy, Options, StoredRoster
 from grader.gradebook.submissions.matching import with_what_was_known
 from grader.intake.shared_files import Private, SharedFiles
+from grader.intake.tables import read_table
 from grader.lms.roster import read_roster
 from grader.output_names import DECISIONS
 from grader.pipeline.classroom.output_folder import OutputFolder
@@ -16,7 +17,6 @@ from grader.resources import RUBRICS
 from grader.rubric.loading import FILE_NAME, Rubric, find_rubric, load_rubric, read_rubric_file
 from grader.rubric.packing import as_one_folder, reference_files
 from grader.scoring.pricing import deadline_of, terms_of
-from grader.sheets import read_sheets
 from grader.storage import digest_of
 from grader.words import Words
 
@@ -186,10 +186,9 @@ def task_of(rubric: Rubric) -> dict[str, str]:
 
     The rubric's other keys are compared with the gradebook's copy of it.
     """
-    table = read_sheets(rubric.tables[rubric.file.data.file])[0].rows
     return {
         "notebook name": rubric.assignment.casefold(),
-        "data": digest_of([[cell.strip() for cell in row] for row in table if any(row)]),
+        "data": read_table(rubric.tables[rubric.file.data.file]).digest(),
         "target": rubric.file.data.target or "",
     }
 

@@ -83,6 +83,13 @@ class Predictions:
     def _mismatch(self, prediction: Prediction, model: Model) -> Mismatch | None:
         data, table = model.data, self._evidence.tables[prediction.table]
         X, rows = numbers(table), model.rows_by_id(prediction)
+        labels = set(model.fit.label_columns or ())
+        if (
+            labels
+            and set(prediction.feature_columns or ()) == labels
+            and labels.isdisjoint(model.fit.feature_columns or labels)
+        ):
+            return Mismatch("labels", 0, rows)
         if rows is not None:
             found = mismatch_in_rows(data, X, rows[table.sample or slice(None)])
             if found or step_fitted_again(prediction, model.fit, self._evidence):

@@ -29,10 +29,10 @@ def check_saved_metrics(measured: list[Measurement], evidence: Evidence, noteboo
 
     for measurement in metered(measured):
         model, value = measurement.evaluation.model, measurement.reported
-        if isinstance(value, list) or not model.is_reproducible:
+        if isinstance(value, list) or not model.is_reproducible or not model.is_the_same_in_every_version:
             continue
         now, saved = shown(measurement.cell)
-        if now == saved:
+        if now == saved or "..." in notebook.cell(measurement.cell).saved.text:  # pandas cut the saved table short.
             continue
         shown_now, shown_then = (
             any(number.digits and number.could_be(value) for number in side) for side in (now, saved)

@@ -24,6 +24,10 @@ def check_metrics(measured: list[Measurement], answers: Sequence[Model] = ()) ->
         for measurement in sorted(measured, key=lambda measurement: measurement.step)
         if measurement.diagnosis == "right"
     }
+    for one in [one for one in measured if one.diagnosis == "right" and one.other_metric][:1]:
+        yield Observation(
+            "metric-mislabelled", one.cell, {"metric": one.name, "line": one.line}, "regression", free=True
+        )
     for measurement in metered(measured):
         model = measurement.evaluation.model
         if measurement.diagnosis in ("right", "misprepared") or (answers and not model.is_valid_for_task):

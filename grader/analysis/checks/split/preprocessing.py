@@ -20,12 +20,20 @@ def check_preprocessing(
     }
     for step in evidence.preparations:
         if any(_saw_its_test_rows(step, evaluation, prediction) for evaluation, prediction in tests.items()):
-            yield _remark("prepared-on-test-rows", step, "search" if step.kind == "search" else "")
+            yield _remark("prepared-on-test-rows", step, step.kind if step.kind in ("search", "statistic") else "")
             break
     for evaluation, prediction in tests.items():
         if evaluation.model.fit.is_oversampled and any(-1 in hint for hint in prediction.row_hints[:1]):
             details = {"estimator": "fit_resample", "line": prediction.site.line}
             yield Observation("prepared-on-test-rows", prediction.cell, details, "oversampled", free=True)
+            break
+    held_out = {one.prediction: one.rows.tobytes() for one in tests if one.scope == "held-out" and one.rows is not None}
+    for selection in evidence.selections:
+        # With a validation set beside the test set, choosing by one of them is sound.
+        if len(set(held_out.values())) == 1 and not held_out.keys().isdisjoint(selection.predictions):
+            yield Observation(
+                "prepared-on-test-rows", selection.cell, {"line": selection.site.line}, "chosen", free=True
+            )
             break
     scalers = [step for step in evidence.preparations if step.kind == "scaler" and step.step < graded.fit.step]
     used = {step for user in (*evidence.all_fits, *evidence.preparations) for step in user.steps}

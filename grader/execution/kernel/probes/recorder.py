@@ -20,6 +20,7 @@ from grader.execution.kernel.probes.responses import has_own_code, response_of
 from grader.execution.kernel.probes.samples import RecordedTable, recorded_table
 from grader.execution.kernel.provenance.arguments import Arguments, column_ids
 from grader.execution.kernel.provenance.call_sites import call_site
+from grader.execution.kernel.provenance.rows import row_numbers
 from grader.execution.kernel.provenance.shown import ShownValues
 from grader.execution.kernel.provenance.sources import NOTHING, Provenance, Source, Sources, only, union
 from grader.execution.kernel.provenance.stages import StageLog
@@ -29,7 +30,7 @@ from grader.execution.kernel.shell.randomness import Randomness
 _RECENT_FITS = 200
 _USUAL_VALUES = 100_000
 """A larger table is sampled, unless its model is verified row by row, as a tree or a clustering is."""
-_MOST_PREPARATIONS = 50
+_MOST_PREPARATIONS, _STATISTICS_OF_A_MODEL = 50, 2
 _MOST_SPLITS, _MOST_SPLIT_ROWS = 20, 20_000
 _RESPONSES_PER_CELL = 6
 _FEWEST_GRID_POINTS = 400
@@ -82,6 +83,7 @@ class Recorder:
         self.undersampled: set[int] = set()
         """The lengths of the tables to which a sampler added rows, and of those from which one took rows."""
         self._importances: set[tuple[int, int]] = set()
+        self._unsent_statistics: dict[int, tuple[Any, dict[str, Any]]] = {}
         self._preparations, self._splits = itertools.count(), itertools.count()
         self._ids = itertools.count(1)
         self._tables: dict[bytes, int] = {}
@@ -126,6 +128,8 @@ class Recorder:
         self, model: Any, X: Any, y: Any, sample_weight: Any, after_chance: bool, splitter_seed: Callable[[], int]
     ) -> None:
         self._fitted.pop(model, None)
+        if chosen_by := only((self.tracer.known(model) or Provenance()).sources, "prediction"):
+            self.selection({source.key for source in chosen_by}, self.site().get("line", ""))
         is_tree = isinstance(model, BaseDecisionTree)
         fields = plain_models.model_fields(model) | {"is_weighted": sample_weight is not None}
         fields |= {"after_chance": after_chance, "has_own_code": has_own_code(model)}
@@ -183,7 +187,7 @@ class Recorder:
         fields = {
             "cell": self.channel.cell,
             **({} if "row_hints" in own_fields else self.arguments.row_fields(*given)),
-            "steps": _steps(features),
+            "steps": self._steps(features),
             "feature_columns": column_ids(features.sources),
             "label_columns": column_ids(union(labels)),
             "by_chance": self.randomness.used,
@@ -245,8 +249,8 @@ class Recorder:
         site = self.site()
         self.channel.send(
             "prediction", id=prediction, fit=fit, table=table_id, labels=labels_of(predicted), site=site,
-            variables=self._names_of(model), table_from=self.stages.stages_of(site, X)[0], steps=_steps(given),
-            is_from_probabilities=is_from_probabilities, **rows,
+            variables=self._names_of(model), table_from=self.stages.stages_of(site, X)[0], steps=self._steps(given),
+            is_from_probabilities=is_from_probabilities, feature_columns=column_ids(given.sources), **rows,
         )  # fmt: skip
         of_labels = self._shown.label_sources.get(Source("fit", fit), NOTHING)
         self.tracer.remember(
@@ -269,10 +273,29 @@ class Recorder:
             number, rows = next(self._ids), self.arguments.row_fields(X)
             self.channel.send(
                 "preparation", id=number, kind=kind, estimator=type(step).__name__, size=size, width=width,
-                site=self.site(), steps=_steps(self.arguments.provenance(X)), **rows,
+                site=self.site(), steps=self._steps(self.arguments.provenance(X)), **rows,
             )  # fmt: skip
             if kind != "search":
                 self.tracer.add_step(step, Source("step", number))
+
+    def statistic(self, function: str, ids: Any, line: str) -> int:
+        """Most statistics are only looked at, so one is sent only once it has reached a model."""
+        number, fields = next(self._ids), {"cell": self.channel.cell, "estimator": function, "site": {"line": line}}
+        self._unsent_statistics[number] = ids, fields
+        return number
+
+    def _steps(self, provenance: Provenance) -> list[Any]:
+        steps: list[Any] = sorted(source.key for source in only(provenance.sources, "step"))
+        for step in [step for step in steps if step in self._unsent_statistics][:_STATISTICS_OF_A_MODEL]:
+            ids, fields = self._unsent_statistics.pop(step)
+            if numbered := row_numbers(ids):
+                rows = {"entered_with": numbered[0], "row_hints": [numbered[1].tolist()]}
+                self.channel.send("preparation", id=step, kind="statistic", size=len(ids), width=1, **rows, **fields)
+        return steps
+
+    def selection(self, predictions: set[Any], line: str) -> None:
+        if self.has_room():
+            self.channel.send("selection", predictions=sorted(predictions), site={"line": line})
 
     def importances(self, model: Any, values: Any) -> None:
         fit = self.fit_id(model)
@@ -303,10 +326,6 @@ class Recorder:
                 held_out=labels_of(parts[3]),
                 variables=variables if len(variables) == 4 else [],
             )
-
-
-def _steps(provenance: Provenance) -> list[Any]:
-    return [source.key for source in only(provenance.sources, "step")]
 
 
 def _is_a_grid(X: Any) -> bool:

@@ -17,6 +17,7 @@ _MOST_COLUMNS = 2000
 class Arguments:
     def __init__(self, tracer: Tracer) -> None:
         self._tracer = tracer
+        self._latest_split: list[Any] = []
 
     def provenance(self, value: Any, position: int = 0) -> Provenance:
         """A pipeline or a search hands on tables of its own. They stem from the call's table at that position."""
@@ -41,6 +42,9 @@ class Arguments:
         for array in (X, *others):
             if isinstance(array, PANDAS) and pd.api.types.is_integer_dtype(array.index):
                 hints.append(array.index.tolist())
+        if not hints:  # The tracer lost them, as inside a comprehension. The latest split is then the best guess.
+            guesses = (rows.row_numbers(ids) for ids in self._latest_split if len(ids) == _size(X))
+            hints = [guess[1].tolist() for guess in guesses if guess]
         return {"row_hints": [hint for at, hint in enumerate(hints) if hint not in hints[:at]], "entered_with": table}
 
     def divided(self, whole: Sequence[Any], parts: Sequence[Any], positions: Sequence[Any]) -> None:
@@ -55,6 +59,7 @@ class Arguments:
             ids = np.where(taken == rows.MADE_UP, rows.MADE_UP, ids[taken])
             by_identity[id(part)] = tables.with_rows(part, before, ids)
             self._tracer.remember(part, by_identity[id(part)])
+        self._latest_split = [one.rows for one in by_identity.values()][: len(positions)]
         self._tracer.add_result(Provenance(parts=by_identity))
 
     def resampled(self, X: Any, y: Any, result: Sequence[Any], sampler: Any) -> None:

@@ -45,6 +45,8 @@ class Provenance:
     columns: list[Sources] | None = None
     names: Any = None
     """The pandas column labels that `columns` belongs to."""
+    owner: "Provenance | None" = None
+    """For a column of a pandas table, that table's. A change in place to the column reaches it too."""
     table: Any = None
     """For a text, the small pandas table that it was made from."""
 

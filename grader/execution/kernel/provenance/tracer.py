@@ -89,7 +89,7 @@ class Tracer:
         self.last: tuple[Site, Input] | None = None
         """The latest top-level expression with its value, which the cell may display."""
         self.before_print: Callable[[], None] = lambda: None
-        self.after_call: Callable[[Unit, Provenance], None] = lambda unit, provenance: None
+        self.after_call: list[Callable[[Unit, Provenance], None]] = []
 
     # For the shell and the probes
 
@@ -177,8 +177,8 @@ class Tracer:
             if site.deferred:
                 unit.inputs += self._in_frame(site.deferred, sys._getframe(1))
             provenance = self._of_result(unit, value)
-            if site.role == "call":
-                self.after_call(unit, provenance)
+            for observer in self.after_call if site.role == "call" else ():
+                observer(unit, provenance)
         except Exception:
             provenance = Provenance(UNKNOWN)
         if site.role == "condition":
@@ -349,16 +349,23 @@ class Tracer:
             return _size(value, inputs[0] if inputs else (None, Provenance()))
         if site.role == "call" and unit.results:
             parts = {key: part for result in unit.results for key, part in (result.parts or {}).items()}
-            return replace(_number_or_whole(value, union(unit.results), numbers_of(unit.results)), parts=parts)
+            table = pd.DataFrame() if isinstance(value, str) else None  # A library's report has no labels to check.
+            return replace(
+                _number_or_whole(value, union(unit.results), numbers_of(unit.results)), parts=parts, table=table
+            )
         provenances = [*_typed(site), *(provenance for _, provenance in inputs), *unit.results]
         sources = _capped(union(provenances) | self._from_the_call(unit))
         if site.role == "call" and site.name in _ADDS_IN_PLACE and site.has_subject and value is None:
             changed = inputs[0][1]
             changed.sources, changed.numbers, changed.rows = sources | _tested(site), numbers_of(provenances), None
+        if "inplace" in site.keywords and site.has_subject:
+            whole = inputs[0][1].owner or inputs[0][1]
+            whole.sources |= only(sources, "step")
         if size := length(value):
             provenance = self._table(unit, value, sources)
             is_a_summary = size <= _MOST_LISTED and getattr(value, "size", 0) <= _LARGEST_SUMMARY
             provenance.numbers = numbers_of(provenances) if is_a_summary else ()
+            provenance.owner = inputs[0][1] if site.role == "selection" and isinstance(value, pd.Series) else None
             self.remember(value, provenance)
         else:
             provenance = self._single(unit, value, sources, provenances)
