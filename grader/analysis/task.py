@@ -1,12 +1,13 @@
 """What an assignment asks for, as plain data."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from grader.analysis.datasets.copies import as_in, loaded_copy
 from grader.analysis.datasets.dataset import Dataset, words
-from grader.evidence import Fit
+from grader.evidence import Evidence, Fit
 from grader.text import Text
 
 TREE = "DecisionTreeClassifier"
@@ -86,6 +87,14 @@ class Task:
         is_allowed = not self.estimators or not names.isdisjoint({*self.estimators, *self.family_kinds})
         is_right = fit.problem == self.dataset.problem and is_allowed and "StandInModel" not in names
         return fit.id not in self.taken and (is_right or not self.near_kinds.isdisjoint(fit.kinds))
+
+    def with_the_loaded_copy(self, loaded: Sequence[bytes], evidence: Evidence) -> "Task":
+        dataset, content = loaded_copy(self.dataset, loaded, evidence)
+        if dataset is self.dataset:
+            return self
+        lecture = self.lecture and (as_in(self.lecture, content) or self.lecture)
+        named = tuple(replace(one, dataset=dataset, lecture=lecture) for one in self.named_models)
+        return replace(self, dataset=dataset, lecture=lecture, named_models=named)
 
     def without_its_name(self, text: str) -> str:
         """Without the words of its title, such as the data set's name."""

@@ -9,7 +9,6 @@ import numpy as np
 
 from grader.analysis.datasets.dataset import Attribute, Dataset, Floats, Ints
 from grader.analysis.datasets.matching import match
-from grader.analysis.task import Task
 from grader.evidence import Evidence
 from grader.intake.columns import Column
 from grader.intake.tables import rows_of
@@ -21,27 +20,24 @@ _FITS_COMPARED = 2
 _SAMPLE = 1000  # Every pair of columns is compared, so only on so many values.
 
 
-def with_the_loaded_copy(task: Task, loaded: Sequence[bytes], evidence: Evidence) -> Task:
-    """Of several copies, the one that the notebook's last models follow most closely."""
-    copies = {copy: content for content in reversed(loaded) if (copy := _as_in(task.dataset, content))}
-    extended = [_with_rows_of(task.dataset, content) for content in loaded if not _as_in(task.dataset, content)]
-    if set(copies) <= {task.dataset} and not any(extended):
-        return task
+def loaded_copy(dataset: Dataset, loaded: Sequence[bytes], evidence: Evidence) -> tuple[Dataset, bytes]:
+    """Of several copies, the one that the notebook's last models follow most closely, with its file."""
+    copies = {copy: content for content in reversed(loaded) if (copy := as_in(dataset, content))}
+    extended = [_with_rows_of(dataset, content) for content in loaded if not as_in(dataset, content)]
+    if set(copies) <= {dataset} and not any(extended):
+        return dataset, b""
 
-    def rows_that_differ(dataset: Dataset) -> int:
+    def rows_that_differ(copy: Dataset) -> int:
         fits = evidence.all_fits[-_FITS_COMPARED:]
-        found = (match(evidence.tables[fit.table], fit.labels, fit.row_hints, dataset) for fit in fits)
-        return sum(len(one.doubtful_positions) if one else dataset.size for one in found)
+        found = (match(evidence.tables[fit.table], fit.labels, fit.row_hints, copy) for fit in fits)
+        return sum(len(one.doubtful_positions) if one else copy.size for one in found)
 
-    if (dataset := min([*copies, task.dataset, *filter(None, extended)], key=rows_that_differ)) is task.dataset:
-        return task
-    lecture = task.lecture and (_as_in(task.lecture, copies.get(dataset, b"")) or task.lecture)
-    named = tuple(replace(one, dataset=dataset, lecture=lecture) for one in task.named_models)
-    return replace(task, dataset=dataset, lecture=lecture, named_models=named)
+    closest = min([*copies, dataset, *filter(None, extended)], key=rows_that_differ)
+    return closest, copies.get(closest, b"")
 
 
 @functools.lru_cache(maxsize=16)
-def _as_in(dataset: Dataset, content: bytes) -> Dataset | None:
+def as_in(dataset: Dataset, content: bytes) -> Dataset | None:
     """The data set with that file's values. It is the same object where none differs, and None for another table."""
     if digest_of(content) == dataset.file_digest:
         return dataset

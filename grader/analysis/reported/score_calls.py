@@ -60,7 +60,9 @@ def _judged(
         evaluation = replace(evaluation, truth=list(map(repr, claimed.tolist())))
     expected = regression_score(call.name, claimed if has_the_labels else truth, predicted)
     diagnosis: Diagnosis = "right"
-    if not math.isclose(call.value, expected, rel_tol=1e-4, abs_tol=1e-9):
+    # A good model's R² hardly changes with the order, so both orders are worked out here, at full precision.
+    order_matters = swapped and has_the_labels and expected != regression_score(call.name, predicted, claimed)
+    if order_matters or not math.isclose(call.value, expected, rel_tol=1e-4, abs_tol=1e-9):
         data = evaluation.model.match
         are_other_rows = data is not None and np.isin(claimed.round(6), data.dataset.target.distinct.round(6)).all()
         if not has_the_labels and not are_other_rows:

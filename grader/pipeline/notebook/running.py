@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from grader.analysis.budget import OutOfTimeError, limited_to
-from grader.analysis.datasets.copies import with_the_loaded_copy
 from grader.analysis.run import Run
 from grader.analysis.task import Task
 from grader.execution.executors import Executor
@@ -66,7 +65,7 @@ class Runner:
         if task:
             contents = [files[one.given] for one in substitutions if one.given.casefold().endswith(MAY_BE_TABLES)]
             contents += [frame.csv.encode() for frame in evidence.frames]
-            task = with_the_loaded_copy(task, contents, evidence)
+            task = task.with_the_loaded_copy(contents, evidence)
         run = Run(notebook, cells, evidence, task, substitutions)
         wanted = self.analysed(run, Run.experiments) if run.may_need_experiments else []
         outcomes = [(experiment, run_experiment(experiment, stand_ins.job, self.executor)) for experiment in wanted]

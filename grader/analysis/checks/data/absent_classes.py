@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from grader.analysis.budget import metered
-from grader.analysis.datasets.lineage import Lineage
+from grader.analysis.checks.data.lineage import Lineage
 from grader.analysis.models import Model
 from grader.analysis.reported.evaluations import Evaluation
 from grader.evidence import Evidence, Stage

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from grader.analysis.checks.data.leak_causes import leak_at_its_origin
+from grader.analysis.checks.data.lineage import Lineage, only_takes_rows
 from grader.analysis.checks.data.typed_values import cell_that_types, line_holding
 from grader.analysis.datasets.dataset import Attribute
-from grader.analysis.datasets.lineage import Lineage, only_takes_rows
 from grader.analysis.models import Model
 from grader.analysis.notebook.calls import Call, fit_on_training_rows, is_fitted_on_test_rows
 from grader.analysis.task import Task

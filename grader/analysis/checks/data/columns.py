@@ -6,10 +6,10 @@ from itertools import product
 
 import numpy as np
 
+from grader.analysis.checks.data.lineage import Lineage
 from grader.analysis.checks.data.typed_values import cell_that_types, rows_never_typed
 from grader.analysis.datasets.dataset import Attribute, Floats, Ints
 from grader.analysis.datasets.encodings import encoding_of, is_blended
-from grader.analysis.datasets.lineage import Lineage
 from grader.analysis.datasets.matching import Match
 from grader.analysis.models import Model
 from grader.analysis.reported.evaluations import Evaluation

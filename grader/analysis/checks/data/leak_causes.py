@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from grader.analysis.datasets.lineage import Lineage
+from grader.analysis.checks.data.lineage import Lineage
 from grader.analysis.datasets.matching import Match, gives_away
 from grader.evidence import Stage
 from grader.notebook import Notebook

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from grader.analysis.budget import metered
 from grader.analysis.checks.data.descriptions import contradicted_column, recoded_column
+from grader.analysis.checks.data.lineage import ancestry, only_takes_rows
 from grader.analysis.checks.data.made_up_rows import mismatch_in_made_up_rows
-from grader.analysis.datasets.lineage import ancestry, only_takes_rows
 from grader.analysis.datasets.matching import numbers
 from grader.analysis.datasets.preparation import Mismatch, as_in_training, mismatch_in_known_rows, mismatch_in_rows
 from grader.analysis.models import Model

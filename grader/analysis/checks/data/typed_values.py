@@ -12,6 +12,7 @@ from grader.text import number_text
 _NUMBER = re.compile(r"(?<![\w.])\d{1,12}(?:\.\d+)?")
 _MOSTLY = 0.7
 _BEFORE_THE_CLUE = 50
+_ROWS_SAMPLED = 200
 
 
 def _numbers_in(code: str) -> Counter[str]:
@@ -25,12 +26,12 @@ def _values(attribute: Attribute, rows: Ints | slice = slice(None)) -> Counter[s
 def _telling_attribute(dataset: Dataset) -> Attribute | None:
     """The one whose values are the least likely to stand in code by chance."""
     continuous = (known for known in dataset.attributes if not known.is_discrete and known.role != "identifier")
-    return max(continuous, key=lambda known: sum(map(len, _values(known))), default=None)
+    return max(continuous, key=lambda known: sum(map(len, _values(known, slice(_ROWS_SAMPLED)))), default=None)
 
 
 def cell_that_types(data: Match, notebook: Notebook, last_cell: int) -> int | None:
     """The last cell, up to that one, whose code holds the values of the model's rows."""
-    if not (attribute := _telling_attribute(data.dataset)):
+    if len(data.rows) > len(notebook.code) or not (attribute := _telling_attribute(data.dataset)):
         return None
     wanted = _values(attribute, data.rows)
     for cell in reversed(notebook.code_cells):
@@ -41,8 +42,7 @@ def cell_that_types(data: Match, notebook: Notebook, last_cell: int) -> int | No
 
 def rows_never_typed(data: Match, notebook: Notebook) -> list[int]:
     """Of a table that is typed in, the rows that the model lacks and that stand nowhere in the code."""
-    attribute = _telling_attribute(data.dataset)
-    if not attribute or not cell_that_types(data, notebook, len(notebook.cells)):
+    if not cell_that_types(data, notebook, len(notebook.cells)) or not (attribute := _telling_attribute(data.dataset)):
         return []
     code = "\n".join(line.partition("#")[0] for line in notebook.code.splitlines())
     typed, used = _numbers_in(code), set(data.rows.tolist())

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from grader.analysis.datasets.lineage import ancestry
+from grader.analysis.checks.data.lineage import ancestry
 from grader.analysis.models import Model
 from grader.analysis.reported.evaluations import Evaluation
 from grader.analysis.task import SplitRule

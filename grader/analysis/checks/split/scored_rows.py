@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from grader.analysis.checks.data.lineage import ancestry
 from grader.analysis.datasets.dataset import Bools, Floats
 from grader.analysis.datasets.encodings import MOST_SLIPS
-from grader.analysis.datasets.lineage import ancestry
 from grader.analysis.datasets.matching import numbers
 from grader.analysis.notebook.calls import Call, names_test_rows, names_training_rows, split_names
 from grader.analysis.notebook.code import code_of
