@@ -86,6 +86,7 @@ CODES: dict[str, Trait] = {
     "test-rows-seen": _MISTAKE | Trait.ONE_CAUSE | Trait.BESIDE_THE_MODEL,
     "percent-sign": Trait.WORTH_TEACHING,
     "text-differs": Trait.WORTH_TEACHING,
+    "result-repeated": Trait.WORTH_TEACHING,
     "importance-names": Trait.WORTH_TEACHING,
     "handout-labels": Trait.WORTH_TEACHING,
     "metric-mislabelled": Trait.WORTH_TEACHING,
@@ -139,7 +140,7 @@ _FREE_FORMS = {
     ),
     "metric-wrong": (
         "handout-labels", "metric-mislabelled", "metric-corrected", "metric-unclear", "experiment-metric",
-        "percent-sign", "text-differs", "importance-names",
+        "percent-sign", "text-differs", "importance-names", "result-repeated",
     ),
 }  # fmt: skip
 MISTAKE_BEHIND = {remark: mistake for mistake, remarks in _FREE_FORMS.items() for remark in remarks}

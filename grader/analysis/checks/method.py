@@ -10,9 +10,11 @@ from grader.analysis.checks.data.predictions import Predictions
 from grader.analysis.checks.metrics.importances import check_importances
 from grader.analysis.checks.metrics.labelled_classes import check_matrix_labels, check_report_names
 from grader.analysis.checks.metrics.percent_signs import check_percent_signs
+from grader.analysis.checks.metrics.repeated import check_repeated
 from grader.analysis.checks.metrics.sample_answers import check_sample_answers
 from grader.analysis.checks.metrics.text_cells import check_text_cells
 from grader.analysis.checks.metrics.wrong_values import check_metrics
+from grader.analysis.checks.split.choices import check_choices
 from grader.analysis.checks.split.held_out import check_split
 from grader.analysis.checks.split.preprocessing import check_preprocessing
 from grader.analysis.checks.split.seen_rows import SeenRows
@@ -72,6 +74,7 @@ class Method:
         yield from self._whichever_is_graded
         yield from check_absent_classes(graded, self.evaluations, self.evidence)
         yield from check_preprocessing(graded, self.measurements, self.evidence)
+        yield from check_choices(self.measurements, self.evaluations, self.evidence)
 
     @cached_property
     def _whichever_is_graded(self) -> list[Observation]:
@@ -82,6 +85,7 @@ class Method:
             *check_importances(evidence, self.values, self.models),
             *check_sample_answers(self.measurements, evidence),
             *check_percent_signs(self.values, self.subjects),
+            *check_repeated(self.values, self.subjects),
             *check_text_cells(evidence, notebook, self.evaluations, self.values),
         ]
 

@@ -57,9 +57,11 @@ def mismatch_in_rows(data: Match, X: Floats, rows: Ints) -> Mismatch | None:
     """Every column must be accounted for, and a measurement must confirm that these are the rows."""
     encodings = {column: encoding for column, encoding in enumerate(data.encodings) if encoding}
     differing = [column for column, encoding in encodings.items() if not encoding.allows(X[:, column], rows).all()]
+    own = {column: encoding_of(X[:, column], encodings[column].attribute, rows) for column in differing}
+    strangers = [column for column, one in own.items() if not one or one.attribute.is_discrete or not one.line]
     displaced = {
         column: other
-        for column in differing
+        for column in strangers
         for other in differing
         if np.ptp(X[:, column]) and encodings[other].allows(X[:, column], rows).all()
     }
@@ -67,8 +69,7 @@ def mismatch_in_rows(data: Match, X: Floats, rows: Ints) -> Mismatch | None:
     confirmed = [encoding for column, encoding in encodings.items() if column not in differing or column in displaced]
     found = [Mismatch("order", column, rows) for column in displaced]
     for column in (column for column in differing if column not in displaced):
-        trained = encodings[column]
-        given = encoding_of(X[:, column], trained.attribute, rows)
+        trained, given = encodings[column], own[column]
         if given and len(given.mistyped):
             return None
         if trained.attribute.is_discrete and (given or not np.ptp(X[:, column])):

@@ -33,7 +33,7 @@ class Subjects:
             self._by_fit[evaluation.model.fit.id].append(evaluation)
         calls: list[MetricCall | ScoreCall | OtherScores]
         calls = [*evidence.metric_calls, *evidence.score_calls, *evidence.other_scores]
-        self._calls = {call.id: call for call in calls}
+        self.calls = {call.id: call for call in calls}
         self._by_step = {one.step: one.evaluation for one in called}
         self._capped = {note.cell for kind in ("evidence-capped", "unrecorded") for note in evidence.notes(kind)}
 
@@ -49,7 +49,7 @@ class Subjects:
         if len(found) > 1 and all(len(one.predicted) == 1 for one in found):  # Rows that were predicted one by one.
             fits = {one.model.fit.id for one in found}
             found = [one for fit in fits for one in self._by_fit[fit] if one.is_gathered and len(fits) == 1] or found
-        steps = (self._calls[one].step for one in sources.metrics if one in self._calls)
+        steps = (self.calls[one].step for one in sources.metrics if one in self.calls)
         found = found or [self._by_step[step] for step in steps if step in self._by_step]
         found = found or [one for fit in sources.fits for one in self._by_fit[fit] if one.step < value.step]
         return list({(one.model, one.scope, tuple(one.predicted)): one for one in found}.values())[::-1]
@@ -68,7 +68,7 @@ class Subjects:
 
     def returned_as(self, value: ShownValue, *, in_percent: bool = True) -> set[str]:
         """The metrics whose calls returned this very value, or scores with this mean. Some have the name ""."""
-        calls = [self._calls[one] for one in (value.sources.metrics if value.sources else ()) if one in self._calls]
+        calls = [self.calls[one] for one in (value.sources.metrics if value.sources else ()) if one in self.calls]
         returned = [(call.name, [call.value] if isinstance(call, ScoreCall) else call.values) for call in calls]
         returned = [(name, own) for name, own in returned if own and name not in ("confusion_matrix", "crosstab")]
         if len(returned) > 1 and len({name for name, _ in returned}) == 1:

@@ -37,7 +37,8 @@ def check_metrics(measured: list[Measurement], answers: Sequence[Model] = ()) ->
         if not observation.free and later.step > measurement.step and later.cell != measurement.cell:
             observation = replace(observation, code="metric-corrected", variant="", free=True).with_details(mend="")
         elif not observation.free and answers and not any(one.is_same_model_as(model) for one in answers):
-            observation = replace(observation, code="experiment-metric", variant="", free=True, review=True)
+            variant = "swapped" if measurement.diagnosis == "swapped" else ""
+            observation = replace(observation, code="experiment-metric", variant=variant, free=True, review=True)
         if (key := (observation.code, observation.cell)) not in seen:
             seen.add(key)
             yield observation

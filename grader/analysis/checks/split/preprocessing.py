@@ -27,25 +27,13 @@ def check_preprocessing(
             details = {"estimator": "fit_resample", "line": prediction.site.line}
             yield Observation("prepared-on-test-rows", prediction.cell, details, "oversampled", free=True)
             break
-    held_out = {one.prediction: one.rows.tobytes() for one in tests if one.scope == "held-out" and one.rows is not None}
-    for selection in evidence.selections:
-        # With a validation set beside the test set, choosing by one of them is sound.
-        if len(set(held_out.values())) == 1 and not held_out.keys().isdisjoint(selection.predictions):
-            yield Observation(
-                "prepared-on-test-rows", selection.cell, {"line": selection.site.line}, "chosen", free=True
-            )
-            break
     scalers = [step for step in evidence.preparations if step.kind == "scaler" and step.step < graded.fit.step]
     used = {step for user in (*evidence.all_fits, *evidence.preparations) for step in user.steps}
     used |= {int(note.subject) for note in evidence.notes("step-drawn") if note.subject.isdecimal()}
     is_in_sight = all(fit.feature_columns is not None for fit in evidence.all_fits) and not _is_scaled(graded)
-    if (
-        scalers
-        and is_in_sight
-        and used.isdisjoint(step.id for step in scalers)
-        and scalers[-1].size >= graded.table.size
-    ):
-        yield _remark("scaler-unused", scalers[-1])
+    for_training = [step for step in scalers if step.size >= graded.table.size]
+    if for_training and is_in_sight and used.isdisjoint(step.id for step in scalers):
+        yield _remark("scaler-unused", for_training[-1])
 
 
 def _remark(code: str, step: Preparation, variant: str = "") -> Observation:
