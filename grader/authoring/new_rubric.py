@@ -10,7 +10,8 @@ import numpy as np
 
 from grader.analysis.checks.execution.saved_outputs import check_outputs_saved
 from grader.analysis.checks.plots.trees import drawings_of
-from grader.analysis.datasets.dataset import Attribute
+from grader.analysis.datasets.dataset import Attribute, words
+from grader.analysis.datasets.matching import NAMES_A_NUMBERING
 from grader.analysis.run import Run
 from grader.analysis.task import TREE
 from grader.authoring.data_search import Data, files_read, find_data
@@ -205,4 +206,6 @@ def _role(attribute: Attribute, used: list[Attribute], answers: list[SolutionMod
     if used.count(attribute) == len(answers) and not is_free:
         return "expected"
     is_a_count = not attribute.levels and (np.diff(attribute.values) == 1).all()
-    return "identifier" if is_a_count and attribute not in used else "optional"
+    is_an_id = len(attribute.distinct) == len(attribute.values) and NAMES_A_NUMBERING.search(words(attribute.name))
+    is_whole = not attribute.levels and not (attribute.values % 1).any()
+    return "identifier" if (is_a_count or (is_an_id and is_whole)) and attribute not in used else "optional"

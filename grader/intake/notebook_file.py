@@ -152,7 +152,8 @@ def _saved(raw: dict[str, Any]) -> Saved:
     bundles = [output["data"] if isinstance(output.get("data"), dict) else output for output in outputs]
     count = raw.get("execution_count", raw.get("prompt_number"))
     errors = [output for output in outputs if output.get("output_type") in ("error", "pyerr")]
-    printed = [output for output in outputs if output.get("name", output.get("stream")) == "stdout"]
+    # JupyterLab saves the echo of `input` in a stream of its own.
+    printed = [output for output in outputs if output.get("name", output.get("stream")) in ("stdout", "stdin")]
     return Saved(
         count=count if isinstance(count, int) else None,
         text="\n".join(_text(bundle.get("text/plain", bundle.get("text"))) for bundle in bundles),

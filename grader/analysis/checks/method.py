@@ -81,7 +81,7 @@ class Method:
         evidence, notebook = self.evidence, self.notebook
         return [
             *check_report_names(evidence, self.measurements),
-            *check_matrix_labels(evidence, notebook, self.evaluations, self.measurements),
+            *check_matrix_labels(evidence, notebook, self.subjects.evaluations, self.measurements),
             *check_importances(evidence, self.values, self.models),
             *check_sample_answers(self.measurements, evidence),
             *check_percent_signs(self.values, self.subjects),
@@ -99,7 +99,8 @@ class Method:
 
     @cached_property
     def _seen_rows(self) -> SeenRows:
-        return SeenRows(self.values, self.subjects, self.notebook, self.measurements)
+        of_others = (one for one in self.subjects.called if not one.evaluation.model.is_asked_for)
+        return SeenRows(self.values, self.subjects, self.notebook, [*self.measurements, *of_others])
 
 
 def without_consequences(found: list[Observation]) -> list[Observation]:

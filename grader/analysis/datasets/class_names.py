@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from grader.analysis.datasets.dataset import Attribute, mentioned, words
 from grader.analysis.datasets.matching import Match
-from grader.text import Text
+from grader.text import Text, squeezed
 
 NEGATION = re.compile(r" (?:not|non|no|didn|un|false) |ない|なかった|なし|無し|せず|できず|不|非|未")
 
@@ -15,6 +15,9 @@ def classes_named(names: Sequence[str], labels: Sequence[str], data: Match) -> l
     classes = data.labelling.classes
     if sorted(names) == sorted(labels) and all(name.isdigit() and name in classes for name in names):
         return [classes[name] for name in names]
+    initials = [level.name[:1].casefold() for level in data.dataset.target.levels]
+    if sorted(name.casefold() for name in names) == sorted(set(filter(str.isalpha, initials))) == sorted(initials):
+        return [initials.index(name.casefold()) for name in names]
     claims = [_class_named(name, data.dataset.target) for name in names]
     # "Survived=0" and "Survived=1" both hold the word, so it tells nothing.
     return [claim if claims.count(claim) == 1 else None for claim in claims]
@@ -46,6 +49,7 @@ def _class_named(name: str, target: Attribute) -> int | None:
         return None
     spaced = words(name)
     exact = [position for position, level in enumerate(target.levels) if level.mention_in(name) == len(spaced.strip())]
+    exact = exact or [at for at, level in enumerate(target.levels) if squeezed(level.name) == squeezed(name)]
     if len(exact) == 1 and spaced.strip():
         return exact[0]
     worded = re.sub(r"\d", " ", NEGATION.sub(" ", spaced))

@@ -22,7 +22,7 @@ _MOSTLY = 0.9
 _MIXED_COLUMNS = 4
 _MANY_ROWS = 100
 FEWEST_TELLING_ROWS = 6
-_NAMES_A_NUMBERING = re.compile(r" (?:index|id|no|number|unnamed) |番号|連番")
+NAMES_A_NUMBERING = re.compile(r" (?:index|id|no|number|unnamed) |番号|連番")
 
 
 def numbers(table: Table) -> Floats:
@@ -293,7 +293,7 @@ def _counts_the_rows(column: Floats, name: str, rows: Ints) -> bool:
             return True
     # Numbers that were given after a shuffle, and then split, follow neither order.
     is_a_numbering = len(np.unique(column)) == len(column) and bool((column == column.round()).all())
-    return is_a_numbering and bool(_NAMES_A_NUMBERING.search(words(name)))
+    return is_a_numbering and bool(NAMES_A_NUMBERING.search(words(name)))
 
 
 def _read(

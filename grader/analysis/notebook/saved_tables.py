@@ -14,6 +14,8 @@ from grader.notebook import Cell, Notebook
 _OUTPUTS_SEARCHED = 3
 """A table is looked at soon after it is read."""
 _SHARE_OF_NAMES, _FEWEST_NAMES = 0.7, 3
+_NAMES_OF_A_CUT_TABLE = 12
+"""pandas prints at most 20 columns."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ class SavedTables:
         header = rows_of(self.files[given])[:1] if given.casefold().endswith(MAY_BE_TABLES) else ()
         names, text = [name for row in header for name in row if name], words(text)
         count = sum(words(name) in text for name in names)
-        return count if count >= max(_FEWEST_NAMES, _SHARE_OF_NAMES * len(names)) else 0
+        return count if count >= max(_FEWEST_NAMES, min(_SHARE_OF_NAMES * len(names), _NAMES_OF_A_CUT_TABLE)) else 0
 
 
 def _text_of(evidence: Evidence, cell: int) -> str:

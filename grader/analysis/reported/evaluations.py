@@ -19,6 +19,7 @@ from grader.analysis.reported import scores
 from grader.analysis.reported.confusion import Confusion, Value
 from grader.evidence import Evidence, Fit, Prediction, Preparation
 from grader.results import METRICS, Scope
+from grader.text import as_number
 
 Diagnosis = Literal[
     "right", "wrong", "typed", "swapped", "exchanged", "other-labels", "other-metric", "stale", "broadcast",
@@ -65,6 +66,11 @@ class Evaluation:
             return labels
         classes = data.labelling.classes
         return sorted(labels, key=lambda label: (classes[label] == data.dataset.positive, classes[label]))
+
+    @cached_property
+    def library_order(self) -> list[str]:
+        """The labels as scikit-learn sorts them. With two, its metrics take the last as the positive one."""
+        return sorted(self.order, key=lambda label: (as_number(label) or 0, label))
 
     def value(self, name: str) -> Value:
         if name not in self._values:

@@ -2,6 +2,7 @@
 it claims to be. It is called wrong only when it can be nothing else.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -24,6 +25,7 @@ from grader.results import METRICS
 _F1_FROM_ROUNDED_RATES = 0.006
 _PLAIN_CONSTANTS = (0.5,)
 _NEGLIGIBLE = 1e-6
+_ERRORS = (("mse",), ("rmse",), ("mae",))
 
 
 class Judge:
@@ -57,6 +59,8 @@ class Judge:
         if label.names_another_quantity or not (label.names or value.is_computed) or subjects.is_capped(value):
             return None
         meant = subjects.of(value)
+        if found := self._as_a_hundredfold_error(value, meant):
+            return found
         if found := self._of_another_model(value, meant):
             return found
         if returned := subjects.returned_as(value):
@@ -74,6 +78,16 @@ class Judge:
         latest = subjects.latest(value) if is_unexplained and not says(label.text, "summary") else None
         is_a_rate = latest and latest.model.is_classifier and label.names[0] in METRICS["classification"]
         return measurement(value, label.names[0], latest, "unsure") if latest and is_a_rate else None
+
+    def _as_a_hundredfold_error(self, value: ShownValue, meant: list[Evaluation]) -> Measurement | None:
+        """An error has the target's unit, so it is no share that could be given in per cent."""
+        label = value.label
+        if len(meant) != 1 or label.names not in _ERRORS or label.other_words or "%" in label.line or not value.exact:
+            return None
+        rights = [right for _, right in readings(label.names[0], meant[0])]
+        if rights and math.isclose(value.exact, 100 * rights[0]) and not any(map(value.number.could_be, rights[1:])):
+            return measurement(value, label.names[0], meant[0], "formula", rights[0])
+        return None
 
     def _was_also_right(self, name: str, evaluation: Evaluation) -> bool:
         return (name, evaluation.model) in self._right
@@ -132,8 +146,10 @@ class Judge:
             or label.is_under_another_subject
         ):
             return None
-        if any(value.number.could_be(right) for one in meant for _, right in readings(name, one)[:1]):
-            return None  # Two metrics can round to one value.
+        is_announced = bool(label.other_words)
+        rights = (right for one in meant for _, right in readings(name, one, of_any_class=is_announced))
+        if any(map(value.number.could_be, rights)):
+            return None  # Two metrics can round to one value, and the weighted recall is the accuracy.
         if any(other in own for own, _, _ in quantities_in(f"{label.heading} {label.line}")) or says(
             label.other_words, "function_of"
         ):

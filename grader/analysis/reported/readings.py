@@ -42,6 +42,8 @@ def _of_classes(name: str, evaluation: Evaluation, of_any_class: bool) -> Iterat
     confusion, order = evaluation.confusion, evaluation.order
     if name in ("accuracy", *RATES) and isinstance(usual := evaluation.value(name), float):
         yield "", usual
+    if name in RATES and len(order) == 2 and (last := evaluation.library_order[-1]) == "1" != order[-1]:
+        yield last, confusion.rate(name, last)
     if name in RATES and (of_any_class or len(order) > 2):
         yield from ((label, confusion.rate(name, label)) for label in order)
         yield from ((kind, confusion.average(name, kind)) for kind in ("macro", "weighted", "micro"))

@@ -117,13 +117,13 @@ class _Reading:
         return any(self._fits_its_classes(side) for side in ((True, False) if claimed is None else (claimed,)))
 
     def mistake(self, cell: int, source: str) -> Observation | None:
-        claimed, order = _rows_are_actual(self.grid), self.evaluation.order
+        claimed = _rows_are_actual(self.grid)
         if claimed is not None and self._fits_its_classes(not claimed):
             line = line_with(source, self.grid.column_title, self.grid.row_title, *self.grid.rows[:1])
             details = {"metric": "confusion_matrix", "rows": "actual" if not claimed else "predicted", "line": line}
             return Observation("metric-wrong", cell, details, "axes")
         names = self.grid.rows if self._order_named(self.grid.rows) else self.grid.columns
-        for labels, side in product((order, order[::-1]) if self._order_named(names) else (), (True, False)):
+        for labels, side in product(self._usual_orders if self._order_named(names) else (), (True, False)):
             if self._fits(labels, labels, rows_are_actual=side):
                 return Observation("wrong-class-names", cell, variant="matrix").with_details(
                     names=names,
@@ -132,10 +132,13 @@ class _Reading:
                 )
         return None
 
+    @property
+    def _usual_orders(self) -> list[list[str]]:
+        return [self.evaluation.library_order, self.evaluation.order, self.evaluation.order[::-1]]
+
     def _fits_its_classes(self, rows_are_actual: bool) -> bool:
-        order = self.evaluation.order
         rows, columns = (
-            [named] if (named := self._order_named(names)) else [order, order[::-1]]
+            [named] if (named := self._order_named(names)) else self._usual_orders
             for names in (self.grid.rows, self.grid.columns)
         )
         return any(self._fits(*pair, rows_are_actual=rows_are_actual) for pair in product(rows, columns))

@@ -19,7 +19,9 @@ def check_preprocessing(
         if one.evaluation.prediction
     }
     for step in evidence.preparations:
-        if any(_saw_its_test_rows(step, evaluation, prediction) for evaluation, prediction in tests.items()):
+        is_seen = any(_saw_its_test_rows(step, evaluation, prediction) for evaluation, prediction in tests.items())
+        is_before_the_split = step.id in graded.fit.steps and step.size == graded.data.dataset.size > graded.table.size
+        if is_seen or (is_before_the_split and bool(evidence.splits)):
             yield _remark("prepared-on-test-rows", step, step.kind if step.kind in ("search", "statistic") else "")
             break
     for evaluation, prediction in tests.items():
@@ -42,7 +44,7 @@ def _remark(code: str, step: Preparation, variant: str = "") -> Observation:
 
 def _is_scaled(model: Model) -> bool:
     continuous = (encoding for encoding in model.data.encodings if encoding and not encoding.attribute.is_discrete)
-    return any(encoding.line != (1, 0) for encoding in continuous)
+    return any(encoding.line not in (None, (1, 0)) for encoding in continuous)
 
 
 def _saw_its_test_rows(step: Preparation, test: Evaluation, prediction: Prediction) -> bool:
