@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from grader.analysis.datasets.copies import _as_in
+from grader.analysis.datasets.copies import as_in
 from grader.authoring import data_search
 from grader.execution.job import TABLE_VALUES, Job
 from grader.intake import tables
@@ -77,5 +77,5 @@ def test_a_copy_of_a_long_table_is_followed_in_every_row(tmp_path):
     dataset = read_dataset(DataTable(file=path, target="label"), path)
     table = pd.read_csv(path)
     table.loc[[3, 4001], "x2"] = 9
-    copy = _as_in(dataset, table.iloc[::-1, ::-1].to_csv(index=False).encode())
+    copy = as_in(dataset, table.iloc[::-1, ::-1].to_csv(index=False).encode())
     assert [attribute.values.tolist() for attribute in copy.attributes] == table.iloc[:, :-1].T.to_numpy().tolist()
