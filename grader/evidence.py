@@ -264,8 +264,6 @@ class Prediction(RowSet):
     fit: int
     table: int
     labels: list[str]
-    variables: list[str] = []
-    """The notebook's names for the model at that moment."""
     feature_columns: list[ColumnId] | None = None
     is_from_probabilities: bool = False
     """The notebook asked for probabilities, and `labels` are the likeliest classes."""
@@ -372,7 +370,7 @@ class MetricCall(Event):
     second_is_target: bool = False
     """This very object was given to a `fit` as its labels."""
     labels: list[str] = []
-    """What each entry of `values` describes; for a matrix, its rows and columns. Empty for a single figure."""
+    """What each entry of `values` describes; for a matrix, its rows and columns. Empty for a single number."""
     average: Literal["micro", "macro", "weighted"] | None = None
     values: list[float]
     """The result, flattened."""
@@ -422,7 +420,7 @@ class OtherScores(Event):
     name: Literal["r2", "auc", ""] = ""
     """Given for the metrics that are often mistaken for accuracy."""
     function: str = ""
-    """Given for one that returned a single figure, which nothing else records."""
+    """Given for one that returned a single number, which nothing else records."""
     values: list[float]
 
 

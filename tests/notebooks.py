@@ -55,6 +55,7 @@ class Saved:
     count: int | None = None
     error: str = ""
     was_run: bool = True
+    stream: str = "stdout"
 
 
 SAVED_TREE = Saved(DRAW, text="|--- 性別_male <= 0.50")
@@ -80,7 +81,7 @@ def document(cells, **metadata):
             built.append(cell)
             continue
         cell = Saved(cell) if isinstance(cell, str) else cell
-        outputs = [] if cell.text is None else [{"output_type": "stream", "name": "stdout", "text": cell.text}]
+        outputs = [] if cell.text is None else [{"output_type": "stream", "name": cell.stream, "text": cell.text}]
         if cell.error:
             outputs = [{"output_type": "error", "ename": cell.error, "evalue": "", "traceback": []}]
         code = {"cell_type": "code", "metadata": {}, "source": cell.source}

@@ -1,7 +1,7 @@
 """Each fitted model of a run, with the data it was fitted on recognised."""
 
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any, ClassVar
@@ -13,6 +13,7 @@ from grader.analysis.budget import metered
 from grader.analysis.datasets.dataset import Dataset, Floats, Ints
 from grader.analysis.datasets.labels import Labelling, are_the_lectures
 from grader.analysis.datasets.matching import FEWEST_TELLING_ROWS, Match, match, numbers
+from grader.analysis.datasets.row_search import search_rows
 from grader.analysis.datasets.units import in_own_units
 from grader.analysis.task import Task
 from grader.evidence import Evidence, Fit, ModelResponse, RowSet, Table
@@ -20,6 +21,7 @@ from grader.text import Text, in_every_language
 
 _LIKE_THE_LECTURES = 0.15
 """In deviations."""
+_TABLES_SEARCHED = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -200,20 +202,36 @@ def recognise(evidence: Evidence, task: Task | None, class_of: Callable[[Fit, Ta
         table = evidence.tables[fit.table]
         kind = class_of(fit, table)
         is_asked_for = not task or any(wanted.accepts(fit, kind.family) for wanted in task.models)
-        found = _data_behind(table, fit, task, is_asked_for=is_asked_for) if task else (None, False, None)
+        found = _data_behind(fit, evidence, task, is_asked_for=is_asked_for) if task else (None, False, None)
         models[fit.id] = kind(fit, table, *found, is_asked_for, evidence.responses.get(fit.id))
     return models
 
 
-def _data_behind(table: Table, fit: Fit, task: Task, *, is_asked_for: bool) -> tuple[Match | None, bool, Match | None]:
+def _data_behind(
+    fit: Fit, evidence: Evidence, task: Task, *, is_asked_for: bool
+) -> tuple[Match | None, bool, Match | None]:
     """Its match with the assignment's data, whether it is the lecture's instead, and its match with that."""
     # These are hardly an attempt at the answer: a trend line in a chart, clusters as a feature, a fold.
     is_an_aid = not fit.kinds or fit.problem == "clustering" or fit.stands_for_folds
     if is_an_aid and not is_asked_for and fit.problem != task.dataset.problem:
         return None, False, None
-    found, in_lecture = _match_either(_Input(table, fit), task.dataset, task.lecture)
+    table = evidence.tables[fit.table]
+    found, in_lecture = _match_either(_Input(table, fit, fit.row_hints), task.dataset, task.lecture)
+    if not in_lecture and not (found and found.attributes) and (hints := list(_by_earlier_tables(fit, evidence, task))):
+        found = _match_either(_Input(table, fit, [*fit.row_hints, *hints]), task.dataset, None)[0] or found
     found = found and by_its_sources(found, fit)
     return found, bool(in_lecture) or (found is None and _is_like(table, task.lecture_columns)), in_lecture
+
+
+def _by_earlier_tables(fit: Fit, evidence: Evidence, task: Task) -> Iterator[list[int]]:
+    """Scaled or binned rows in another order are found in a table that still had the data's own values."""
+    ids = np.array(fit.row_hints[0] if fit.row_hints else range(len(fit.labels)))
+    whole = [one for one in evidence.stages.values() if one.step < fit.step and one.size == task.dataset.size]
+    for stage in metered([one for one in whole if one.columns[1:] and ids.max() < one.size][:_TABLES_SEARCHED]):
+        labels = np.full(stage.size, "", object)
+        labels[ids] = fit.labels if fit.problem == "classification" else ""
+        if (rows := search_rows(np.array(stage.columns).T, labels.tolist(), task.dataset)) is not None:
+            yield rows[ids].tolist()
 
 
 def by_its_sources(found: Match, fit: Fit) -> Match | None:
@@ -242,8 +260,8 @@ def _is_like(table: Table, described: tuple[tuple[float, float], ...]) -> bool:
 class _Input:
     """What a model was fitted on, compared by content."""
 
-    def __init__(self, table: Table, fit: Fit) -> None:
-        self.table, self.hints = table, fit.row_hints
+    def __init__(self, table: Table, fit: Fit, hints: list[list[int]]) -> None:
+        self.table, self.hints = table, hints
         self.labels = [""] * table.size if fit.problem == "clustering" else fit.labels
         content = hashlib.sha256(
             numbers(table).tobytes() + "\n".join([*self.labels, str(table.names)]).encode(errors="replace")

@@ -159,14 +159,8 @@ class Run:
         return candidates([model for model in self.accepted(task) if model not in taken], self.context(task))
 
     def generalisation(self, model: GeneralModel) -> Generalisation | None:
-        wanted = self.task and self.task.estimates_held_out_accuracy and model.is_valid_for_task
-        if wanted and isinstance(model, TreeModel) and model not in self._estimates:
-            self._estimates[model] = generalisation(model)
-        return self._estimates.get(model)
-
-    @cached_property
-    def _estimates(self) -> dict[GeneralModel, Generalisation | None]:
-        return {}
+        is_wanted = self.task and self.task.estimates_held_out_accuracy and model.is_valid_for_task
+        return generalisation(model) if is_wanted and isinstance(model, TreeModel) else None
 
     def observations_without_task(self) -> list[Observation]:
         about_metrics = [found.with_details(noun="model") for found in check_metrics(self.measurements)]
@@ -221,7 +215,7 @@ class Run:
     @cached_property
     def _remarks(self) -> list[Observation]:
         found = list(remarks(self.evidence, self.substitutions))
-        # Other figures than the saved ones are no surprise with another copy of the data, or another library.
+        # Other values than the saved ones are no surprise with another copy of the data, or another library.
         has_other_data = any(one.is_a_guess or one.agrees is False for one in self.substitutions)
         failed_in_a_library = any(failure.kind == "library" for failure in self.evidence.failures)
         had_older_libraries = failed_in_a_library or self.evidence.notes("older-library")

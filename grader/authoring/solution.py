@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from grader.analysis.answers.candidates import by_prominence, standing_alone
 from grader.analysis.answers.plot import check_plot
-from grader.analysis.answers.prominence import by_prominence, standing_alone
 from grader.analysis.datasets.dataset import Dataset
 from grader.analysis.run import Run
 from grader.analysis.task import TREE, Task

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from grader.analysis.datasets.dataset import Floats, Ints
-from grader.analysis.datasets.encodings import Encoding
 from grader.analysis.datasets.units import Scale, in_own_units, scale_of
 from grader.analysis.models import Model
 from grader.analysis.reported.evaluations import Evaluation, by_scope
@@ -35,22 +34,14 @@ def marks(kind: Any, x: Floats, y: Floats, group: int | None = None) -> Marks:
 
 
 def column_label(model: Model, column: int) -> Text:
-    encoding = model.data.encodings[column]
-    if encoding and (level := _level_marked(encoding)):
-        return {lang: f"{name} = {level[lang]}" for lang, name in encoding.attribute.label.items()}
-    if encoding and scale_of(encoding):
-        return encoding.attribute.label
-    if encoding and not model.data.names[column]:
-        return encoding.attribute.label
-    return in_every_language(model.data.name_of(column))
-
-
-def _level_marked(encoding: Encoding) -> Text | None:
-    """The value that a dummy column stands for."""
-    marked, levels = encoding.source[encoding.encoded == encoding.encoded.max()], encoding.attribute.levels
-    if len(marked) != 1 or len(np.unique(encoding.encoded)) != 2 or scale_of(encoding):
-        return None
-    return levels[int(marked[0])].label if levels else in_every_language(f"{marked[0]:g}")
+    if not (encoding := model.data.encodings[column]):
+        return in_every_language(model.data.name_of(column))
+    attribute, marked = encoding.attribute, None if scale_of(encoding) else encoding.marked_value
+    if marked is not None:
+        level = attribute.levels[int(marked)].label if attribute.levels else in_every_language(f"{marked:g}")
+        return {lang: f"{name} = {level[lang]}" for lang, name in attribute.label.items()}
+    own_name = model.data.names[column]
+    return in_every_language(own_name) if own_name and not scale_of(encoding) else attribute.label
 
 
 def plot_of(model: Model, evaluations: Sequence[Evaluation]) -> Plot | None:

@@ -7,18 +7,10 @@ from grader.families.k_means import KMeansModel
 from grader.families.linear import LinearModel
 from grader.families.mixture import Mixture
 from grader.families.neighbours import Neighbours
-from grader.families.tree.family import GradedTree
+from grader.families.tree.model import TreeModel
 
 FAMILIES: dict[str, type[GeneralModel]] = {
-    kind.family: kind
-    for kind in (
-        GradedTree,
-        LinearModel,
-        Neighbours,
-        Ensemble,
-        KMeansModel,
-        Mixture,
-    )
+    kind.family: kind for kind in (TreeModel, LinearModel, Neighbours, Ensemble, KMeansModel, Mixture)
 }
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from grader.analysis.datasets.dataset import Attribute, Dataset, Floats, Named, no_target
+from grader.analysis.datasets.dataset import NEARLY_ALL, Attribute, Dataset, Floats, Named, no_target
 from grader.evidence import ProblemType
 from grader.intake.columns import Column
 from grader.intake.tables import Columns, Table, read_table
@@ -21,7 +21,6 @@ MOST_LEVELS = 20
 """A text column with more different values, such as names, is ignored."""
 GAPS = ("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None")
 """As pandas reads them."""
-_MOSTLY = 0.9
 _DIGITS = re.compile(r"-?[\d.,]+")
 
 
@@ -161,7 +160,7 @@ def _numbers(name: str, cells: Column, column: ColumnTable) -> Floats | None:
 def is_mostly_numbers(cells: Column) -> bool:
     filled = len(cells) - sum(cells.words[gap] for gap in GAPS)
     others = (count for word, count in cells.words.items() if word not in GAPS and not _DIGITS.fullmatch(plain(word)))
-    return filled - sum(others) >= _MOSTLY * filled
+    return filled - sum(others) >= NEARLY_ALL * filled
 
 
 def _words(name: str, cells: Column, column: ColumnTable) -> list[str]:

@@ -1,6 +1,8 @@
 """Which of a notebook's models could be its answer."""
 
-from grader.analysis.answers.prominence import by_prominence, standing_alone
+from collections import Counter
+from collections.abc import Iterable
+
 from grader.analysis.budget import metered
 from grader.analysis.checks.context import Context
 from grader.analysis.checks.plots.clusters import shows_its_clusters
@@ -8,9 +10,10 @@ from grader.analysis.checks.setup import flaws
 from grader.analysis.checks.split.held_out import check_split
 from grader.analysis.notebook.announcements import section_of
 from grader.analysis.task import SplitRule
+from grader.evidence import Evidence
 from grader.families.general import GeneralModel
 
-_MOST_KINDS, _MOST_DRAWN = 10, 30
+_MOST_KINDS, _MOST_DRAWN, _SWEEP = 10, 30, 3
 
 
 def candidates(accepted: list[GeneralModel], context: Context) -> list[GeneralModel]:
@@ -68,3 +71,23 @@ def _is_shown(model: GeneralModel, context: Context) -> bool:
     if model.fit.id in context.evidence.drawn_fits:
         return True
     return (model.fit.id in context.evidence.asked_fits or not model.fit.kinds) and not model.fit.in_fold
+
+
+def by_prominence(models: Iterable[GeneralModel], evidence: Evidence) -> list[GeneralModel]:
+    """Drawn, then used to predict, then unused, then folds. Within each kind, the latest comes first."""
+
+    def rank(model: GeneralModel) -> tuple[bool, bool, bool, int]:
+        fit = model.fit
+        is_drawn = fit.id in evidence.drawn_fits
+        needs_no_predict = fit.problem == "clustering" or not fit.kinds
+        is_used = is_drawn or needs_no_predict or fit.id in evidence.asked_fits
+        return is_drawn, is_drawn or not fit.in_fold, is_used, fit.step
+
+    return sorted(models, key=rank, reverse=True)
+
+
+def standing_alone(models: list[GeneralModel]) -> list[GeneralModel]:
+    """Those that are neither a fold nor one of a sweep over settings."""
+    places = {model: (model.fit.cell, model.fit.site, model.fit.estimator) for model in models}
+    counts = Counter(places.values())
+    return [model for model in models if counts[places[model]] < _SWEEP and not model.fit.in_fold]

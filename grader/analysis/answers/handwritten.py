@@ -6,12 +6,12 @@ import numpy as np
 
 from grader.analysis.budget import metered
 from grader.analysis.checks.context import Context
+from grader.analysis.datasets.dataset import NEARLY_ALL
 from grader.analysis.datasets.row_search import best_reading
 from grader.evidence import Calculation
 from grader.observations import Observation, unchecked
 
 _FEWEST_VALUES = 5
-_MOSTLY = 0.85
 _OPERATIONS_OF_AN_ALGORITHM = 4
 
 
@@ -55,7 +55,7 @@ def _reads_the_data(calculation: Calculation, context: Context, data_from: int |
     measured = [one for one in dataset.without_a_target.attributes if not one.is_discrete]
     columns = [np.array(column) for column in calculation.columns]
     readings = (best_reading(column, measured) for column in columns if len(set(column)) >= _FEWEST_VALUES)
-    found = {reading.attribute.name for reading in readings if reading and reading.share >= _MOSTLY}
+    found = {reading.attribute.name for reading in readings if reading and reading.share >= NEARLY_ALL}
     if found:
         return not task.attributes or not found.isdisjoint(task.attributes)
     # Words, codes and bins cannot be told by their values, and a function may keep its data to itself.

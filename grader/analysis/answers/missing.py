@@ -1,13 +1,14 @@
 """Why a run has no model on the assignment's data, and whether that is the student's doing."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from grader.analysis.answers.handwritten import handwritten
 from grader.analysis.checks.context import Context
+from grader.analysis.checks.data.typed_values import typed_numbers
 from grader.analysis.checks.execution.incidents import Blockage
+from grader.analysis.datasets.dataset import MOST
 from grader.analysis.models import Model
 from grader.analysis.notebook.announcements import section_of
 from grader.analysis.notebook.code import code_of
@@ -18,7 +19,6 @@ from grader.observations import Detail, Observation, as_suspected, unchecked
 from grader.text import in_every_language, number_text
 from grader.words import worded
 
-_MOSTLY = 0.7
 _SHORTEST_TELLING_NAME = 3
 _BOOSTING = ("xgboost", "lightgbm", "catboost")
 FITTING_CALLS = frozenset({"fit", "fit_predict", "polyfit", "lstsq", "linregress", "cross_val_score", "cross_validate"})
@@ -223,8 +223,8 @@ class MissingModel:
         return self._shows_the_values or named >= 2 or self._any_cell_calls(_LOADS_DATA)
 
     def _holds_the_values(self, text: str) -> bool:
-        typed = {number_text(float(number)) for number in re.findall(r"\d{1,12}(?:\.\d+)?", text)}
-        return sum(value in typed for value in self._values) > _MOSTLY * len(self._values)
+        typed = typed_numbers(text)
+        return sum(value in typed for value in self._values) > MOST * len(self._values)
 
     @cached_property
     def _values(self) -> list[str]:

@@ -15,7 +15,7 @@ def classes_named(names: Sequence[str], labels: Sequence[str], data: Match) -> l
     classes = data.labelling.classes
     if sorted(names) == sorted(labels) and all(name.isdigit() and name in classes for name in names):
         return [classes[name] for name in names]
-    initials = [level.name[:1].casefold() for level in data.dataset.target.levels]
+    initials = [level.label["en"][:1].casefold() for level in data.dataset.target.levels]
     if sorted(name.casefold() for name in names) == sorted(set(filter(str.isalpha, initials))) == sorted(initials):
         return [initials.index(name.casefold()) for name in names]
     claims = [_class_named(name, data.dataset.target) for name in names]

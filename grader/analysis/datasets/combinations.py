@@ -3,7 +3,6 @@
 import itertools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -16,27 +15,18 @@ _HIGHEST_DEGREE = 20
 _MOST_TERMS = 400
 
 
-@dataclass(frozen=True, eq=False)
-class Mixing:
-    """Columns that are weighted sums of attributes."""
-
-    attributes: list[Attribute]
-    values: Floats
-    """What those columns hold for every row of the data set."""
-
-
-def mixing_of(X: Floats, attributes: Sequence[Attribute], rows: Ints) -> Mixing | None:
+def mixed_attributes(X: Floats, attributes: Sequence[Attribute], rows: Ints) -> list[Attribute]:
+    """Those of which every column is a weighted sum. Empty if the columns are something else."""
     known = [one for one in attributes if not np.isnan(one.values).any() and np.ptp(one.values[rows])]
     if not known or len(set(rows.tolist())) < len(known) + _SPARE_ROWS or not np.isfinite(X).all() or not np.ptp(X):
-        return None
+        return []
     table = np.column_stack([attribute.values for attribute in known])
     table = np.column_stack([np.ones(len(table)), (table - table[rows].mean(axis=0)) / table[rows].std(axis=0)])
     weights = np.linalg.lstsq(table[rows], X)[0]
     slack = _TOLERANCE * np.abs(X).max()
     if np.abs(table[rows] @ weights - X).max() > slack:
-        return None
-    used = [attribute for attribute, own in zip(known, weights[1:], strict=True) if np.abs(own).max() > 10 * slack]
-    return Mixing(used, table @ weights) if used else None
+        return []
+    return [attribute for attribute, own in zip(known, weights[1:], strict=True) if np.abs(own).max() > 10 * slack]
 
 
 def polynomial_degree(base: Floats, others: Floats) -> int | None:

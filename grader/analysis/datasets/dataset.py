@@ -18,6 +18,8 @@ Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
 Role = Literal["required", "expected", "optional", "identifier"]
 
+MOST, NEARLY_ALL = 0.7, 0.9
+"""The shares of a table's values that must agree for it to be recognised, and for it to count as the same."""
 _FEW_VALUES = 8
 
 

@@ -6,9 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from grader.analysis.datasets.dataset import Attribute, Bools, Dataset, Floats, Ints
+from grader.analysis.datasets.dataset import MOST, Attribute, Bools, Dataset, Floats, Ints
 
-_SHARE_ON_LINE = 0.7
 _MISTYPED_SHARE = 0.1
 MOST_SLIPS = 4
 _MANY_ROWS = 200
@@ -37,6 +36,12 @@ class Encoding:
     def is_certain(self) -> bool:
         """A few bins of one attribute can coincide with bins of another; codes and scalings cannot."""
         return self.attribute.is_discrete or len(np.unique(self.encoded)) > len(self.encoded) / 2
+
+    @property
+    def marked_value(self) -> float | None:
+        """For a dummy column, the attribute's value that its higher number stands for."""
+        marked = self.source[self.encoded == self.encoded.max()]
+        return float(marked[0]) if len(marked) == 1 and len(np.unique(self.encoded)) == 2 else None
 
     def allows(self, column: Floats, rows: Ints | None = None) -> Bools:
         """Whether each value could be the encoding of its row. Without rows, the answer has a column for every row."""
@@ -141,7 +146,7 @@ def _tolerance(values: Floats) -> float:
 
 def _line_through(source: Floats, encoded: Floats) -> tuple[float, float] | None:
     slack = _tolerance(encoded)
-    if np.mean(np.abs(encoded - source) <= slack) >= _SHARE_ON_LINE:
+    if np.mean(np.abs(encoded - source) <= slack) >= MOST:
         return 1, 0
     if any(np.array_equal(encoded, rounding(source)) for rounding in (np.round, np.trunc)) and np.ptp(source) > 1000:
         return 1, 0  # Whole numbers lie so near the line that a slightly wrong slope would fit too.
@@ -151,7 +156,7 @@ def _line_through(source: Floats, encoded: Floats) -> tuple[float, float] | None
         slope = (encoded[high] - encoded[low]) / (source[high] - source[low])
         intercept = encoded[low] - slope * source[low]
         on_line = np.abs(encoded - (slope * source + intercept)) <= 4 * slack
-        if slope and on_line.mean() >= _SHARE_ON_LINE and on_line.sum() >= 4:
+        if slope and on_line.mean() >= MOST and on_line.sum() >= 4:
             return float(slope), float(intercept)
     return None
 

@@ -8,12 +8,11 @@ from typing import Literal
 
 import numpy as np
 
-from grader.analysis.datasets.dataset import Attribute, Dataset, Floats, Ints
+from grader.analysis.datasets.dataset import NEARLY_ALL, Attribute, Dataset, Floats, Ints
 from grader.analysis.datasets.encodings import Encoding, encoding_of
 
 _MISTYPED_SHARE = 0.1
 _FEWEST_TO_RECOGNISE = 10
-_MOSTLY = 0.9
 
 
 @dataclass(frozen=True)
@@ -81,7 +80,7 @@ def _read_values(labels: Sequence[str], dataset: Dataset, rows: Ints, other_orde
         return Labelling("target", {}, tuple(own.mistyped.tolist()), encoding=own)
     if values is not None:
         in_other_orders = (encoding_of(values, target, order) for order in other_orders)
-        has_its_values = np.isin(values.round(6), target.distinct.round(6)).mean() >= _MOSTLY
+        has_its_values = np.isin(values.round(6), target.distinct.round(6)).mean() >= NEARLY_ALL
         is_another_column = any(np.allclose(values, known.values[rows]) for known in dataset.attributes)
         if not is_another_column and (has_its_values or any(found and found.line for found in in_other_orders)):
             return Labelling("misaligned", {})

@@ -8,8 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
-from grader.analysis.datasets.combinations import Mixing, mixing_of, polynomial_degree
-from grader.analysis.datasets.dataset import Attribute, Bools, Dataset, Floats, Ints, words
+from grader.analysis.datasets.combinations import mixed_attributes, polynomial_degree
+from grader.analysis.datasets.dataset import NEARLY_ALL, Attribute, Bools, Dataset, Floats, Ints, words
 from grader.analysis.datasets.encodings import Encoding, encoding_of, entropy, explain, is_blended
 from grader.analysis.datasets.labels import Labelling, as_values, is_decided_by, read_labels
 from grader.analysis.datasets.row_search import MOST_PAIRS, assign, search_rows
@@ -18,8 +18,6 @@ from grader.evidence import Table
 _CONVINCING_BITS = 16
 _CONVINCING_LABELS = 10
 _MOST_COLUMNS = 2000
-_MOSTLY = 0.9
-_MIXED_COLUMNS = 4
 _MANY_ROWS = 100
 FEWEST_TELLING_ROWS = 6
 NAMES_A_NUMBERING = re.compile(r" (?:index|id|no|number|unnamed) |番号|連番")
@@ -45,8 +43,8 @@ class Match:
     bits: float
     was_searched: bool = False
     """No index or split said which rows these are."""
-    mixing: Mixing | None = None
-    """Where no column stands for one attribute, as after PCA."""
+    mixing: Sequence[Attribute] = ()
+    """The attributes in columns that each mix several, as after PCA."""
     compared: Ints | None = None
     """The positions of those rows in the student's table, unless they are all."""
 
@@ -67,11 +65,7 @@ class Match:
     @property
     def attributes_behind(self) -> list[Attribute]:
         """Also those that only went into a mixture."""
-        return (
-            [one for one in self.mixing.attributes if one is not self.dataset.target]
-            if self.mixing
-            else self.attributes
-        )
+        return [one for one in self.mixing if one is not self.dataset.target] or self.attributes
 
     @cached_property
     def varying(self) -> list[int]:
@@ -107,7 +101,9 @@ class Match:
     def has_only_complete_rows(self) -> bool:
         """As after `dropna`. A searched row may have been taken for its double, so a few others are allowed."""
         complete = self.dataset.complete_rows
-        return complete is not None and sum(row in complete for row in self.rows.tolist()) >= _MOSTLY * len(self.rows)
+        return complete is not None and sum(row in complete for row in self.rows.tolist()) >= NEARLY_ALL * len(
+            self.rows
+        )
 
     @property
     def rows_left_without_gaps(self) -> int:
@@ -129,6 +125,12 @@ class Match:
         mistyped = any(len(encoding.mistyped) for encoding in self.encodings if encoding)
         return self.labelling.is_exact and not mistyped and len(self.derived) <= len(self.attributes)
 
+    @property
+    def plain_names(self) -> list[str]:
+        """For each column: the student's name, or else its attribute's, or else its position."""
+        pairs = enumerate(zip(self.names, self.encodings, strict=True))
+        return [name or (encoding.attribute.name if encoding else f"x[{at}]") for at, (name, encoding) in pairs]
+
     def name_of(self, column: int) -> str:
         return self.names[column] or f"x[{column}]"
 
@@ -138,14 +140,11 @@ class Match:
 
     def can_search(self, X: Floats) -> bool:
         """Rows without ids are looked for among all the data set's, which only a small table allows."""
-        return len(X) * self.dataset.size <= MOST_PAIRS and X.shape[1] == self.X.shape[1]
+        return len(X) * self.dataset.size <= MOST_PAIRS and X.shape[1] == self.X.shape[1] and not self.mixing
 
     def possible_rows(self, X: Floats) -> Bools:
         """For each row of a table encoded as this one is, which of the data set's rows it could be."""
         possible = np.ones((len(X), self.dataset.size), bool)
-        if self.mixing:
-            for column, values in zip(X.T[:_MIXED_COLUMNS], self.mixing.values.T, strict=False):
-                possible &= np.abs(column[:, None] - values) <= 1e-4 * np.ptp(values)
         for encoding, column in zip(self.encodings, X.T, strict=True):
             if encoding:
                 possible &= encoding.allows(column)
@@ -328,9 +327,9 @@ def _read(
     }
     bits = sum(max(0, bits) for bits in bits_by_attribute.values())
     bits += _bits_of_the_labels(labelling, X, dataset, rows)
-    mixing = None
-    if not any(encodings) and not leaks and not (mixing := mixing_of(X, dataset.attributes, rows)):
-        mixing = mixing_of(X, (*dataset.attributes, dataset.target), rows) if labelling.kind == "target" else None
+    mixing: list[Attribute] = []
+    if not any(encodings) and not leaks and not (mixing := mixed_attributes(X, dataset.attributes, rows)):
+        mixing = mixed_attributes(X, (*dataset.attributes, dataset.target), rows) if labelling.kind == "target" else []
         leaks = varying if mixing else []
     bits += _CONVINCING_BITS if mixing else 0
     return Match(dataset, X, names, rows, encodings, labelling, leaks, bits, mixing=mixing)

@@ -6,15 +6,13 @@ from typing import Literal
 
 import numpy as np
 
-from grader.analysis.datasets.dataset import Floats, Ints
+from grader.analysis.datasets.dataset import MOST, Floats, Ints
 from grader.analysis.datasets.encodings import Encoding, encoding_of
-from grader.analysis.datasets.matching import Match, hinted_orders
-from grader.analysis.datasets.row_search import search_rows
+from grader.analysis.datasets.matching import Match
 
 Kind = Literal["order", "scale", "coding", "labels"]
 
 _FEWEST_ROWS = 4
-_MOSTLY = 0.7
 
 
 @dataclass(frozen=True)
@@ -29,16 +27,6 @@ class Mismatch:
     """The column holds one value throughout, as in asking what would happen if everyone had it."""
     could_be_a_what_if: bool = False
     """The training rows were not scaled, so no forgotten step explains the other values."""
-
-
-def mismatch_in_known_rows(data: Match, X: Floats, hints: list[list[int]]) -> Mismatch | None:
-    """For rows of the data set, which are found by their index or their values."""
-    if len(X) < _FEWEST_ROWS:
-        return None
-    orders = hinted_orders(hints, len(X), data.dataset)
-    searched = search_rows(X, [""] * len(X), data.dataset)
-    candidates = orders if searched is None else [*orders, searched]
-    return next(filter(None, (mismatch_in_rows(data, X, rows) for rows in candidates)), None)
 
 
 def as_in_training(data: Match, X: Floats, rows: Ints) -> Floats:
@@ -95,4 +83,4 @@ def _is_on_another_scale(column: Floats, given: Encoding, trained: Encoding, row
             trained.line != (1, 0) and abs(given.line[1] - trained.line[1]) > float(np.ptp(trained.encoded)) / 1000
         )
         return not is_as_steep or is_shifted
-    return bool(trained.allows(column, rows).mean() < 1 - _MOSTLY)
+    return bool(trained.allows(column, rows).mean() < 1 - MOST)

@@ -3,7 +3,10 @@
 import ast
 import contextlib
 import functools
+import io
 import re
+import tokenize
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from grader.execution.newer_syntax import parse
@@ -17,6 +20,8 @@ class Code:
     """Every name and attribute that it uses. An import counts only if it gives the name another one."""
     variables: frozenset[str] = frozenset()
     """Those that it assigns."""
+    indexed: frozenset[str] = frozenset()
+    """Those that it takes a part of with square brackets."""
     has_recursion: bool = False
 
 
@@ -35,9 +40,18 @@ def code_of(source: str) -> Code:
         stored = (node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
         functions = (node for node in nodes if isinstance(node, ast.FunctionDef))
         has_recursion = any(function.name in _calls(list(ast.walk(function))) for function in functions)
-        return Code(_calls(nodes), frozenset(names - {""}), frozenset(stored), has_recursion)
+        indexed = (_name(node.value) for node in nodes if isinstance(node, ast.Subscript))
+        return Code(_calls(nodes), frozenset(names - {""}), frozenset(stored), frozenset(indexed), has_recursion)
     words = frozenset(re.findall(r"\w+", source))
     return Code(words, words)
+
+
+def texts_of(source: str) -> Iterator[tuple[str, str]]:
+    """Each comment and string, after its line. A comment keeps its #."""
+    with contextlib.suppress(SyntaxError, tokenize.TokenError):
+        for token in tokenize.generate_tokens(io.StringIO(source).readline):
+            if tokenize.tok_name[token.type] in ("COMMENT", "STRING", "FSTRING_MIDDLE") and len(token.line) <= 300:
+                yield token.line.strip(), token.string
 
 
 def _calls(nodes: list[ast.AST]) -> frozenset[str]:

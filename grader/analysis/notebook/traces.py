@@ -2,12 +2,13 @@
 
 import re
 
+from grader.analysis.notebook.code import texts_of
 from grader.analysis.task import Task
 from grader.notebook import Notebook
 from grader.records import Trace
 
-_COMMENT = re.compile(r"""^[^#'"\n]*#+\s*(.+)$""", re.M)
-_ABOUT_THE_LECTURE = re.compile(r"entropy\s*\(|gain\s*\(|log2|エントロピー|情報利得|情報量")
+_ABOUT_THE_LECTURE = ("entropy(", "gain(", "log2", "エントロピー", "情報利得", "情報量")
+_CODE = ("import ", "pip ", "http:", "https:", " = ")
 _SHORTEST_COMMENT_BYTES = 30
 
 
@@ -17,16 +18,12 @@ def traces(notebook: Notebook, task: Task) -> list[Trace]:
     lecture = (*task.lecture.attributes, task.lecture.target) if task.lecture else ()
     lecture_words = [named.name for column in lecture for named in (column, *column.levels) if len(named.name) > 1]
     for cell in notebook.code_cells:
-        if not _ABOUT_THE_LECTURE.search(cell.source) and not any(word in cell.source for word in lecture_words):
-            comments = (comment.strip()[:200] for comment in _COMMENT.findall(cell.source))
-            own_words = (
-                comment
-                for comment in comments
-                if len(comment.encode()) >= _SHORTEST_COMMENT_BYTES and not _is_code(comment)
-            )
-            found |= {("comment", comment): cell.number for comment in own_words}
+        if not any(word in cell.source for word in (*_ABOUT_THE_LECTURE, *lecture_words)):
+            comments = (text.lstrip("#").strip()[:200] for _, text in texts_of(cell.source) if text.startswith("#"))
+            found |= {("comment", comment): cell.number for comment in comments if _is_in_own_words(comment)}
     return [Trace(kind=kind, value=value, cell=cell) for (kind, value), cell in found.items()]
 
 
-def _is_code(comment: str) -> bool:
-    return bool(re.search(r"\w\(|\w\[| = |import |pip |https?:|^[\W_]+$", comment))
+def _is_in_own_words(comment: str) -> bool:
+    is_code = any(mark in comment for mark in _CODE) or re.search(r"\w[(\[]", comment)
+    return len(comment.encode()) >= _SHORTEST_COMMENT_BYTES and any(map(str.isalnum, comment)) and not is_code

@@ -108,7 +108,7 @@ class CallSubjects:
         return Subject(earlier[0], call.first) if earlier and self.is_presented(call, even_bare=True) else None
 
     def is_presented(self, call: MetricCall, *, even_bare: bool) -> bool:
-        """Whether the result is shown as the model's own figure: under a metric's name, and no other words."""
+        """Whether the result is shown as the model's own result: under a metric's name, and no other words."""
         reports = (one.shown for one in self._evidence.outputs if one.shown and call.id in one.shown.sources.metrics)
         if any(
             one.caption is not None and not one.tables and not other_words(normalised(one.caption)) for one in reports

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -39,10 +39,11 @@ class Evaluation:
     rows: Ints | None = None
     prediction: int | None = None
     """None where the notebook never asked for these predictions as a whole."""
-    variables: tuple[str, ...] = ()
-    """The notebook's names for the model when it asked."""
     is_gathered: bool = False
     """The notebook asked for them row by row."""
+    _values: dict[str, Value] = field(default_factory=dict, init=False)
+    readings: dict[str, list[tuple[str, float]]] = field(default_factory=dict, init=False)
+    """Keeps what `readings.py` has worked out."""
 
     @property
     def may_be_shown(self) -> bool:
@@ -110,15 +111,6 @@ class Evaluation:
         """Each of those after the true values in the same unit."""
         truths = replace(self, predicted=self.truth).predicted_numbers if self.truth else []
         return list(zip(truths, self.predicted_numbers, strict=False))
-
-    @cached_property
-    def _values(self) -> dict[str, Value]:
-        return {}
-
-    @cached_property
-    def readings(self) -> dict[str, list[tuple[str, float]]]:
-        """Keeps what `readings.py` has worked out."""
-        return {}
 
     def with_truth(self, truth: list[str]) -> "Evaluation":
         return self if truth == self.truth else replace(self, truth=truth)
@@ -284,9 +276,7 @@ def _without_being_asked(model: Model) -> Iterator[Evaluation]:
 
 def _of_prediction(prediction: Prediction, model: Model, rows: Ints | None, *, is_training_table: bool) -> Evaluation:
     data = model.match
-    unknown = Evaluation(
-        model, prediction.step, prediction.labels, None, "unknown", None, prediction.id, tuple(prediction.variables)
-    )
+    unknown = Evaluation(model, prediction.step, prediction.labels, None, "unknown", None, prediction.id)
     if is_training_table:
         truth = None if model.fit.problem == "clustering" else model.fit.labels
         return replace(unknown, truth=truth, scope="training", rows=data.rows if data else None)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Literal
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from grader.analysis.datasets.dataset import Attribute
 from grader.analysis.models import Model
 from grader.analysis.reported.confusion import Value
 from grader.analysis.reported.cross_validated import CrossValidated
-from grader.analysis.reported.evaluations import Evaluation, Measurement, by_scope
+from grader.analysis.reported.evaluations import DOUBTFUL, Evaluation, Measurement, by_scope
 from grader.results import METRICS, Scope
 from grader.text import Text, in_every_language, number_text
 from grader.views import MetricRow, Misclassified, Performance
@@ -20,11 +19,6 @@ _MOST_COLUMNS = 8
 _MOST_REPORTS = 4
 _MOST_SECTIONS = 2
 """For each kind of rows: a test and a validation set, but not every fold."""
-_OUTCOMES: dict[str, Literal["right", "wrong", "unsure"]] = {
-    "right": "right",
-    "unsure": "unsure",
-    "unfounded": "unsure",
-}
 
 
 def performances(
@@ -113,7 +107,11 @@ def _metric_rows(
                 reference=None if report.detail else reference.get(name),
                 reported=report.reported,
                 detail=report.detail,
-                outcome=_OUTCOMES.get(report.diagnosis, "wrong"),
+                outcome="right"
+                if report.diagnosis == "right"
+                else "unsure"
+                if report.diagnosis in DOUBTFUL
+                else "wrong",
                 cell=report.cell,
             )
         if not distinct and isinstance(value := evaluation.value(name), float) and math.isfinite(value):

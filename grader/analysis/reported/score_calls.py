@@ -8,14 +8,13 @@ from dataclasses import replace
 import numpy as np
 
 from grader.analysis.budget import metered
-from grader.analysis.datasets.dataset import Bools, Floats
+from grader.analysis.datasets.dataset import NEARLY_ALL, Bools, Floats
 from grader.analysis.reported.evaluations import Diagnosis, Evaluation, Measurement
 from grader.analysis.reported.metric_calls import the_right_way_round
 from grader.analysis.reported.scores import regression_score
 from grader.evidence import Evidence, ScoreCall
 
 _LOOKALIKES_TRIED = 30
-_MOSTLY = 0.9
 
 
 def measure_score_calls(evidence: Evidence, evaluations: Sequence[Evaluation]) -> Iterator[Measurement]:
@@ -31,7 +30,7 @@ def measure_score_calls(evidence: Evidence, evaluations: Sequence[Evaluation]) -
 
 
 def _silhouette(call: ScoreCall, candidates: list[Evaluation]) -> Measurement | None:
-    """Any distance and any columns may be used, so the library's figure is right if the clusters are the model's."""
+    """Any distance and any columns may be used, so the library's value is right if the clusters are the model's."""
     for evaluation in (one for one in candidates if one.model.fit.problem == "clustering"):
         pairs = set(zip(evaluation.predicted, call.second, strict=True))
         if len(pairs) == len(set(evaluation.predicted)) == len(set(call.second)):
@@ -55,7 +54,7 @@ def _judged(
     predicted = evaluation.predicted_numbers[unit]
     # For rows that are not known, the student's word is taken.
     truth = evaluation.as_numbers[unit][0] if len(evaluation.as_numbers) > unit else claimed
-    has_the_labels = _are_equal(claimed, truth).mean() >= _MOSTLY
+    has_the_labels = _are_equal(claimed, truth).mean() >= NEARLY_ALL
     if not evaluation.truth and not unit:
         evaluation = replace(evaluation, truth=list(map(repr, claimed.tolist())))
     expected = regression_score(call.name, claimed if has_the_labels else truth, predicted)

@@ -1,16 +1,19 @@
 """A fitted decision tree: its nodes, the rows that reach each, and whether it could have been grown so."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from grader.analysis.datasets.dataset import Floats
-from grader.evidence import Settings, Tree
+from grader.analysis.reported.evaluations import Evaluation
+from grader.evidence import Fit, Settings, Tree
 from grader.families.general import GeneralModel
 from grader.families.tree import nodes
+from grader.families.tree.outline import tree_picture
 from grader.families.tree.verification import Fault, verify
+from grader.views import ModelPicture
 
 
 def comparable(settings: Settings) -> dict[str, Any]:
@@ -20,7 +23,28 @@ def comparable(settings: Settings) -> dict[str, Any]:
 
 
 class TreeModel(GeneralModel):
+    family = "tree"
+    title = {"en": "a decision tree", "ja": "決定木"}
+    kinds = ("BaseDecisionTree",)
+    usual_names = ("DecisionTreeClassifier", "DecisionTreeRegressor", "criterion", "max_depth")
     works_on_a_sample = False
+
+    @classmethod
+    def claims(cls, fit: Fit) -> bool:
+        return fit.tree is not None
+
+    @property
+    def chosen_settings(self) -> dict[str, Any]:
+        return self.tree.settings.model_dump(exclude_defaults=True) if self.is_classifier else super().chosen_settings
+
+    @property
+    def answer(self) -> str:
+        return self.signature
+
+    def picture(self, evaluations: Sequence[Evaluation]) -> ModelPicture:
+        if self.data.dataset.problem == "regression":
+            return super().picture(evaluations)
+        return ModelPicture(estimator=self.fit.estimator, settings=self.chosen_settings, tree=tree_picture(self))
 
     @property
     def settings(self) -> Mapping[str, Any]:

@@ -1,25 +1,29 @@
 """A tree retold in the data's own words, whatever its encoding."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from grader.analysis.datasets.encodings import Encoding
-from grader.families.tree.model import TreeModel
 from grader.families.tree.nodes import Visit, in_single_precision, predicted_label, rows_digest
 from grader.text import in_every_language, number_text
 from grader.views import Outline, Question, TreePicture
+
+if TYPE_CHECKING:
+    from grader.families.tree.model import TreeModel
 
 _DEEPEST = 5
 _MOST_NODES = 23
 
 
-def tree_picture(model: TreeModel) -> TreePicture | None:
+def tree_picture(model: "TreeModel") -> TreePicture | None:
     if (own := outline(model)) is None:
         return None
     settings = model.tree.settings.model_dump(exclude_defaults=True)
     return TreePicture(outline=own, classes=list(model.class_labels.values()), settings=settings)
 
 
-def outline(model: TreeModel) -> Outline | None:
+def outline(model: "TreeModel") -> Outline | None:
     """The top of the tree, as much as a picture can hold. None for a malformed tree."""
     if not model.visits:
         return None
@@ -41,7 +45,7 @@ def outline(model: TreeModel) -> Outline | None:
     return retell(model.visits[0])
 
 
-def _question(model: TreeModel, visit: Visit) -> tuple[Question, bool]:
+def _question(model: "TreeModel", visit: Visit) -> tuple[Question, bool]:
     """The question, and whether its branches come in the opposite order to the tree's."""
     column, threshold = visit.node.feature, visit.node.threshold
     encoding = model.data.encodings[column]
@@ -54,7 +58,7 @@ def _question(model: TreeModel, visit: Visit) -> tuple[Question, bool]:
     return Question(subject=subject, threshold=number_text(threshold)), False
 
 
-def _in_own_words(encoding: Encoding, threshold: float, model: TreeModel) -> tuple[Question, bool] | None:
+def _in_own_words(encoding: Encoding, threshold: float, model: "TreeModel") -> tuple[Question, bool] | None:
     attribute, goes_left = encoding.attribute, in_single_precision(encoding.encoded) <= threshold
     if encoding.line:
         slope, intercept = encoding.line

@@ -51,6 +51,7 @@ class StandIns:
             return evidence, found
         again = self.executor.run(replace(self.job, rebuilt=rebuilt))
         if self._saved.likeness(again) > self._saved.likeness(evidence):
+            self.job = replace(self.job, rebuilt=rebuilt)
             return again, [replace(one, is_rebuilt=one.asked in rebuilt) for one in self._substitutions(again)]
         if not evidence.failures:  # The saved table misleads, as a `head` does that was run again after a `drop`.
             found = [replace(one, agrees=None) if one.asked in rebuilt else one for one in found]

@@ -1,6 +1,8 @@
 """Moves a finding about a model's data from the `fit` where it showed to the statement where it first appears."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from grader.analysis.checks.data.leak_causes import leak_at_its_origin
 from grader.analysis.checks.data.lineage import Lineage, only_takes_rows
@@ -22,7 +24,7 @@ class Causes:
 
     def traced(self, found: Observation) -> Observation:
         """With the cell to change, and the student's own names. Other findings are returned as they are."""
-        trace = {
+        traces: dict[tuple[str, str], Callable[[Observation], Observation]] = {
             ("target-leak", ""): self._leak,
             ("target-leak", "mixed"): self._leak,
             ("wrong-target", ""): self._other_target,
@@ -46,13 +48,10 @@ class Causes:
             ("wrong-settings", "fit-intercept"): self._settings,
             ("regression-tree", ""): self._settings,
             ("wrong-feature-names", "overwritten"): self._overwritten_column,
-            ("data-unclear", ""): self._unknown,
-            ("feature-unclear", ""): self._unknown,
-        }.get((found.code, found.variant))
-        return trace(found) if trace else found
-
-    def _unknown(self, found: Observation) -> Observation:
-        return self._at(None, found)
+            ("data-unclear", ""): partial(self._at, None),
+            ("feature-unclear", ""): partial(self._at, None),
+        }
+        return trace(found) if (trace := traces.get((found.code, found.variant))) else found
 
     def _overwritten_column(self, found: Observation) -> Observation:
         name, lineage = str(found.details["name"]), self._lineage

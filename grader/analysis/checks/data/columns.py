@@ -105,7 +105,7 @@ def _check_values(data: Match, cell: int) -> Iterator[Observation]:
     doubtful = data.doubtful_positions
     sound_rows = {row for position, row in enumerate(data.rows.tolist()) if position not in doubtful}
     have_their_originals = all(data.rows[position] in sound_rows for position in doubtful)
-    if doubtful and (have_their_originals or _were_made_by_oversampling(data, mistyped)):
+    if doubtful and have_their_originals:
         yield unsure("rows-added", cell, count=str(len(doubtful)))
         return
     # In a part of the table that had to be searched for, a row may only have been taken for another.
@@ -115,13 +115,6 @@ def _check_values(data: Match, cell: int) -> Iterator[Observation]:
             yield unchecked("data-unclear", "data-altered", cell, attribute=attribute.label, column=attribute.name)
         else:
             yield _altered(attribute, int(data.rows[positions[0]]), len(positions), cell)
-
-
-def _were_made_by_oversampling(data: Match, mistyped: list[tuple[Attribute, list[int]]]) -> bool:
-    """SMOTE appends rows that lie between real ones, so each is off in several columns. A slip is off in one."""
-    columns_off = Counter(position for _, positions in mistyped for position in positions)
-    are_the_last_rows = min(columns_off) == len(data.rows) - len(columns_off)
-    return are_the_last_rows and max(columns_off.values()) > 1
 
 
 def _check_spoiled_columns(data: Match, cell: int) -> Iterator[Observation]:

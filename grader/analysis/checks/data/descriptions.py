@@ -9,13 +9,11 @@ from grader.analysis.datasets.class_names import NEGATION
 from grader.analysis.datasets.dataset import Floats, Named, mentioned, words
 from grader.analysis.datasets.encodings import Encoding
 from grader.analysis.datasets.matching import Match
+from grader.analysis.notebook.code import texts_of
 from grader.evidence import Stage
 
-_WORDS = re.compile(r"#(.*)|'([^'\n]*)'|\"([^\"\n]*)\"")
-_NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _EXPLAINS_A_CODE = re.compile(r"[=:：→はら]\s*[01](?![\d.])|(?<![\d.])[01]\s*[=:：→はがな]")
 _MOST_ROWS = 20
-_LONGEST_LINE = 300
 
 
 def recoded_column(data: Match, X: Floats, stages: list[Stage]) -> tuple[int, Stage] | None:
@@ -43,21 +41,18 @@ def _code_for(word: str, encoding: Encoding) -> float | None:
     return float(encoding.encoded[encoding.source == named[0]][0]) if is_known else None
 
 
-def contradicted_column(data: Match, tables: list[Floats], source: str) -> tuple[int, str, Named] | None:
+def contradicted_column(data: Match, X: Floats, source: str) -> tuple[int, str, Named] | None:
     """A column whose code is not that of the value which a comment or label names, with that line and value.
 
     Words are tied to a row by holding one of its measurements, such as the age.
     """
-    X = np.concatenate(tables)
-    lines = [line.strip() for line in source.splitlines() if len(line) <= _LONGEST_LINE] if len(X) <= _MOST_ROWS else []
     measurements = [column for column, encoding in enumerate(data.encodings) if encoding and encoding.line == (1, 0)]
-    for line in lines:
-        for text in ("".join(groups) for groups in _WORDS.findall(line)):
-            said = [float(number) for number in _NUMBER.findall(text) if float(number) > len(data.encodings)]
-            rows = X[np.isin(X[:, measurements].round(4), said).any(axis=1)]
-            describes_a_row = len(rows) and not _EXPLAINS_A_CODE.search(text) and not NEGATION.search(words(text))
-            if describes_a_row and (found := _contradiction(data, rows, text)):
-                return found[0], line, found[1]
+    for line, text in texts_of(source) if len(X) <= _MOST_ROWS else ():
+        said = [float(word) for word in words(text).split() if word.isdecimal() and float(word) > len(data.encodings)]
+        rows = X[np.isin(X[:, measurements].round(4), said).any(axis=1)]
+        describes_a_row = len(rows) and not _EXPLAINS_A_CODE.search(text) and not NEGATION.search(words(text))
+        if describes_a_row and (found := _contradiction(data, rows, text)):
+            return found[0], line, found[1]
     return None
 
 

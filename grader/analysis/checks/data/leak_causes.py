@@ -1,11 +1,10 @@
 """Finds the statement that let the answer in among the features, and a line that takes it out again."""
 
-import re
-
 import numpy as np
 
 from grader.analysis.checks.data.lineage import Lineage
 from grader.analysis.datasets.matching import Match, gives_away
+from grader.analysis.notebook.code import code_of
 from grader.evidence import Stage
 from grader.notebook import Notebook
 from grader.observations import Observation, moved
@@ -49,6 +48,6 @@ def _removal(stage: Stage, names: list[str], notebook: Notebook) -> str:
     code = "\n".join(cell.source for cell in notebook.code_cells if cell.number >= stage.cell)
     below = code.partition(stage.line)[2].splitlines()
     # A line that reads the column from another table is not affected.
-    affected = [line for line in below if stage.variable in line or not re.search(r"\w\[", line)]
+    affected = [line for line in below if stage.variable in line or not code_of(line).indexed]
     is_needed = any(f"{quote}{name}{quote}" in line for line in affected for name in names for quote in "'\"")
     return f"{stage.variable} = {stage.variable}.drop(columns={names!r})" if stage.sources and not is_needed else ""

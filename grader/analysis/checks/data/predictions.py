@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+import numpy as np
+
 from grader.analysis.budget import metered
 from grader.analysis.checks.data.descriptions import contradicted_column, recoded_column
 from grader.analysis.checks.data.lineage import ancestry, only_takes_rows
 from grader.analysis.checks.data.made_up_rows import mismatch_in_made_up_rows
 from grader.analysis.datasets.matching import numbers
-from grader.analysis.datasets.preparation import Mismatch, as_in_training, mismatch_in_known_rows, mismatch_in_rows
+from grader.analysis.datasets.preparation import Mismatch, as_in_training, mismatch_in_rows
 from grader.analysis.models import Model
 from grader.analysis.notebook.announcements import announces, announces_a_bad_example
 from grader.analysis.notebook.calls import Call
@@ -21,7 +23,6 @@ from grader.notebook import Notebook
 from grader.observations import Observation, moved
 
 _MOST_TABLES = 100
-_MOST_ROWS = 20
 
 
 class Predictions:
@@ -96,7 +97,7 @@ class Predictions:
                 return replace(found, rows=rows) if found else Mismatch("scale", 0, rows, is_rescaled=True)
         if not table.is_whole or not data.can_search(X) or data.possible_rows(X).any(axis=1).all():
             return None
-        return mismatch_in_known_rows(data, X, prediction.row_hints) or mismatch_in_made_up_rows(data, X)
+        return mismatch_in_made_up_rows(data, X)
 
     def _is_meant(self, prediction: Prediction, found: Mismatch) -> bool:
         """A what-if, or a demonstration beside the sound way, changes the rows on purpose."""
@@ -139,7 +140,7 @@ class Predictions:
             is_whole = len(X) == len(found.rows)
             if not is_whole or model.predict(as_in_training(model.data, X, found.rows)) in ([], prediction.labels):
                 code, costs = "prepared-on-test-rows", False
-        names = _column_names(model)
+        names = model.data.plain_names
         observation = Observation(code, prediction.cell, variant=variant, free=not costs).with_details(
             column=names[found.column],
             columns=names,
@@ -178,26 +179,16 @@ class Predictions:
         """Rows that are not the data set's, whose codes contradict the words that they were made from."""
         judged = {prediction.id for prediction, _ in self._mismatches}
         for prediction in metered([one for one in self._suspects if one.id not in judged][-_MOST_TABLES:]):
-            model, names = self._models[prediction.fit], _column_names(self._models[prediction.fit])
-            beside = [other for other in self._suspects if (other.cell, other.fit) == (prediction.cell, prediction.fit)]
-            X, *others = (numbers(self._evidence.tables[one.table]) for one in (prediction, *beside[:_MOST_ROWS]))
+            data, tables = self._models[prediction.fit].data, self._evidence.tables
+            remark = Observation("prepared-differently", prediction.cell, variant="coding", free=True)
             stages = ancestry(prediction.table_from, self._evidence.stages)
-            remark = Observation("prepared-differently", prediction.cell, free=True)
-            recoded = recoded_column(model.data, X, stages)
+            recoded = recoded_column(data, numbers(tables[prediction.table]), stages)
             if recoded and not announces(self._notebook, prediction.cell, "what_if"):
-                column, stage = recoded
-                yield moved(
-                    replace(remark, variant="coding").with_details(column=names[column]), stage.cell, stage.line
-                )
+                yield moved(remark.with_details(column=data.plain_names[recoded[0]]), recoded[1].cell, recoded[1].line)
                 return
-            if found := contradicted_column(model.data, others, self._notebook.cell(prediction.cell).source):
-                column, line, level = found
-                yield replace(remark, variant="described").with_details(
-                    column=names[column], level=level.label, line=line
-                )
+            beside = [one for one in self._suspects if (one.cell, one.fit) == (prediction.cell, prediction.fit)]
+            X = np.concatenate([numbers(tables[one.table]) for one in beside[:_MOST_TABLES]])
+            if found := contradicted_column(data, X, self._notebook.cell(prediction.cell).source):
+                remark = replace(remark, variant="described")
+                yield remark.with_details(column=data.plain_names[found[0]], line=found[1], level=found[2].label)
                 return
-
-
-def _column_names(model: Model) -> list[str]:
-    pairs = enumerate(zip(model.data.names, model.data.encodings, strict=True))
-    return [name or (encoding.attribute.name if encoding else f"x[{at}]") for at, (name, encoding) in pairs]

@@ -4,18 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from grader.analysis.datasets.dataset import Attribute, Dataset, Ints
+from grader.analysis.datasets.dataset import MOST, Attribute, Dataset, Ints
 from grader.analysis.datasets.matching import Match
 from grader.notebook import Notebook
 from grader.text import number_text
 
 _NUMBER = re.compile(r"(?<![\w.])\d{1,12}(?:\.\d+)?")
-_MOSTLY = 0.7
 _BEFORE_THE_CLUE = 50
 _ROWS_SAMPLED = 200
 
 
-def _numbers_in(code: str) -> Counter[str]:
+def typed_numbers(code: str) -> Counter[str]:
     return Counter(number_text(float(number)) for number in _NUMBER.findall(code))
 
 
@@ -35,7 +34,7 @@ def cell_that_types(data: Match, notebook: Notebook, last_cell: int) -> int | No
         return None
     wanted = _values(attribute, data.rows)
     for cell in reversed(notebook.code_cells):
-        if cell.number <= last_cell and (wanted & _numbers_in(cell.source)).total() > _MOSTLY * wanted.total():
+        if cell.number <= last_cell and (wanted & typed_numbers(cell.source)).total() > MOST * wanted.total():
             return cell.number
     return None
 
@@ -45,7 +44,7 @@ def rows_never_typed(data: Match, notebook: Notebook) -> list[int]:
     if not cell_that_types(data, notebook, len(notebook.cells)) or not (attribute := _telling_attribute(data.dataset)):
         return []
     code = "\n".join(line.partition("#")[0] for line in notebook.code.splitlines())
-    typed, used = _numbers_in(code), set(data.rows.tolist())
+    typed, used = typed_numbers(code), set(data.rows.tolist())
     # A value that is typed twice or rounded belongs to a row that is there.
     if not _values(attribute, data.rows).keys() <= typed.keys():
         return []

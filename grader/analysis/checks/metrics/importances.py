@@ -71,15 +71,10 @@ def check_importances(
 
 def _finding(importances: _Importances, column: int, text: str, line: str, cell: int) -> Observation:
     data, site = importances.model.data, importances.model.fit.site
-
-    def name_of(position: int) -> str:
-        encoding = data.encodings[position]
-        return data.names[position] or (encoding.attribute.name if encoding else f"x[{position}]")
-
     table = Call.at(site).argument(0) if all(data.names) and not site.in_function else ""
     return Observation("importance-names", cell, free=True).with_details(
-        name=name_of(importances.columns_named(text)[0]),
-        actual=name_of(column),
+        name=data.plain_names[importances.columns_named(text)[0]],
+        actual=data.plain_names[column],
         value=number_text(importances.values[column]),
         mend=f"{table}.columns" if table.isidentifier() else "",
         line=line,

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -21,6 +22,7 @@ class Generalisation:
     """From refitting the same settings on the student's own columns, so it is not flattered by tuning on a test set."""
 
 
+@lru_cache(maxsize=4)
 def generalisation(model: TreeModel) -> Generalisation | None:
     training = model.training_accuracy
     if training is None or model.fault or len(np.unique(model.data.rows)) < 2 * FOLDS:

@@ -17,7 +17,7 @@ _CAUSES = (
 
 def check_metrics(measured: list[Measurement], answers: Sequence[Model] = ()) -> Iterator[Observation]:
     """One observation for each kind of mistake in each cell. Models other than any `answers` are experiments."""
-    # One doubt is no news in a cell whose figures are known to be typed in.
+    # One doubt is no news in a cell whose values are known to be typed in.
     seen: set[tuple[str, int | None]] = {("metric-unclear", one.cell) for one in measured if one.diagnosis == "typed"}
     last_right = {
         measurement.key: measurement

@@ -38,7 +38,7 @@ def check_line_plot(model: Model, context: Context) -> list[Observation]:
 
 
 def missing_plot(model: Model, context: Context, variant: str, *, is_any_picture_unclear: bool) -> list[Observation]:
-    """Why no figure of the model was seen. It is said only where the rubric asks for one."""
+    """Why no plot of the model was seen. It is said only where the rubric asks for one."""
     blockage = context.incidents.blocking(_DRAWING_CALLS, model.fit.step)
     later = [cell for cell in context.notebook.code_cells if cell.number >= model.fit.cell]
     unread = {note.cell for kind in ("plots-capped", "unrecorded") for note in context.evidence.notes(kind)}

@@ -4,8 +4,6 @@ import html
 import re
 from collections.abc import Iterator
 
-import numpy as np
-
 from grader.analysis.budget import metered
 from grader.analysis.checks.context import Context
 from grader.analysis.datasets.class_names import (
@@ -145,9 +143,8 @@ def _check_feature_names(names: list[str], cell: int, model: TreeModel, task: Ta
 
 def _level_marked_by(encoding: Encoding) -> int | None:
     """For a 0/1 dummy column of a worded attribute, the level that 1 stands for."""
-    ones = encoding.source[encoding.encoded == 1]
-    is_dummy = encoding.attribute.levels and set(np.unique(encoding.encoded)) == {0, 1} and len(ones) == 1
-    return int(ones[0]) if is_dummy else None
+    marked = encoding.marked_value if encoding.attribute.levels and set(encoding.encoded) == {0, 1} else None
+    return None if marked is None else int(marked)
 
 
 def _names_the_wrong_level(name: str, encoding: Encoding) -> bool:

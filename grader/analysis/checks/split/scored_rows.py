@@ -89,11 +89,9 @@ class ScoredRows:
             return int(self._is_among_the_training_rows.sum())
         if self.evaluation.scope not in ("training", "mixed"):
             return 0
-        if np.array_equal(self._X, model.X, equal_nan=True):
-            return self.size
-        data = model.data
-        if not data.can_search(self._X):
-            return 0
+        data, is_the_same = model.data, np.array_equal(self._X, model.X, equal_nan=True)
+        if is_the_same or not data.can_search(self._X):
+            return self.size if is_the_same else 0
         is_held_out = ~np.isin(np.arange(data.dataset.size), data.rows)
         has_a_double = (data.possible_rows(self._X) & is_held_out).any(axis=1)
         count = int((self._is_among_the_training_rows & ~has_a_double).sum())

@@ -9,13 +9,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator
 from sklearn.tree import BaseDecisionTree
 
 from grader.execution.job import EVIDENCE_BYTES, MODEL_ROWS, TABLE_VALUES
 from grader.execution.kernel.channel import Channel
 from grader.execution.kernel.probes import plain_models
-from grader.execution.kernel.probes.plain_models import as_numbers, final_model, labels_of
+from grader.execution.kernel.probes.plain_models import as_numbers, labels_of
 from grader.execution.kernel.probes.responses import has_own_code, response_of
 from grader.execution.kernel.probes.samples import RecordedTable, recorded_table
 from grader.execution.kernel.provenance.arguments import Arguments, column_ids
@@ -249,7 +248,7 @@ class Recorder:
         site = self.site()
         self.channel.send(
             "prediction", id=prediction, fit=fit, table=table_id, labels=labels_of(predicted), site=site,
-            variables=self._names_of(model), table_from=self.stages.stages_of(site, X)[0], steps=self._steps(given),
+            table_from=self.stages.stages_of(site, X)[0], steps=self._steps(given),
             is_from_probabilities=is_from_probabilities, feature_columns=column_ids(given.sources), **rows,
         )  # fmt: skip
         of_labels = self._shown.label_sources.get(Source("fit", fit), NOTHING)
@@ -302,13 +301,6 @@ class Recorder:
         if fit is not None and (self.channel.cell, fit) not in self._importances and self.has_room():
             self._importances.add((self.channel.cell, fit))
             self.channel.send("importances", fit=fit, values=np.ravel(values).tolist(), site=self.site())
-
-    def _names_of(self, model: Any) -> list[str]:
-        return [
-            name
-            for name, value in list(self.variables.items())
-            if isinstance(value, BaseEstimator) and not name.startswith("_") and final_model(value) is model
-        ]
 
     def _table_id(self, table: RecordedTable) -> int:
         if table.digest not in self._tables:

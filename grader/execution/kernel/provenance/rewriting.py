@@ -9,6 +9,7 @@ function also keeps an untraced copy of its body, which takes over once tracing 
 """
 
 import ast
+import contextlib
 import pickle
 import re
 from collections.abc import Iterator
@@ -106,6 +107,9 @@ class Rewriter:
 
     def _assignment(self, node: Any, targets: list[ast.expr]) -> list[ast.stmt]:
         site, number = self._site(node, "statement", name=type(node).__name__)
+        if isinstance(node.value, ast.Lambda):
+            self._lambda(node.value)
+            return [node]
         node.value = self._traced(node.value, "value")
         bound, changed = [], []
         for target in (part for whole in targets for part in _unpacked(whole)):
@@ -170,15 +174,27 @@ class Rewriter:
         body = [part for part in node.body[start:] if part not in declarations]
         if not body or any(isinstance(part, ast.Global | ast.Nonlocal) for part in _own_nodes(body)):
             return  # Python allows no second copy of a declaration after the name's first use.
+        with self._inside_of(
+            node, set(_stored(body)) - {name for part in declarations for name in part.names}
+        ) as is_on:
+            node.body[start:] = [*declarations, _at(node, ast.If(is_on, self._block(_copy(body)), body))]
+
+    def _lambda(self, node: ast.Lambda) -> None:
+        """One that gets a name is traced as a function is. Any other only counts as reading its variables."""
+        if not _has(node, (ast.Yield, ast.YieldFrom, ast.NamedExpr)):
+            with self._inside_of(node, set()) as is_on:
+                node.body = _at(node.body, ast.IfExp(is_on, self._traced(_copy(node.body), "return"), node.body))
+
+    @contextlib.contextmanager
+    def _inside_of(self, node: ast.FunctionDef | ast.Lambda, own: set[str]) -> Iterator[ast.expr]:
+        """Yields the test that enters the function and tells whether to run its traced body."""
         parameters = [one.arg for one in (*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs)]
         site, number = self._site(node, "statement")
-        own = {*parameters, *_stored(body)} - {name for part in declarations for name in part.names}
         outside, self._conditions = self._conditions, ()
-        self._scopes.append((len(self._sites), own))
+        self._scopes.append((len(self._sites), {*parameters, *own}))
         site.variables = list(map(self._variable, parameters))
         enter = _call(node, "enter", number, *(_at(node, ast.Name(name, ast.Load())) for name in parameters))
-        is_traced = _at(node, ast.BoolOp(ast.And(), [_member(node, "is_on"), enter]))
-        node.body[start:] = [*declarations, _at(node, ast.If(is_traced, self._block(_copy(body)), body))]
+        yield _at(node, ast.BoolOp(ast.And(), [_member(node, "is_on"), enter]))
         self._scopes.pop()
         self._conditions = outside
 

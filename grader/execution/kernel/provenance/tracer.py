@@ -312,6 +312,9 @@ class Tracer:
     def _assign(self, unit: Unit, values: Sequence[Any]) -> None:
         site, (result, given) = unit.site, unit.inputs[0 if unit.site.name != "AugAssign" else -1]
         tested = _tested(site)
+        # A generator that is being unpacked runs after its own expression has ended.
+        if steps := only(union(one for _, one in unit.inputs[1:]), "step") if isinstance(result, Iterator) else NOTHING:
+            given = Provenance(given.sources | steps)
         for variable, value in zip(site.variables, values, strict=False):
             provenance = given if value is result else self._element(value, given)
             if site.name == "AugAssign":

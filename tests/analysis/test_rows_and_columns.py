@@ -1,0 +1,158 @@
+"""Rows and columns are followed from where they enter, whatever is made of them. Every student here is made up."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.families.course import IMPORTS, iris_rubric
+from tests.notebooks import CORRECT, DRAW, FIT, START, charged, codes, finding
+
+SPLIT = "A, B, a, b = train_test_split(X, y, random_state=1)"
+TEST = "print('accuracy', model.score(B, b))"
+LOGISTIC = "model = LogisticRegression(max_iter=500).fit(A, a)"
+IRIS = [IMPORTS, "X, y = iris.data, iris.target"]
+READ = f"{IMPORTS}\nfrom sklearn.feature_extraction.text import *\ndf = pd.read_csv('table.csv')"
+MISTAKES = ("no-model", "labels-misaligned", "target-leak", "prepared-differently", "test-rows-seen")
+
+
+def rubric_for(folder, table, problem="classification"):
+    table.to_csv(folder / "table.csv", index=False)
+    (folder / "rubric.toml").write_text(
+        f'format = 1\ntitle = "Table"\nnotebook = "work.ipynb"\nproblem = "{problem}"\n'
+        '[data]\nfile = "table.csv"\ntarget = "label"\n[criteria.model]\ntitle = "Model"\npoints = 100\n'
+        f"deduct = {{ {', '.join(f'{code} = 10' for code in MISTAKES)} }}\n"
+    )
+    return {"rubric": folder / "rubric.toml", "data": [folder / "table.csv"]}
+
+
+@pytest.fixture(scope="module")
+def irises(tmp_path_factory):
+    return iris_rubric(tmp_path_factory.mktemp("irises"), "classification")
+
+
+@pytest.fixture(scope="module")
+def texts(tmp_path_factory):
+    random = np.random.default_rng(0)
+    labels = random.integers(0, 2, 300)
+    written = [" ".join(f"word{at}" for at in random.integers(900 * label, 1500 + 900 * label, 12)) for label in labels]
+    table = pd.DataFrame({"text": written, "label": np.array(["ham", "spam"])[labels]})
+    return rubric_for(tmp_path_factory.mktemp("texts"), table)
+
+
+@pytest.fixture(scope="module")
+def large(tmp_path_factory):
+    """Too large for the evidence to hold whole."""
+    values = np.random.default_rng(0).normal(5, 3, (12_000, 14)).round(3)
+    table = pd.DataFrame(values).add_prefix("m").assign(label=(values[:, :4].sum(axis=1) > 20).astype(int))
+    return rubric_for(tmp_path_factory.mktemp("large"), table)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["X, y = TfidfVectorizer().fit_transform(df.text), df.label", SPLIT, LOGISTIC],
+        ["X, y = df.text, df.label", SPLIT, "model = make_pipeline(CountVectorizer(), SGDClassifier()).fit(A, a)"],
+        ["X, y = CountVectorizer().fit_transform([t.lower() for t in df.text]).toarray(), df.label", SPLIT, LOGISTIC],
+    ],
+    ids=["sparse", "pipeline", "dense"],
+)
+def test_texts_are_data_like_any_other(grade, texts, cells):
+    result = grade([READ, *cells, TEST], **texts)
+    assert (result.score, result.needs_review, [one.correct for one in result.metrics]) == (100, False, [True])
+
+
+def test_noise_beside_the_real_labels_earns_nothing(grade, texts, irises):
+    for start, rubric in ((f"{READ}\ny = df.label", texts), (f"{IMPORTS}\ny = iris.target", {"rubric": irises})):
+        result = grade([start, "X = np.random.rand(len(y), 4)", SPLIT, LOGISTIC, TEST], **rubric)
+        assert (charged(result), result.pending) == (["no-model"], 0)
+
+
+def test_texts_that_were_shuffled_without_their_labels_are_named(grade, texts):
+    shuffled = "X, y = TfidfVectorizer().fit_transform(df.text.sample(frac=1, random_state=0)), df.label"
+    assert charged(grade([READ, shuffled, SPLIT, LOGISTIC, TEST], **texts)) == ["labels-misaligned"]
+
+
+@pytest.mark.parametrize(
+    ("step", "expected"),
+    [
+        ("B = scaler.transform(B)", []),
+        ("pass", ["prepared-differently"]),
+        (
+            "B, b = A[:3000], a[:3000]\nprint('test accuracy', LogisticRegression().fit(A, a).score(B, b))",
+            ["test-rows-seen"],
+        ),
+    ],
+)
+def test_a_large_table_is_checked_by_ids_and_a_sample(grade, large, step, expected):
+    scale = f"scaler = StandardScaler()\nA = scaler.fit_transform(A)\n{step}"
+    result = grade([READ, "X, y = df.drop(columns='label'), df.label", SPLIT, scale, LOGISTIC, TEST], **large)
+    assert (charged(result), result.pending) == (expected, 0)
+
+
+def test_a_dummy_with_a_single_one_is_no_leak(grade, tmp_path):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame({"size": random.normal(size=80), "town": ["rare", *random.choice(["a", "b"], 79)]})
+    rubric = rubric_for(tmp_path, table.assign(label=table["size"] + random.normal(size=80)), "regression")
+    cells = [READ, "X, y = pd.get_dummies(df.drop(columns='label')), df.label", "LinearRegression().fit(X, y)"]
+    assert codes(grade(cells, **rubric)) == []
+
+
+@pytest.mark.parametrize(
+    ("cells", "variant"),
+    [
+        (["from sklearn.decomposition import PCA\nX = PCA(2).fit_transform(X)", SPLIT, LOGISTIC], "PCA"),
+        (["X = (X - X.mean(axis=0)) / X.std(axis=0)", SPLIT, LOGISTIC], "mean"),
+        (
+            [
+                SPLIT,
+                "for k in range(1, 8):\n    print(k, KNeighborsClassifier(k).fit(A, a).score(B, b))",
+                "model = KNeighborsClassifier(3).fit(A, a)",
+            ],
+            "chosen",
+        ),
+    ],
+)
+def test_what_learned_from_the_test_rows_is_remarked_on(grade, irises, cells, variant):
+    result = grade([*IRIS, *cells, TEST], irises)
+    assert (result.score, result.needs_review) == (100, False)
+    assert variant in finding(result, "prepared-on-test-rows").message
+
+
+def test_a_scaler_that_is_fitted_twice_and_never_used_is_remarked_on(grade, irises):
+    unused = "scaler = StandardScaler()\nscaler.fit_transform(A)\nscaler.fit_transform(B);"
+    assert codes(grade([*IRIS, SPLIT, unused, LOGISTIC, TEST], irises)) == ["scaler-unused"]
+
+
+def test_a_scaler_that_is_fitted_again_is_named_beside_a_logarithm(grade, irises):
+    again = "A = StandardScaler().fit_transform(np.log(A))\nB = StandardScaler().fit_transform(np.log(B))"
+    found = codes(grade([*IRIS, SPLIT, again, LOGISTIC, TEST], irises))
+    assert found in (["prepared-differently"], ["prepared-on-test-rows"])
+
+
+def test_a_scaler_inside_a_generator_counts_as_used(grade, irises):
+    scale = "scaler = StandardScaler().fit(A)\nA, B = (scaler.transform(part) for part in (A, B))"
+    assert codes(grade([*IRIS, SPLIT, scale, LOGISTIC, TEST], irises)) == []
+
+
+def test_folds_that_are_fitted_on_all_rows_are_named(grade, irises):
+    folds = (
+        "for train, test in KFold(5, shuffle=True, random_state=0).split(X):\n"
+        "    model = KNeighborsClassifier().fit(X, y)\n    print('test accuracy', model.score(X[test], y[test]))"
+    )
+    assert charged(grade([*IRIS, folds], irises)) == ["test-rows-seen"]
+
+
+def test_rows_that_were_shuffled_in_place_and_then_scaled_are_found(grade, irises):
+    shuffle = "data = np.c_[iris.data, iris.target]\nnp.random.shuffle(data)"
+    scale = "X, y = StandardScaler().fit_transform(data[:, :4]), data[:, 4]"
+    result = grade([IMPORTS, shuffle, scale, SPLIT, LOGISTIC, TEST], irises)
+    assert (result.score, result.needs_review, [one.correct for one in result.metrics]) == (100, False, [True])
+
+
+def test_rows_that_were_typed_in_another_order_and_then_binned_are_found(grade):
+    variables = {"pd": pd}
+    exec(START[1], variables)
+    typed = f"df = pd.DataFrame({variables['df'].sample(frac=1, random_state=1).to_dict('list')!r})"
+    binned = f"df['年齢'], df['乗船料金'] = df['年齢'] > 25, df['乗船料金'] > 15\n{CORRECT[2]}"
+    result = grade([START[0], typed, binned, FIT, DRAW])
+    assert (result.score, result.needs_review) == (100, False)

@@ -1,0 +1,126 @@
+"""A shown value is judged by what it was made from. Every student here is made up."""
+
+import pytest
+
+from tests.families.course import IMPORTS, iris_rubric
+from tests.notebooks import CORRECT, PREDICT, Saved, charged, codes, finding
+
+WAYS_TO_DIVIDE = {
+    "plain": "print('正解率:', (pred == y).sum() / N)",
+    "variable": "right = sum(pred == y)\nacc = right / N\nprint('accuracy', acc)",
+    "loop": "c = 0\nfor p, a in zip(pred, y):\n    if p == a:\n        c += 1\nprint('正解率', c / N)",
+    "while": "c = i = 0\nwhile i < len(y):\n    c += pred[i] == y[i]\n    i += 1\nprint('正解率', c / N)",
+    "function": "def score(p, a):\n    return np.sum(p == a) / N\nprint('正解率:', score(pred, y))",
+    "lambda": "score = lambda p: np.sum(p == y) / N\nprint('正解率:', score(pred))",
+    "comprehension": "print('正解率:', len([1 for p, a in zip(pred, y) if p == a]) / N)",
+    "matrix": "cm = confusion_matrix(y, pred)\nprint('正解率:', np.trace(cm) / N)",
+    "column": "df['予測'] = pred\nprint('正解率:', len(df[df['予測'] == df['生存結果']]) / N)",
+    "dictionary": "result = {'accuracy': (pred == y).sum() / N}\nprint(result)",
+    "percent": "print(f'正解率: {100 * (pred == y).sum() / N:.1f}%')",
+    "format": "print('正解率: {:.3f}'.format((pred == y).sum() / N))",
+    "joined": "print('正解率: ' + str(round((pred == y).sum() / N, 3)))",
+    "line-above": "print('正解率')\nprint((pred == y).sum() / N)",
+    "table": "pd.DataFrame({'正解率': [(pred == y).sum() / N]})",
+}
+SPLIT = "A, B, a, b = train_test_split(X, y, random_state=1)"
+SEPALS = [IMPORTS, "X, y = iris.data[:, :2], iris.target", SPLIT]
+NEIGHBOURS = [*SEPALS, "model = KNeighborsClassifier().fit(A, a)\npred = model.predict(B)"]
+TESTED = [*NEIGHBOURS, "print('accuracy', accuracy_score(b, pred))"]
+LINE = [IMPORTS, "X, y = iris.data[:, :3], iris.data[:, 3]", SPLIT, "pred = LinearRegression().fit(A, a).predict(B)"]
+
+
+@pytest.fixture(scope="module")
+def classes(tmp_path_factory):
+    return iris_rubric(tmp_path_factory.mktemp("classes"), "classification", 'requires.metrics = ["accuracy"]')
+
+
+@pytest.fixture(scope="module")
+def amounts(tmp_path_factory):
+    return iris_rubric(tmp_path_factory.mktemp("amounts"), "regression")
+
+
+@pytest.mark.parametrize("code", WAYS_TO_DIVIDE.values(), ids=WAYS_TO_DIVIDE)
+def test_an_accuracy_is_right_or_wrong_however_it_is_written(grade, code):
+    right, wrong = (grade([*CORRECT, PREDICT, code.replace("N", size)]) for size in ("len(y)", "23"))
+    assert (codes(right), {one.name: one.correct for one in right.metrics}["accuracy"]) == ([], True)
+    assert (charged(wrong), finding(wrong, "metric-wrong").cell) == (["metric-wrong"], 7)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "print('Mean accuracy:', model.score(B, b))",
+        "print('近傍数5のときの正解率', (pred == b).mean())",
+        "print((pred == b).mean())",
+        "report = pd.DataFrame(classification_report(b, pred, output_dict=True))\nprint(f'REPORT:\\n{report}')",
+        "wide = {f'a long name for setting {n}': [n / 7] for n in range(9)}\n"
+        "print(pd.DataFrame(wide | {'accuracy': [(pred == b).mean()], 'seconds': [0.25]}))",
+        "pred = model.predict(B[b < 2])\nprint(precision_score(b[b < 2], pred, average='macro', zero_division=1))\n"
+        "print('accuracy', model.score(B, b))",
+    ],
+)
+def test_a_right_value_is_final_under_any_fair_label(grade, classes, code):
+    result = grade([*NEIGHBOURS, code], classes)
+    assert (result.score, result.needs_review) == (100, False)
+
+
+def test_the_class_coded_as_one_may_be_the_positive_one(grade):
+    start = [*CORRECT[:3], "y = 1 - pd.factorize(y == y.max(), sort=True)[0]", *CORRECT[3:], PREDICT]
+    result = grade([*start, "cm = confusion_matrix(y, pred)\nprint('precision', cm[1, 1] / cm[:, 1].sum())"])
+    assert codes(result) == []
+
+
+def test_an_earlier_models_result_that_is_shown_again_is_remarked_on(grade, classes):
+    other = "second = LogisticRegression().fit(A, a)\nnew = second.predict(B)\nprint('accuracy', accuracy_score(b, {}))"
+    assert finding(grade([*TESTED, other.format("pred")], classes), "result-repeated").cell == 6
+    assert "result-repeated" not in codes(grade([*TESTED, other.format("new"), TESTED[-1]], classes))
+
+
+def test_swapped_arguments_are_named_for_a_model_that_is_not_graded(grade, classes):
+    swapped = "print(classification_report(LogisticRegression().fit(A, a).predict(B), b))"
+    result = grade([*SEPALS, swapped, *TESTED[3:]], classes)
+    assert (charged(result), "wrong way round" in finding(result, "experiment-metric").message) == ([], True)
+
+
+def test_a_swapped_r2_is_named_however_little_it_changes(grade, amounts):
+    fit = "pred = ExtraTreeRegressor(max_depth=12, random_state=0).fit(X, y).predict(X)"
+    assert charged(grade([*LINE[:2], fit, "print('R2', r2_score(pred, y))"], amounts)) == ["metric-arguments-swapped"]
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("print('Mean Squarred Error is', mean_squared_error(b, pred) * 100)", ["metric-wrong"]),
+        ("print('RMSE:', np.sqrt(mean_squared_error(b, pred)) * 100)", ["metric-wrong"]),
+        ("print('R2:', r2_score(b, pred) * 100)", []),
+        ("print('MAE in tenths of a millimetre:', mean_absolute_error(b, pred) * 100)", []),
+    ],
+)
+def test_an_error_is_no_share_in_per_cent(grade, amounts, code, expected):
+    assert charged(grade([*LINE, code], amounts)) == expected
+
+
+def test_an_r2_that_is_called_accuracy_is_remarked_on(grade, amounts):
+    result = grade([*LINE, "print('Accuracy:', r2_score(b, pred))"], amounts)
+    assert (codes(result), result.score, result.needs_review) == (["metric-mislabelled"], 100, False)
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [(["virginica", "setosa", "versicolor"], ["wrong-class-names"]), (["versicolor", "setosa", "virginica"], [])],
+)
+def test_a_matrixs_names_must_follow_the_students_own_codes(grade, classes, names, expected):
+    recoded = [IMPORTS, "X, y = iris.data, np.array([1, 0, 2])[iris.target]", *TESTED[2:]]
+    drawn = f"ConfusionMatrixDisplay(confusion_matrix(b, pred), display_labels={names}).plot()"
+    assert codes(grade([*recoded, drawn], classes)) == expected
+
+
+@pytest.mark.parametrize(("names", "expected"), [("SD", ["wrong-class-names"]), ("DS", []), ("SX", [])])
+def test_initials_stand_for_the_classes_if_each_has_one(grade, names, expected):
+    assert charged(grade([*CORRECT[:4], f"plot_tree(t, class_names={list(names)})"])) == expected
+
+
+def test_an_answer_that_jupyterlab_saved_is_replayed(grade, classes):
+    asked = Saved("k = int(input('k? '))", text="k? 5\n", stream="stdin")
+    result = grade([*SEPALS, asked, TESTED[3].replace("()", "(k)", 1), TESTED[4]], classes)
+    assert (result.score, result.needs_review) == (100, False)
