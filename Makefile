@@ -34,6 +34,8 @@ benchmark: install
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/chapters.py
 	$(BIN)/python benchmarks/review.py
+	$(BIN)/python benchmarks/sizes.py
+	$(BIN)/python benchmarks/tracing.py
 
 constraints: install
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate \

@@ -89,6 +89,14 @@ def test_a_large_table_is_checked_by_ids_and_a_sample(grade, large, step, expect
     assert (charged(result), result.pending) == (expected, 0)
 
 
+def test_the_target_is_not_called_after_a_column_that_it_decides(grade, tmp_path):
+    kinds, random = np.arange(60) % 3, np.random.default_rng(0)
+    table = pd.DataFrame({"milk": kinds // 2, "size": random.random(60).round(3), "tame": random.integers(0, 2, 60)})
+    cells = [READ, "X, y = df.iloc[:, :2], df.iloc[:, 2]", "LogisticRegression().fit(X, y)"]
+    result = grade(cells, **rubric_for(tmp_path, table.assign(label=kinds)))
+    assert "“tame” instead of “label”" in finding(result, "wrong-target").message
+
+
 def test_a_dummy_with_a_single_one_is_no_leak(grade, tmp_path):
     random = np.random.default_rng(0)
     table = pd.DataFrame({"size": random.normal(size=80), "town": ["rare", *random.choice(["a", "b"], 79)]})

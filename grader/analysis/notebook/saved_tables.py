@@ -13,7 +13,7 @@ from grader.notebook import Cell, Notebook
 
 _OUTPUTS_SEARCHED = 3
 """A table is looked at soon after it is read."""
-_SHARE_OF_NAMES, _FEWEST_NAMES = 0.7, 3
+_SHARE_OF_NAMES, _FEWEST_NAMES, _TELLING_LETTERS = 0.7, 3, 12
 _NAMES_OF_A_CUT_TABLE = 12
 """pandas prints at most 20 columns."""
 
@@ -77,7 +77,8 @@ class SavedTables:
         header = rows_of(self.files[given])[:1] if given.casefold().endswith(MAY_BE_TABLES) else ()
         names, text = [name for row in header for name in row if name], words(text)
         count = sum(words(name) in text for name in names)
-        return count if count >= max(_FEWEST_NAMES, min(_SHARE_OF_NAMES * len(names), _NAMES_OF_A_CUT_TABLE)) else 0
+        fewest = 2 if len("".join(names)) > _TELLING_LETTERS else _FEWEST_NAMES
+        return count if count >= max(fewest, min(_SHARE_OF_NAMES * len(names), _NAMES_OF_A_CUT_TABLE)) else 0
 
 
 def _text_of(evidence: Evidence, cell: int) -> str:

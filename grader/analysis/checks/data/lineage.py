@@ -100,10 +100,12 @@ class Lineage:
         """What the student last called the attribute's column. Failing that, its name in the assignment's table."""
         for stage in reversed(stages or self.of_both):
             columns = self.columns_of(attribute, stage)
-            names = [stage.names[position] for position in sorted(columns, key=lambda at: -columns[at].bits)]
+            # Any column that the classes decide encodes the target too, but only its own keeps every class apart.
+            own = [at for at in columns if columns[at].keeps_every_value or attribute is not self._data.dataset.target]
+            names = [stage.names[position] for position in sorted(own, key=lambda at: -columns[at].bits)]
             # A dummy column, such as "性別_male", is named after one value.
-            own = [name for name in names if name and not ("_" in name and mentioned(attribute.levels, name))]
-            if name := next(filter(attribute.mention_in, own), None) or next(iter(own), None):
+            names = [name for name in names if name and not ("_" in name and mentioned(attribute.levels, name))]
+            if name := next(filter(attribute.mention_in, names), None) or next(iter(names), None):
                 return name
         return attribute.name
 

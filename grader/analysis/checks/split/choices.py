@@ -32,6 +32,10 @@ def _follows_a_sweep(model: Model, tests: Mapping[Evaluation, bytes]) -> bool:
     own_rows, sweeps = {rows for one, rows in tests.items() if one.model is model}, defaultdict(set)
     for tried in (one.model for one, rows in tests.items() if {rows} == own_rows):
         if tried.fit.estimator == model.fit.estimator and tried.fit.cell < model.fit.cell:
-            sweeps[tried.fit.cell, tried.fit.site.line].add(repr(tried.chosen_settings))
-    is_among = (own for own in sweeps.values() if repr(model.chosen_settings) in own)
+            sweeps[tried.fit.cell, tried.fit.site.line].add(_setting(tried))
+    is_among = (own for own in sweeps.values() if _setting(model) in own)
     return any(len(own) >= _FEWEST_SETTINGS for own in is_among)
+
+
+def _setting(model: Model) -> str:
+    return repr((model.chosen_settings, model.table.width))
