@@ -4,6 +4,7 @@ Name notebooks or folders, or none for the examples and reference solutions.
 """
 
 import contextlib
+import re
 import statistics
 from pathlib import Path
 
@@ -28,10 +29,10 @@ LOOPS = {
 
 
 def printed(evidence: Evidence) -> list[tuple[int, str]]:
-    """Each cell's output, without the last cell's time."""
+    """Each cell's output, without objects' addresses and the last cell's time."""
     texts: dict[int, str] = {}
     for output in evidence.outputs:
-        texts[output.cell] = texts.get(output.cell, "") + output.data.get("text/plain", "")
+        texts[output.cell] = texts.get(output.cell, "") + re.sub("0x[0-9a-f]+", "", output.data.get("text/plain", ""))
     return list(texts.items())[:-1]
 
 

@@ -141,6 +141,13 @@ def test_the_worked_rubric(grade, tmp_path):
     assert (without_the_lecture.score, without_the_lecture.pending, without_the_lecture.max_score) == (90, 5, 100)
 
 
+def test_the_followed_notebook_gets_the_output_that_the_docs_show(cli):
+    cells = [cell.strip() for cell in re.split(r"# Cell \d\n", example("grading.md", "python"))[1:]]
+    write(Path("chapter11.ipynb"), cells)
+    command, *shown = example("grading.md", "text").splitlines()
+    assert cli(*command.split()[2:]).out.splitlines() == shown
+
+
 def test_the_guides_decisions():
     content = example("instructor-guide.md", "toml").encode()
     most = {name: criterion.points for name, criterion in load_rubric().file.criteria.items()}
@@ -148,10 +155,14 @@ def test_the_guides_decisions():
 
 
 def test_every_code_that_can_cost_points_is_documented():
-    assert set(re.findall(r"`([\w-]+)`", (ROOT / "docs/grading.md").read_text("utf-8"))) >= DEDUCTIBLE
+    assert set(re.findall(r"`([\w-]+)`", (ROOT / "docs/findings.md").read_text("utf-8"))) >= DEDUCTIBLE
 
 
 @pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name)
 def test_links_lead_somewhere(page: Path):
-    links = re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for file, anchor in re.findall(r"\]\(([^)#]*)(?:#([^)]+))?\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.+)", target.read_text("utf-8"))
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]

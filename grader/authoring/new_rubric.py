@@ -150,13 +150,13 @@ def _draft_that_the_solution_passes(
     with tempfile.TemporaryDirectory(prefix="grader-") as scratch:
         draft = Path(scratch, "rubric")
         # The first `check` then need not run the solution again.
-        remembering = CachingExecutor(with_solution_cache(executor), Path(scratch, "runs"))
+        cached = CachingExecutor(with_solution_cache(executor), Path(scratch, "runs"))
         for file_name, content in contents.items():
             write_whole(draft / file_name, content)
         for _ in range(_MOST_DRAFTS):
             rubric = render("rubric.toml.j2", waived=waived, **values)
             write_whole(draft / FILE_NAME, rubric)
-            validation = validate_rubric(draft, [], remembering)
+            validation = validate_rubric(draft, [], cached)
             if validation.is_valid:
                 return rubric, validation, list(waived.values())
             if any(map(_is_grave, validation.shortfalls)):
