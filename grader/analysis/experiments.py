@@ -54,13 +54,17 @@ def swaps_for(evaluations: Sequence[Evaluation], evidence: Evidence) -> list[Tar
     for test in reversed(tests):
         model, prediction = test.model, evidence.predictions_by_id[test.prediction or 0]
         rows, columns = model.rows_by_id(prediction), _loaded_labels(model, prediction.entered_with)
-        if rows is None or not columns or np.isin(rows, model.data.rows).any() or len(swaps) == _MOST_SWAPS:
+        if rows is None or not columns or np.isin(rows, model.data.rows).any() or len(swaps) >= _MOST_SWAPS:
             continue
         kept = evidence.tables[prediction.table].sample or slice(None)
-        ids, targets = np.array(prediction.row_hints[0])[kept], model.data.dataset.target.values[rows[kept]]
-        pairs = _pairs(ids.tolist(), targets.tolist(), are_classes=model.is_classifier)
-        if pairs and (swap := TargetSwap(prediction.entered_with or 0, columns, pairs)) not in swaps:
-            swaps.append(swap)
+        ids, dataset = np.array(prediction.row_hints[0])[kept], model.data.dataset
+        targets = dataset.target.values[rows[kept]]
+        # A gap that is filled by class moves only in rows that have it.
+        gaps = sorted((np.isnan(one.values[rows[kept]]) for one in dataset.attributes), key=np.sum)
+        for chosen in (slice(None), *gaps[-1:]):
+            pairs = _pairs(ids[chosen].tolist(), targets[chosen].tolist(), are_classes=model.is_classifier)
+            if pairs and (swap := TargetSwap(prediction.entered_with or 0, columns, pairs)) not in swaps:
+                swaps.append(swap)
     return swaps
 
 
@@ -93,7 +97,7 @@ def with_leaks_settled(model: Model, evidence: Evidence, outcomes: Outcomes) -> 
     verdicts = (
         _leaking_columns(model.fit, swap, evidence, again) for swap, again in outcomes if isinstance(swap, TargetSwap)
     )
-    leaks = next((verdict for verdict in verdicts if verdict is not None), None)
+    leaks = max((verdict for verdict in verdicts if verdict is not None), key=len, default=None)
     if leaks is None or (leaks and model.data.leaks):
         return model
     return replace(model, match=replace(model.data, leaks=leaks))

@@ -11,7 +11,7 @@ from numpy.polynomial import Polynomial
 
 from grader.analysis.budget import metered
 from grader.analysis.datasets.dataset import Dataset, Floats, Ints
-from grader.analysis.datasets.labels import Labelling, are_the_lectures
+from grader.analysis.datasets.labels import Labelling, are_the_lectures, read_labels
 from grader.analysis.datasets.matching import FEWEST_TELLING_ROWS, Match, match, numbers
 from grader.analysis.datasets.row_search import search_rows
 from grader.analysis.datasets.units import in_own_units
@@ -219,6 +219,7 @@ def _data_behind(
     found, in_lecture = _match_either(_Input(table, fit, fit.row_hints), task.dataset, task.lecture)
     if not in_lecture and not (found and found.attributes) and (hints := list(_by_earlier_tables(fit, evidence, task))):
         found = _match_either(_Input(table, fit, [*fit.row_hints, *hints]), task.dataset, None)[0] or found
+        found = found or _clustered_mixture(fit, table, np.array(hints[0]), task)
     found = found and by_its_sources(found, fit)
     return found, bool(in_lecture) or (found is None and _is_like(table, task.lecture_columns)), in_lecture
 
@@ -232,6 +233,17 @@ def _by_earlier_tables(fit: Fit, evidence: Evidence, task: Task) -> Iterator[lis
         labels[ids] = fit.labels if fit.problem == "classification" else ""
         if (rows := search_rows(np.array(stage.columns).T, labels.tolist(), task.dataset)) is not None:
             yield rows[ids].tolist()
+
+
+def _clustered_mixture(fit: Fit, table: Table, rows: Ints, task: Task) -> Match | None:
+    """Capped and then mixed, no value is the data's, and a clustering has no labels. Only the sources are left."""
+    names = {name for number, name in fit.feature_columns or () if number == fit.entered_with}
+    mixing = [attribute for attribute in task.dataset.attributes if any(map(attribute.mention_in, names))]
+    if task.dataset.problem != "clustering" or any(one.attributes for one in task.models) or not table.is_whole:
+        return None
+    unnamed, labelling = [""] * table.width, read_labels([""] * table.size, task.dataset, rows, [])
+    found = Match(task.dataset, numbers(table), unnamed, rows, [None] * table.width, labelling, [], 0, mixing=mixing)
+    return found if mixing else None
 
 
 def by_its_sources(found: Match, fit: Fit) -> Match | None:

@@ -164,3 +164,73 @@ def test_rows_that_were_typed_in_another_order_and_then_binned_are_found(grade):
     binned = f"df['年齢'], df['乗船料金'] = df['年齢'] > 25, df['乗船料金'] > 15\n{CORRECT[2]}"
     result = grade([START[0], typed, binned, FIT, DRAW])
     assert (result.score, result.needs_review) == (100, False)
+
+
+def test_oversampling_before_the_split_and_a_choice_on_those_test_rows_are_remarked_on(grade, irises):
+    pytest.importorskip("imblearn")
+    made_up = "from imblearn.over_sampling import SMOTE\nX, y = SMOTE(random_state=0).fit_resample(X[:120], y[:120])"
+    sweep = "for k in range(1, 8):\n    print(k, KNeighborsClassifier(k).fit(A, a).score(B, b))"
+    result = grade([*IRIS, made_up, SPLIT, sweep, "model = KNeighborsClassifier(3).fit(A, a)", TEST], irises)
+    said = " ".join(one.message for one in result.findings)
+    assert (result.score, "oversampling" in said, "is chosen by" in said) == (100, True, True)
+
+
+def test_clusters_of_capped_and_mixed_columns_are_known_by_their_sources(grade, tmp_path):
+    table = "df = load_iris(as_frame=True).data"
+    capped = "df = df.clip(df.quantile(0.05), df.quantile(0.95), axis=1)"
+    fit = "from sklearn.decomposition import PCA\nKMeans(3, random_state=0).fit(PCA(2).fit_transform({}))"
+    rubric = iris_rubric(tmp_path, "clustering")
+    result, noise = (grade([IMPORTS, table, capped, fit.format(X)], rubric) for X in ("df", "np.random.rand(150, 4)"))
+    assert (result.score, result.needs_review, noise.score < 100) == (100, False, True)
+
+
+def test_a_second_model_that_gets_unscaled_rows_is_named_at_no_cost(grade, irises):
+    scaled = "scaler = StandardScaler().fit(A)\nS, T = scaler.transform(A), scaler.transform(B)"
+    sound = "print('accuracy', LogisticRegression().fit(S, a).score(T, b))"
+    slip = "print('second try, accuracy', KNeighborsClassifier().fit(S, a).score(B, b))"
+    result = grade([*IRIS, SPLIT, scaled, sound, slip], irises)
+    assert (finding(result, "prepared-differently").cell, result.score) == (6, 100)
+
+
+def test_a_column_that_lost_its_values_is_remarked_on_though_it_is_optional(grade, tmp_path):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame({"size": random.normal(size=60).round(3), "sex": random.choice(["F", "M"], 60)})
+    rubric = rubric_for(tmp_path, table.assign(label=(table["size"] > 0).astype(int)))
+    rubric["rubric"].write_text(rubric["rubric"].read_text() + '[data.columns.sex]\nrole = "optional"\n')
+    emptied = "df['sex'] = df.sex.map({'Female': 0, 'Male': 1}).fillna(0)"
+    result = grade([READ, emptied, "LogisticRegression().fit(df[['size', 'sex']], df.label)"], **rubric)
+    found = finding(result, "missing-feature")
+    assert (found.cell, found.points, "have been lost" in found.message) == (2, 0, True)
+
+
+@pytest.mark.parametrize(("row", "expected"), [([0.5, 90], []), ([90, 0.5], ["prepared-differently"]), ([3, 90], [])])
+def test_a_made_up_row_with_its_measurements_out_of_place_is_remarked_on(grade, tmp_path, row, expected):
+    table = pd.DataFrame(np.random.default_rng(0).random((60, 2)).round(3) * [1, 1000], columns=["share", "weight"])
+    rubric = rubric_for(tmp_path, table.assign(label=(table.share > 0.5).astype(int)))
+    fit = "model = make_pipeline(StandardScaler(), LogisticRegression()).fit(df.values[:, :2], df.label)"
+    assert codes(grade([READ, fit, f"model.predict([{row}])"], **rubric)) == expected
+
+
+@pytest.mark.parametrize(
+    ("fill", "expected"),
+    [("df.groupby('label').x.transform('mean')", ["target-leak"]), ("df.groupby('group').x.transform('mean')", [])],
+)
+def test_gaps_that_are_filled_by_class_are_a_leak(grade, tmp_path, fill, expected):
+    random, labels = np.random.default_rng(0), np.repeat([0, 1], 150)
+    x = np.where(random.random(300) < 0.15, np.nan, random.normal(labels, 2).round(3))
+    table = pd.DataFrame(
+        {"x": x, "z": random.random(300).round(3), "group": random.integers(0, 3, 300), "label": labels}
+    )
+    cells = [READ, f"df['x'] = df.x.fillna({fill})", "X, y = df.drop(columns='label'), df.label", SPLIT, LOGISTIC, TEST]
+    result = grade(cells, **rubric_for(tmp_path, table))
+    assert [(one.code, one.cell) for one in result.findings if one.points] == [(code, 2) for code in expected]
+
+
+def test_an_importance_under_a_name_whose_value_two_attributes_share_is_remarked_on(grade, tmp_path):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame({name: random.choice(["high", "normal"], 80) for name in ("pressure", "sugar")})
+    table = table.assign(age=random.integers(20, 80, 80))
+    rubric = rubric_for(tmp_path, table.assign(label=((table.pressure == "high") & (table.age > 40)).astype(int)))
+    fit = "model = RandomForestClassifier(5).fit(pd.get_dummies(df.iloc[:, :3], drop_first=True).values, df.label)"
+    bars = "plt.bar(['age', 'sugar_normal', 'pressure_normal'], model.feature_importances_)"
+    assert codes(grade([READ, fit, bars], **rubric)) == ["importance-names"]

@@ -124,3 +124,68 @@ def test_an_answer_that_jupyterlab_saved_is_replayed(grade, classes):
     asked = Saved("k = int(input('k? '))", text="k? 5\n", stream="stdin")
     result = grade([*SEPALS, asked, TESTED[3].replace("()", "(k)", 1), TESTED[4]], classes)
     assert (result.score, result.needs_review) == (100, False)
+
+
+def test_a_cross_validated_r2_that_is_called_accuracy_is_remarked_on(grade, amounts):
+    shown = "print(f'Best accuracy: {round(100 * cross_val_score(Ridge(), A, a).mean())}%')"
+    assert codes(grade([*LINE[:3], shown], amounts)) == ["metric-mislabelled"]
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("MSE = mean_absolute_error(b, pred)\nMSE", ["metric-mislabelled"]),
+        ("rmse = mean_squared_error(b, pred)\nprint(rmse)", ["metric-mislabelled"]),
+        ("rmse = mean_squared_error(b, pred) ** 0.5\nprint(rmse)", []),
+        ("mse = mean_absolute_error(b, pred)\nprint('MAE', mse)", []),
+        ("score = r2_score(b, pred)\nscore", []),
+    ],
+)
+def test_a_variables_name_is_the_label_where_there_is_no_other(grade, amounts, code, expected):
+    result = grade([*LINE, code], amounts)
+    assert (codes(result), result.score, result.needs_review) == (expected, 100, False)
+
+
+@pytest.mark.parametrize(
+    ("label", "expected"),
+    [
+        ("Accuracy of training data KNN model:", ["metric-wrong"]),
+        ("Training KNN:", []),
+        ("Test accuracy KNN", []),
+    ],
+)
+def test_a_label_may_name_the_model_after_the_rows(grade, classes, label, expected):
+    assert charged(grade([*NEIGHBOURS, f"print('{label}', accuracy_score(b, pred))"], classes)) == expected
+
+
+def test_a_repeated_report_is_remarked_on_beside_the_new_models_accuracy(grade, classes):
+    report = "print(classification_report(b, pred))"
+    second = "print('accuracy', LogisticRegression().fit(A, a).score(B, b))"
+    assert finding(grade([*NEIGHBOURS, report, second, report], classes), "result-repeated").cell == 7
+
+
+def test_arguments_that_every_experiment_swaps_are_remarked_on_once(grade, classes):
+    swapped = "print(classification_report(LogisticRegression(C={}).fit(A, a).predict(B), b))"
+    result = grade([*SEPALS, *map(swapped.format, (0.1, 1, 10)), *TESTED[3:]], classes)
+    assert [one.cell for one in result.findings if one.code == "experiment-metric"] == [4]
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("print('accuracy', LogisticRegression().fit(X, y).score(X, y))", ["test-rows-seen"]),
+        ("print('training accuracy', LogisticRegression().fit(X, y).score(X, y))", []),
+        ("print('accuracy', KNeighborsClassifier().fit(X, y).score(X, y))", []),
+    ],
+    ids=["untested-rival", "admitted", "final-fit"],
+)
+def test_an_untested_model_among_tested_ones_is_remarked_on(grade, classes, code, expected):
+    result = grade([IMPORTS, "X, y = iris.data, iris.target", *TESTED[2:], code], classes)
+    assert (codes(result), result.score, result.needs_review) == (expected, 100, False)
+
+
+def test_a_fit_on_the_test_rows_that_a_later_model_mends_is_named_at_no_cost(grade, classes):
+    split = "X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=1)"
+    slip, sound = (f"LogisticRegression().fit(X_{part}, y_{part}).score(X_test, y_test)" for part in ("test", "train"))
+    result = grade([*SEPALS[:2], split, slip, sound], classes)
+    assert (finding(result, "test-rows-seen").cell, result.score, result.needs_review) == (4, 100, False)

@@ -43,6 +43,7 @@ WORKS = {
         "from IPython.display import set_matplotlib_formats\nset_matplotlib_formats('retina')",
         *CORRECT,
     ],
+    "pasted-prompts": [*START, PREPARE, "t = DecisionTreeClassifier(\n...     max_depth=3).fit(X, y)", DRAW],
     "nested-quotes": [
         *START,
         PREPARE,

@@ -9,6 +9,7 @@ from grader.analysis.checks.data.columns import check_other_rows
 from grader.analysis.checks.data.predictions import Predictions
 from grader.analysis.checks.metrics.importances import check_importances
 from grader.analysis.checks.metrics.labelled_classes import check_matrix_labels, check_report_names
+from grader.analysis.checks.metrics.names import check_names
 from grader.analysis.checks.metrics.percent_signs import check_percent_signs
 from grader.analysis.checks.metrics.repeated import check_repeated
 from grader.analysis.checks.metrics.sample_answers import check_sample_answers
@@ -85,6 +86,7 @@ class Method:
             *check_importances(evidence, self.values, self.models),
             *check_sample_answers(self.measurements, evidence),
             *check_percent_signs(self.values, self.subjects),
+            *check_names(self.values, self.subjects),
             *check_repeated(self.values, self.subjects),
             *check_text_cells(evidence, notebook, self.evaluations, self.values),
         ]

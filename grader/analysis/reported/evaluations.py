@@ -130,7 +130,7 @@ class Measurement:
     detail: str = ""
     """The class or the average, where it is not the usual one."""
     other_metric: str = ""
-    """The metric that it really is. For a right value, the one that its label loosely names."""
+    """The metric that it really is."""
     is_unlabelled: bool = False
     """It is shown without any word that says what it is."""
     as_shown: str = ""
@@ -165,6 +165,14 @@ def evaluations(evidence: Evidence, models: Mapping[int, Model]) -> list[Evaluat
     for singles in metered(row_by_row.values()):
         found += _gathered([by_prediction[single.id] for single in singles], evidence)
     return sorted(found, key=lambda evaluation: evaluation.step)
+
+
+def is_held_out(evaluation: Evaluation, evidence: Evidence) -> bool:
+    """The ids tell so even of rows that a sampler made up, or that were prepared otherwise than the training rows."""
+    fit, prediction = evaluation.model.fit, evidence.predictions_by_id.get(evaluation.prediction or 0)
+    if evaluation.scope != "unknown" or not prediction or not fit.entered_with:
+        return evaluation.scope == "held-out"
+    return prediction.entered_with == fit.entered_with and set(prediction.row_hints[0]) & set(fit.row_hints[0]) <= {-1}
 
 
 def _rows_of(prediction: Prediction, model: Model, data: Match, evidence: Evidence) -> Ints | None:

@@ -133,11 +133,6 @@ class Judge:
         if not names or returned & {"", *names} or len(returned) > 1 or not evaluation:
             return None
         name, [other] = names[0], returned
-        is_a_regressions = (
-            other == "r2" and evaluation.model.fit.problem == "regression" and evaluation.model.could_be_the_answer
-        )
-        if is_a_regressions and meant and "accuracy" in label.text:
-            return replace(measurement(value, "r2", evaluation, "right", value.exact), other_metric="accuracy")
         is_known = name in METRICS[self._task.dataset.problem if self._task else evaluation.model.fit.problem]
         if (
             not is_known

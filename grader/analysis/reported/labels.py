@@ -66,7 +66,8 @@ def _forms(side: Side) -> re.Pattern[str]:
         rf"{word}(?:{_ROWS})?{_COUNT}[ _-]?{_LINK}\s*§",  # テストデータでの正解率, test_acc
         rf"{word}(?:{_ROWS}){_COUNT}{_PUNCTUATION}§?",  # テストデータ: 正解率
         rf"(?:^|[^\w\s]\s*|[\dル]\s*|\s\s){word}{_PUNCTUATION}§?",  # [test] accuracy, depth=3 test
-        rf"§(?:{_PUNCTUATION}|_|\s+(?:of\s+(?:\w+\s+){{1,2}})?(?:on|for|of|in)\s+(?:the\s+)?){word}(?:{_ROWS})?{_COUNT}",
+        rf"§(?:{_PUNCTUATION}|_|\s+(?:of\s+(?:\w+\s+){{1,2}})?(?:on|for|of|in)\s+(?:the\s+)?){word}(?:{_ROWS})?{_COUNT}"
+        r"(?: (?:of |for |by )?モデル(?: model)?)?",  # accuracy on the test set for SVM
     )
     return re.compile(rf"(?:{'|'.join(forms)}){_END}")
 

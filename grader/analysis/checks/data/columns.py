@@ -187,6 +187,10 @@ def _check_attributes(data: Match, cell: int) -> Iterator[Observation]:
             )
         else:
             yield Observation("missing-feature", cell, {"attribute": attribute.label, "column": attribute.name})
+    constant = [name for column, name in enumerate(data.names) if name and column not in data.varying]
+    for attribute in [one for one in absent if one.role != "required" and any(map(one.is_called, constant))][:1]:
+        absent.remove(attribute)
+        yield Observation("missing-feature", cell, {"attribute": attribute.label, "column": attribute.name}, free=True)
     expected = [left_out for left_out in absent if left_out.role == "expected"]
     if expected and not data.derived and data.labelling.kind != "other":
         labels, names = [known.label for known in expected], [known.name for known in expected]

@@ -1,8 +1,11 @@
 """Finds the statement that let the answer in among the features, and a line that takes it out again."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from grader.analysis.checks.data.lineage import Lineage
+from grader.analysis.datasets.dataset import Attribute
 from grader.analysis.datasets.matching import Match, gives_away
 from grader.analysis.notebook.code import code_of
 from grader.evidence import Stage
@@ -13,6 +16,11 @@ from grader.observations import Observation, moved
 def leak_at_its_origin(found: Observation, data: Match, lineage: Lineage, notebook: Notebook) -> Observation | None:
     """None where no stage is at fault."""
     names, tables = [name for column in data.leaks if (name := data.names[column])], lineage.of_table_only
+    own = data.encodings[data.leaks[0]]
+    if own and np.isnan(own.attribute.values).any():  # The column still holds its attribute, so only its gaps leak.
+        found = replace(found, variant="filled")
+        stage = lineage.last_loss(lineage.of_table, lambda stage: _has_gaps(own.attribute, stage))
+        return moved(found, stage.cell, stage.line) if stage else found.with_details(is_prepared_above="yes")
     lists = [one for one in tables if lineage.is_a_list_of_names(one) and set(names) & set(one.vocabularies[0])]
     made = [stage for name in names if (stage := _made_only_as_a_feature(name, lineage, notebook))]
     for stage in lists[-1:] or made[:1]:
@@ -24,6 +32,11 @@ def leak_at_its_origin(found: Observation, data: Match, lineage: Lineage, notebo
                 found = found.with_details(column=own_names, mend=_removal(stage, own_names, notebook))
             return moved(found, stage.cell, stage.line)
     return None
+
+
+def _has_gaps(attribute: Attribute, stage: Stage) -> bool:
+    named = (column for name, column in zip(stage.names, stage.columns, strict=True) if attribute.mention_in(name))
+    return any(np.isnan(column).any() for column in named)
 
 
 def _made_only_as_a_feature(name: str, lineage: Lineage, notebook: Notebook) -> Stage | None:

@@ -6,6 +6,7 @@ from grader.analysis.datasets.dataset import Floats
 from grader.analysis.datasets.encodings import Encoding
 from grader.analysis.datasets.matching import Match
 from grader.analysis.datasets.preparation import Mismatch
+from grader.analysis.datasets.units import in_own_units
 
 _MOST_ROWS = 20
 _FAR = 3
@@ -22,7 +23,12 @@ def mismatch_in_made_up_rows(data: Match, X: Floats) -> Mismatch | None:
         is_far_off = not _within(X[:, column], encoding.encoded, _FAR)
         if is_scaled and is_far_off and _within(X[:, column], encoding.source, _FAR):
             return Mismatch("scale", column)
+    raw = in_own_units(data, X)
     for column, encoding in encodings.items():
+        beside = (encodings[other].source for other in (column - 1, column + 1) if other in encodings)
+        is_absurd = encoding.line and not _within(raw[:, column], encoding.source, _FAR * _FAR)
+        if is_absurd and any(_within(raw[:, column], values, 0) for values in beside):
+            return Mismatch("order", column)
         if _could_hold(encoding, X[:, column]):
             continue
         others = [other for other in encodings if other != column]

@@ -105,9 +105,15 @@ class Predictions:
         has_a_scaler = found.kind == "scale" and any(one.kind == "scaler" for one in self._evidence.preparations)
         if found.could_be_a_what_if and not has_a_scaler:
             return found.is_constant or has_sound_one or announces(self._notebook, prediction.cell, "what_if")
+        is_beside_its_own = any(one.fit == prediction.fit for one in self._sound_predictions(found))
+        is_announced = has_sound_one and announces_a_bad_example(self._notebook, prediction.cell)
+        return is_announced or (is_beside_its_own and self._is_set_apart(prediction, found))
+
+    def _is_set_apart(self, prediction: Prediction, found: Mismatch) -> bool:
+        """The same rows are also predicted soundly, and words of its own may say that this is a comparison."""
         labels = (value.label for value in self._values if value.cell == prediction.cell)
-        is_set_apart = not self._is_reported(prediction) or any(label.other_words or label.heading for label in labels)
-        return has_sound_one and (is_set_apart or announces_a_bad_example(self._notebook, prediction.cell))
+        has_own_words = not self._is_reported(prediction) or any(label.other_words or label.heading for label in labels)
+        return has_own_words and bool(self._sound_predictions(found))
 
     def _is_mended(self, prediction: Prediction, found: Mismatch) -> bool:
         sound = (other for other in self._sound_predictions(found) if other.fit == prediction.fit)
@@ -133,7 +139,7 @@ class Predictions:
 
     def _finding(self, prediction: Prediction, model: Model, found: Mismatch) -> Observation:
         X = numbers(self._evidence.tables[prediction.table])
-        costs = model.is_asked_for and self._is_reported(prediction)
+        costs = model.is_asked_for and self._is_reported(prediction) and not self._is_set_apart(prediction, found)
         code, variant = "prepared-differently", str(found.kind)
         if found.is_rescaled and found.rows is not None:
             variant = "rescaled"

@@ -26,6 +26,7 @@ class _Importances:
         data = self.model.data
         own = [(len(name), column) for column, name in enumerate(data.names) if name and normalised(name) in text]
         named = [attribute for attribute in data.attributes if attribute.is_named_in(text)]
+        named = [attribute for attribute in named if attribute.mention_in(text)] or named  # Two may share a value.
         if own and len(named) <= 1:
             encoding = data.encodings[max(own)[1]]
             if not encoding:

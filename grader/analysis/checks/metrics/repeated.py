@@ -21,7 +21,7 @@ def check_repeated(values: Sequence[ShownValue], subjects: Subjects) -> Iterator
     is_shown = {(one.name, one.evaluation.model) for _, results in shown for one in results}
     first_shown: dict[tuple[object, ...], int] = {}
     for output, results in shown:
-        result, model = results[0], results[0].evaluation.model
+        model = results[0].evaluation.model
         first = min(first_shown.setdefault(_key(one), output.step) for one in results)
         newer = [subjects.models[fit.id] for fit in evidence.all_fits if first < fit.step < output.step][-1:]
         if not newer or not model.could_be_the_answer or any(one.evaluation.model is not model for one in results):
@@ -30,9 +30,10 @@ def check_repeated(values: Sequence[ShownValue], subjects: Subjects) -> Iterator
         words = " ".join(f"{one.label.heading} {one.label.line}" for one in values if one.step == output.step)
         is_a_rival = new.could_be_the_answer and new.table.size == model.table.size and not new.is_same_model_as(model)
         is_named = model.fit.estimator != new.fit.estimator and is_one_of(model.fit, models_named(words))
-        if is_a_rival and not is_named and not new.fit.stands_for_folds and (result.name, new) not in is_shown:
+        lacking = [one.name for one in results if (one.name, new) not in is_shown]
+        if is_a_rival and not is_named and not new.fit.stands_for_folds and lacking:
             assert output.shown
-            details = {"metric": result.name, "fit": str(new.fit.cell), "line": output.shown.line}
+            details = {"metric": lacking[0], "fit": str(new.fit.cell), "line": output.shown.line}
             yield Observation("result-repeated", output.cell, details, free=True)
             return
 

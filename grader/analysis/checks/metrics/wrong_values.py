@@ -24,10 +24,6 @@ def check_metrics(measured: list[Measurement], answers: Sequence[Model] = ()) ->
         for measurement in sorted(measured, key=lambda measurement: measurement.step)
         if measurement.diagnosis == "right"
     }
-    for one in [one for one in measured if one.diagnosis == "right" and one.other_metric][:1]:
-        yield Observation(
-            "metric-mislabelled", one.cell, {"metric": one.name, "line": one.line}, "regression", free=True
-        )
     for measurement in metered(measured):
         model = measurement.evaluation.model
         if measurement.diagnosis in ("right", "misprepared") or (answers and not model.is_valid_for_task):
@@ -39,7 +35,8 @@ def check_metrics(measured: list[Measurement], answers: Sequence[Model] = ()) ->
         elif not observation.free and answers and not any(one.is_same_model_as(model) for one in answers):
             variant = "swapped" if measurement.diagnosis == "swapped" else ""
             observation = replace(observation, code="experiment-metric", variant=variant, free=True, review=True)
-        if (key := (observation.code, observation.cell)) not in seen:
+        # Arguments are mostly swapped in every copy of a cell, and one remark says so.
+        if (key := (observation.code, None if observation.variant == "swapped" else observation.cell)) not in seen:
             seen.add(key)
             yield observation
 

@@ -8,8 +8,8 @@ from grader.analysis.checks.split.scored_rows import ScoredRows
 from grader.analysis.checks.split.seen_causes import at_its_cause
 from grader.analysis.models import Model
 from grader.analysis.notebook.announcements import announces_a_bad_example
-from grader.analysis.reported.evaluations import Evaluation, Measurement
-from grader.analysis.reported.labels import without_rows
+from grader.analysis.reported.evaluations import Evaluation, Measurement, is_held_out
+from grader.analysis.reported.labels import mentions_rows, without_rows
 from grader.analysis.reported.reader import ShownValue
 from grader.analysis.reported.subjects import Subjects
 from grader.analysis.reported.typed import may_be_an_earlier_test
@@ -32,11 +32,18 @@ class SeenRows:
         ]
 
     def check(self, graded: Model, task: Task) -> Iterator[Observation]:
-        """The first value that does not describe the rows it claims."""
-        for rows, cell in (*self._labelled_as_test(), *self._named_as_test()):
-            if rows.evaluation.model.concerns(task) and not self._is_only_an_aside(rows.evaluation, cell, graded):
-                yield self._finding(rows, cell)
+        """The first value that does not describe the rows it claims. One that a later model mends costs nothing."""
+        claimed = [*self._labelled_as_test(), *self._named_as_test()]
+        found = [
+            (self._is_mended(rows.evaluation, cell, graded), rows, cell)
+            for rows, cell in claimed
+            if rows.evaluation.model.concerns(task) and not self._is_a_bad_example(rows.evaluation.model, cell)
+        ]
+        for is_mended, rows, cell in sorted(found, key=lambda one: one[0])[:1]:
+            yield replace(finding := self._finding(rows, cell), free=finding.free or is_mended)
+            if not is_mended:
                 return
+        yield from () if claimed else self._among_tested_models(task)
         for claim in (claim for claim in metered(self._claims) if claim.label.side == "training"):
             behind = [one for one in self._behind(claim) if one.model.concerns(task)]
             if behind and all(self._passes_for_training(evaluation, claim) for evaluation in behind):
@@ -89,18 +96,30 @@ class SeenRows:
     def _passes_for_training(self, evaluation: Evaluation, claim: ShownValue) -> bool:
         """The same value may hold for the training rows, though the notebook never worked it out."""
         own = (one for one in self._subjects.before(claim) if one.model is evaluation.model and one.scope == "training")
-        return (
-            evaluation.scope == "held-out" and _gives(evaluation, claim) and not any(_gives(one, claim) for one in own)
-        )
+        is_a_test = is_held_out(evaluation, self._subjects.evidence)
+        return is_a_test and _gives(evaluation, claim) and not any(_gives(one, claim) for one in own)
 
-    def _is_only_an_aside(self, evaluation: Evaluation, cell: int, graded: Model) -> bool:
-        """Another model is soundly tested, and this one is either mended by it or announced as a bad example."""
-        model = evaluation.model
-        sound = self._sound_tests(model)
-        is_mended = any(one.step > evaluation.step and one.cell != cell for one in sound)
-        if is_mended and not graded.is_same_model_as(model):
-            return True
-        return bool(sound) and any(announces_a_bad_example(self._notebook, at) for at in (cell, model.fit.cell))
+    def _is_mended(self, evaluation: Evaluation, cell: int, graded: Model) -> bool:
+        later = (one for one in self._sound_tests(evaluation.model) if one.step > evaluation.step and one.cell != cell)
+        return any(later) and not graded.is_same_model_as(evaluation.model)
+
+    def _is_a_bad_example(self, model: Model, cell: int) -> bool:
+        is_announced = any(announces_a_bad_example(self._notebook, at) for at in (cell, model.fit.cell))
+        return is_announced and bool(self._sound_tests(model))
+
+    def _among_tested_models(self, task: Task) -> Iterator[Observation]:
+        """Other estimators were tested, so a reader takes this one's score on its own rows for a test too."""
+        evidence = self._subjects.evidence
+        tested = {one.model.fit.estimator for one in self._subjects.evaluations if one.scope != "training"}
+        tested |= {fit.estimator for fit in evidence.all_fits if fit.in_fold}
+        for value in metered(one for one in self._values if one.is_computed and one.label.names):
+            words = f"{value.label.heading} {value.label.line}"
+            for own in [] if mentions_rows(words) or says(words, "seen_rows", "bad_example") else self._behind(value):
+                model = own.model
+                is_untested = model.fit.estimator not in tested and model.match and model.is_accepted_by(task)
+                if is_untested and any(one.step < own.step for one in self._sound_tests(model)):
+                    yield Observation("test-rows-seen", value.cell, {"line": value.code}, "untested", free=True)
+                    return
 
     def _sound_tests(self, other_than: Model) -> list[Measurement]:
         held_out = (one for one in self._measurements if one.evaluation.scope == "held-out")

@@ -1,7 +1,10 @@
 """Adds what Colab's IPython 7 and its kernel provide, and a newer IPython without a kernel lacks."""
 
+import re
+
 import IPython.core.display
 import IPython.display
+from IPython.core.inputtransformer2 import PromptStripper
 from IPython.core.interactiveshell import InteractiveShell
 from matplotlib_inline import backend_inline
 from traitlets.config import Application
@@ -34,5 +37,7 @@ def install(shell: InteractiveShell) -> None:
             vars(module).setdefault(name, value)
             if name not in (listed := vars(module).get("__all__", [name])):
                 listed.append(name)
+    # Code that is pasted from a library's docs may keep the `...` prompts of its further lines.
+    shell.input_transformers_cleanup.append(PromptStripper(re.compile(r"^\.\.\.( |$)"), re.compile(r"^>>> ")))
     for owner in (shell, Application):
         owner.kernel = _Kernel()  # type: ignore[union-attr]

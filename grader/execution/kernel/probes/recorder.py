@@ -19,7 +19,7 @@ from grader.execution.kernel.probes.responses import has_own_code, response_of
 from grader.execution.kernel.probes.samples import RecordedTable, recorded_table
 from grader.execution.kernel.provenance.arguments import Arguments, column_ids
 from grader.execution.kernel.provenance.call_sites import call_site
-from grader.execution.kernel.provenance.rows import row_numbers
+from grader.execution.kernel.provenance.rows import MADE_UP, row_numbers
 from grader.execution.kernel.provenance.shown import ShownValues
 from grader.execution.kernel.provenance.sources import NOTHING, Provenance, Source, Sources, only, union
 from grader.execution.kernel.provenance.stages import StageLog
@@ -196,6 +196,7 @@ class Recorder:
             "site": self.site(),
         }
         fields |= own_fields
+        fields["is_oversampled"] |= any(MADE_UP in ids for ids in fields["row_hints"][:1])  # As after a later split.
         # Labels that cannot be told from the features, as in a list of lists, vouch for no column.
         of_labels = only(union(labels), "column", "filter")
         is_distinct = len(only(of_labels, "column")) == 1 or features.sources.isdisjoint(only(of_labels, "column"))
