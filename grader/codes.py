@@ -87,6 +87,8 @@ CODES: dict[str, Trait] = {
     "percent-sign": Trait.WORTH_TEACHING,
     "text-differs": Trait.WORTH_TEACHING,
     "result-repeated": Trait.WORTH_TEACHING,
+    "model-misnamed": Trait.WORTH_TEACHING,
+    "auc-of-classes": Trait.WORTH_TEACHING,
     "importance-names": Trait.WORTH_TEACHING,
     "handout-labels": Trait.WORTH_TEACHING,
     "metric-mislabelled": Trait.WORTH_TEACHING,
@@ -140,7 +142,7 @@ _FREE_FORMS = {
     ),
     "metric-wrong": (
         "handout-labels", "metric-mislabelled", "metric-corrected", "metric-unclear", "experiment-metric",
-        "percent-sign", "text-differs", "importance-names", "result-repeated",
+        "percent-sign", "text-differs", "importance-names", "result-repeated", "model-misnamed", "auc-of-classes",
     ),
 }  # fmt: skip
 MISTAKE_BEHIND = {remark: mistake for mistake, remarks in _FREE_FORMS.items() for remark in remarks}

@@ -444,6 +444,8 @@ class Sources(Frozen):
     is_partial: bool = False
     """Predictions were cut short, as by a slice."""
     is_rounded: bool = False
+    rounded_shares: list[float] = []
+    """The results of rounding that lie between 0 and 1. Times 100, they claim no more precision than they had."""
     is_incomplete: bool = False
     """Some of it was made where the tracer does not look."""
 
@@ -518,6 +520,7 @@ class Note(Event):
         "installed", "missing-program", "stood-in", "asked-input", "replayed-input",
         "output-capped", "evidence-capped", "plots-capped", "unrecorded", "stale-data", "stale-value",
         "busy-machine", "read", "downloaded", "older-library", "table-too-large", "step-drawn", "plotted",
+        "ranked-classes",
     ]  # fmt: skip
     subject: str = ""
     replacement: str = ""

@@ -234,3 +234,13 @@ def test_an_importance_under_a_name_whose_value_two_attributes_share_is_remarked
     fit = "model = RandomForestClassifier(5).fit(pd.get_dummies(df.iloc[:, :3], drop_first=True).values, df.label)"
     bars = "plt.bar(['age', 'sugar_normal', 'pressure_normal'], model.feature_importances_)"
     assert codes(grade([READ, fit, bars], **rubric)) == ["importance-names"]
+
+
+@pytest.mark.parametrize(("names", "expected"), [(["Click", "No click"], True), (["No click", "Click"], False)])
+def test_class_names_that_echo_a_yes_or_no_target_are_checked(grade, tmp_path, names, expected):
+    sizes = np.random.default_rng(0).random(60).round(3)
+    rubric = rubric_for(tmp_path, pd.DataFrame({"size": sizes, "clicked": (sizes > 0.3).astype(int)}))
+    rubric["rubric"].write_text(rubric["rubric"].read_text().replace('"label"', '"clicked"'))
+    report = f"print(classification_report(b, model.predict(B), target_names={names}))"
+    result = grade([READ, "X, y = df[['size']], df.clicked", SPLIT, LOGISTIC, report], **rubric)
+    assert ("wrong-class-names" in codes(result)) == expected

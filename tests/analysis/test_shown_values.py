@@ -189,3 +189,10 @@ def test_a_fit_on_the_test_rows_that_a_later_model_mends_is_named_at_no_cost(gra
     slip, sound = (f"LogisticRegression().fit(X_{part}, y_{part}).score(X_test, y_test)" for part in ("test", "train"))
     result = grade([*SEPALS[:2], split, slip, sound], classes)
     assert (finding(result, "test-rows-seen").cell, result.score, result.needs_review) == (4, 100, False)
+
+
+@pytest.mark.parametrize("digits", [1, 2, 3])
+@pytest.mark.parametrize("share", ["accuracy_score(b, pred)", "(pred == b).mean()"])
+def test_a_share_may_be_rounded_before_it_is_made_a_percentage(grade, classes, share, digits):
+    result = grade([*NEIGHBOURS, f"print('Accuracy: ', round({share}, {digits}) * 100, '%')"], classes)
+    assert (result.score, result.needs_review) == (100, False)

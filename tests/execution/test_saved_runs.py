@@ -76,6 +76,9 @@ OLD_AND_NEW = {
     "encoder": ("OneHotEncoder(sparse=False).fit_transform(df[['性別']]).tolist()[0]", "[0, 1]"),
     "setting": ("DecisionTreeClassifier(max_features='auto').max_features", "'sqrt'"),
     "folds": ("KFold(4, random_state=1).get_n_splits()", "4"),
+    "names": ("OneHotEncoder().fit(df[['階級']]).get_feature_names(['階級'])", "['階級_1', '階級_2', '階級_3']"),
+    "imputer": ("sklearn.preprocessing.Imputer(strategy='median').fit_transform([[1], [np.nan]]).sum()", "2"),
+    "ix": ("df.ix[0, 3], df.ix[:2, '年齢'].sum(), df.ix[:, 1:3].shape", "22, 86, (20, 2)"),
     "numpy": ("np.int(2.5)", "2"),
     "seaborn": ("sns.scatterplot('年齢', '階級', data=df).get_ylabel()", "'階級'"),
 }
@@ -84,7 +87,7 @@ OLD_AND_NEW = {
 @pytest.mark.parametrize("name", OLD_AND_NEW)
 def test_a_dropped_call_works_as_it_did_if_it_ran_when_it_was_saved(grade, name):
     old, value = OLD_AND_NEW[name]
-    cell = f"import seaborn as sns\nif ({old}) == ({value}):\n    {FIT}"
+    cell = f"import seaborn as sns, sklearn.preprocessing\nif ({old}) == ({value}):\n    {FIT}"
     result = grade([*START, PREPARE, cell, DRAW])
     assert (result.score, result.needs_review, set(codes(result))) == (100, False, {"removed-api"})
 
@@ -109,6 +112,18 @@ def test_a_dropped_name_does_not_take_the_rest_of_its_import_with_it(grade):
 def test_a_later_star_import_leaves_a_failed_one_excused(grade):
     result = grade([*CORRECT, "from helpers import *", "from math import *", "summarise(df)"])
     assert (result.score, codes(result)) == (100, ["missing-on-grader"])
+
+
+def test_a_column_that_ix_sets_takes_the_type_of_its_values(grade):
+    coded = "df.ix[:, 2] = LabelEncoder().fit_transform(df.ix[:, 2])\nassert df.dtypes.iloc[2] != object"
+    result = grade([*START, coded, "X, y = df.iloc[:, 1:], df.iloc[:, 0]", FIT, DRAW])
+    assert (result.score, result.needs_review, set(codes(result))) == (100, False, {"removed-api"})
+
+
+def test_a_samplers_dropped_method_works(grade):
+    pytest.importorskip("imblearn")
+    result = grade([*CORRECT, "from imblearn.over_sampling import SMOTE\nSMOTE().fit_sample(X, y)[1].sum()"])
+    assert (result.score, codes(result)) == (100, ["removed-api"])
 
 
 def test_a_dropped_module_still_gives_its_members(grade):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from grader.analysis.checks.context import Context
 from grader.analysis.checks.metrics.first_split import check_first_split
+from grader.analysis.checks.metrics.stale_models import check_left_over, check_titles
 from grader.analysis.models import Model
 from grader.analysis.task import Part
 from grader.families.general import GeneralModel
@@ -15,7 +16,10 @@ from grader.results import METRICS
 def verify(part: Part, graded: GeneralModel, context: Context) -> Iterator[Observation]:
     if context.is_abridged:
         yield unchecked("too-much-to-check", "metric-wrong")
-    elif is_sound(graded, context):
+        return
+    yield from check_titles(context)
+    if is_sound(graded, context):
+        yield from check_left_over(context)
         yield from context.method.about_results(graded, context.task)
         if isinstance(graded, TreeModel):
             trees = [model for model in context.models.values() if isinstance(model, TreeModel) and model.match]

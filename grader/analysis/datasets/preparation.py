@@ -42,7 +42,7 @@ def as_in_training(data: Match, X: Floats, rows: Ints) -> Floats:
 
 
 def mismatch_in_rows(data: Match, X: Floats, rows: Ints) -> Mismatch | None:
-    """Every column must be accounted for, and a measurement must confirm that these are the rows."""
+    """For rows whose ids are known. Every column must be accounted for, or the ids may be wrong."""
     encodings = {column: encoding for column, encoding in enumerate(data.encodings) if encoding}
     differing = [column for column, encoding in encodings.items() if not encoding.allows(X[:, column], rows).all()]
     own = {column: encoding_of(X[:, column], encodings[column].attribute, rows) for column in differing}
@@ -54,7 +54,6 @@ def mismatch_in_rows(data: Match, X: Floats, rows: Ints) -> Mismatch | None:
         if np.ptp(X[:, column]) and encodings[other].allows(X[:, column], rows).all()
     }
     displaced = displaced if len(displaced) > 1 else {}
-    confirmed = [encoding for column, encoding in encodings.items() if column not in differing or column in displaced]
     found = [Mismatch("order", column, rows) for column in displaced]
     for column in (column for column in differing if column not in displaced):
         trained, given = encodings[column], own[column]
@@ -63,12 +62,11 @@ def mismatch_in_rows(data: Match, X: Floats, rows: Ints) -> Mismatch | None:
         if trained.attribute.is_discrete and (given or not np.ptp(X[:, column])):
             found.append(Mismatch("coding", column, rows, is_constant=not given))
         elif given and _is_on_another_scale(X[:, column], given, trained, rows):
-            confirmed += [given] if given.line else []
             is_rescaled = (1, 0) not in (given.line, trained.line)
             found.append(Mismatch("scale", column, rows, is_rescaled))
         else:
             return None
-    if not found or not any(encoding.line for encoding in confirmed):
+    if not found:
         return None
     first = min(found, key=lambda one: ("order", "scale", "coding").index(one.kind))
     is_in_its_unit = first.kind == "coding" or encodings[first.column].line == (1, 0)

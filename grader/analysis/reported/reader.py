@@ -53,7 +53,9 @@ class ShownValue:
         """Where the notebook did no rounding of its own, the value before formatting must be right too."""
         if self.exact is None or self.sources is None or self.sources.is_rounded or self.is_typed:
             is_rounded = self.sources is not None and self.sources.is_rounded
-            return self.number.could_be(expected, is_rounded=is_rounded)
+            shares = self.sources.rounded_shares if self.sources else ()
+            scaled = (numbers_in(repr(share))[0] for share in shares if abs(100 * share - self.number.value) < 1e-9)
+            return next(scaled, self.number).could_be(expected, is_rounded=is_rounded)
         return any(abs(self.exact - expected * scale) <= 1e-4 * abs(expected * scale) + 1e-12 for scale in (1, 100))
 
 

@@ -11,6 +11,7 @@ from grader.evidence import Fit
 
 _VOCABULARY = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text("utf-8"))
 _NUMPY_SCALAR = re.compile(r"np\.\w+\(([^()]*)\)")
+_WIDER_NAMES = {"BaseEnsemble": "DecisionTree", "XGBModel": "DecisionTree", "LinearModel": "LinearRegression"}
 COUNTS = ("TN", "FP", "FN", "TP")
 PARAMETERS = ("slope", "intercept", "deviation", "variance", "centre", "weight")
 
@@ -54,8 +55,10 @@ def models_named(text: str) -> set[str]:
     return {_key("models", found) for found in _models().finditer(text)}
 
 
-def is_one_of(fit: Fit, named: set[str]) -> bool:
-    return any(re.search(kind, own) for kind in named for own in (fit.estimator, *fit.kinds, *fit.wraps))
+def is_one_of(fit: Fit, named: set[str], *, loosely: bool = False) -> bool:
+    """Loosely, a forest may be called trees, and a ridge a linear regression."""
+    wider = [_WIDER_NAMES[kind] for kind in fit.kinds if loosely and kind in _WIDER_NAMES]
+    return any(re.search(kind, own) for kind in named for own in (fit.estimator, *fit.kinds, *fit.wraps, *wider))
 
 
 def quantities_in(text: str) -> list[tuple[tuple[str, ...], int, int]]:

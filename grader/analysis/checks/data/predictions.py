@@ -91,10 +91,10 @@ class Predictions:
             and labels.isdisjoint(model.fit.feature_columns or labels)
         ):
             return Mismatch("labels", 0, rows)
-        if rows is not None:
-            found = mismatch_in_rows(data, X, rows[table.sample or slice(None)])
-            if found or step_fitted_again(prediction, model.fit, self._evidence):
-                return replace(found, rows=rows) if found else Mismatch("scale", 0, rows, is_rescaled=True)
+        if rows is not None and (found := mismatch_in_rows(data, X, rows[table.sample or slice(None)])):
+            return replace(found, rows=rows)
+        if step_fitted_again(prediction, model.fit, self._evidence):
+            return Mismatch("scale", 0, rows, is_rescaled=True)
         if not table.is_whole or not data.can_search(X) or data.possible_rows(X).any(axis=1).all():
             return None
         return mismatch_in_made_up_rows(data, X)
@@ -103,11 +103,13 @@ class Predictions:
         """A what-if, or a demonstration beside the sound way, changes the rows on purpose."""
         has_sound_one = bool(self._sound_predictions(found))
         has_a_scaler = found.kind == "scale" and any(one.kind == "scaler" for one in self._evidence.preparations)
-        if found.could_be_a_what_if and not has_a_scaler:
+        # Nobody asks "what if" with the very table that another model was fitted on.
+        is_anothers = any(fit.table == prediction.table for fit in self._evidence.all_fits)
+        if found.could_be_a_what_if and not has_a_scaler and not is_anothers:
             return found.is_constant or has_sound_one or announces(self._notebook, prediction.cell, "what_if")
         is_beside_its_own = any(one.fit == prediction.fit for one in self._sound_predictions(found))
         is_announced = has_sound_one and announces_a_bad_example(self._notebook, prediction.cell)
-        return is_announced or (is_beside_its_own and self._is_set_apart(prediction, found))
+        return is_announced or (is_beside_its_own and not is_anothers and self._is_set_apart(prediction, found))
 
     def _is_set_apart(self, prediction: Prediction, found: Mismatch) -> bool:
         """The same rows are also predicted soundly, and words of its own may say that this is a comparison."""
@@ -141,7 +143,9 @@ class Predictions:
         X = numbers(self._evidence.tables[prediction.table])
         costs = model.is_asked_for and self._is_reported(prediction) and not self._is_set_apart(prediction, found)
         code, variant = "prepared-differently", str(found.kind)
-        if found.is_rescaled and found.rows is not None:
+        if found.is_rescaled and found.rows is None:  # Without their true values, the harm cannot be shown.
+            variant, costs = "new-rows", False
+        elif found.is_rescaled and found.rows is not None:
             variant = "rescaled"
             is_whole = len(X) == len(found.rows)
             if not is_whole or model.predict(as_in_training(model.data, X, found.rows)) in ([], prediction.labels):

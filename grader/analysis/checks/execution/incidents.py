@@ -194,6 +194,8 @@ def remarks(evidence: Evidence, substitutions: Sequence[Substitution] = ()) -> I
         yield Observation("file-stood-in", file.cell, details, "rebuilt" if file.is_rebuilt else "", free=True)
     for note in evidence.notes("replayed-input")[:1]:
         yield Observation("needs-input", note.cell, variant="replayed", free=True)
+    for note in evidence.notes("ranked-classes")[:1]:
+        yield Observation("auc-of-classes", note.cell, {"line": note.line}, free=True)
     for kind in ("output-capped", "evidence-capped", "unrecorded"):
         for note in evidence.notes(kind)[:1]:
             yield Observation(kind, note.cell, free=True)

@@ -16,13 +16,16 @@ def check_names(values: Sequence[ShownValue], subjects: Subjects) -> Iterator[Ob
     known = {name for names in METRICS.values() for name in names}
     for value in (one for one in values if one.is_computed):
         returned = {"r2"} if any(map(value.could_be, folds)) else subjects.returned_as(value)
-        is_of_classes = any(one.model.is_classifier for one in subjects.of(value))
         variable = value.code.removeprefix("print(").removesuffix(")")
-        named = quantities_in(normalised(variable)) if variable.isidentifier() and not value.label.names else []
-        is_misnamed = len(named) == len(returned) == 1 and returned.isdisjoint(named[0][0])
-        is_no_accuracy = returned == {"r2"} and "accuracy" in value.label.text and not is_of_classes
-        if is_no_accuracy or (is_misnamed and {*returned, *named[0][0]} <= known):
-            details = {"metric": min(returned), "name": variable, "line": value.code}
-            variant = "regression" if is_no_accuracy else "variable"
+        named = [names for names, _, _ in quantities_in(normalised(variable))] if variable.isidentifier() else []
+        claimed = {*(value.label.names or (named[0] if len(named) == 1 else ()))}
+        if len(returned) != 1 or not claimed or claimed & returned or not claimed | returned <= known:
+            continue
+        # Under the name of a metric that this kind of model has, the value is wrong, and the judge says so.
+        is_of_one_kind = any(claimed | returned <= {*names} for names in METRICS.values())
+        is_of_its_model = all(returned <= {*METRICS[one.model.fit.problem]} for one in subjects.of(value))
+        if not value.label.names or (is_of_its_model and not is_of_one_kind and len(claimed) == 1):
+            details = {"metric": min(returned), "other_metric": min(claimed), "name": variable, "line": value.code}
+            variant = "other-kind" if value.label.names else "variable"
             yield Observation("metric-mislabelled", value.cell, details, variant, free=True)
             return

@@ -25,7 +25,7 @@ _MOST_MODELS = 50
 
 def check_line_plot(model: Model, context: Context) -> list[Observation]:
     if any(
-        _shows(model, points, context)
+        shows_its_values(model, points, context)
         for plot in metered(context.evidence.plots)
         for points in (*plot.lines, *plot.dots)
     ):
@@ -62,7 +62,7 @@ def missing_plot(model: Model, context: Context, variant: str, *, is_any_picture
     return [replace(found, only_if_charged=True)]
 
 
-def _shows(model: Model, points: Points, context: Context) -> bool:
+def shows_its_values(model: Model, points: Points, context: Context) -> bool:
     x, y = np.array(points.x), np.array(points.y)
     if not np.ptp(x) or not np.ptp(y):
         return False
@@ -131,7 +131,10 @@ def _other_line(model: Model, plot: Plot, context: Context) -> Observation | Non
         only_joins_the_points = _is_among(y, target)
         if not np.ptp(x) or not np.ptp(y) or only_joins_the_points or not (has_the_points or _is_among(x, attribute)):
             continue
-        if any(other.match and _shows(other, line, context) for other in list(context.models.values())[-_MOST_MODELS:]):
+        if any(
+            other.match and shows_its_values(other, line, context)
+            for other in list(context.models.values())[-_MOST_MODELS:]
+        ):
             continue
         for other in (other for other in context.models.values() if other.is_on_lecture_data and other.X.shape[1] == 1):
             if len(heights := np.array(other.predict(x[:, None]), float)) and np.allclose(heights, y):

@@ -18,10 +18,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from pandas.api.typing import DataFrameGroupBy
-from sklearn import metrics, model_selection
+from sklearn import metrics, model_selection, preprocessing
+from sklearn.base import TransformerMixin
+from sklearn.feature_extraction.text import CountVectorizer
 
 from grader.execution.job import Job
 from grader.execution.kernel.channel import Channel
+from grader.execution.kernel.colab import old_calls
 from grader.execution.kernel.colab.fetchers import Fetchers
 from grader.execution.kernel.colab.google_colab import stand_in_module
 from grader.execution.kernel.probes.hooks import replace_everywhere, when_imported
@@ -66,7 +69,13 @@ class OlderLibraries:
         self._code = "\n".join(source for number, source in job.cells if job.saved_run(number).was_clean)
         self._restore_scikit_learn()
         if "_bad_lines" in self._code:
-            self._retry(pd, "read_csv", _skipping_bad_lines, "error_bad_lines=False", "on_bad_lines='skip'")
+            self._retry(pd, "read_csv", old_calls.skipping_bad_lines, "error_bad_lines=False", "on_bad_lines='skip'")
+        if "fit_sample" in self._code:
+            when_imported("imblearn.base", self._restore_samplers)
+        if ".ix[" in self._code:
+            self._attribute(
+                pd.DataFrame, "ix", old_calls.ByLabelOrPosition, ".ix[…]", ".loc[…] / .iloc[…]", is_a_method=False
+            )
         if "seaborn" in self._code:
             when_imported("seaborn", self._restore_seaborn)
         if any(setting in self._code for _, setting, _, _ in _SETTINGS):
@@ -82,22 +91,39 @@ class OlderLibraries:
             self._attribute(np, name, value, f"np.{name}", "np.nan" if name.casefold() == "nan" else name)
         for name in _STATISTICS:
             for owner in (pd.DataFrame, DataFrameGroupBy):
-                self._retry(owner, name, _only_numbers, f"df.{name}()", f"df.{name}(numeric_only=True)")
-        self._retry(pd.DataFrame, "drop", _second_is_the_axis, "df.drop(name, 1)", "df.drop(columns=name)")
-        self._retry(pd, "concat", _second_is_the_axis, "pd.concat(tables, 1)", "pd.concat(tables, axis=1)")
+                self._retry(owner, name, old_calls.only_numbers, f"df.{name}()", f"df.{name}(numeric_only=True)")
+        self._retry(pd.DataFrame, "drop", old_calls.second_is_the_axis, "df.drop(name, 1)", "df.drop(columns=name)")
+        self._retry(pd, "concat", old_calls.second_is_the_axis, "pd.concat(tables, 1)", "pd.concat(tables, axis=1)")
         for owner in (pd.DataFrame, pd.Series):
-            self._attribute(owner, "append", _append, f"{owner.__name__}.append", "pd.concat")
+            self._attribute(owner, "append", old_calls.append, f"{owner.__name__}.append", "pd.concat")
             self._attribute(owner, "iteritems", owner.items, ".iteritems()", ".items()")
             self._attribute(owner, "as_matrix", owner.to_numpy, ".as_matrix()", ".to_numpy()")
 
     def _restore_scikit_learn(self) -> None:
         if "squared=" in self._code.replace(" ", ""):
-            self._retry(metrics, "mean_squared_error", _with_squared_option, "squared=False", "root_mean_squared_error")
+            self._retry(
+                metrics, "mean_squared_error", old_calls.with_squared_option, "squared=False", "root_mean_squared_error"
+            )
         for folds in (model_selection.KFold, model_selection.StratifiedKFold) if "KFold" in self._code else ():
             name = folds.__name__
             self._retry(
-                folds, "__init__", _without_a_seed, f"{name}(random_state=…)", f"{name}(shuffle=True, random_state=…)"
+                folds,
+                "__init__",
+                old_calls.without_a_seed,
+                f"{name}(random_state=…)",
+                f"{name}(shuffle=True, random_state=…)",
             )
+        if "get_feature_names(" in self._code:
+            for owner in (TransformerMixin, CountVectorizer):
+                self._attribute(
+                    owner,
+                    "get_feature_names",
+                    old_calls.feature_names,
+                    "get_feature_names()",
+                    "get_feature_names_out()",
+                )
+        if re.search(r"\bImputer\b", self._code):
+            self._attribute(preprocessing, "Imputer", old_calls.imputer, "Imputer", "SimpleImputer")
         if "load_boston" in self._code:
             datasets = importlib.import_module("sklearn.datasets")
             self._attribute(datasets, "load_boston", self._fetchers.load_boston, "load_boston", "pd.read_csv")
@@ -111,9 +137,12 @@ class OlderLibraries:
         for name in ("cross_validation", "grid_search"):
             self._module(f"sklearn.{name}", model_selection, "sklearn.model_selection")
 
+    def _restore_samplers(self, base: ModuleType) -> None:
+        self._attribute(base.BaseSampler, "fit_sample", old_calls.resample, "fit_sample()", "fit_resample()")
+
     def _restore_seaborn(self, seaborn: ModuleType) -> None:
         for name in (name for name in _XY_PLOTS if name in self._code):
-            self._retry(seaborn, name, _x_and_y_by_name, f"sns.{name}('name', …)", f"sns.{name}(x='name', …)")
+            self._retry(seaborn, name, old_calls.x_and_y_by_name, f"sns.{name}('name', …)", f"sns.{name}(x='name', …)")
 
     def _restore_settings(self, module: ModuleType) -> None:
         mentioned = [entry for entry in _SETTINGS if entry[1] in self._code and str(entry[2] or "") in self._code]
@@ -163,7 +192,7 @@ class OlderLibraries:
         if inspect.ismodule(owner):  # Pickling looks for a function in the module that defined it.
             replace_everywhere(function, wrapper)
 
-    def _attribute(self, owner: Any, name: str, value: Any, old: str, new: str) -> None:
+    def _attribute(self, owner: Any, name: str, value: Any, old: str, new: str, *, is_a_method: bool = True) -> None:
         usual = vars(owner).get("__getattr__")
 
         def of_a_module(asked: str) -> Any:
@@ -176,7 +205,7 @@ class OlderLibraries:
         def of_a_table(table: Any) -> Any:
             if not self._is_allowed(old, new):
                 raise AttributeError(name)  # pandas then looks for a column, and words the error itself.
-            return functools.partial(value, table)
+            return functools.partial(value, table) if is_a_method else value(table)
 
         if inspect.ismodule(owner):
             vars(owner)["__getattr__"] = of_a_module
@@ -218,36 +247,3 @@ class OlderLibraries:
 def _as_a_call(estimator: type, settings: dict[str, Any]) -> str:
     values = (repr(value) if isinstance(value, str | None) else "…" for value in settings.values())
     return f"{estimator.__name__}({', '.join(map('='.join, zip(settings, values, strict=True)))})"
-
-
-def _only_numbers(method: Any, *args: Any, **options: Any) -> Any:
-    return method(*args, **options, numeric_only=True)
-
-
-def _second_is_the_axis(function: Any, *args: Any, **options: Any) -> Any:
-    return function(*args[:-1], axis=args[-1], **options)
-
-
-def _skipping_bad_lines(read: Any, *args: Any, **options: Any) -> Any:
-    kept = {name: value for name, value in options.items() if not name.endswith("_bad_lines")}
-    return read(*args, **kept, on_bad_lines="error" if options.get("error_bad_lines", True) else "skip")
-
-
-def _without_a_seed(initialise: Any, *args: Any, random_state: object, **options: Any) -> None:
-    """Drop `random_state`, which never had an effect without `shuffle`."""
-    initialise(*args, **options)
-
-
-def _append(table: Any, other: Any, ignore_index: bool = False, **options: Any) -> Any:
-    parts = other if isinstance(other, list) else [other]
-    if isinstance(table, pd.DataFrame):
-        parts = [part if isinstance(part, pd.DataFrame) else pd.DataFrame([part]) for part in parts]
-    return pd.concat([table, *parts], ignore_index=ignore_index, **options)
-
-
-def _with_squared_option(mean_squared_error: Any, *args: Any, squared: bool, **options: Any) -> Any:
-    return (mean_squared_error if squared else metrics.root_mean_squared_error)(*args, **options)
-
-
-def _x_and_y_by_name(plot: Any, *args: Any, **options: Any) -> Any:
-    return plot(**dict(zip(("x", "y", "hue", "data"), args, strict=False)), **options)

@@ -44,6 +44,7 @@ class MetricProbe:
             metrics.root_mean_squared_error: functools.partial(self._regression, "rmse"),
             metrics.mean_absolute_error: functools.partial(self._regression, "mae"),
             metrics.silhouette_score: self._silhouette,
+            metrics.roc_curve: self._ranking,
             pd.crosstab: self._crosstab,
         }
         for name in _OTHER_METRICS:
@@ -128,7 +129,13 @@ class MetricProbe:
             fields = {"name": "silhouette", "first": [], "second": clusters, "value": float(result)}
             self.recorder.metric("score", fields | {"site": self.recorder.site()}, [float(result)])
 
+    def _ranking(self, call: dict[str, Any], result: Any) -> None:
+        scores = call.get("y_score", ())
+        if self.recorder.predictions.of(scores) and len(np.unique(scores)) <= 2:
+            self.recorder.channel.note("ranked-classes", line=self.recorder.site().get("line", ""))
+
     def _other_score(self, function: str, call: dict[str, Any], result: Any) -> None:
+        self._ranking(call, result)
         name = "auc" if function.endswith(("auc", "auc_score")) else ""
         send_other_scores(self.recorder, result, name=name, function=function if np.ndim(result) == 0 else "")
 

@@ -111,6 +111,7 @@ class ShownValues:
             if keys := sorted(source.key for source in plain if source.kind == kind):  # type: ignore[type-var]
                 fields[name] = keys[-_MOST_IDS:]
         fields["variables"] = dict(source.key for source in only(plain, "variable"))  # type: ignore[misc]
+        fields["rounded_shares"] = [one.key for one in only(plain, "rounded") if one.key is not None][:_MOST_IDS]
         fields |= {name: True for kind, name in _FLAGS.items() if has(plain, kind)}
         if data := frozenset(source for source in sources if has(unfiltered(frozenset([source])), "column")):
             labels = NOTHING.union(*(self.label_sources.get(source, NOTHING) for source in plain))

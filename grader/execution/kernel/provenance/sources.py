@@ -15,7 +15,7 @@ class Source(NamedTuple):
 
     A prediction, metric, fit or preparation step has its event's id as `key`. A column has its table's number and its
     name. A filter has the source that chose the rows, a typed number its value, and a loop its number of rounds.
-    A variable that holds a count has its name and that count.
+    A variable that holds a count has its name and that count. A rounding has its result, if that is a share.
     """
 
     kind: Kind
@@ -24,7 +24,7 @@ class Source(NamedTuple):
 
 Sources = frozenset[Source]
 NOTHING: Sources = frozenset()
-UNKNOWN, SIZE, PARTIAL, ROUNDED = (frozenset([Source(kind)]) for kind in ("unknown", "size", "partial", "rounded"))
+UNKNOWN, SIZE, PARTIAL = (frozenset([Source(kind)]) for kind in ("unknown", "size", "partial"))
 RESULTS = ("prediction", "metric", "fit")
 _MOST_NUMBERS = 300
 

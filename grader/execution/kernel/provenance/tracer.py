@@ -22,7 +22,6 @@ from grader.execution.kernel.provenance.rows import PANDAS, Input, length
 from grader.execution.kernel.provenance.sources import (
     NOTHING,
     RESULTS,
-    ROUNDED,
     SIZE,
     UNKNOWN,
     Provenance,
@@ -357,7 +356,7 @@ class Tracer:
                 _number_or_whole(value, union(unit.results), numbers_of(unit.results)), parts=parts, table=table
             )
         provenances = [*_typed(site), *(provenance for _, provenance in inputs), *unit.results]
-        sources = _capped(union(provenances) | self._from_the_call(unit))
+        sources = _capped(union(provenances) | self._from_the_call(unit, value))
         if site.role == "call" and site.name in _ADDS_IN_PLACE and site.has_subject and value is None:
             changed = inputs[0][1]
             changed.sources, changed.numbers, changed.rows = sources | _tested(site), numbers_of(provenances), None
@@ -376,14 +375,16 @@ class Tracer:
             provenance.parts = {id(element): one for element, one in inputs}
         return provenance
 
-    def _from_the_call(self, unit: Unit) -> Sources:
+    def _from_the_call(self, unit: Unit, value: Any) -> Sources:
         site = unit.site
         if site.role != "call":
             return NOTHING
         if unit.returned:
             return unit.returned[1].sources
         if site.name in _ROUNDS and not (site.has_subject and isinstance(unit.inputs[0][0], str)):
-            return ROUNDED
+            return frozenset(
+                [Source("rounded", float(value) if isinstance(value, float) and 0 <= value <= 1 else None)]
+            )
         function = None if site.has_subject else self._globals.get(site.name)
         is_untraced = isinstance(function, FunctionType) and function.__globals__ is self._globals
         return UNKNOWN if is_untraced and function.__name__ == "<lambda>" else NOTHING  # type: ignore[union-attr]
