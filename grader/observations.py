@@ -1,6 +1,7 @@
 """Findings before they have points or words."""
 
-from collections.abc import Mapping
+import itertools
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from grader.errors import UnreadableError
@@ -51,6 +52,11 @@ class Observation:
             if isinstance(detail, str):
                 return detail
         return ""
+
+
+def first_of_each(*checks: Iterable[Observation]) -> list[Observation]:
+    """One example of a slip is enough for a student, so each check stops there."""
+    return [found for check in checks for found in itertools.islice(check, 1)]
 
 
 def prepared_above(found: Observation, line: str) -> Observation:

@@ -46,12 +46,8 @@ def suggests_a_leak(fit: Fit) -> bool:
 def swaps_for(evaluations: Sequence[Evaluation], evidence: Evidence) -> list[TargetSwap]:
     """For the last models whose sources suggest a leak. Only held-out rows of a loaded table can be swapped."""
     swaps: list[TargetSwap] = []
-    tests = [
-        one
-        for one in evaluations
-        if one.prediction and one.model.could_be_the_answer and suggests_a_leak(one.model.fit)
-    ]
-    for test in reversed(tests):
+    tests = [one for one in evaluations if one.prediction and one.model.could_be_the_answer]
+    for test in (test for test in reversed(tests) if suggests_a_leak(test.model.fit)):
         model, prediction = test.model, evidence.predictions_by_id[test.prediction or 0]
         rows, columns = model.rows_by_id(prediction), _loaded_labels(model, prediction.entered_with)
         if rows is None or not columns or np.isin(rows, model.data.rows).any() or len(swaps) >= _MOST_SWAPS:
@@ -133,10 +129,8 @@ def _changes(
     """The ids of the rows, and how far each value moved. None unless both runs have the same rows and columns."""
     if before.entered_with is None or before.entered_with != after.entered_with:
         return None
-    (ids, X), (ids_again, X_again) = (
-        _by_id(before, evidence.tables[before.table]),
-        _by_id(after, again.tables[after.table]),
-    )
+    ids, X = _by_id(before, evidence.tables[before.table])
+    ids_again, X_again = _by_id(after, again.tables[after.table])
     if X.shape != X_again.shape or not np.array_equal(ids, ids_again):
         return None
     return ids, np.where(np.isclose(X, X_again, rtol=1e-6, atol=1e-9), 0, np.abs(X - X_again))

@@ -118,11 +118,7 @@ class Run:
 
     @cached_property
     def cross_validated(self) -> list[CrossValidated]:
-        found = (
-            []
-            if self.is_abridged
-            else cross_validated(self.evidence, self.models, self.evaluations, self._method.values)
-        )
+        found = [] if self.is_abridged else cross_validated(self._method.subjects, self.evaluations)
         return [one for one in found if not self.task or one.model.could_be_the_answer]
 
     @cached_property
@@ -138,25 +134,12 @@ class Run:
         return lecture_steps(self.context(self.task)) if self.task else []
 
     def context(self, task: Task) -> Context:
-        return Context(
-            task,
-            self.notebook,
-            self.evidence,
-            self.models,
-            self.evaluations,
-            self.incidents,
-            self._method,
-            self.cross_validated,
-            self.outcomes,
-            self.is_abridged,
-        )
-
-    def accepted(self, task: Task) -> list[GeneralModel]:
-        """Those of the right kind on the assignment's data."""
-        return [model for model in self.models.values() if model.match and model.is_accepted_by(task)]
+        run = self.notebook, self.evidence, self.models, self.evaluations, self.incidents
+        return Context(task, *run, self._method, self.cross_validated, self.outcomes, self.is_abridged)
 
     def candidates(self, task: Task, taken: Sequence[GeneralModel] = ()) -> list[GeneralModel]:
-        return candidates([model for model in self.accepted(task) if model not in taken], self.context(task))
+        accepted = cast(list[GeneralModel], (context := self.context(task)).accepted)
+        return candidates([model for model in accepted if model not in taken], context)
 
     def generalisation(self, model: GeneralModel) -> Generalisation | None:
         is_wanted = self.task and self.task.estimates_held_out_accuracy and model.is_valid_for_task

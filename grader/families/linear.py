@@ -146,11 +146,8 @@ class LinearModel(GeneralModel):
 
     def picture(self, evaluations: Sequence[Evaluation]) -> ModelPicture:
         formula = self._formula()
-        return (
-            super()
-            .picture(evaluations)
-            .model_copy(update={"formula": formula, "bars": None if formula else self._bars()})
-        )
+        own = {"formula": formula, "bars": None if formula else self._bars()}
+        return super().picture(evaluations).model_copy(update=own)
 
     def _formula(self) -> Text | None:
         curve = self._in_own_units

@@ -49,11 +49,8 @@ class MissingModel:
     def observation(self) -> Observation:
         if self._has_the_data and (excuse := self._excuse()):
             return excuse
-        on_other_data = [
-            model
-            for model in self._models
-            if model.is_accepted_by(self.context.task) and not model.is_on_lecture_data and not model.match
-        ]
+        accepted = (model for model in self._models if model.is_accepted_by(self.context.task))
+        on_other_data = [model for model in accepted if not model.is_on_lecture_data and not model.match]
         mistake = self._mistake(on_other_data)
         tried_the_library = mistake.variant not in ("", "lecture", "unfinished") or mistake.code == "wrong-estimator"
         is_only_a_helper = mistake.variant == "other-data" and not on_other_data[-1].fit.kinds

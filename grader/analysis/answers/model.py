@@ -21,10 +21,8 @@ def verify(part: Part, graded: GeneralModel, context: Context) -> Iterator[Obser
     if graded.is_valid_for_task and not graded.is_confirmed:
         code, mistake = ("tree-unverified", "tree-invalid") if graded.fit.tree else ("model-unverified", "no-model")
         found.append(unchecked(code, mistake, graded.fit.cell))
-    causes, may_be_another = (
-        Causes(graded, context.evidence, context.notebook, task),
-        _may_lack_the_real_model(graded, context),
-    )
+    causes = Causes(graded, context.evidence, context.notebook, task)
+    may_be_another = _may_lack_the_real_model(graded, context)
     for observation in map(causes.traced, (*found, *context.method.about_rows(graded, task))):
         yield as_suspected(observation) if may_be_another else observation
     yield from _about_the_one_passed_over(graded, context)
@@ -37,21 +35,14 @@ def _about_the_one_passed_over(graded: GeneralModel, context: Context) -> Iterat
         one for one in accepted if one.fit.id in evidence.drawn_fits and one.family == graded.family and not task.name
     ]
     used = [model for model in meant_as_answers(accepted, context) if model.fit.id in evidence.asked_fits and not drawn]
-    last = sorted(used, key=lambda model: model.fit.step)[-1:]
+    last = sorted(used, key=lambda model: model.fit.step)[-1:] if graded.is_valid_for_task else []
     last = [model for model in last if model.data.leaks or model.data.labelling.kind == "misaligned"]
-    last = [
-        model
-        for model in last
-        if graded.is_valid_for_task and not announces_a_bad_example(context.notebook, model.fit.cell)
-    ]
+    last = [one for one in last if not announces_a_bad_example(context.notebook, one.fit.cell)]
     if (shown := drawn or last) and graded not in shown:
         causes = Causes(shown[-1], evidence, context.notebook, task)
         if mistakes := [causes.traced(mistake) for mistake in check_setup(shown[-1], task) if not mistake.free]:
-            yield unsure(
-                "undrawn-tree-graded" if drawn else "other-model-graded",
-                shown[-1].fit.cell,
-                graded=str(graded.fit.cell),
-            )
+            code = "undrawn-tree-graded" if drawn else "other-model-graded"
+            yield unsure(code, shown[-1].fit.cell, graded=str(graded.fit.cell))
         for mistake in mistakes:
             yield replace(mistake, free=True, is_suspected=False).with_details(noun=noun_for(shown[-1]))
 

@@ -98,7 +98,7 @@ def _cell_that_works_towards(name: str, graded: GeneralModel, context: Context) 
     names = {name, *COUNTS} if name == "confusion_matrix" else {name}
     made_from = (name, "mse") if name in ("rmse", "sse") else (name,)
     subjects, own_fits = context.method.subjects, {model.fit.id for model in context.accepted}
-    shown = [value for value in context.method.values if value.step > fitted and names & {*value.label.names[:1]}]
+    shown = [value for value in subjects.values if value.step > fitted and names & {*value.label.names[:1]}]
     cells = [value.cell for value in shown if value.sources and own_fits.intersection(value.sources.fits)]
     # Without any predictions of its own, the model has no metric, whatever else the notebook works out.
     if any(

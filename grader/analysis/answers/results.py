@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from grader.analysis.checks.context import Context
 from grader.analysis.checks.metrics.first_split import check_first_split
-from grader.analysis.checks.metrics.stale_models import check_left_over, check_titles
+from grader.analysis.checks.metrics.stale_models import check_left_over, check_repeated, check_titles
 from grader.analysis.models import Model
 from grader.analysis.task import Part
 from grader.families.general import GeneralModel
 from grader.families.tree.model import TreeModel
-from grader.observations import Observation, unchecked
+from grader.observations import Observation, first_of_each, unchecked
 from grader.results import METRICS
 
 
@@ -17,10 +17,10 @@ def verify(part: Part, graded: GeneralModel, context: Context) -> Iterator[Obser
     if context.is_abridged:
         yield unchecked("too-much-to-check", "metric-wrong")
         return
-    yield from check_titles(context)
+    yield from first_of_each(check_titles(context))
     if is_sound(graded, context):
-        yield from check_left_over(context)
         yield from context.method.about_results(graded, context.task)
+        yield from first_of_each(check_repeated(context.method.subjects), check_left_over(context))
         if isinstance(graded, TreeModel):
             trees = [model for model in context.models.values() if isinstance(model, TreeModel) and model.match]
             yield from check_first_split(graded, trees, context.notebook)
@@ -49,17 +49,9 @@ def _check_test(graded: Model, context: Context) -> Iterator[Observation]:
         return
     curves = [scores for scores in evidence.other_scores if scores.name == "auc"]
     others = (context.cross_validated, curves, evidence.failures, evidence.notes("evidence-capped"))
-    tests = [
-        one
-        for one in context.evaluations
-        if one.scope in ("held-out", "unknown") and counts(one.model, graded, context)
-    ]
-    shown = {
-        test
-        for value in context.method.values
-        if not value.number.is_whole
-        for test in context.method.subjects.of(value)
-        if value.exact is not None
-    }
+    tests = [one for one in context.evaluations if one.scope in ("held-out", "unknown")]
+    tests = [one for one in tests if counts(one.model, graded, context)]
+    values = (one for one in context.method.subjects.values if not one.number.is_whole and one.exact is not None)
+    shown = {test for value in values for test in context.method.subjects.of(value)}
     if not any(others) and not any((not one.truth and len(one.predicted) > 1) or one in shown for one in tests):
         yield Observation("test-rows-seen", scored[-1].cell, {"line": scored[-1].line}, "untested")

@@ -9,9 +9,7 @@ from grader.analysis.checks.data.columns import check_other_rows
 from grader.analysis.checks.data.predictions import Predictions
 from grader.analysis.checks.metrics.importances import check_importances
 from grader.analysis.checks.metrics.labelled_classes import check_matrix_labels, check_report_names
-from grader.analysis.checks.metrics.names import check_names
-from grader.analysis.checks.metrics.percent_signs import check_percent_signs
-from grader.analysis.checks.metrics.repeated import check_repeated
+from grader.analysis.checks.metrics.names import check_names, check_percent_signs
 from grader.analysis.checks.metrics.sample_answers import check_sample_answers
 from grader.analysis.checks.metrics.text_cells import check_text_cells
 from grader.analysis.checks.metrics.wrong_values import check_metrics
@@ -21,13 +19,12 @@ from grader.analysis.checks.split.preprocessing import check_preprocessing
 from grader.analysis.checks.split.seen_rows import SeenRows
 from grader.analysis.models import Model
 from grader.analysis.reported.evaluations import Evaluation, Measurement
-from grader.analysis.reported.measurements import measurements, subjects_of
-from grader.analysis.reported.reader import ShownValue, shown_values
+from grader.analysis.reported.judge import Judge
 from grader.analysis.reported.subjects import Subjects
 from grader.analysis.task import Task
 from grader.evidence import Evidence
 from grader.notebook import Notebook
-from grader.observations import Observation
+from grader.observations import Observation, first_of_each
 
 
 @dataclass(frozen=True)
@@ -39,12 +36,8 @@ class Method:
     task: Task | None
 
     @cached_property
-    def values(self) -> list[ShownValue]:
-        return shown_values(self.evidence)
-
-    @cached_property
     def subjects(self) -> Subjects:
-        return subjects_of(self.evidence, self.models, self.evaluations, self.values)
+        return Subjects(self.evidence, self.notebook, self.models, self.evaluations)
 
     @cached_property
     def measurements(self) -> list[Measurement]:
@@ -59,12 +52,9 @@ class Method:
         yield from check_other_rows(graded, self.evaluations, self.evidence, self.notebook, task)
         yield from check_split(graded, own, self.evidence, task.split)
 
-    def measurements_for(self, task: Task) -> list[Measurement]:
-        return [one for one in self.measurements if one.evaluation.model.is_accepted_by(task)]
-
     def about_results(self, graded: Model, task: Task) -> Iterator[Observation]:
         """For a sound model. The results of any other are only consequences of what is wrong with it."""
-        measured = self.measurements_for(task)
+        measured = [one for one in self.measurements if one.evaluation.model.is_accepted_by(task)]
         # Without a drawing to say which model is the answer, the last results are never a mere experiment's.
         is_drawn = graded.fit.id in self.evidence.drawn_fits
         last = [one.evaluation.model for one in measured[-1:]]
@@ -79,30 +69,23 @@ class Method:
 
     @cached_property
     def _whichever_is_graded(self) -> list[Observation]:
-        evidence, notebook = self.evidence, self.notebook
-        return [
-            *check_report_names(evidence, self.measurements),
-            *check_matrix_labels(evidence, notebook, self.subjects.evaluations, self.measurements),
-            *check_importances(evidence, self.values, self.models),
-            *check_sample_answers(self.measurements, evidence),
-            *check_percent_signs(self.values, self.subjects),
-            *check_names(self.values, self.subjects),
-            *check_repeated(self.values, self.subjects),
-            *check_text_cells(evidence, notebook, self.evaluations, self.values),
-        ]
+        subjects, measured = self.subjects, self.measurements
+        of_calls = check_report_names(self.evidence, measured), check_sample_answers(measured, self.evidence)
+        of_values = (check(subjects) for check in (check_importances, check_percent_signs, check_names))
+        return first_of_each(*of_calls, check_matrix_labels(subjects, measured), *of_values, check_text_cells(subjects))
 
     @cached_property
     def _as_reported(self) -> list[Measurement]:
-        return measurements(self.values, self.subjects, self.notebook, self.task)
+        return Judge(self.subjects, self.task).measurements()
 
     @cached_property
     def _predictions(self) -> Predictions:
-        return Predictions(self.evidence, self.notebook, self.models, self.evaluations, self._as_reported, self.values)
+        return Predictions(self.subjects, self._as_reported)
 
     @cached_property
     def _seen_rows(self) -> SeenRows:
         of_others = (one for one in self.subjects.called if not one.evaluation.model.is_asked_for)
-        return SeenRows(self.values, self.subjects, self.notebook, [*self.measurements, *of_others])
+        return SeenRows(self.subjects, [*self.measurements, *of_others])
 
 
 def without_consequences(found: list[Observation]) -> list[Observation]:

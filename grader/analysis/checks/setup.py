@@ -43,11 +43,8 @@ def _trivial(model: Model) -> Observation:
 
 def _check_settings(wanted: Mapping[str, Any], actual: Mapping[str, Any], cell: int) -> Observation | None:
     """A list of wanted values allows each of them."""
-    names = [
-        name
-        for name, value in wanted.items()
-        if actual.get(name) != value and not (isinstance(value, list) and actual.get(name) in value)
-    ]
+    allowed = {name: [value, *value] if isinstance(value, list) else [value] for name, value in wanted.items()}
+    names = [name for name in wanted if actual.get(name) not in allowed[name]]
     details = {
         side: ", ".join(f"{name}={values.get(name)!r}" for name in names)
         for side, values in (("wanted", wanted), ("actual", actual))

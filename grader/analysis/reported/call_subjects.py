@@ -82,11 +82,8 @@ class CallSubjects:
         found = []
         for given, other, swapped in ((second, first, False), (first, second, True)):
             for evaluation in _latest(self._by_pattern[_pattern(given.values)], call.step):
-                recoding = (
-                    {}
-                    if given.values == evaluation.predicted
-                    else dict(zip(given.values, evaluation.predicted, strict=True))
-                )
+                is_recoded = given.values != evaluation.predicted
+                recoding = dict(zip(given.values, evaluation.predicted, strict=True)) if is_recoded else {}
                 claimed = [recoding.get(label, label) for label in other.values]
                 if len(recoding) == 1 or _is_a_feature(given, evaluation) or _is_a_feature(other, evaluation):
                     continue
@@ -96,11 +93,8 @@ class CallSubjects:
                     continue
                 if _are_the_labels(claimed, evaluation):
                     found.append(Subject(evaluation, claimed, swapped, recoding=recoding))
-        return min(
-            found,
-            key=lambda subject: (subject.swapped, bool(subject.recoding), subject.evaluation.prediction is None),
-            default=None,
-        )
+        found.sort(key=lambda subject: (subject.swapped, bool(subject.recoding), subject.evaluation.prediction is None))
+        return next(iter(found), None)
 
     def _labels_against_themselves(self, call: MetricCall) -> Subject | None:
         """Such a call was meant for the latest predictions."""

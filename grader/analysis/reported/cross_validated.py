@@ -2,14 +2,14 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
 from grader.analysis.budget import metered
 from grader.analysis.models import Model
 from grader.analysis.reported.evaluations import Evaluation
-from grader.analysis.reported.reader import ShownValue
+from grader.analysis.reported.subjects import Subjects
 from grader.evidence import CrossValidation, Evidence
 from grader.results import METRICS
 
@@ -31,10 +31,9 @@ class CrossValidated:
         return fmean(self.event.scores)
 
 
-def cross_validated(
-    evidence: Evidence, models: Mapping[int, Model], evaluations: Sequence[Evaluation], values: Sequence[ShownValue]
-) -> list[CrossValidated]:
+def cross_validated(subjects: Subjects, evaluations: Sequence[Evaluation]) -> list[CrossValidated]:
     """Those that the library returned, and those that the notebook works out from folds and shows."""
+    evidence, models, values = subjects.evidence, subjects.models, subjects.values
     events = [event for event in evidence.cross_validations if not event.is_pooled]
     for event in metered(list(_worked_out(evidence, evaluations))[-_MOST_SEARCHED:]):
         later = (value for value in values if value.step > event.step and not value.is_typed and value.number.digits)

@@ -100,9 +100,8 @@ class Evaluation:
             return []
         scale = scale_of(self.model.data.labelling.encoding) if self.model.match else None
         decoded = scale.decoded(predicted) if scale else predicted
-        if (
-            scale and scale.curve is np.log and abs(scale.intercept) > 1e-6
-        ):  # The unit was changed before the logarithm.
+        # The unit may have been changed before the logarithm.
+        if scale and scale.curve is np.log and abs(scale.intercept) > 1e-6:
             return [predicted, replace(scale, intercept=0).decoded(predicted), decoded]
         return [predicted] if np.array_equal(decoded, predicted) else [predicted, decoded]
 
@@ -179,11 +178,8 @@ def _rows_of(prediction: Prediction, model: Model, data: Match, evidence: Eviden
     """None for rows that are not the data set's, or that were prepared otherwise than the training rows."""
     table = evidence.tables[prediction.table]
     if (rows := model.rows_by_id(prediction)) is None:
-        return (
-            data.locate(numbers(table), prediction.row_hints)
-            if table.is_whole and data.is_recognised_by_values
-            else None
-        )
+        can_be_searched = table.is_whole and data.is_recognised_by_values
+        return data.locate(numbers(table), prediction.row_hints) if can_be_searched else None
     if not any(data.encodings):
         has_its_columns = prediction.feature_columns is None or not set(prediction.feature_columns).isdisjoint(
             model.fit.feature_columns or ()
@@ -199,14 +195,8 @@ def step_fitted_again(prediction: Prediction, fit: Fit, evidence: Evidence) -> P
     steps = {step.id: step for step in evidence.preparations}
     skipped = {steps[one].estimator for one in fit.steps if one in steps and one not in prediction.steps}
     own = (steps[one] for one in prediction.steps if one in steps and one not in fit.steps)
-    return next(
-        (
-            step
-            for step in own
-            if step.kind != "statistic" and step.estimator in skipped and step.size == len(prediction.labels)
-        ),
-        None,
-    )
+    alike = (step for step in own if step.kind != "statistic" and step.estimator in skipped)
+    return next((step for step in alike if step.size == len(prediction.labels)), None)
 
 
 def _gathered(singles: list[Evaluation], evidence: Evidence) -> Iterator[Evaluation]:
@@ -230,24 +220,14 @@ def _with_the_splits_labels(evaluation: Evaluation, evidence: Evidence) -> Evalu
     own = [split for split in fitting if split.training == fit.labels]
     # A validation set may be as large as the test set.
     is_ambiguous = any(len(split.training) != len(fit.labels) for split in fitting) or size == len(fit.labels)
-    is_the_latest = own and own[-1] is fitting[-1] and evaluation.model.is_asked_for
-    return (
-        replace(evaluation, truth=own[-1].held_out, scope="held-out")
-        if is_the_latest and not is_ambiguous
-        else evaluation
-    )
+    is_known = own and own[-1] is fitting[-1] and evaluation.model.is_asked_for and not is_ambiguous
+    return replace(evaluation, truth=own[-1].held_out, scope="held-out") if is_known else evaluation
 
 
 def by_scope(model: Model, evaluations: Sequence[Evaluation]) -> dict[Scope, Evaluation]:
     """The model's largest evaluation with known labels on each kind of rows."""
-    own = (
-        evaluation
-        for evaluation in evaluations
-        if evaluation.model is model and evaluation.can_be_scored and len(evaluation.predicted) > 1
-    )
-    return {
-        evaluation.scope: evaluation for evaluation in sorted(own, key=lambda evaluation: len(evaluation.predicted))
-    }
+    own = (one for one in evaluations if one.model is model and one.can_be_scored and len(one.predicted) > 1)
+    return {one.scope: one for one in sorted(own, key=lambda one: len(one.predicted))}
 
 
 def scores_of(model: Model, evaluations: Sequence[Evaluation]) -> dict[Scope, dict[str, Value]]:

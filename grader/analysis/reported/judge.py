@@ -19,7 +19,6 @@ from grader.analysis.reported.subjects import Subjects, measurement
 from grader.analysis.reported.typed import TypedValues
 from grader.analysis.reported.vocabulary import COUNTS, PARAMETERS, is_one_of, models_named, quantities_in, says
 from grader.analysis.task import Task
-from grader.notebook import Notebook
 from grader.results import METRICS
 
 _F1_FROM_ROUNDED_RATES = 0.006
@@ -29,12 +28,20 @@ _ERRORS = (("mse",), ("rmse",), ("mae",))
 
 
 class Judge:
-    def __init__(self, values: Sequence[ShownValue], subjects: Subjects, notebook: Notebook, task: Task | None) -> None:
-        self._values, self._subjects, self._notebook, self._task = values, subjects, notebook, task
-        self._typed = TypedValues(values, subjects, notebook)
+    def __init__(self, subjects: Subjects, task: Task | None) -> None:
+        self._subjects, self._values, self._task, self._typed = subjects, subjects.values, task, TypedValues(subjects)
         self._right = {(one.name, one.evaluation.model) for one in subjects.called if one.diagnosis == "right"}
 
-    def measurements(self) -> Iterator[Measurement]:
+    def measurements(self) -> list[Measurement]:
+        """Every metric that is reported, by a call or as a shown value. With a task, only a possible answer's."""
+        unique = {}
+        for one in sorted([*self._subjects.called, *self._shown()], key=lambda measurement: measurement.step):
+            model, rows = one.evaluation.model, one.evaluation.scope
+            if not self._task or (model.could_be_the_answer and model.fit.problem == self._task.dataset.problem):
+                unique[one.cell, one.name, one.detail, one.other_metric, repr(one.reported), model, rows] = one
+        return list(unique.values())
+
+    def _shown(self) -> Iterator[Measurement]:
         numbers = [value for value in self._values if not {*COUNTS, "confusion_matrix"}.intersection(value.label.names)]
         judged = [(value, found) for value in metered(numbers) if (found := self._judged(value))]
         # One right number settles its label, as in "0.95 (19 of 20)". Beside it, the lecture's is a comparison.
@@ -52,7 +59,7 @@ class Judge:
                 is_an_aside or (is_compared and not self._names_the_assignment(value))
             ):
                 yield found
-        yield from shown_matrices(self._values, self._subjects, self._notebook, self._task)
+        yield from shown_matrices(self._subjects, self._task)
 
     def _judged(self, value: ShownValue) -> Measurement | None:
         label, subjects = value.label, self._subjects
@@ -71,7 +78,7 @@ class Judge:
         if not label.names or (value.number.is_whole and (label.names[0] in PARAMETERS or label.other_words)):
             return None
         if value.is_typed:
-            return self._typed.judged(value, was_also_right=self._was_also_right)
+            return self._typed.judged(value)
         if value.is_computed:
             return self._as_wrong(value, meant) if meant and meant[0].model.is_asked_for else None
         is_unexplained = value.sources is None and not label.other_words and not label.is_under_another_subject
@@ -95,11 +102,8 @@ class Judge:
     def _as_right(self, value: ShownValue, candidates: Sequence[Evaluation]) -> Measurement | None:
         label, sources = value.label, value.sources
         is_plain = sources is not None and not sources.is_partial and not sources.uses_other_data
-        if (
-            not value.is_computed
-            and says(label.text, "summary", "cross_validation")
-            and label.names[0] not in PARAMETERS
-        ):
+        is_a_summary = not value.is_computed and says(label.text, "summary", "cross_validation")
+        if is_a_summary and label.names[0] not in PARAMETERS:
             return None
         for evaluation in (one for one in candidates if one.model.is_asked_for and not one.model.is_on_lecture_data):
             names = label.names
@@ -134,20 +138,15 @@ class Judge:
             return None
         name, [other] = names[0], returned
         is_known = name in METRICS[self._task.dataset.problem if self._task else evaluation.model.fit.problem]
-        if (
-            not is_known
-            or not (meant or other in ("auc", "r2"))
-            or not evaluation.model.is_asked_for
-            or label.is_under_another_subject
-        ):
+        has_a_subject = (meant or other in ("auc", "r2")) and evaluation.model.is_asked_for
+        if not is_known or not has_a_subject or label.is_under_another_subject:
             return None
         is_announced = bool(label.other_words)
         rights = (right for one in meant for _, right in readings(name, one, of_any_class=is_announced))
         if any(map(value.number.could_be, rights)):
             return None  # Two metrics can round to one value, and the weighted recall is the accuracy.
-        if any(other in own for own, _, _ in quantities_in(f"{label.heading} {label.line}")) or says(
-            label.other_words, "function_of"
-        ):
+        is_also_named = any(other in own for own, _, _ in quantities_in(f"{label.heading} {label.line}"))
+        if is_also_named or says(label.other_words, "function_of"):
             return None
         expected = next((expected for _, expected in readings(name, evaluation)), None) if meant else None
         is_a_translation = (name, other) == ("precision", "accuracy") and "precision" in label.text  # Both are 精度.
@@ -166,21 +165,16 @@ class Judge:
 
     def _of_another_model(self, value: ShownValue, meant: list[Evaluation]) -> Measurement | None:
         """A variable may still hold the value of the lecture's model, or of another than its label names."""
-        label, models = value.label, {one.model for one in meant}
+        label, models, notebook = value.label, {one.model for one in meant}, self._subjects.notebook
         if not self._task or not label.names or len(models) != 1:
             return None
         [model], earlier = models, [one for one in self._subjects.before(value) if one.model.could_be_the_answer]
-        diagnosis: Diagnosis
+        diagnosis: Diagnosis = "stale"
         if model.is_on_lecture_data:
-            is_plain = (
-                not label.other_words and not label.heading and not announces(self._notebook, value.cell, "lecture")
-            )
+            is_plain = not (label.other_words or label.heading or announces(notebook, value.cell, "lecture"))
             is_left_over = is_plain and all(model.fit.step < one.model.fit.step for one in earlier)
             is_scored = meant[0].truth or not model.is_classifier
-            own, diagnosis = (
-                earlier if is_scored and (is_left_over or self._names_the_assignment(value)) else [],
-                "stale",
-            )
+            own = earlier if is_scored and (is_left_over or self._names_the_assignment(value)) else []
         else:
             named = models_named(label.line)
             is_another = len(named) == 1 and not is_one_of(model.fit, named) and not label.other_words
@@ -219,10 +213,9 @@ class Judge:
             return None
         expected = readings(name, evaluation)[0][1]
         if not is_a_rate:
-            is_sure = name in METRICS["regression"] and not label.other_words and not sources.is_incomplete
-            return (
-                measurement(value, name, evaluation, "formula", expected) if is_sure and sources.uses_labels else None
-            )
+            is_sure = sources.uses_labels and not label.other_words and not sources.is_incomplete
+            is_sure &= name in METRICS["regression"]
+            return measurement(value, name, evaluation, "formula", expected) if is_sure else None
         return self._wrong_rate(value, name, evaluation, expected)
 
     def _is_a_plain_formula(self, value: ShownValue, meant: list[Evaluation]) -> bool:

@@ -13,25 +13,18 @@ from grader.analysis.reported.reader import ShownValue
 from grader.analysis.reported.subjects import Subjects
 from grader.analysis.reported.vocabulary import COUNTS, quantities_in
 from grader.analysis.task import Task
-from grader.notebook import Notebook
 
 
-def shown_matrices(
-    values: Sequence[ShownValue], subjects: Subjects, notebook: Notebook, task: Task | None
-) -> Iterator[Measurement]:
-    for cell, group in itertools.groupby(metered(values), lambda value: value.cell):
+def shown_matrices(subjects: Subjects, task: Task | None) -> Iterator[Measurement]:
+    for cell, group in itertools.groupby(metered(subjects.values), lambda value: value.cell):
         in_the_cell = list(group)
         counts: dict[str, ShownValue] = {}
         for value in in_the_cell:
-            if (
-                value.label.names[:1]
-                and value.label.names[0] in COUNTS
-                and not value.follows
-                and value.number.value % 1 == 0
-            ):
-                counts[value.label.names[0]] = value
+            name = next(iter(value.label.names), "")
+            if name in COUNTS and not value.follows and value.number.value % 1 == 0:
+                counts[name] = value
             if len(counts) == len(COUNTS):
-                is_turned = announces(notebook, cell, "chosen_positive")
+                is_turned = announces(subjects.notebook, cell, "chosen_positive")
                 yield from _named_counts([counts[name] for name in COUNTS], in_the_cell, subjects, task, is_turned)
                 counts = {}
         unnamed = [one for one in in_the_cell if one.number.is_whole and set(one.label.names).isdisjoint(COUNTS)]

@@ -1,16 +1,46 @@
 """Recomputes a call of a scikit-learn metric for the model and rows that it describes."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from grader.analysis.budget import metered
 from grader.analysis.notebook.calls import Call
-from grader.analysis.reported.call_subjects import Subject
+from grader.analysis.reported.call_subjects import CallSubjects, Subject
 from grader.analysis.reported.confusion import Confusion, Value
 from grader.analysis.reported.evaluations import Diagnosis, Evaluation, Measurement
-from grader.evidence import MetricCall, Site
+from grader.analysis.reported.reader import ShownValue
+from grader.analysis.reported.vocabulary import normalised, says
+from grader.evidence import Evidence, MetricCall, Site
 
 
-def measure(call: MetricCall, subject: Subject) -> Iterator[Measurement]:
+def measure_calls(
+    evidence: Evidence, evaluations: Sequence[Evaluation], values: Sequence[ShownValue]
+) -> Iterator[Measurement]:
+    subjects = CallSubjects(evidence, [one for one in evaluations if one.model.is_classifier], values)
+    shown_right = set()
+    for call in metered(evidence.metric_calls):
+        if (subject := subjects.of(call)) is None:
+            continue
+        if subject.swapped and call.name == "confusion_matrix" and _has_predictions_as_rows(call, evidence):
+            call = call.model_copy(update={"name": "crosstab"})  # Its axes carry their names too.
+        for measurement in _measure(call, subject):
+            is_a_repeat = measurement.diagnosis == "swapped" and measurement.key in shown_right
+            if is_a_repeat and len(call.values) == 1 and not subjects.is_presented(call, even_bare=True):
+                continue  # A demonstration of what swapping does.
+            shown_right |= {measurement.key} if measurement.diagnosis == "right" else set()
+            yield measurement
+
+
+def _has_predictions_as_rows(call: MetricCall, evidence: Evidence) -> bool:
+    """Whether a table or a chart of this matrix says so."""
+    shown = (output.shown for output in evidence.outputs if output.shown and call.id in output.shown.sources.metrics)
+    titles = [" ".join([table.row_title, *table.rows]) for one in shown for table in one.tables]
+    charts = (chart for chart in evidence.charts if [n for row in chart.values for n in row] == call.values)
+    titles += [" ".join([chart.row_title, *chart.rows]) for chart in charts]
+    return any(says(normalised(title), "predicted") for title in titles)
+
+
+def _measure(call: MetricCall, subject: Subject) -> Iterator[Measurement]:
     evaluation = subject.evaluation
     if subject.has_the_labels:
         evaluation = evaluation.with_truth(subject.claimed_truth)

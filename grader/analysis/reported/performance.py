@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from grader.results import METRICS, Scope
 from grader.text import Text, in_every_language, number_text
 from grader.views import MetricRow, Misclassified, Performance
 
+_OUTCOMES: dict[str, Any] = {"right": "right"} | dict.fromkeys(DOUBTFUL, "unsure")
 _MOST_ROWS = 10
 _MOST_COLUMNS = 8
 _MOST_REPORTS = 4
@@ -107,11 +109,7 @@ def _metric_rows(
                 reference=None if report.detail else reference.get(name),
                 reported=report.reported,
                 detail=report.detail,
-                outcome="right"
-                if report.diagnosis == "right"
-                else "unsure"
-                if report.diagnosis in DOUBTFUL
-                else "wrong",
+                outcome=_OUTCOMES.get(report.diagnosis, "wrong"),
                 cell=report.cell,
             )
         if not distinct and isinstance(value := evaluation.value(name), float) and math.isfinite(value):

@@ -226,14 +226,9 @@ def _labelled(
             )
         return
     start, previous = 0, None
-    if (
-        mentions_rows(line[values[-1].number.end :])
-        and not mentions_rows(line[: values[0].number.start])
-        and values[1:]
-    ):
-        line = pattern("test", "training", section="rows").sub(
-            lambda word: " " * len(word[0]), line
-        )  # They follow their numbers.
+    ends_with_rows = mentions_rows(line[values[-1].number.end :]) and not mentions_rows(line[: values[0].number.start])
+    if ends_with_rows and values[1:]:  # Each such word follows its number, and would be taken for the next one's.
+        line = pattern("test", "training", section="rows").sub(lambda word: " " * len(word[0]), line)
     for value in values:
         aside = _AN_ASIDE.match(line, value.number.end)
         end = aside.end() if aside else value.number.end

@@ -8,23 +8,26 @@ from statistics import fmean
 
 from grader.analysis.models import Model
 from grader.analysis.reported.evaluations import Diagnosis, Evaluation, Measurement
-from grader.analysis.reported.reader import ShownValue
+from grader.analysis.reported.metric_calls import measure_calls
+from grader.analysis.reported.reader import ShownValue, shown_values
+from grader.analysis.reported.score_calls import measure_score_calls
 from grader.evidence import Evidence, MetricCall, OtherScores, ScoreCall
+from grader.notebook import Notebook
 from grader.results import METRICS
 
 _MOST_EVALUATIONS = 200
 
 
 class Subjects:
+    """A run's shown values, with the models and rows that they may describe."""
+
     def __init__(
-        self,
-        evidence: Evidence,
-        models: Mapping[int, Model],
-        evaluations: Sequence[Evaluation],
-        called: Sequence[Measurement],
+        self, evidence: Evidence, notebook: Notebook, models: Mapping[int, Model], evaluations: Sequence[Evaluation]
     ) -> None:
-        """`called` holds what the libraries' metrics reported. A call also tells the labels of unknown rows."""
-        self.evidence, self.models, self.called = evidence, models, called
+        self.evidence, self.notebook, self.models, self.values = evidence, notebook, models, shown_values(evidence)
+        called = [*measure_calls(evidence, evaluations, self.values), *measure_score_calls(evidence, evaluations)]
+        self.called = called
+        """What the libraries' metrics reported. A call also tells the labels of unknown rows."""
         vouched_for = {one.evaluation.prediction: one.evaluation for one in called if one.evaluation.scope == "unknown"}
         self.evaluations = [vouched_for.get(one.prediction, one) if one.prediction else one for one in evaluations]
         self._by_prediction = {one.prediction: one for one in self.evaluations if one.prediction}

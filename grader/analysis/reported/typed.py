@@ -1,6 +1,6 @@
 """Judges a result that was typed in, and that no model of the run has. It may be copied from another run."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 from statistics import fmean, pstdev
@@ -15,7 +15,6 @@ from grader.analysis.reported.reader import ShownValue
 from grader.analysis.reported.readings import readings
 from grader.analysis.reported.subjects import Subjects, measurement
 from grader.analysis.reported.vocabulary import PARAMETERS, is_one_of, models_named, normalised, pattern, says
-from grader.notebook import Notebook
 from grader.results import METRICS
 
 _IN_ANY_FORMULA = {0, 1, 2, 100}
@@ -28,10 +27,10 @@ _LONGEST_SAVED_TEXT = 20_000
 
 
 class TypedValues:
-    def __init__(self, values: Sequence[ShownValue], subjects: Subjects, notebook: Notebook) -> None:
-        self._values, self._subjects, self._notebook = values, subjects, notebook
+    def __init__(self, subjects: Subjects) -> None:
+        self._subjects, self._notebook = subjects, subjects.notebook
 
-    def judged(self, value: ShownValue, was_also_right: Callable[[str, Evaluation], bool]) -> Measurement | None:
+    def judged(self, value: ShownValue) -> Measurement | None:
         label, earlier = value.label, self._subjects.before(value)
         named = models_named(label.line) or models_named(label.heading)
         own = [one for one in earlier if one.model.is_asked_for and is_one_of(one.model.fit, named)]
@@ -39,13 +38,8 @@ class TypedValues:
         if says(label.text, "cross_validation"):
             return self._cross_validated(value, meant or next(iter(earlier), None))
         name = next((name for name in label.names if meant and _applies(name, meant, earlier)), None)
-        if (
-            not meant
-            or not name
-            or value.is_in_a_sentence
-            or label.is_under_another_subject
-            or self._is_had(value, earlier)
-        ):
+        is_an_aside = value.is_in_a_sentence or label.is_under_another_subject
+        if not meant or not name or is_an_aside or self._is_had(value, earlier):
             return None
         if says(label.text, "lecture") or (says(label.text, "summary") and name not in PARAMETERS):
             return None
@@ -82,12 +76,8 @@ class TypedValues:
                 return None  # A line may be guessed in one place, and tried in another.
             return "unsure" if self._may_be_another_run(value, name, meant, earlier) else "typed"
         if not is_the_result and not _are_its_counts(typed - _IN_ANY_FORMULA, meant):
-            size = len(meant.predicted)
-            return (
-                "unsure"
-                if typed - _IN_ANY_FORMULA and size in (max(typed), sum(typed), sum(typed - _IN_ANY_FORMULA))
-                else None
-            )
+            counts = typed - _IN_ANY_FORMULA
+            return "unsure" if counts and len(meant.predicted) in (max(typed), sum(typed), sum(counts)) else None
         if label.other_words or label.heading or (number.is_whole and is_the_result):
             return "unsure"
         return "typed" if is_surely_untrue(number, label.names, meant.model, earlier) else "unsure"
@@ -97,7 +87,7 @@ class TypedValues:
         label, number = value.label, value.number
         if not meant.model.is_classifier or number.is_whole:
             return None
-        alike = [one for one in self._values if one.table is value.table and one.label.names == label.names]
+        alike = [one for one in self._subjects.values if one.table is value.table and one.label.names == label.names]
         is_its_own = sum(one.label.side == label.side for one in alike) == 1
         is_of_the_model = is_its_own and not pattern("depth").sub("", label.other_words)
         if is_impossible(number, label.names, earlier):

@@ -49,7 +49,7 @@ def details_of(assessment: Assessment, graded: list[Compared], rubric: Rubric) -
         criteria_by_code={code: name for name, table in rubric.file.criteria.items() for code in table.deduct},
     )
     if graded and not rubric.file.models and is_shown_as_a_tree(tree := graded[0].model):
-        trees_fitted = sum(model.fit.tree is not None for model in run.accepted(graded[0].task))
+        trees_fitted = sum(model.fit.tree is not None for model in run.context(graded[0].task).accepted)
         view = tree_view(tree, graded[0].reference, trees_fitted)
         return details.model_copy(update={"tree": view, "performances": _performances(graded[0], run)})
     return details.model_copy(update={"models": [_view(one, run) for one in graded]})
@@ -69,7 +69,7 @@ def _view(graded: Compared, run: Run) -> ModelView:
         yours=graded.model.picture(run.evaluations),
         theirs=reference.picture if reference else None,
         contrast=contrast(graded.model, reference) if reference and reference.picture else None,
-        models_fitted=sum(not model.fit.stands_for_folds for model in run.accepted(graded.task)),
+        models_fitted=sum(not model.fit.stands_for_folds for model in run.context(graded.task).accepted),
         performances=_performances(graded, run),
     )
 

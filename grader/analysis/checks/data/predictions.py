@@ -1,6 +1,6 @@
 """Names the predictions whose rows were prepared otherwise than the training rows."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -15,28 +15,19 @@ from grader.analysis.datasets.preparation import Mismatch, as_in_training, misma
 from grader.analysis.models import Model
 from grader.analysis.notebook.announcements import announces, announces_a_bad_example
 from grader.analysis.notebook.calls import Call
-from grader.analysis.reported.evaluations import Evaluation, Measurement, step_fitted_again
-from grader.analysis.reported.reader import ShownValue
+from grader.analysis.reported.evaluations import Measurement, step_fitted_again
+from grader.analysis.reported.subjects import Subjects
 from grader.analysis.task import Task
-from grader.evidence import Evidence, Prediction
-from grader.notebook import Notebook
+from grader.evidence import Prediction
 from grader.observations import Observation, moved
 
 _MOST_TABLES = 100
 
 
 class Predictions:
-    def __init__(
-        self,
-        evidence: Evidence,
-        notebook: Notebook,
-        models: Mapping[int, Model],
-        evaluations: Sequence[Evaluation],
-        measurements: Sequence[Measurement],
-        values: Sequence[ShownValue],
-    ) -> None:
-        self._evidence, self._notebook, self._models = evidence, notebook, models
-        self._evaluations, self._measurements, self._values = evaluations, measurements, values
+    def __init__(self, subjects: Subjects, measurements: Sequence[Measurement]) -> None:
+        self._evidence, self._notebook, self._models = subjects.evidence, subjects.notebook, subjects.models
+        self._evaluations, self._values, self._measurements = subjects.evaluations, subjects.values, measurements
 
     @cached_property
     def spoiled(self) -> dict[int, Observation]:
@@ -85,11 +76,8 @@ class Predictions:
         data, table = model.data, self._evidence.tables[prediction.table]
         X, rows = numbers(table), model.rows_by_id(prediction)
         labels = set(model.fit.label_columns or ())
-        if (
-            labels
-            and set(prediction.feature_columns or ()) == labels
-            and labels.isdisjoint(model.fit.feature_columns or labels)
-        ):
+        is_of_labels = labels and set(prediction.feature_columns or ()) == labels
+        if is_of_labels and labels.isdisjoint(model.fit.feature_columns or labels):
             return Mismatch("labels", 0, rows)
         if rows is not None and (found := mismatch_in_rows(data, X, rows[table.sample or slice(None)])):
             return replace(found, rows=rows)

@@ -1,6 +1,6 @@
 """Whether feature importances are shown under the names of their own columns."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from grader.analysis.budget import metered
@@ -8,6 +8,7 @@ from grader.analysis.models import Model
 from grader.analysis.notebook.calls import Call
 from grader.analysis.reported.numbers import Number
 from grader.analysis.reported.reader import ShownValue
+from grader.analysis.reported.subjects import Subjects
 from grader.analysis.reported.vocabulary import normalised
 from grader.evidence import Evidence
 from grader.observations import Observation
@@ -49,9 +50,8 @@ class _Importances:
         return next((column for column in known if is_telling and number.could_be(self.values[column])), None)
 
 
-def check_importances(
-    evidence: Evidence, values: Sequence[ShownValue], models: Mapping[int, Model]
-) -> Iterator[Observation]:
+def check_importances(subjects: Subjects) -> Iterator[Observation]:
+    evidence, values, models = subjects.evidence, subjects.values, subjects.models
     read = [
         (event.step, _Importances(models[event.fit], event.values))
         for event in evidence.importances
@@ -67,7 +67,6 @@ def check_importances(
         for importances in reversed(earlier):
             if importances.columns_named(text) and (column := importances.column_with(number)) is not None:
                 yield _finding(importances, column, text, line, cell)
-                return
 
 
 def _finding(importances: _Importances, column: int, text: str, line: str, cell: int) -> Observation:

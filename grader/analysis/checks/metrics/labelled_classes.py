@@ -13,9 +13,9 @@ from grader.analysis.datasets.dataset import Floats
 from grader.analysis.notebook.excerpts import line_with
 from grader.analysis.reported.evaluations import Evaluation, Measurement
 from grader.analysis.reported.numbers import Number, numbers_in
+from grader.analysis.reported.subjects import Subjects
 from grader.analysis.reported.vocabulary import normalised, pattern
 from grader.evidence import Evidence
-from grader.notebook import Notebook
 from grader.observations import Observation
 
 _ACTUAL, _PREDICTED = pattern("actual"), pattern("predicted")
@@ -48,20 +48,18 @@ def check_report_names(evidence: Evidence, measurements: Sequence[Measurement]) 
     yield from filter(None, [wrong])
 
 
-def check_matrix_labels(
-    evidence: Evidence, notebook: Notebook, evaluations: Sequence[Evaluation], measurements: Sequence[Measurement]
-) -> Iterator[Observation]:
+def check_matrix_labels(subjects: Subjects, measurements: Sequence[Measurement]) -> Iterator[Observation]:
     """Of drawn and printed matrices alike. One that is corrected further down costs nothing."""
+    evidence, evaluations = subjects.evidence, subjects.evaluations
     # A matrix that is made from swapped arguments has been named for that already.
     if any(one.name == "confusion_matrix" and one.diagnosis == "swapped" for one in measurements):
         return
+    has_a_call = any(call.name == "confusion_matrix" for call in evidence.metric_calls)
     usable = [one for one in evaluations if one.truth and one.model.could_be_the_answer and one.model.is_valid_for_task]
     wrong: Observation | None = None
     for step, cell, grid in metered(sorted(_matrices(evidence), key=lambda found: found[0])):
-        source = notebook.cell(cell).source
-        if _rows_are_actual(grid) is None and not any(
-            call.name == "confusion_matrix" for call in evidence.metric_calls
-        ):
+        source = subjects.notebook.cell(cell).source
+        if _rows_are_actual(grid) is None and not has_a_call:
             continue
         earlier = [one for one in usable if one.step < step and len(one.order) == len(grid.rows)]
         readings = [_Reading(grid, evaluation) for evaluation in earlier[::-1][:_MOST_EVALUATIONS]]

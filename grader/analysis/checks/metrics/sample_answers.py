@@ -24,4 +24,3 @@ def check_sample_answers(measurements: Sequence[Measurement], evidence: Evidence
             if encoding and is_the_rule and not has_one_value_a_class(fitted, model.labels):
                 details: dict[str, Detail] = {"attribute": encoding.attribute.label, "metric": measurement.name}
                 yield Observation("sample-answers", measurement.cell, details, free=True)
-                return

@@ -8,7 +8,9 @@ from grader.analysis.checks.context import Context
 from grader.analysis.checks.plots.clusters import shows_its_clusters
 from grader.analysis.checks.plots.lines import shows_its_values
 from grader.analysis.models import Model
+from grader.analysis.reported.subjects import Subjects
 from grader.analysis.reported.vocabulary import is_one_of, models_named, normalised
+from grader.evidence import Plot
 from grader.observations import Observation
 
 _MODELS_LOOKED_AT = 20
@@ -21,15 +23,14 @@ def check_titles(context: Context) -> Iterator[Observation]:
         if len(named) == 1 and models and not any(is_one_of(model.fit, named, loosely=True) for model in models):
             details = {"title": title[:80], "estimator": models[-1].fit.estimator, "fit": str(models[-1].fit.cell)}
             yield Observation("model-misnamed", cell, details, free=True)
-            return
 
 
 def _titled(context: Context) -> Iterator[tuple[int, str, list[Model]]]:
     """The cell of each printed heading and plot title that names a model, with the models that are shown under it."""
-    evidence = context.evidence
+    evidence, subjects = context.evidence, context.method.subjects
     under: dict[tuple[int, str], list[Model]] = defaultdict(list)
-    for value in (one for one in context.method.values if one.label.names and not models_named(one.label.line)):
-        under[value.cell, value.label.heading] += [one.model for one in context.method.subjects.of(value)]
+    for value in (one for one in subjects.values if one.label.names and not models_named(one.label.line)):
+        under[value.cell, value.label.heading] += [one.model for one in subjects.of(value)]
     yield from ((cell, heading, models) for (cell, heading), models in under.items())
     for chart in evidence.charts:
         lengths = sorted(row[0] for row in chart.values)
@@ -37,12 +38,13 @@ def _titled(context: Context) -> Iterator[tuple[int, str, list[Model]]]:
         yield chart.cell, chart.title, [context.models[fit] for fit in fits if fit in context.models]
     for plot in (plot for plot in evidence.plots if models_named(normalised(plot.title))):
         earlier = [one for one in context.models.values() if one.match and one.fit.step < plot.step]
-        yield plot.cell, plot.title, [
-            model
-            for model in earlier[-_MODELS_LOOKED_AT:]
-            if (model.fit.problem == "clustering" and shows_its_clusters(model, plot))
-            or (model.fit.problem == "regression" and any(shows_its_values(model, one, context) for one in plot.dots))
-        ]  # fmt: skip
+        yield plot.cell, plot.title, [model for model in earlier[-_MODELS_LOOKED_AT:] if _is_in(plot, model, context)]
+
+
+def _is_in(plot: Plot, model: Model, context: Context) -> bool:
+    if model.fit.problem == "clustering":
+        return shows_its_clusters(model, plot)
+    return not model.is_classifier and any(shows_its_values(model, dots, context) for dots in plot.dots)
 
 
 def check_left_over(context: Context) -> Iterator[Observation]:
@@ -56,4 +58,33 @@ def check_left_over(context: Context) -> Iterator[Observation]:
         if one.cell > (fit := one.evaluation.model.fit).cell:
             details = {"metric": one.name, "fit": str(fit.cell), "line": one.line}
             yield Observation("result-repeated", one.cell, details, "left-over", free=True)
-            return
+
+
+def check_repeated(subjects: Subjects) -> Iterator[Observation]:
+    """A result is shown a second time where a newer model's belongs, as after copying a cell."""
+    evidence, values = subjects.evidence, subjects.values
+    by_step = {one.step: one for one in subjects.called}
+    calls = {number: by_step.get(call.step) for number, call in subjects.calls.items()}
+    shown = [
+        (output, results)
+        for output in evidence.outputs
+        if output.shown and (results := [one for call in output.shown.sources.metrics if (one := calls.get(call))])
+    ]
+    is_shown = {(one.name, one.evaluation.model) for _, results in shown for one in results}
+    first_shown: dict[tuple[object, ...], int] = {}
+    for output, results in shown:
+        model = results[0].evaluation.model
+        keys = ((one.name, one.evaluation.model, one.evaluation.scope) for one in results)
+        first = min(first_shown.setdefault(key, output.step) for key in keys)
+        newer = [subjects.models[fit.id] for fit in evidence.all_fits if first < fit.step < output.step][-1:]
+        if not newer or not model.could_be_the_answer or any(one.evaluation.model is not model for one in results):
+            continue
+        [new] = newer
+        words = " ".join(f"{one.label.heading} {one.label.line}" for one in values if one.step == output.step)
+        is_a_rival = new.could_be_the_answer and new.table.size == model.table.size and not new.is_same_model_as(model)
+        is_named = model.fit.estimator != new.fit.estimator and is_one_of(model.fit, models_named(words))
+        lacking = [one.name for one in results if (one.name, new) not in is_shown]
+        if is_a_rival and not is_named and not new.fit.stands_for_folds and lacking:
+            assert output.shown
+            details = {"metric": lacking[0], "fit": str(new.fit.cell), "line": output.shown.line}
+            yield Observation("result-repeated", output.cell, details, free=True)

@@ -1,7 +1,8 @@
 """Finds results that a text cell states and no model of the notebook has."""
 
+import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from grader.analysis.budget import metered
 from grader.analysis.datasets.dataset import Dataset, mentioned
@@ -9,8 +10,8 @@ from grader.analysis.reported.evaluations import Evaluation
 from grader.analysis.reported.numbers import numbers_in
 from grader.analysis.reported.reader import ShownValue, values_in_text
 from grader.analysis.reported.readings import readings
+from grader.analysis.reported.subjects import Subjects
 from grader.analysis.reported.vocabulary import normalised, says
-from grader.evidence import Evidence
 from grader.notebook import Notebook
 from grader.observations import Observation
 from grader.results import METRICS
@@ -41,9 +42,8 @@ def _table_cells(markdown: str) -> Iterator[str]:
         yield from (f"{row[0]} {name}: {cell}" for name, cell in list(zip(rows[0], row, strict=False))[1:])
 
 
-def check_text_cells(
-    evidence: Evidence, notebook: Notebook, evaluations: Sequence[Evaluation], shown: Sequence[ShownValue]
-) -> Iterator[Observation]:
+def check_text_cells(subjects: Subjects) -> Iterator[Observation]:
+    evidence, notebook, evaluations = subjects.evidence, subjects.notebook, subjects.evaluations
     own = [one for one in evaluations if one.truth and one.model.could_be_the_answer and one.model.is_classifier]
     if not own or evidence.notes("evidence-capped") or evidence.notes("unrecorded"):
         return
@@ -52,18 +52,13 @@ def check_text_cells(
             if not _is_a_result(value, own[-1].model.data.dataset):
                 continue
             number, names = value.number, value.label.names
-            known = _shown_shares(evidence, notebook, shown, own[-1])
-            known += [
-                right
-                for one in metered(evaluations)
-                for name in names
-                for _, right in readings(name, one, of_any_class=True)
-            ]
+            known = _shown_shares(subjects, own[-1])
+            pairs = itertools.product(names, evaluations)
+            known += [right for name, one in metered(pairs) for _, right in readings(name, one, of_any_class=True)]
             margin = _ROUGH_MARGIN if says(sentence, "roughly") else 0
             if not any(number.could_be_typed_for(right) or abs(number.share - right) < margin for right in known):
                 details = {"metric": names[0], "reported": number.text, "line": sentence}
                 yield Observation("text-differs", cell, details, free=True)
-                return
 
 
 def _is_a_result(value: ShownValue, dataset: Dataset) -> bool:
@@ -76,22 +71,18 @@ def _is_a_result(value: ShownValue, dataset: Dataset) -> bool:
         mentioned(one.levels, before) for one in dataset.attributes
     )
     is_elsewhere = label.names_another_quantity or says(before, "summary", "cross_validation") or is_about_a_part
-    return (
-        not is_elsewhere
-        and len(label.other_words) <= _LONGEST_LABEL
-        and bool(_STATES_A_RESULT.match(label.line, number.end))
-    )
+    is_close = len(label.other_words) <= _LONGEST_LABEL
+    return not is_elsewhere and is_close and bool(_STATES_A_RESULT.match(label.line, number.end))
 
 
-def _shown_shares(evidence: Evidence, notebook: Notebook, shown: Sequence[ShownValue], last: Evaluation) -> list[float]:
+def _shown_shares(subjects: Subjects, last: Evaluation) -> list[float]:
     """What the student may have read the result from, in this run or in their own."""
-    texts = (normalised(cell.saved.text[:_LONGEST_TEXT]) for cell in notebook.code_cells)
+    texts = (normalised(cell.saved.text[:_LONGEST_TEXT]) for cell in subjects.notebook.code_cells)
     # A bare 1.0 is as often an entropy, but another random split may have scored it.
     least_digits = 2 if last.model.is_reproducible else 1
     saved = (number for text in metered(texts) if "samples =" not in text for number in numbers_in(text))
-    numbers = [
-        one for one in (*saved, *(value.number for value in shown)) if one.is_percent or one.digits >= least_digits
-    ]
-    numbers += [value.number for value in shown if value.label.names]
-    scores = [value for scores in evidence.other_scores for value in scores.values]
+    shown = (value.number for value in subjects.values)
+    numbers = [one for one in (*saved, *shown) if one.is_percent or one.digits >= least_digits]
+    numbers += [value.number for value in subjects.values if value.label.names]
+    scores = [value for scores in subjects.evidence.other_scores for value in scores.values]
     return [*(number.share for number in numbers if number.is_percent or number.value <= 1), *scores]

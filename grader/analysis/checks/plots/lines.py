@@ -24,11 +24,8 @@ _MOST_MODELS = 50
 
 
 def check_line_plot(model: Model, context: Context) -> list[Observation]:
-    if any(
-        shows_its_values(model, points, context)
-        for plot in metered(context.evidence.plots)
-        for points in (*plot.lines, *plot.dots)
-    ):
+    marks = (points for plot in metered(context.evidence.plots) for points in (*plot.lines, *plot.dots))
+    if any(shows_its_values(model, points, context) for points in marks):
         return []
     is_one_curve = len(model.data.attributes) == 1 and (model.curve is not None or bool(model.fit.kinds))
     for plot in (plot for plot in context.evidence.plots if plot.step > model.fit.step and is_one_curve):

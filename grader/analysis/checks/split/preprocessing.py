@@ -13,11 +13,8 @@ from grader.observations import Observation
 def check_preprocessing(
     graded: Model, measurements: Sequence[Measurement], evidence: Evidence
 ) -> Iterator[Observation]:
-    tests = {
-        one.evaluation: evidence.predictions_by_id[one.evaluation.prediction]
-        for one in measurements
-        if one.evaluation.prediction
-    }
+    reported = (one.evaluation for one in measurements)
+    tests = {one: evidence.predictions_by_id[one.prediction] for one in reported if one.prediction}
     for step in evidence.preparations:
         is_seen = any(_saw_its_test_rows(step, evaluation, prediction) for evaluation, prediction in tests.items())
         is_before_the_split = step.id in graded.fit.steps and step.size == graded.data.dataset.size > graded.table.size
@@ -49,11 +46,8 @@ def _is_scaled(model: Model) -> bool:
 
 def _saw_its_test_rows(step: Preparation, test: Evaluation, prediction: Prediction) -> bool:
     fit = test.model.fit
-    reaches_it = (
-        not fit.in_fold and step.step < fit.step
-        if step.kind == "search"
-        else step.id in (*fit.steps, *prediction.steps)
-    )
+    is_an_earlier_search = step.kind == "search" and not fit.in_fold and step.step < fit.step
+    reaches_it = is_an_earlier_search or step.id in (*fit.steps, *prediction.steps)
     if test.scope != "held-out" or not reaches_it:
         return False
     if step.entered_with is not None and step.entered_with == prediction.entered_with:

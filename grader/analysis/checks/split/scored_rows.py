@@ -48,11 +48,8 @@ class ScoredRows:
     def are_meant_for_testing(self) -> bool:
         """By a name such as `X_test`, or as the second part of a split."""
         if names_test_rows(self.code):
-            return any(
-                names_training_rows(name)
-                for cell in self.notebook.code_cells
-                for name in code_of(cell.source).variables
-            )
+            variables = (name for cell in self.notebook.code_cells for name in code_of(cell.source).variables)
+            return any(map(names_training_rows, variables))
         names = split_names(self.evidence, self.prediction.step)
         is_second_part = names is not None and self.code == names.test_table and "train" not in self.code.casefold()
         return is_second_part and self.size < self.evaluation.model.table.size

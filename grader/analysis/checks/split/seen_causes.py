@@ -20,12 +20,8 @@ def at_its_cause(found: Observation, rows: ScoredRows, *, is_only_mislabelled: b
         return replace(found, variant="no-split")
     if is_training_table or rows.is_the_whole_table:
         found = replace(found, variant="other-rows")
-        scoring = rows.prediction
-        return (
-            found
-            if is_only_mislabelled
-            else moved(found.with_details(mend=_rescore(rows)), scoring.cell, scoring.site.line)
-        )
+        place = rows.prediction.cell, rows.prediction.site.line
+        return found if is_only_mislabelled else moved(found.with_details(mend=_rescore(rows)), *place)
     if rows.copied_in:
         return moved(replace(found, variant="copied"), rows.copied_in.cell, rows.copied_in.line)
     if rows.seen_count < rows.size or (is_fitted_on_a_part and rows.size != model.table.size):

@@ -15,19 +15,17 @@ from grader.analysis.reported.subjects import Subjects
 from grader.analysis.reported.typed import may_be_an_earlier_test
 from grader.analysis.reported.vocabulary import other_words, says
 from grader.analysis.task import Task
-from grader.notebook import Notebook
 from grader.observations import Observation
 from grader.results import METRICS
 
 
 class SeenRows:
-    def __init__(
-        self, values: Sequence[ShownValue], subjects: Subjects, notebook: Notebook, measurements: Sequence[Measurement]
-    ) -> None:
-        self._values, self._subjects, self._notebook, self._measurements = values, subjects, notebook, measurements
+    def __init__(self, subjects: Subjects, measurements: Sequence[Measurement]) -> None:
+        self._subjects, self._measurements = subjects, measurements
+        self._values, self._notebook = subjects.values, subjects.notebook
         self._claims = [
             value
-            for value in metered(values)
+            for value in metered(self._values)
             if (value.is_computed or value.label.names) and not value.label.names_another_quantity and value.label.side
         ]
 
