@@ -25,7 +25,7 @@ def remarks(grade, tmp_path):
 @pytest.mark.parametrize(
     ("title", "expected"),
     [
-        ("SVM on test data", ["model-misnamed"]),
+        ("SVM の結果", ["model-misnamed"]),
         ("Random forest", []),
         ("Five trees", []),
         ("Forest against SVM", []),

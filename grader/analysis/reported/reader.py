@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from grader.analysis.budget import metered
 from grader.analysis.reported.labels import Label, mentions_rows, without_rows
 from grader.analysis.reported.numbers import Number, numbers_in
-from grader.analysis.reported.vocabulary import PARAMETERS, normalised, other_words, pattern, quantities_in
+from grader.analysis.reported.vocabulary import PARAMETERS, marked, normalised, other_words, pattern, quantities_in
 from grader.evidence import Evidence, Output, Shown, ShownNumber, ShownTable, Sources
 
 _AN_ASIDE = re.compile(r"\s*\((?:[^().%]|\.(?!\d))*\)")
@@ -113,7 +113,8 @@ class _CellReader:
         values = [value for value in values if _is_a_result(value, line, named)]
         if not values:
             self._above = line
-            self._heading = line if other_words(line) or mentions_rows(line) or "モデル" in line else self._heading
+            is_a_heading = other_words(line) or mentions_rows(line) or "モデル" in marked(line)
+            self._heading = line if is_a_heading else self._heading
             return
         yield from _labelled(values, line, named, self._heading, self._above)
         self._above = "" if named else self._above
