@@ -392,6 +392,8 @@ class ScoreCall(Event):
     first_from: int | None = None
     second_from: int | None = None
     value: float
+    second_made_from: int | None = None
+    """The one prediction that `second` was made from without any other data, as by rounding it."""
     site: Site = Site()
 
 

@@ -119,7 +119,7 @@ def account_of(answers: list[SolutionModel]) -> Iterator[str]:
     yield f"Seen: {dataset.problem}{aim}, on a table of {dataset.size} rows."
     for answer in answers:
         fit, used = answer.model.fit, len(answer.model.data.attributes_behind)
-        inputs = f"{used} of {len(dataset.attributes)} attributes" if used else f"{model.table.width} features"
+        inputs = f"{used} of {len(dataset.attributes)} attributes" if used else f"{answer.model.table.width} features"
         facts = [f"{answer.rows_fitted} rows", inputs, *answer.metrics]
         yield f"  - {fit.estimator} in cell {fit.cell}: {', '.join(facts + ['drawn'] * answer.is_drawn)}"
     yield "Not checked (a manual criterion can cover these):"

@@ -244,3 +244,21 @@ def test_class_names_that_echo_a_yes_or_no_target_are_checked(grade, tmp_path, n
     report = f"print(classification_report(b, model.predict(B), target_names={names}))"
     result = grade([READ, "X, y = df[['size']], df.clicked", SPLIT, LOGISTIC, report], **rubric)
     assert ("wrong-class-names" in codes(result)) == expected
+
+
+@pytest.mark.parametrize(
+    ("steps", "expected"),
+    [
+        ("A, B = pca.fit_transform(A / 8), pca.transform(B / 8)", []),
+        ("A, B = pca.fit_transform(A / 8), pca.transform(B)", ["prepared-differently"]),
+        ("A, B = pca.fit_transform(StandardScaler().fit_transform(A)), pca.transform(B)", ["prepared-differently"]),
+    ],
+)
+def test_scaling_one_side_is_named_behind_a_pca(grade, irises, steps, expected):
+    cells = [*IRIS, SPLIT, f"from sklearn.decomposition import PCA\npca = PCA(3)\n{steps}", LOGISTIC, TEST]
+    assert charged(grade(cells, irises)) == expected
+
+
+def test_a_pipelines_scaler_counts_as_used_behind_a_pca(grade, irises):
+    fit = "from sklearn.decomposition import PCA\nmodel = make_pipeline(StandardScaler(), PCA(2), SGDClassifier())"
+    assert codes(grade([*IRIS, SPLIT, f"{fit}.fit(A, a)", TEST], irises)) == []

@@ -196,3 +196,37 @@ def test_a_fit_on_the_test_rows_that_a_later_model_mends_is_named_at_no_cost(gra
 def test_a_share_may_be_rounded_before_it_is_made_a_percentage(grade, classes, share, digits):
     result = grade([*NEIGHBOURS, f"print('Accuracy: ', round({share}, {digits}) * 100, '%')"], classes)
     assert (result.score, result.needs_review) == (100, False)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "print(f'Accuracy (25% test): {acc:.3f}')",
+        "print(f'Accuracy 95% CI: [{acc - half:.3f}, {acc + half:.3f}]')",
+        "print(f'正解率の95%信頼区間: {acc - half:.3f}〜{acc + half:.3f}')",
+        "print('正解率', round(acc * 10, 1), '割')",
+    ],
+)
+def test_a_labels_own_numbers_and_units_are_no_mistake(grade, classes, code):
+    result = grade([*TESTED, "acc = (pred == b).mean()\nhalf = 2 * (acc * (1 - acc) / len(b)) ** 0.5", code], classes)
+    assert (result.score, result.needs_review) == (100, False)
+
+
+@pytest.mark.parametrize("shown", ["f'RMSE: {rmse / b.mean():.1%} of the mean'", "'RMSE (%):', 100 * rmse / b.mean()"])
+def test_an_error_may_be_given_as_a_share_of_the_mean(grade, amounts, shown):
+    assert codes(grade([*LINE, f"rmse = np.sqrt(np.mean((b - pred) ** 2))\nprint({shown})"], amounts)) == []
+
+
+@pytest.mark.parametrize(
+    ("given", "is_final"), [("pred.round(1)", True), ("pred.clip(0.3)", True), ("(pred + b) / 2", False)]
+)
+def test_predictions_may_be_rounded_or_clipped_before_they_are_scored(grade, tmp_path, given, is_final):
+    rubric = iris_rubric(tmp_path, "regression", 'requires.metrics = ["r2"]')
+    assert (grade([*LINE, f"print('R2', r2_score(b, {given}))"], rubric).score == 100) == is_final
+
+
+def test_a_target_that_is_divided_by_a_feature_waits_for_the_instructor(grade, tmp_path):
+    table = "df = load_iris(as_frame=True).frame.set_axis([*'abc', 'petal_width', 'd'], axis=1)\ndf.to_csv('t.csv')"
+    fit = "df = pd.read_csv('t.csv')\nLinearRegression().fit(df[[*'abc']], df.petal_width / df.c)"
+    result = grade([IMPORTS, table, fit], iris_rubric(tmp_path, "regression"))
+    assert (result.score + result.pending, result.pending > 0) == (100, True)

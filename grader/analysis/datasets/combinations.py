@@ -15,7 +15,9 @@ _HIGHEST_DEGREE = 20
 _MOST_TERMS = 400
 
 
-def mixed_attributes(X: Floats, attributes: Sequence[Attribute], rows: Ints) -> list[Attribute]:
+def mixed_attributes(
+    X: Floats, attributes: Sequence[Attribute], rows: Ints, tolerance: float = _TOLERANCE
+) -> list[Attribute]:
     """Those of which every column is a weighted sum. Empty if the columns are something else."""
     known = [one for one in attributes if not np.isnan(one.values).any() and np.ptp(one.values[rows])]
     if not known or len(set(rows.tolist())) < len(known) + _SPARE_ROWS or not np.isfinite(X).all() or not np.ptp(X):
@@ -23,10 +25,10 @@ def mixed_attributes(X: Floats, attributes: Sequence[Attribute], rows: Ints) -> 
     table = np.column_stack([attribute.values for attribute in known])
     table = np.column_stack([np.ones(len(table)), (table - table[rows].mean(axis=0)) / table[rows].std(axis=0)])
     weights = np.linalg.lstsq(table[rows], X)[0]
-    slack = _TOLERANCE * np.abs(X).max()
+    slack, least = tolerance * np.abs(X).max(), 10 * _TOLERANCE * np.abs(X).max()
     if np.abs(table[rows] @ weights - X).max() > slack:
         return []
-    return [attribute for attribute, own in zip(known, weights[1:], strict=True) if np.abs(own).max() > 10 * slack]
+    return [attribute for attribute, own in zip(known, weights[1:], strict=True) if np.abs(own).max() > least]
 
 
 def polynomial_degree(base: Floats, others: Floats) -> int | None:

@@ -19,6 +19,8 @@ _CONVINCING_BITS = 16
 _CONVINCING_LABELS = 10
 _MOST_COLUMNS = 2000
 _MANY_ROWS = 100
+_ANOTHER_MIXTURE = 0.1
+"""Of the largest value. A scaler that is fitted again moves the values less."""
 FEWEST_TELLING_ROWS = 6
 NAMES_A_NUMBERING = re.compile(r" (?:index|id|no|number|unnamed) |番号|連番")
 
@@ -136,6 +138,9 @@ class Match:
 
     def holds(self, X: Floats, rows: Ints) -> bool:
         """Whether a table that is encoded as this one is could hold these rows."""
+        if self.mixing and self.bits and X.shape[1] == self.X.shape[1]:  # One weighted sum must give both tables.
+            both = np.vstack([self.X, X]), self.dataset.attributes, np.r_[self.compared_rows, rows]
+            return not np.isfinite(X).all() or bool(mixed_attributes(*both, tolerance=_ANOTHER_MIXTURE))
         return all(one.allows(column, rows).all() for one, column in zip(self.encodings, X.T, strict=False) if one)
 
     def can_search(self, X: Floats) -> bool:

@@ -10,7 +10,7 @@ from grader.analysis.datasets.dataset import MOST, Floats, Ints
 from grader.analysis.datasets.encodings import Encoding, encoding_of
 from grader.analysis.datasets.matching import Match
 
-Kind = Literal["order", "scale", "coding", "labels"]
+Kind = Literal["order", "scale", "coding", "labels", "steps"]
 
 _FEWEST_ROWS = 4
 

@@ -184,7 +184,8 @@ def _rows_of(prediction: Prediction, model: Model, data: Match, evidence: Eviden
         has_its_columns = prediction.feature_columns is None or not set(prediction.feature_columns).isdisjoint(
             model.fit.feature_columns or ()
         )
-        return rows if has_its_columns and not step_fitted_again(prediction, model.fit, evidence) else None
+        is_alike = data.holds(numbers(table), rows[table.sample or slice(None)])
+        return rows if has_its_columns and is_alike and not step_fitted_again(prediction, model.fit, evidence) else None
     if data.holds(numbers(table), rows[table.sample or slice(None)]):
         return rows
     return data.locate(numbers(table), prediction.row_hints) if table.is_whole else None

@@ -202,7 +202,8 @@ class Judge:
         if name is None:
             is_plain = is_a_rate and self._is_a_plain_formula(value, meant) and not label.other_words
             return measurement(value, label.names[0], evaluation, "unsure") if is_plain else None
-        if says(f"{label.heading} {label.text}", "supposition") and not is_a_rate:
+        is_relative = (name,) in _ERRORS and "%" in label.line  # An error in per cent is a share of something else.
+        if is_relative or (says(f"{label.heading} {label.text}", "supposition") and not is_a_rate):
             return None
         if not is_a_rate and value.number.is_precise and not says(label.other_words, "function_of"):
             for other, own in ((other, own) for other in TAKEN_FOR.get(name, ()) for own in meant):

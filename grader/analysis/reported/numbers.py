@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 _NUMBER = re.compile(
     r"(?P<sign>(?<![\w)-])[-−])?(?<![\da-z_.])(?P<digits>\d{1,3}(?:,\d{3})+\.\d{1,30}|\d{1,18}(?:\.\d{1,30})?|\.\d{1,30})"
     r"(?:e(?P<exponent>[-+]?\d{1,2}))?(?: ?/ ?(?P<denominator>[1-9]\d{0,11})(?![\d.]))?(?: ?(?P<percent>%|パーセント))?"
+    r"(?P<tenths> ?割(?![合り]))?"
 )
 _EXACT_DIGITS = 12
 
@@ -58,7 +59,7 @@ def numbers_in(text: str) -> list[Number]:
     """In normalised text."""
     numbers = []
     for found in _NUMBER.finditer(text):
-        written, exponent = found["digits"].replace(",", ""), int(found["exponent"] or 0)
+        written, exponent = found["digits"].replace(",", ""), int(found["exponent"] or 0) - bool(found["tenths"])
         value = float(f"{'-' * bool(found['sign'])}{written}e{exponent}") / int(found["denominator"] or 1)
         digits = _EXACT_DIGITS if found["denominator"] else len(written.partition(".")[2]) - exponent
         numbers.append(

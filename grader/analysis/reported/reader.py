@@ -110,7 +110,8 @@ class _CellReader:
             return
         numbers = [one for one in numbers_in(line) if not any(start <= one.start < end for _, start, end in named)]
         values = [_with_its_sources(number, output, recorded) for number in numbers]
-        values = [value for value in values if _is_a_result(value, line, named)]
+        of_labels = {one for one, after in itertools.pairwise(values) if _is_in_the_label(one, after, line, named)}
+        values = [value for value in values if value not in of_labels and _is_a_result(value, line, named)]
         if not values:
             self._above = line
             is_a_heading = other_words(line) or mentions_rows(line) or "モデル" in marked(line)
@@ -194,6 +195,13 @@ def _is_only_typed(sources: Sources) -> bool:
 def _of_the_whole(shown: Shown) -> Sources:
     """For an element of an array or a table, or a number that a library wrote into a text."""
     return shown.sources.model_copy(update={"is_rounded": True, "is_incomplete": True, "typed": []})
+
+
+def _is_in_the_label(value: ShownValue, following: ShownValue, line: str, named: list[Named]) -> bool:
+    """As 25% is in "accuracy (25% test): 0.75"."""
+    start, end = value.number.end, following.number.start
+    leads_to_it = any(sign in line[start:end] for sign in ":=は") and not any(start <= at < end for _, at, _ in named)
+    return not value.is_computed and following.is_computed and leads_to_it
 
 
 def _is_a_result(value: ShownValue, line: str, named: list[Named]) -> bool:

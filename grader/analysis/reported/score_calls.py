@@ -25,6 +25,7 @@ def measure_score_calls(evidence: Evidence, evaluations: Sequence[Evaluation]) -
         earlier = [*known, *reversed(evaluations[max(0, end - _LOOKALIKES_TRIED) : end])]
         fitting = [one for one in earlier if len(one.predicted) == len(call.second)]
         found = _silhouette(call, fitting) if call.name == "silhouette" else _regression(call, fitting)
+        found = found or _adjusted(call, by_prediction.get(call.second_made_from or 0))
         if found and len(known) < 2:  # Two models may be compared with each other.
             yield found
 
@@ -45,6 +46,16 @@ def _regression(call: ScoreCall, candidates: list[Evaluation]) -> Measurement | 
             for unit, predicted in enumerate(evaluation.predicted_numbers):
                 if _are_equal(given, predicted).all():
                     return _judged(call, evaluation, unit, other, swapped=swapped)
+    return None
+
+
+def _adjusted(call: ScoreCall, evaluation: Evaluation | None) -> Measurement | None:
+    """Predictions may be rounded or clipped before they are compared with their rows' true values."""
+    if evaluation and len(evaluation.predicted) == len(call.first):
+        for truth, predicted in evaluation.as_numbers:
+            is_near = np.median(np.abs(call.second - predicted)) < truth.std() / 2
+            if is_near and _are_equal(np.array(call.first), truth).all():
+                return Measurement(call.name, call.value, call.value, "right", call.cell, call.step, evaluation)
     return None
 
 

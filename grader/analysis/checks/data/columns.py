@@ -19,7 +19,7 @@ from grader.notebook import Notebook
 from grader.observations import Detail, Observation, as_suspected, unchecked, unsure
 from grader.text import number_text
 
-_FEW_CODES = 20
+_FEW_CODES, _MOST_NAMED = 20, 8
 
 
 def check_target(model: Model) -> Observation | None:
@@ -40,13 +40,16 @@ def check_target(model: Model) -> Observation | None:
             details: dict[str, Detail] = {"target": target, "attribute": predicted.label, "column": predicted.name}
             is_swapped = data.dataset.problem == "regression" and not data.attributes
             return Observation("wrong-target", cell, details, "swapped" if is_swapped else "")
-        return Observation("wrong-target", cell, {"target": target}, "unknown")
+        # An amount that is made from the target, such as a price per area, may be converted back afterwards.
+        is_made_from_it = not model.is_classifier and any(name == target for _, name in model.fit.label_columns or ())
+        found = Observation("wrong-target", cell, {"target": target}, "unknown")
+        return as_suspected(found) if is_made_from_it else found
     if data.labelling.kind == "misaligned":
         return Observation("labels-misaligned", cell)
-    if data.leaks and (data.mixing or len(data.leaks) == len(data.varying) > 2):
+    if data.leaks and (data.mixing or len(data.leaks) == len(data.varying) > 2 or data.leaks[_MOST_NAMED:]):
         return Observation("target-leak", cell, {"column": target}, "mixed")
     if data.leaks:
-        return Observation("target-leak", cell, {"column": [data.name_of(column) for column in data.leaks]})
+        return Observation("target-leak", cell, {"column": [data.plain_names[column] for column in data.leaks]})
     return None
 
 
@@ -192,7 +195,7 @@ def _check_attributes(data: Match, cell: int) -> Iterator[Observation]:
         absent.remove(attribute)
         yield Observation("missing-feature", cell, {"attribute": attribute.label, "column": attribute.name}, free=True)
     expected = [left_out for left_out in absent if left_out.role == "expected"]
-    if expected and not data.derived and data.labelling.kind != "other":
+    if expected and not data.derived and not data.leaks and data.labelling.kind != "other":
         labels, names = [known.label for known in expected], [known.name for known in expected]
         yield Observation("missing-feature", cell, {"attribute": labels, "column": names}, "optional", free=True)
 

@@ -81,6 +81,8 @@ class Predictions:
             return Mismatch("labels", 0, rows)
         if rows is not None and (found := mismatch_in_rows(data, X, rows[table.sample or slice(None)])):
             return replace(found, rows=rows)
+        if rows is not None and data.mixing and not data.holds(X, rows[table.sample or slice(None)]):
+            return Mismatch("steps", 0, rows)
         if step_fitted_again(prediction, model.fit, self._evidence):
             return Mismatch("scale", 0, rows, is_rescaled=True)
         if not table.is_whole or not data.can_search(X) or data.possible_rows(X).any(axis=1).all():
@@ -131,7 +133,7 @@ class Predictions:
         X = numbers(self._evidence.tables[prediction.table])
         costs = model.is_asked_for and self._is_reported(prediction) and not self._is_set_apart(prediction, found)
         code, variant = "prepared-differently", str(found.kind)
-        if found.is_rescaled and found.rows is None:  # Without their true values, the harm cannot be shown.
+        if found.is_rescaled and (found.rows is None or not any(model.data.encodings)):  # The harm cannot be shown.
             variant, costs = "new-rows", False
         elif found.is_rescaled and found.rows is not None:
             variant = "rescaled"

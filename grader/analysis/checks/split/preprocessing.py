@@ -29,6 +29,8 @@ def check_preprocessing(
     scalers = [step for step in evidence.preparations if step.kind == "scaler" and step.step < graded.fit.step]
     used = {step for user in (*evidence.all_fits, *evidence.preparations) for step in user.steps}
     used |= {int(note.subject) for note in evidence.notes("step-drawn") if note.subject.isdecimal()}
+    calls = {(fit.cell, fit.site) for fit in evidence.all_fits}
+    used |= {step.id for step in scalers if (step.cell, step.site) in calls}  # One call fits all of a pipeline.
     is_in_sight = all(fit.feature_columns is not None for fit in evidence.all_fits) and not _is_scaled(graded)
     for_training = [step for step in scalers if step.size >= graded.table.size]
     if for_training and is_in_sight and used.isdisjoint(step.id for step in scalers):

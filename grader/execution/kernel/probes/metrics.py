@@ -14,7 +14,7 @@ from grader.execution.kernel import compat
 from grader.execution.kernel.probes.hooks import observed, replace_everywhere
 from grader.execution.kernel.probes.plain_models import label_text, labels_of
 from grader.execution.kernel.probes.recorder import Recorder
-from grader.execution.kernel.provenance.sources import UNKNOWN, Provenance
+from grader.execution.kernel.provenance.sources import UNKNOWN, Provenance, has, without
 
 _RATES = ("precision", "recall", "f1")
 _OTHER_METRICS = (
@@ -119,6 +119,9 @@ class MetricProbe:
             for side, values in (("first", first), ("second", second)):
                 fields[side] = np.ravel(values).astype(float).tolist()
                 fields[f"{side}_from"] = self.recorder.predictions.of(values)
+            sources = without((self.recorder.tracer.known(second) or Provenance()).sources, "typed", "rounded")
+            if len(sources) == 1 and has(sources, "prediction"):
+                fields["second_made_from"] = next(iter(sources)).key
             self.recorder.metric("score", fields, np.ravel(result)[:1].tolist(), first, second)
         else:
             send_other_scores(self.recorder, result, name="r2" if name == "r2" else "")
