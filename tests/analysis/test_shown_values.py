@@ -204,6 +204,7 @@ def test_a_share_may_be_rounded_before_it_is_made_a_percentage(grade, classes, s
         "print(f'Accuracy (25% test): {acc:.3f}')",
         "print(f'Accuracy 95% CI: [{acc - half:.3f}, {acc + half:.3f}]')",
         "print(f'正解率の95%信頼区間: {acc - half:.3f}〜{acc + half:.3f}')",
+        "print('Accuracy 95% CI lower', acc - half)",
         "print('正解率', round(acc * 10, 1), '割')",
     ],
 )

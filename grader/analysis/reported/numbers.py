@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 _NUMBER = re.compile(
     r"(?P<sign>(?<![\w)-])[-−])?(?<![\da-z_.])(?P<digits>\d{1,3}(?:,\d{3})+\.\d{1,30}|\d{1,18}(?:\.\d{1,30})?|\.\d{1,30})"
@@ -35,6 +36,11 @@ class Number:
     def share(self) -> float:
         """Read as a value that cannot exceed 1, such as an accuracy."""
         return round(self.value / 100, self.digits + 2) if self.is_percent or self.value > 1 else self.value
+
+    @cached_property
+    def slack(self) -> float:
+        """No value further away than this can be written so."""
+        return 10.0**-self.digits + 1e-5 * max(abs(self.value), 0.1)
 
     @property
     def text(self) -> str:

@@ -142,7 +142,8 @@ class _CellReader:
             for column, number in ((column, number) for column, number in zip(columns, numbers, strict=True) if number):
                 text = f"{row} {'' if column.isdigit() else column}".strip()
                 names = _names(quantities_in(column)) + _names(quantities_in(row))
-                value = _in_a_table(number, output)
+                value = _with_its_sources(number, output, deque())
+                value = _in_a_table(number, output) if names or value.is_computed else value
                 label = Label(names, text, text, self._heading if table.columns[0] else self._above)
                 if not number.is_whole or value.is_computed or names:
                     yield replace(value, label=label, table=table)
@@ -182,6 +183,9 @@ def _in_a_table(number: Number, output: Output) -> ShownValue:
 
 
 def _is_written_as(recorded: ShownNumber, number: Number) -> bool:
+    # Every number of a table is compared with all that were recorded, so most must be ruled out quickly.
+    if min(abs(recorded.value - number.value), abs(recorded.value * 100 - number.value)) > number.slack:
+        return False
     if _is_only_typed(recorded.sources) or number.is_whole:
         is_in_percent = number.is_percent and abs(recorded.value * 100 - number.value) <= 10.0**-number.digits
         return is_in_percent or abs(recorded.value - number.value) <= 10.0**-number.digits / 2
@@ -189,7 +193,7 @@ def _is_written_as(recorded: ShownNumber, number: Number) -> bool:
 
 
 def _is_only_typed(sources: Sources) -> bool:
-    return bool(sources.typed) and sources == Sources(typed=sources.typed)
+    return bool(sources.typed) and sum(map(bool, vars(sources).values())) == 1
 
 
 def _of_the_whole(shown: Shown) -> Sources:
@@ -200,8 +204,9 @@ def _of_the_whole(shown: Shown) -> Sources:
 def _is_in_the_label(value: ShownValue, following: ShownValue, line: str, named: list[Named]) -> bool:
     """As 25% is in "accuracy (25% test): 0.75"."""
     start, end = value.number.end, following.number.start
-    leads_to_it = any(sign in line[start:end] for sign in ":=は") and not any(start <= at < end for _, at, _ in named)
-    return not value.is_computed and following.is_computed and leads_to_it
+    leads_to_it = re.search(r"[:=\w]", line[start:end]) and not any(start <= at < end for _, at, _ in named)
+    is_stated = line[: value.number.start].rstrip().endswith((":", "=", "は"))
+    return bool(leads_to_it) and following.is_computed and not value.is_computed and not is_stated
 
 
 def _is_a_result(value: ShownValue, line: str, named: list[Named]) -> bool:
