@@ -237,10 +237,10 @@ def _by_earlier_tables(fit: Fit, evidence: Evidence, task: Task) -> Iterator[lis
 
 def _clustered_mixture(fit: Fit, table: Table, rows: Ints, task: Task) -> Match | None:
     """Capped and then mixed, no value is the data's, and a clustering has no labels. Only the sources are left."""
-    names = {name for number, name in fit.feature_columns or () if number == fit.entered_with}
-    mixing = [attribute for attribute in task.dataset.attributes if any(map(attribute.mention_in, names))]
     if task.dataset.problem != "clustering" or any(one.attributes for one in task.models) or not table.is_whole:
         return None
+    names = {name for number, name in fit.feature_columns or () if number == fit.entered_with}
+    mixing = [attribute for attribute in task.dataset.attributes if any(map(attribute.mention_in, names))]
     unnamed, labelling = [""] * table.width, read_labels([""] * table.size, task.dataset, rows, [])
     found = Match(task.dataset, numbers(table), unnamed, rows, [None] * table.width, labelling, [], 0, mixing=mixing)
     return found if mixing else None

@@ -180,13 +180,13 @@ def _rows_of(prediction: Prediction, model: Model, data: Match, evidence: Eviden
     if (rows := model.rows_by_id(prediction)) is None:
         can_be_searched = table.is_whole and data.is_recognised_by_values
         return data.locate(numbers(table), prediction.row_hints) if can_be_searched else None
+    is_alike = data.holds(numbers(table), rows[table.sample or slice(None)])
     if not any(data.encodings):
         has_its_columns = prediction.feature_columns is None or not set(prediction.feature_columns).isdisjoint(
             model.fit.feature_columns or ()
         )
-        is_alike = data.holds(numbers(table), rows[table.sample or slice(None)])
         return rows if has_its_columns and is_alike and not step_fitted_again(prediction, model.fit, evidence) else None
-    if data.holds(numbers(table), rows[table.sample or slice(None)]):
+    if is_alike:
         return rows
     return data.locate(numbers(table), prediction.row_hints) if table.is_whole else None
 

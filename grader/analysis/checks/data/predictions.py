@@ -91,14 +91,14 @@ class Predictions:
 
     def _is_meant(self, prediction: Prediction, found: Mismatch) -> bool:
         """A what-if, or a demonstration beside the sound way, changes the rows on purpose."""
-        has_sound_one = bool(self._sound_predictions(found))
+        sound = self._sound_predictions(found)
         has_a_scaler = found.kind == "scale" and any(one.kind == "scaler" for one in self._evidence.preparations)
         # Nobody asks "what if" with the very table that another model was fitted on.
         is_anothers = any(fit.table == prediction.table for fit in self._evidence.all_fits)
         if found.could_be_a_what_if and not has_a_scaler and not is_anothers:
-            return found.is_constant or has_sound_one or announces(self._notebook, prediction.cell, "what_if")
-        is_beside_its_own = any(one.fit == prediction.fit for one in self._sound_predictions(found))
-        is_announced = has_sound_one and announces_a_bad_example(self._notebook, prediction.cell)
+            return found.is_constant or bool(sound) or announces(self._notebook, prediction.cell, "what_if")
+        is_beside_its_own = any(one.fit == prediction.fit for one in sound)
+        is_announced = bool(sound) and announces_a_bad_example(self._notebook, prediction.cell)
         return is_announced or (is_beside_its_own and not is_anothers and self._is_set_apart(prediction, found))
 
     def _is_set_apart(self, prediction: Prediction, found: Mismatch) -> bool:

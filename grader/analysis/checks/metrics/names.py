@@ -19,11 +19,13 @@ def check_names(subjects: Subjects) -> Iterator[Observation]:
     folds = [fmean(one.scores) for one in subjects.evidence.cross_validations if one.name == "r2"]
     known = {name for names in METRICS.values() for name in names}
     for value in (one for one in subjects.values if one.is_computed):
-        returned = {"r2"} if any(map(value.could_be, folds)) else subjects.returned_as(value)
         variable = value.code.removeprefix("print(").removesuffix(")")
         named = [names for names, _, _ in quantities_in(normalised(variable))] if variable.isidentifier() else []
         claimed = {*(value.label.names or (named[0] if len(named) == 1 else ()))}
-        if len(returned) != 1 or not claimed or claimed & returned or not claimed | returned <= known:
+        if not claimed:
+            continue
+        returned = {"r2"} if any(map(value.could_be, folds)) else subjects.returned_as(value)
+        if len(returned) != 1 or claimed & returned or not claimed | returned <= known:
             continue
         # Under the name of a metric that this kind of model has, the value is wrong, and the judge says so.
         is_of_one_kind = any(claimed | returned <= {*names} for names in METRICS.values())
