@@ -32,6 +32,7 @@ class Trait(Flag):
 _REMARK = Trait.NONE
 _MISTAKE = Trait.CAN_COST | Trait.WORTH_TEACHING
 _MISTAKE_IN_DATA = _MISTAKE | Trait.DEPENDS_ON_THE_FILE
+_ANSWER = _MISTAKE | Trait.BESIDE_THE_MODEL
 _FAILURE = _MISTAKE | Trait.STOPS_A_CELL
 
 CODES: dict[str, Trait] = {
@@ -97,6 +98,13 @@ CODES: dict[str, Trait] = {
     "metric-unlabelled": Trait.BESIDE_THE_MODEL,
     "metric-corrected": _REMARK,
     "experiment-metric": _REMARK,
+    # Answers to the parts of a question or a step
+    "answer-missing": _ANSWER,
+    "answer-wrong": _ANSWER,
+    "answer-typed": _ANSWER | Trait.IGNORES_ORDER,
+    "answer-unchecked": Trait.HAS_A_CAUSE | Trait.BESIDE_THE_MODEL,
+    "answer-follows": Trait.BESIDE_THE_MODEL,
+    "submission-file": Trait.WORTH_TEACHING | Trait.BESIDE_THE_MODEL,
     # Saved outputs and order
     "out-of-order": _MISTAKE | Trait.BESIDE_THE_MODEL,
     "outputs-missing": _MISTAKE | Trait.IGNORES_ORDER | Trait.ABOUT_THE_DRAWING,
@@ -157,4 +165,5 @@ def has_trait(code: str, trait: Trait) -> bool:
     return trait in CODES.get(code, Trait.NONE)
 
 
-DEDUCTIBLE = frozenset(code for code in CODES if has_trait(code, Trait.CAN_COST))
+DEDUCTIBLE = frozenset(code for code in CODES if has_trait(code, Trait.CAN_COST) and not code.startswith("answer-"))
+"""An answer costs its part's share of the criterion, so no rubric gives it a price."""

@@ -6,7 +6,7 @@ Labels are text ("1" for 1, 1.0 and True alike); the outputs of a multi-output t
 
 import math
 from functools import cached_property
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
 
@@ -551,18 +551,189 @@ class Progress(Event):
     event: Literal["ready", "cell", "done"]
 
 
+class Inputs(Frozen):
+    """What a possible answer was computed from. The events from here on are recorded only for a rubric with parts."""
+
+    columns: list[str] = []
+    """The names of loaded columns, as far as they are few."""
+    uses_loaded_data: bool = False
+    uses_own_table: bool = False
+    """One that the notebook typed in or generated."""
+    uses_a_size: bool = False
+    uses_chance: bool = False
+    """Its rows were split or drawn at random."""
+    predictions: list[int] = []
+    fits: list[int] = []
+    uses_a_metric: bool = False
+    uses_a_step: bool = False
+    rankings: list[int] = []
+    is_incomplete: bool = False
+
+    @property
+    def uses_a_model(self) -> bool:
+        return bool(self.predictions or self.fits or self.uses_a_metric)
+
+    @property
+    def is_known_to_be_computed(self) -> bool:
+        return self.uses_loaded_data or self.uses_a_model or self.uses_a_step or self.uses_a_size or bool(self.rankings)
+
+
+class Statement(Event):
+    """An event with the notebook's code that made it."""
+
+    line: str = ""
+    position: int = 0
+    """The number of the cell's line at which the running top-level statement starts."""
+    inputs: Inputs = Inputs()
+
+
+class Display(Statement):
+    """One `print`, one `display` or a cell's last value, taken apart."""
+
+    event: Literal["display"] = "display"
+    text: str = ""
+    """What it shows as text. That of a table or a list is in the other fields."""
+    values: list[float] = []
+    """Its computed numbers as they are shown, or before an f-string rounded them."""
+    unrounded: list[tuple[float, float]] = []
+    """The results of `round` among them, each with the number that was rounded."""
+    typed: list[float] = []
+    words: list[str] = []
+    """Its computed texts."""
+    labels: list[str] = []
+    """Its index, columns or keys."""
+    leading: list[str] = []
+    """The label and texts of a table's first row."""
+    shape: list[int] = []
+    form: Literal["value", "summary", "overview", "rows", "preview"] = "value"
+    """An overview is a library's ready-made one, such as `describe`. A preview shows rows as they were loaded."""
+    is_rounded: bool = False
+
+
+class Ranking(Event):
+    """A few numbers that the notebook picked the best of, sorted, or compared with a limit."""
+
+    event: Literal["ranking"] = "ranking"
+    id: int
+    values: list[float]
+
+
+class Series(Frozen):
+    """One line, one set of dots or bars, or one matrix of a plot."""
+
+    kind: Literal["line", "dots", "bars", "histogram", "matrix", "other"]
+    x: list[float] = []
+    """For a histogram, the edges of its bins. For very many dots, quantiles, as `y` then is."""
+    y: list[float] = []
+    size: int = 0
+    correlation: float = 0
+    colours: int = 1
+    function: str = ""
+    """The one that the notebook called to draw it."""
+    line: str = ""
+    position: int = 0
+    inputs: Inputs = Inputs()
+
+
+class Panel(Event):
+    """All that one pair of axes shows."""
+
+    event: Literal["panel"] = "panel"
+    series: list[Series] = Field(min_length=1)
+
+
+class Comparison(Event):
+    """The notebook held a model's predictions against true values."""
+
+    event: Literal["comparison"] = "comparison"
+    prediction: int
+    truth: list[str] = Field(min_length=1)
+    predicted: list[str] = []
+    """What it compared, if that was made from the predictions, as by a threshold."""
+    probabilities: list[list[float]] = []
+    """For each of `classes`. A decision function gives one list of scores."""
+    classes: list[str] = []
+
+    @model_validator(mode="after")
+    def _has_one_length(self) -> Self:
+        if {len(one) for one in (self.predicted, *self.probabilities) if one} - {len(self.truth)}:
+            raise ValueError("the sides differ in length")
+        return self
+
+
+class Trial(Frozen):
+    settings: dict[str, JsonValue]
+    scores: list[float] = Field(min_length=1)
+    """One for each fold."""
+    training_scores: list[float] = []
+
+
+class Sweep(Event):
+    """Settings that a library tried in turn: a search, a validation curve or a learning curve."""
+
+    event: Literal["sweep"] = "sweep"
+    fit: int
+    """One of the models that it fitted."""
+    name: str
+    trials: list[Trial] = Field(min_length=1)
+
+
+class Division(Statement):
+    """A call of `train_test_split`."""
+
+    event: Literal["division"] = "division"
+    sizes: tuple[int, int]
+    digest: int
+    """Of the positions of the test rows."""
+
+
+class Contents(Statement):
+    """Columns that a statement left in its variables, and that none had held before."""
+
+    event: Literal["contents"] = "contents"
+    variable: str
+    columns: list[tuple[int, float, float]]
+    """Each one's number of values, mean and deviation. Texts count by their hashes."""
+
+
+class FunctionCall(Event):
+    """A function of the notebook, called by the grader after the last cell."""
+
+    event: Literal["function-call"] = "function-call"
+    name: str
+    arguments: str
+    """Both are JSON, as `kernel/answers/functions.py` writes it."""
+    result: str = ""
+    error: str = ""
+    was_stopped: bool = False
+
+
+class WrittenFile(Event):
+    event: Literal["written-file"] = "written-file"
+    name: str
+    text: str
+    is_cut: bool = False
+
+
 AnyEvent = Annotated[
     Table | Stage | Preparation | Selection | Fit | Prediction | Importances | Drawing | Chart | MetricCall
     | OtherScores | ModelResponse | CrossValidation | Split | Plot | ScoreCall | Calculation | Output | Failure | Note
-    | Frame | Timing | Progress,
+    | Frame | Timing | Progress
+    | Display | Ranking | Panel | Comparison | Sweep | Division | Contents | FunctionCall | WrittenFile,
     Field(discriminator="event"),
 ]  # fmt: skip
+
+
+Kind = TypeVar("Kind", bound=Event)
 
 
 class Evidence(Frozen):
     """Everything recorded in one run of one notebook, in the order it happened."""
 
     events: list[AnyEvent]
+
+    def all(self, kind: type[Kind]) -> list[Kind]:
+        return [event for event in self.events if isinstance(event, kind)]
 
     @cached_property
     def tables(self) -> dict[int, Table]:
@@ -688,7 +859,7 @@ class ConsistencyCheck:
                 return self._tables.setdefault(event.id, event) is event
             case Fit() | Prediction():
                 return self._accepts_rows(event)
-            case Drawing() | CrossValidation():
+            case Drawing() | CrossValidation() | Sweep():
                 return event.fit is None or event.fit in self._fitted_on
             case Importances():
                 return self._width(event.fit) == len(event.values)

@@ -32,6 +32,8 @@ class Observation:
     """Where the mistake showed, if that is not the cell to change."""
     model: str = ""
     """Which of the rubric's named models it is about."""
+    share: float | None = None
+    """For the parts of a criterion, their share of its points."""
 
     def with_details(self, **details: Detail) -> "Observation":
         """Three are shown for any code: `line`, a one-line `mend`, and `is_prepared_above` for an unknown origin."""

@@ -5,11 +5,11 @@ Records are stored for good, so a new field needs a default. Texts are kept in e
 
 from typing import Literal
 
-from grader.results import Metric, ModelSummary, Status, TreeSummary
+from grader.results import AnswerSummary, Metric, ModelSummary, Status, TreeSummary
 from grader.text import Text
 from grader.views import ModelPicture, Stored, TreePicture
 
-Exhibit = Literal["text", "figures", "link"]
+Exhibit = Literal["text", "figures", "link", "answer"]
 """A part of a student's work that a person looks at to mark a criterion."""
 
 
@@ -109,6 +109,8 @@ class Record(Stored):
     answer: Answer | None = None
     more_answers: list[Answer] = []
     """Those of further named models."""
+    shown: dict[str, list[AnswerSummary]] = {}
+    """By criterion, what the student gave for its parts."""
     traces: list[Trace] = []
     lacking_files: list[str] = []
     files_to_supply: list[str] = []

@@ -21,6 +21,7 @@ METRICS = {
     "regression": ("r2", "mse", "rmse", "mae", "sse"),
     "clustering": ("inertia", "silhouette"),
 }
+LESS_IS_BETTER = ("rmse", "mse", "mae", "mape", "rmsle", "log_loss", "inertia")
 
 Status = Literal["graded", "unreadable", "missing", "error"]
 Verdict = Literal["invalid", "unverified", "identical", "equivalent", "valid"]
@@ -111,6 +112,17 @@ class Metric(_Model):
     """The class or the kind of average, where it is not the usual one."""
 
 
+class AnswerSummary(_Model):
+    """What a student gave for one part of a criterion."""
+
+    cell: int
+    value: str
+    """Empty for a plot."""
+    metric: str = ""
+    score: float | None = None
+    """For a file of predictions, on the hidden labels."""
+
+
 class CriterionScore(_Model):
     id: str
     title: str
@@ -123,6 +135,7 @@ class CriterionScore(_Model):
     level: str = ""
     """The title of the rubric's level that is worth the `manual` points."""
     comment: str = ""
+    answers: list[AnswerSummary] = []
 
     @property
     def points(self) -> float:

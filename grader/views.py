@@ -219,5 +219,7 @@ class Details(Stored):
     """None where no notebook ran."""
     criteria_by_code: dict[str, str] = {}
     """The criterion in which the rubric charges each mistake."""
+    expected: dict[str, list[str]] = {}
+    """By criterion, what the solution shows for the parts that were not right."""
     imported_html: str = ""
     """These sections as a release without a gradebook wrote them."""

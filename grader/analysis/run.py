@@ -1,7 +1,7 @@
 """The analysis of one run: which models could be the answer, and what is to be said if each of them is."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, cast
 
@@ -23,6 +23,7 @@ from grader.analysis.checks.plots.trees import DRAWING_CALLS
 from grader.analysis.experiments import Experiment, Outcomes, suggests_a_leak, swaps_for, with_leaks_settled
 from grader.analysis.models import Model, recognise
 from grader.analysis.notebook.substitutions import Substitution, made_before
+from grader.analysis.questions.grading import Verdicts
 from grader.analysis.reported.cross_validated import CrossValidated, cross_validated
 from grader.analysis.reported.evaluations import Evaluation, Measurement, evaluations
 from grader.analysis.task import Part, Task
@@ -42,6 +43,7 @@ _VERIFIERS: dict[str, Callable[[Part, GeneralModel, Context], Iterator[Observati
     "results": results.verify,
     "number": number.verify,
     "score": score.verify,
+    "floor": score.verify_floor,
 }
 
 
@@ -61,6 +63,8 @@ class Run:
     substitutions: Sequence[Substitution] = ()
     outcomes: Outcomes = ()
     """The experiments that were run, each with its evidence."""
+    verdicts: Verdicts = field(default_factory=dict)
+    """On the parts of the rubric that were read off a solution."""
     is_abridged: bool = False
     """There was too much to analyse in time, so most fits and all metrics were left out."""
 
@@ -150,7 +154,8 @@ class Run:
         return [*self.incidents.observations, *about_metrics, *self._remarks]
 
     def observations(self, choices: Sequence[ModelAnswer]) -> list[Observation]:
-        assert self.task
+        if self.task is None:
+            return [*self.incidents.observations, *remarks(self.evidence, self.substitutions)]
         graded = [choice.model for choice in choices if choice.model]
         saved_trees: list[Observation] = []
         if not self.is_abridged:

@@ -27,8 +27,11 @@ class SplitRule:
 class Part:
     """One thing that a rubric asks for. `analysis/answers/` has a file for each kind, which finds and verifies it."""
 
-    kind: Literal["model", "plot", "results", "number", "score"]
-    """The results are all that the notebook reports. A number must be reported, and a score must reach a mark."""
+    kind: Literal["model", "plot", "results", "number", "score", "floor"]
+    """The results are all that the notebook reports. A number must be reported, and a score must reach a mark.
+
+    A model below its floor has not learned.
+    """
     metric: str = ""
     least: float = 0
 
@@ -41,6 +44,8 @@ class Task:
     lecture: Dataset | None = None
     required_settings: Mapping[str, Any] = field(default_factory=dict)
     required_metrics: tuple[str, ...] = ()
+    requires_computing: bool = False
+    """A required metric that is only typed in is missing, even if it is right."""
     handout_cells: Mapping[str, str] = field(default_factory=dict)
     """What a handout calls a cell of the confusion matrix, and the standard name of the cell it means."""
     estimates_held_out_accuracy: bool = False
@@ -60,6 +65,7 @@ class Task:
     attributes: tuple[str, ...] = ()
     """The only ones to use. Empty for a free choice."""
     least_scores: Mapping[str, float] = field(default_factory=dict)
+    floors: Mapping[str, float] = field(default_factory=dict)
     lecture_columns: tuple[tuple[float, float], ...] = ()
     """The mean and deviation of each, for a lecture's example whose table is random or not at hand."""
     has_lecture_gains: bool = False
@@ -79,7 +85,8 @@ class Task:
         """Everything that is asked about this model, each with the kind of its answer."""
         numbers = (Part("number", metric) for metric in self.required_metrics)
         scores = (Part("score", metric, least) for metric, least in self.least_scores.items())
-        return [Part("model"), Part("plot"), Part("results"), *scores, *numbers]
+        floors = (Part("floor", metric, least) for metric, least in self.floors.items())
+        return [Part("model"), Part("plot"), Part("results"), *scores, *floors, *numbers]
 
     def accepts(self, fit: Fit, family: str) -> bool:
         names = {family, fit.estimator, *fit.kinds, *fit.wraps}

@@ -3,10 +3,11 @@
 import json
 import re
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import quote
 
+from grader.analysis.questions.parts import AskedPart
 from grader.authoring.templating import render, require_empty
 from grader.authoring.wheel import PINNED, write_wheel
 from grader.errors import UsageError
@@ -14,6 +15,7 @@ from grader.execution.environment import library_versions
 from grader.execution.executors import Executor
 from grader.intake.data_formats import lists_students
 from grader.intake.shared_files import read_shared_files
+from grader.pipeline.notebook.answer_key import KEY, KEY_FILE, load_key
 from grader.pipeline.notebook.solution_files import SolutionFiles
 from grader.pipeline.notebook.solutions import SUMMARIES, load_references
 from grader.resources import ACTION, DEFAULT_RUBRIC, INSTRUCTORS_LIBRARIES
@@ -33,9 +35,11 @@ class Kit:
     url: str | None
     checks: dict[str, bool]
     """For each criterion with a custom check, whether the kit holds it."""
+    opened: list[str]
+    """The criteria whose answers it holds, for practice."""
 
 
-def build_kit(rubric: Rubric, executor: Executor, out: Path, url: str | None) -> Kit:
+def build_kit(rubric: Rubric, executor: Executor, out: Path, url: str | None, lang: str) -> Kit:
     require_empty(out)
     # A folder given as --data is only searched for the rubric's table: students would get whatever else it holds.
     data = read_shared_files([*rubric.named_files, *(path for path in rubric.data if path.is_file())])
@@ -53,10 +57,13 @@ def build_kit(rubric: Rubric, executor: Executor, out: Path, url: str | None) ->
         shutil.copyfile(file, starter / vendored / file.name)
     address = url and f"{url.rstrip('/')}/{quote(wheel.name)}"
     values = {"rubric": rubric.file, "folder": vendored.as_posix(), "wheel": wheel.name, "url": address}
-    write_whole(starter / ".github" / "workflows" / "check.yml", render("workflow.yml.j2", extra=PINNED, **values))
-    write_whole(starter / "README.md", render("README.ja.md.j2", **values))
+    write_whole(
+        starter / ".github" / "workflows" / "check.yml", render("workflow.yml.j2", extra=PINNED, lang=lang, **values)
+    )
+    write_whole(starter / "README.md", render(f"README.{lang}.md.j2", **values))
     checks = {name: rubric.file.criteria[name].check_in_kit for name in rubric.checks}
-    return Kit(wheel, starter, list(data), address, checks)
+    opened = [name for name, table in rubric.file.criteria.items() if table.practice and table.parts]
+    return Kit(wheel, starter, list(data), address, checks, opened)
 
 
 def _refuse_answers(rubric: Rubric, data: dict[str, bytes]) -> None:
@@ -65,7 +72,7 @@ def _refuse_answers(rubric: Rubric, data: dict[str, bytes]) -> None:
     for name, content in data.items():
         if solutions.include(name, content):
             raise UsageError(
-                f"{name} holds a reference solution, and every student would get it. Leave it out of the data."
+                f"{name} holds a reference solution or hidden labels, and every student would get it. Leave it out of the data."
             )
     checks = {
         name: (check_file(one.check), one.check_in_kit) for name, one in rubric.file.criteria.items() if one.check
@@ -91,7 +98,22 @@ def _refuse_class_lists(rubric: Rubric) -> None:
 
 def _rubric_files(rubric: Rubric, shared: dict[str, bytes], executor: Executor) -> dict[str, bytes]:
     """With summaries in place of the solutions."""
-    references = load_references(rubric, read_shared_files(rubric.data_files), executor)
+    files = read_shared_files(rubric.data_files)
+    key = load_key(rubric, files, executor)
+    references = load_references(rubric, key, files, executor)
     if not rubric.file.feedback.show_reference_in_self_check:
         references = [reference.without_its_answer() for reference in references]
-    return as_one_folder(rubric, {_REFERENCES: SUMMARIES.dump_json(references)}, shared, for_students=True)
+    summaries = {_REFERENCES: SUMMARIES.dump_json(references)}
+    if key:
+        parts = [_for_students(part, is_open=rubric.file.criteria[part.criterion].practice) for part in key.parts]
+        summaries[KEY_FILE] = KEY.dump_json(replace(key, parts=parts))
+    return as_one_folder(rubric, summaries, shared, for_students=True)
+
+
+def _for_students(part: AskedPart, *, is_open: bool) -> AskedPart:
+    """Even for practice, without the solution's code, and without a file's predictions or labels."""
+    if not is_open or part.expected.kind == "file":
+        return AskedPart(part.criterion, part.share, part.expected.hidden())
+    return replace(
+        part, expected=part.expected.without_code(), resampled=part.resampled and part.resampled.without_code()
+    )

@@ -11,13 +11,13 @@ import numpy as np
 from grader.analysis.answers.candidates import by_prominence, standing_alone
 from grader.analysis.answers.plot import check_plot
 from grader.analysis.datasets.dataset import Dataset
+from grader.analysis.questions.setups import estimators_like
 from grader.analysis.run import Run
 from grader.analysis.task import TREE, Task
+from grader.authoring.refusals import failures_in
 from grader.families.general import GeneralModel
-from grader.families.linear import LEAST_SQUARES
 from grader.results import METRICS
 from grader.text import listing
-from grader.words import Words
 
 _MOST_NAMES = 8
 _GENERATES = re.compile(r"random\.|\bmake_(?!pipeline|column|scorer)")
@@ -44,11 +44,11 @@ class SolutionModel:
 
     @property
     def estimators(self) -> list[str]:
-        """A student's own subclass counts as the library's class, and any way to least squares as any other."""
+        """A student's own subclass counts as the library's class, and another library's boosting as this one's."""
         fit = self.model.fit
         if TREE in fit.kinds:
             return [TREE]
-        return list(LEAST_SQUARES) if fit.estimator in LEAST_SQUARES else [(fit.wraps or [fit.library_estimator])[0]]
+        return estimators_like((fit.wraps or [fit.library_estimator])[0])
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -109,21 +109,23 @@ def answers_of(run: Run, main: GeneralModel, dataset: Dataset, *, is_any_model: 
     if is_any_model or len(answers) == 1:
         return first
     in_order = sorted(answers.items(), key=lambda pair: pair[1].model.fit.step)
-    return [replace(answer, name=estimator) for estimator, answer in in_order]
+    return [
+        replace(answer, name=(answer.model.fit.wraps or [answer.model.fit.library_estimator])[0])
+        for _, answer in in_order
+    ]
 
 
-def account_of(answers: list[SolutionModel]) -> Iterator[str]:
+def account_of(answers: list[SolutionModel]) -> tuple[list[str], list[str]]:
     """For the instructor: what was seen, and what the rubric cannot check."""
     run, dataset = answers[0].run, answers[0].model.data.dataset
     aim = "" if dataset.problem == "clustering" else f" of {dataset.target.name}"
-    yield f"Seen: {dataset.problem}{aim}, on a table of {dataset.size} rows."
+    seen = [f"Seen: {dataset.problem}{aim}, on a table of {dataset.size} rows."]
     for answer in answers:
         fit, used = answer.model.fit, len(answer.model.data.attributes_behind)
         inputs = f"{used} of {len(dataset.attributes)} attributes" if used else f"{answer.model.table.width} features"
         facts = [f"{answer.rows_fitted} rows", inputs, *answer.metrics]
-        yield f"  - {fit.estimator} in cell {fit.cell}: {', '.join(facts + ['drawn'] * answer.is_drawn)}"
-    yield "Not checked (a manual criterion can cover these):"
-    yield from (f"  - {line}" for line in _unchecked(answers, run))
+        seen.append(f"  - {fit.estimator} in cell {fit.cell}: {', '.join(facts + ['drawn'] * answer.is_drawn)}")
+    return seen, list(_unchecked(answers, run))
 
 
 def _unchecked(answers: list[SolutionModel], run: Run) -> Iterator[str]:
@@ -133,20 +135,9 @@ def _unchecked(answers: list[SolutionModel], run: Run) -> Iterator[str]:
             yield f"What {model.fit.estimator} learns inside. Its data, settings, predictions and figures are checked."
         if (made := list(map(model.data.name_of, model.data.derived))) and not model.data.mixing:
             yield f"The values of columns that the solution makes itself: {listing(made, _MOST_NAMES)}."
-    elsewhere = {model.fit.cell for model in run.models.values() if not model.could_be_the_answer}
-    checked = {one.cell for one in run.measurements} | {one.event.cell for one in run.cross_validated}
-    curves = {scores.cell for scores in evidence.other_scores if scores.name == "auc" or scores.cell not in checked}
-    pictured = {output.cell for output in evidence.outputs if any(kind.startswith("image/") for kind in output.data)}
-    pictures = "Pictures, except for the drawing of the model," if any(one.is_drawn for one in answers) else "Pictures"
-    for what, cells in (
-        ("Models of other data, or for another kind of problem,", elsewhere),
-        ("Figures that are not recomputed, such as an AUC,", curves),
-        (pictures, pictured),
-    ):
-        if cells:
-            yield f"{what} in cell {', '.join(map(str, sorted(cells)))}."
-    for found in run.incidents.observations:
-        yield f"What did not run in cell {found.cell}: {Words('en').message_and_hint(found)[0]}"
+    if elsewhere := {model.fit.cell for model in run.models.values() if not model.could_be_the_answer}:
+        yield f"Models of other data, or for another kind of problem, in cell {', '.join(map(str, sorted(elsewhere)))}."
+    yield from failures_in(run)
     if evidence.all_fits[0].after_chance and _GENERATES.search(run.notebook.code):
         yield "The solution draws unseeded random numbers. If they make its data, a student's is not recognised."
     yield "Explanations in text cells, and any algorithm that a student writes by hand: its points wait for you."

@@ -30,7 +30,7 @@ def _inline(value: object) -> str:
     """A dictionary as a TOML table on one line."""
     if not isinstance(value, dict):
         return _quoted(value)
-    keys = (key if re.fullmatch("[a-z]+", key) else _quoted(key) for key in value)
+    keys = (key if re.fullmatch("[a-z0-9_]+", key) else _quoted(key) for key in value)
     pairs = ", ".join(f"{key} = {_inline(entry)}" for key, entry in zip(keys, value.values(), strict=True))
     return f"{{ {pairs} }}" if pairs else "{}"
 

@@ -5,14 +5,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.analysis.notebook.excerpts import excerpt
+from grader.authoring.omissions import omissions
 from grader.execution.executors import Executor
 from grader.families.comparison import is_shown_as_a_tree
 from grader.families.general import GeneralModel
 from grader.intake.shared_files import read_shared_files
 from grader.observations import Observation
+from grader.pipeline.notebook.answer_key import load_key, runner_for, solution_limits
 from grader.pipeline.notebook.solutions import assess_solutions
 from grader.reporting.terminal import finding_lines
-from grader.rubric.loading import load_rubric
+from grader.rubric.loading import Rubric, load_rubric
 from grader.scoring.recording import recorded
 from grader.scoring.settling import as_finding
 from grader.words import Words
@@ -25,18 +27,16 @@ class Validation(NamedTuple):
     """What costs a solution points, or leaves them pending."""
 
 
-def validate_rubric(name_or_path: str | Path, data: Sequence[Path], executor: Executor) -> Validation:
+def validate_rubric(
+    name_or_path: str | Path, data: Sequence[Path], executor: Executor, *, tries_omissions: bool = True
+) -> Validation:
     """Raises UsageError for a rubric that does not load."""
     rubric, words = load_rubric(name_or_path, data), Words("en")
-    dataset, criteria = rubric.task.dataset, rubric.file.criteria
-    most = sum(criterion.points for criterion in criteria.values() if not criterion.manual)
-    aim = "no target" if dataset.problem == "clustering" else f"target {dataset.target.name}"
-    lines = [
-        f"{rubric.file.name}: {rubric.file.max_score:g} points; "
-        f"{dataset.size} rows, {len(dataset.attributes)} attributes, {aim}"
-    ]
-    is_valid, shortfalls = True, []
-    solutions = assess_solutions(rubric, read_shared_files(rubric.data_files), executor)
+    most = sum(criterion.points for criterion in rubric.file.criteria.values() if not criterion.manual)
+    lines = [f"{rubric.file.name}: {rubric.file.max_score:g} points; {_what_it_asks(rubric)}"]
+    is_valid, shortfalls, files = True, [], read_shared_files(rubric.data_files)
+    key = load_key(rubric, files, executor)
+    solutions = assess_solutions(rubric, key, files, executor)
     for path, solution in solutions.items():
         models = [choice.model for choice in solution.choices]
         described = "".join(f", {_described(model, is_alone=len(models) == 1)}" for model in models if model)
@@ -51,10 +51,21 @@ def validate_rubric(name_or_path: str | Path, data: Sequence[Path], executor: Ex
                 lines += [f"    {line}" for line in finding_lines(finding, words)]
             shortfalls += [observation] if charge.lost or charge.pending else []
         is_valid &= all(model and model.is_valid_for_task for model in models) and not shortfalls
+    if solutions and is_valid and tries_omissions:
+        runner = runner_for(rubric, key, executor, solution_limits(rubric))
+        lines += omissions(next(iter(solutions.values())), files, rubric, runner)
     if not solutions:
         lines.append("It has no reference notebooks to run.")
     lines.append("The rubric is valid." if is_valid else "A reference solution does not get full marks.")
     return Validation(lines, is_valid, shortfalls)
+
+
+def _what_it_asks(rubric: Rubric) -> str:
+    if rubric.task is None:
+        return f"{len(rubric.file.criteria)} criteria, {len(rubric.file.parts)} parts"
+    dataset = rubric.task.dataset
+    aim = "no target" if dataset.problem == "clustering" else f"target {dataset.target.name}"
+    return f"{dataset.size} rows, {len(dataset.attributes)} attributes, {aim}"
 
 
 def _described(model: GeneralModel, *, is_alone: bool) -> str:

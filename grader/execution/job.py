@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import IO, Annotated, Self
@@ -62,6 +63,31 @@ class TargetSwap:
 
 
 @dataclass(frozen=True)
+class Recording:
+    """What to record beyond models and their metrics."""
+
+    answers: bool = False
+    """Everything that is shown or drawn."""
+    contents: bool = False
+    functions: dict[str, list[str]] = field(default_factory=dict)
+    """By name, the arguments of each call to make. Without any, they are made up from the notebook's own call."""
+    files: list[str] = field(default_factory=list)
+    """Patterns for the names of written files."""
+
+
+@dataclass(frozen=True)
+class Sample:
+    """An experiment: the notebook gets only some rows of each table."""
+
+    share: float
+    seed: int = 0
+
+    def rows(self, size: int) -> list[int]:
+        generator = random.Random(self.seed)
+        return [row for row in range(size) if generator.random() < self.share]
+
+
+@dataclass(frozen=True)
 class Job:
     cells: list[tuple[int, str]]
     """Each code cell's number and source, in the order to run them."""
@@ -78,6 +104,11 @@ class Job:
     target: str = ""
     """The assignment's, for a loader that has to pick one from a file."""
     swap: TargetSwap | None = None
+    recording: Recording = Recording()
+    sample: Sample | None = None
+    """For the tables that libraries ship. Files are cut before they are sent."""
+    seed: int = 0
+    """For the random numbers that the notebook does not seed itself."""
 
     def saved_run(self, cell: int) -> SavedRun:
         return self.saved.get(cell, SavedRun())
@@ -103,8 +134,7 @@ class Job:
     def _described(self, files: dict[str, str] | dict[str, int]) -> str:
         limits = self.limits.as_numbers()
         saved = {cell: vars(run) for cell, run in self.saved.items()}
-        swap = self.swap and vars(self.swap)
-        return json.dumps(vars(self) | {"limits": limits, "files": files, "saved": saved, "swap": swap})
+        return json.dumps(vars(self) | {"limits": limits, "files": files, "saved": saved}, default=vars)
 
     @classmethod
     def read(cls, stream: IO[bytes], store: Callable[[str, Iterator[bytes]], None] | None = None) -> Self:
@@ -127,4 +157,7 @@ class Job:
             rebuilt=raw["rebuilt"],
             target=raw["target"],
             swap=raw["swap"] and TargetSwap(**raw["swap"]),
+            recording=Recording(**raw["recording"]),
+            sample=raw["sample"] and Sample(**raw["sample"]),
+            seed=raw["seed"],
         )

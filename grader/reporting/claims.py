@@ -44,8 +44,10 @@ def objections(result: Result, criterion: CriterionScore, details: Details) -> l
 
 
 def _is_only_advice(finding: Finding) -> bool:
-    """Leaving out an attribute that the rubric does not require is no fault."""
-    return finding.code == "missing-feature" and not (finding.points or finding.pending or finding.ruling)
+    """Leaving out an attribute that the rubric does not require is no fault, nor is following an earlier answer."""
+    return finding.code in ("missing-feature", "answer-follows") and not (
+        finding.points or finding.pending or finding.ruling
+    )
 
 
 def may_be_marked_down(result: Result) -> bool:

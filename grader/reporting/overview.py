@@ -14,7 +14,7 @@ from grader.reporting.plot_drawing import picture_html
 from grader.reporting.report import settings_text
 from grader.reporting.terminal import score_text
 from grader.reporting.tree_drawing import tree_svg
-from grader.results import ClassResults, Result
+from grader.results import LESS_IS_BETTER, ClassResults, Result
 from grader.scoring import figures
 from grader.views import TreePicture
 from grader.words import Words
@@ -58,6 +58,8 @@ def overview_page(
         bands=figures.bands(scores, max_score),
         mistakes=_mistakes(students),
         answers=[_group(group, words) for group in commonest],
+        questions=_questions(students),
+        rankings=_rankings(students),
         answer_count=len(groups),
         kind="trees" if groups and has_only_trees else "models",
         verdict_labels=lambda group, name="": _verdict_labels(group, name, words),
@@ -88,6 +90,39 @@ def _mistakes(students: Sequence[Result]) -> list[tuple[str, bool, list[Result]]
                 costly |= {finding.code} if finding.points else set()
     ranked = sorted(makers.items(), key=lambda pair: (-len(pair[1]), pair[0] not in costly))
     return [(code, code in costly, list(group.values())) for code, group in ranked]
+
+
+def _questions(students: Sequence[Result]) -> list[tuple[str, int, list[Result], list[Result]]]:
+    """For each criterion with parts: its title, how many got all its points, who lost some, and who is waiting."""
+    by_id = defaultdict(list)
+    for result in (result for result in students if not result.excused):
+        for criterion in result.criteria:
+            by_id[criterion.id].append((result, criterion))
+    return [
+        (
+            pairs[0][1].title,
+            sum(criterion.points == criterion.max_points for _, criterion in pairs),
+            [result for result, criterion in pairs if criterion.has_lost_points],
+            [result for result, criterion in pairs if criterion.is_pending and not criterion.has_lost_points],
+        )
+        for pairs in by_id.values()
+        if any(criterion.answers for _, criterion in pairs)
+    ]
+
+
+def _rankings(students: Sequence[Result]) -> list[tuple[str, str, list[tuple[int, Result, float]]]]:
+    """For each file of predictions: its criterion, its metric, and the students by rank. Equal scores share one."""
+    scored = defaultdict(list)
+    for result, criterion in ((result, criterion) for result in students for criterion in result.criteria):
+        for answer in criterion.answers:
+            if answer.score is not None:
+                scored[criterion.title, answer.metric].append((result, answer.score))
+    rankings = []
+    for (title, metric), pairs in scored.items():
+        pairs.sort(key=lambda pair: pair[1], reverse=metric not in LESS_IS_BETTER)
+        ranks = {score: rank for rank, (_, score) in reversed(list(enumerate(pairs, 1)))}
+        rankings.append((title, metric, [(ranks[score], result, score) for result, score in pairs]))
+    return rankings
 
 
 def _group(members: list[tuple[Result, Answer, str]], words: Words) -> _Group:

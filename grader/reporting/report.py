@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
+from grader.codes import Trait, has_trait
 from grader.lms.times import parse_time
 from grader.reporting import claims
 from grader.reporting.notebook_html import notebook_html
@@ -45,6 +46,7 @@ def report_page(result: Result, details: Details, title: str, words: Words) -> s
         criteria_total=criteria_total(result),
         notebook=notebook_html(details.cells, notes, words).strip() if details.cells else None,
         imported=Markup(details.imported_html),  # It was made safe when it was first written.
+        leaves_no_model=lambda code: has_trait(code, Trait.LEAVES_NO_MODEL),
         criterion_of=lambda finding: claims.criterion_of(finding, details),
         state_of=lambda criterion: claims.state_of(result, criterion, details),
         objections=lambda criterion: claims.objections(result, criterion, details),

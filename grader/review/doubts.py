@@ -15,6 +15,7 @@ from grader.review.names import handle_of
 from grader.review.saving import GENERAL, FormError, described, problem_of, save
 from grader.review.visit import Visit, current_visit
 from grader.scoring.decisions import Decision, Entries
+from grader.storage import digest_of
 
 pages = Blueprint("doubts", __name__, url_prefix="/doubts")
 
@@ -72,7 +73,7 @@ def one(handle: str, problem: FormError | None = None) -> str:
         links=links_of(standing) if shows_links else [],
         before=before,
         after=after,
-        group=[other for other in queue if other.doubts == standing.doubts],
+        group=[other for other in queue if _group_of(other) == _group_of(standing)],
         group_key=_group_of(standing),
         comment=comment_to_show("comment", standing),
         saved_comments=visit.view.decisions.saved_comments.get(GENERAL, []),
@@ -109,7 +110,13 @@ def _keys_of(offered: Sequence[Choice]) -> dict[str, int]:
 
 
 def _group_of(standing: Standing) -> str:
-    return "+".join(standing.doubts)
+    """For an answer in doubt, the same question and the same value too."""
+    answers = sorted(
+        (finding.criterion, finding.message)
+        for finding in standing.result.findings_to_look_at
+        if finding.code == "answer-unchecked"
+    )
+    return "+".join([*standing.doubts, *([digest_of(answers)[:8]] if answers else [])])
 
 
 def _rank(visit: Visit, standing: Standing) -> tuple[str, str]:

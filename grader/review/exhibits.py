@@ -14,8 +14,10 @@ from werkzeug import Response
 from grader.gradebook.standing import Standing
 from grader.gradebook.submissions.copy_hints import shared_cells
 from grader.gradebook.submissions.timeline import TimedAttempt
+from grader.notebook import Cell, Notebook
 from grader.pipeline.classroom.class_results import traces_by_student
 from grader.pipeline.classroom.submitted import files_of, saved_cells
+from grader.questions import sections_in
 from grader.reporting.claims import is_about_the_model, verdict_label
 from grader.reporting.notebook_html import outputs_html, source_html
 from grader.reporting.plot_drawing import picture_html
@@ -96,6 +98,8 @@ def to_mark(handle: str, criterion: str) -> Response:
     show = (visit.view.assignment.terms.manual_criteria.get(criterion) or abort(404)).show
     is_whole = not show or "whole" in request.args
     everything, cells = _two_runs(visit, standing, standing.counted_attempt), []
+    if "answer" in show and not is_whole:
+        cells += [(cell, "") for cell in _under_the_mark(criterion, [one.saved for one in everything])]
     for cell in everything:
         saved, rerun = cell.saved, cell.rerun or cell.saved
         if is_whole:
@@ -162,6 +166,14 @@ def _changes_since_the_decision(
     return changed, [cell for _, start, end, _, _ in steps for cell in old[start:end]]
 
 
+def _under_the_mark(question: str, cells: Sequence[ShownCell]) -> list[ShownCell]:
+    """Nothing if the notebook does not mark the question."""
+    notebook = Notebook([Cell(number, cell.kind, cell.source) for number, cell in enumerate(cells, 1)])
+    own = (section for section in sections_in(notebook) if section.mark.id == question)
+    parts = (part for section in own for part in section.cells(notebook))
+    return [cells[part.number - 1].model_copy(update={"source": part.source}) for part in parts]
+
+
 def _figures(cell: ShownCell) -> list[ShownOutput]:
     return [output for output in cell.outputs if output.mime.startswith("image/") or _TEXT_TREE in output.content]
 
@@ -185,6 +197,8 @@ def _comparison(
         visit,
         "frame_comparison",
         stretches=[stretch for stretch in stretches if stretch[1]],
+        expected=[(one.title, details.expected[one.id]) for one in record.terms.criteria if one.id in details.expected],
+        asks_for_a_model=not record.shown or bool(record.graded_models),
         tree=None if details.models else record.tree,
         models=[
             (model, settings_text(view.yours, words), picture_html(view.yours, words))

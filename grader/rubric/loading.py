@@ -27,7 +27,7 @@ _DATA_TABLES = ("data", "lecture")
 class Rubric:
     path: Path
     file: RubricFile
-    task: Task
+    task: Task | None
     tables: dict[Path, Path]
     """Where each data table that the rubric names was found."""
     named_files: list[Path]
@@ -48,7 +48,11 @@ class Rubric:
 
     @property
     def private_paths(self) -> list[Path]:
-        return [self.path.parent, *filter(None, [self.file.references])]
+        return [self.path.parent, *filter(None, [self.file.references]), *self.truth_files]
+
+    @property
+    def truth_files(self) -> list[Path]:
+        return [part.truth for table in self.file.criteria.values() for part in table.parts if part.truth]
 
 
 def load_rubric(
@@ -57,7 +61,7 @@ def load_rubric(
     """`data` is offered to notebooks, and searched for a table that the rubric names but does not hold."""
     path = find_rubric(name_or_path)
     file = read_rubric_file(path)
-    datasets, tables, data_files = {}, {}, []
+    datasets, tables, data_files = {}, {}, list(file.files)
     for key in _DATA_TABLES:
         if isinstance(table := getattr(file, key), DataTable):
             located = tables[table.file] = _locate(table, data, private, f"{path}: {key}.file")
@@ -65,11 +69,13 @@ def load_rubric(
             datasets[key] = _dataset(table, located, file.problem or "classification", f"{path}: {key}")
         elif table:
             data_files += table.extra_files
-    for key, wanted in [("references", file.references), *(("extra_files", extra) for extra in data_files)]:
+    named = [("references", file.references), *(("files", one) for one in file.files)]
+    named += [("extra_files", extra) for extra in data_files]
+    for key, wanted in [*named, *((f"criteria.{name}.parts.truth", part.truth) for name, part in file.parts)]:
         if wanted and not wanted.exists():
             raise UsageError(f"{path}: {key}: {wanted} does not exist.")
     try:
-        task = task_of(file, datasets["data"], datasets.get("lecture"))
+        task = task_of(file, datasets["data"], datasets.get("lecture")) if file.data else None
     except ValueError as error:
         raise UsageError(f"{path}: {error}") from None
     checks = {
@@ -134,9 +140,11 @@ def with_current_spellings(content: dict[str, Any]) -> dict[str, Any]:
 def path_keys(content: dict[str, Any]) -> list[tuple[dict[str, Any], str]]:
     """Each table and key that holds a path, or a list of them."""
     criteria = content.get("criteria")
-    places = [(content, "references")]
+    places = [(content, "references"), (content, "files")]
     places += [(content.get(table, {}), key) for table in _DATA_TABLES for key in ("file", "extra_files")]
-    places += [(criterion, "check") for criterion in (criteria.values() if isinstance(criteria, dict) else ())]
+    for criterion in criteria.values() if isinstance(criteria, dict) else ():
+        parts = criterion.get("parts") if isinstance(criterion, dict) else None
+        places += [(criterion, "check"), *((part, "truth") for part in (parts if isinstance(parts, list) else ()))]
     return [(table, key) for table, key in places if isinstance(table, dict) and isinstance(table.get(key), str | list)]
 
 

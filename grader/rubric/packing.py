@@ -34,13 +34,21 @@ def as_one_folder(
         elif key == "check":
             path, _, function = table[key].rpartition(":")
             files[f"check{position}.py"], table[key] = Path(path).read_bytes(), f"check{position}.py:{function}"
+        elif key == "truth" and not for_students:
+            name = f"truth{position}/{Path(table[key]).name}"
+            files[name], table[key] = Path(table[key]).read_bytes(), name
         elif key == "file":
             located = rubric.tables[Path(table[key])]
             table[key] = f"data/{located.name}"
             files[table[key]] = located.read_bytes()
         else:
             del table[key]
-    content["data"]["extra_files"] = [f"data/{name}" for name in extra]
+    content.get("data", content)["extra_files" if "data" in content else "files"] = [f"data/{name}" for name in extra]
+    for criterion in content["criteria"].values() if for_students else ():
+        if "parts" in criterion:  # The rest quotes the solution, or is derived from its results.
+            criterion["parts"] = [{"kind": part["kind"]} for part in criterion["parts"]]
+    for table in (content.get("requires", {}), *content.get("models", {}).values()) if for_students else ():
+        table.pop("floor", None)
     if references:
         content["references"] = next(iter(references)).partition("/")[0]
     return {**files, **references, FILE_NAME: tomlkit.dumps(content).encode()}

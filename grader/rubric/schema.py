@@ -9,6 +9,8 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, StrictBool, model_validator
 
+from grader.analysis.questions.files import SCORES
+from grader.analysis.questions.parts import SHOWN_KINDS, Freedom, Kind
 from grader.codes import ALSO_CALLED, DEDUCTIBLE
 from grader.evidence import ProblemType
 from grader.execution.job import Limits
@@ -25,6 +27,7 @@ _BROKEN_BY = {
     "metrics": "metric-missing",
     "attributes": "wrong-features",
     "min_score": "score-too-low",
+    "floor": "trivial-model",
     "min_rows": "too-few-rows",
     "held_out": "wrong-split",
     "held_out_rows": "wrong-split",
@@ -96,6 +99,10 @@ def _as_a_list(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
+def _one_or_several(value: object) -> object:
+    return value if isinstance(value, list) else [value]
+
+
 def _as_a_cell(value: object) -> object:
     return str(value) if isinstance(value, int | float) else value
 
@@ -107,6 +114,7 @@ Code = Annotated[str, AfterValidator(lambda code: one_of(code, DEDUCTIBLE, "a fi
 _METRIC_NAMES = [name for names in METRICS.values() for name in names]
 MetricName = Annotated[str, AfterValidator(lambda name: one_of(name, _METRIC_NAMES, "a metric"))]
 ScoreName = Annotated[str, AfterValidator(lambda name: one_of(name, _SCORES, "a score, where more is better"))]
+FileScore = Annotated[str, AfterValidator(lambda name: one_of(name, SCORES, "a score for a file"))]
 ModelName = Annotated[str, Field(pattern=r"^[\w-]+$")]
 Cells = Annotated[tuple[Annotated[str, BeforeValidator(_as_a_cell)], ...], BeforeValidator(_as_a_list)]
 ConfusionCell = Literal["TN", "FP", "FN", "TP"]
@@ -160,7 +168,9 @@ class Requires(TomlTable):
     attributes: Annotated[tuple[str, ...], BeforeValidator(_as_a_list)] = ()
     settings: Annotated[dict[str, Any], AfterValidator(_setting_values)] = {}
     min_score: dict[ScoreName, Annotated[float, Field(ge=-1, le=1)]] = {}
+    floor: dict[ScoreName, Annotated[float, Field(ge=-1, le=1)]] = {}
     metrics: tuple[MetricName, ...] = ()
+    computed: StrictBool = False
     min_rows: Annotated[int, Field(ge=1, strict=True)] | None = None
     held_out: StrictBool | None = None
     held_out_rows: Annotated[float, PlainValidator(_count_or_share)] | None = None
@@ -187,6 +197,37 @@ class LevelTable(TomlTable):
     points: AmountValue
 
 
+class SampleTable(TomlTable):
+    rows: Annotated[float, Field(gt=0, lt=1)]
+    seed: int = 0
+
+
+class PartTable(TomlTable):
+    """One answer of the solution. It is read off the solution's run each time, so that it follows the data."""
+
+    kind: Kind
+    cell: int = 0
+    line: str = ""
+    name: str = ""
+    weight: Annotated[float, Field(gt=0)] = 1
+    value: Annotated[tuple[float | str, ...], BeforeValidator(_one_or_several)] = ()
+    tolerance: Annotated[float, Field(ge=0)] = 0
+    by_chance: StrictBool = False
+    colours: StrictBool = False
+    floor: float | None = None
+    truth: Path | None = None
+    pass_score: Annotated[dict[FileScore, float], Field(max_length=1)] = {}
+    sample: SampleTable | None = None
+
+    @model_validator(mode="after")
+    def _has_keys_of_its_kind(self) -> Self:
+        if bool(self.truth) != bool(self.pass_score) or (self.truth and self.kind != "file"):
+            raise ValueError('truth and pass_score go together, and only with kind = "file"')
+        if self.value and self.kind not in SHOWN_KINDS:
+            raise ValueError(f"a {self.kind} has no value to set")
+        return self
+
+
 class Criterion(TomlTable):
     title: Wording
     description: Wording = as_text("")
@@ -194,6 +235,11 @@ class Criterion(TomlTable):
     deduct: dict[Code, AmountValue] = {}
     model: str = ""
     needs_model: bool = False
+    lost_with: tuple[Code, ...] = ()
+    parts: tuple[PartTable, ...] = ()
+    free: Annotated[tuple[Freedom, ...], BeforeValidator(_as_a_list)] = ()
+    practice: StrictBool = False
+    """The kit holds the answers to its parts."""
     manual: bool = False
     check: Path | None = None
     check_in_kit: bool = False
@@ -212,8 +258,10 @@ class Criterion(TomlTable):
 
     @model_validator(mode="after")
     def _has_one_scorer(self) -> Self:
-        if self.manual and (self.deduct or self.check or self.depends_on_a_model):
-            raise ValueError("a manual criterion cannot also have deduct, check, model or needs_model")
+        if self.manual and (self.deduct or self.check or self.depends_on_a_model or self.parts or self.lost_with):
+            raise ValueError(
+                "a manual criterion cannot also have deduct, check, model, needs_model, lost_with or parts"
+            )
         if not self.manual and (self.show or self.levels):
             raise ValueError("show and levels are for marking by hand, so they need manual = true")
         return self
@@ -240,7 +288,14 @@ class Attempts(TomlTable):
     counts: Literal["latest", "best"] = "latest"
 
 
+class SubmissionFile(TomlTable):
+    name: str
+    columns: Annotated[tuple[str, ...], Field(min_length=1)]
+    rows: int | None = None
+
+
 class Feedback(TomlTable):
+    submission_file: SubmissionFile | None = None
     show_reference_in_self_check: bool = False
     held_out_accuracy: bool = False
     handout_cells: dict[ConfusionCell, ConfusionCell] = {}
@@ -255,7 +310,9 @@ class RubricFile(TomlTable):
     references: Path | None = None
     problem: ProblemType | None = None
     """Without it, the assignment is a classification tree unless it names other estimators."""
-    data: DataTable
+    data: DataTable | None = None
+    """Without it, the rubric asks for no model but by its criteria's parts."""
+    files: tuple[Path, ...] = ()
     lecture: Annotated[DataTable | LectureSketch, PlainValidator(_lecture)] | None = None
     requires: Requires = Requires()
     models: dict[ModelName, ModelTable] = {}
@@ -281,6 +338,25 @@ class RubricFile(TomlTable):
         charging = {table.model: name for name, table in self.criteria.items() if table.amount_for(code)}
         return charging.get(model) or charging.get("")
 
+    @property
+    def parts(self) -> list[tuple[str, PartTable]]:
+        """Each with its criterion."""
+        return [(name, part) for name, table in self.criteria.items() if table.points for part in table.parts]
+
+    @model_validator(mode="after")
+    def _has_something_to_compare_with(self) -> Self:
+        if self.parts and not self.references:
+            raise ValueError("references: parts are read off a solution, so name one")
+        asks_for_a_model = self.models or self.requires != Requires() or self.lecture or self.problem
+        for name, table in self.criteria.items() if self.data is None else ():
+            if asks_for_a_model or table.depends_on_a_model or table.amount_for("no-model"):
+                raise ValueError("data: a rubric that asks for a model must describe its table")
+            if table.points and not (
+                table.parts or table.manual or table.check or table.deduct or table.check_left_out
+            ):
+                raise ValueError(f"criteria.{name}: nothing is checked, so everyone would get its points; remove it")
+        return self
+
     @model_validator(mode="after")
     def _charges_each_code_once(self) -> Self:
         charged: dict[tuple[str, str], str] = {}
@@ -303,7 +379,11 @@ class RubricFile(TomlTable):
                 if getattr(requires, key) not in (None, (), {}) and not self.criterion_for(code, model):
                     raise ValueError(f"{where}.{key}: no criterion says what {code} costs")
             problem = self.problem or "classification"
-            for name in (name for name in (*requires.metrics, *requires.min_score) if name not in METRICS[problem]):
+            for name in (
+                name
+                for name in (*requires.metrics, *requires.min_score, *requires.floor)
+                if name not in METRICS[problem]
+            ):
                 raise ValueError(
                     f"{where}: {name} is no metric for {problem}; choose from {', '.join(METRICS[problem])}"
                 )

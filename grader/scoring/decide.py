@@ -52,6 +52,7 @@ def decide(record: Record, decision: Decision, deadline: Deadline | None, circum
         result.automatic_score = settlement.automatic_score
         for criterion in result.criteria:
             criterion.comment = decision.comments.get(criterion.id, "")
+            criterion.answers = record.shown.get(criterion.id, [])
         if deadline:
             result.notices += _charge_lateness(result, decision, deadline, circumstances)
         _add_up(result, decision, decision.keep_grade if circumstances.is_the_decided_notebook else None)

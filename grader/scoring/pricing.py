@@ -1,5 +1,6 @@
 """What a rubric offers, and what it charges for each observation."""
 
+import math
 from collections.abc import Sequence
 
 from grader.codes import Trait, has_trait
@@ -91,6 +92,8 @@ def _losing_the_shared_points(observations: Sequence[Observation], rubric: Rubri
 def _cause(observation: Observation) -> str:
     if has_trait(observation.mistake, Trait.ONE_CAUSE):
         return observation.mistake
+    if observation.share:
+        return f"{observation.code} {observation.subject} {observation.cell}"
     return f"{observation.mistake} {observation.subject or observation.details.get('error', '')}"
 
 
@@ -103,14 +106,17 @@ def _costs(
     own, costs = None, {}
     for name, criterion in rubric.criteria.items():
         needs_it = criterion.model == observation.model if criterion.model else takes_shared
-        if observation.details.get("criterion") == name:  # The criterion's own check.
-            own, costs[name] = name, criterion.points
+        if observation.details.get("criterion") == name:  # The criterion's own check, or some of its parts.
+            # Rounded up, so that losing each third leaves nothing.
+            own, costs[name] = name, math.ceil(round(100 * criterion.points * (observation.share or 1), 6)) / 100
         elif (amount := criterion.amount_for(code)) and name == rubric.criterion_for(code, observation.model):
             # If the model was not seen, nothing about it was checked.
             is_unseen = leaves_no_model and observation.might_be and (needs_it or not rubric.models)
             own, costs[name] = name, criterion.points if is_unseen else amount.of(criterion.points)
         elif leaves_no_model and criterion.depends_on_a_model and needs_it:
             own, costs[name] = own or (name if criterion.model else None), criterion.points
+        elif code in criterion.lost_with and criterion.model in ("", observation.model):
+            costs[name] = criterion.points
         if leaves_no_model and is_blank and not criterion.manual:
             costs[name] = criterion.points
     return own, {name: cost for name, cost in costs.items() if rubric.criteria[name].points}

@@ -40,6 +40,16 @@ def verify(part: Part, graded: GeneralModel, context: Context) -> Iterator[Obser
         yield found if graded.is_reproducible else as_suspected(replace(found, variant="chance"))
 
 
+def verify_floor(part: Part, graded: GeneralModel, context: Context) -> Iterator[Observation]:
+    """No points depend on how far above it a score is, so none is reproduced."""
+    if context.is_abridged or not is_sound(graded, context):
+        return
+    scores = list(_scores(part, graded, context))
+    if scores and None not in scores and (best := max(score or 0 for score in scores)) < part.least:
+        details = {"metric": part.metric, "reported": value_text(best), "expected": value_text(part.least)}
+        yield Observation("trivial-model", graded.fit.cell, details | {"line": graded.fit.site.line}, "low")
+
+
 def refits_for(part: Part, context: Context) -> list[Refit]:
     """For the best tests that would earn the points."""
     tests = (test for model in context.accepted[-1:] for test in _tests(model, context))

@@ -12,10 +12,10 @@ _CODE = ("import ", "pip ", "http:", "https:", " = ")
 _SHORTEST_COMMENT_BYTES = 30
 
 
-def traces(notebook: Notebook, task: Task) -> list[Trace]:
+def traces(notebook: Notebook, task: Task | None) -> list[Trace]:
     """Colab's metadata, and comments in the student's own words."""
     found = dict(notebook.marks)
-    lecture = (*task.lecture.attributes, task.lecture.target) if task.lecture else ()
+    lecture = (*task.lecture.attributes, task.lecture.target) if task and task.lecture else ()
     lecture_words = [named.name for column in lecture for named in (column, *column.levels) if len(named.name) > 1]
     for cell in notebook.code_cells:
         if not any(word in cell.source for word in (*_ABOUT_THE_LECTURE, *lecture_words)):

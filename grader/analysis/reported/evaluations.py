@@ -136,6 +136,7 @@ class Measurement:
     """Such as "95%", for a value that was typed."""
     line: str = ""
     mend: str = ""
+    is_typed: bool = False
 
     @property
     def key(self) -> tuple[str, str, str]:

@@ -88,4 +88,5 @@ def measurement(
     if diagnosis == "right" and expected is not None and math.isfinite(expected):
         # A fraction may carry a percent sign, and a share may be in per cent without one.
         reported = min((reported, number.value, number.share), key=lambda reading: abs(reading - expected))
-    return Measurement(name, reported, expected, diagnosis, value.cell, value.step, evaluation, line=value.code)
+    place = value.cell, value.step, evaluation
+    return Measurement(name, reported, expected, diagnosis, *place, line=value.code, is_typed=value.is_typed)

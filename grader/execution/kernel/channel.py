@@ -29,7 +29,7 @@ class Channel:
         self._lock = threading.RLock()
         self._paths: dict[str, str] = {}
         self._stdout: list[str] = []
-        self._outputs = 0
+        self._outputs = self._read = 0
         self._output_limit = self._output_bytes = self._cell_characters = 0
         self._pending_stream = "stdout"
         self._pending: list[str] = []
@@ -46,12 +46,17 @@ class Channel:
 
     def begin_cell(self, cell: int) -> None:
         self.flush()
-        self.cell, self._cell_characters = cell, 0
+        self.cell, self._cell_characters, self._read = cell, 0, 0
         self._stdout.clear()
         self.send("cell")
 
     def cell_stdout(self) -> str:
         return "".join(self._stdout)
+
+    def unread_stdout(self) -> str:
+        """What the cell has printed since this was last asked."""
+        start, self._read = self._read, len(self._stdout)
+        return "".join(self._stdout[start:])
 
     def without_paths(self, text: str) -> str:
         for path, shown in self._paths.items():

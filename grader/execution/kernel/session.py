@@ -1,6 +1,7 @@
 """Runs one notebook in a process that has loaded the libraries, or in each fork of it."""
 
 import builtins
+import contextlib
 import getpass
 import os
 import signal
@@ -18,6 +19,9 @@ import sklearn
 
 import grader
 from grader.execution.job import MEGABYTE, Job, Limits
+from grader.execution.kernel.answers.functions import Functions
+from grader.execution.kernel.answers.recording import record_answers
+from grader.execution.kernel.answers.written_files import WrittenFiles
 from grader.execution.kernel.channel import Channel, Stream
 from grader.execution.kernel.colab import colab_ipython
 from grader.execution.kernel.colab.commands import Commands
@@ -75,7 +79,8 @@ class Session:
     def watch(self) -> None:
         models = ModelProbe(self._recorder)
         models.install()
-        CrossValidationProbe(self._recorder, models).install()
+        self._cross_validations = CrossValidationProbe(self._recorder, models)
+        self._cross_validations.install()
         for probe in (LeastSquaresProbe, MetricProbe, PreparationProbe, OwnStepsProbe, ChartProbe, PlotProbe):
             probe(self._recorder).install()
         self._loaders.install()
@@ -98,10 +103,15 @@ class Session:
         self._channel.send("ready")
         _discard_raw_output()
         sys.stdout, sys.stderr = Stream(self._channel, "stdout"), Stream(self._channel, "stderr")
-        self._randomness.reset()
+        self._randomness.reset(job.seed)
         process = os.getpid()
         if job.surveys_data:
-            self._shell.after_statement = Survey(self._loaders, self._shell.user_ns).look_at
+            self._shell.after_statement.append(Survey(self._loaders, self._shell.user_ns).look_at)
+        if job.recording.answers:
+            self._cross_validations.record_sweeps()
+            record_answers(self._shell, self._recorder, job.recording)
+        functions = Functions(self._shell, job.recording.functions)
+        written = WrittenFiles(self._channel, self._files, job.recording.files)
         for number, source in job.cells:
             self._channel.begin_cell(number)
             started = sum(os.times()[:4])
@@ -112,8 +122,13 @@ class Session:
                 self._run_cell(source, job.cell_seconds(number))
             if os.getpid() != process:  # The cell forked; only the original goes on.
                 _exit(0)
+            hooks.guarded("files", written.send_new)
             if job.surveys_data:
                 self._channel.send("timing", seconds=sum(os.times()[:4]) - started)
+        if job.recording.functions and job.cells:
+            self._may_time_out_at = time.monotonic()
+            with contextlib.suppress(CellTimeout):
+                hooks.guarded("functions", functions.call_all)
         self._channel.send("done")
         _exit(0)
 

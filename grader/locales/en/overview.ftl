@@ -144,3 +144,10 @@ notice-text-changed = The online text or a link has changed since points were lo
     .label = Text or link changed
 notice-maximum-changed = The rubric's maximum has changed since points were given in: { $criteria }
     .label = Maximum changed
+
+questions = Question by question
+    .right = Full points
+    .lost = Lost points
+    .waiting = Waiting for you
+ranking = Ranking: { $title }
+    .rank = Rank

@@ -141,3 +141,10 @@ notice-text-changed = 次の項目を減点したあとで、オンラインテ�
     .label = テキスト・リンクの変更
 notice-maximum-changed = 次の項目に点数を付けたあとで、ルーブリックの配点が変わりました：{ $criteria }
     .label = 配点の変更
+
+questions = 設問ごとの結果
+    .right = 満点
+    .lost = 減点あり
+    .waiting = 確認待ち
+ranking = 順位：{ $title }
+    .rank = 順位

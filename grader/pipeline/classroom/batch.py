@@ -41,7 +41,7 @@ class Batch:
         # Load these while the notebooks' process starts. At the end, every other core would wait for them.
         load_templates()
         importlib.import_module("openpyxl")
-        _ = grader.references  # An unusable rubric stops the run here, before any student.
+        _ = grader.key, grader.references  # An unusable rubric stops the run here, before any student.
         # One more than can run, so that a notebook is ready to start while another is analysed.
         pool = ThreadPoolExecutor(self.executor.parallelism + 1)
         try:

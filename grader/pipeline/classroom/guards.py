@@ -113,7 +113,8 @@ def _is_a_variant_of(name: str, rubric: RubricFile) -> bool:
     """
     if not (path := RUBRICS / name / FILE_NAME).is_file():
         return False
-    tasks = [(one.notebook, one.data.file, one.data.target, one.requires) for one in (read_rubric_file(path), rubric)]
+    both = read_rubric_file(path), rubric
+    tasks = [(one.notebook, one.data and (one.data.file, one.data.target), one.requires) for one in both]
     return tasks[0] == tasks[1]
 
 

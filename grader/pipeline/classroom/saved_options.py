@@ -186,10 +186,11 @@ def task_of(rubric: Rubric) -> dict[str, str]:
 
     The rubric's other keys are compared with the gradebook's copy of it.
     """
+    table = rubric.file.data
     return {
         "notebook name": rubric.assignment.casefold(),
-        "data": read_table(rubric.tables[rubric.file.data.file]).digest(),
-        "target": rubric.file.data.target or "",
+        "data": read_table(rubric.tables[table.file]).digest() if table else "",
+        "target": (table.target or "") if table else "",
     }
 
 

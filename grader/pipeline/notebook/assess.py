@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from grader.analysis.budget import metered
+from grader.analysis.questions import files as written
+from grader.analysis.questions import grading
 from grader.analysis.run import ModelAnswer, Run
 from grader.analysis.task import Task
 from grader.codes import Trait, has_trait
@@ -62,8 +64,9 @@ def assess(notebook: Notebook, files: Mapping[str, bytes], rubric: Rubric, runne
     if not plain.mistakes or not (rerun := runner.in_saved_order(notebook, files)):
         return plain
     saved = runner.analysed(rerun, lambda run: _best(run, rubric))
-    is_no_better = plain.model is not None and saved.mistakes >= plain.mistakes and saved.worth <= plain.worth
-    if saved.model is None or is_no_better:
+    has_an_answer = plain.model is not None or rubric.task is None
+    is_no_better = has_an_answer and saved.mistakes >= plain.mistakes and saved.worth <= plain.worth
+    if (saved.model is None and rubric.task is not None) or is_no_better:
         return plain
     reordered = runner.analysed(saved.run, lambda run: _best(run, rubric, [out_of_order(plain.run, run)]))
     # The saved order explains what top to bottom left in doubt.
@@ -71,10 +74,11 @@ def assess(notebook: Notebook, files: Mapping[str, bytes], rubric: Rubric, runne
 
 
 def _best(run: Run, rubric: Rubric, also: Sequence[Observation] = ()) -> Assessment:
-    assert run.task
+    if run.task is None:
+        return _assessed([], run, rubric, also)
     tasks = run.task.models  # With the copy of the data that this notebook loaded.
     alone = {task.name: _best_for(task, [], run, rubric, also) for task in tasks}
-    if not rubric.task.named_models:
+    if not run.task.named_models:
         return alone[""]
     # One fit cannot be two named models. It stays with the one that it suits best.
     chosen: dict[str, ModelAnswer] = {}
@@ -103,7 +107,10 @@ def _best_for(
 
 def _assessed(choices: list[ModelAnswer], run: Run, rubric: Rubric, also: Sequence[Observation]) -> Assessment:
     observations = [*map(in_a_trees_words, run.observations(choices)), *also]
-    if len(choices) == len(rubric.task.models):
+    if len(choices) == len(run.task.models if run.task else ()):
+        observations += grading.observations(run.verdicts)
+        if wanted := rubric.file.feedback.submission_file:
+            observations += written.check_form(run.evidence, run.notebook, wanted.name, wanted.columns, wanted.rows)
         observations += _custom_observations(run, choices, rubric, observations)
         observations += [
             unchecked("instructor-checks", "custom-check", criterion=name, title=criterion.title)

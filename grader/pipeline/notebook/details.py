@@ -14,8 +14,9 @@ from grader.families.tree.view import tree_view
 from grader.notebook import CellOutput
 from grader.pipeline.notebook.assess import Assessment
 from grader.records import Answer
-from grader.results import Verdict
+from grader.results import AnswerSummary, Verdict
 from grader.rubric.loading import Rubric
+from grader.text import one_line
 from grader.views import Details, ModelView, Performance
 
 
@@ -39,7 +40,27 @@ def compared_models(
     return found
 
 
-def details_of(assessment: Assessment, graded: list[Compared], rubric: Rubric) -> Details:
+def shown_answers(run: Run) -> dict[str, list[AnswerSummary]]:
+    shown: dict[str, list[AnswerSummary]] = {}
+    for part, verdict in run.verdicts.items():
+        cell = int(verdict.details.get("seen_in", 0)) or verdict.cell
+        if cell and verdict.outcome != "missing" and verdict.variant not in ("stopped", "unseen"):
+            metric = part.truth.metric if part.truth else ""
+            answer = AnswerSummary(cell=cell, value=one_line(verdict.shown), metric=metric, score=verdict.score)
+            own = shown.setdefault(part.criterion, [])
+            own += [answer] * (answer not in own)
+    return shown
+
+
+def _expected(run: Run) -> dict[str, list[str]]:
+    expected: dict[str, list[str]] = {}
+    for part, verdict in run.verdicts.items():
+        if verdict.outcome != "right" and part.expected.text and not part.is_free:
+            expected.setdefault(part.criterion, []).append(one_line(part.expected.text))
+    return expected
+
+
+def details_of(assessment: Assessment, graded: list[Compared], rubric: Rubric, *, shows_reference: bool) -> Details:
     run = assessment.run
     outputs = [CellOutput(output.cell, output.kind, output.data) for output in run.evidence.outputs]
     redrawn = {found.cell for found in assessment.observations if found.code == "saved-tree"}
@@ -47,6 +68,7 @@ def details_of(assessment: Assessment, graded: list[Compared], rubric: Rubric) -
         lecture=run.lecture_steps if any(step.cell for step in run.lecture_steps) else [],
         cells=rerun_cells(run.notebook, outputs, redrawn),
         criteria_by_code={code: name for name, table in rubric.file.criteria.items() for code in table.deduct},
+        expected=_expected(run) if shows_reference else {},
     )
     if graded and not rubric.file.models and is_shown_as_a_tree(tree := graded[0].model):
         trees_fitted = sum(model.fit.tree is not None for model in run.context(graded[0].task).accepted)

@@ -6,8 +6,10 @@ from dataclasses import replace
 from grader.analysis.experiments import Experiment, Refit
 from grader.evidence import Evidence
 from grader.execution.executors import Executor
-from grader.execution.job import LONG_CELL_SECONDS, Job
+from grader.execution.filenames import PLAIN_TEXT
+from grader.execution.job import LONG_CELL_SECONDS, Job, Recording, Sample
 
+_FEWEST_TO_SAMPLE = 20
 _REFIT = """\
 import importlib, json, pathlib
 import numpy as np
@@ -26,3 +28,22 @@ def run_experiment(experiment: Experiment, job: Job, executor: Executor) -> Evid
         limits = replace(job.limits, cell_seconds=max(LONG_CELL_SECONDS, job.limits.cell_seconds or 0))
         return executor.run(Job([(1, _REFIT)], limits, {"refit.json": json.dumps(vars(experiment)).encode()}))
     return executor.run(replace(job, swap=experiment))
+
+
+def on_a_sample(job: Job, sample: Sample) -> Job:
+    files = {
+        name: _some_rows(content, sample) if name.casefold().endswith((".csv", ".tsv", *PLAIN_TEXT)) else content
+        for name, content in job.files.items()
+    }
+    return replace(job, files=files, sample=sample, recording=Recording(answers=True))
+
+
+def _some_rows(content: bytes, sample: Sample) -> bytes:
+    """The first line stays, since it may be a header. A short table may be one to look things up in, and stays whole."""
+    records, is_in_quotes = list[bytes](), False
+    for line in content.splitlines(keepends=True):
+        records.append(records.pop() + line if is_in_quotes else line)
+        is_in_quotes ^= bool(line.count(b'"') % 2)
+    if len(records) < _FEWEST_TO_SAMPLE:
+        return content
+    return b"".join([records[0], *(records[1 + row] for row in sample.rows(len(records) - 1))])

@@ -2,12 +2,13 @@
 
 import logging
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from grader.analysis.notebook.excerpts import excerpt
 from grader.analysis.notebook.traces import traces
+from grader.analysis.questions.parts import AnswerKey
 from grader.codes import Trait, has_trait
 from grader.errors import UnreadableError
 from grader.execution.executors import Executor
@@ -16,9 +17,9 @@ from grader.families.reference import Reference
 from grader.intake.own_files import not_named, offered_files
 from grader.notebook import Notebook
 from grader.observations import unreadable, unsure
+from grader.pipeline.notebook.answer_key import load_key, runner_for
 from grader.pipeline.notebook.assess import Assessment, assess
-from grader.pipeline.notebook.details import answers_of, compared_models, details_of
-from grader.pipeline.notebook.running import Runner
+from grader.pipeline.notebook.details import answers_of, compared_models, details_of, shown_answers
 from grader.pipeline.notebook.solution_files import SolutionFiles
 from grader.pipeline.notebook.solutions import load_references
 from grader.pipeline.notebook.summaries import metric_summaries, model_summary, summary_of_the_tree
@@ -55,7 +56,11 @@ class Grader:
 
     @cached_property
     def references(self) -> Sequence[Reference]:
-        return load_references(self.rubric, self.shared_files, self.solutions_executor)
+        return load_references(self.rubric, self.key, self.shared_files, self.solutions_executor)
+
+    @cached_property
+    def key(self) -> AnswerKey | None:
+        return load_key(self.rubric, self.shared_files, self.solutions_executor)
 
     @cached_property
     def terms(self) -> Terms:
@@ -67,12 +72,11 @@ class Grader:
         files = offered_files(notebook, self.shared_files, own_files)
         files = {name: content for name, content in files.items() if not self.solution_files.include(name, content)}
         unnamed = not_named(notebook, files, [name for name in self.on_request if name not in own_files])
-        assessment = assess(
-            notebook, files, self.rubric, Runner(executor, self.limits, self.rubric.task, unnamed=unnamed)
-        )
+        runner = replace(runner_for(self.rubric, self.key, executor, self.limits), unnamed=unnamed)
+        assessment = assess(notebook, files, self.rubric, runner)
         run, references = assessment.run, self.references if assessment.model else []
         graded = compared_models(assessment, references, shows_reference=shows_reference)
-        details = details_of(assessment, graded, self.rubric)
+        details = details_of(assessment, graded, self.rubric, shows_reference=shows_reference)
         answers = answers_of(graded, details)
         record = Record(
             status="graded",
@@ -80,7 +84,8 @@ class Grader:
             findings=[recorded(found, price, excerpt(found, notebook)) for found, price in assessment.priced],
             tree=summary_of_the_tree(assessment.choices, run, {one.task.name: one.verdict for one in graded}),
             models=[model_summary(one.model, run, one.task.name, one.verdict) for one in graded],
-            metrics=metric_summaries(run),
+            metrics=metric_summaries(run) if run.task else [],
+            shown=shown_answers(run),
             answer=next(iter(answers), None),
             more_answers=answers[1:],
             traces=traces(notebook, self.rubric.task),

@@ -2,19 +2,24 @@
 
 import contextlib
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from grader.analysis.budget import OutOfTimeError, limited_to
+from grader.analysis.questions.grading import Verdicts, verdicts_on
+from grader.analysis.questions.parts import AnswerKey
+from grader.analysis.questions.work import Work
 from grader.analysis.run import Run
 from grader.analysis.task import Task
+from grader.evidence import Evidence
 from grader.execution.executors import Executor
 from grader.execution.filenames import MAY_BE_TABLES
-from grader.execution.job import Job, Limits, SavedRun
+from grader.execution.job import Job, Limits, Recording, Sample, SavedRun
 from grader.notebook import Cell, Notebook
 from grader.observations import Observation
-from grader.pipeline.notebook.experiments import run_experiment
+from grader.pipeline.notebook.experiments import on_a_sample, run_experiment
 from grader.pipeline.notebook.stand_ins import StandIns
+from grader.questions import sections_in
 
 _LONGEST_DIALOGUE = 100_000
 _LEAST_ANALYSIS_SECONDS = 30
@@ -31,6 +36,8 @@ class Runner:
     surveys_data: bool = False
     unnamed: Collection[str] = ()
     """Of the files, those that the notebook does not get, unless one turns out to be a table that it misses."""
+    recording: Recording = field(default_factory=Recording)
+    key: AnswerKey | None = None
 
     def top_to_bottom(self, notebook: Notebook, files: Mapping[str, bytes]) -> Run:
         return self._run(notebook, notebook.code_cells, files)
@@ -55,6 +62,7 @@ class Runner:
         job = Job(
             sources, self.limits, {name: files[name] for name in files if name not in reserve}, _saved_runs(notebook),
             surveys_data=self.surveys_data, target=self.task.dataset.target.name if self.task else "",
+            recording=self.recording,
         )  # fmt: skip
         if self.surveys_data:  # A rubric is written only from the very files that its solution names.
             return Run(notebook, cells, self.executor.run(job), self.task)
@@ -69,7 +77,23 @@ class Runner:
         run = Run(notebook, cells, evidence, task, substitutions)
         wanted = self.analysed(run, Run.experiments) if run.may_need_experiments else []
         outcomes = [(experiment, run_experiment(experiment, stand_ins.job, self.executor)) for experiment in wanted]
-        return replace(run, outcomes=outcomes) if outcomes else run
+        run = replace(run, outcomes=outcomes) if outcomes else run
+        return replace(run, verdicts=self._verdicts(run, stand_ins.job, self.key)) if self.key else run
+
+    def plainly(
+        self, notebook: Notebook, files: Mapping[str, bytes], sample: Sample | None = None, seed: int = 0
+    ) -> Evidence:
+        """A solution's run, with the very files that it names."""
+        sources = [(cell.number, cell.source) for cell in notebook.code_cells]
+        job = Job(sources, self.limits, dict(files), _saved_runs(notebook), recording=self.recording, seed=seed)
+        return self.executor.run(on_a_sample(job, sample) if sample else job)
+
+    def _verdicts(self, run: Run, job: Job, key: AnswerKey) -> Verdicts:
+        work = Work(run.notebook, run.evidence, sections_in(run.notebook), key.counts_own_tables)
+        verdicts = verdicts_on(key.parts, work, run.incidents, {})
+        samples = {part.sample for part, verdict in verdicts.items() if verdict.wants_the_sample and part.sample}
+        resampled = {sample: replace(work, evidence=self.executor.run(on_a_sample(job, sample))) for sample in samples}
+        return verdicts_on(key.parts, work, run.incidents, resampled) if resampled else verdicts
 
 
 def _saved_runs(notebook: Notebook) -> dict[int, SavedRun]:

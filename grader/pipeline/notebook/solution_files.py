@@ -1,11 +1,13 @@
-"""Recognises a reference solution among other files, under any name, as a notebook or as a script."""
+"""Recognises a reference solution or a file of hidden labels among other files, under any name."""
 
 import contextlib
 import re
 from pathlib import PurePosixPath
 
 from grader.errors import UnreadableError
+from grader.execution.filenames import name_key
 from grader.intake.notebook_file import parse_notebook
+from grader.intake.tables import read_data
 from grader.rubric.loading import Rubric
 from grader.rubric.packing import reference_files
 from grader.text import decoded
@@ -19,8 +21,11 @@ class SolutionFiles:
     def __init__(self, rubric: Rubric) -> None:
         references = reference_files(rubric).items()
         self._solutions = [lines for name, content in references if (lines := _code_lines(name, content))]
+        self._truths = {name_key(path.name): read_data(path) for path in rubric.truth_files}
 
     def include(self, name: str, content: bytes) -> bool:
+        if name_key(name) in self._truths or content in self._truths.values():
+            return True
         lines = _code_lines(name, content)
         return any(len(lines & solution) >= _SHARE_OF_LINES * len(solution) for solution in self._solutions)
 

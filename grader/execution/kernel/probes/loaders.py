@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from grader.execution.filenames import closest_name
-from grader.execution.job import EVIDENCE_BYTES, TABLE_VALUES, Job
+from grader.execution.job import EVIDENCE_BYTES, TABLE_VALUES, Job, Sample
 from grader.execution.kernel.channel import Channel
 from grader.execution.kernel.colab.files import Files
 from grader.execution.kernel.probes.hooks import guarded, replace_everywhere, when_imported
@@ -89,6 +89,17 @@ class LoaderProbe:
             result = load(*args, **options)
             self.loads += 1
             guarded(load.__name__, lambda: record(options))
-            return result
+            return _sampled(result, self.job.sample) if self.job.sample else result
 
         return wrapper
+
+
+def _sampled(loaded: Any, sample: Sample) -> Any:
+    if isinstance(loaded, tuple):
+        return tuple(_sampled(member, sample) for member in loaded)
+    if isinstance(loaded, dict):
+        members = loaded.keys() & {"data", "target", "images", "frame"}
+        loaded.update({name: _sampled(loaded[name], sample) for name in members})
+    elif isinstance(loaded, pd.DataFrame | pd.Series):
+        return loaded.iloc[sample.rows(len(loaded))].reset_index(drop=True)
+    return loaded[sample.rows(len(loaded))] if isinstance(loaded, np.ndarray) else loaded

@@ -120,10 +120,10 @@ class ModelProbe:
         """The likeliest class is taken as the answer."""
         model, X = list(call.values())[:2]
         if isinstance(model, tree.BaseDecisionTree):
-            self.recorder.prediction(model, X, model.predict(X), is_from_probabilities=True)
+            self.recorder.prediction(model, X, model.predict(X), result)
         elif isinstance(model, ClassifierMixin) and np.ndim(result) == 2 and np.ndim(model.classes_) == 1:
             likeliest = np.asarray(model.classes_)[np.argmax(result, axis=1)]
-            self.recorder.prediction(model, X, likeliest, is_from_probabilities=True)
+            self.recorder.prediction(model, X, likeliest, result)
 
     def _drawing(self, function: str, call: dict[str, Any], result: Any) -> None:
         fields: dict[str, Any] = {"fit": self.recorder.fit_id(call["decision_tree"]), "function": function}

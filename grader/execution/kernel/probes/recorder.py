@@ -5,7 +5,7 @@ import weakref
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -68,13 +68,21 @@ class _Fitted:
     recorded: bytes = b""
 
 
+class MadePrediction(NamedTuple):
+    size: int
+    probabilities: Any
+    classes: Any
+
+
 class Recorder:
     def __init__(
         self, channel: Channel, randomness: Randomness, variables: dict[str, Any], tracer: Tracer, shown: ShownValues
     ) -> None:
         self.channel, self.randomness, self.variables = channel, randomness, variables
-        self.tracer, self.arguments, self._shown = tracer, Arguments(tracer), shown
+        self.tracer, self.arguments = tracer, Arguments(tracer)
         self.predictions, self.targets = ArrayFacts(), ArrayFacts()
+        self.label_sources = shown.label_sources
+        self.recent_predictions: dict[Any, MadePrediction] = {}
         self.stages = StageLog(channel, variables)
         self.open_folds = 0
         self.has_fits = False
@@ -170,7 +178,7 @@ class Recorder:
     def _result(self, kind: Any, event: int | None, label_sources: Sources) -> Provenance:
         """Makes a recorded event the source of what the running call returns."""
         source = Source(kind, event) if event else Source("unknown")
-        self._shown.label_sources[source] = label_sources
+        self.label_sources[source] = label_sources
         self.tracer.add_result(provenance := Provenance(frozenset([source])))
         return provenance
 
@@ -238,7 +246,7 @@ class Recorder:
         alike = [fitted for fitted in self._recent if all(fitted.fields[name] == value for name, value in fields)]
         return alike[0] if len(alike) == 1 else None
 
-    def prediction(self, model: Any, X: Any, predicted: Any, *, is_from_probabilities: bool = False) -> None:
+    def prediction(self, model: Any, X: Any, predicted: Any, probabilities: Any = None) -> None:
         is_recordable = len(predicted) <= MODEL_ROWS and not _is_a_grid(X) and self.has_room()
         if not is_recordable or (fit := self.fit_id(model)) is None:
             self._result("prediction", None, NOTHING)
@@ -246,13 +254,18 @@ class Recorder:
         rows, given = self.arguments.row_fields(X), self.arguments.provenance(X)
         table_id, prediction = self._table_id(recorded_table(X, rows["row_hints"], _USUAL_VALUES)), next(self._ids)
         self.predictions.remember(predicted, prediction)
+        if self.tracer.rewriter.records_answers:
+            classes = () if probabilities is None else model.classes_
+            self.recent_predictions[prediction] = MadePrediction(len(predicted), probabilities, classes)
+            if len(self.recent_predictions) > _RECENT_FITS:
+                del self.recent_predictions[next(iter(self.recent_predictions))]
         site = self.site()
         self.channel.send(
             "prediction", id=prediction, fit=fit, table=table_id, labels=labels_of(predicted), site=site,
             table_from=self.stages.stages_of(site, X)[0], steps=self._steps(given),
-            is_from_probabilities=is_from_probabilities, feature_columns=column_ids(given.sources), **rows,
+            is_from_probabilities=probabilities is not None, feature_columns=column_ids(given.sources), **rows,
         )  # fmt: skip
-        of_labels = self._shown.label_sources.get(Source("fit", fit), NOTHING)
+        of_labels = self.label_sources.get(Source("fit", fit), NOTHING)
         self.tracer.remember(
             predicted, self._result("prediction", prediction, of_labels | only(given.sources, "filter"))
         )

@@ -44,6 +44,8 @@ class Site:
     keywords: tuple[str, ...] = ()
     typed: list[float] = field(default_factory=list)
     words: list[str] = field(default_factory=list)
+    literals: list[str] = field(default_factory=list)
+    """Every string that is typed anywhere in the arguments of a call."""
     deferred: list[Variable] = field(default_factory=list)
     """The variables that its lambdas and comprehensions read. Those are not rewritten."""
     variables: list[Variable] = field(default_factory=list)
@@ -62,6 +64,8 @@ class Rewriter:
         self._filename = ""
         self._scopes: list[tuple[int, set[str]]] = []
         self._conditions: tuple[Site, ...] = ()
+        self.records_answers = False
+        """Also note literals, and trace the calls in comprehensions. That costs time, so only some rubrics ask."""
 
     def rewritten(self, statement: ast.stmt, filename: str) -> ast.stmt:
         """A traced copy of one top-level statement."""
@@ -215,6 +219,9 @@ class Rewriter:
         return _call(node, "close", _call(node, "open", number), inner)
 
     def _function_call(self, node: ast.Call, site: Site) -> ast.expr:
+        if self.records_answers:
+            typed = (part for given in (*node.args, *node.keywords) for part in ast.walk(given))
+            site.literals = [one.value for one in typed if isinstance(one, ast.Constant) and isinstance(one.value, str)]
         if isinstance(node.func, ast.Attribute):
             site.name, site.has_subject = node.func.attr, True
             node.func.value = self._traced(node.func.value, "value")
@@ -251,6 +258,13 @@ class Rewriter:
         stays = isinstance(node, ast.Constant | ast.Starred | ast.Slice | ast.FormattedValue | ast.Lambda)
         return self._traced(node, "value") if is_a_unit or (splits and not stays) else self._children(node, site)
 
+    def _comprehension(self, node: ast.expr) -> None:
+        name = "value" if isinstance(node, ast.DictComp) else "elt"
+        element = getattr(node, name, None)
+        if element and any(isinstance(part, ast.Call) for part in ast.walk(element)):
+            traced = self._traced(_copy(element), "value")
+            setattr(node, name, _at(element, ast.IfExp(_member(element, "is_on"), traced, element)))
+
     def _children(self, node: ast.expr, site: Site) -> ast.expr:
         match node:
             case ast.Constant(str(text)):
@@ -264,6 +278,8 @@ class Rewriter:
                 node.value = self._inside(value, site, splits=False)
             case _ if isinstance(node, _DEFERRED):
                 site.deferred += map(self._variable, _free_names(node))
+                if self.records_answers:
+                    self._comprehension(node)
             case _:
                 splits = isinstance(node, ast.List | ast.Tuple | ast.Dict) or _is_text(node)
                 for name, child in ast.iter_fields(node):

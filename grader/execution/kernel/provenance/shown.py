@@ -39,7 +39,7 @@ class ShownValues:
         """For each prediction and fit, the columns and filters that its rows' true values may come from."""
         self._cell = self._prints = 0
         self._drawn_steps: set[Source] = set()
-        tracer.before_print = self._before_print
+        tracer.before_print.append(self._before_print)
         tracer.after_call.append(self._after_call)
 
     def _before_print(self) -> None:

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 Kind = Literal[
     "prediction", "metric", "fit", "step", "column", "filter", "typed", "rounds", "size", "partial", "rounded",
-    "variable", "unknown",
+    "variable", "unknown", "ranking", "chance",
 ]  # fmt: skip
 
 
@@ -16,6 +16,7 @@ class Source(NamedTuple):
     A prediction, metric, fit or preparation step has its event's id as `key`. A column has its table's number and its
     name. A filter has the source that chose the rows, a typed number its value, and a loop its number of rounds.
     A variable that holds a count has its name and that count. A rounding has its result, if that is a share.
+    A ranking has its event's id. It and chance are followed only where answers are recorded.
     """
 
     kind: Kind
@@ -74,7 +75,7 @@ def has(sources: Sources, *kinds: str) -> bool:
 def as_filters(sources: Sources) -> Sources:
     """A mask decides which rows are taken, but not what they hold."""
     chosen_by = (Source("filter", source) for source in sources if source.kind in ("column", *RESULTS))
-    return only(sources, "filter", "rounds", "unknown").union(chosen_by)
+    return only(sources, "filter", "rounds", "unknown", "ranking", "chance").union(chosen_by)
 
 
 def unfiltered(sources: Sources) -> Sources:

@@ -25,7 +25,7 @@ from grader.execution.kernel.provenance.sources import (
     without,
 )
 
-OF_ALL_COLUMNS = ("filter", "step", "partial", "unknown")
+OF_ALL_COLUMNS = ("filter", "step", "partial", "unknown", "ranking", "chance")
 """Sources that concern a table's rows or its preparation, and so stay with each column that is taken from it."""
 _MOST_COLUMNS = 2000
 _FEWEST_ROWS = 4
@@ -52,7 +52,7 @@ class Entries:
 
     def are_new(self, value: Any, site: Site, sources: Sources) -> bool:
         """Whether it was typed in or generated, and not made from other data."""
-        is_made_from_data = has(sources, "column", "filter", "unknown", *RESULTS)
+        is_made_from_data = has(sources, "column", "filter", "unknown", "ranking", "step", *RESULTS)
         return length(value) >= _FEWEST_ROWS and not is_made_from_data and site.name not in _BLANKS
 
 

@@ -87,8 +87,10 @@ class Tracer:
         self.is_on = False
         self.last: tuple[Site, Input] | None = None
         """The latest top-level expression with its value, which the cell may display."""
-        self.before_print: Callable[[], None] = lambda: None
+        self.before_print: list[Callable[[], None]] = []
         self.after_call: list[Callable[[Unit, Provenance], None]] = []
+        self.after_value: Callable[[Unit, Any, Provenance], Provenance] | None = None
+        """Sees every expression's value, and may give it further sources."""
 
     # For the shell and the probes
 
@@ -109,6 +111,11 @@ class Tracer:
     @property
     def running(self) -> Unit | None:
         return self._stack[-1] if self._stack and threading.get_ident() == self._thread else None
+
+    @property
+    def running_call(self) -> Unit | None:
+        unit = self.running
+        return unit if unit and unit.site.role == "call" else None
 
     def known(self, value: Any) -> Provenance | None:
         """The provenance of this very object, if it is a table, a model, or an argument of the running call."""
@@ -154,8 +161,8 @@ class Tracer:
             self.wake()
         elif self._budget < 0:
             self.is_on = False
-        if site.name == "print":
-            self.before_print()
+        for observer in self.before_print if site.name == "print" else ():
+            observer()
         self._stack.append(unit := Unit(site, len(self._stack), self._count_loads()))
         return unit
 
@@ -176,6 +183,8 @@ class Tracer:
             if site.deferred:
                 unit.inputs += self._in_frame(site.deferred, sys._getframe(1))
             provenance = self._of_result(unit, value)
+            if self.after_value:
+                provenance = self.after_value(unit, value, provenance)
             for observer in self.after_call if site.role == "call" else ():
                 observer(unit, provenance)
         except Exception:
@@ -303,7 +312,8 @@ class Tracer:
         if isinstance(value, _NUMBERS):
             same = [sources for number, sources in whole.numbers if number == value]
             is_that_number = same and (isinstance(value, float) or not has(whole.sources, *RESULTS))
-            return _number_or_whole(value, NOTHING.union(*same) if is_that_number else whole.sources, ())
+            own = only(whole.sources, "ranking").union(*same) if is_that_number else whole.sources
+            return _number_or_whole(value, own, ())
         if isinstance(value, pd.Series | tuple) and whole.names is not None:  # A row keeps the sources of its columns.
             return Provenance(whole.sources, columns=whole.columns, names=whole.names)
         return Provenance(whole.sources, whole.numbers if not isinstance(value, str) else ())
@@ -469,7 +479,7 @@ def _size(value: Any, subject: Input) -> Provenance:
     sources = subject[1].sources
     chosen = only(sources, "filter") if subject[1].rows is not None or subject[1].columns else sources
     is_a_count = any(source.kind in RESULTS or _is_picked_by_a_result(source) for source in chosen)
-    return _number_or_whole(value, (chosen if is_a_count else NOTHING) | SIZE, ())
+    return _number_or_whole(value, (chosen if is_a_count else only(sources, "ranking")) | SIZE, ())
 
 
 def _is_picked_by_a_result(source: Source) -> bool:
@@ -478,4 +488,4 @@ def _is_picked_by_a_result(source: Source) -> bool:
 
 def _is_only_own_data(sources: Sources) -> bool:
     columns = (source.key for source in sources if source.kind == "column")
-    return not has(sources, "unknown", *RESULTS) and all(key[0] < 0 for key in columns)  # type: ignore[index]
+    return not has(sources, "unknown", "step", "ranking", *RESULTS) and all(key[0] < 0 for key in columns)  # type: ignore[index]

@@ -46,6 +46,7 @@ class _ResultHook(DisplayHook):
 
     def write_format_data(self, format_dict: dict[str, Any], md_dict: object = None) -> None:
         self.shell.channel.show("result", _kept(format_dict), self.shell.shown.result())  # type: ignore[union-attr]
+        self.shell.after_result()  # type: ignore[union-attr]
 
     def finish_displayhook(self) -> None:
         compat.finish_display(self)
@@ -73,7 +74,10 @@ class NotebookShell(InteractiveShell):
     stages: StageLog
     tracer: Tracer
     shown: ShownValues
-    after_statement: Callable[[ast.stmt], None] = staticmethod(lambda statement: None)
+    after_statement: list[Callable[[ast.stmt], None]]
+    after_result: Callable[[], None] = staticmethod(lambda: None)
+    position = 0
+    """The line of its cell at which the running statement starts."""
     _remaining: list[ast.stmt]
     """The running statement and those after it."""
     _unparsed = ""
@@ -86,7 +90,7 @@ class NotebookShell(InteractiveShell):
         shell = cls.instance(
             config=config, displayhook_class=_ResultHook, display_pub_class=_Publisher, compiler_class=_Compiler
         )
-        shell.channel, shell.commands, shell._remaining = channel, commands, []
+        shell.channel, shell.commands, shell._remaining, shell.after_statement = channel, commands, [], []
         shell.db = {}  # `%cd` keeps its history here, which would be a folder outside the sandbox.
         for name in ("pip", "conda", "mamba", "uv", "tensorflow_version"):
             shell.register_magic_function(lambda line: shell._run_command(f"pip {line}"), "line", name)
@@ -111,7 +115,7 @@ class NotebookShell(InteractiveShell):
         nodelist = [part for statement in nodelist for part in _one_import_each(statement)]
         for position, statement in enumerate(nodelist):
             shown = interactivity if statement is nodelist[-1] or interactivity == "all" else "none"
-            self._remaining = nodelist[position:]
+            self._remaining, self.position = nodelist[position:], statement.lineno
             with self.stages.following(statement, cell_name):
                 traced = self._traced(statement, cell_name)
                 failed = await super().run_ast_nodes([traced], cell_name, interactivity=shown, **options)
@@ -119,7 +123,8 @@ class NotebookShell(InteractiveShell):
             self._remaining = []
             if not failed:
                 self.failures.succeeded(statement)
-                self.after_statement(statement)
+                for observer in self.after_statement:
+                    observer(statement)
             elif not self._go_on:
                 return True
         return False

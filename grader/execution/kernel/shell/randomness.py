@@ -26,10 +26,10 @@ class Randomness:
         np.random.seed = self._seeded_by_notebook
         self.reset()
 
-    def reset(self) -> None:
-        self._entropy.seed(_SEED)
-        random.seed(_SEED)
-        self._seed_numpy(_SEED)
+    def reset(self, seed: int = _SEED) -> None:
+        self._entropy.seed(seed)
+        random.seed(seed)
+        self._seed_numpy(seed)
         self._numpy_start, self._python_start = _numpy_state(), random.getstate()
         self._used, self._watching_numpy = False, True
 

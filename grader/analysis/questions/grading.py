@@ -1,0 +1,190 @@
+"""Gives each part its verdict, and turns the verdicts into observations."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from grader.analysis.checks.execution.incidents import Incidents
+from grader.analysis.questions import files, functions, own_results, plots, self_check, steps, values
+from grader.analysis.questions.own_results import described
+from grader.analysis.questions.parts import AskedPart, Slip, Verdict
+from grader.analysis.questions.work import Work, reads_the_same
+from grader.execution.job import Sample
+from grader.observations import Observation
+
+_VERIFIERS: dict[str, Callable[[AskedPart, Work], Verdict]] = {
+    "function": functions.verify,
+    "file": files.verify,
+    "split": steps.split,
+    "preparation": steps.preparation,
+    "model": steps.model,
+    "experiment": steps.experiment,
+    "variable": steps.variable,
+}
+_UNSEEN = ("output-capped", "evidence-capped", "plots-capped", "unrecorded", "table-too-large")
+Verdicts = dict[AskedPart, Verdict]
+
+
+def verdicts_on(
+    parts: Sequence[AskedPart], work: Work, incidents: Incidents, resampled: Mapping[Sample, Work]
+) -> Verdicts:
+    """First what is right, so that an answer to one part is not taken for a wrong one to another."""
+    found = {part: _find(part, work, parts, resampled) for part in parts}
+    verdicts: Verdicts = {}
+    charged: dict[Slip, str] = {}
+    for part, verdict in found.items():
+        if verdict is None:
+            earlier = [slip for slip, criterion in charged.items() if criterion != part.criterion]
+            verdict = _explain(part, work, _taken(part, found | verdicts), earlier)
+            verdict = _after_a_wrong_function(verdict, verdicts) or verdict
+        if verdict.outcome == "wrong":
+            picked = (("setting", name) for claim in part.expected.claims if claim.picks for name in claim.tried)
+            chosen = [("choice", "")] if part.expected.inputs.rankings else []
+            excusable = {*verdict.slips, *picked, *chosen} - {("training", ""), ("leak", ""), ("estimator", "")}
+            charged = dict.fromkeys(excusable, part.criterion) | charged
+        verdicts[part] = _unless_the_grader_caused_it(verdict, part, work, incidents)
+    return verdicts
+
+
+def _taken(part: AskedPart, verdicts: Mapping[AskedPart, Verdict | None]) -> list[object]:
+    """What answers other parts. One line may show several answers to a question, such as a setting and its score."""
+    return [
+        holder
+        for other, verdict in verdicts.items()
+        for holder in (verdict.used if verdict else ())
+        if other.criterion != part.criterion or getattr(holder, "size", 1) == 1
+    ]
+
+
+def _find(part: AskedPart, work: Work, parts: Sequence[AskedPart], resampled: Mapping[Sample, Work]) -> Verdict | None:
+    expected = part.expected
+    if expected.is_hidden:
+        return self_check.verify(part, work)
+    if expected.kind in _VERIFIERS:
+        return _VERIFIERS[expected.kind](part, work)
+    own = own_results.verdict_on(part, work) if expected.claims else None
+    if own and part.is_free and (own.outcome == "right" or own.variant == "low"):
+        return own
+    if expected.kind == "plot":
+        exact = plots.find(part, work)
+    else:
+        exact = values.find(part, work, resampled.get(part.sample) if part.sample else None, parts)
+    if exact and own and own.used == exact.used and own.variant in ("training", "leak", "estimator"):
+        return own  # It equals the solution's value by coincidence.
+    if exact:
+        return exact
+    if part.is_free and not expected.claims:
+        return plots.by_its_sources(part, work) if expected.kind == "plot" else _by_its_sources(part, work)
+    return None
+
+
+def _by_its_sources(part: AskedPart, work: Work) -> Verdict | None:
+    """For a value that varies and that the grader cannot work out: one like it, made from the notebook's own model."""
+    expected = part.expected
+    for output in work.outputs:
+        is_in_place = output.question == part.criterion or not work.marks(part.criterion)
+        has_its_sources = reads_the_same(output.inputs, expected.inputs) or (
+            output.is_computed
+            and not expected.inputs.uses_a_model
+            and output.inputs.uses_chance == expected.inputs.uses_chance
+            and output.form != "preview"
+        )
+        if is_in_place and has_its_sources and (output.size > 1) >= (expected.kind in ("list", "table")):
+            return described(output)
+    return None
+
+
+def _explain(part: AskedPart, work: Work, taken: Collection[object], charged: Collection[Slip]) -> Verdict:
+    expected = part.expected
+    usual = plots.explain(part, work, taken) if expected.kind == "plot" else values.explain(part, work, taken)
+    own = own_results.verdict_on(part, work, charged=charged, taken=taken) if expected.claims else None
+    if usual.variant == "saved" or own is None:
+        is_unknown = (
+            part.is_free
+            and usual.outcome == "wrong"
+            and not work.results.named(expected.claims[0].name if expected.claims else "")
+        )
+        return replace(usual, outcome="unchecked", variant="") if is_unknown and _is_in_place(usual, part) else usual
+    if own.outcome == "right" and own.slips:
+        return replace(own, variant="follows")
+    if own.outcome == "right" and expected.inputs.rankings:  # It rests on a choice, such as that of a threshold.
+        return replace(own, variant="follows") if ("choice", "") in charged else usual
+    if own.outcome == "right":  # The same model on the same data, with another result.
+        return replace(own, outcome="unchecked", variant="")
+    is_for_another = ("estimator", "") in own.slips or (work.marks(part.criterion) and usual.outcome != "missing")
+    return own if _is_in_place(own, part) or not is_for_another else usual
+
+
+def _is_in_place(verdict: Verdict, part: AskedPart) -> bool:
+    return any(getattr(holder, "question", "") == part.criterion for holder in verdict.used)
+
+
+def _after_a_wrong_function(verdict: Verdict, earlier: Verdicts) -> Verdict | None:
+    """A value that is off just as the function's results are has no mistake of its own."""
+    for part, other in earlier.items():
+        is_called = f"{part.expected.name}(" in verdict.line
+        if (
+            part.expected.kind == "function"
+            and other.outcome == "wrong"
+            and is_called
+            and verdict.variant == other.details.get("slip")
+        ):
+            return replace(verdict, outcome="right", variant="follows")
+    return None
+
+
+def _unless_the_grader_caused_it(verdict: Verdict, part: AskedPart, work: Work, incidents: Incidents) -> Verdict:
+    if verdict.outcome not in ("wrong", "missing"):
+        return verdict
+    own = {cell.number for cell in work.cells_of(part.criterion)} | ({verdict.cell} if verdict.cell else set())
+    is_anywhere = not work.marks(part.criterion) and (verdict.outcome == "missing" or not verdict.slips)
+    stale = {note.cell for note in work.evidence.notes("stale-value")}
+    stopped = [
+        (cell, found)
+        for found in incidents.observations
+        for cell in (found.cell, *map(int, found.details.get("followers", ())))  # type: ignore[arg-type]
+        if cell and not is_harmless(found, cell, work)
+    ]
+    for cell, found in stopped:
+        is_excused = (found.free or found.is_suspected) and not work.notebook.cell(cell).saved.failed
+        if is_excused and (cell in own or is_anywhere or not own.isdisjoint(stale)):
+            return Verdict("unchecked", found.cell, variant="stopped")
+    for note in (note for kind in _UNSEEN for note in work.evidence.notes(kind)):
+        if note.cell in own or is_anywhere:
+            return Verdict("unchecked", note.cell, variant="unseen")
+    for cell, found in stopped:
+        if cell in own and verdict.outcome == "missing":
+            return Verdict("missing", found.cell, str(found.details.get("line", "")), variant="stopped")
+    return verdict
+
+
+def is_harmless(found: Observation, cell: int, work: Work) -> bool:
+    """An import or a download that failed, while all that came after it ran."""
+    is_outside = found.code in ("missing-on-grader", "needs-network") and cell == found.cell
+    return is_outside and not any(
+        one.cell == cell and one.blocked_calls and "import " not in one.line for one in work.evidence.failures
+    )
+
+
+def observations(verdicts: Verdicts) -> Iterator[Observation]:
+    """Parts of one criterion that fall short in the same way make one finding."""
+    alike = defaultdict(list)
+    for part, verdict in verdicts.items():
+        if verdict.outcome != "right" or verdict.variant == "follows":
+            alike[part.criterion, verdict.outcome, verdict.cell].append((part, verdict))
+    for (criterion, outcome, cell), group in alike.items():
+        part, verdict = group[0]
+        own = [other for other in verdicts if other.criterion == criterion]
+        is_partial = outcome == "missing" and not verdict.variant and len(group) < len(own)
+        details = {**verdict.details, "criterion": criterion, "line": verdict.line, "shown": verdict.shown or "–"}
+        seen_in = int(details.pop("seen_in", 0))
+        found = Observation(
+            f"answer-{'follows' if outcome == 'right' else outcome}", cell, details,
+            "partly" if is_partial else "" if outcome == "right" else verdict.variant,
+            share=sum(one.share for one, _ in group), seen_in=seen_in if seen_in not in (0, cell) else None,
+        )  # fmt: skip
+        if outcome == "unchecked":
+            code = "instructor-checks" if part.expected.is_hidden else found.code
+            yield replace(found, code=code, free=True, review=not part.expected.is_hidden, might_be="answer-wrong")
+        else:
+            yield replace(found, free=outcome == "right")

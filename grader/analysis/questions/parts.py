@@ -1,0 +1,158 @@
+"""What the solution gave for one part of a rubric, and the verdict on a student's answer to it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pydantic import JsonValue
+
+from grader.evidence import FunctionCall, Inputs, Series
+from grader.execution.job import Sample
+from grader.views import Stored
+
+Kind = Literal[
+    "number", "list", "table", "choice", "plot", "function", "file", "split", "preparation", "model", "experiment",
+    "variable",
+]  # fmt: skip
+SHOWN_KINDS = ("number", "list", "table", "choice")
+Freedom = Literal["seed", "settings", "model", "columns"]
+Scope = Literal["training", "held-out", "cross-validated"]
+
+
+class Setup(Stored):
+    """How a model was made."""
+
+    estimator: str
+    settings: dict[str, JsonValue] = {}
+    """Those that differ from the defaults, or that a sweep tried."""
+    rows: int = 0
+    width: int = 0
+    folds: int = 0
+    is_scaled: bool = False
+    reduction: str = ""
+    """The step, such as PCA, that made its few columns from many."""
+    is_prepared_on_test_rows: bool = False
+    has_a_leak: bool = False
+    means: tuple[float, ...] = ()
+    """Of its columns, in rising order. They tell whether two models had the same data."""
+
+
+class Claim(Stored):
+    """What a value of the solution is, so that it can be worked out for another model."""
+
+    name: str
+    scope: Scope
+    setup: Setup
+    tried: dict[str, list[JsonValue]] = {}
+    """For the results of a sweep, the values of each setting that it varied."""
+    count: int = 1
+    picks: Literal["", "highest", "lowest"] = ""
+    """For a choice: it shows the settings that did best."""
+    swept: list[str] = []
+    """Settings whose values the solution found by a sweep of its own."""
+
+
+class Expected(Stored):
+    """One answer of the solution."""
+
+    kind: Kind
+    cell: int
+    position: int = 0
+    line: str = ""
+    inputs: Inputs = Inputs()
+    form: str = ""
+    """That of a `Display`, or the kind of a plot or a preparation."""
+    text: str = ""
+    """As a person would be told it."""
+    values: list[float] = []
+    decimals: int | None = None
+    """Where the solution rounded them."""
+    words: list[str] = []
+    among: list[float] = []
+    """The numbers by which the solution made a choice or a count."""
+    series: list[Series] = []
+    claims: list[Claim] = []
+    name: str = ""
+    """Of a function, a file or a variable."""
+    calls: list[FunctionCall] = []
+    table: list[list[str]] = []
+    """A written file, with its header."""
+    columns: list[tuple[int, float, float]] = []
+    is_hidden: bool = False
+    """A kit knows only its kind."""
+
+    @property
+    def may_vary(self) -> bool:
+        """With another seed or model."""
+        return self.inputs.uses_a_model or self.inputs.uses_chance or bool(self.claims)
+
+    def without_code(self) -> "Expected":
+        series = [one.model_copy(update={"line": "", "function": ""}) for one in self.series]
+        return self.model_copy(update={"line": "", "series": series})
+
+    def hidden(self) -> "Expected":
+        """The names of a function and of a file's columns are part of the question."""
+        header = [*self.table[:1], *([] for _ in self.table[1:])]
+        name = self.name if self.kind in ("function", "file") else ""
+        return Expected(kind=self.kind, cell=0, name=name, table=header, is_hidden=True)
+
+
+@dataclass(frozen=True)
+class Truth:
+    """The hidden labels for a file of predictions."""
+
+    labels: Mapping[str, str]
+    metric: str
+    pass_score: float
+
+
+@dataclass(frozen=True, eq=False)
+class AskedPart:
+    criterion: str
+    share: float
+    """Of the criterion's points."""
+    expected: Expected
+    free: frozenset[Freedom] = frozenset()
+    tolerance: float = 0
+    needs_colours: bool = False
+    least: float | None = None
+    """For a model's score, the lowest that shows that it learned."""
+    truth: Truth | None = None
+    sample: Sample | None = None
+    resampled: Expected | None = None
+    """The solution's answer on that sample of the rows."""
+    is_by_chance: bool = False
+    """The solution draws unseeded random numbers for it, so nobody could repeat its value."""
+
+    @property
+    def is_free(self) -> bool:
+        return self.is_by_chance or (bool(self.free) and self.expected.may_vary)
+
+
+@dataclass(frozen=True)
+class AnswerKey:
+    parts: list[AskedPart]
+    counts_own_tables: bool
+    """The assignment's data is typed in or generated."""
+
+
+Slip = tuple[str, str]
+"""One way in which a student's model differs from the solution's, with the setting's name if it is a setting."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    outcome: Literal["right", "wrong", "typed", "missing", "unchecked"]
+    cell: int | None = None
+    line: str = ""
+    shown: str = ""
+    """The student's answer."""
+    variant: str = ""
+    details: Mapping[str, str] = field(default_factory=dict)
+    used: tuple[object, ...] = ()
+    """The outputs and series that hold the answer."""
+    slips: frozenset[Slip] = frozenset()
+    score: float | None = None
+    """That of a file, on the hidden labels."""
+    wants_the_sample: bool = False
+    """A run on the part's sample of rows would settle it."""

@@ -1,0 +1,242 @@
+"""Reads every possible answer off a solution's run. A rubric says which of them count."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from grader.analysis.questions import files, functions, metrics, plots, results
+from grader.analysis.questions.outputs import Output, digits_of, is_computed, merged, rounding_of, values_of
+from grader.analysis.questions.own_results import Holder, shown_by
+from grader.analysis.questions.parts import Claim, Expected, Kind
+from grader.analysis.questions.results import FEWEST_IN_A_SWEEP, Result, varied
+from grader.analysis.questions.values import is_telling
+from grader.analysis.questions.work import Drawn, Work
+from grader.evidence import Contents, Division, Fit, FunctionCall, Inputs, Panel, Series, Sweep, WrittenFile
+
+_MOST_VALUES, _MOST_SERIES = 200, 12
+_SHORT = 2.5
+"""The digits of a number that is more likely a setting or a position than a result."""
+
+
+def answers_in(work: Work) -> list[Expected]:
+    found = [*filter(None, (_value(output, work) for output in work.outputs)), *_plots(work), *_things_done(work)]
+    return sorted(found, key=lambda one: (one.cell, one.position))
+
+
+def _value(output: Output, work: Work) -> Expected | None:
+    first, inputs = output.displays[0], output.inputs
+    if not output.is_computed:
+        return None
+    unrounded = dict(pair for display in output.displays for pair in display.unrounded)
+    values = [value for one in output.displays for value in values_of(one) if value not in one.typed]
+    values = [value for value in values if np.isfinite(value)]
+    is_rounded = first.is_rounded and not unrounded and any(value % 1 for value in values)
+    decimals = max(rounding_of(one) or 0 for one in output.displays) or None if is_rounded else None
+    values = [unrounded.get(value, value) for value in values]
+    words = [word for one in output.displays for word in one.words if word.strip() and word != "nan"]
+    written = [one for one in output.readings if not one.is_typed and not one.is_a_rounding and one.decimals < 15]
+    is_a_report = any("\n" in one.text.strip() and not one.shape for one in output.displays) and len(written) > len(
+        values
+    )
+    if is_a_report or (not values and not words):
+        values, words = [one.value for one in written], []
+        decimals = max((one.decimals for one in written), default=0) or None
+    is_a_sequence = bool(inputs.predictions) and not inputs.uses_a_metric and not inputs.uses_loaded_data
+    is_a_sequence = (
+        is_a_sequence and len(first.shape) == 1 and first.form == "value" and not any(value % 1 for value in values)
+    )
+    if not is_a_sequence:
+        if any(value % 1 and digits_of(value) > _SHORT for value in values) and first.form not in ("rows", "preview"):
+            values, words = [value for value in values if digits_of(value) > _SHORT or (value % 1 and decimals)], []
+        values = list(dict.fromkeys([value for value in values if value] or values))
+        words = list(dict.fromkeys(words))
+    if not values and not words:
+        return None
+    expected = Expected(
+        kind="table", cell=output.cell, position=first.position, line=output.line, inputs=inputs, form=first.form,
+        text=output.summary, values=values[:_MOST_VALUES], decimals=decimals, words=words[:_MOST_VALUES],
+    )  # fmt: skip
+    among = work.rankings.get(max(inputs.rankings, default=0), [])
+    if "best_params_" in output.line:
+        among = [float(np.mean(one.scores)) for sweep in work.evidence.all(Sweep)[-1:] for one in sweep.trials]
+    is_picked = bool(among or inputs.rankings) and not set(values) & set(among) and first.form == "value"
+    is_a_choice = is_picked and (bool(words) or (len(values) <= 3 and not is_telling(expected)))
+    count = len(values) + len(words)
+    kind: Kind = "number" if count == 1 and values else "list" if len(first.shape) < 2 and not first.labels else "table"
+    claims = _choice_claims(expected, among, work) if is_a_choice else _claims([output], work)
+    is_read_off = is_a_choice or (len(values) == 1 and not is_telling(expected))
+    return expected.model_copy(
+        update={"kind": "choice" if is_a_choice else kind, "among": among * is_read_off, "claims": claims}
+    )
+
+
+def _names(work: Work) -> list[str]:
+    names = [*results.NAMES, *sorted(work.results.library_names - {*results.NAMES})]
+    return [name for name in names if name != "silhouette" or "silhouette" in work.code]
+
+
+def _claims(holders: Sequence[Holder], work: Work) -> list[Claim]:
+    return [claim for holder in holders for claim in _meanings(holder, work)]
+
+
+def _meanings(holder: Holder, work: Work) -> Iterator[Claim]:
+    """A value is given one meaning, though an accuracy may equal a recall. The code's own word for it decides."""
+    is_shown = isinstance(holder, Output)
+    inputs, line = (holder.inputs, holder.line) if isinstance(holder, Output) else (holder.series.inputs, "")
+    code, shapes = work.notebook.cell(holder.cell).source, (*metrics.CURVES, *metrics.CLOUDS)
+    names = [*(() if is_shown else shapes), *_names(work)] if inputs.uses_a_model else []
+    explained: set[str] = set()
+    for name in sorted(names, key=lambda name: (name not in shapes, name not in line, name not in code)):
+        shown = [one for one in shown_by(holder, work.results.named(name)) if _is_beyond_doubt(one, holder)]
+        has_folds, groups = any(one.setup.folds for one in shown), defaultdict(list)
+        for result in sorted(shown, key=lambda one: (one.scope == "training", not one.is_usual)):
+            values = {f"{value:.5g}" for value in result.values}
+            is_new = not explained.issuperset(values) or (not is_shown and result.scope in {key[0] for key in groups})
+            if is_new and (result.setup.folds or not has_folds):
+                groups[result.scope, result.setup.estimator].append(result)
+                explained |= values
+        yield from (_claim(own, work) for own in groups.values())
+        if groups and not is_shown:
+            return
+
+
+def _is_beyond_doubt(result: Result, holder: Holder) -> bool:
+    if isinstance(holder, Drawn):
+        return len(result.values) > 1 or holder.series.size <= 200
+    is_scored = bool(holder.inputs.predictions or holder.inputs.uses_a_metric) and holder.size <= 2
+    return sum(map(digits_of, result.values)) > 1.5 or (is_scored and result.is_usual)
+
+
+def _claim(own: list[Result], work: Work) -> Claim:
+    distinct = list({(one.fit.id, repr(one.setup.settings)): one for one in own}.values())
+    tried, last = varied([one.setup for one in distinct]), distinct[-1]
+    count = len(distinct) if len(distinct) >= FEWEST_IN_A_SWEEP else 1
+    swept = sorted(work.results.swept - tried.keys())
+    return Claim(name=last.name, scope=last.scope, setup=last.setup, tried=tried, count=count, swept=swept)
+
+
+def _choice_claims(expected: Expected, among: list[float], work: Work) -> list[Claim]:
+    """If it shows the best settings of a sweep."""
+    for name in _names(work) if among else ():
+        own = [one for one in work.results.named(name) if one.is_usual and len(one.values) == 1]
+        own = [one for one in own if np.isclose(abs(one.values[0]), np.abs(among), 1e-6, 0).any()]
+        for scope in dict.fromkeys(one.scope for one in own):
+            claim = _claim(sweep := [one for one in own if one.scope == scope], work)
+            for picks, pick in (("highest", max), ("lowest", min)):
+                best = pick(sweep, key=lambda one: one.values[0]).setup.settings
+                if any(best.get(setting) in (*expected.values, *expected.words) for setting in claim.tried):
+                    return [claim.model_copy(update={"picks": picks})]
+    return []
+
+
+def _plots(work: Work) -> Iterator[Expected]:
+    by_line: dict[tuple[int, str], list[Series]] = defaultdict(list)
+    for panel in work.evidence.all(Panel):
+        if series := _telling_series(panel, work):
+            by_line[panel.cell, series[0].line] += series
+    for (cell, line), series in by_line.items():
+        form = plots.form_of(series[0])
+        claims = _claims([Drawn(cell, one, "", is_computed=True) for one in series[:_MOST_SERIES]], work)
+        yield Expected(
+            kind="plot", cell=cell, position=series[0].position, line=line, form=form, series=series[:_MOST_SERIES],
+            inputs=merged([one.inputs for one in series]), claims=claims if form != "other" else [],
+        )  # fmt: skip
+    for drawing in {drawing.cell: drawing for drawing in work.evidence.drawings}.values():
+        yield Expected(kind="plot", form="tree", **_place(drawing.cell, drawing.site.line, work))
+
+
+def _telling_series(panel: Panel, work: Work) -> list[Series]:
+    """Without a diagonal, a marker, an error bar, or the curve that is laid over a histogram."""
+    own = [one for one in panel.series if is_computed(one.inputs, counts_own_tables=work.counts_own_tables)]
+    forms = [plots.form_of(one) for one in own]
+    if "histogram" in forms and (counted := [one for one in own if one.kind == "histogram"]):
+        return counted[:1]
+    if unread := [
+        one for one, form in zip(own, forms, strict=True) if form in ("other", "histogram") and form != one.kind
+    ]:
+        return [unread[0].model_copy(update={"kind": "other", "x": [], "y": [], "function": "boxplot"})]
+    dots = [one for one in own if one.kind == "dots" and one.size > 2]
+    largest = max((one.size for one in dots), default=0)
+    cloud = (
+        [one for one in dots if one.size >= 0.9 * largest][:2][-1:] if dots and dots[0].size == largest else dots[:1]
+    )
+    lines = [
+        one
+        for one in own
+        if one.kind == "line" and one.size > 2 and not (dots and one.function.endswith(("regplot", "lmplot")))
+    ]
+    blocks = [one for one in own if one.kind in ("bars", "matrix")]
+    if blocks:
+        return blocks[:1]
+    return (
+        [*lines, *cloud]
+        if lines and largest < 20
+        else [*cloud, *lines] or [one for one in own if one.kind == "other"][:1]
+    )
+
+
+def _place(cell: int, line: str, work: Work) -> dict[str, Any]:
+    lines = [text.strip() for text in work.notebook.cell(cell).source.lstrip("\n").split("\n")]
+    return {"cell": cell, "line": line, "position": lines.index(line) + 1 if line in lines else len(lines)}
+
+
+def _things_done(work: Work) -> Iterator[Expected]:
+    evidence = work.evidence
+    calls = defaultdict(list)
+    for call in evidence.all(FunctionCall):
+        calls[call.name] += [call] if call.result not in ("", "null") else []
+    for name, own in calls.items():
+        cell, line = functions.definition_of(name, work)
+        if own and cell:
+            yield Expected(kind="function", name=name, calls=own, **_place(cell, line, work))
+    for file in {file.name: file for file in evidence.all(WrittenFile)}.values():
+        if table := files.table_in(file):
+            yield Expected(
+                kind="file",
+                name=file.name,
+                table=table,
+                **_place(file.cell, files.line_that_writes(file, work.notebook), work),
+            )
+    for one in evidence.all(Division):
+        place: dict[str, Any] = {"cell": one.cell, "position": one.position, "line": one.line, "inputs": one.inputs}
+        yield Expected(kind="split", values=[*one.sizes, one.digest], **place)
+    for contents in evidence.all(Contents):
+        place: dict[str, Any] = {
+            "cell": contents.cell,
+            "position": contents.position,
+            "line": contents.line,
+            "inputs": contents.inputs,
+        }
+        yield Expected(kind="variable", name=contents.variable, columns=contents.columns, **place)
+    yield from _models(work)
+    yield from _sweeps(work)
+
+
+def _models(work: Work) -> Iterator[Expected]:
+    prepared: dict[str, Fit] = {}
+    for fit in {(fit.cell, fit.site.line, fit.estimator): fit for fit in work.evidence.all_fits}.values():
+        setup = work.results.setup(fit)
+        claim = Claim(name="", scope="training", setup=setup, swept=sorted(work.results.swept))
+        fields: dict[str, Any] = {"claims": [claim], **_place(fit.cell, fit.site.line, work)}
+        yield Expected(kind="model", name=setup.estimator, **fields)
+        is_scaled = setup.is_scaled and re.search(r"scaler\b|\bscale\(|normalize", work.code)
+        for form in filter(
+            None, ["scaler" if is_scaled else "", setup.reduction * (setup.reduction.casefold() in work.code)]
+        ):
+            if prepared.setdefault(form, fit) is fit:
+                steps = [one for one in work.evidence.preparations if form in (one.kind, one.estimator)]
+                place = _place(steps[0].cell, steps[0].site.line, work) if steps else {}
+                yield Expected(kind="preparation", name=form, form=form, **fields | place)
+
+
+def _sweeps(work: Work) -> Iterator[Expected]:
+    groups = defaultdict(list)
+    for result in sorted(work.results.scores, key=lambda one: one.scope == "training"):
+        groups[result.fit.cell, result.fit.site.line, result.setup.estimator].append(result)
+    for (cell, line, estimator), own in groups.items():
+        claim = _claim([one for one in own if (one.scope, one.name) == (own[0].scope, own[0].name)], work)
+        if claim.tried:
+            yield Expected(kind="experiment", name=estimator, claims=[claim], **_place(cell, line, work))

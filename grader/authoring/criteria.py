@@ -1,0 +1,257 @@
+"""Which of a solution's answers count, and for what: one criterion for each question, or else for each step."""
+
+import math
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from grader.analysis.questions import metrics
+from grader.analysis.questions.parts import SHOWN_KINDS, Claim, Expected, Freedom
+from grader.analysis.questions.work import Work
+from grader.authoring.handout import question_text
+from grader.errors import UsageError
+from grader.questions import Section
+from grader.text import Text, in_every_language, listing
+from grader.words import worded
+
+_LONGEST_TITLE, _LONGEST_DESCRIPTION = 80, 600
+_COLOUR = re.compile(r"colou?r|\bhue\b|色", re.I)
+_NO_METRICS = ("cluster_sizes", "centres", "coefficients", "intercept", "importances")
+_REPORTS = re.compile(r"_report\(")
+_WEIGHTS = {"experiment": 2, "file": 3, "function": 2, "split": 0.5}
+"""Of a step, beside the others. The rest weigh 1."""
+_DONE_FIRST = ("experiment", "model", "preparation", "split", "variable")
+
+
+@dataclass
+class Draft:
+    id: str
+    title: Text
+    answers: list[Expected]
+    """Without any, a person marks it."""
+    description: str = ""
+    points: float = 0
+    free: list[Freedom] = field(default_factory=list)
+    asks_for_colours: bool = False
+    keys: dict[int, dict[str, object]] = field(default_factory=dict)
+    """Further keys of its parts, by the `id` of the answer."""
+
+
+def freedoms(options: Collection[str], questions: Sequence[Section]) -> dict[str, list[Freedom]]:
+    """By question, with "" for all of them. Raises UsageError for a question that the solution does not have."""
+    free: dict[str, list[Freedom]] = {}
+    for option in options:
+        question, _, what = option.casefold().rpartition(":")
+        if what not in ("seed", "model", "columns"):
+            raise UsageError(
+                f"--free {option}: write seed, model or columns, or one of them after a question: q2:model."
+            )
+        if question and question not in (ids := [one.mark.id for one in questions]):
+            raise UsageError(f"--free {option}: the solution's questions are: {', '.join(ids) or 'none'}.")
+        free.setdefault(question, []).append(what)  # type: ignore[arg-type]
+    return free
+
+
+def named_functions(work_text: str, code: str) -> list[str]:
+    """Those that the solution defines, and that its text names as code. Its other functions are its own business."""
+    defined = re.findall(r"^(?:def (\w+)\(|(\w+) *= *lambda\b)", code, re.M)
+    names = dict.fromkeys(name or other for name, other in defined)
+    is_named = (
+        r"`{0}`|(?<![A-Za-z_.]){0}\(|(?:function|関数)\s*[「\"'*]*{0}\b|(?<![A-Za-z_.]){0}[」\"'*\s]*(?:という)?関数"
+    )
+    return [name for name in names if re.search(is_named.format(re.escape(name)), work_text)]
+
+
+def by_question(
+    work: Work, answers: list[Expected], free: Mapping[str, list[Freedom]]
+) -> tuple[list[Draft], list[str]]:
+    """With the titles of the questions under which there is nothing to check."""
+    drafts, skipped = [], []
+    for section in work.sections:
+        mark, text = section.mark, question_text(section, work.notebook, answers)
+        own = _answering([one for one in answers if section.holds(one.cell, one.position)], f"{mark.title} {text}")
+        has_code = any(
+            cell.kind == "code" and re.search(r"^\s*[^#\s]", cell.source, re.M) for cell in section.cells(work.notebook)
+        )
+        if not own and has_code and not mark.points:
+            skipped.append(mark.title)
+            continue
+        title, is_cut = mark.title[:_LONGEST_TITLE], len(mark.title) > _LONGEST_TITLE
+        description = " ".join(f"{mark.title if is_cut else ''} {text}".split())
+        drafts.append(
+            Draft(
+                mark.id, in_every_language(title + "…" * is_cut), own, _cut(description), mark.points or 0,
+                list(dict.fromkeys([*free.get("", []), *free.get(mark.id, [])])), bool(_COLOUR.search(f"{mark.title} {text}")),
+            )
+        )  # fmt: skip
+    stated, others = [one.points for one in drafts if one.points], [one for one in drafts if not one.points]
+    rest = 100 - sum(stated) if sum(stated) <= 100 - len(others) else len(others) * sum(stated) / len(stated)
+    for draft in others:
+        draft.points = (
+            round(rest / len(others), 2) if not rest / len(others) * 100 % 1 else max(1, round(rest / len(others)))
+        )
+    return drafts, skipped
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _LONGEST_DESCRIPTION else f"{text[:_LONGEST_DESCRIPTION]}…"
+
+
+def _answering(own: list[Expected], question: str) -> list[Expected]:
+    """What is shown, drawn, defined or written. A look at the data counts only alone, and a thing done only unshown."""
+    made = [one for one in own if one.kind == "file" or (one.kind == "function" and one.name in question)]
+    shown = _without_repeats([one for one in own if one.kind in (*SHOWN_KINDS, "plot")])
+    telling = [one for one in shown if not is_a_look(one)]
+    if any(one.kind == "file" for one in made):
+        telling = [one for one in telling if one.form != "rows"]
+    if any(one.kind == "function" for one in made):  # It is tried out.
+        telling = [one for one in telling if one.inputs.uses_loaded_data or one.inputs.uses_a_model]
+    if made or telling:
+        return sorted([*made, *telling], key=lambda one: (one.cell, one.position))
+    for kind in _DONE_FIRST:
+        if done := [one for one in own if one.kind == kind]:
+            is_changed = kind == "variable" and any("read_" not in one.line for one in done)
+            if kind != "variable" or not shown or (is_changed and shown[-1].form == "preview"):
+                return done[-1:] if kind == "variable" else done
+    return shown[-1:]
+
+
+def is_a_look(answer: Expected) -> bool:
+    is_an_overview = answer.form == "overview" and not _REPORTS.search(answer.line)
+    is_a_start = bool(re.search(r"\.(head|tail|sample)\(", answer.line)) and not answer.inputs.rankings
+    return answer.form == "preview" or is_an_overview or (is_a_start and not re.search("sort|counts", answer.line))
+
+
+def _without_repeats(answers: list[Expected]) -> list[Expected]:
+    def content(one: Expected) -> object:
+        return repr(
+            (
+                one.values,
+                one.words,
+                [(series.x, series.y) for series in one.series],
+                one.line * (one.form in ("other", "tree")),
+            )
+        )
+
+    return list({content(one): one for one in answers}.values())
+
+
+def by_step(
+    work: Work,
+    answers: list[Expected],
+    free: list[Freedom],
+    *,
+    required_metric: str | None = None,
+    has_model_criteria: bool = False,
+    is_drawn: bool = False,
+) -> list[Draft]:
+    """With `has_model_criteria`, the split, the model, its `required_metric` and its drawing are graded by those."""
+    has_a_model = any(one.kind == "model" for one in answers)
+    drafts: dict[object, Draft] = {}
+    text = " ".join(cell.source for cell in work.notebook.cells if cell.kind == "markdown")
+    for answer in _steps(answers, has_a_model=has_a_model):
+        claims = answer.claims
+        is_required = claims and all(
+            one.name == required_metric and one.count == 1 and one.scope != "training" for one in claims
+        )
+        is_the_drawing = answer.kind == "plot" and (
+            answer.form == "tree" or (is_drawn and answer.inputs.uses_a_model and not claims)
+        )
+        if has_model_criteria and (
+            answer.kind in ("split", "model") or is_the_drawing or (is_required and answer.kind in SHOWN_KINDS)
+        ):
+            continue
+        name, title = _named(answer)
+        is_any = "model" in free or answer.kind == "preparation"
+        about = [
+            (one.name, one.scope == "training", one.count > 1, *one.tried, "" if is_any else one.setup.estimator)
+            for one in claims
+        ]
+        key = (name, *sorted(about)) if claims or answer.kind == "split" else id(answer)
+        if key not in drafts and not ("model" in free and answer.kind == "preparation" and answer.form == "scaler"):
+            taken = {draft.id for draft in drafts.values()}
+            name = next(one for one in (name, *(f"{name}_{n}" for n in range(2, 1000))) if one not in taken)
+            drafts[key] = Draft(
+                name,
+                title,
+                [answer],
+                free=["settings", *free],
+                asks_for_colours=bool(answer.inputs.fits) and bool(_COLOUR.search(text)),
+            )
+    return list(drafts.values())
+
+
+def _steps(answers: list[Expected], *, has_a_model: bool) -> Iterator[Expected]:
+    shown = _without_repeats([one for one in answers if one.kind in SHOWN_KINDS])
+    telling = [one for one in shown if not is_a_look(one)]
+    for answer in answers:
+        if answer.kind in SHOWN_KINDS and has_a_model:  # Beside a model, only its metrics are results.
+            claims = [one for one in answer.claims if one.name not in _NO_METRICS and not one.picks]
+            if claims or "explained_variance_" in answer.line:
+                yield answer.model_copy(update={"claims": claims})
+        elif answer.kind in SHOWN_KINDS:
+            yield from [answer] if any(answer is one for one in telling or shown) else ()
+        elif answer.kind != "variable":
+            yield answer
+
+
+def share_out(drafts: Sequence[Draft], total: int) -> None:
+    weights = {draft.id: _WEIGHTS.get(draft.answers[0].kind, 1) for draft in drafts}
+    for draft, points in zip(drafts, whole_shares(weights, total).values(), strict=True):
+        draft.points = points
+
+
+def whole_shares(weights: Mapping[str, float], total: int) -> dict[str, int]:
+    exact = {name: total * weight / sum(weights.values()) for name, weight in weights.items()}
+    shares = {name: max(1, math.floor(share)) for name, share in exact.items()}
+    for name in sorted(exact, key=lambda name: shares[name] - exact[name])[: max(0, total - sum(shares.values()))]:
+        shares[name] += 1
+    return shares
+
+
+def _named(answer: Expected) -> tuple[str, Text]:
+    """An id and a title. Students read the title, so it says what is asked and not what comes out."""
+    claim = answer.claims[0] if answer.claims else None
+    columns = (
+        listing(answer.inputs.columns, 3) if len(answer.inputs.columns) <= 3 and not answer.inputs.uses_a_model else ""
+    )
+    if answer.kind in ("function", "file", "model"):
+        return re.sub(r"\W", "_", answer.name), worded(f"step.{answer.kind}", name=answer.name)
+    if answer.kind == "preparation":
+        return (
+            ("scaling", worded("step.scaling"))
+            if answer.form == "scaler"
+            else ("reduction", worded("step.reduction", name=answer.form))
+        )
+    if answer.kind == "experiment" and claim:
+        return "sweep", worded("step.sweep", name=listing(list(claim.tried), 4))
+    if answer.kind == "split":
+        return "split", worded("step.split")
+    if answer.kind == "plot":
+        about = what_it_is(claim) if claim else columns
+        form = answer.form if answer.form in ("histogram", "bars", "dots", "line", "tree") else "other"
+        return "plot", worded("step.of", what=worded(f"plot-form.{form}"), name=about) if about else worded(
+            f"plot-form.{form}"
+        )
+    if "explained_variance_" in answer.line:
+        return "explained_variance", worded("name-explained_variance_ratio")
+    if claim:
+        return claim.name, what_it_is(claim)
+    return "value", worded("step.of", what=worded("step.value"), name=columns) if columns else worded("step.value")
+
+
+def what_it_is(claim: Claim) -> Text:
+    is_known = claim.name in (
+        *metrics.OF_CLASSES,
+        *metrics.OF_NUMBERS,
+        *metrics.CURVES,
+        *metrics.CLOUDS,
+        *_NO_METRICS,
+        "inertia",
+        "silhouette",
+    )
+    name = worded(f"name-{claim.name}") if is_known else in_every_language(claim.name)
+    if claim.tried:
+        return worded("step.by", what=name, name=listing(list(claim.tried), 3))
+    is_of_a_fit = claim.name in (*_NO_METRICS, "inertia", "silhouette")
+    return name if is_of_a_fit else worded(f"step.{claim.scope}", what=name)

@@ -1,0 +1,223 @@
+"""Completes the parts of drafted criteria, and says in words what each one checks."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from grader.analysis.checks.execution.incidents import incidents
+from grader.analysis.questions.files import SCORES, passes, score_of
+from grader.analysis.questions.grading import verdicts_on
+from grader.analysis.questions.parts import SHOWN_KINDS, AskedPart, Expected, Truth
+from grader.analysis.questions.solution import answers_in
+from grader.analysis.questions.values import is_telling
+from grader.analysis.questions.work import Work
+from grader.authoring.criteria import Draft, what_it_is
+from grader.authoring.model_rubric import floor_below
+from grader.errors import UsageError
+from grader.execution.job import Recording, Sample
+from grader.pipeline.notebook.answer_key import answer_for, labels_in
+from grader.pipeline.notebook.running import Runner
+from grader.rubric.schema import PartTable
+from grader.text import as_number, listing, one_line, value_text
+
+_SAMPLES = (Sample(0.5, 1), Sample(0.25, 2), Sample(0.1, 3), Sample(0.25, 4))
+_DRAWS = re.compile(r"random|sample\(|shuffle|split\(|\bmake_(?!pipeline|column|scorer)|tsne|pca")
+_MOST_CLASSES = 20
+_BY_NAME = ("function", "file", "model", "preparation", "experiment", "variable")
+
+
+def keys_of(draft: Draft, answer: Expected) -> dict[str, object]:
+    """Those of its table in the rubric."""
+    keys: dict[str, object] = {"kind": answer.kind}
+    keys |= {"name": answer.name} if answer.kind in _BY_NAME else {}
+    keys |= {} if answer.kind in ("function", "file") else {"cell": answer.cell, "line": answer.line}
+    has_colours = draft.asks_for_colours and any(series.colours > 1 for series in answer.series)
+    return keys | ({"colours": True} if has_colours else {}) | draft.keys.get(id(answer), {})
+
+
+def _asked(draft: Draft, answer: Expected) -> AskedPart:
+    is_by_chance = "by_chance" in draft.keys.get(id(answer), {})
+    return AskedPart(draft.id, 1, answer, frozenset(draft.free), is_by_chance=is_by_chance)
+
+
+def drop_unmet(drafts: Sequence[Draft], work: Work) -> Iterator[str]:
+    """Students are not held to a part that the solution's own answer would not pass. Yields a line for each."""
+    parts = {_asked(draft, answer): draft for draft in drafts for answer in draft.answers}
+    for part, verdict in verdicts_on(list(parts), work, incidents(work.evidence, work.notebook), {}).items():
+        if verdict.outcome != "right" and verdict.variant != "coincidence":
+            parts[part].answers = [one for one in parts[part].answers if one is not part.expected]
+            yield f"The {part.expected.kind} of cell {part.expected.cell}, which the grader cannot compare: {part.expected.line}"
+
+
+def mark_chance(drafts: Sequence[Draft], work: Work, runner: Runner, files: Mapping[str, bytes]) -> None:
+    """Runs the solution with other random numbers. An answer that changes cannot be required as it is."""
+    fixed = [(draft, one) for draft in drafts for one in draft.answers if not _asked(draft, one).is_free]
+    fixed = [(draft, one) for draft, one in fixed if one.kind in (*SHOWN_KINDS, "plot", "split", "variable")]
+    if not fixed or not (_DRAWS.search(work.code) or any(fit.by_chance for fit in work.evidence.all_fits)):
+        return
+    recording = Recording(answers=True, contents=any(one.kind == "variable" for _, one in fixed))
+    evidence = replace(runner, recording=recording).plainly(work.notebook, files, seed=1)
+    answers = answers_in(replace(work, evidence=evidence))
+    for draft, answer in fixed:
+        if not (other := _again(answer, answers)) or _numbers(other) != _numbers(answer):
+            draft.keys.setdefault(id(answer), {})["by_chance"] = True
+
+
+def _again(answer: Expected, answers: Sequence[Expected]) -> Expected | None:
+    """The same line's answer in another run."""
+    return answer_for(
+        PartTable(kind=answer.kind, line=answer.line), [one for one in answers if one.cell == answer.cell]
+    )
+
+
+def _numbers(answer: Expected) -> list[str]:
+    numbers = [*answer.values, *(y for series in answer.series for y in sorted(series.y)), *np.ravel(answer.columns)]
+    return [*answer.words, *(f"{number:.6g}" for number in numbers)]
+
+
+def add_samples(
+    drafts: Sequence[Draft], work: Work, runner: Runner, files: Mapping[str, bytes], progress: Callable[[str], None]
+) -> None:
+    """Gives each short answer a sample of the rows on which the solution answers otherwise."""
+    wanting = [
+        (draft, answer)
+        for draft in drafts
+        for answer in draft.answers
+        if answer.kind in SHOWN_KINDS and not is_telling(answer) and not _asked(draft, answer).is_free
+    ]
+    for start in range(0, len(_SAMPLES), 2):
+        if not wanting or work.counts_own_tables:
+            return
+        progress(f"Trying {len(wanting)} short answers on fewer rows, to tell them from coincidences…")
+        samples = _SAMPLES[start : start + 2]
+        with ThreadPoolExecutor(2) as pool:
+            runs = list(pool.map(lambda sample: runner.plainly(work.notebook, files, sample), samples))
+        for sample, evidence in zip(samples, runs, strict=True):
+            answers = answers_in(replace(work, evidence=evidence))
+            for draft, answer in wanting:
+                other = _again(answer, answers)
+                if (
+                    other
+                    and {*other.values, *other.words} - {*answer.values, *answer.words}
+                    and not _has_its_sample(draft, answer)
+                ):
+                    draft.keys.setdefault(id(answer), {})["sample"] = {"rows": sample.share, "seed": sample.seed}
+        wanting = [pair for pair in wanting if not _has_its_sample(*pair)]
+
+
+def _has_its_sample(draft: Draft, answer: Expected) -> bool:
+    return "sample" in draft.keys.get(id(answer), {})
+
+
+def add_floors(drafts: Sequence[Draft], work: Work) -> None:
+    """A model that has not learned earns nothing for its test score."""
+    for draft, answer in ((draft, answer) for draft in drafts for answer in draft.answers if answer.kind == "number"):
+        claim = next((one for one in answer.claims if one.name in ("accuracy", "r2") and one.scope != "training"), None)
+        results = (
+            [one for one in work.results.named(claim.name) if one.setup == claim.setup and one.scope == claim.scope]
+            if claim
+            else []
+        )
+        if claim and results and "columns" not in draft.free and np.isclose(results[0].values[0], answer.values[0]):
+            labels = results[0].fit.labels
+            guessing = max(Counter(labels).values()) / len(labels) if claim.name == "accuracy" else 0
+            if floor := floor_below(
+                answer.values[0], guessing, len(labels) // 4 + 1, is_any_model="model" in draft.free
+            ):
+                draft.keys.setdefault(id(answer), {})["floor"] = floor
+
+
+def parsed_pass_score(option: str | None) -> tuple[str, float] | None:
+    if option is None:
+        return None
+    metric, _, value = (part.strip().casefold() for part in option.partition("="))
+    number = as_number(value.removesuffix("%"))
+    if metric not in SCORES or number is None:
+        raise UsageError(
+            f"--pass-score {option}: write METRIC=VALUE, as in accuracy=0.75, with one of: {', '.join(SCORES)}."
+        )
+    return metric, number / 100 if value.endswith("%") else number
+
+
+def add_truth(drafts: Sequence[Draft], truth: Path, copy: str, pass_score: tuple[str, float] | None) -> str:
+    """Returns a line on how the solution does. Raises UsageError if it writes no file for those labels, or fails."""
+    written = [(draft, answer) for draft in drafts for answer in draft.answers if answer.kind == "file"]
+    if not written:
+        raise UsageError("--truth holds the labels for a CSV file that the solution writes, and it writes none.")
+    draft, file = written[-1]
+    labels, predicted = labels_in(truth, file), [row[-1] for row in file.table[1:]]
+    true = [labels[row[0]] for row in file.table[1:]]
+    has_classes = len(set(true)) <= _MOST_CLASSES
+    metric = (
+        pass_score[0]
+        if pass_score
+        else "r2"
+        if not has_classes
+        else "accuracy"
+        if set(predicted) <= set(true)
+        else "auc"
+    )
+    score = score_of(metric, true, predicted)
+    guessing = {"accuracy": max(Counter(true).values()) / len(true), "auc": 0.5}.get(metric, 0)
+    least = (
+        pass_score[1] if pass_score else math.floor(100 * (guessing + score) / 2) / 100 if math.isfinite(score) else 0
+    )
+    if not passes(score, Truth(labels, metric, least)):
+        reached = f"reaches {value_text(score)}" if math.isfinite(score) else "has values that do not suit that metric"
+        raise UsageError(f"The solution's {file.name} {reached}, so it would not pass {metric}={least:g} itself.")
+    draft.keys[id(file)] = {"truth": copy, "pass_score": {metric: least}}
+    return f"The solution's {file.name} has {metric} {value_text(score)} on the hidden labels, and {least:g} passes."
+
+
+def checked_by(draft: Draft, answer: Expected) -> str:
+    """For the instructor."""
+    is_free, claims = _asked(draft, answer).is_free, answer.claims
+    meaning = "; ".join(
+        dict.fromkeys(
+            f"{'the best setting by ' * bool(one.picks)}{what_it_is(one)['en']}" for one in claims if one.name
+        )
+    )
+    setup = claims[0].setup if claims else None
+    if answer.kind in (*SHOWN_KINDS, "plot"):
+        what = answer.text if answer.kind != "plot" else f"a plot ({answer.form})"
+        if is_free and claims:
+            return one_line(
+                f"{'shows' if answer.kind != 'plot' else 'draws'} {meaning}, worked out again for the student's own model"
+            )
+        if is_free or answer.form in ("other", "tree"):
+            return one_line(f"{what}; only that the student makes one like it from the data or a model, not its values")
+        return one_line(f"{'shows' if answer.kind != 'plot' else 'draws the same data in'} {what}")
+    return one_line(
+        {
+            "function": f"{answer.name}() returns what yours does, for {len(answer.calls)} sets of arguments",
+            "file": f"writes {answer.name} with {listing((answer.table or [[]])[0], 6)} and {len(answer.table) - 1} rows",
+            "split": "holds rows out" if "settings" in draft.free else f"splits the rows as in cell {answer.cell}",
+            "preparation": f"gives a model {'scaled columns' if answer.form == 'scaler' else 'the result of ' + answer.form}",
+            "model": "fits a model" if "model" in draft.free else f"fits {setup and setup.estimator}",
+            "experiment": f"scores several values of {', '.join(claims[0].tried) if claims else ''}",
+            "variable": f"makes a variable with the values of {answer.name}, under any name",
+        }[answer.kind]
+    )
+
+
+def account_of_parts(drafts: Sequence[Draft]) -> Iterator[str]:
+    for draft in drafts:
+        free = [
+            {"settings": "seed and settings"}.get(one, one)
+            for one in draft.free
+            if one != "seed" or "settings" not in draft.free
+        ]
+        choice = (
+            f" Students choose the {', the '.join(free)}."
+            if free and any(one.may_vary for one in draft.answers)
+            else ""
+        )
+        yield f"  {draft.id} ({draft.points:g} points): {one_line(draft.title['en'])}{choice and '.' + choice}"
+        yield from (f"    - {checked_by(draft, answer)}" for answer in draft.answers)
+        yield from () if draft.answers else ["    - you mark it in `grader review`"]

@@ -1,0 +1,47 @@
+"""Summarises the columns that each statement leaves in its variables, for a question that shows nothing."""
+
+import ast
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from grader.execution.kernel.answers.inputs import inputs_of
+from grader.execution.kernel.provenance.sources import UNKNOWN, Provenance
+from grader.execution.kernel.shell.interpreter import NotebookShell
+
+_MOST_VALUES, _MOST_COLUMNS = 2_000_000, 200
+
+
+class ContentsProbe:
+    def __init__(self, shell: NotebookShell) -> None:
+        self._shell = shell
+        self._seen: set[tuple[int, float, float]] = set()
+
+    def look_at(self, statement: ast.stmt) -> None:
+        for name in dict.fromkeys(node.id for node in ast.walk(statement) if isinstance(node, ast.Name)):
+            value = self._shell.user_ns.get(name)
+            if new := [summary for summary in dict.fromkeys(_summaries(value)) if summary not in self._seen]:
+                self._seen.update(new)
+                sources = (self._shell.tracer.known(value) or Provenance(UNKNOWN)).sources
+                self._shell.channel.send(
+                    "contents", variable=name, columns=new, line=ast.unparse(statement).partition("\n")[0][:200],
+                    position=statement.lineno, inputs=inputs_of(sources),
+                )  # fmt: skip
+
+
+def _summaries(value: Any) -> Iterator[tuple[int, float, float]]:
+    if isinstance(value, int | float | np.number) and np.isfinite(value):
+        yield 1, float(value), 0
+    is_a_table = isinstance(value, pd.DataFrame | pd.Series | np.ndarray) and value.ndim in (1, 2)
+    if not is_a_table or not 0 < value.size <= _MOST_VALUES:
+        return
+    for _, column in list(pd.DataFrame(value).infer_objects().items())[:_MOST_COLUMNS]:
+        present = column.dropna()
+        if pd.api.types.is_numeric_dtype(present):
+            numbers = present.to_numpy(float)
+        else:
+            numbers = pd.util.hash_array(present.astype(str).to_numpy()) / 2.0**64
+        if len(numbers := numbers[np.isfinite(numbers)]):
+            yield len(numbers), float(numbers.mean()), float(numbers.std())
