@@ -603,7 +603,7 @@ class Display(Statement):
     labels: list[str] = []
     """Its index, columns or keys."""
     leading: list[str] = []
-    """The label and texts of a table's first row."""
+    """The label and cells of a table's first row."""
     shape: list[int] = []
     form: Literal["value", "summary", "overview", "rows", "preview"] = "value"
     """An overview is a library's ready-made one, such as `describe`. A preview shows rows as they were loaded."""

@@ -8,6 +8,9 @@ from dataclasses import dataclass, field
 from grader.analysis.questions import metrics
 from grader.analysis.questions.parts import SHOWN_KINDS, Claim, Expected, Freedom
 from grader.analysis.questions.work import Work
+from grader.analysis.questions.values import is_working_for
+from grader.authoring.assignment_text import AssignmentText
+from grader.notebook import Cell
 from grader.authoring.handout import question_text
 from grader.errors import UsageError
 from grader.questions import Section
@@ -20,6 +23,7 @@ _NO_METRICS = ("cluster_sizes", "centres", "coefficients", "intercept", "importa
 _REPORTS = re.compile(r"_report\(")
 _WEIGHTS = {"experiment": 2, "file": 3, "function": 2, "split": 0.5}
 """Of a step, beside the others. The rest weigh 1."""
+_MODEL_CRITERIA = ("model", "tree", "split", "data", "figure", "metrics", "runs", "saved")
 _DONE_FIRST = ("experiment", "model", "preparation", "split", "variable")
 
 
@@ -33,6 +37,8 @@ class Draft:
     points: float = 0
     free: list[Freedom] = field(default_factory=list)
     asks_for_colours: bool = False
+    is_asked: bool = True
+    """Otherwise it is an extra of the solution's, and gets no points."""
     keys: dict[int, dict[str, object]] = field(default_factory=dict)
     """Further keys of its parts, by the `id` of the answer."""
 
@@ -69,11 +75,12 @@ def by_question(
     drafts, skipped = [], []
     for section in work.sections:
         mark, text = section.mark, question_text(section, work.notebook, answers)
-        own = _answering([one for one in answers if section.holds(one.cell, one.position)], f"{mark.title} {text}")
-        has_code = any(
-            cell.kind == "code" and re.search(r"^\s*[^#\s]", cell.source, re.M) for cell in section.cells(work.notebook)
-        )
-        if not own and has_code and not mark.points:
+        cells = section.cells(work.notebook)
+        under_it = [one for one in answers if section.holds(one.cell, one.position)]
+        own = _answering(under_it, f"{mark.title} {text}", [cell for cell in cells if cell.kind == "code"])
+        has_code = any(cell.kind == "code" and re.search(r"^\s*[^#\s]", cell.source, re.M) for cell in cells)
+        is_only_a_heading = "\n".join(cell.source for cell in cells).strip().count("\n") == 0 and "?" not in mark.title
+        if not own and (has_code or is_only_a_heading) and not mark.points:
             skipped.append(mark.title)
             continue
         title, is_cut = mark.title[:_LONGEST_TITLE], len(mark.title) > _LONGEST_TITLE
@@ -86,22 +93,36 @@ def by_question(
         )  # fmt: skip
     stated, others = [one.points for one in drafts if one.points], [one for one in drafts if not one.points]
     rest = 100 - sum(stated) if sum(stated) <= 100 - len(others) else len(others) * sum(stated) / len(stated)
+    cents = whole_shares({draft.id: 1 for draft in others}, round(100 * rest))
     for draft in others:
-        draft.points = (
-            round(rest / len(others), 2) if not rest / len(others) * 100 % 1 else max(1, round(rest / len(others)))
-        )
+        draft.points = cents[draft.id] / 100
+    for draft in (draft for draft in drafts if draft.free):  # Students' own models need not be as many.
+        draft.answers = list({_about(one, draft.free) or id(one): one for one in draft.answers}.values())
     return drafts, skipped
+
+
+def _about(answer: Expected, free: Collection[str]) -> tuple[object, ...]:
+    """Equal for two answers that the same result of a student's would satisfy."""
+    is_any = "model" in free or answer.kind == "preparation"
+    about = (
+        (one.name.replace("rmse", "mse"), one.scope == "training", one.count > 1, bool(one.picks), *one.tried)
+        + (() if is_any else (one.setup.estimator, "" if "settings" in free else repr(one.setup.settings)))
+        for one in answer.claims
+    )
+    kind = "shown" if answer.kind in SHOWN_KINDS else answer.kind
+    return (kind, answer.form * (kind == "preparation"), *sorted(about, key=repr)) if answer.claims else ()
 
 
 def _cut(text: str) -> str:
     return text if len(text) <= _LONGEST_DESCRIPTION else f"{text[:_LONGEST_DESCRIPTION]}…"
 
 
-def _answering(own: list[Expected], question: str) -> list[Expected]:
+def _answering(own: list[Expected], question: str, code: Sequence[Cell]) -> list[Expected]:
     """What is shown, drawn, defined or written. A look at the data counts only alone, and a thing done only unshown."""
     made = [one for one in own if one.kind == "file" or (one.kind == "function" and one.name in question)]
     shown = _without_repeats([one for one in own if one.kind in (*SHOWN_KINDS, "plot")])
-    telling = [one for one in shown if not is_a_look(one)]
+    telling = [one for one in shown if not is_a_look(one) and (any(one.values) or one.kind != "list" or one.words)]
+    telling = [one for one in telling if not any(_is_a_step_towards(one, later, code) for later in telling)]
     if any(one.kind == "file" for one in made):
         telling = [one for one in telling if one.form != "rows"]
     if any(one.kind == "function" for one in made):  # It is tried out.
@@ -110,10 +131,23 @@ def _answering(own: list[Expected], question: str) -> list[Expected]:
         return sorted([*made, *telling], key=lambda one: (one.cell, one.position))
     for kind in _DONE_FIRST:
         if done := [one for one in own if one.kind == kind]:
-            is_changed = kind == "variable" and any("read_" not in one.line for one in done)
-            if kind != "variable" or not shown or (is_changed and shown[-1].form == "preview"):
+            if kind != "variable" or not shown or shown[-1].form == "preview":
                 return done[-1:] if kind == "variable" else done
     return shown[-1:]
+
+
+def _is_a_step_towards(table: Expected, number: Expected, code: Sequence[Cell]) -> bool:
+    """A table of the data that is shown on the way to a number. A model's results are never only that."""
+    is_earlier = (table.cell, table.position) < (number.cell, number.position)
+    if not is_earlier or table.kind not in ("list", "table") or table.claims or number.kind != "number":
+        return False
+    variable = re.fullmatch(
+        r"(?:print|display)?\(?(?:[\"'][^\"']*[\"'], *)?([A-Za-z_]\w*)(?:\.round\(\d*\))?\)?", table.line
+    )
+    below = "\n".join(cell.source for cell in code if cell.number >= table.cell).partition(table.line + "\n")[2]
+    is_used = variable is not None and re.search(rf"\b{variable[1]}\b", below)
+    is_a_look_first = table.cell < number.cell and table.inputs.columns == number.inputs.columns != []
+    return bool(is_used or is_a_look_first or is_working_for(table, number))
 
 
 def is_a_look(answer: Expected) -> bool:
@@ -148,37 +182,29 @@ def by_step(
     """With `has_model_criteria`, the split, the model, its `required_metric` and its drawing are graded by those."""
     has_a_model = any(one.kind == "model" for one in answers)
     drafts: dict[object, Draft] = {}
-    text = " ".join(cell.source for cell in work.notebook.cells if cell.kind == "markdown")
+    text, freely = AssignmentText.of(work.notebook), list[Freedom](["settings", *free])
     for answer in _steps(answers, has_a_model=has_a_model):
         claims = answer.claims
-        is_required = claims and all(
-            one.name == required_metric and one.count == 1 and one.scope != "training" for one in claims
+        is_required = (
+            answer.kind in SHOWN_KINDS and claims and all(_is_the_test_of(one, required_metric) for one in claims)
         )
-        is_the_drawing = answer.kind == "plot" and (
-            answer.form == "tree" or (is_drawn and answer.inputs.uses_a_model and not claims)
-        )
-        if has_model_criteria and (
-            answer.kind in ("split", "model") or is_the_drawing or (is_required and answer.kind in SHOWN_KINDS)
-        ):
-            continue
+        is_of_the_model = answer.kind == "plot" and is_drawn and answer.inputs.uses_a_model and not claims
+        is_covered = answer.kind in ("split", "model") or answer.form == "tree" or is_of_the_model or is_required
         name, title = _named(answer)
-        is_any = "model" in free or answer.kind == "preparation"
-        about = [
-            (one.name, one.scope == "training", one.count > 1, *one.tried, "" if is_any else one.setup.estimator)
-            for one in claims
-        ]
-        key = (name, *sorted(about)) if claims or answer.kind == "split" else id(answer)
-        if key not in drafts and not ("model" in free and answer.kind == "preparation" and answer.form == "scaler"):
-            taken = {draft.id for draft in drafts.values()}
-            name = next(one for one in (name, *(f"{name}_{n}" for n in range(2, 1000))) if one not in taken)
-            drafts[key] = Draft(
-                name,
-                title,
-                [answer],
-                free=["settings", *free],
-                asks_for_colours=bool(answer.inputs.fits) and bool(_COLOUR.search(text)),
-            )
+        key = _about(answer, freely) or (name if answer.kind == "split" else id(answer))
+        if (has_model_criteria and is_covered) or key in drafts or ("model" in free and answer.form == "scaler"):
+            continue
+        taken = {*_MODEL_CRITERIA * has_model_criteria, *(draft.id for draft in drafts.values())}
+        name = next(one for one in (name, *(f"{name}_{n}" for n in range(2, 1000))) if one not in taken)
+        has_colours = bool(_COLOUR.search(text.text)) and not answer.inputs.predictions
+        is_asked = not has_a_model or text.asks_for(answer)
+        drafts[key] = Draft(name, title, [answer], free=freely, asks_for_colours=has_colours, is_asked=is_asked)
     return list(drafts.values())
+
+
+def _is_the_test_of(claim: Claim, metric: str | None) -> bool:
+    is_that = metric is not None and claim.name.replace("rmse", "mse") == metric.replace("rmse", "mse")
+    return is_that and claim.count == 1 and claim.scope != "training"
 
 
 def _steps(answers: list[Expected], *, has_a_model: bool) -> Iterator[Expected]:
@@ -196,6 +222,7 @@ def _steps(answers: list[Expected], *, has_a_model: bool) -> Iterator[Expected]:
 
 
 def share_out(drafts: Sequence[Draft], total: int) -> None:
+    drafts = [draft for draft in drafts if draft.is_asked]
     weights = {draft.id: _WEIGHTS.get(draft.answers[0].kind, 1) for draft in drafts}
     for draft, points in zip(drafts, whole_shares(weights, total).values(), strict=True):
         draft.points = points

@@ -12,6 +12,7 @@ from grader.analysis.questions.solution import answers_in
 from grader.analysis.questions.work import Work
 from grader.analysis.run import Run
 from grader.authoring import criteria, model_rubric, parts
+from grader.authoring.assignment_text import AssignmentText
 from grader.authoring.criteria import Draft
 from grader.authoring.data_search import find_data
 from grader.authoring.handout import handout
@@ -125,10 +126,15 @@ def write_rubric(
     write_whole(folder / FILE_NAME, rubric)
     return folder / FILE_NAME, [
         *account,
-        *(["Questions:" if work.sections else "Further steps:" if plan.tables else "Steps:"] if plan.drafts else []),
+        *(
+            ["Questions:" if work.sections else "Further steps:" if plan.tables else "Steps:"]
+            if any(one.points for one in plan.drafts)
+            else []
+        ),
         *parts.account_of_parts(plan.drafts),
         *(["Not checked (a manual criterion can cover these):"] if plan.unchecked else []),
         *(f"  - {line}" for line in plan.unchecked),
+        *parts.account_of_extras(plan.drafts),
         *(["Not charged, since the solution itself would lose points for it:"] if waived else []),
         *(f"  - {one.mistake}, in cell {one.cell}: {Words('en').message_and_hint(one)[0]}" for one in waived),
         f"Data files, for every notebook and the kit: {', '.join([*plan.tables, *values['extra_files']]) or 'none'}",
@@ -175,6 +181,7 @@ def _plan_for_a_model(
         return None
     if not (models := answers_of(run, main, found.matched.dataset, is_any_model="model" in free)):
         raise UsageError(f"In {solution}, the model of cell {main.fit.cell} has its target among its features.")
+    models = [replace(one, named_metrics=AssignmentText.of(work.notebook).metrics) for one in models]
     values = model_rubric.template_values(found, models, free)
     drafts = criteria.by_step(
         work, answers, free, has_model_criteria=True, is_drawn=any(one.is_drawn for one in models),
@@ -182,7 +189,7 @@ def _plan_for_a_model(
     )  # fmt: skip
     unchecked = list(parts.drop_unmet(drafts, work))
     drafts = [draft for draft in drafts if draft.answers]
-    criteria.share_out(drafts, others := model_rubric.points_for_other_steps(len(drafts)))
+    criteria.share_out(drafts, others := model_rubric.points_for_other_steps(sum(one.is_asked for one in drafts)))
     values["is_drawn"] = any(one.is_drawn for one in models) and not any(
         answer.kind == "plot" and answer.claims for draft in drafts for answer in draft.answers
     )

@@ -207,7 +207,7 @@ def checked_by(draft: Draft, answer: Expected) -> str:
 
 
 def account_of_parts(drafts: Sequence[Draft]) -> Iterator[str]:
-    for draft in drafts:
+    for draft in (draft for draft in drafts if draft.is_asked):
         free = [
             {"settings": "seed and settings"}.get(one, one)
             for one in draft.free
@@ -221,3 +221,9 @@ def account_of_parts(drafts: Sequence[Draft]) -> Iterator[str]:
         yield f"  {draft.id} ({draft.points:g} points): {one_line(draft.title['en'])}{choice and '.' + choice}"
         yield from (f"    - {checked_by(draft, answer)}" for answer in draft.answers)
         yield from () if draft.answers else ["    - you mark it in `grader review`"]
+
+
+def account_of_extras(drafts: Sequence[Draft]) -> Iterator[str]:
+    if extras := [draft for draft in drafts if not draft.is_asked]:
+        yield "Written with 0 points, since the solution's text does not ask for them. Give one points to require it:"
+        yield from (f"  - {one.id}: {one_line(one.title['en'])}, in cell {one.answers[0].cell}" for one in extras)

@@ -41,6 +41,8 @@ class SolutionModel:
     model: GeneralModel
     run: Run
     name: str = ""
+    named_metrics: frozenset[str] = frozenset()
+    """Those that the solution's text names."""
 
     @property
     def estimators(self) -> list[str]:
@@ -63,7 +65,8 @@ class SolutionModel:
 
     @property
     def main_metric(self) -> str | None:
-        return next((name for name in _USUAL_FIRST if name in self.metrics), None)
+        shown = [name for name in _USUAL_FIRST if name in self.metrics]
+        return next((name for name in shown if name in self.named_metrics), next(iter(shown), None))
 
     @property
     def positive(self) -> str | None:

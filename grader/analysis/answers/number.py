@@ -38,7 +38,11 @@ def verify(part: Part, graded: GeneralModel, context: Context) -> Iterator[Obser
         return
     measured = [one for one in context.method.measurements if one.name == name and one.diagnosis not in DOUBTFUL]
     measured = [one for one in measured if counts(one.evaluation.model, graded, context)]
-    if context.task.requires_computing and measured and all(one.is_typed and one.diagnosis == "right" for one in measured):
+    if (
+        context.task.requires_computing
+        and measured
+        and all(one.is_typed and one.diagnosis == "right" for one in measured)
+    ):
         yield Observation("metric-missing", measured[-1].cell, details | {"line": measured[-1].line}, "typed")
     elif measured and all(one.is_unlabelled for one in measured):
         yield Observation("metric-unlabelled", measured[0].cell, details, free=True)

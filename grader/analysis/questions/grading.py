@@ -7,7 +7,7 @@ from dataclasses import replace
 from grader.analysis.checks.execution.incidents import Incidents
 from grader.analysis.questions import files, functions, own_results, plots, self_check, steps, values
 from grader.analysis.questions.own_results import described
-from grader.analysis.questions.parts import AskedPart, Slip, Verdict
+from grader.analysis.questions.parts import SHOWN_KINDS, AskedPart, Slip, Verdict
 from grader.analysis.questions.work import Work, reads_the_same
 from grader.execution.job import Sample
 from grader.observations import Observation
@@ -30,6 +30,7 @@ def verdicts_on(
 ) -> Verdicts:
     """First what is right, so that an answer to one part is not taken for a wrong one to another."""
     found = {part: _find(part, work, parts, resampled) for part in parts}
+    found |= _choices_with_their_working(found, work)
     verdicts: Verdicts = {}
     charged: dict[Slip, str] = {}
     for part, verdict in found.items():
@@ -44,6 +45,32 @@ def verdicts_on(
             charged = dict.fromkeys(excusable, part.criterion) | charged
         verdicts[part] = _unless_the_grader_caused_it(verdict, part, work, incidents)
     return verdicts
+
+
+def _choices_with_their_working(found: Mapping[AskedPart, Verdict | None], work: Work) -> Verdicts:
+    """A solution that shows some scores and then the best of them answers one question twice. Either will do."""
+    settled: Verdicts = {}
+    for choice in (part for part in found if part.expected.kind == "choice"):
+        place = choice.expected.cell, choice.expected.position
+        earlier = (part for part in found if (part.expected.cell, part.expected.position) < place)
+        working = [part for part in earlier if part.criterion == choice.criterion and _leads_to(part, choice)]
+        if _is_right(found[choice]):
+            lacking = (part for part in working if not _is_right(found[part]) and part.expected.kind != "plot")
+            settled |= {part: verdict for part in lacking if (verdict := values.shows_some(part, work))}
+        elif working and all(_is_right(found[part]) for part in working) and not values.conclusions(choice, work, ()):
+            settled[choice] = Verdict("right")
+    return settled
+
+
+def _leads_to(part: AskedPart, choice: AskedPart) -> bool:
+    own, wanted = part.expected, choice.expected
+    if own.kind == "plot":
+        return own.inputs.uses_a_model and own.inputs.predictions == wanted.inputs.predictions
+    return own.kind in SHOWN_KINDS and values.is_working_for(own, wanted)
+
+
+def _is_right(verdict: Verdict | None) -> bool:
+    return verdict is not None and verdict.outcome == "right"
 
 
 def _taken(part: AskedPart, verdicts: Mapping[AskedPart, Verdict | None]) -> list[object]:
@@ -71,17 +98,13 @@ def _find(part: AskedPart, work: Work, parts: Sequence[AskedPart], resampled: Ma
         exact = values.find(part, work, resampled.get(part.sample) if part.sample else None, parts)
     if exact and own and own.used == exact.used and own.variant in ("training", "leak", "estimator"):
         return own  # It equals the solution's value by coincidence.
-    if exact:
-        return exact
-    if part.is_free and not expected.claims:
-        return plots.by_its_sources(part, work) if expected.kind == "plot" else _by_its_sources(part, work)
-    return None
+    return exact
 
 
-def _by_its_sources(part: AskedPart, work: Work) -> Verdict | None:
+def _by_its_sources(part: AskedPart, work: Work, taken: Collection[object]) -> Verdict | None:
     """For a value that varies and that the grader cannot work out: one like it, made from the notebook's own model."""
     expected = part.expected
-    for output in work.outputs:
+    for output in (output for output in work.outputs if output not in taken):
         is_in_place = output.question == part.criterion or not work.marks(part.criterion)
         has_its_sources = reads_the_same(output.inputs, expected.inputs) or (
             output.is_computed
@@ -96,6 +119,10 @@ def _by_its_sources(part: AskedPart, work: Work) -> Verdict | None:
 
 def _explain(part: AskedPart, work: Work, taken: Collection[object], charged: Collection[Slip]) -> Verdict:
     expected = part.expected
+    if (part.is_free and not expected.claims) or expected.form == "other":
+        by_sources = plots.by_its_sources if expected.kind == "plot" else _by_its_sources
+        if verdict := by_sources(part, work, taken):
+            return verdict
     usual = plots.explain(part, work, taken) if expected.kind == "plot" else values.explain(part, work, taken)
     own = own_results.verdict_on(part, work, charged=charged, taken=taken) if expected.claims else None
     if usual.variant == "saved" or own is None:

@@ -29,7 +29,7 @@ class Reading(NamedTuple):
     decimals: int = _EXACT
     is_typed: bool = False
     is_a_rounding: bool = False
-    """Of another reading, which is exact."""
+    """It repeats an exact reading at the precision shown, or is only the label of a row."""
 
 
 def merged(inputs: Sequence[Inputs]) -> Inputs:
@@ -48,7 +48,7 @@ def is_computed(inputs: Inputs, *, counts_own_tables: bool) -> bool:
 
 
 def decimals_of(value: float) -> int:
-    return next((count for count in range(7) if round(value, count) == value), _EXACT)
+    return next((count for count in range(7) if abs(round(value, count) - value) <= 1e-13 * abs(value)), _EXACT)
 
 
 def values_of(display: Display) -> list[float]:
@@ -111,7 +111,7 @@ class Output:
 
     @cached_property
     def readings(self) -> list[Reading]:
-        found = (reading for display in self.displays for reading in _readings(display, self.is_computed))
+        found = (reading for display in self.displays for reading in _readings(display, is_computed=self.is_computed))
         return list(dict.fromkeys(found))
 
     @cached_property
@@ -145,6 +145,10 @@ class Output:
 
     def leads_with(self, word: str) -> bool:
         return any(plain_words(word) in plain_words(" ".join(one.leading)) for one in self.displays)
+
+    def leads_with_numbers(self, values: Sequence[float]) -> bool:
+        first = [as_number(text) for text in self.displays[0].leading]
+        return all(any(one is not None and math.isclose(one, value) for one in first) for value in values)
 
     def chances_of_words(self, words: Sequence[str]) -> Floats:
         """For each, how likely it is to be here by coincidence. NaN for one that is not here."""
@@ -209,19 +213,26 @@ class Output:
         return arrays
 
 
-def _readings(display: Display, is_computed: bool) -> list[Reading]:
-    typed, unrounded = set(display.typed), dict(display.unrounded)
-    readings = [Reading(exact, is_typed=not is_computed) for exact in unrounded.values()]
-    decimals = rounding_of(display) or _EXACT
-    for value in values_of(display):
-        own = decimals if decimals_of(value) <= decimals else _EXACT
-        readings.append(Reading(value, own, value in typed or not is_computed, value in unrounded))
-    exact = [one.value for one in readings]
+def _readings(display: Display, *, is_computed: bool) -> list[Reading]:
+    typed, unrounded, decimals = set(display.typed), dict(display.unrounded), rounding_of(display) or _EXACT
+    values, readings = values_of(display), []
+    for value in values:
+        is_typed = value in typed or not is_computed
+        if value in unrounded and not is_typed:
+            readings += [Reading(unrounded[value]), _as_shown(unrounded[value], decimals_of(value))]
+        else:
+            readings.append(Reading(value, decimals if decimals_of(value) <= decimals else _EXACT, is_typed))
     for number in numbers_in(normalised(display.text).replace("/", " ; ")):
-        is_a_rounding = any(map(number.could_be, exact[:100]))
-        is_typed = not is_computed or (not is_a_rounding and any(map(number.could_be, typed)))
-        readings.append(Reading(number.value, number.digits, is_typed, is_a_rounding))
-    labels = (as_number(label) for label in display.labels)
-    return readings + [
-        Reading(label, is_typed=not is_computed, is_a_rounding=True) for label in labels if label is not None
-    ]
+        exact = next((value for value in values[:100] if number.could_be(value) and value not in typed), None)
+        if exact is None or not is_computed:
+            readings.append(Reading(number.value, number.digits, not is_computed or any(map(number.could_be, typed))))
+        elif exact not in unrounded and exact % 1:
+            readings.append(_as_shown(exact, number.digits + 2 * (abs(number.value) > 50 * abs(exact))))
+    labels = (label for label in map(as_number, display.labels) if label is not None)
+    return readings + [Reading(label, is_typed=not is_computed, is_a_rounding=True) for label in labels]
+
+
+def _as_shown(exact: float, decimals: int) -> Reading:
+    """Where the exact value is known, two digits that agree do not make up for a third that does not."""
+    three_digits = 2 - math.floor(math.log10(abs(exact) or 1))
+    return Reading(exact, three_digits if decimals == _EXACT else max(decimals, three_digits), is_a_rounding=True)

@@ -29,7 +29,7 @@ def find(part: AskedPart, work: Work) -> Verdict | None:
     if expected.form == "tree":
         return next((Verdict("right", one.cell, one.site.line) for one in work.evidence.drawings), None)
     if expected.form == "other":
-        return by_its_sources(part, work)
+        return None
     computed = sorted((one for one in work.drawn if one.is_computed), key=lambda one: one.question != part.criterion)
     found = [[one for one in computed if shows_the_same(one.series, series)] for series in expected.series]
     if all(found):
@@ -46,18 +46,25 @@ def _in_colours(drawn: list[Drawn], part: AskedPart, used: tuple[Drawn, ...]) ->
     return verdict if coloured else replace(verdict, outcome="wrong", variant="colours")
 
 
-def by_its_sources(part: AskedPart, work: Work) -> Verdict | None:
+def by_its_sources(part: AskedPart, work: Work, taken: Collection[object]) -> Verdict | None:
     """For a plot whose values cannot be compared: one of its kind, made from the same columns or from a model."""
     expected = part.expected
     alike = [
         one
-        for one in work.drawn
+        for one in _left(work, taken)
         if one.is_computed
         and (expected.form == "other" or form_of(one.series) in (expected.form, "other"))
         and _has_its_sources(one.series.inputs, expected.inputs)
         and (one.question == part.criterion or not work.marks(part.criterion))
     ]
-    return _in_colours(alike, part, tuple(alike)) if alike else None
+    alike.sort(key=lambda one: part.needs_colours and one.series.colours == 1)
+    return _in_colours(alike[:1], part, tuple(alike[:1])) if alike else None
+
+
+def _left(work: Work, taken: Collection[object]) -> list[Drawn]:
+    """Those on other axes than the answers to other parts."""
+    panels = {one.panel for one in taken if isinstance(one, Drawn)}
+    return [one for one in work.drawn if one.panel not in panels]
 
 
 def _has_its_sources(own: Inputs, wanted: Inputs) -> bool:
@@ -68,8 +75,7 @@ def _has_its_sources(own: Inputs, wanted: Inputs) -> bool:
 
 def explain(part: AskedPart, work: Work, taken: Collection[object]) -> Verdict:
     expected = part.expected
-    places = {(one.cell, one.series.position) for one in taken if isinstance(one, Drawn)}
-    free = [one for one in work.drawn if (one.cell, one.series.position) not in places]
+    free = _left(work, taken)
     in_place = [one for one in free if one.question == part.criterion] or [
         one
         for one in free

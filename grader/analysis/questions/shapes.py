@@ -10,6 +10,7 @@ from grader.evidence import Series
 
 _FEW_POINTS = 40
 """Up to this many, a series is a list of values. Its other axis may then be a logarithm, a name or a position."""
+_MOST_LEFT_OUT = 0.06
 _OF_THE_RANGE = 0.02
 _QUANTILES = np.linspace(0, 1, 11)
 
@@ -68,15 +69,18 @@ def _is_the_same_distribution(own: Series, wanted: Series) -> bool:
             return False
         is_counted = bool((heights % 1 == 0).all())
         masses = heights if is_counted else heights * widths
-        totals.append(heights.sum() if is_counted else None)
+        totals += [heights.sum()] * is_counted
         shares.append((np.array(series.x), np.r_[0, np.cumsum(masses)] / masses.sum()))
-    if None not in totals and abs(totals[0] - totals[1]) > 0.01 * totals[1]:  # Fixed bins may leave out an outlier.
+    left_out = abs(totals[0] - totals[1]) / max(totals) if len(totals) == 2 else 0
+    fewer, more = (own, wanted) if left_out and totals[0] < totals[1] else (wanted, own)
+    is_narrower = fewer.x[0] > more.x[0] or fewer.x[-1] < more.x[-1]  # Bins that are typed in may leave out the ends.
+    if left_out > (_MOST_LEFT_OUT if is_narrower else 0):
         return False
     for (edges, below), (other_edges, other_below) in (shares, shares[::-1]):
         margin = 1e-6 * (np.ptp(edges) or 1)
         least = np.r_[0, other_below][np.searchsorted(other_edges, edges - margin, "right")]
         most = np.r_[other_below, 1][np.searchsorted(other_edges, edges + margin)]
-        if ((below < least - 0.011) | (below > most + 0.011)).any():
+        if ((below < least - 0.011 - left_out) | (below > most + 0.011 + left_out)).any():
             return False
     return True
 

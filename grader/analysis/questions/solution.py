@@ -1,5 +1,6 @@
 """Reads every possible answer off a solution's run. A rubric says which of them count."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -56,7 +57,7 @@ def _value(output: Output, work: Work) -> Expected | None:
     if not values and not words:
         return None
     expected = Expected(
-        kind="table", cell=output.cell, position=first.position, line=output.line, inputs=inputs, form=first.form,
+        kind="table", cell=output.cell, position=first.position, line=output.line, inputs=inputs, form="top" if first.form == "summary" and ".head()" in output.line else first.form,
         text=output.summary, values=values[:_MOST_VALUES], decimals=decimals, words=words[:_MOST_VALUES],
     )  # fmt: skip
     among = work.rankings.get(max(inputs.rankings, default=0), [])
@@ -93,14 +94,26 @@ def _meanings(holder: Holder, work: Work) -> Iterator[Claim]:
         shown = [one for one in shown_by(holder, work.results.named(name)) if _is_beyond_doubt(one, holder)]
         has_folds, groups = any(one.setup.folds for one in shown), defaultdict(list)
         for result in sorted(shown, key=lambda one: (one.scope == "training", not one.is_usual)):
-            values = {f"{value:.5g}" for value in result.values}
-            is_new = not explained.issuperset(values) or (not is_shown and result.scope in {key[0] for key in groups})
-            if is_new and (result.setup.folds or not has_folds):
-                groups[result.scope, result.setup.estimator].append(result)
+            if result.setup.folds or not has_folds:
+                groups[result.scope, result.setup.estimator, result.fit.cell].append(result)
+        for own in sorted(groups.values(), key=lambda own: -len(_distinct_values(own))):
+            values = _distinct_values(own)
+            if not explained.issuperset(values) and (name in shapes or len(values) >= _least_to_explain(holder)):
                 explained |= values
-        yield from (_claim(own, work) for own in groups.values())
-        if groups and not is_shown:
-            return
+                yield _claim(own if len(values) > 1 else own[-1:], work)
+                if not is_shown:
+                    return
+
+
+def _distinct_values(results: list[Result]) -> set[str]:
+    return {f"{value:.5g}" for result in results for value in result.values}
+
+
+def _least_to_explain(holder: Holder) -> float:
+    """A large table, such as that of all thresholds, holds many a result without being about it."""
+    if isinstance(holder, Output):
+        return holder.size / 30 if holder.form == "overview" else holder.size / 8
+    return 0.8 * min(len(set(holder.series.y)), len(set(holder.series.x)) or math.inf)
 
 
 def _is_beyond_doubt(result: Result, holder: Holder) -> bool:

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from grader.analysis.datasets.dataset import Floats
-from grader.analysis.questions.outputs import Output, digits_of, plain_words
+from grader.analysis.questions.outputs import TOLERANCE, Output, digits_of, plain_words
 from grader.analysis.questions.own_results import described
 from grader.analysis.questions.parts import AskedPart, Expected, Verdict
 from grader.analysis.questions.work import Work, could_be_from, reads_the_same
@@ -59,7 +59,7 @@ def find(part: AskedPart, work: Work, resampled: Work | None, asked: Collection[
     for match in whole:
         if match.chance * _luck(match, part, work) < _NO_COINCIDENCE and _may_be_meant(match, part):
             return match.verdict()
-    if expected.form in ("overview", "rows", "preview"):  # The question is about some part of it.
+    if expected.form in ("overview", "rows", "preview", "top"):  # The question is about some part of it.
         for match in matches:
             is_enough = match.share >= 0.5 or all(one.question == part.criterion for one in match.outputs)
             if is_enough and match.chance * _luck(match, part, work) < _NO_COINCIDENCE / 4:
@@ -69,7 +69,8 @@ def find(part: AskedPart, work: Work, resampled: Work | None, asked: Collection[
         return verdict
     if verdict := _by_its_working(part, work, asked):
         return verdict
-    is_contradicted = any(output.question for output in _conclusions(part, work, ()))
+    plausible = [match for match in plausible if not _is_elsewhere(match, part, work) or _is_stated(match, expected)]
+    is_contradicted = any(output.question for output in conclusions(part, work, ()))
     if not is_contradicted and (verdict := _by_experiment(plausible, part, resampled)):
         return verdict
     return _typed(part, work)
@@ -137,29 +138,30 @@ def _is_in_order(outputs: Sequence[Output], expected: Expected) -> bool:
 
 
 def _luck(match: _Match, part: AskedPart, work: Work) -> float:
-    """How many places there were for a coincidence."""
+    """How many places there were for a coincidence. One under another question's mark is likelier still."""
     is_marked = all(output.question == part.criterion for output in match.outputs)
-    return (
-        sum(
-            output.is_computed
-            and (output.question == part.criterion or not is_marked)
-            and could_be_from(output.inputs, part.expected.inputs)
-            for output in work.outputs
-        )
-        or 1
-    )
+    places = (one for one in work.outputs if one.is_computed and (one.question == part.criterion or not is_marked))
+    count = sum(could_be_from(one.inputs, part.expected.inputs) for one in places)
+    return max(count, 1) * (10 if _is_elsewhere(match, part, work) else 1)
+
+
+def _is_elsewhere(match: _Match, part: AskedPart, work: Work) -> bool:
+    has_its_own = any(one.question == part.criterion and one.is_computed for one in work.outputs)
+    return has_its_own and any(output.question not in ("", part.criterion) for output in match.outputs)
 
 
 def _may_be_meant(match: _Match, part: AskedPart) -> bool:
     """Unless it is beyond doubt, it must read what the solution's answer does, or stand under the question's mark."""
+    inputs = part.expected.inputs
     return match.chance < 1e-3 or all(
-        output.question == part.criterion or could_be_from(output.inputs, part.expected.inputs)
-        for output in match.outputs
+        output.question == part.criterion or could_be_from(output.inputs, inputs) for output in match.outputs
     )
 
 
 def _is_stated(match: _Match, expected: Expected) -> bool:
-    is_first = bool(expected.words) and all(match.outputs[0].leads_with(word) for word in expected.words)
+    first = match.outputs[0]
+    is_first = all(map(first.leads_with, expected.words)) and first.leads_with_numbers(expected.values)
+    is_first = is_first and (bool(expected.words) or (expected.kind == "choice" and bool(first.inputs.rankings)))
     return is_first or sum(output.size for output in match.outputs) <= _FEW * len(match.chances)
 
 
@@ -169,25 +171,28 @@ def _speaks_for_itself(match: _Match, part: AskedPart, work: Work) -> bool:
     if expected.kind != "choice":
         return is_marked and (_is_stated(match, expected) or match.chance < 0.3)
     is_picked = bool(first.inputs.rankings) or "best_" in first.line or not expected.inputs.uses_a_model
-    by_the_same = any(_holds(work.rankings.get(ranking, []), expected.among) for ranking in first.inputs.rankings)
+    by_the_same = any(holds(work.rankings.get(ranking, []), expected.among) for ranking in first.inputs.rankings)
     return _is_stated(match, expected) and ((is_marked and is_picked) or by_the_same)
 
 
-def _holds(values: Sequence[float], wanted: Sequence[float]) -> bool:
-    if not values or not wanted:
+def holds(values: Sequence[float], wanted: Sequence[float]) -> bool:
+    """Whether most of the wanted numbers are among them. Zeros are among everything."""
+    distinct = np.unique(np.abs([one for one in wanted if one]))
+    if not len(values) or not len(distinct):
         return False
-    return bool(np.isclose(np.abs(wanted)[:, None], np.abs(values), 2e-4, 1e-12).any(axis=1).mean() >= 0.8)
+    return bool(np.isclose(distinct[:, None], np.abs(values), TOLERANCE, 0).any(axis=1).mean() >= 0.8)
+
+
+def is_working_for(shown: Expected, answer: Expected) -> bool:
+    """Whether the answer was picked or counted from these numbers, which either may have rounded."""
+    own, among = np.abs([one for one in shown.values if one]), np.abs(answer.among)
+    return bool(len(own) and len(among)) and np.isclose(own[:, None], among, 0.01, 0.005).any(axis=1).mean() >= 0.5  # type: ignore[no-any-return]
 
 
 def _by_its_working(part: AskedPart, work: Work, asked: Collection[AskedPart]) -> Verdict | None:
     """The notebook shows what the solution picked or counted from, and draws no other conclusion. Or the reverse."""
     expected, others = part.expected, [one for one in asked if one is not part]
-    is_only_working = any(
-        one.criterion == part.criterion and _holds(expected.values, one.expected.among) for one in others
-    )
-    if is_only_working and any(_holds(values, expected.values) for values in work.rankings.values()):
-        return Verdict("right")
-    if _conclusions(part, work, ()):
+    if conclusions(part, work, ()):
         return None
     if expected.kind == "number" and not expected.inputs.uses_a_model:  # It lists the things that are to be counted.
         for output in work.outputs:
@@ -196,7 +201,7 @@ def _by_its_working(part: AskedPart, work: Work, asked: Collection[AskedPart]) -
                 return described(output)
     drawn = [series.y for one in others if one.criterion != part.criterion for series in one.expected.series]
     shown = [one.expected.values for one in others if one.criterion != part.criterion]
-    is_asked_elsewhere = any(_holds(values, expected.among) for values in (*drawn, *shown))
+    is_asked_elsewhere = any(holds(values, expected.among) for values in (*drawn, *shown))
     among = list(dict.fromkeys(value for value in expected.among if value))
     working = replace(part, expected=Expected(kind="table", cell=0, values=among, inputs=expected.inputs))
     for match in _matches(working, work) if among else ():
@@ -212,22 +217,37 @@ def _has_an_end(match: _Match, among: list[float]) -> bool:
     return any(not np.isnan(match.chances[int(pick(among))]) for pick in (np.argmax, np.argmin))
 
 
-def _conclusions(part: AskedPart, work: Work, taken: Collection[object]) -> list[Output]:
+def conclusions(part: AskedPart, work: Work, taken: Collection[object]) -> list[Output]:
     """Short statements in the answer's place that say something else."""
     expected = part.expected
 
     def is_one(output: Output) -> bool:
-        by_the_same = any(_holds(work.rankings.get(ranking, []), expected.among) for ranking in output.inputs.rankings)
+        by_the_same = any(holds(work.rankings.get(ranking, []), expected.among) for ranking in output.inputs.rankings)
         is_in_place = output.question == part.criterion or (by_the_same and not work.marks(part.criterion))
         is_picked = bool(output.inputs.rankings) and output.size <= _FEW and output.form == "value"
         values = [one.value for one in output.readings if not one.is_typed and not one.is_a_rounding]
-        is_working = any(_holds(expected.among, [value]) and digits_of(value) > 2 for value in values)
+        is_working = bool(values and expected.among) and all(_is_one_of(value, expected.among) for value in values)
         is_alike = bool(output.displays[0].words) if expected.words else bool(values)
         return (
             is_in_place and is_picked and is_alike and not is_working and np.isnan(chances_in(output, expected)).any()
         )
 
     return [output for output in work.outputs if output not in taken and is_one(output)]
+
+
+def _is_one_of(value: float, scores: Sequence[float]) -> bool:
+    """A setting such as 0.01 may equal a rounded score, so only a long number or a zero counts."""
+    return value in scores if not value else holds(scores, [value]) and (digits_of(value) > 2 or max(scores) == value)
+
+
+def shows_some(part: AskedPart, work: Work) -> Verdict | None:
+    """For the working behind a choice: the notebook computed it, or shows the part of it that matters."""
+    for match in _matches(part, work):
+        is_marked = all(output.question == part.criterion for output in match.outputs)
+        if match.chance < 1e-3 or (is_marked and match.share >= 0.5):
+            return match.verdict()
+    is_computed = any(holds(values, part.expected.values) for values in work.rankings.values())
+    return Verdict("right") if is_computed else None
 
 
 def _by_experiment(matches: list[_Match], part: AskedPart, resampled: Work | None) -> Verdict | None:
@@ -244,12 +264,15 @@ def _by_experiment(matches: list[_Match], part: AskedPart, resampled: Work | Non
             chances = [chances_in(again[_place(output)], part.resampled) for output in match.outputs]
             # A large table, such as that of a sweep, holds every candidate whichever is best.
             is_there_anyway = not any(np.isnan(chances_in(one, part.resampled)).any() for one in match.outputs)
-            if not np.isnan(np.fmin.reduce(chances)).any() and not is_there_anyway:
+            twice = match.chance * np.prod(np.fmin.reduce(chances))
+            if (twice < _NO_COINCIDENCE or (twice <= 1 and _is_stated(match, part.expected))) and not is_there_anyway:
                 return match.verdict()
         if len(ran) == len(matches):
             return None
-    is_enough = stated and part.expected.kind != "choice" and not first.outputs[0].question
-    return first.verdict() if is_enough else first.verdict("unchecked", "coincidence")
+    if stated and part.expected.kind != "choice" and not first.outputs[0].question:
+        return first.verdict()
+    is_plausible = stated or first.chance < 0.3 or first.outputs[0].question == part.criterion
+    return first.verdict("unchecked", "coincidence") if is_plausible else None
 
 
 def _place(output: Output) -> tuple[int, int, str]:
@@ -279,8 +302,8 @@ def explain(part: AskedPart, work: Work, taken: Collection[object]) -> Verdict:
     expected = part.expected
     if saved := next(_saved_elsewhere(part, work), None):
         return saved
-    if conclusions := _conclusions(part, work, taken):
-        return _wrong(conclusions[-1], expected)
+    if stated := conclusions(part, work, taken):
+        return _wrong(stated[-1], expected)
     free = [one for one in work.outputs if one not in taken and (one.readings or one.displays[0].words)]
     free = [one for one in free if one.form != "preview" or expected.form in ("preview", "rows")]
     in_place = [one for one in free if one.question == part.criterion]
@@ -305,6 +328,9 @@ def explain(part: AskedPart, work: Work, taken: Collection[object]) -> Verdict:
     likeliest = max(
         reversed(computed), key=lambda one: (_is_of_its_size(one, expected), could_be_from(one.inputs, expected.inputs))
     )
+    is_yes_or_no = {*expected.words} <= {"True", "False"} and not expected.values
+    if is_yes_or_no and not any(map(likeliest.has_word, ("True", "False"))):  # It may be answered in words.
+        return replace(described(likeliest), outcome="unchecked")
     if expected.form in ("rows", "preview", "overview") and likeliest.form == expected.form:
         return replace(described(likeliest), outcome="unchecked")
     if (

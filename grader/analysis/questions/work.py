@@ -21,6 +21,7 @@ class Drawn(NamedTuple):
     series: Series
     question: str
     is_computed: bool
+    panel: int = 0
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class Work:
         return [
             Drawn(
                 panel.cell, series, self.question_at(panel.cell, series.position),
-                is_computed(series.inputs, counts_own_tables=self.counts_own_tables),
+                is_computed(series.inputs, counts_own_tables=self.counts_own_tables), panel.step,
             )
             for panel in self.evidence.all(Panel)
             for series in panel.series

@@ -24,6 +24,8 @@ _PLACEHOLDER = re.compile(r"\{[^{}]*\}|%[-+ #0]*\d*(?:\.\d+)?[a-z%]")
 _MOST_IN_A_CELL = 1000
 _MOST_ITEMS, _LONGEST_TEXT, _LONGEST_WORD = 1200, 10_000, 200
 _DEEPEST = 4
+_MOST_IN_A_SUMMARY = 600
+"""A table of results by group counts whole, though pandas hides its middle rows."""
 _ENDS = 5
 """Of a long table, pandas shows this many rows from each end."""
 
@@ -65,7 +67,8 @@ class _Content:
     def _add_table(self, table: Any, depth: int) -> None:
         self.shape = self.shape or list(table.shape)
         most_rows, most_columns = (pd.get_option(f"display.max_{side}") or math.inf for side in ("rows", "columns"))
-        if len(table) > min(most_rows, _MOST_ITEMS):
+        is_a_summary = table.size <= _MOST_IN_A_SUMMARY and not pd.api.types.is_integer_dtype(table.index)
+        if len(table) > min(most_rows, _MOST_ITEMS) and not is_a_summary:
             table = table.iloc[np.r_[:_ENDS, -_ENDS:0]]
         if table.ndim == 2 and table.shape[1] > most_columns:
             half = int(most_columns) // 2
@@ -73,7 +76,7 @@ class _Content:
         rows = table.to_numpy(object).reshape(len(table), -1).tolist() if table.size else []
         index = table.index.tolist()
         self.labels += _texts([*index, *(table.columns if table.ndim == 2 else ())])
-        self.leading += _texts([index[0], *(cell for cell in rows[0] if isinstance(cell, str))]) if rows else []
+        self.leading += _texts([index[0], *rows[0]]) if rows else []
         for cell in (cell for row in rows for cell in row):
             self.add(cell, depth + 1)
 

@@ -1,0 +1,55 @@
+"""What a solution's text asks for. Without question headings, it tells the assignment from the solution's extras."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from grader.analysis.questions.parts import SHOWN_KINDS, Expected
+from grader.analysis.reported.vocabulary import normalised, quantities_in
+from grader.notebook import Notebook
+
+_SHORTEST = 100
+"""Less is only a title, and the solution's code is then all there is to go by."""
+_ANY_PLOT = r"plot|draw|graph|chart|visuali[sz]|curve|図|グラフ|描|プロット|可視化|曲線"
+_PLOTS = {
+    "histogram": r"histogram|ヒストグラム",
+    "bars": r"\bbar\b|barplot|\bpie\b|棒グラフ|円グラフ",
+    "dots": r"scatter|散布図",
+    "line": r"line (?:plot|graph|chart)|curve|折れ線|曲線",
+    "matrix": r"heat ?map|ヒートマップ",
+    "other": r"box ?plot|violin|pair ?plot|boundary|箱ひげ|境界",
+    "tree": _ANY_PLOT,
+}
+_METRICS = {
+    "balanced_accuracy": r"balanced",
+    "average_precision": r"average.precision|平均適合率",
+    "log_loss": r"log.?loss|cross.entropy|対数損失|交差エントロピー",
+    "mape": r"mape|percentage error|パーセント誤差",
+    "rmsle": r"rmsle",
+    "explained_variance": r"explained.variance|variance.explained|寄与率",
+}
+
+
+@dataclass(frozen=True)
+class AssignmentText:
+    text: str
+
+    @classmethod
+    def of(cls, solution: Notebook) -> "AssignmentText":
+        return cls(normalised("\n".join(cell.source for cell in solution.cells if cell.kind == "markdown")))
+
+    @cached_property
+    def metrics(self) -> frozenset[str]:
+        """Those that it names."""
+        named = {name for names, _, _ in quantities_in(self.text) for name in names}
+        named |= {name for name, words in _METRICS.items() if re.search(words, self.text)}
+        return frozenset(named - {"slope", "intercept", "deviation", "variance", "centre", "weight"})
+
+    def asks_for(self, answer: Expected) -> bool:
+        """Beside a model, a plot of the data counts if its kind is named, and a metric unless only others are."""
+        if len(self.text) < _SHORTEST:
+            return True
+        if answer.kind == "plot":
+            return bool(re.search(_ANY_PLOT if answer.inputs.uses_a_model else _PLOTS[answer.form], self.text))
+        names = {claim.name for claim in answer.claims} if answer.kind in SHOWN_KINDS else set()
+        return not names or not self.metrics or not names.isdisjoint(self.metrics) or "_report(" in answer.line
