@@ -5,19 +5,23 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from grader.analysis.questions.parts import SHOWN_KINDS, Expected
-from grader.analysis.reported.vocabulary import normalised, quantities_in
+from grader.analysis.reported.vocabulary import normalised, quantities_in, says
 from grader.notebook import Notebook
 
 _SHORTEST = 100
 """Less is only a title, and the solution's code is then all there is to go by."""
-_ANY_PLOT = r"plot|draw|graph|chart|visuali[sz]|curve|図|グラフ|描|プロット|可視化|曲線"
+_ANY_PLOT = r"plot|\bdraw|\bgraph|\bchart|visuali[sz]|curve|図|グラフ|描|プロット|可視化|曲線"
 _PLOTS = {
     "histogram": r"histogram|ヒストグラム",
     "bars": r"\bbar\b|barplot|\bpie\b|棒グラフ|円グラフ",
     "dots": r"scatter|散布図",
     "line": r"line (?:plot|graph|chart)|curve|折れ線|曲線",
     "matrix": r"heat ?map|ヒートマップ",
-    "other": r"box ?plot|violin|pair ?plot|boundary|箱ひげ|境界",
+    "box": r"box ?plot|箱ひげ",
+    "violin": r"violin|バイオリン",
+    "pairplot": r"pair ?plot|散布図行列",
+    "scatter_matrix": r"scatter.matrix|散布図行列",
+    "dendro": r"dendrogram|デンドログラム|樹形図",
     "tree": _ANY_PLOT,
 }
 _METRICS = {
@@ -50,6 +54,10 @@ class AssignmentText:
         if len(self.text) < _SHORTEST:
             return True
         if answer.kind == "plot":
-            return bool(re.search(_ANY_PLOT if answer.inputs.uses_a_model else _PLOTS[answer.form], self.text))
+            form = next((name for name in _PLOTS if answer.form == "other" and name in answer.line), answer.form)
+            words = _ANY_PLOT if answer.inputs.uses_a_model else _PLOTS.get(form)
+            return bool(words and re.search(words, self.text))
+        if answer.kind in SHOWN_KINDS and any(one.scope == "cross-validated" for one in answer.claims):
+            return says(self.text, "cross_validation") and all(one.name in self.metrics or not self.metrics for one in answer.claims)
         names = {claim.name for claim in answer.claims} if answer.kind in SHOWN_KINDS else set()
         return not names or not self.metrics or not names.isdisjoint(self.metrics) or "_report(" in answer.line

@@ -105,7 +105,7 @@ def _about(answer: Expected, free: Collection[str]) -> tuple[object, ...]:
     """Equal for two answers that the same result of a student's would satisfy."""
     is_any = "model" in free or answer.kind == "preparation"
     about = (
-        (one.name.replace("rmse", "mse"), one.scope == "training", one.count > 1, bool(one.picks), *one.tried)
+        (one.name.replace("rmse", "mse"), one.scope, one.count > 1, bool(one.picks), *one.tried)
         + (() if is_any else (one.setup.estimator, "" if "settings" in free else repr(one.setup.settings)))
         for one in answer.claims
     )
@@ -199,12 +199,15 @@ def by_step(
         has_colours = bool(_COLOUR.search(text.text)) and not answer.inputs.predictions
         is_asked = not has_a_model or text.asks_for(answer)
         drafts[key] = Draft(name, title, [answer], free=freely, asks_for_colours=has_colours, is_asked=is_asked)
+    scores = [one for one in drafts.values() if one.answers[0].kind in SHOWN_KINDS and one.answers[0].claims]
+    if scores and not has_model_criteria and not any(one.is_asked for one in scores):
+        scores[0].is_asked = True  # A model is always scored somehow.
     return list(drafts.values())
 
 
 def _is_the_test_of(claim: Claim, metric: str | None) -> bool:
     is_that = metric is not None and claim.name.replace("rmse", "mse") == metric.replace("rmse", "mse")
-    return is_that and claim.count == 1 and claim.scope != "training"
+    return is_that and claim.count == 1 and claim.scope == "held-out"
 
 
 def _steps(answers: list[Expected], *, has_a_model: bool) -> Iterator[Expected]:

@@ -98,7 +98,7 @@ def _find(part: AskedPart, work: Work, parts: Sequence[AskedPart], resampled: Ma
         exact = values.find(part, work, resampled.get(part.sample) if part.sample else None, parts)
     if exact and own and own.used == exact.used and own.variant in ("training", "leak", "estimator"):
         return own  # It equals the solution's value by coincidence.
-    return exact
+    return None if exact and exact.outcome == "unchecked" and part.is_free else exact
 
 
 def _by_its_sources(part: AskedPart, work: Work, taken: Collection[object]) -> Verdict | None:

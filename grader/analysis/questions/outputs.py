@@ -67,7 +67,7 @@ def rounding_of(display: Display) -> int | None:
     """To how many decimals its numbers seem to be rounded. Several short ones are, wherever that was done."""
     short = [count for count in map(decimals_of, display.values) if 0 < count < _EXACT]
     is_rounded = display.is_rounded or len(short) >= max(2, sum(bool(value % 1) for value in display.values) / 2)
-    return max(short, default=1 if display.is_rounded else None) if is_rounded else None
+    return max(short, default=0) if is_rounded else None
 
 
 def digits_of(value: float, unit: float = 0) -> float:
@@ -114,12 +114,19 @@ class Output:
         found = (reading for display in self.displays for reading in _readings(display, is_computed=self.is_computed))
         return list(dict.fromkeys(found))
 
-    @cached_property
+    @property
     def size(self) -> int:
         """How many things it shows. Each is one more chance of a coincidence."""
-        numbers = {one.value for one in self.readings if not one.is_typed and not one.is_a_rounding}
-        words = {word for one in self.displays for word in (*one.words, *one.labels) if as_number(word) is None}
-        return max(len(numbers), len(words), 1)
+        return max(self.number_count, self.word_count)
+
+    @cached_property
+    def number_count(self) -> int:
+        return len({one.value for one in self.readings if not one.is_typed and not one.is_a_rounding}) or 1
+
+    @cached_property
+    def word_count(self) -> int:
+        words = {word for one in self.displays for word in (*one.words, *one.labels)}
+        return sum(as_number(word) is None for word in words) or 1
 
     @cached_property
     def words(self) -> str:
@@ -152,7 +159,7 @@ class Output:
 
     def chances_of_words(self, words: Sequence[str]) -> Floats:
         """For each, how likely it is to be here by coincidence. NaN for one that is not here."""
-        crowding = max(self.size / max(len(words), 1), 1) ** 2
+        crowding = max(self.word_count / max(len(words), 1), 1) ** 2
         return np.array(
             [
                 min(
@@ -192,12 +199,13 @@ class Output:
             relative = np.where(is_whole[rows], 1e-9, 1e-6 if exactly else TOLERANCE)[:, None]
             gap, slack = np.abs(values - scaled), relative * np.abs(scaled) + tolerance * abs(scale) + 1e-12
             shown = np.log10(np.maximum(np.abs(scaled) / unit, 1))
+            gap = np.where((unit == 1) & (values == np.trunc(scaled)), np.minimum(gap, 0.5), gap)  # As `int` cuts it.
             is_near = (gap <= slack) | (
                 (gap <= unit * 0.500001 + slack) & (shown >= _LEAST_DIGITS) & ((unit < 1) | (shown > 1))
             )
             agreeing = np.where(is_near, np.minimum(shown, digits[rows, None]), -np.inf).max(axis=1, initial=-np.inf)
             found = np.isfinite(agreeing)
-            own = np.minimum(1, self.size * 10.0 ** -agreeing[found] / 3)
+            own = np.minimum(1, self.number_count * 10.0 ** -agreeing[found] / 3)
             chances[rows[found]] = np.fmin(chances[rows[found]], own)
         return chances
 
@@ -214,7 +222,8 @@ class Output:
 
 
 def _readings(display: Display, *, is_computed: bool) -> list[Reading]:
-    typed, unrounded, decimals = set(display.typed), dict(display.unrounded), rounding_of(display) or _EXACT
+    typed, unrounded, rounding = set(display.typed), dict(display.unrounded), rounding_of(display)
+    decimals = _EXACT if rounding is None else rounding or int(all(abs(value) < 10 for value in display.values))
     values, readings = values_of(display), []
     for value in values:
         is_typed = value in typed or not is_computed

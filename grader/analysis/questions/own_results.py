@@ -151,7 +151,8 @@ def shown_by(holder: Holder, results: list[Result]) -> list[Result]:
 def _slips(result: Result, claim: Claim, part: AskedPart, work: Work) -> frozenset[Slip] | None:
     """None for a result that answers another question."""
     slips = slips_of(result.setup, claim, work.results.swept if claim.swept and part.is_free else ())
-    if result.scope == claim.scope or ("settings" in part.free and "training" not in (result.scope, claim.scope)):
+    is_any_test = "settings" in part.free and (claim.scope == "held-out" or claim.count > 1)
+    if result.scope == claim.scope or (is_any_test and "training" not in (result.scope, claim.scope)):
         return slips
     return slips | {("training", "")} if result.scope == "training" else None
 

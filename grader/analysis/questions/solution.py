@@ -31,12 +31,10 @@ def _value(output: Output, work: Work) -> Expected | None:
     first, inputs = output.displays[0], output.inputs
     if not output.is_computed:
         return None
-    unrounded = dict(pair for display in output.displays for pair in display.unrounded)
-    values = [value for one in output.displays for value in values_of(one) if value not in one.typed]
-    values = [value for value in values if np.isfinite(value)]
-    is_rounded = first.is_rounded and not unrounded and any(value % 1 for value in values)
+    shown = [(value, dict(one.unrounded)) for one in output.displays for value in values_of(one) if value not in one.typed]
+    values = [unrounded.get(value, value) for value, unrounded in shown if np.isfinite(value)]
+    is_rounded = first.is_rounded and any(value % 1 for value in values)
     decimals = max(rounding_of(one) or 0 for one in output.displays) or None if is_rounded else None
-    values = [unrounded.get(value, value) for value in values]
     words = [word for one in output.displays for word in one.words if word.strip() and word != "nan"]
     written = [one for one in output.readings if not one.is_typed and not one.is_a_rounding and one.decimals < 15]
     is_a_report = any("\n" in one.text.strip() and not one.shape for one in output.displays) and len(written) > len(
@@ -51,7 +49,7 @@ def _value(output: Output, work: Work) -> Expected | None:
     )
     if not is_a_sequence:
         if any(value % 1 and digits_of(value) > _SHORT for value in values) and first.form not in ("rows", "preview"):
-            values, words = [value for value in values if digits_of(value) > _SHORT or (value % 1 and decimals)], []
+            values, words = [value for value in values if digits_of(value) > _SHORT], []
         values = list(dict.fromkeys([value for value in values if value] or values))
         words = list(dict.fromkeys(words))
     if not values and not words:
@@ -98,7 +96,7 @@ def _meanings(holder: Holder, work: Work) -> Iterator[Claim]:
                 groups[result.scope, result.setup.estimator, result.fit.cell].append(result)
         for own in sorted(groups.values(), key=lambda own: -len(_distinct_values(own))):
             values = _distinct_values(own)
-            if not explained.issuperset(values) and (name in shapes or len(values) >= _least_to_explain(holder)):
+            if not explained.issuperset(values) and (name in shapes or len(values) >= _least_to_explain(holder, name)):
                 explained |= values
                 yield _claim(own if len(values) > 1 else own[-1:], work)
                 if not is_shown:
@@ -109,10 +107,10 @@ def _distinct_values(results: list[Result]) -> set[str]:
     return {f"{value:.5g}" for result in results for value in result.values}
 
 
-def _least_to_explain(holder: Holder) -> float:
+def _least_to_explain(holder: Holder, name: str) -> float:
     """A large table, such as that of all thresholds, holds many a result without being about it."""
     if isinstance(holder, Output):
-        return holder.size / 30 if holder.form == "overview" else holder.size / 8
+        return holder.size / (30 if holder.form == "overview" else 1.5 if name == "confusion_matrix" else 5)
     return 0.8 * min(len(set(holder.series.y)), len(set(holder.series.x)) or math.inf)
 
 
@@ -151,7 +149,7 @@ def _plots(work: Work) -> Iterator[Expected]:
         if series := _telling_series(panel, work):
             by_line[panel.cell, series[0].line] += series
     for (cell, line), series in by_line.items():
-        form = plots.form_of(series[0])
+        form = "other" if series[0].kind == "other" else plots.form_of(series[0])
         claims = _claims([Drawn(cell, one, "", is_computed=True) for one in series[:_MOST_SERIES]], work)
         yield Expected(
             kind="plot", cell=cell, position=series[0].position, line=line, form=form, series=series[:_MOST_SERIES],
@@ -170,7 +168,7 @@ def _telling_series(panel: Panel, work: Work) -> list[Series]:
     if unread := [
         one for one, form in zip(own, forms, strict=True) if form in ("other", "histogram") and form != one.kind
     ]:
-        return [unread[0].model_copy(update={"kind": "other", "x": [], "y": [], "function": "boxplot"})]
+        return [unread[0].model_copy(update={"kind": "other", "x": [], "y": []})]
     dots = [one for one in own if one.kind == "dots" and one.size > 2]
     largest = max((one.size for one in dots), default=0)
     cloud = (

@@ -108,6 +108,8 @@ def chances_in(output: Output, expected: Expected, tolerance: float = 0, *, type
         shape = output.displays[0].model_copy(update={"values": output.displays[0].shape, "words": [], "labels": []})
         output = replace(output, displays=[shape])
     numbers = output.chances_of(expected.values, decimals=expected.decimals, tolerance=tolerance, typed=typed)
+    if expected.decimals is not None:  # More digits than the solution shows make a match surer.
+        numbers = np.fmin(numbers, output.chances_of(expected.values, typed=typed))
     shares = np.array(expected.values)
     others = np.isclose(shares[:, None] + shares, 1, 0, 1e-9) & ~np.isnan(numbers) if len(shares) < 100 else None
     if others is not None:  # Of two shares that add up to one, either tells the other.
@@ -162,14 +164,15 @@ def _is_stated(match: _Match, expected: Expected) -> bool:
     first = match.outputs[0]
     is_first = all(map(first.leads_with, expected.words)) and first.leads_with_numbers(expected.values)
     is_first = is_first and (bool(expected.words) or (expected.kind == "choice" and bool(first.inputs.rankings)))
-    return is_first or sum(output.size for output in match.outputs) <= _FEW * len(match.chances)
+    size = sum(output.word_count if expected.words else output.number_count for output in match.outputs)
+    return is_first or size <= _FEW * len(match.chances)
 
 
 def _speaks_for_itself(match: _Match, part: AskedPart, work: Work) -> bool:
     expected, first = part.expected, match.outputs[0]
     is_marked = all(output.question == part.criterion for output in match.outputs)
     if expected.kind != "choice":
-        return is_marked and (_is_stated(match, expected) or match.chance < 0.3)
+        return is_marked and (_is_stated(match, expected) or match.chance < 0.3 ** len(match.chances))
     is_picked = bool(first.inputs.rankings) or "best_" in first.line or not expected.inputs.uses_a_model
     by_the_same = any(holds(work.rankings.get(ranking, []), expected.among) for ranking in first.inputs.rankings)
     return _is_stated(match, expected) and ((is_marked and is_picked) or by_the_same)
@@ -194,6 +197,10 @@ def _by_its_working(part: AskedPart, work: Work, asked: Collection[AskedPart]) -
     expected, others = part.expected, [one for one in asked if one is not part]
     if conclusions(part, work, ()):
         return None
+    for output in (output for output in work.outputs if output.form == "summary"):  # It is sorted or marked by them.
+        if any(holds(work.rankings.get(ranking, []), expected.among) for ranking in output.inputs.rankings):
+            if not np.isnan(chances_in(output, expected)).any():
+                return described(output)
     if expected.kind == "number" and not expected.inputs.uses_a_model:  # It lists the things that are to be counted.
         for output in work.outputs:
             is_meant = output.question == part.criterion or reads_the_same(output.inputs, expected.inputs)
@@ -237,7 +244,8 @@ def conclusions(part: AskedPart, work: Work, taken: Collection[object]) -> list[
 
 def _is_one_of(value: float, scores: Sequence[float]) -> bool:
     """A setting such as 0.01 may equal a rounded score, so only a long number or a zero counts."""
-    return value in scores if not value else holds(scores, [value]) and (digits_of(value) > 2 or max(scores) == value)
+    is_near = bool(np.isclose(abs(value), np.abs(scores), 0.01, 0).any())
+    return is_near and (not value or digits_of(value) > 2 or value in (min(scores), max(scores)))
 
 
 def shows_some(part: AskedPart, work: Work) -> Verdict | None:
@@ -247,7 +255,9 @@ def shows_some(part: AskedPart, work: Work) -> Verdict | None:
         if match.chance < 1e-3 or (is_marked and match.share >= 0.5):
             return match.verdict()
     is_computed = any(holds(values, part.expected.values) for values in work.rankings.values())
-    return Verdict("right") if is_computed else None
+    shows_others = any(one.question == part.criterion and one.is_computed and one.number_count > 1 for one in work.outputs)
+    is_optional = not part.expected.claims and not part.expected.inputs.uses_a_model and not shows_others
+    return Verdict("right") if is_computed or is_optional else None
 
 
 def _by_experiment(matches: list[_Match], part: AskedPart, resampled: Work | None) -> Verdict | None:
@@ -288,7 +298,8 @@ def _typed(part: AskedPart, work: Work) -> Verdict | None:
         candidates += [_Match(lines, np.zeros(1))] if lines and _is_in_order(lines, expected) else []
     for match in (match for match in candidates if match.share == 1):
         is_marked = all(output.question == part.criterion for output in match.outputs)
-        if not (is_marked and _is_stated(match, expected)) and match.chance * len(work.outputs) > _NO_COINCIDENCE:
+        is_alone = sum(one.is_typed for output in match.outputs for one in output.readings) <= _FEW * len(match.chances)
+        if not (is_marked and is_alone) and match.chance * len(work.outputs) > _NO_COINCIDENCE:
             continue
         code = Output([Display(cell=0, text=work.code[:100_000], inputs=Inputs())], "")
         is_in_the_code = not np.isnan(chances_in(code, expected.model_copy(update={"kind": "table"}), typed=True)).any()
@@ -331,7 +342,7 @@ def explain(part: AskedPart, work: Work, taken: Collection[object]) -> Verdict:
     is_yes_or_no = {*expected.words} <= {"True", "False"} and not expected.values
     if is_yes_or_no and not any(map(likeliest.has_word, ("True", "False"))):  # It may be answered in words.
         return replace(described(likeliest), outcome="unchecked")
-    if expected.form in ("rows", "preview", "overview") and likeliest.form == expected.form:
+    if expected.form in ("rows", "preview", "overview") and likeliest.form == expected.form and likeliest.question:
         return replace(described(likeliest), outcome="unchecked")
     if (
         expected.kind == "choice"

@@ -13,7 +13,7 @@ from grader.evidence import Display, Evidence, Inputs, Panel, Ranking, Series
 from grader.notebook import Cell, Notebook
 from grader.questions import Section
 
-_MOST_PLOTTED = 2500
+_MOST_PLOTTED, _MOST_POINTS = 2500, 200
 
 
 class Drawn(NamedTuple):
@@ -68,9 +68,8 @@ class Work:
         return [
             Output([_as_a_display(one)], one.question, self.counts_own_tables, is_drawn=True)
             for one in self.drawn
-            if one.series.y
-            and one.series.kind != "histogram"
-            and max(one.series.size, len(one.series.y)) <= _MOST_PLOTTED
+            if one.series.y and one.series.kind != "histogram" and len(one.series.y) <= _MOST_PLOTTED
+            if one.series.size <= _MOST_POINTS
         ]
 
     @cached_property

@@ -68,6 +68,11 @@ class Channel:
             self.flush()
             self.evidence_bytes += self._write({"event": event, **fields})
 
+    def send_aside(self, event: str, **fields: object) -> None:
+        """Printed text goes on waiting, so that a label stays with the number that the next `print` gives."""
+        with self._lock:
+            self.evidence_bytes += self._write({"event": event, **fields})
+
     def note(self, kind: str, subject: str = "", **fields: str) -> None:
         if (self.cell, kind, subject) not in self._notes:
             self._notes.add((self.cell, kind, subject))

@@ -21,7 +21,7 @@ _RANKS = frozenset({
 })  # fmt: skip
 _DRAWS_ROWS = frozenset({"sample", "shuffle", "permutation", "choice", "resample"})
 _CHANCE = frozenset([Source("chance")])
-_MOST_RANKED, _MOST_RANKINGS = 1000, 400
+_MOST_RANKED, _MOST_RANKINGS, _MOST_DATA_ROWS = 1000, 400, 60
 
 
 class Choices:
@@ -59,14 +59,16 @@ class Choices:
         return chosen
 
     def _ranking(self, unit: Unit, *, is_a_mask: bool) -> Sources | None:
+        if is_a_mask and any(_is_a_prediction(one) for given, one in unit.inputs if length(given)):
+            return None
         for given, one in unit.inputs:
             # A data column is not a choice among results, and is too long to record.
-            is_data = one.rows is not None and not has(one.sources, "fit", "metric", "step") and length(given) > 60
+            is_data = one.rows is not None and length(given) > _MOST_DATA_ROWS and one.rows[0] >= 0
             values = None if is_data or not is_computed(one.sources) else _numbers_in(given, one)
             if values is not None and 1 < len(values) <= _MOST_RANKED:
                 if (key := values.tobytes()) not in self._rankings and len(self._rankings) < _MOST_RANKINGS:
                     self._rankings[key] = next(self._ids)
-                    self._shell.channel.send("ranking", id=self._rankings[key], values=values.tolist())
+                    self._shell.channel.send_aside("ranking", id=self._rankings[key], values=values.tolist())
                 return frozenset([Source("ranking", self._rankings.get(key, 0))])
         is_by_a_result = not is_a_mask and any(has(one.sources, "prediction", "metric") for _, one in unit.inputs)
         return frozenset([Source("ranking", 0)]) if is_by_a_result else None
@@ -77,11 +79,15 @@ class Choices:
             one.sources |= _CHANCE
         test = provenance.parts[id(parts[1])]
         rows = np.sort(test.rows & 0xFFFFFFFF)
-        self._shell.channel.send(
+        self._shell.channel.send_aside(
             "division", sizes=[length(part) or len(part) for part in parts[:2]], digest=zlib.crc32(rows.tobytes()),
             line=source_line(unit.site.filename, unit.site.line), position=self._shell.position,
             inputs=inputs_of(test.sources),
         )  # fmt: skip
+
+
+def _is_a_prediction(provenance: Provenance) -> bool:
+    return has(provenance.sources, "prediction") and not has(provenance.sources, "column", "metric")
 
 
 def _numbers_in(value: Any, provenance: Provenance) -> Any:

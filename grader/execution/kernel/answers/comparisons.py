@@ -59,7 +59,7 @@ class Comparisons:
         self._sent.add(key)
         self._counts[prediction.key] += 1
         if self._recorder.has_room():
-            self._recorder.channel.send("comparison", prediction=prediction.key, **fields)
+            self._recorder.channel.send_aside("comparison", prediction=prediction.key, **fields)
 
 
 def _is_a_column(value: Any) -> bool:

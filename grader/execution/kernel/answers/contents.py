@@ -25,7 +25,7 @@ class ContentsProbe:
             if new := [summary for summary in dict.fromkeys(_summaries(value)) if summary not in self._seen]:
                 self._seen.update(new)
                 sources = (self._shell.tracer.known(value) or Provenance(UNKNOWN)).sources
-                self._shell.channel.send(
+                self._shell.channel.send_aside(
                     "contents", variable=name, columns=new, line=ast.unparse(statement).partition("\n")[0][:200],
                     position=statement.lineno, inputs=inputs_of(sources),
                 )  # fmt: skip
@@ -37,7 +37,9 @@ def _summaries(value: Any) -> Iterator[tuple[int, float, float]]:
     is_a_table = isinstance(value, pd.DataFrame | pd.Series | np.ndarray) and value.ndim in (1, 2)
     if not is_a_table or not 0 < value.size <= _MOST_VALUES:
         return
-    for _, column in list(pd.DataFrame(value).infer_objects().items())[:_MOST_COLUMNS]:
+    table = pd.DataFrame(value)
+    table = table.reset_index(allow_duplicates=True) if any(table.index.names) else table
+    for _, column in list(table.infer_objects().items())[:_MOST_COLUMNS]:
         present = column.dropna()
         if pd.api.types.is_numeric_dtype(present):
             numbers = present.to_numpy(float)

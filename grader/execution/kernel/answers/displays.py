@@ -108,7 +108,7 @@ class Displays:
         """Such as that of `df.info()`, or of a loop that is no longer traced."""
         if (text := self._channel.unread_stdout()).strip() and self._has_room():
             fields = {"text": text[-_LONGEST_TEXT:], "form": "overview", "inputs": inputs_of(UNKNOWN)}
-            self._channel.send("display", position=self._shell.position, **fields)
+            self._channel.send_aside("display", position=self._shell.position, **fields)
 
     def _has_room(self) -> bool:
         self._count = self._count + 1 if self._cell == self._channel.cell else 1
@@ -139,7 +139,7 @@ class Displays:
         if not (text.strip() or content.values or content.words or content.labels) or not self._has_room():
             return
         line = source_line(site.filename, site.line)
-        self._channel.send(
+        self._channel.send_aside(
             "display", line=line, position=self._shell.position, inputs=inputs_of(sources), typed=typed,
             unrounded=[(value, self._unrounded[value]) for value in content.values if value in self._unrounded],
             form=_form(line, inputs, sources), is_rounded=has(sources, "rounded") or "round(" in line,
