@@ -88,16 +88,20 @@ def _numbered_apart(marks: Sequence[Mark]) -> Iterator[Mark]:
 
 
 def _sections(marks: Sequence[Mark], others: Sequence[Mark], notebook: Notebook) -> list[Section]:
+    code = [cell.number for cell in notebook.code_cells]
     ends = [*(mark.place for mark in marks[1:]), (len(notebook.cells) + 1, 0)]
-    return [
-        Section(mark, min([end, *(one.place for one in others if one.place > mark.place and _ends(one, mark))]))
-        for mark, end in zip(marks, ends, strict=False)
-    ]
+    sections = []
+    for mark, end in zip(marks, ends, strict=False):
+        # A heading between a question and its code, such as "Hint", belongs to the question.
+        answered = next(((cell, 0) for cell in code if mark.place[0] < cell < end[0]), mark.place)
+        later = (one.place for one in others if one.place > answered and _ends(one, mark))
+        sections.append(Section(mark, min([end, *later])))
+    return sections
 
 
 def _ends(heading: Mark, question: Mark) -> bool:
     is_its_answer = re.search(r"answer|solution|解答|答え|回答", heading.title, re.I)
-    return heading.level < question.level < _BOLD and not is_its_answer
+    return heading.level <= question.level < _COMMENT and not is_its_answer
 
 
 def _marks(notebook: Notebook) -> Iterator[Mark]:
@@ -118,7 +122,7 @@ def _mark(written: str, place: Place, kind: str) -> Mark | None:
     rest = line[found.end() :] if found else ""
     is_mentioned = re.match("[のでとをはに]", rest) or (found and found["word"] == "第" and not rest.startswith("問"))
     if not found or is_mentioned:
-        return Mark("", place, level, title=title) if level < _BOLD else None
+        return Mark("", place, level, title=title) if level < _BOLD or (level, place[1]) == (_BOLD, 1) else None
     number = re.sub(r"[.\-(]", "_", (found["number"] or found["bare"]).casefold()).rstrip(")")
     points = float(stated[1]) if (stated := _POINTS.search(line)) else None
     return Mark(f"q{number.lstrip('0') or 0}", place, level, (found["word"] or "").casefold(), title, points)

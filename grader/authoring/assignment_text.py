@@ -11,6 +11,11 @@ from grader.notebook import Notebook
 _SHORTEST = 100
 """Less is only a title, and the solution's code is then all there is to go by."""
 _ANY_PLOT = r"plot|\bdraw|\bgraph|\bchart|visuali[sz]|curve|図|グラフ|描|プロット|可視化|曲線"
+_SCORING = r"scor|evaluat|perform|assess|validat|error|評価|性能|スコア|検証|誤差"
+_ENDS = {
+    "lowest": r"\b(?:least|lowest|smallest|fewest)\b|最も(?:少|低|小)|最小|最少|最低",
+    "highest": r"\b(?:most|more|highest|largest|biggest|mode)\b|最も|最大|最多|最高|最頻",
+}
 _PLOTS = {
     "histogram": r"histogram|ヒストグラム",
     "bars": r"\bbar\b|barplot|\bpie\b|棒グラフ|円グラフ",
@@ -49,6 +54,10 @@ class AssignmentText:
         named |= {name for name, words in _METRICS.items() if re.search(words, self.text)}
         return frozenset(named - {"slope", "intercept", "deviation", "variance", "centre", "weight"})
 
+    @property
+    def asks_for_scores(self) -> bool:
+        return len(self.text) < _SHORTEST or bool(self.metrics or re.search(_SCORING, self.text))
+
     def asks_for(self, answer: Expected) -> bool:
         """Beside a model, a plot of the data counts if its kind is named, and a metric unless only others are."""
         if len(self.text) < _SHORTEST:
@@ -58,6 +67,20 @@ class AssignmentText:
             words = _ANY_PLOT if answer.inputs.uses_a_model else _PLOTS.get(form)
             return bool(words and re.search(words, self.text))
         if answer.kind in SHOWN_KINDS and any(one.scope == "cross-validated" for one in answer.claims):
-            return says(self.text, "cross_validation") and all(one.name in self.metrics or not self.metrics for one in answer.claims)
-        names = {claim.name for claim in answer.claims} if answer.kind in SHOWN_KINDS else set()
-        return not names or not self.metrics or not names.isdisjoint(self.metrics) or "_report(" in answer.line
+            return says(self.text, "cross_validation") and all(
+                one.name in self.metrics or not self.metrics for one in answer.claims
+            )
+        if not (names := {claim.name for claim in answer.claims} if answer.kind in SHOWN_KINDS else set()):
+            return True
+        return self.asks_for_scores and (not self.metrics or bool(names & self.metrics) or "_report(" in answer.line)
+
+
+def mentions_a_plot(question: str) -> bool:
+    return bool(re.search("|".join([_ANY_PLOT, *_PLOTS.values()]), normalised(question)))
+
+
+def end_asked_for(question: str) -> str:
+    """Whether it asks which is the "highest" or the "lowest". Empty for any other question."""
+    text = normalised(question)
+    is_a_question = re.search(r"\b(?:which|what)\b|どれ|どの|何|どこ", text)
+    return next((end for end, words in _ENDS.items() if is_a_question and re.search(words, text)), "")

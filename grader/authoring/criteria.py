@@ -7,17 +7,19 @@ from dataclasses import dataclass, field
 
 from grader.analysis.questions import metrics
 from grader.analysis.questions.parts import SHOWN_KINDS, Claim, Expected, Freedom
-from grader.analysis.questions.work import Work
 from grader.analysis.questions.values import is_working_for
-from grader.authoring.assignment_text import AssignmentText
-from grader.notebook import Cell
+from grader.analysis.questions.work import Work
+from grader.authoring.assignment_text import AssignmentText, end_asked_for, mentions_a_plot
 from grader.authoring.handout import question_text
 from grader.errors import UsageError
+from grader.notebook import Cell
 from grader.questions import Section
 from grader.text import Text, in_every_language, listing
 from grader.words import worded
 
 _LONGEST_TITLE, _LONGEST_DESCRIPTION = 80, 600
+_LONGEST_LABEL = 30
+"""A question that is shorter, with its heading, only labels one that is set elsewhere."""
 _COLOUR = re.compile(r"colou?r|\bhue\b|色", re.I)
 _NO_METRICS = ("cluster_sizes", "centres", "coefficients", "intercept", "importances")
 _REPORTS = re.compile(r"_report\(")
@@ -91,6 +93,8 @@ def by_question(
                 list(dict.fromkeys([*free.get("", []), *free.get(mark.id, [])])), bool(_COLOUR.search(f"{mark.title} {text}")),
             )
         )  # fmt: skip
+        if end := end_asked_for(f"{mark.title} {text}"):
+            drafts[-1].keys = {id(one): {"picks": end} for one in own if one.ends and len(own) == 1}
     stated, others = [one.points for one in drafts if one.points], [one for one in drafts if not one.points]
     rest = 100 - sum(stated) if sum(stated) <= 100 - len(others) else len(others) * sum(stated) / len(stated)
     cents = whole_shares({draft.id: 1 for draft in others}, round(100 * rest))
@@ -123,6 +127,11 @@ def _answering(own: list[Expected], question: str, code: Sequence[Cell]) -> list
     shown = _without_repeats([one for one in own if one.kind in (*SHOWN_KINDS, "plot")])
     telling = [one for one in shown if not is_a_look(one) and (any(one.values) or one.kind != "list" or one.words)]
     telling = [one for one in telling if not any(_is_a_step_towards(one, later, code) for later in telling)]
+    if len(question) > _LONGEST_LABEL and not mentions_a_plot(question):  # It only illustrates the answer.
+        overviews = [one for one in shown if one.form == "overview"][-1:]
+        telling = [one for one in telling if one.kind != "plot"] or overviews * bool(telling) or telling
+    checks = [one for one in telling if one.words and {*one.words} <= {"True", "False"} and not one.values]
+    telling = [one for one in telling if one not in checks] or checks[-1:]
     if any(one.kind == "file" for one in made):
         telling = [one for one in telling if one.form != "rows"]
     if any(one.kind == "function" for one in made):  # It is tried out.
@@ -131,7 +140,7 @@ def _answering(own: list[Expected], question: str, code: Sequence[Cell]) -> list
         return sorted([*made, *telling], key=lambda one: (one.cell, one.position))
     for kind in _DONE_FIRST:
         if done := [one for one in own if one.kind == kind]:
-            if kind != "variable" or not shown or shown[-1].form == "preview":
+            if kind != "variable" or not shown or shown[-1].form in ("preview", "other"):
                 return done[-1:] if kind == "variable" else done
     return shown[-1:]
 
@@ -153,6 +162,7 @@ def _is_a_step_towards(table: Expected, number: Expected, code: Sequence[Cell]) 
 def is_a_look(answer: Expected) -> bool:
     is_an_overview = answer.form == "overview" and not _REPORTS.search(answer.line)
     is_a_start = bool(re.search(r"\.(head|tail|sample)\(", answer.line)) and not answer.inputs.rankings
+    is_an_overview |= answer.form == "other" and answer.kind != "plot"
     return answer.form == "preview" or is_an_overview or (is_a_start and not re.search("sort|counts", answer.line))
 
 
@@ -199,6 +209,8 @@ def by_step(
         has_colours = bool(_COLOUR.search(text.text)) and not answer.inputs.predictions
         is_asked = not has_a_model or text.asks_for(answer)
         drafts[key] = Draft(name, title, [answer], free=freely, asks_for_colours=has_colours, is_asked=is_asked)
+        if answer.kind == "experiment" and not text.asks_for_scores:
+            drafts[key].keys[id(answer)] = {"scored": False}
     scores = [one for one in drafts.values() if one.answers[0].kind in SHOWN_KINDS and one.answers[0].claims]
     if scores and not has_model_criteria and not any(one.is_asked for one in scores):
         scores[0].is_asked = True  # A model is always scored somehow.

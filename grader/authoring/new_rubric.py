@@ -181,7 +181,7 @@ def _plan_for_a_model(
         return None
     if not (models := answers_of(run, main, found.matched.dataset, is_any_model="model" in free)):
         raise UsageError(f"In {solution}, the model of cell {main.fit.cell} has its target among its features.")
-    models = [replace(one, named_metrics=AssignmentText.of(work.notebook).metrics) for one in models]
+    models = [replace(one, text=AssignmentText.of(work.notebook)) for one in models]
     values = model_rubric.template_values(found, models, free)
     drafts = criteria.by_step(
         work, answers, free, has_model_criteria=True, is_drawn=any(one.is_drawn for one in models),

@@ -50,7 +50,7 @@ def drop_unmet(drafts: Sequence[Draft], work: Work) -> Iterator[str]:
     """Students are not held to a part that the solution's own answer would not pass. Yields a line for each."""
     parts = {_asked(draft, answer): draft for draft in drafts for answer in draft.answers}
     for part, verdict in verdicts_on(list(parts), work, incidents(work.evidence, work.notebook), {}).items():
-        if verdict.outcome != "right" and verdict.variant != "coincidence":
+        if verdict.outcome != "right":
             parts[part].answers = [one for one in parts[part].answers if one is not part.expected]
             yield f"The {part.expected.kind} of cell {part.expected.cell}, which the grader cannot compare: {part.expected.line}"
 

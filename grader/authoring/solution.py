@@ -14,6 +14,7 @@ from grader.analysis.datasets.dataset import Dataset
 from grader.analysis.questions.setups import estimators_like
 from grader.analysis.run import Run
 from grader.analysis.task import TREE, Task
+from grader.authoring.assignment_text import AssignmentText
 from grader.authoring.refusals import failures_in
 from grader.families.general import GeneralModel
 from grader.results import METRICS
@@ -41,8 +42,7 @@ class SolutionModel:
     model: GeneralModel
     run: Run
     name: str = ""
-    named_metrics: frozenset[str] = frozenset()
-    """Those that the solution's text names."""
+    text: AssignmentText = AssignmentText("")
 
     @property
     def estimators(self) -> list[str]:
@@ -65,8 +65,8 @@ class SolutionModel:
 
     @property
     def main_metric(self) -> str | None:
-        shown = [name for name in _USUAL_FIRST if name in self.metrics]
-        return next((name for name in shown if name in self.named_metrics), next(iter(shown), None))
+        shown = [name for name in _USUAL_FIRST if name in self.metrics and self.text.asks_for_scores]
+        return next((name for name in shown if name in self.text.metrics), next(iter(shown), None))
 
     @property
     def positive(self) -> str | None:

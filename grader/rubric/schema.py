@@ -212,6 +212,8 @@ class PartTable(TomlTable):
     weight: Annotated[float, Field(gt=0)] = 1
     value: Annotated[tuple[float | str, ...], BeforeValidator(_one_or_several)] = ()
     tolerance: Annotated[float, Field(ge=0)] = 0
+    picks: Literal["", "highest", "lowest"] = ""
+    scored: StrictBool = True
     by_chance: StrictBool = False
     colours: StrictBool = False
     floor: float | None = None
@@ -324,7 +326,7 @@ class RubricFile(TomlTable):
 
     @property
     def max_score(self) -> float:
-        return sum(criterion.points for criterion in self.criteria.values())
+        return round(sum(criterion.points for criterion in self.criteria.values()), 6)
 
     def requirements_of(self, model: str) -> Requires:
         """A named model's own keys, over those of `[requires]`."""

@@ -1,5 +1,6 @@
 """Gives each part its verdict, and turns the verdicts into observations."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -29,14 +30,17 @@ def verdicts_on(
     parts: Sequence[AskedPart], work: Work, incidents: Incidents, resampled: Mapping[Sample, Work]
 ) -> Verdicts:
     """First what is right, so that an answer to one part is not taken for a wrong one to another."""
-    found = {part: _find(part, work, parts, resampled) for part in parts}
+    found: dict[AskedPart, Verdict | None] = {}
+    for part in parts:
+        found[part] = _find(part, work, parts, resampled, _fits_of_other_models(part, found))
     found |= _choices_with_their_working(found, work)
     verdicts: Verdicts = {}
     charged: dict[Slip, str] = {}
     for part, verdict in found.items():
         if verdict is None:
             earlier = [slip for slip, criterion in charged.items() if criterion != part.criterion]
-            verdict = _explain(part, work, _taken(part, found | verdicts), earlier)
+            taken = [*_taken(part, found | verdicts), *_fits_of_other_models(part, found)]
+            verdict = _explain(part, work, taken, earlier)
             verdict = _after_a_wrong_function(verdict, verdicts) or verdict
         if verdict.outcome == "wrong":
             picked = (("setting", name) for claim in part.expected.claims if claim.picks for name in claim.tried)
@@ -45,6 +49,18 @@ def verdicts_on(
             charged = dict.fromkeys(excusable, part.criterion) | charged
         verdicts[part] = _unless_the_grader_caused_it(verdict, part, work, incidents)
     return verdicts
+
+
+def _fits_of_other_models(part: AskedPart, found: Mapping[AskedPart, Verdict | None]) -> list[int]:
+    """Where any model will do, one model still does not answer two questions for which the solution has two."""
+    own = {claim.setup.estimator for claim in part.expected.claims}
+    return [
+        fit
+        for other, verdict in found.items()
+        if verdict and other.criterion != part.criterion and "model" in part.free and "settings" not in part.free
+        if own.isdisjoint(claim.setup.estimator for claim in other.expected.claims)
+        for fit in verdict.fits
+    ]
 
 
 def _choices_with_their_working(found: Mapping[AskedPart, Verdict | None], work: Work) -> Verdicts:
@@ -83,13 +99,15 @@ def _taken(part: AskedPart, verdicts: Mapping[AskedPart, Verdict | None]) -> lis
     ]
 
 
-def _find(part: AskedPart, work: Work, parts: Sequence[AskedPart], resampled: Mapping[Sample, Work]) -> Verdict | None:
+def _find(
+    part: AskedPart, work: Work, parts: Sequence[AskedPart], resampled: Mapping[Sample, Work], taken: Collection[int]
+) -> Verdict | None:
     expected = part.expected
     if expected.is_hidden:
         return self_check.verify(part, work)
     if expected.kind in _VERIFIERS:
         return _VERIFIERS[expected.kind](part, work)
-    own = own_results.verdict_on(part, work) if expected.claims else None
+    own = own_results.verdict_on(part, work, taken=taken) if expected.claims else None
     if own and part.is_free and (own.outcome == "right" or own.variant == "low"):
         return own
     if expected.kind == "plot":
@@ -102,17 +120,21 @@ def _find(part: AskedPart, work: Work, parts: Sequence[AskedPart], resampled: Ma
 
 
 def _by_its_sources(part: AskedPart, work: Work, taken: Collection[object]) -> Verdict | None:
-    """For a value that varies and that the grader cannot work out: one like it, made from the notebook's own model."""
+    """For a value that the grader cannot work out: one like it, made from the notebook's own rows or model."""
     expected = part.expected
-    for output in (output for output in work.outputs if output not in taken):
+    if any(name not in work.code for name in re.findall(r"\b\w+_(?:score|error)\b(?=\()", expected.line)):
+        return None
+    for output in (one for one in work.outputs if one not in taken and one.is_computed):
         is_in_place = output.question == part.criterion or not work.marks(part.criterion)
-        has_its_sources = reads_the_same(output.inputs, expected.inputs) or (
-            output.is_computed
-            and not expected.inputs.uses_a_model
-            and output.inputs.uses_chance == expected.inputs.uses_chance
-            and output.form != "preview"
-        )
-        if is_in_place and has_its_sources and (output.size > 1) >= (expected.kind in ("list", "table")):
+        if expected.form == "other":
+            is_alike = output.form == "overview"
+        elif expected.inputs.uses_a_model:
+            is_alike = reads_the_same(output.inputs, expected.inputs) and (
+                output.size > 1 or expected.kind in ("number", "choice")
+            )
+        else:
+            is_alike = output.inputs.uses_chance == expected.inputs.uses_chance and output.form == expected.form
+        if is_in_place and is_alike:
             return described(output)
     return None
 

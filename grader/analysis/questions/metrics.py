@@ -11,7 +11,16 @@ from grader.analysis.datasets.dataset import Floats
 from grader.analysis.reported.confusion import RATES, Confusion
 from grader.analysis.reported.scores import regression_score
 
-OF_CLASSES = ("accuracy", "auc", *RATES, "balanced_accuracy", "average_precision", "log_loss", "confusion_matrix")
+OF_CLASSES = (
+    "accuracy",
+    "auc",
+    *RATES,
+    "jaccard",
+    "balanced_accuracy",
+    "average_precision",
+    "log_loss",
+    "confusion_matrix",
+)
 OF_NUMBERS = ("r2", "rmse", "mse", "mae", "mape", "rmsle", "explained_variance")
 CURVES = ("roc_curve", "precision_recall_curve")
 CLOUDS = ("predictions", "residuals")
@@ -70,6 +79,10 @@ class Outcome:
         elif name in RATES:
             yield from ([confusion.rate(name, label)] for label in labels[::-1] if len(labels) == 2)
             yield from ([confusion.average(name, kind)] for kind in ("macro", "weighted"))
+        elif name == "jaccard":
+            scores = {label: (f1 := confusion.rate("f1", label)) / (2 - f1) for label in labels[::-1]}
+            yield from ([score] for score in scores.values() if len(labels) == 2)
+            yield from ([float(np.mean([scores[label] for label in over]))] for over in (labels, self.truth))
         elif name == "balanced_accuracy":
             yield [float(np.mean([confusion.rate("recall", label) for label in set(self.truth)]))]
         elif name == "confusion_matrix":

@@ -181,6 +181,7 @@ class Output:
         tolerance: float = 0,
         typed: bool = False,
         exactly: bool = False,
+        any_sign: bool = False,
     ) -> Floats:
         """The same for numbers: at the precision shown, as they are or in per cent, and a library's score with any sign."""
         values, units = self._arrays[typed, exactly]
@@ -190,7 +191,7 @@ class Output:
         goal = np.array(wanted, float)
         is_whole = (goal % 1 == 0) & (decimals is None)
         digits = np.array([digits_of(one, 10.0**-decimals if decimals is not None else 0) for one in wanted])
-        signs = (1, -1) if self.inputs.uses_a_metric else (1,)
+        signs = (1, -1) if self.inputs.uses_a_metric or any_sign else (1,)
         for scale in (sign * size for size in (1, 100, 0.01) for sign in signs):
             applies = (abs(scale) == 1) | (~is_whole & (np.abs(goal) <= (1 if abs(scale) > 1 else 100)))
             rows = np.flatnonzero(applies)
@@ -203,6 +204,8 @@ class Output:
             is_near = (gap <= slack) | (
                 (gap <= unit * 0.500001 + slack) & (shown >= _LEAST_DIGITS) & ((unit < 1) | (shown > 1))
             )
+            if decimals is not None:  # It is the very number that the solution shows.
+                is_near |= np.isclose(values, np.round(scaled / scale, decimals) * scale, 1e-9, 0) & (values != 0)
             agreeing = np.where(is_near, np.minimum(shown, digits[rows, None]), -np.inf).max(axis=1, initial=-np.inf)
             found = np.isfinite(agreeing)
             own = np.minimum(1, self.number_count * 10.0 ** -agreeing[found] / 3)

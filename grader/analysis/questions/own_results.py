@@ -45,7 +45,10 @@ class _Showing:
 def verdict_on(
     part: AskedPart, work: Work, *, charged: Collection[Slip] = (), taken: Collection[object] = ()
 ) -> Verdict | None:
-    """None if some claim is not shown at all. Slips that are `charged` to an earlier question are not held against it."""
+    """None if some claim is not shown at all.
+
+    `charged` are the slips that an earlier question has paid for, and `taken` the outputs and fits that answer others.
+    """
     free: set[Freedom] = {*part.free, "seed"} if part.is_by_chance else {*part.free}
     chosen: list[_Showing] = []
     for claim in part.expected.claims:
@@ -53,6 +56,7 @@ def verdict_on(
             replace(one, slips=unexcused(one.slips, free))
             for one in _showings(claim, part, work)
             if not any(one.holder is other for other in taken)
+            if not all(result.fit.id in taken for result in one.results)
         ]
         if showings:
             chosen.append(
@@ -66,6 +70,7 @@ def verdict_on(
         return None
     worst = max(chosen, key=lambda one: _rank(one.slips - {*charged}))
     verdict = replace(described(worst.holder), used=tuple(one.holder for one in chosen), slips=worst.slips)
+    verdict = replace(verdict, fits=frozenset(result.fit.id for one in chosen for result in one.results))
     if left := worst.slips - {*charged}:
         return _with_its_slip(verdict, left, worst, part)
     best = max(result.values[0] for result in worst.results)
@@ -114,7 +119,7 @@ def _showings(claim: Claim, part: AskedPart, work: Work) -> Iterator[_Showing]:
                 by_setup[frozenset(slip for slip in slips if slip[0] != "data" or claim.count == 1)].append(result)
         for slips, own in by_setup.items():
             if claim.count == 1 or len({(one.fit.id, repr(one.setup.settings)) for one in own}) >= FEWEST_IN_A_SWEEP:
-                is_short = claim.count > 1 and "settings" not in part.free and not covers(own, claim)
+                is_short = claim.count > 1 and part.free.isdisjoint({"settings", "model"}) and not covers(own, claim)
                 yield _Showing(holder, own, slips | {("sweep", "")} if is_short else slips)
 
 

@@ -68,6 +68,10 @@ class Expected(Stored):
     decimals: int | None = None
     """Where the solution rounded them."""
     words: list[str] = []
+    shape: list[int] = []
+    leading: list[str] = []
+    ends: dict[str, str] = {}
+    """Of a column of values, the labels of the "highest" and the "lowest"."""
     among: list[float] = []
     """The numbers by which the solution made a choice or a count."""
     series: list[Series] = []
@@ -121,6 +125,9 @@ class AskedPart:
     sample: Sample | None = None
     resampled: Expected | None = None
     """The solution's answer on that sample of the rows."""
+    picks: str = ""
+    """The question asks only for the "highest" or the "lowest" of the solution's table."""
+    needs_scores: bool = True
     is_by_chance: bool = False
     """The solution draws unseeded random numbers for it, so nobody could repeat its value."""
 
@@ -151,6 +158,8 @@ class Verdict:
     details: Mapping[str, str] = field(default_factory=dict)
     used: tuple[object, ...] = ()
     """The outputs and series that hold the answer."""
+    fits: frozenset[int] = frozenset()
+    """Those whose results it shows."""
     slips: frozenset[Slip] = frozenset()
     score: float | None = None
     """That of a file, on the hidden labels."""

@@ -42,7 +42,7 @@ class _Test:
     fit: Fit
     scope: Scope
     rows: int
-    """The id of the table that was predicted."""
+    """Equal for two tests of the same rows."""
     outcome: Outcome
     prediction: int
 
@@ -146,7 +146,8 @@ class Results:
                 fit = self._fits[prediction.fit]
                 probabilities = dict(zip(one.classes, one.probabilities, strict=False))
                 outcome = Outcome(one.truth, one.predicted or prediction.labels, probabilities)
-                found.append(_Test(fit, self._scope(prediction, fit), prediction.table, outcome, prediction.id))
+                rows = hash(tuple(prediction.row_hints[0])) if prediction.entered_with else prediction.table
+                found.append(_Test(fit, self._scope(prediction, fit), rows, outcome, prediction.id))
         return found
 
     def _scope(self, prediction: Prediction, fit: Fit) -> Scope:

@@ -15,7 +15,7 @@ from grader.analysis.questions.parts import Claim, Expected, Kind
 from grader.analysis.questions.results import FEWEST_IN_A_SWEEP, Result, varied
 from grader.analysis.questions.values import is_telling
 from grader.analysis.questions.work import Drawn, Work
-from grader.evidence import Contents, Division, Fit, FunctionCall, Inputs, Panel, Series, Sweep, WrittenFile
+from grader.evidence import Contents, Division, Fit, FunctionCall, Panel, Series, Sweep, WrittenFile
 
 _MOST_VALUES, _MOST_SERIES = 200, 12
 _SHORT = 2.5
@@ -31,10 +31,15 @@ def _value(output: Output, work: Work) -> Expected | None:
     first, inputs = output.displays[0], output.inputs
     if not output.is_computed:
         return None
-    shown = [(value, dict(one.unrounded)) for one in output.displays for value in values_of(one) if value not in one.typed]
+    shown = [
+        (value, dict(one.unrounded)) for one in output.displays for value in values_of(one) if value not in one.typed
+    ]
     values = [unrounded.get(value, value) for value, unrounded in shown if np.isfinite(value)]
+    kept = [_decimals_kept(value, exact) for one in output.displays for value, exact in one.unrounded]
     is_rounded = first.is_rounded and any(value % 1 for value in values)
-    decimals = max(rounding_of(one) or 0 for one in output.displays) or None if is_rounded else None
+    decimals = (
+        min(kept) if kept else max(rounding_of(one) or 0 for one in output.displays) or None if is_rounded else None
+    )
     words = [word for one in output.displays for word in one.words if word.strip() and word != "nan"]
     written = [one for one in output.readings if not one.is_typed and not one.is_a_rounding and one.decimals < 15]
     is_a_report = any("\n" in one.text.strip() and not one.shape for one in output.displays) and len(written) > len(
@@ -50,13 +55,22 @@ def _value(output: Output, work: Work) -> Expected | None:
     if not is_a_sequence:
         if any(value % 1 and digits_of(value) > _SHORT for value in values) and first.form not in ("rows", "preview"):
             values, words = [value for value in values if digits_of(value) > _SHORT], []
-        values = list(dict.fromkeys([value for value in values if value] or values))
+        values = list({abs(value): value for value in [value for value in values if value] or values}.values())
         words = list(dict.fromkeys(words))
+    if not output.line and "Non-Null Count" in first.text:  # `info` lists so much that any part may be meant.
+        return Expected(
+            kind="table",
+            cell=output.cell,
+            position=first.position,
+            form="other",
+            text="an overview of the table",
+            inputs=inputs,
+        )
     if not values and not words:
         return None
     expected = Expected(
         kind="table", cell=output.cell, position=first.position, line=output.line, inputs=inputs, form="top" if first.form == "summary" and ".head()" in output.line else first.form,
-        text=output.summary, values=values[:_MOST_VALUES], decimals=decimals, words=words[:_MOST_VALUES],
+        text=output.summary, shape=first.shape, leading=first.leading, ends=_ends(output), values=values[:_MOST_VALUES], decimals=decimals, words=words[:_MOST_VALUES],
     )  # fmt: skip
     among = work.rankings.get(max(inputs.rankings, default=0), [])
     if "best_params_" in output.line:
@@ -70,6 +84,20 @@ def _value(output: Output, work: Work) -> Expected | None:
     return expected.model_copy(
         update={"kind": "choice" if is_a_choice else kind, "among": among * is_read_off, "claims": claims}
     )
+
+
+def _ends(output: Output) -> dict[str, str]:
+    """The labels of the highest and the lowest value of a single column."""
+    first = output.displays[0]
+    labels = first.labels[: first.shape[0]] if first.shape else first.labels
+    if len(output.displays) > 1 or not 1 < len(labels) == len(first.values):
+        return {}
+    return {"highest": labels[int(np.argmax(first.values))], "lowest": labels[int(np.argmin(first.values))]}
+
+
+def _decimals_kept(rounded: float, exact: float) -> int:
+    """0.1 may be 0.101 to two decimals."""
+    return max((count for count in range(7) if round(exact, count) == rounded), default=0)
 
 
 def _names(work: Work) -> list[str]:
@@ -214,7 +242,7 @@ def _things_done(work: Work) -> Iterator[Expected]:
     for one in evidence.all(Division):
         place: dict[str, Any] = {"cell": one.cell, "position": one.position, "line": one.line, "inputs": one.inputs}
         yield Expected(kind="split", values=[*one.sizes, one.digest], **place)
-    for contents in evidence.all(Contents):
+    for contents in (one for one in evidence.all(Contents) if one.variable):
         place: dict[str, Any] = {
             "cell": contents.cell,
             "position": contents.position,

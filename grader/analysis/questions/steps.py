@@ -88,6 +88,9 @@ def experiment(part: AskedPart, work: Work) -> Verdict:
             return Verdict("right", last.cell, last.site.line, f"{last.estimator}: {', '.join(tried)}")
         else:
             verdict = Verdict("wrong", last.cell, last.site.line, variant="sweep")
+    fits = [fit for fit in _distinct(work.evidence.fits) if not part.needs_scores]
+    if names := sorted(varied([work.results.setup(fit) for fit in fits]).keys() & claim.tried.keys()):
+        return Verdict("right", fits[-1].cell, fits[-1].site.line, f"{fits[-1].estimator}: {', '.join(names)}")
     searches = (fit for fit in work.evidence.fits if fit.estimator == f"{claim.setup.estimator}CV")
     return next(map(_at, searches), verdict)
 
@@ -102,7 +105,9 @@ def variable(part: AskedPart, work: Work) -> Verdict:
         return Verdict("right", last.cell, last.line, last.variable)
     in_place = [one for one, _ in held if work.question_at(one.cell, one.position) == part.criterion]
     if in_place and not (part.is_free or any(len(places) for places in found)):
-        return Verdict("wrong", in_place[-1].cell, in_place[-1].line, in_place[-1].variable, "variable")
+        return Verdict(
+            "wrong", in_place[-1].cell, in_place[-1].line, in_place[-1].variable or in_place[-1].line, "variable"
+        )
     if in_place:
         return Verdict(
             "right" if part.is_free else "unchecked", in_place[-1].cell, in_place[-1].line, in_place[-1].variable

@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -53,6 +54,22 @@ def is_telling(expected: Expected) -> bool:
 
 def find(part: AskedPart, work: Work, resampled: Work | None, asked: Collection[AskedPart]) -> Verdict | None:
     """The verdict, if the solution's answer is there in any form."""
+    expected = part.expected
+    if expected.form == "other":
+        return None
+    if verdict := _shown(part, work, resampled, asked):
+        return verdict
+    if label := expected.ends.get(part.picks):
+        fields = {"kind": "choice", "form": "value", "values": [], "words": [label], "among": expected.values}
+        choice = replace(part, expected=expected.model_copy(update=fields), resampled=None)
+        stated = (
+            one for one in _matches(choice, work) if one.outputs[0].form == "value" and _is_stated(one, choice.expected)
+        )
+        return next((match.verdict() for match in stated if _may_be_meant(match, choice)), None)
+    return None
+
+
+def _shown(part: AskedPart, work: Work, resampled: Work | None, asked: Collection[AskedPart]) -> Verdict | None:
     expected = part.expected
     matches = _matches(part, work)
     whole = [match for match in matches if match.share == 1]
@@ -105,11 +122,17 @@ def _joined(matches: list[_Match]) -> _Match:
 def chances_in(output: Output, expected: Expected, tolerance: float = 0, *, typed: bool = False) -> Floats:
     if output.form == "preview" and expected.form not in ("preview", "rows") and not typed:
         # The rows as they were loaded hold all sorts of values, and answer only how many there are.
-        shape = output.displays[0].model_copy(update={"values": output.displays[0].shape, "words": [], "labels": []})
+        shape = output.displays[0].model_copy(
+            update={"values": output.displays[0].shape, "words": [], "labels": [], "text": ""}
+        )
         output = replace(output, displays=[shape])
-    numbers = output.chances_of(expected.values, decimals=expected.decimals, tolerance=tolerance, typed=typed)
+    if not typed and not _has_its_rows(output, expected):
+        return np.full(len(expected.values) + len(expected.words), np.nan)
+    # Differences, coefficients and components are often shown by their size alone.
+    compare = partial(output.chances_of, expected.values, typed=typed, any_sign=len(expected.values) > 1)
+    numbers = compare(decimals=expected.decimals, tolerance=tolerance)
     if expected.decimals is not None:  # More digits than the solution shows make a match surer.
-        numbers = np.fmin(numbers, output.chances_of(expected.values, typed=typed))
+        numbers = np.fmin(numbers, compare())
     shares = np.array(expected.values)
     others = np.isclose(shares[:, None] + shares, 1, 0, 1e-9) & ~np.isnan(numbers) if len(shares) < 100 else None
     if others is not None:  # Of two shares that add up to one, either tells the other.
@@ -120,6 +143,20 @@ def chances_in(output: Output, expected: Expected, tolerance: float = 0, *, type
     if _is_ordered(expected) and expected.values and not _is_in_order([output], expected):
         numbers = np.full(len(numbers), np.nan)
     return np.r_[numbers, words]
+
+
+def _has_its_rows(output: Output, expected: Expected) -> bool:
+    """Where some rows or columns are to be picked or sorted, the whole table does not contain the answer."""
+    first = output.displays[0]
+    if expected.form not in ("rows", "preview") or len(expected.shape) != 2 or first.form not in ("rows", "preview"):
+        return True
+    (rows, columns), own_columns = expected.shape, (*first.shape, 1)[1]
+    # The first cell is the row's label, which depends on how the index was set.
+    starts_alike = {*first.leading[1:]} <= {*expected.leading} or {*expected.leading[1:]} <= {*first.leading}
+    is_its_start = (starts_alike and first.shape[0] < rows) or (starts_alike and ".head()" in expected.line)
+    has_its_order = starts_alike or not re.search("sort|largest|smallest", expected.line)
+    has_its_columns = abs(own_columns - columns) <= 1 or expected.form == "rows"
+    return (first.shape[0] == rows or is_its_start) and has_its_order and has_its_columns
 
 
 def _is_ordered(expected: Expected) -> bool:
@@ -171,6 +208,8 @@ def _is_stated(match: _Match, expected: Expected) -> bool:
 def _speaks_for_itself(match: _Match, part: AskedPart, work: Work) -> bool:
     expected, first = part.expected, match.outputs[0]
     is_marked = all(output.question == part.criterion for output in match.outputs)
+    if expected.form == "overview" == first.form and expected.words:  # Such as the columns' types.
+        return True
     if expected.kind != "choice":
         return is_marked and (_is_stated(match, expected) or match.chance < 0.3 ** len(match.chances))
     is_picked = bool(first.inputs.rankings) or "best_" in first.line or not expected.inputs.uses_a_model
@@ -255,7 +294,9 @@ def shows_some(part: AskedPart, work: Work) -> Verdict | None:
         if match.chance < 1e-3 or (is_marked and match.share >= 0.5):
             return match.verdict()
     is_computed = any(holds(values, part.expected.values) for values in work.rankings.values())
-    shows_others = any(one.question == part.criterion and one.is_computed and one.number_count > 1 for one in work.outputs)
+    shows_others = any(
+        one.question == part.criterion and one.is_computed and one.number_count > 1 for one in work.outputs
+    )
     is_optional = not part.expected.claims and not part.expected.inputs.uses_a_model and not shows_others
     return Verdict("right") if is_computed or is_optional else None
 
@@ -323,7 +364,8 @@ def explain(part: AskedPart, work: Work, taken: Collection[object]) -> Verdict:
         in_place = [one for one in unmarked if one.is_computed and reads_the_same(one.inputs, expected.inputs)]
     partly = max(_matches(part, work), key=lambda match: match.share * (match.chance < 1e-3), default=None)
     if partly and partly.chance < 1e-3 and partly.share >= 0.5:
-        has_others = sum(output.size for output in partly.outputs) >= len(partly.chances)
+        beside = (one for one in work.outputs if one.is_computed and one.cell in {own.cell for own in partly.outputs})
+        has_others = sum(output.size for output in beside) >= len(partly.chances)
         return (
             partly.verdict("wrong", "partly")
             if has_others and expected.form != "rows"
@@ -342,7 +384,8 @@ def explain(part: AskedPart, work: Work, taken: Collection[object]) -> Verdict:
     is_yes_or_no = {*expected.words} <= {"True", "False"} and not expected.values
     if is_yes_or_no and not any(map(likeliest.has_word, ("True", "False"))):  # It may be answered in words.
         return replace(described(likeliest), outcome="unchecked")
-    if expected.form in ("rows", "preview", "overview") and likeliest.form == expected.form and likeliest.question:
+    is_alike = likeliest.form == expected.form and likeliest.displays[0].shape == expected.shape
+    if expected.form in ("rows", "preview", "overview") and is_alike and likeliest.question:
         return replace(described(likeliest), outcome="unchecked")
     if (
         expected.kind == "choice"

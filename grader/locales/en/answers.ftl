@@ -2,6 +2,7 @@
 
 name-balanced_accuracy = balanced accuracy
 name-average_precision = average precision
+name-jaccard = Jaccard index
 name-log_loss = log loss
 name-mape = mean absolute percentage error
 name-rmsle = root mean squared logarithmic error

@@ -2,6 +2,7 @@
 
 name-balanced_accuracy = 平均再現率（balanced accuracy）
 name-average_precision = 平均適合率
+name-jaccard = Jaccard 係数
 name-log_loss = 対数損失
 name-mape = 平均絶対パーセント誤差
 name-rmsle = 対数の二乗平均平方根誤差

@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from grader.execution.kernel.answers.inputs import inputs_of
+from grader.execution.kernel.provenance.call_sites import source_line
 from grader.execution.kernel.provenance.sources import UNKNOWN, Provenance
 from grader.execution.kernel.shell.interpreter import NotebookShell
 
-_MOST_VALUES, _MOST_COLUMNS = 2_000_000, 200
+_MOST_VALUES, _MOST_COLUMNS, _LONGEST_LINE = 2_000_000, 200, 200
 
 
 class ContentsProbe:
@@ -20,15 +21,21 @@ class ContentsProbe:
         self._seen: set[tuple[int, float, float]] = set()
 
     def look_at(self, statement: ast.stmt) -> None:
+        line = ast.unparse(statement).partition("\n")[0][:_LONGEST_LINE]
         for name in dict.fromkeys(node.id for node in ast.walk(statement) if isinstance(node, ast.Name)):
-            value = self._shell.user_ns.get(name)
-            if new := [summary for summary in dict.fromkeys(_summaries(value)) if summary not in self._seen]:
-                self._seen.update(new)
-                sources = (self._shell.tracer.known(value) or Provenance(UNKNOWN)).sources
-                self._shell.channel.send_aside(
-                    "contents", variable=name, columns=new, line=ast.unparse(statement).partition("\n")[0][:200],
-                    position=statement.lineno, inputs=inputs_of(sources),
-                )  # fmt: skip
+            self._send(name, self._shell.user_ns.get(name), line)
+
+    def look_at_the_result(self) -> None:
+        """A function may make the table, and only return it."""
+        if last := self._shell.tracer.last:
+            self._send("", last[1][0], source_line(last[0].filename, last[0].line))
+
+    def _send(self, name: str, value: Any, line: str) -> None:
+        if new := [summary for summary in dict.fromkeys(_summaries(value)) if summary not in self._seen]:
+            self._seen.update(new if name else ())
+            inputs = inputs_of((self._shell.tracer.known(value) or Provenance(UNKNOWN)).sources)
+            fields = {"variable": name, "columns": new, "line": line, "inputs": inputs}
+            self._shell.channel.send_aside("contents", position=self._shell.position, **fields)
 
 
 def _summaries(value: Any) -> Iterator[tuple[int, float, float]]:

@@ -23,7 +23,7 @@ _OVERVIEWS = re.compile(r"\.(describe|info|corr|summary)\(|\.(shape|dtypes|colum
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}|%[-+ #0]*\d*(?:\.\d+)?[a-z%]")
 _MOST_IN_A_CELL = 1000
 _MOST_ITEMS, _LONGEST_TEXT, _LONGEST_WORD = 1200, 10_000, 200
-_DEEPEST = 4
+_DEEPEST, _LONGEST_RESULT = 4, 1000
 _MOST_IN_A_SUMMARY = 600
 """A table of results by group counts whole, though pandas hides its middle rows."""
 _ENDS = 5
@@ -94,7 +94,7 @@ class Displays:
 
     def after_call(self, unit: Unit, value: Any, provenance: Provenance) -> None:
         site = unit.site
-        if site.name in ("round", "around") and isinstance(value, float):
+        if site.name in ("round", "around") and isinstance(value, float | int):
             before = next((given for given, _ in unit.inputs if isinstance(given, float)), value)
             self._unrounded[value] = float(before)
         elif site.name in _SHOWS and "file" not in site.keywords:
@@ -139,9 +139,10 @@ class Displays:
         if not (text.strip() or content.values or content.words or content.labels) or not self._has_room():
             return
         line = source_line(site.filename, site.line)
+        rounded = content.values if has(sources, "rounded") else []
         self._channel.send_aside(
             "display", line=line, position=self._shell.position, inputs=inputs_of(sources), typed=typed,
-            unrounded=[(value, self._unrounded[value]) for value in content.values if value in self._unrounded],
+            unrounded=[(value, self._unrounded[value]) for value in rounded if value in self._unrounded],
             form=_form(line, inputs, sources), is_rounded=has(sources, "rounded") or "round(" in line,
             **vars(content) | {"text": text[:_LONGEST_TEXT]},
         )  # fmt: skip
@@ -164,6 +165,9 @@ def _form(line: str, inputs: Sequence[Input], sources: Sources) -> str:
     if tables:
         is_picked = has(sources, "filter", "ranking", *RESULTS) or re.search("sort|largest|smallest", line)
         return "rows" if is_picked else "preview"
+    is_a_document = any(isinstance(value, str) and len(value) > _LONGEST_RESULT for value, _ in inputs)
+    if is_a_document and not has(sources, "column", *RESULTS):  # Such as a data set's description.
+        return "preview"
     if _OVERVIEWS.search(line):
         return "overview"
     return "summary" if any(isinstance(value, PANDAS) for value, _ in inputs) else "value"

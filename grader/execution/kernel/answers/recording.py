@@ -31,9 +31,10 @@ def record_answers(shell: NotebookShell, recorder: Recorder, recording: Recordin
     shell.tracer.after_value = after_value
     shell.tracer.rewriter.records_answers = True
     shell.tracer.before_print.append(displays.send_other_text)
-    shell.after_result = lambda: guarded("display", displays.after_result)
+    shell.after_result.append(lambda: guarded("display", displays.after_result))
     shell.after_statement.append(lambda statement: displays.send_other_text())
     Panels(shell).install()
     if recording.contents:
         contents = ContentsProbe(shell)
         shell.after_statement.append(lambda statement: guarded("contents", lambda: contents.look_at(statement)))
+        shell.after_result.append(lambda: guarded("contents", contents.look_at_the_result))

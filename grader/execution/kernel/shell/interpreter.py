@@ -46,7 +46,8 @@ class _ResultHook(DisplayHook):
 
     def write_format_data(self, format_dict: dict[str, Any], md_dict: object = None) -> None:
         self.shell.channel.show("result", _kept(format_dict), self.shell.shown.result())  # type: ignore[union-attr]
-        self.shell.after_result()  # type: ignore[union-attr]
+        for observer in self.shell.after_result:  # type: ignore[union-attr]
+            observer()
 
     def finish_displayhook(self) -> None:
         compat.finish_display(self)
@@ -75,7 +76,7 @@ class NotebookShell(InteractiveShell):
     tracer: Tracer
     shown: ShownValues
     after_statement: list[Callable[[ast.stmt], None]]
-    after_result: Callable[[], None] = staticmethod(lambda: None)
+    after_result: list[Callable[[], None]]
     position = 0
     """The line of its cell at which the running statement starts."""
     _remaining: list[ast.stmt]
@@ -90,7 +91,8 @@ class NotebookShell(InteractiveShell):
         shell = cls.instance(
             config=config, displayhook_class=_ResultHook, display_pub_class=_Publisher, compiler_class=_Compiler
         )
-        shell.channel, shell.commands, shell._remaining, shell.after_statement = channel, commands, [], []
+        shell.channel, shell.commands, shell._remaining = channel, commands, []
+        shell.after_statement, shell.after_result = [], []
         shell.db = {}  # `%cd` keeps its history here, which would be a folder outside the sandbox.
         for name in ("pip", "conda", "mamba", "uv", "tensorflow_version"):
             shell.register_magic_function(lambda line: shell._run_command(f"pip {line}"), "line", name)
