@@ -656,7 +656,7 @@ class Comparison(Event):
 
     @model_validator(mode="after")
     def _has_one_length(self) -> Self:
-        if {len(one) for one in (self.predicted, *self.probabilities) if one} - {len(self.truth)}:
+        if {len(self.predicted), *map(len, self.probabilities)} - {0, len(self.truth)}:
             raise ValueError("the sides differ in length")
         return self
 

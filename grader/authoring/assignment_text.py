@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from grader.analysis.questions.parts import SHOWN_KINDS, Expected
+from grader.analysis.questions.parts import Expected
 from grader.analysis.reported.vocabulary import normalised, quantities_in, says
 from grader.notebook import Notebook
+from grader.part_kinds import SHOWN_KINDS
 
 _SHORTEST = 100
 """Less is only a title, and the solution's code is then all there is to go by."""
@@ -41,7 +42,7 @@ _METRICS = {
 
 @dataclass(frozen=True)
 class AssignmentText:
-    text: str
+    text: str = ""
 
     @classmethod
     def of(cls, solution: Notebook) -> "AssignmentText":

@@ -6,13 +6,14 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from grader.analysis.questions import metrics
-from grader.analysis.questions.parts import SHOWN_KINDS, Claim, Expected, Freedom
+from grader.analysis.questions.parts import Claim, Expected
 from grader.analysis.questions.values import is_working_for
 from grader.analysis.questions.work import Work
 from grader.authoring.assignment_text import AssignmentText, end_asked_for, mentions_a_plot
 from grader.authoring.handout import question_text
 from grader.errors import UsageError
-from grader.notebook import Cell
+from grader.notebook import Cell, Notebook
+from grader.part_kinds import SHOWN_KINDS, Freedom
 from grader.questions import Section
 from grader.text import Text, in_every_language, listing
 from grader.words import worded
@@ -74,35 +75,40 @@ def by_question(
     work: Work, answers: list[Expected], free: Mapping[str, list[Freedom]]
 ) -> tuple[list[Draft], list[str]]:
     """With the titles of the questions under which there is nothing to check."""
-    drafts, skipped = [], []
-    for section in work.sections:
-        mark, text = section.mark, question_text(section, work.notebook, answers)
-        cells = section.cells(work.notebook)
-        under_it = [one for one in answers if section.holds(one.cell, one.position)]
-        own = _answering(under_it, f"{mark.title} {text}", [cell for cell in cells if cell.kind == "code"])
-        has_code = any(cell.kind == "code" and re.search(r"^\s*[^#\s]", cell.source, re.M) for cell in cells)
-        is_only_a_heading = "\n".join(cell.source for cell in cells).strip().count("\n") == 0 and "?" not in mark.title
-        if not own and (has_code or is_only_a_heading) and not mark.points:
-            skipped.append(mark.title)
-            continue
-        title, is_cut = mark.title[:_LONGEST_TITLE], len(mark.title) > _LONGEST_TITLE
-        description = " ".join(f"{mark.title if is_cut else ''} {text}".split())
-        drafts.append(
-            Draft(
-                mark.id, in_every_language(title + "…" * is_cut), own, _cut(description), mark.points or 0,
-                list(dict.fromkeys([*free.get("", []), *free.get(mark.id, [])])), bool(_COLOUR.search(f"{mark.title} {text}")),
-            )
-        )  # fmt: skip
-        if end := end_asked_for(f"{mark.title} {text}"):
-            drafts[-1].keys = {id(one): {"picks": end} for one in own if one.ends and len(own) == 1}
+    pairs = [(section, _question(section, work.notebook, answers, free)) for section in work.sections]
+    drafts = [draft for _, draft in pairs if draft]
     stated, others = [one.points for one in drafts if one.points], [one for one in drafts if not one.points]
-    rest = 100 - sum(stated) if sum(stated) <= 100 - len(others) else len(others) * sum(stated) / len(stated)
+    rest = 100 - sum(stated) if sum(stated) <= 100 - len(others) else len(others) * sum(stated) / max(len(stated), 1)
     cents = whole_shares({draft.id: 1 for draft in others}, round(100 * rest))
     for draft in others:
         draft.points = cents[draft.id] / 100
-    for draft in (draft for draft in drafts if draft.free):  # Students' own models need not be as many.
-        draft.answers = list({_about(one, draft.free) or id(one): one for one in draft.answers}.values())
-    return drafts, skipped
+    return drafts, [section.mark.title for section, draft in pairs if not draft]
+
+
+def _question(
+    section: Section, solution: Notebook, answers: list[Expected], free: Mapping[str, list[Freedom]]
+) -> Draft | None:
+    mark, cells, text = section.mark, section.cells(solution), question_text(section, solution, answers)
+    code, asked = [cell for cell in cells if cell.kind == "code"], f"{mark.title} {text}"
+    own = _answering([one for one in answers if section.holds(one.cell, one.position)], asked, code)
+    is_only_a_heading = "\n" not in "\n".join(cell.source for cell in cells).strip() and "?" not in mark.title
+    has_code = any(re.search(r"^\s*[^#\s]", cell.source, re.M) for cell in code)
+    if not own and (has_code or is_only_a_heading) and not mark.points:
+        return None
+    freely = list(dict.fromkeys([*free.get("", []), *free.get(mark.id, [])]))
+    if freely:  # A student's own models need not be as many as the solution's.
+        own = list({_about(one, freely) or id(one): one for one in own}.values())
+    is_cut, end = len(mark.title) > _LONGEST_TITLE, end_asked_for(asked)
+    return Draft(
+        mark.id,
+        in_every_language(_cut(mark.title, _LONGEST_TITLE)),
+        own,
+        _cut(" ".join((asked if is_cut else text).split()), _LONGEST_DESCRIPTION),
+        mark.points or 0,
+        freely,
+        asks_for_colours=bool(_COLOUR.search(asked)),
+        keys={id(one): {"picks": end} for one in own if end and one.ends and len(own) == 1},
+    )
 
 
 def _about(answer: Expected, free: Collection[str]) -> tuple[object, ...]:
@@ -117,8 +123,8 @@ def _about(answer: Expected, free: Collection[str]) -> tuple[object, ...]:
     return (kind, answer.form * (kind == "preparation"), *sorted(about, key=repr)) if answer.claims else ()
 
 
-def _cut(text: str) -> str:
-    return text if len(text) <= _LONGEST_DESCRIPTION else f"{text[:_LONGEST_DESCRIPTION]}…"
+def _cut(text: str, longest: int) -> str:
+    return text if len(text) <= longest else f"{text[:longest]}…"
 
 
 def _answering(own: list[Expected], question: str, code: Sequence[Cell]) -> list[Expected]:
@@ -139,9 +145,9 @@ def _answering(own: list[Expected], question: str, code: Sequence[Cell]) -> list
     if made or telling:
         return sorted([*made, *telling], key=lambda one: (one.cell, one.position))
     for kind in _DONE_FIRST:
-        if done := [one for one in own if one.kind == kind]:
-            if kind != "variable" or not shown or shown[-1].form in ("preview", "other"):
-                return done[-1:] if kind == "variable" else done
+        done = [one for one in own if one.kind == kind]
+        if done and (kind != "variable" or not shown or shown[-1].form in ("preview", "other")):
+            return done[-1:] if kind == "variable" else done
     return shown[-1:]
 
 
@@ -271,7 +277,7 @@ def _named(answer: Expected) -> tuple[str, Text]:
         return "split", worded("step.split")
     if answer.kind == "plot":
         about = what_it_is(claim) if claim else columns
-        form = answer.form if answer.form in ("histogram", "bars", "dots", "line", "tree") else "other"
+        form = answer.form
         return "plot", worded("step.of", what=worded(f"plot-form.{form}"), name=about) if about else worded(
             f"plot-form.{form}"
         )

@@ -14,14 +14,15 @@ from grader.notebook import Notebook
 from grader.questions import Section
 
 _STARTS_THE_ANSWER = re.compile(
-    r"^[\s#*_>【(（\[]*(?:(?:model )?answers?\b|solutions?\b|ans\b|A\d*\s*[:：]|模範|解答|回答|答え?\s*[:：】)）\n]|正解\s*[:：は])",
+    r"^[\s#*_>【(（\[]*(?:(?:model )?answers?\b(?! (?:the|each|all|in|with)\b)|solutions?\b|ans\b|A\d*\s*[:：]"
+    r"|模範|[解回]答例?[\s*]*(?:[:：】)）]|$)|答え?[\s*]*(?:[:：】)）]|$)|正解\s*[:：は])",
     re.I | re.M,
 )
 _TICKED = re.compile(r"✅|✔️?|☑️?|✓|(?<=\[)[xX](?=\])|<[-=]+\s*$", re.M)
 
 
 def question_text(section: Section, solution: Notebook, answers: Sequence[Expected]) -> str:
-    """What stands under the heading, up to the answer. A further text cell may explain the solution, and is left out."""
+    """What stands under the heading, up to the answer. Further text may explain the solution, so it stays out."""
     cells = section.cells(solution)
     if cells[0].kind == "code":
         comments = re.match(r"(?:\s*#.*\n?)*", cells[0].source.partition("\n")[2])
@@ -67,7 +68,7 @@ def _gives_away(line: str, answers: Sequence[Expected]) -> bool:
 
 def handout(solution: Notebook, questions: Sequence[Section], answers: Sequence[Expected]) -> str:
     """The text before the first code or question, and then each question above an empty cell."""
-    cells = [
+    cells: list[dict[str, object]] = [
         {"cell_type": kind, "metadata": {}, "source": source}
         | ({"outputs": [], "execution_count": None} if kind == "code" else {})
         for kind, source in _cells(solution, questions, answers)

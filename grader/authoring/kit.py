@@ -72,7 +72,8 @@ def _refuse_answers(rubric: Rubric, data: dict[str, bytes]) -> None:
     for name, content in data.items():
         if solutions.include(name, content):
             raise UsageError(
-                f"{name} holds a reference solution or hidden labels, and every student would get it. Leave it out of the data."
+                f"{name} holds a reference solution or hidden labels, and every student would get it. "
+                "Leave it out of the data."
             )
     checks = {
         name: (check_file(one.check), one.check_in_kit) for name, one in rubric.file.criteria.items() if one.check

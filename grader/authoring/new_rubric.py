@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from grader.analysis.questions.parts import Expected, Freedom
+from grader.analysis.questions.parts import Expected
 from grader.analysis.questions.solution import answers_in
 from grader.analysis.questions.work import Work
 from grader.analysis.run import Run
@@ -32,6 +32,7 @@ from grader.intake.shared_files import find_shared_files, read_shared_files
 from grader.intake.tables import read_data, require_within_limits
 from grader.notebook import Notebook
 from grader.observations import Observation
+from grader.part_kinds import Freedom
 from grader.pipeline.notebook.answer_key import SOLUTION_LIMITS, WRITTEN_FILES, work_of
 from grader.pipeline.notebook.running import Runner
 from grader.pipeline.notebook.setup import with_overrides, with_solution_cache
@@ -124,13 +125,10 @@ def write_rubric(
         write_whole(folder / file_name, content)
     write_whole(folder / HANDOUT, handout(notebook, work.sections, answers))
     write_whole(folder / FILE_NAME, rubric)
+    heading = "Questions:" if work.sections else "Further steps:" if plan.tables else "Steps:"
     return folder / FILE_NAME, [
         *account,
-        *(
-            ["Questions:" if work.sections else "Further steps:" if plan.tables else "Steps:"]
-            if any(one.points for one in plan.drafts)
-            else []
-        ),
+        *([heading] if any(one.points for one in plan.drafts) else []),
         *parts.account_of_parts(plan.drafts),
         *(["Not checked (a manual criterion can cover these):"] if plan.unchecked else []),
         *(f"  - {line}" for line in plan.unchecked),

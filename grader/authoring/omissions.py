@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-from grader.analysis.questions.parts import SHOWN_KINDS
 from grader.analysis.questions.solution import answers_in
 from grader.execution.job import Recording
 from grader.notebook import Notebook, Saved
+from grader.part_kinds import SHOWN_KINDS
 from grader.pipeline.notebook.answer_key import WRITTEN_FILES, work_of
 from grader.pipeline.notebook.assess import Assessment, assess
 from grader.pipeline.notebook.running import Runner

@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 
 from grader.analysis.checks.execution.incidents import incidents
-from grader.analysis.questions.files import SCORES, passes, score_of
+from grader.analysis.questions.files import passes, score_of
 from grader.analysis.questions.grading import verdicts_on
-from grader.analysis.questions.parts import SHOWN_KINDS, AskedPart, Expected, Truth
+from grader.analysis.questions.parts import AskedPart, Expected, Truth
 from grader.analysis.questions.solution import answers_in
 from grader.analysis.questions.values import is_telling
 from grader.analysis.questions.work import Work
@@ -21,10 +21,12 @@ from grader.authoring.criteria import Draft, what_it_is
 from grader.authoring.model_rubric import floor_below
 from grader.errors import UsageError
 from grader.execution.job import Recording, Sample
+from grader.part_kinds import FILE_SCORES, SHOWN_KINDS
 from grader.pipeline.notebook.answer_key import answer_for, labels_in
 from grader.pipeline.notebook.running import Runner
 from grader.rubric.schema import PartTable
 from grader.text import as_number, listing, one_line, value_text
+from grader.words import worded
 
 _SAMPLES = (Sample(0.5, 1), Sample(0.25, 2), Sample(0.1, 3), Sample(0.25, 4))
 _DRAWS = re.compile(r"random|sample\(|shuffle|split\(|\bmake_(?!pipeline|column|scorer)|tsne|pca")
@@ -52,7 +54,8 @@ def drop_unmet(drafts: Sequence[Draft], work: Work) -> Iterator[str]:
     for part, verdict in verdicts_on(list(parts), work, incidents(work.evidence, work.notebook), {}).items():
         if verdict.outcome != "right":
             parts[part].answers = [one for one in parts[part].answers if one is not part.expected]
-            yield f"The {part.expected.kind} of cell {part.expected.cell}, which the grader cannot compare: {part.expected.line}"
+            answer = part.expected
+            yield f"The {answer.kind} of cell {answer.cell}, which the grader cannot compare: {answer.line}"
 
 
 def mark_chance(drafts: Sequence[Draft], work: Work, runner: Runner, files: Mapping[str, bytes]) -> None:
@@ -117,19 +120,15 @@ def _has_its_sample(draft: Draft, answer: Expected) -> bool:
 
 def add_floors(drafts: Sequence[Draft], work: Work) -> None:
     """A model that has not learned earns nothing for its test score."""
-    for draft, answer in ((draft, answer) for draft in drafts for answer in draft.answers if answer.kind == "number"):
-        claim = next((one for one in answer.claims if one.name in ("accuracy", "r2") and one.scope != "training"), None)
-        results = (
-            [one for one in work.results.named(claim.name) if one.setup == claim.setup and one.scope == claim.scope]
-            if claim
-            else []
-        )
-        if claim and results and "columns" not in draft.free and np.isclose(results[0].values[0], answer.values[0]):
-            labels = results[0].fit.labels
-            guessing = max(Counter(labels).values()) / len(labels) if claim.name == "accuracy" else 0
-            if floor := floor_below(
-                answer.values[0], guessing, len(labels) // 4 + 1, is_any_model="model" in draft.free
-            ):
+    for draft in (one for one in drafts if "columns" not in one.free and one.answers[0].kind == "number"):
+        answer = draft.answers[0]
+        for claim in (one for one in answer.claims if one.name in ("accuracy", "r2") and one.scope != "training"):
+            results = work.results.named(claim.name)
+            shown = [one for one in results if one.is_usual and np.isclose(one.values[0], answer.values[0])]
+            labels = shown[0].fit.labels if shown else []
+            guessing = max(Counter(labels).values(), default=0) / max(len(labels), 1) * (claim.name == "accuracy")
+            rows = len(labels) // 4 + 1  # About as many are usually tested.
+            if shown and (floor := floor_below(answer.values[0], guessing, rows, is_any_model="model" in draft.free)):
                 draft.keys.setdefault(id(answer), {})["floor"] = floor
 
 
@@ -138,9 +137,9 @@ def parsed_pass_score(option: str | None) -> tuple[str, float] | None:
         return None
     metric, _, value = (part.strip().casefold() for part in option.partition("="))
     number = as_number(value.removesuffix("%"))
-    if metric not in SCORES or number is None:
+    if metric not in FILE_SCORES or number is None:
         raise UsageError(
-            f"--pass-score {option}: write METRIC=VALUE, as in accuracy=0.75, with one of: {', '.join(SCORES)}."
+            f"--pass-score {option}: write METRIC=VALUE, as in accuracy=0.75, with one of: {', '.join(FILE_SCORES)}."
         )
     return metric, number / 100 if value.endswith("%") else number
 
@@ -177,33 +176,33 @@ def add_truth(drafts: Sequence[Draft], truth: Path, copy: str, pass_score: tuple
 
 def checked_by(draft: Draft, answer: Expected) -> str:
     """For the instructor."""
-    is_free, claims = _asked(draft, answer).is_free, answer.claims
-    meaning = "; ".join(
-        dict.fromkeys(
-            f"{'the best setting by ' * bool(one.picks)}{what_it_is(one)['en']}" for one in claims if one.name
-        )
-    )
-    setup = claims[0].setup if claims else None
-    if answer.kind in (*SHOWN_KINDS, "plot"):
-        what = answer.text if answer.kind != "plot" else f"a plot ({answer.form})"
-        if is_free and claims:
-            return one_line(
-                f"{'shows' if answer.kind != 'plot' else 'draws'} {meaning}, worked out again for the student's own model"
-            )
-        if is_free or answer.form in ("other", "tree"):
-            return one_line(f"{what}; only that the student makes one like it from the data or a model, not its values")
-        return one_line(f"{'shows' if answer.kind != 'plot' else 'draws the same data in'} {what}")
-    return one_line(
-        {
-            "function": f"{answer.name}() returns what yours does, for {len(answer.calls)} sets of arguments",
-            "file": f"writes {answer.name} with {listing((answer.table or [[]])[0], 6)} and {len(answer.table) - 1} rows",
-            "split": "holds rows out" if "settings" in draft.free else f"splits the rows as in cell {answer.cell}",
-            "preparation": f"gives a model {'scaled columns' if answer.form == 'scaler' else 'the result of ' + answer.form}",
-            "model": "fits a model" if "model" in draft.free else f"fits {setup and setup.estimator}",
-            "experiment": f"scores several values of {', '.join(claims[0].tried) if claims else ''}",
-            "variable": f"makes a variable with the values of {answer.name}, under any name",
-        }[answer.kind]
-    )
+    return one_line(_shown(draft, answer) if answer.kind in (*SHOWN_KINDS, "plot") else _done(draft, answer))
+
+
+def _shown(draft: Draft, answer: Expected) -> str:
+    is_free, is_a_plot = _asked(draft, answer).is_free, answer.kind == "plot"
+    what = worded(f"plot-form.{answer.form}")["en"].lower() if is_a_plot else answer.text
+    if is_free and answer.claims:
+        meanings = ("the best setting by " * bool(one.picks) + what_it_is(one)["en"] for one in answer.claims)
+        verb = "draws" if is_a_plot else "shows"
+        return f"{verb} {'; '.join(dict.fromkeys(meanings))}, worked out again for the student's own model"
+    if is_free or answer.form in ("other", "tree"):
+        return f"makes something like this from the data or a model (its values are not checked): {what}"
+    return f"draws the same data as your {what}" if is_a_plot else f"shows {what}"
+
+
+def _done(draft: Draft, answer: Expected) -> str:
+    tried = ", ".join(name for claim in answer.claims for name in claim.tried)
+    return {
+        "function": f"{answer.name}() returns what yours does, for {len(answer.calls)} sets of arguments",
+        "file": f"writes {answer.name} with {listing((answer.table or [[]])[0], 6)} and {len(answer.table) - 1} rows",
+        "split": "holds rows out" if "settings" in draft.free else f"splits the rows as in cell {answer.cell}",
+        "preparation": "gives a model "
+        + ("scaled columns" if answer.form == "scaler" else f"what {answer.form} makes"),
+        "model": "fits a model" if "model" in draft.free else f"fits {answer.name}",
+        "experiment": f"tries several values of {tried}",
+        "variable": f"makes a variable with the values of {answer.name}, under any name",
+    }[answer.kind]
 
 
 def account_of_parts(drafts: Sequence[Draft]) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -42,7 +42,7 @@ class SolutionModel:
     model: GeneralModel
     run: Run
     name: str = ""
-    text: AssignmentText = AssignmentText("")
+    text: AssignmentText = field(default_factory=AssignmentText)
 
     @property
     def estimators(self) -> list[str]:

@@ -17,8 +17,7 @@ from grader.resources import LANGUAGES
     "--free",
     metavar="[qN:]seed|model|columns",
     multiple=True,
-    help="What students may choose, everywhere or in one question. Without questions, the seed and the settings "
-    "always are. Repeatable.",
+    help="What students may choose, everywhere or in one question. Repeatable.",
 )
 @click.option("--truth", type=options.EXISTING_FILE, help="The hidden labels for the file that your solution writes.")
 @click.option("--pass-score", metavar="METRIC=VALUE", help="What that file must reach, such as accuracy=0.75.")
@@ -37,7 +36,8 @@ def new(
 ) -> None:
     """Write a rubric into the folder NAME, from what your solution does.
 
-    Each numbered heading, such as "## Question 2" or "## 問2（20点）", becomes a criterion. Without those, its steps do.
+    Each numbered heading, such as "## Question 2" or "## 問2（20点）", becomes a criterion. Without those, its
+    steps do, and students choose the seed and the settings.
 
     Limits hold for your solution, and go into the rubric. Without them, it gets time limits that suit the solution.
     """

@@ -113,10 +113,10 @@ def _questions(students: Sequence[Result]) -> list[tuple[str, int, list[Result],
 def _rankings(students: Sequence[Result]) -> list[tuple[str, str, list[tuple[int, Result, float]]]]:
     """For each file of predictions: its criterion, its metric, and the students by rank. Equal scores share one."""
     scored = defaultdict(list)
-    for result, criterion in ((result, criterion) for result in students for criterion in result.criteria):
-        for answer in criterion.answers:
+    for result in students:
+        for title, answer in ((one.title, answer) for one in result.criteria for answer in one.answers):
             if answer.score is not None:
-                scored[criterion.title, answer.metric].append((result, answer.score))
+                scored[title, answer.metric].append((result, answer.score))
     rankings = []
     for (title, metric), pairs in scored.items():
         pairs.sort(key=lambda pair: pair[1], reverse=metric not in LESS_IS_BETTER)

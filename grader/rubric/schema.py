@@ -9,11 +9,10 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, StrictBool, model_validator
 
-from grader.analysis.questions.files import SCORES
-from grader.analysis.questions.parts import SHOWN_KINDS, Freedom, Kind
 from grader.codes import ALSO_CALLED, DEDUCTIBLE
 from grader.evidence import ProblemType
 from grader.execution.job import Limits
+from grader.part_kinds import FILE_SCORES, SHOWN_KINDS, Freedom, Kind
 from grader.records import Exhibit
 from grader.resources import LANGUAGES
 from grader.results import METRICS
@@ -114,7 +113,7 @@ Code = Annotated[str, AfterValidator(lambda code: one_of(code, DEDUCTIBLE, "a fi
 _METRIC_NAMES = [name for names in METRICS.values() for name in names]
 MetricName = Annotated[str, AfterValidator(lambda name: one_of(name, _METRIC_NAMES, "a metric"))]
 ScoreName = Annotated[str, AfterValidator(lambda name: one_of(name, _SCORES, "a score, where more is better"))]
-FileScore = Annotated[str, AfterValidator(lambda name: one_of(name, SCORES, "a score for a file"))]
+FileScore = Annotated[str, AfterValidator(lambda name: one_of(name, FILE_SCORES, "a score for a file"))]
 ModelName = Annotated[str, Field(pattern=r"^[\w-]+$")]
 Cells = Annotated[tuple[Annotated[str, BeforeValidator(_as_a_cell)], ...], BeforeValidator(_as_a_list)]
 ConfusionCell = Literal["TN", "FP", "FN", "TP"]

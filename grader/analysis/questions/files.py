@@ -17,20 +17,6 @@ from grader.observations import Observation
 from grader.results import LESS_IS_BETTER
 from grader.text import as_number, plain, value_text
 
-SCORES = (
-    "accuracy",
-    "f1",
-    "precision",
-    "recall",
-    "balanced_accuracy",
-    "auc",
-    "log_loss",
-    "r2",
-    "rmse",
-    "mse",
-    "mae",
-    "rmsle",
-)
 _OF_PROBABILITIES = ("auc", "log_loss")
 Table = list[list[str]]
 

@@ -8,10 +8,11 @@ from dataclasses import replace
 from grader.analysis.checks.execution.incidents import Incidents
 from grader.analysis.questions import files, functions, own_results, plots, self_check, steps, values
 from grader.analysis.questions.own_results import described
-from grader.analysis.questions.parts import SHOWN_KINDS, AskedPart, Slip, Verdict
+from grader.analysis.questions.parts import AskedPart, Slip, Verdict
 from grader.analysis.questions.work import Work, reads_the_same
 from grader.execution.job import Sample
 from grader.observations import Observation
+from grader.part_kinds import SHOWN_KINDS
 
 _VERIFIERS: dict[str, Callable[[AskedPart, Work], Verdict]] = {
     "function": functions.verify,

@@ -1,4 +1,4 @@
-"""Metrics of predictions, by their standard definitions. A metric has several values where it may mean several things."""
+"""Metrics of predictions, by their standard definitions. One that may mean several things has several values."""
 
 import math
 from collections.abc import Iterator

@@ -17,7 +17,8 @@ from grader.text import as_number
 
 TOLERANCE = 2e-4
 """Relative. A solver's result moves by about this much with the order of the columns."""
-_EXACT = 15
+EXACT = 15
+"""The decimals of a number that was not rounded."""
 _LONGEST_SUMMARY, _MOST_IN_A_SUMMARY = 160, 12
 _LONG_WORD = 12
 _LEAST_DIGITS = 0.45
@@ -26,7 +27,7 @@ _LEAST_DIGITS = 0.45
 
 class Reading(NamedTuple):
     value: float
-    decimals: int = _EXACT
+    decimals: int = EXACT
     is_typed: bool = False
     is_a_rounding: bool = False
     """It repeats an exact reading at the precision shown, or is only the label of a row."""
@@ -48,7 +49,7 @@ def is_computed(inputs: Inputs, *, counts_own_tables: bool) -> bool:
 
 
 def decimals_of(value: float) -> int:
-    return next((count for count in range(7) if abs(round(value, count) - value) <= 1e-13 * abs(value)), _EXACT)
+    return next((count for count in range(7) if abs(round(value, count) - value) <= 1e-13 * abs(value)), EXACT)
 
 
 def values_of(display: Display) -> list[float]:
@@ -65,7 +66,7 @@ def values_of(display: Display) -> list[float]:
 
 def rounding_of(display: Display) -> int | None:
     """To how many decimals its numbers seem to be rounded. Several short ones are, wherever that was done."""
-    short = [count for count in map(decimals_of, display.values) if 0 < count < _EXACT]
+    short = [count for count in map(decimals_of, display.values) if 0 < count < EXACT]
     is_rounded = display.is_rounded or len(short) >= max(2, sum(bool(value % 1) for value in display.values) / 2)
     return max(short, default=0) if is_rounded else None
 
@@ -183,7 +184,7 @@ class Output:
         exactly: bool = False,
         any_sign: bool = False,
     ) -> Floats:
-        """The same for numbers: at the precision shown, as they are or in per cent, and a library's score with any sign."""
+        """The same for numbers: at the precision shown, also in per cent, and a library's score with any sign."""
         values, units = self._arrays[typed, exactly]
         chances = np.full(len(wanted), np.nan)
         if not len(values) or not wanted:
@@ -226,14 +227,14 @@ class Output:
 
 def _readings(display: Display, *, is_computed: bool) -> list[Reading]:
     typed, unrounded, rounding = set(display.typed), dict(display.unrounded), rounding_of(display)
-    decimals = _EXACT if rounding is None else rounding or int(all(abs(value) < 10 for value in display.values))
+    decimals = EXACT if rounding is None else rounding or int(all(abs(value) < 10 for value in display.values))
     values, readings = values_of(display), []
     for value in values:
         is_typed = value in typed or not is_computed
         if value in unrounded and not is_typed:
             readings += [Reading(unrounded[value]), _as_shown(unrounded[value], decimals_of(value))]
         else:
-            readings.append(Reading(value, decimals if decimals_of(value) <= decimals else _EXACT, is_typed))
+            readings.append(Reading(value, decimals if decimals_of(value) <= decimals else EXACT, is_typed))
     for number in numbers_in(normalised(display.text).replace("/", " ; ")):
         exact = next((value for value in values[:100] if number.could_be(value) and value not in typed), None)
         if exact is None or not is_computed:
@@ -247,4 +248,4 @@ def _readings(display: Display, *, is_computed: bool) -> list[Reading]:
 def _as_shown(exact: float, decimals: int) -> Reading:
     """Where the exact value is known, two digits that agree do not make up for a third that does not."""
     three_digits = 2 - math.floor(math.log10(abs(exact) or 1))
-    return Reading(exact, three_digits if decimals == _EXACT else max(decimals, three_digits), is_a_rounding=True)
+    return Reading(exact, three_digits if decimals == EXACT else max(decimals, three_digits), is_a_rounding=True)

@@ -8,10 +8,11 @@ import numpy as np
 
 from grader.analysis.questions import shapes
 from grader.analysis.questions.outputs import Output
-from grader.analysis.questions.parts import AskedPart, Claim, Freedom, Slip, Verdict
+from grader.analysis.questions.parts import AskedPart, Claim, Slip, Verdict
 from grader.analysis.questions.results import FEWEST_IN_A_SWEEP, Result, varied
 from grader.analysis.questions.setups import slips_of, unexcused
 from grader.analysis.questions.work import Drawn, Work
+from grader.part_kinds import Freedom
 from grader.text import value_text
 
 _TELLING_FIRST = (
@@ -190,6 +191,6 @@ def _choices(claim: Claim, part: AskedPart, work: Work, results: list[Result]) -
             slips = slips_of(best.setup, claim, ()) | ({("sweep", "")} if not covers(sweep, claim) else set())
             for output in work.outputs if picked else ():
                 is_picked = output.inputs.rankings or "best_" in output.line
-                if is_picked and output.size <= _MOST_IN_A_CHOICE and all(map(output.has_word, words)):
-                    if not np.isnan(output.chances_of(numbers)).any():
-                        yield _Showing(output, [best], slips)
+                is_stated = is_picked and output.size <= _MOST_IN_A_CHOICE and all(map(output.has_word, words))
+                if is_stated and not np.isnan(output.chances_of(numbers)).any():
+                    yield _Showing(output, [best], slips)

@@ -8,14 +8,9 @@ from pydantic import JsonValue
 
 from grader.evidence import FunctionCall, Inputs, Series
 from grader.execution.job import Sample
+from grader.part_kinds import Freedom, Kind
 from grader.views import Stored
 
-Kind = Literal[
-    "number", "list", "table", "choice", "plot", "function", "file", "split", "preparation", "model", "experiment",
-    "variable",
-]  # fmt: skip
-SHOWN_KINDS = ("number", "list", "table", "choice")
-Freedom = Literal["seed", "settings", "model", "columns"]
 Scope = Literal["training", "held-out", "cross-validated"]
 
 

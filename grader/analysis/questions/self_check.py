@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from grader.analysis.questions import files, functions
 from grader.analysis.questions.own_results import described
-from grader.analysis.questions.parts import SHOWN_KINDS, AskedPart, Verdict
+from grader.analysis.questions.parts import AskedPart, Verdict
 from grader.analysis.questions.work import Work
+from grader.part_kinds import SHOWN_KINDS
 
 
 def verify(part: AskedPart, work: Work) -> Verdict:

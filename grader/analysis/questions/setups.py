@@ -5,9 +5,10 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from grader.analysis.datasets.dataset import Floats
-from grader.analysis.questions.parts import Claim, Freedom, Setup, Slip
+from grader.analysis.questions.parts import Claim, Setup, Slip
 from grader.evidence import Evidence, Fit
 from grader.families.linear import LEAST_SQUARES
+from grader.part_kinds import Freedom
 
 _BOOSTERS = ("GradientBoosting", "HistGradientBoosting", "XGB", "LGBM")
 _ALIKE = [

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from grader.analysis.questions import files, functions, metrics, plots, results
-from grader.analysis.questions.outputs import Output, digits_of, is_computed, merged, rounding_of, values_of
+from grader.analysis.questions.outputs import EXACT, Output, digits_of, is_computed, merged, rounding_of, values_of
 from grader.analysis.questions.own_results import Holder, shown_by
-from grader.analysis.questions.parts import Claim, Expected, Kind
+from grader.analysis.questions.parts import Claim, Expected
 from grader.analysis.questions.results import FEWEST_IN_A_SWEEP, Result, varied
 from grader.analysis.questions.values import is_telling
 from grader.analysis.questions.work import Drawn, Work
@@ -28,62 +28,53 @@ def answers_in(work: Work) -> list[Expected]:
 
 
 def _value(output: Output, work: Work) -> Expected | None:
-    first, inputs = output.displays[0], output.inputs
-    if not output.is_computed:
-        return None
-    shown = [
-        (value, dict(one.unrounded)) for one in output.displays for value in values_of(one) if value not in one.typed
-    ]
-    values = [unrounded.get(value, value) for value, unrounded in shown if np.isfinite(value)]
-    kept = [_decimals_kept(value, exact) for one in output.displays for value, exact in one.unrounded]
-    is_rounded = first.is_rounded and any(value % 1 for value in values)
-    decimals = (
-        min(kept) if kept else max(rounding_of(one) or 0 for one in output.displays) or None if is_rounded else None
-    )
-    words = [word for one in output.displays for word in one.words if word.strip() and word != "nan"]
-    written = [one for one in output.readings if not one.is_typed and not one.is_a_rounding and one.decimals < 15]
-    is_a_report = any("\n" in one.text.strip() and not one.shape for one in output.displays) and len(written) > len(
-        values
-    )
-    if is_a_report or (not values and not words):
-        values, words = [one.value for one in written], []
-        decimals = max((one.decimals for one in written), default=0) or None
-    is_a_sequence = bool(inputs.predictions) and not inputs.uses_a_metric and not inputs.uses_loaded_data
-    is_a_sequence = (
-        is_a_sequence and len(first.shape) == 1 and first.form == "value" and not any(value % 1 for value in values)
-    )
-    if not is_a_sequence:
-        if any(value % 1 and digits_of(value) > _SHORT for value in values) and first.form not in ("rows", "preview"):
-            values, words = [value for value in values if digits_of(value) > _SHORT], []
-        values = list({abs(value): value for value in [value for value in values if value] or values}.values())
-        words = list(dict.fromkeys(words))
+    first = output.displays[0]
+    place: dict[str, Any] = {"cell": output.cell, "position": first.position, "line": output.line}
     if not output.line and "Non-Null Count" in first.text:  # `info` lists so much that any part may be meant.
-        return Expected(
-            kind="table",
-            cell=output.cell,
-            position=first.position,
-            form="other",
-            text="an overview of the table",
-            inputs=inputs,
-        )
+        return Expected(kind="table", form="other", text="an overview of the table", inputs=output.inputs, **place)
+    values, words, decimals = _content(output) if output.is_computed else ([], [], None)
     if not values and not words:
         return None
+    is_one_number, is_flat = len(values) == 1 and not words, len(first.shape) < 2 and not first.labels
     expected = Expected(
-        kind="table", cell=output.cell, position=first.position, line=output.line, inputs=inputs, form="top" if first.form == "summary" and ".head()" in output.line else first.form,
-        text=output.summary, shape=first.shape, leading=first.leading, ends=_ends(output), values=values[:_MOST_VALUES], decimals=decimals, words=words[:_MOST_VALUES],
+        kind="number" if is_one_number else "list" if is_flat else "table",
+        form="top" if first.form == "summary" and ".head()" in output.line else first.form,
+        inputs=output.inputs, text=output.summary, shape=first.shape, leading=first.leading, ends=_ends(output),
+        values=values[:_MOST_VALUES], decimals=decimals, words=words[:_MOST_VALUES], **place,
     )  # fmt: skip
-    among = work.rankings.get(max(inputs.rankings, default=0), [])
+    among = work.rankings.get(max(output.inputs.rankings, default=0), [])
     if "best_params_" in output.line:
         among = [float(np.mean(one.scores)) for sweep in work.evidence.all(Sweep)[-1:] for one in sweep.trials]
-    is_picked = bool(among or inputs.rankings) and not set(values) & set(among) and first.form == "value"
-    is_a_choice = is_picked and (bool(words) or (len(values) <= 3 and not is_telling(expected)))
-    count = len(values) + len(words)
-    kind: Kind = "number" if count == 1 and values else "list" if len(first.shape) < 2 and not first.labels else "table"
-    claims = _choice_claims(expected, among, work) if is_a_choice else _claims([output], work)
-    is_read_off = is_a_choice or (len(values) == 1 and not is_telling(expected))
-    return expected.model_copy(
-        update={"kind": "choice" if is_a_choice else kind, "among": among * is_read_off, "claims": claims}
-    )
+    is_picked = bool(among or output.inputs.rankings) and not set(values) & set(among) and first.form == "value"
+    if is_picked and (words or (len(values) <= 3 and not is_telling(expected))):
+        claims = _choice_claims(expected, among, work)
+        return expected.model_copy(update={"kind": "choice", "among": among, "claims": claims})
+    is_read_off = is_one_number and not is_telling(expected)
+    return expected.model_copy(update={"among": among if is_read_off else [], "claims": _claims([output], work)})
+
+
+def _content(output: Output) -> tuple[list[float], list[str], int | None]:
+    """The numbers and words that make the answer, and the decimals to which the solution rounds them."""
+    first, inputs, values = output.displays[0], output.inputs, []
+    for display in output.displays:
+        shown = (value for value in values_of(display) if value not in display.typed and np.isfinite(value))
+        values += [dict(display.unrounded).get(value, value) for value in shown]
+    words = [word for one in output.displays for word in one.words if word.strip() and word != "nan"]
+    decimals = min((_decimals_kept(*pair) for one in output.displays for pair in one.unrounded), default=None)
+    if decimals is None and first.is_rounded and any(value % 1 for value in values):
+        decimals = max(rounding_of(one) or 0 for one in output.displays) or None
+    written = [one for one in output.readings if not one.is_typed and not one.is_a_rounding and one.decimals < EXACT]
+    is_a_report = any("\n" in one.text.strip() and not one.shape for one in output.displays)
+    if (is_a_report and len(written) > len(values)) or not (values or words):
+        values, words = [one.value for one in written], []
+        decimals = max((one.decimals for one in written), default=0) or None
+    is_predicted = bool(inputs.predictions) and not inputs.uses_a_metric and not inputs.uses_loaded_data
+    if is_predicted and len(first.shape) == 1 and first.form == "value" and not any(value % 1 for value in values):
+        return values, words, decimals  # Classes, which keep their order and their repeats.
+    if any(value % 1 and digits_of(value) > _SHORT for value in values) and first.form not in ("rows", "preview"):
+        values, words = [value for value in values if digits_of(value) > _SHORT], []
+    distinct = {abs(value): value for value in [value for value in values if value] or values}
+    return list(distinct.values()), list(dict.fromkeys(words)), decimals
 
 
 def _ends(output: Output) -> dict[str, str]:
@@ -224,7 +215,7 @@ def _place(cell: int, line: str, work: Work) -> dict[str, Any]:
 
 def _things_done(work: Work) -> Iterator[Expected]:
     evidence = work.evidence
-    calls = defaultdict(list)
+    calls: dict[str, list[FunctionCall]] = defaultdict(list)
     for call in evidence.all(FunctionCall):
         calls[call.name] += [call] if call.result not in ("", "null") else []
     for name, own in calls.items():
@@ -243,7 +234,7 @@ def _things_done(work: Work) -> Iterator[Expected]:
         place: dict[str, Any] = {"cell": one.cell, "position": one.position, "line": one.line, "inputs": one.inputs}
         yield Expected(kind="split", values=[*one.sizes, one.digest], **place)
     for contents in (one for one in evidence.all(Contents) if one.variable):
-        place: dict[str, Any] = {
+        place = {
             "cell": contents.cell,
             "position": contents.position,
             "line": contents.line,

@@ -101,7 +101,7 @@ def _matches(part: AskedPart, work: Work, *, typed: bool = False) -> list[_Match
         if not np.isnan(chances := chances_in(output, expected, part.tolerance, typed=typed)).all():
             found.append(_Match([output], chances))
     found.sort(key=lambda match: (match.outputs[0].question != part.criterion, match.chance))
-    pools = defaultdict(list)
+    pools: dict[tuple[str, int | str], list[_Match]] = defaultdict(list)
     for match in found:
         output = match.outputs[0]
         pools["cell", output.cell].append(match)
@@ -142,7 +142,7 @@ def chances_in(output: Output, expected: Expected, tolerance: float = 0, *, type
         words = np.full(len(expected.words), np.nan)
     if _is_ordered(expected) and expected.values and not _is_in_order([output], expected):
         numbers = np.full(len(numbers), np.nan)
-    return np.r_[numbers, words]
+    return np.concatenate([numbers, words])
 
 
 def _has_its_rows(output: Output, expected: Expected) -> bool:
@@ -213,8 +213,13 @@ def _speaks_for_itself(match: _Match, part: AskedPart, work: Work) -> bool:
     if expected.kind != "choice":
         return is_marked and (_is_stated(match, expected) or match.chance < 0.3 ** len(match.chances))
     is_picked = bool(first.inputs.rankings) or "best_" in first.line or not expected.inputs.uses_a_model
-    by_the_same = any(holds(work.rankings.get(ranking, []), expected.among) for ranking in first.inputs.rankings)
+    by_the_same = _is_ranked_alike(first, expected, work)
     return _is_stated(match, expected) and ((is_marked and is_picked) or by_the_same)
+
+
+def _is_ranked_alike(output: Output, expected: Expected, work: Work) -> bool:
+    """Whether it was picked by the same numbers as the solution's answer."""
+    return any(holds(work.rankings.get(ranking, []), expected.among) for ranking in output.inputs.rankings)
 
 
 def holds(values: Sequence[float], wanted: Sequence[float]) -> bool:
@@ -228,7 +233,7 @@ def holds(values: Sequence[float], wanted: Sequence[float]) -> bool:
 def is_working_for(shown: Expected, answer: Expected) -> bool:
     """Whether the answer was picked or counted from these numbers, which either may have rounded."""
     own, among = np.abs([one for one in shown.values if one]), np.abs(answer.among)
-    return bool(len(own) and len(among)) and np.isclose(own[:, None], among, 0.01, 0.005).any(axis=1).mean() >= 0.5  # type: ignore[no-any-return]
+    return bool(len(own) and len(among) and np.isclose(own[:, None], among, 0.01, 0.005).any(axis=1).mean() >= 0.5)
 
 
 def _by_its_working(part: AskedPart, work: Work, asked: Collection[AskedPart]) -> Verdict | None:
@@ -237,9 +242,8 @@ def _by_its_working(part: AskedPart, work: Work, asked: Collection[AskedPart]) -
     if conclusions(part, work, ()):
         return None
     for output in (output for output in work.outputs if output.form == "summary"):  # It is sorted or marked by them.
-        if any(holds(work.rankings.get(ranking, []), expected.among) for ranking in output.inputs.rankings):
-            if not np.isnan(chances_in(output, expected)).any():
-                return described(output)
+        if _is_ranked_alike(output, expected, work) and not np.isnan(chances_in(output, expected)).any():
+            return described(output)
     if expected.kind == "number" and not expected.inputs.uses_a_model:  # It lists the things that are to be counted.
         for output in work.outputs:
             is_meant = output.question == part.criterion or reads_the_same(output.inputs, expected.inputs)
@@ -268,15 +272,14 @@ def conclusions(part: AskedPart, work: Work, taken: Collection[object]) -> list[
     expected = part.expected
 
     def is_one(output: Output) -> bool:
-        by_the_same = any(holds(work.rankings.get(ranking, []), expected.among) for ranking in output.inputs.rankings)
+        by_the_same = _is_ranked_alike(output, expected, work)
         is_in_place = output.question == part.criterion or (by_the_same and not work.marks(part.criterion))
         is_picked = bool(output.inputs.rankings) and output.size <= _FEW and output.form == "value"
         values = [one.value for one in output.readings if not one.is_typed and not one.is_a_rounding]
         is_working = bool(values and expected.among) and all(_is_one_of(value, expected.among) for value in values)
         is_alike = bool(output.displays[0].words) if expected.words else bool(values)
-        return (
-            is_in_place and is_picked and is_alike and not is_working and np.isnan(chances_in(output, expected)).any()
-        )
+        is_a_conclusion = is_in_place and is_picked and is_alike and not is_working
+        return is_a_conclusion and bool(np.isnan(chances_in(output, expected)).any())
 
     return [output for output in work.outputs if output not in taken and is_one(output)]
 

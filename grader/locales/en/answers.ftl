@@ -37,6 +37,7 @@ plot-form = Plot
     .dots = Scatter plot
     .line = Line plot
     .tree = Drawing of the tree
+    .matrix = Heat map
     .other = Plot
 
 answer-missing = No answer to this was found.

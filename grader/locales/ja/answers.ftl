@@ -37,6 +37,7 @@ plot-form = 図
     .dots = 散布図
     .line = 折れ線グラフ
     .tree = 決定木の図
+    .matrix = ヒートマップ
     .other = 図
 
 answer-missing = この項目の答えが見つかりません。

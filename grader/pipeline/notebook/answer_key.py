@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from grader.analysis.questions.files import as_a_label
-from grader.analysis.questions.parts import SHOWN_KINDS, AnswerKey, AskedPart, Expected, Truth
+from grader.analysis.questions.parts import AnswerKey, AskedPart, Expected, Truth
 from grader.analysis.questions.solution import answers_in
 from grader.analysis.questions.work import Work
 from grader.errors import UnreadableError, UsageError
@@ -19,6 +19,7 @@ from grader.execution.job import LONG_CELL_SECONDS, LONG_NOTEBOOK_SECONDS, Limit
 from grader.intake.notebook_file import read_notebook
 from grader.intake.tables import read_table
 from grader.notebook import Notebook
+from grader.part_kinds import SHOWN_KINDS
 from grader.pipeline.notebook.running import Runner
 from grader.questions import questions_set_in
 from grader.rubric.loading import Rubric
@@ -106,8 +107,8 @@ def _parts(rubric: Rubric, work: Work, on_samples: Mapping[Sample, list[Expected
                 (f" Its cell {one.cell} fails: {one.name} {one.message}" for one in work.evidence.failures), ""
             )
             raise UsageError(
-                f"{where}: the solution gives no {table.kind} at `{table.line or table.name}`. If you changed it, copy its "
-                f"new line into this part, or run `grader new` again.{failure}"
+                f"{where}: the solution gives no {table.kind} at `{table.line or table.name}`. If you changed it, "
+                f"copy its new line into this part, or run `grader new` again.{failure}"
             )
         sample = Sample(table.sample.rows, table.sample.seed) if table.sample else None
         resampled = (

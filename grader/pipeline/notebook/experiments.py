@@ -39,7 +39,7 @@ def on_a_sample(job: Job, sample: Sample) -> Job:
 
 
 def _some_rows(content: bytes, sample: Sample) -> bytes:
-    """The first line stays, since it may be a header. A short table may be one to look things up in, and stays whole."""
+    """The first line stays, since it may be a header. A short table may serve to look things up, so it stays."""
     records, is_in_quotes = list[bytes](), False
     for line in content.splitlines(keepends=True):
         records.append(records.pop() + line if is_in_quotes else line)

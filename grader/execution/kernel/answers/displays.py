@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -45,7 +45,7 @@ class _Content:
         if isinstance(value, bool | np.bool_ | str | np.dtype | pd.Timestamp):
             self.words.append(str(value)[:_LONGEST_WORD])
         elif isinstance(value, int | float | np.integer | np.floating):
-            self.values += [float(value)] if abs(value) < 1e300 else []
+            self.values += [float(value)] if -1e300 < cast(float, value) < 1e300 else []
         elif isinstance(value, PANDAS):
             self._add_table(value, depth)
         elif isinstance(value, Mapping):
@@ -57,7 +57,7 @@ class _Content:
             self.add((flat if len(flat) <= 1000 else np.r_[flat[:3], flat[-3:]]).tolist(), depth)
         elif isinstance(value, list | tuple | set | frozenset | type({}.keys()) | type({}.values()) | type({}.items())):
             self.shape = self.shape or [len(value)]
-            for item in list(value)[:_MOST_ITEMS]:
+            for item in list[Any](value)[:_MOST_ITEMS]:
                 self.add(item, depth + 1)
         elif type(value).__name__ == "Styler":
             self.add(value.data, depth)
@@ -160,9 +160,8 @@ def _computed_words(text: str, site: Site, *, is_literal: bool) -> list[str]:
 
 
 def _form(line: str, inputs: Sequence[Input], sources: Sources) -> str:
-    tables = [(value, one) for value, one in inputs if np.ndim(getattr(one, "rows", None)) and len(one.rows) > 1]
-    tables = [(value, one) for value, one in tables if (numbered := row_numbers(one.rows)) and numbered[0] > 0]
-    if tables:
+    ids = (row_numbers(one.rows) for _, one in inputs if one.rows is not None and len(one.rows) > 1)
+    if any(numbered and numbered[0] > 0 for numbered in ids):
         is_picked = has(sources, "filter", "ranking", *RESULTS) or re.search("sort|largest|smallest", line)
         return "rows" if is_picked else "preview"
     is_a_document = any(isinstance(value, str) and len(value) > _LONGEST_RESULT for value, _ in inputs)

@@ -123,7 +123,8 @@ def _series_of(axes: Any) -> Iterator[tuple[Any, dict[str, Any]]]:
     yield from _dots(dots)
     yield from _bars(axes)
     for artist in (*axes.images, *(mesh for mesh in axes.collections if isinstance(mesh, QuadMesh))):
-        values = np.ma.compressed(np.ma.masked_invalid(artist.get_array()))
+        values = np.ravel(_unmasked(artist.get_array()))
+        values = values[np.isfinite(values)]
         yield artist, {"kind": "matrix", "y": values.tolist()} if len(values) <= _MOST_CELLS else {"kind": "other"}
     if wedges := [patch for patch in axes.patches if isinstance(patch, Wedge)]:
         yield wedges[0], {"kind": "bars", "y": [float(wedge.theta2 - wedge.theta1) / 360 for wedge in wedges]}
@@ -136,8 +137,12 @@ def _series_of(axes: Any) -> Iterator[tuple[Any, dict[str, Any]]]:
     yield from ((artist, {"kind": "other"}) for artist in others[:1])
 
 
+def _unmasked(values: Any) -> Any:
+    return values.astype(float).filled(np.nan) if hasattr(values, "filled") else np.asarray(values, float)
+
+
 def _finite(pairs: Any) -> Any:
-    points = np.ma.filled(np.ma.asarray(pairs, float), np.nan).reshape(-1, 2)
+    points = _unmasked(pairs).reshape(-1, 2)
     return points[np.isfinite(points).all(axis=1)]
 
 
@@ -182,11 +187,16 @@ def _bars(axes: Any) -> Iterator[tuple[Any, dict[str, Any]]]:
         yield containers[0][0], {"kind": "bars", "y": lengths[:_MOST_CELLS]}
     for edges, stack in histograms.items():
         for some in [stack, *([one] for one in stack if len(stack) > 1)]:
-            yield some[0][0], {"kind": "histogram", "x": edges, "y": sum(heights for _, heights in some).tolist()}
+            yield (
+                some[0][0],
+                {"kind": "histogram", "x": edges, "y": np.sum([heights for _, heights in some], axis=0).tolist()},
+            )
 
 
 def _plotly_series(traces: Any) -> Iterator[dict[str, Any]]:
-    dots, bars, counted = [], [], []
+    dots: list[tuple[Any, Any, Any]] = []
+    bars: list[float] = []
+    counted: list[float] = []
     for trace in traces:
         sides = [np.asarray(trace[side]) for side in "xy" if side in trace and trace[side] is not None]
         numeric = [side.astype(float) for side in sides if side.dtype.kind in "fiub"]

@@ -74,8 +74,8 @@ class CrossValidationProbe:
         scored = [(_scoring_named(key, call["scoring"]), scores) for key, scores in tests.items()]
         if fitted := self._send_folds(call, scored):
             for key in (key for key in tests if f"train_{key}" in result):
-                trial = {}, tests[key], result[f"train_{key}"]
-                self._send_sweep(*fitted, _scoring_named(key, call["scoring"]), [trial])
+                scoring = _scoring_named(key, call["scoring"])
+                self._send_sweep(*fitted, scoring, [({}, tests[key], result[f"train_{key}"])])
 
     def _curve(self, call: dict[str, Any], result: Any) -> None:
         name, values = call.get("param_name", "rows"), call["param_range"] if "param_range" in call else result[0]
