@@ -197,8 +197,7 @@ def _done(draft: Draft, answer: Expected) -> str:
         "function": f"{answer.name}() returns what yours does, for {len(answer.calls)} sets of arguments",
         "file": f"writes {answer.name} with {listing((answer.table or [[]])[0], 6)} and {len(answer.table) - 1} rows",
         "split": "holds rows out" if "settings" in draft.free else f"splits the rows as in cell {answer.cell}",
-        "preparation": "gives a model "
-        + ("scaled columns" if answer.form == "scaler" else f"what {answer.form} makes"),
+        "preparation": f"gives a model {'scaled' if answer.form == 'scaler' else answer.form} columns",
         "model": "fits a model" if "model" in draft.free else f"fits {answer.name}",
         "experiment": f"tries several values of {tried}",
         "variable": f"makes a variable with the values of {answer.name}, under any name",
