@@ -9,5 +9,6 @@ Kind = Literal[
 SHOWN_KINDS = ("number", "list", "table", "choice")
 Freedom = Literal["seed", "settings", "model", "columns"]
 FILE_SCORES = (
-    "accuracy", "f1", "precision", "recall", "balanced_accuracy", "auc", "log_loss", "r2", "rmse", "mse", "mae", "rmsle",
+    "accuracy", "f1", "precision", "recall", "balanced_accuracy", "auc", "log_loss",
+    "r2", "rmse", "mse", "mae", "rmsle",
 )  # fmt: skip

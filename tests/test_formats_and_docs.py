@@ -133,6 +133,16 @@ def test_its_penalties_do_not_grow_with_a_rubric_that_cannot_regrade_it(cli, old
     assert grades()["001"] == (80, 0, False, True)
 
 
+def test_the_first_example_goes_from_a_solution_to_a_graded_class(cli):
+    shutil.copytree(ROOT / "examples/wine", "examples/wine")
+    command, *shown = example("rubrics.md", "text").splitlines()
+    assert cli(*command.split()[2:]).out.splitlines()[: len(shown)] == shown
+    assert "3 of its 3 results would be missed" in cli("validate", "wine").out
+    assert cli("grade", "examples/wine/class", "--rubric", "wine", "--lang", "en").status == 0
+    students = json.loads(Path("grading/results.json").read_text("utf-8"))["students"]
+    assert [(one["score"], one["pending"]) for one in students] == [(90, 10), (30, 10), (0, 10)]
+
+
 def test_the_worked_rubric(grade, tmp_path):
     (tmp_path / "rubric.toml").write_text(example("rubrics.md", "toml"), "utf-8")
     (tmp_path / "checks.py").write_text(example("rubrics.md", "python"), "utf-8")

@@ -11,6 +11,7 @@ from grader.analysis.questions.values import is_working_for
 from grader.analysis.questions.work import Work
 from grader.authoring.assignment_text import AssignmentText, end_asked_for, mentions_a_plot
 from grader.authoring.handout import question_text
+from grader.authoring.solution import SolutionModel
 from grader.errors import UsageError
 from grader.notebook import Cell, Notebook
 from grader.part_kinds import SHOWN_KINDS, Freedom
@@ -187,23 +188,16 @@ def _without_repeats(answers: list[Expected]) -> list[Expected]:
 
 
 def by_step(
-    work: Work,
-    answers: list[Expected],
-    free: list[Freedom],
-    *,
-    required_metric: str | None = None,
-    has_model_criteria: bool = False,
-    is_drawn: bool = False,
+    work: Work, answers: list[Expected], free: list[Freedom], models: Sequence[SolutionModel] = ()
 ) -> list[Draft]:
-    """With `has_model_criteria`, the split, the model, its `required_metric` and its drawing are graded by those."""
+    """The rubric has criteria of their own for `models`, with their split, main metric and drawing."""
+    has_model_criteria, is_drawn = bool(models), any(one.is_drawn for one in models)
     has_a_model = any(one.kind == "model" for one in answers)
     drafts: dict[object, Draft] = {}
     text, freely = AssignmentText.of(work.notebook), list[Freedom](["settings", *free])
     for answer in _steps(answers, has_a_model=has_a_model):
         claims = answer.claims
-        is_required = (
-            answer.kind in SHOWN_KINDS and claims and all(_is_the_test_of(one, required_metric) for one in claims)
-        )
+        is_required = answer.kind in SHOWN_KINDS and claims and all(_is_a_main_metric(one, models) for one in claims)
         is_of_the_model = answer.kind == "plot" and is_drawn and answer.inputs.uses_a_model and not claims
         is_covered = answer.kind in ("split", "model") or answer.form == "tree" or is_of_the_model or is_required
         name, title = _named(answer)
@@ -223,9 +217,12 @@ def by_step(
     return list(drafts.values())
 
 
-def _is_the_test_of(claim: Claim, metric: str | None) -> bool:
-    is_that = metric is not None and claim.name.replace("rmse", "mse") == metric.replace("rmse", "mse")
-    return is_that and claim.count == 1 and claim.scope == "held-out"
+def _is_a_main_metric(claim: Claim, models: Sequence[SolutionModel]) -> bool:
+    return claim.count == 1 and any(
+        claim.name.replace("rmse", "mse") == (model.main_metric or "").replace("rmse", "mse")
+        and claim.scope == ("held-out" if model.is_tested else "training")
+        for model in models
+    )
 
 
 def _steps(answers: list[Expected], *, has_a_model: bool) -> Iterator[Expected]:

@@ -50,12 +50,12 @@ def points_for_other_steps(count: int) -> int:
 
 def model_points(values: dict[str, Any], total: int) -> dict[str, int]:
     answers: Sequence[SolutionModel] = values["answers"]
-    is_plain = not values["is_a_lone_tree"]
-    weights = {f"model {answer.name}": 35 / len(answers) for answer in answers} | {
-        "split": 15 * (is_plain and any(answer.is_tested for answer in answers)),
+    # Leaving out one of several models is leaving out the comparison, which is the point.
+    weights = {f"model {answer.name}": 90 if answers[1:] else 35 for answer in answers} | {
+        "split": 15 * any(answer.is_tested for answer in answers),
         "data": 5,
         "figure": 15 * values["is_drawn"],
-        "metrics": 30 if is_plain and any(answer.main_metric for answer in answers) else 5,
+        "metrics": 30 if answers[0].main_metric and not answers[1:] else 5,
         "runs": 10,
         "saved": 5 * values["has_outputs"],
     }

@@ -107,7 +107,7 @@ def write_rubric(
         parts.mark_chance(plan.drafts, work, runner, files)
         parts.add_samples(plan.drafts, work, replace(runner, executor=cached), files, progress)
         seconds = _seconds(run.evidence)
-        values = plan.values | {
+        values: dict[str, Any] = plan.values | {
             "name": folder.resolve().name,
             "solution": solution.name,
             "extra_files": [name for name in files if name not in plan.tables],
@@ -181,10 +181,7 @@ def _plan_for_a_model(
         raise UsageError(f"In {solution}, the model of cell {main.fit.cell} has its target among its features.")
     models = [replace(one, text=AssignmentText.of(work.notebook)) for one in models]
     values = model_rubric.template_values(found, models, free)
-    drafts = criteria.by_step(
-        work, answers, free, has_model_criteria=True, is_drawn=any(one.is_drawn for one in models),
-        required_metric=None if values["is_a_lone_tree"] else models[0].main_metric,
-    )  # fmt: skip
+    drafts = criteria.by_step(work, answers, free, models)
     unchecked = list(parts.drop_unmet(drafts, work))
     drafts = [draft for draft in drafts if draft.answers]
     criteria.share_out(drafts, others := model_rubric.points_for_other_steps(sum(one.is_asked for one in drafts)))

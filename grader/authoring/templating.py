@@ -28,6 +28,8 @@ def _quoted(value: object) -> str:
 
 def _inline(value: object) -> str:
     """A dictionary as a TOML table on one line."""
+    if isinstance(value, str) and '"' in value and "'" not in value and value.isprintable():
+        return f"'{value}'"  # Code is easier to read without backslashes.
     if not isinstance(value, dict):
         return _quoted(value)
     keys = (key if re.fullmatch("[a-z0-9_]+", key) else _quoted(key) for key in value)

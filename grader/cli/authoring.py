@@ -89,7 +89,7 @@ def kit(rubric: str | None, out: Path, url: str | None, lang: str, data: tuple[P
 
         built = build_kit(load_rubric(rubric, data), executor, out, url, lang)
     click.echo(f"Student package:    {built.package}\nStarter repository: {built.starter}")
-    click.echo(f"Data files in both: {', '.join(built.data_files)}")
+    click.echo(f"Data files in both: {', '.join(built.data_files) or 'none'}")
     for is_in_kit, title in {True: "Checks that students can read", False: "Checks that only you run"}.items():
         if criteria := [name for name, is_packed in built.checks.items() if is_packed == is_in_kit]:
             click.echo(f"{title}: {', '.join(criteria)}")

@@ -140,7 +140,8 @@ def class_summary(results: ClassResults, words: Words) -> Iterator[str]:
         slips = [notice.message for notice in result.notices if notice.code in _SLIPS_IN_A_DECISION]
         yield from (one_line(f"{result.student}: {message}") for message in slips)
     yield from results.notes
-    yield one_line(f"{words.say('data-offered')} {', '.join(results.data_files)}")
+    if results.data_files:
+        yield one_line(f"{words.say('data-offered')} {', '.join(results.data_files)}")
     if results.withheld_files:
         yield words.say("data-withheld", count=results.withheld_files)
 

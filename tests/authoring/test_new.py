@@ -43,10 +43,10 @@ def test_a_rubric_for_another_data_set(cli, name, rows, load):
     rubric = created(cli, [*start, FIT])
     assert f"# {rows} rows" in rubric
     assert "# settings = { max_depth = 3 }" in rubric
-    assert '# metrics = ["accuracy"]' in rubric
+    assert '\nmetrics = ["accuracy"]' in rubric
     assert checked(cli, "task", [*start, FIT]) == (100, [])
     assert checked(cli, "task", [*start, "X = scale(X)", FIT.replace("=0", "=5")]) == (100, [])
-    assert checked(cli, "task", [*start, "X = np.column_stack([X, y])", FIT]) == (55, ["target-leak"])
+    assert checked(cli, "task", [*start, "X = np.column_stack([X, y])", FIT]) == (44, ["target-leak"])
 
 
 def test_three_classes_in_a_report(cli):
@@ -104,7 +104,7 @@ def test_validate_says_why_a_reference_falls_short(cli):
     created(cli, CORRECT)
     write(Path("task/reference/second.ipynb"), CORRECT[:-1])
     outcome = cli("validate", "task")
-    assert (outcome.status, "second.ipynb: 95 / 100" in outcome.out, "never drawn" in outcome.out) == (2, True, True)
+    assert (outcome.status, "second.ipynb: 80 / 100" in outcome.out, "never drawn" in outcome.out) == (2, True, True)
 
 
 @pytest.mark.parametrize("held_out", [0.3, 0.8])

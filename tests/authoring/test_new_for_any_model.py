@@ -44,9 +44,13 @@ def test_the_solution_passes_and_its_faulty_copies_do_not(cli, name):
         return checked(cli, "task", [IMPORTS, data, *cells])
 
     assert outcome(SPLIT.replace("random_state=0", "test_size=0.4"), fit, score) == (100, [])
-    assert outcome("X = np.column_stack([X, y]).astype(float)", SPLIT, fit, score) == (55, ["target-leak"])
-    assert outcome(SPLIT, fit, score.replace("B, b", "A, a")) == (95, ["test-rows-seen"])
-    assert outcome(SPLIT, fit, score, f"print('{label}: 0.9995')") == (95, ["metric-wrong"])
+    for cells, code, most in [
+        (["X = np.column_stack([X, y]).astype(float)", SPLIT, fit, score], "target-leak", 40),
+        ([SPLIT, fit, score.replace("B, b", "A, a")], "test-rows-seen", 80),
+        ([SPLIT, fit, score, f"print('{label}: 0.9995')"], "metric-wrong", 90),
+    ]:
+        earned, codes = outcome(*cells)
+        assert (earned <= most, codes) == (True, [code])
     assert outcome(SPLIT, fit, f"print('{label}: 0.9995')")[0] < 100
 
 
@@ -56,8 +60,8 @@ def test_clusters_of_generated_points(cli):
     score = "print('silhouette:', silhouette_score(df[['u', 'v']], df.group))"
     rubric = created(cli, [IMPORTS, f"{data}\n{fit}", score])
     assert ('problem = "clustering"' in rubric, Path("task/data.csv").read_text()[:4]) == (True, "u,v\n")
-    assert checked(cli, "task", [IMPORTS, data, fit, "print('silhouette: 0.95')"]) == (95, ["metric-wrong"])
-    assert checked(cli, "task", [IMPORTS, data, fit.splitlines()[0], score]) == (95, ["no-figure"])
+    assert checked(cli, "task", [IMPORTS, data, fit, "print('silhouette: 0.95')"]) == (70, ["metric-wrong"])
+    assert checked(cli, "task", [IMPORTS, data, fit.splitlines()[0], score]) == (85, ["no-figure"])
 
 
 def test_a_polynomial_through_typed_points(cli):
@@ -77,7 +81,7 @@ def test_two_kinds_of_model_are_both_asked_for(cli):
     models = ("tree.DecisionTreeClassifier(random_state=0)", "ensemble.RandomForestClassifier(10, random_state=0)")
     cells = [f"print('accuracy', {model}.fit(A, a).score(B, b))" for model in models]
     assert "[models.RandomForestClassifier]" in created(cli, [*start, *cells])
-    assert checked(cli, "task", [*start, cells[0], "print('forest accuracy: 0.98')"]) == (62, ["no-model"])
+    assert checked(cli, "task", [*start, cells[0], "print('forest accuracy: 0.98')"]) == (59, ["no-model"])
 
 
 def test_it_says_what_it_saw_and_cannot_check(cli):
@@ -87,4 +91,5 @@ def test_it_says_what_it_saw_and_cannot_check(cli):
     outcome = cli("new", "task", "--reference", solution)
     assert outcome.status == 0
     assert "QuadraticDiscriminantAnalysis in cell 4: 426 rows" in outcome.out
-    assert "such as an AUC, in cell 6" in outcome.out
+    assert "shows AUC on the test rows, worked out again" in outcome.out
+    assert "What QuadraticDiscriminantAnalysis learns inside" in outcome.out

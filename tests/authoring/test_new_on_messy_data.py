@@ -93,11 +93,11 @@ def test_classes_that_are_made_from_a_column(cli, target, key, value):
 def test_mistakes_with_classes_that_are_made_from_a_column(cli):
     made(cli, homes(), [READ, "X, y = df[['age', 'rent']], df.rating >= 7", SPLIT, FIT])
     leak = "X, y = df[['age', 'rent', 'rating']], df.rating >= 7"
-    assert checked(cli, "task", [IMPORTS, READ, leak, SPLIT, FIT]) == (55, ["target-leak"])
+    assert checked(cli, "task", [IMPORTS, READ, leak, SPLIT, FIT]) == (35, ["target-leak"])
     for target in ("df.rating > 7", "df.rating >= 5", "df.rating"):
         result = result_of(cli, "task", [IMPORTS, READ, f"X, y = df[['age', 'rent']], {target}", SPLIT, FIT])
         [found] = result["findings"]
-        assert (found["code"], found["cell"], found["pending"]) == ("wrong-target", 3, 45)
+        assert (found["code"], found["cell"], found["pending"]) == ("wrong-target", 3, 65)
 
 
 def test_a_score_on_rows_outside_the_table_where_classes_are_made_from_a_column(cli):
@@ -180,8 +180,6 @@ REFUSALS = {
     "download": (["X, y = datasets.fetch_covtype(return_X_y=True)", SPLIT, FIT], "--data covtype.csv"),
     "url": (["df = pd.read_csv('https://data.invalid/a.csv')", XY, SPLIT, FIT], "--data a.csv"),
     "size": (["naive_bayes.GaussianNB().fit(np.random.rand(500_002, 1), [0, 1] * 250_001)"], "500,002 rows"),
-    "two-targets": ([READ, "KernelRidge().fit(df[['age', 'kids']], df[['rent', 'rating']])"], "2 targets"),
-    "worked-out": ([READ, "KernelRidge().fit(df[['age', 'kids']], df.rent / df.rating)"], "not be found in homes.csv"),
     "error": ([READ, XY, SPLIT, "oops", FIT], "NameError"),
     "error-in-the-way": ([READ, XY.replace("df.moved", "df.move"), SPLIT, FIT], "Cell 3"),
     "leak": ([READ, XY, "X['answer'] = y == 'yes'", SPLIT, FIT], "target among its features"),
@@ -193,6 +191,14 @@ def test_the_real_cause_is_named_and_nothing_is_written(cli, name):
     homes().to_csv("homes.csv", index=False)
     cells, cause = REFUSALS[name]
     assert cause in refusal(cli, cells, "--data", "homes.csv")
+
+
+@pytest.mark.parametrize("target", ["df[['rent', 'rating']]", "df.rent / df.rating"])
+def test_a_target_that_is_no_column_of_the_table_is_graded_by_its_steps(cli, target):
+    homes().to_csv("homes.csv", index=False)
+    cells = [IMPORTS, READ, f"KernelRidge().fit(df[['age', 'kids']], {target})"]
+    assert "[data]" not in created(cli, cells, "--data", "homes.csv")
+    assert (checked(cli, "task", cells), checked(cli, "task", cells[:2])) == ((100, []), (0, ["answer-missing"]))
 
 
 def test_a_part_of_a_file_that_numpy_read_is_not_taken_for_the_table(cli):

@@ -124,7 +124,8 @@ def test_a_new_rubric_takes_only_the_files_that_its_solution_reads(desk, cli):
     Path("data/mine.csv").write_bytes(PASSENGERS)
     write(Path("answer.ipynb"), [IMPORTS, LISTS_FILES, "df = pd.read_csv('mine.csv')", PREPARE, FIT, DRAW])
     assert cli("new", "next", "--reference", "answer.ipynb", "--data", ".").status == 0
-    assert sorted(path.name for path in Path("next").rglob("*.*")) == ["answer.ipynb", "mine.csv", "rubric.toml"]
+    written = sorted(path.name for path in Path("next").rglob("*.*"))
+    assert written == ["answer.ipynb", "handout.ipynb", "mine.csv", "rubric.toml"]
 
 
 def test_a_kit_refuses_a_class_list_that_its_rubric_names(cli):

@@ -111,7 +111,7 @@ def test_an_empty_table_keeps_what_it_inherits(tmp_path):
     ("keys", "complaint"),
     [
         ('show = "text"', "need manual = true"),
-        ('manual = true, show = "pictures"', "'text', 'figures' or 'link'"),
+        ('manual = true, show = "pictures"', "'text', 'figures', 'link' or 'answer'"),
         ('manual = true, levels = [{ title = "A", points = 11 }]', "worth 11 points"),
         ('manual = true, levels = [{ title = "A", points = 5 }, { title = "B", points = "50%" }]', "the same points"),
         ("manual = true, levels = [{ points = 5 }]", "title"),

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from grader.analysis.answers.results import counts, is_sound
 from grader.analysis.checks.context import Context
+from grader.analysis.checks.data.absent_classes import check_absent_classes
 from grader.analysis.experiments import Refit, refit_for, refitted
 from grader.analysis.models import Model
 from grader.analysis.reported.evaluations import Evaluation, by_scope
@@ -44,6 +45,8 @@ def verify_floor(part: Part, graded: GeneralModel, context: Context) -> Iterator
     """No points depend on how far above it a score is, so none is reproduced."""
     if context.is_abridged or not is_sound(graded, context):
         return
+    if next(check_absent_classes(graded, context.evaluations, context.evidence), None):
+        return  # The split is why it scores little, and that is pointed out.
     scores = list(_scores(part, graded, context))
     if scores and None not in scores and (best := max(score or 0 for score in scores)) < part.least:
         details = {"metric": part.metric, "reported": value_text(best), "expected": value_text(part.least)}

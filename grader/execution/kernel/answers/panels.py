@@ -187,10 +187,8 @@ def _bars(axes: Any) -> Iterator[tuple[Any, dict[str, Any]]]:
         yield containers[0][0], {"kind": "bars", "y": lengths[:_MOST_CELLS]}
     for edges, stack in histograms.items():
         for some in [stack, *([one] for one in stack if len(stack) > 1)]:
-            yield (
-                some[0][0],
-                {"kind": "histogram", "x": edges, "y": np.sum([heights for _, heights in some], axis=0).tolist()},
-            )
+            stacked = np.sum([heights for _, heights in some], axis=0).tolist()
+            yield some[0][0], {"kind": "histogram", "x": edges, "y": stacked}
 
 
 def _plotly_series(traces: Any) -> Iterator[dict[str, Any]]:

@@ -1,0 +1,105 @@
+"""Numbers, tables and choices: right however they are written, and wrong or typed where they are."""
+
+import pytest
+
+from tests.notebooks import Saved, finding
+from tests.questions.course import outcome, points, question, shops
+
+MEANS = question("Show the mean area in each town.", "df.groupby('town').area.mean()")
+AREAS = shops().groupby("town").area.mean().round(2).tolist()
+SHARE = question("Show the share of shops that closed.", "df.head()", "print('share', y.mean())")
+COUNT = question("How many towns are there?", "df.town.nunique()")
+LARGEST = question("Name the largest shop.", "print(df.loc[df.area.idxmax(), 'name'])")
+NAME = shops().sort_values("area").name.iloc[-1]
+BEST = question("Pick the town with the best sales.", "df.groupby('town').sales.mean().idxmax()")
+TOWN = shops().groupby("town").sales.mean().idxmax()
+COMMONEST = question("Which town has the most shops?", "df.town.value_counts()")
+SORTED = question("Sort the large shops by rent.", "df[df.area > 120].sort_values('rent')")
+ROUNDED = question("Show the mean number of staff.", "round(df.staff.mean())")
+TYPES = question("Show the type of each column.", "df.dtypes")
+
+CASES = {
+    "loop": (MEANS, ["for t in set(df.town):\n    print(t, f'{df.area[df.town == t].mean():.2f}')"], "right"),
+    "transposed": (MEANS, ["df.pivot_table('area', columns='town').round(1)"], "right"),
+    "larger-table": (MEANS, ["df.groupby('town').describe()['area']"], "right"),
+    "dictionary": (MEANS, ["print({t: np.mean(g.area) for t, g in df.groupby('town')})"], "right"),
+    "in-main": (MEANS, ["def main():\n    display(df.groupby('town')[['area']].agg('mean'))\nmain()"], "right"),
+    "as-bars": (MEANS, ["df.groupby('town').area.mean().plot.bar();"], "right"),
+    "median": (MEANS, ["# Q1\ndf.groupby('town').area.median()"], "wrong"),
+    "typed-table": (MEANS, [f"print({AREAS})"], "typed"),
+    "never-shown": (MEANS, ["means = df.groupby('town').area.mean()"], "missing"),
+    "only-a-look": (MEANS, ["df.head()"], "missing"),
+    "per-cent": (SHARE, ["print(f'{len(df[df.closed == 1]) / len(df):.1%}')"], "right"),
+    "beside-the-other-share": (SHARE, ["y.value_counts(normalize=True)"], "right"),
+    "counted-by-hand": (SHARE, ["n = 0\nfor c in y:\n    if c:\n        n += 1\nprint(n / 240)"], "right"),
+    "typed-through-a-variable": (SHARE, [f"# Q1\ns = {shops().closed.mean():.4f}\nprint(round(s, 3))"], "typed"),
+    "count": (COUNT, ["len(set(df['town']))"], "right"),
+    "listed-to-count": (COUNT, ["df.town.unique()"], "right"),
+    "typed-count": (COUNT, ["# Q1\nprint(3)"], "typed"),
+    "stray-count": (COUNT, ["df.head(30)", "df.describe()"], "missing"),
+    "name-in-a-sentence": (LARGEST, ["print(f\"{df.sort_values('area').name.iloc[-1]} is the largest\")"], "right"),
+    "name-in-a-row": (LARGEST, ["df.nlargest(1, 'area')"], "right"),
+    "typed-name": (LARGEST, [f"print({NAME!r})"], "typed"),
+    "smallest": (LARGEST, ["# Q1\ndf.name[df.area.idxmin()]"], "wrong"),
+    "picked": (BEST, ["m = {t: g.sales.mean() for t, g in df.groupby('town')}\nprint(max(m, key=m.get))"], "right"),
+    "read-off": (BEST, ["df.groupby('town').sales.mean()"], "right"),
+    "other-conclusion": (BEST, ["# Q1\nm = df.groupby('town').sales.mean()\nprint(m)\nprint(m.idxmin())"], "wrong"),
+    "typed-choice": (BEST, [f"# Q1\nprint({TOWN!r})"], "typed"),
+    "only-the-top": (COMMONEST, ["print(df.town.mode()[0])"], "right"),
+    "sorted": (SORTED, ["df.query('area > 120').sort_values(by=['rent'])[['name', 'area', 'rent']]"], "right"),
+    "unsorted": (SORTED, ["# Q1\ndf[df.area > 120].sort_values('rent', ascending=False).head(3)"], "wrong"),
+    "unrounded": (ROUNDED, ["print(f'{df.staff.mean():.2f}')"], "right"),
+    "types": (TYPES, ["print(df.dtypes)"], "right"),
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_an_answer(graded, name):
+    solution, cells, expected = CASES[name]
+    assert outcome(graded(solution, cells)) == expected
+
+
+def test_a_short_answer_that_is_there_by_coincidence_does_not_follow_the_data(graded):
+    count = int((shops().staff == 1).sum())
+    solution = question("How many shops have one employee?", "(df.staff == 1).sum()")
+    assert outcome(graded(solution, ["len([n for n in df.staff if n < 2])"])) == "right"
+    assert outcome(graded(solution, [f"len(df.staff.head({count}))"])) == "missing"
+
+
+def test_the_report_has_the_students_value_and_the_line_to_change(graded):
+    solution = question("Show how many shops have no more than 3 staff.", "(df.staff <= 3).sum()")
+    result = graded(solution, ["x = 1", "# Q1\nn = (df.staff <= 3).sum()\nprint('shops:', n - 1)"])
+    found = finding(result, "answer-wrong")
+    assert (found.cell, found.line, "off by one" in found.message) == (3, "print('shops:', n - 1)", True)
+    assert [(one.cell, one.value) for one in result.criteria[0].answers] == [
+        (3, f"shops: {(shops().staff <= 3).sum() - 1}")
+    ]
+
+
+def test_each_part_has_its_share_and_a_step_towards_a_number_has_none(graded):
+    both = question("Show the mean area and rent.", "print(df.area.mean())\nprint(df.rent.mean())")
+    assert points(graded(both, ["df.rent.mean()"])) == {"q1": 5}
+    working = question("Sum the means.", "m = df.groupby('town').area.mean()\nm", "m.sum()")
+    assert points(graded(working, ["sum(g.area.mean() for _, g in df.groupby('town'))"])) == {"q1": 10}
+
+
+def test_a_question_that_shows_nothing_asks_for_the_table_that_it_makes(graded):
+    solution = question("Add the rent for each square metre.", "df['unit'] = df.rent / df.area")
+    assert outcome(graded(solution, ["per = df.rent.values / df.area.values"])) == "right"
+    assert outcome(graded(solution, ["# Q1\ndf['unit'] = df.area / df.rent"])) == "wrong"
+
+
+def test_the_graders_own_failure_leaves_the_points_pending(graded):
+    lacking = Saved("# Q1\nother = pd.read_csv('my-own-copy.parquet')\nother.area.mean()")
+    result = graded(SHARE, [lacking])
+    assert (result.score, result.pending) == (0, 10)
+
+
+def test_an_error_of_the_students_is_named_as_the_cause(graded):
+    result = graded(SHARE, [Saved("# Q1\nprint(df.Closed.mean())", error="AttributeError")])
+    assert (outcome(result), finding(result, "answer-missing").line) == ("missing", "print(df.Closed.mean())")
+
+
+def test_what_the_solution_draws_unseeded_is_not_required_as_it_is(graded):
+    solution = question("Show the mean rent of 50 shops at random.", "df.sample(50).rent.mean()")
+    assert outcome(graded(solution, ["df.sample(50, random_state=9).rent.mean()"])) == "right"
