@@ -597,6 +597,8 @@ class Display(Statement):
     """Its computed numbers as they are shown, or before an f-string rounded them."""
     unrounded: list[tuple[float, float]] = []
     """The results of `round` among them, each with the number that was rounded."""
+    alternatives: list[tuple[float, float]] = []
+    """The standard deviations and variances among them, each with its value for the other `ddof`."""
     typed: list[float] = []
     words: list[str] = []
     """Its computed texts."""
@@ -640,6 +642,8 @@ class Panel(Event):
 
     event: Literal["panel"] = "panel"
     series: list[Series] = Field(min_length=1)
+    title: str = ""
+    """For Plotly, with the legend. A `Plot` has that of Matplotlib's axes."""
 
 
 class Comparison(Event):

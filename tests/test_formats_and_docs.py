@@ -137,7 +137,7 @@ def test_the_first_example_goes_from_a_solution_to_a_graded_class(cli):
     shutil.copytree(ROOT / "examples/wine", "examples/wine")
     command, *shown = example("rubrics.md", "text").splitlines()
     assert cli(*command.split()[2:]).out.splitlines()[: len(shown)] == shown
-    assert "3 of its 3 results would be missed" in cli("validate", "wine").out
+    assert "costs points for 3 of its 3 results" in cli("validate", "wine").out
     assert cli("grade", "examples/wine/class", "--rubric", "wine", "--lang", "en").status == 0
     students = json.loads(Path("grading/results.json").read_text("utf-8"))["students"]
     assert [(one["score"], one["pending"]) for one in students] == [(90, 10), (30, 10), (0, 10)]

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from grader.analysis.questions import metrics
+from grader.analysis.questions.choices import is_working_for
 from grader.analysis.questions.parts import Claim, Expected
-from grader.analysis.questions.values import is_working_for
 from grader.analysis.questions.work import Work
 from grader.authoring.assignment_text import AssignmentText, end_asked_for, mentions_a_plot
 from grader.authoring.handout import question_text
@@ -108,7 +108,7 @@ def _question(
         mark.points or 0,
         freely,
         asks_for_colours=bool(_COLOUR.search(asked)),
-        keys={id(one): {"picks": end} for one in own if end and one.ends and len(own) == 1},
+        keys={id(one): {"picks": end} for one in own if end and one.labelled and len(own) == 1},
     )
 
 

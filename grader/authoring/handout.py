@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from grader.analysis.questions.matches import is_telling
 from grader.analysis.questions.outputs import Output
 from grader.analysis.questions.parts import Expected
-from grader.analysis.questions.values import is_telling
 from grader.evidence import Display, Inputs
 from grader.notebook import Notebook
 from grader.questions import Section
@@ -18,7 +18,18 @@ _STARTS_THE_ANSWER = re.compile(
     r"|模範|[解回]答例?[\s*]*(?:[:：】)）]|$)|答え?[\s*]*(?:[:：】)）]|$)|正解\s*[:：は])",
     re.I | re.M,
 )
+_ASKS, _OPTION = re.compile(r"[?？]|(?:なさい|[せめえべけ]よ|か)。?\s*$"), re.compile(r"\s*(?:[-*+]|\(?\w[.)]) ")
+_ENDS_AS_A_SOLUTION = re.compile(r"[\s:：(（\[【–—-]*(?:solutions?|answers|(?:模範)?解答例?)[)）\]】]?$", re.I)
 _TICKED = re.compile(r"✅|✔️?|☑️?|✓|(?<=\[)[xX](?=\])|<[-=]+\s*$", re.M)
+
+
+def title_of(solution: Notebook, questions: Sequence[Section]) -> str:
+    """The heading that the notebook starts with, without a word such as "Solution"."""
+    first = solution.cells[0]
+    heading = re.match(r"\s*#{1,2} +(.{1,80}?)\s*$", first.source, re.M) if first.kind == "markdown" else None
+    if not heading or any(one.mark.title in heading[1] for one in questions):
+        return ""
+    return _ENDS_AS_A_SOLUTION.sub("", heading[1].strip("*"))
 
 
 def question_text(section: Section, solution: Notebook, answers: Sequence[Expected]) -> str:
@@ -40,14 +51,29 @@ def question_text(section: Section, solution: Notebook, answers: Sequence[Expect
             if "\n\n" in text
             else text.partition("\n")[0] * ("\n" in text)
         )
-    return _without_answers(text, answers)
+    own = [one for one in answers if section.holds(one.cell, one.position)]
+    return _without_answers(_without_the_reply(text, own, is_asked=section.mark.title.endswith("?")), answers)
+
+
+def _without_the_reply(text: str, own: Sequence[Expected], *, is_asked: bool) -> str:
+    """A short answer may be any number or word, so it gives itself away only in a sentence after the question."""
+    kept = []
+    for line in text.splitlines():
+        output = Output([Display(cell=0, text=line, inputs=Inputs(is_incomplete=True))], "")
+        short = (one for one in own if one.kind in ("number", "choice") and not is_telling(one))
+        chances = ([*output.chances_of(one.values), *output.chances_of_words(one.words)] for one in short)
+        is_told = any(not np.isnan(one).any() for one in chances)
+        is_a_question = bool(_ASKS.search(line))
+        kept += [] if is_asked and is_told and not is_a_question and not _OPTION.match(line) else [line]
+        is_asked |= is_a_question
+    return "\n".join(kept)
 
 
 def _without_answers(text: str, answers: Sequence[Expected]) -> str:
     if start := _STARTS_THE_ANSWER.search(text):
         text = text[: start.start()]
     lines = _TICKED.sub(" ", text).splitlines()
-    options = [line for line in lines if re.match(r"\s*[-*+] ", line)]
+    options = [line for line in lines if _OPTION.match(line)]
     lines = [line.replace("**", "") if line in options else line for line in lines]  # The right one is often bold.
     return "\n".join(
         line for line in lines if (line in options and options[1:]) or not _gives_away(line, answers)

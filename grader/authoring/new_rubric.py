@@ -15,7 +15,7 @@ from grader.authoring import criteria, model_rubric, parts
 from grader.authoring.assignment_text import AssignmentText
 from grader.authoring.criteria import Draft
 from grader.authoring.data_search import find_data
-from grader.authoring.handout import handout
+from grader.authoring.handout import handout, title_of
 from grader.authoring.refusals import failures_in, nothing_to_check, require_a_sound_model, require_a_whole_run
 from grader.authoring.solution import account_of, answers_of, presented_models
 from grader.authoring.templating import render, require_empty
@@ -109,6 +109,7 @@ def write_rubric(
         seconds = _seconds(run.evidence)
         values: dict[str, Any] = plan.values | {
             "name": folder.resolve().name,
+            "title": title_of(notebook, work.sections) or folder.resolve().name,
             "solution": solution.name,
             "extra_files": [name for name in files if name not in plan.tables],
             "seconds": seconds,

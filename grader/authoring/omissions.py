@@ -32,9 +32,8 @@ def omissions(solution: Assessment, files: Mapping[str, bytes], rubric: Rubric, 
     unnoticed = [place for place, score in zip(tried, scores, strict=True) if score >= solution.tally.earned]
     if tried:
         among = f" (the last of {len(copies)})" if len(tried) < len(copies) else ""
-        yield f"Left out in turn, {len(tried) - len(unnoticed)} of its {len(tried)} results{among} would be missed." + (
-            " These would not:" * bool(unnoticed)
-        )
+        costly = f"{len(tried) - len(unnoticed)} of its {len(tried)} results{among}"
+        yield f"Leaving one out costs points for {costly}." + " These could be left out unnoticed:" * bool(unnoticed)
     yield from (f"  - cell {place[0]}: {one_line(places[place])}" for place in unnoticed)
 
 

@@ -13,9 +13,9 @@ import numpy as np
 from grader.analysis.checks.execution.incidents import incidents
 from grader.analysis.questions.files import passes, score_of
 from grader.analysis.questions.grading import verdicts_on
+from grader.analysis.questions.matches import is_telling
 from grader.analysis.questions.parts import AskedPart, Expected, Truth
 from grader.analysis.questions.solution import answers_in
-from grader.analysis.questions.values import is_telling
 from grader.analysis.questions.work import Work
 from grader.authoring.criteria import Draft, what_it_is
 from grader.authoring.model_rubric import floor_below
@@ -97,7 +97,7 @@ def add_samples(
     for start in range(0, len(_SAMPLES), 2):
         if not wanting or work.counts_own_tables:
             return
-        progress(f"Trying {len(wanting)} short answers on fewer rows, to tell them from coincidences…")
+        progress("Running the solution on fewer rows, to tell short answers from coincidences…")
         samples = _SAMPLES[start : start + 2]
         with ThreadPoolExecutor(2) as pool:
             runs = list(pool.map(lambda sample: runner.plainly(work.notebook, files, sample), samples))
@@ -153,6 +153,9 @@ def add_truth(drafts: Sequence[Draft], truth: Path, copy: str, pass_score: tuple
     labels, predicted = labels_in(truth, file), [row[-1] for row in file.table[1:]]
     true = [labels[row[0]] for row in file.table[1:]]
     has_classes = len(set(true)) <= _MOST_CLASSES
+    if has_classes and set(predicted).isdisjoint(true) and None in map(as_number, [*predicted, *true]):
+        own, others = (listing(sorted(set(one)), 5) for one in (predicted, true))
+        raise UsageError(f"{truth} has the labels {others}, but the solution's {file.name} has {own}.")
     metric = (
         pass_score[0]
         if pass_score
@@ -171,7 +174,9 @@ def add_truth(drafts: Sequence[Draft], truth: Path, copy: str, pass_score: tuple
         reached = f"reaches {value_text(score)}" if math.isfinite(score) else "has values that do not suit that metric"
         raise UsageError(f"The solution's {file.name} {reached}, so it would not pass {metric}={least:g} itself.")
     draft.keys[id(file)] = {"truth": copy, "pass_score": {metric: least}}
-    return f"The solution's {file.name} has {metric} {value_text(score)} on the hidden labels, and {least:g} passes."
+    line = f"The solution's {file.name} has {metric} {value_text(score)} on the hidden labels, and {least:g} passes."
+    is_too_easy = metric in ("accuracy", "auc", "r2") and least <= guessing
+    return line + f" So does one value for every row, which scores {value_text(guessing)}." * is_too_easy
 
 
 def checked_by(draft: Draft, answer: Expected) -> str:
@@ -216,7 +221,9 @@ def account_of_parts(drafts: Sequence[Draft]) -> Iterator[str]:
             if free and any(one.may_vary for one in draft.answers)
             else ""
         )
-        yield f"  {draft.id} ({draft.points:g} points): {one_line(draft.title['en'])}{choice and '.' + choice}"
+        title = one_line(draft.title["en"])
+        stop = "." * bool(choice and not title.endswith((".", "?", "。", "？")))
+        yield f"  {draft.id} ({draft.points:g} points): {title}{stop}{choice}"
         yield from (f"    - {checked_by(draft, answer)}" for answer in draft.answers)
         yield from () if draft.answers else ["    - you mark it in `grader review`"]
 

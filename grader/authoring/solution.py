@@ -22,7 +22,7 @@ from grader.text import listing
 
 _MOST_NAMES = 8
 _GENERATES = re.compile(r"random\.|\bmake_(?!pipeline|column|scorer)")
-_USUAL_FIRST = ("accuracy", "f1", "recall", "precision", "r2", "rmse", "mse", "mae", "sse")
+_USUAL_FIRST = ("accuracy", "f1", "recall", "precision", "r2", "rmse", "mse", "mae", "sse", "silhouette")
 
 
 def presented_models(run: Run) -> list[GeneralModel]:

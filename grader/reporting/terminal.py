@@ -20,7 +20,7 @@ def score_text(result: Result, words: Words) -> str:
 
 
 def standing(result: Result, words: Words) -> str:
-    if result.score is None:
+    if result.score is None or (result.mark_to_reach == 0 and result.pass_mark):
         return ""
     mark, gap = number_text(result.mark_to_reach or 0), figures.short_of_passing(result)
     if result.passed:
@@ -57,16 +57,22 @@ def check_text(result: Result, words: Words) -> str:
         lines.append(words.say("graded-file", file=result.submission.file))
     costly = [finding for finding in result.findings if finding.points or result.score is None]
     pending = [finding for finding in result.findings if finding.pending]
-    if not costly and not result.needs_review:
+    if any(finding.code == "instructor-checks" for finding in result.findings):
+        lines.append(words.say("check-partial"))
+    elif not costly and not result.needs_review:
         lines.append(words.say("full-marks" if result.findings and result.is_final else "all-correct"))
     sections = {"fix-first": result.with_causes(costly), "not-checked": result.with_causes(pending)}
     sections["remarks"] = [
         finding for finding in result.findings if not any(finding in shown for shown in sections.values())
     ]
+    titles = {criterion.id: one_line(criterion.title) for criterion in result.criteria}
     for heading, findings in sections.items():
         lines += ["", words.say(heading)] if findings else []
         for finding in findings:
-            lines += _bulleted(finding_lines(finding, words))
+            first, *rest = finding_lines(finding, words)
+            is_an_answer = finding.code.startswith(("answer-", "instructor-")) and finding.criterion in titles
+            title = titles[finding.criterion or ""] if is_an_answer else ""
+            lines += _bulleted([f"[{title}] {first}" if title not in first else first, *rest])
     return "\n".join(lines + [notice.message for notice in result.notices])
 
 

@@ -46,7 +46,7 @@ def test_a_rubric_for_another_data_set(cli, name, rows, load):
     assert '\nmetrics = ["accuracy"]' in rubric
     assert checked(cli, "task", [*start, FIT]) == (100, [])
     assert checked(cli, "task", [*start, "X = scale(X)", FIT.replace("=0", "=5")]) == (100, [])
-    assert checked(cli, "task", [*start, "X = np.column_stack([X, y])", FIT]) == (44, ["target-leak"])
+    assert checked(cli, "task", [*start, "X = np.column_stack([X, y])", FIT]) == (43, ["target-leak"])
 
 
 def test_three_classes_in_a_report(cli):

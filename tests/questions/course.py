@@ -7,8 +7,8 @@ from tests.notebooks import markdown
 
 START = """\
 import numpy as np, pandas as pd, matplotlib.pyplot as plt, seaborn as sns
-from sklearn import cluster, decomposition, ensemble, linear_model, neighbors, svm
 from sklearn.metrics import *
+from sklearn import cluster, decomposition, ensemble, linear_model, neighbors, svm
 from sklearn.model_selection import *
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler

@@ -1,6 +1,7 @@
 """Functions are called with unseen arguments, and files are scored on hidden labels."""
 
 import json
+import re
 import zipfile
 from pathlib import Path
 
@@ -26,6 +27,7 @@ NEVER_CALLED = question("関数 sigmoid を作れ。", "def sigmoid(x):\n    ret
             "",
         ),
         ("def rmse(a, b):\n    return np.mean((a - b) ** 2)", 10, "It should return"),
+        ("def rmse(a, b):\n    return np.mean(abs(a - b))", 10, "because of an earlier answer"),
         ("def rmse(a, b):\n    return np.sqrt(np.mean((df.area - df.staff) ** 2))", 10, "whatever it is given"),
         ("def rmse(a, b):\n    return np.sqrt(sum((a[i] - b[i]) ** 2 for i in range(240)) / 240)", 10, "IndexError"),
         ("def rmse(a, b):\n    print(np.sqrt(np.mean((a - b) ** 2)))", 10, "returns nothing"),
@@ -39,6 +41,29 @@ def test_a_function(graded, code, earned, words):
 
 def test_a_function_whose_name_is_then_given_to_its_result(graded):
     assert points(graded(ASKED, [RMSE, "rmse = rmse(df.area.values, df.staff.values)\nrmse"])) == {"q1": 10, "q2": 10}
+
+
+FENCES = """\
+def outliers(x, k=1.5):
+    low, high = np.percentile(x, [25, 75])
+    return int(((x < low - k * (high - low)) | (x > high + k * (high - low))).sum())"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [("k", "factor", "right"), ("k *", "1.5 *", "wrong"), ("(x < low - k * (high - low)) | ", "", "wrong")],
+)
+def test_a_function_is_tried_at_both_ends_of_the_data_and_with_other_options(graded, old, new, expected):
+    solution = question("Write `outliers(x, k=1.5)`.", FENCES, "n = outliers(df.area.values)")
+    assert outcome(graded(solution, [FENCES.replace(old, new)])) == expected
+
+
+def test_shares_still_add_up_to_one_when_a_function_is_tried(graded):
+    solution = question(
+        "Write `entropy(p)`.", "entropy = lambda p: -(p * np.log(p)).sum()\nh = entropy(np.r_[0.2, 0.8])"
+    )
+    own = "from scipy import stats\ndef entropy(p):\n    return round(stats.entropy(p), 3)"
+    assert outcome(graded(solution, [own])) == "right"
 
 
 def test_a_function_that_the_solution_never_calls(graded):
@@ -95,9 +120,8 @@ def test_a_kit_holds_no_hidden_label(cli, contest):
     assert cli("kit", "--rubric", "contest").status == 0
     with zipfile.ZipFile(next(Path("kit").glob("*.whl"))) as wheel:
         packed = b"".join(wheel.read(name) for name in wheel.namelist() if "/rubrics/" in name)
-    assert not any(
-        str(label).encode() in packed for label in set(contest.sales) - set(shops().sales) if label % 0.1 > 1e-3
-    )
+    numbers = set(map(float, re.findall(rb"\d+\.\d+", packed)))
+    assert numbers.isdisjoint(set(contest.sales) - {*shops().sales, *shops().area, *contest.area})
     assert "hidden labels" in cli("kit", "--rubric", "contest", "--data", "data/truth.csv", "--out", "other").err
 
 

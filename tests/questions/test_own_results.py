@@ -28,8 +28,17 @@ TUNING = [
     *question("Show the best k.", "best = ks[np.argmax(scores)]\nprint(best)", number=2),
     *question("Test it.", f"{KNN.format('best')}.fit(A, a).score(B, b)", number=3),
 ]
+RATES = "c = model.predict_proba(B)[:, 1] >= {}\nP, R = precision_score(b, c), recall_score(b, c)\n"
+RATES += "print('precision', P, 'recall', R)"
+AT_A_THRESHOLD = question("Show precision and recall at 0.2.", SPLIT, LOGISTIC, RATES.format(0.2))
+EXCHANGED = RATES.format(0.2).replace("P, R =", "R, P =")
+IN_A_TITLE = "import plotly.express as px\npx.line(y=[1, 2], title=f'AUC {" + AUC[6:-1] + ":.4f}').show()"
 
 CASES = {
+    "own-threshold": (AT_A_THRESHOLD, [OTHER_SPLIT, FOREST, RATES.format(0.2)], ("model",), "right"),
+    "other-threshold": (AT_A_THRESHOLD, [OTHER_SPLIT, LOGISTIC, RATES.format(0.7)], ("model",), "wrong"),
+    "names-exchanged": (AT_A_THRESHOLD, [SPLIT, LOGISTIC, EXCHANGED], (), "wrong"),
+    "plotly-title": (TESTED, [SPLIT, LOGISTIC, IN_A_TITLE], (), "right"),
     "same": (TESTED, [SPLIT, LOGISTIC, "auc(*roc_curve(b, model.decision_function(B))[:2])"], (), "right"),
     "seed-not-free": (TESTED, [OTHER_SPLIT, LOGISTIC, AUC], (), "wrong"),
     "seed": (TESTED, [OTHER_SPLIT, LOGISTIC, AUC], ("seed",), "right"),

@@ -19,8 +19,15 @@ PROBABILITY = f"{SPLIT}\n{LOGISTIC}\np = model.predict_proba(B)[:, 1]"
 ROC = question("Draw the ROC curve.", PROBABILITY, "plt.plot(*roc_curve(b, p)[:2])\nplt.plot([0, 1], [0, 1])")
 BOX = question("Draw a box plot of the rent.", "sns.boxplot(df, y='rent')")
 HEAT = question("Draw a heat map of the correlations.", "sns.heatmap(X.corr())")
+TOTALS = "df.groupby(df.index // 40).sales.sum()"
+LINE = question("Plot the sales of each 40 shops.", f"{TOTALS}.plot()")
 
 CASES = {
+    "plotly-over-dates": (
+        LINE,
+        f"import plotly.express as px\npx.line(x=pd.date_range('2026', periods=6), y={TOTALS}).show()",
+        "right",
+    ),
     "other-bins": (HISTOGRAM, "df.hist('area', bins=7)", "right"),
     "seaborn-density": (HISTOGRAM, "sns.histplot(df, x='area', stat='density', kde=True)", "right"),
     "by-group": (HISTOGRAM, "sns.histplot(df, x='area', hue='town', multiple='stack')", "right"),

@@ -33,7 +33,8 @@ def task(cli):
 
 
 def edit(old, new, path=RUBRIC):
-    assert old in (text := path.read_text("utf-8"))
+    text = path.read_text("utf-8")
+    assert old in text
     path.write_text(text.replace(old, new, 1), "utf-8")
 
 
@@ -60,6 +61,16 @@ def test_the_handout_and_the_descriptions_have_the_questions_and_no_answer(task)
     for words in (text, descriptions):
         assert all(asked in words for asked in ("Show the mean rent.", "Draw a histogram", "Why do shops close?"))
         assert not any(told in words for told in (f"{MEAN:.2f}", "pulled up", "leans", "too high", "df."))
+
+
+def test_a_short_answer_after_its_question_stays_out_of_the_handout(rubric_from):
+    asked = "How many of the 240 shops are in the 3 towns' north?\n\nThere are {} of them.\nRound nothing."
+    count = (shops().town == "north").sum()
+    cells = [markdown("# Week 3: solutions"), START]
+    rubric = rubric_from(question(asked.format(count), "(df.town == 'north').sum()"), start=cells)
+    handout = rubric.with_name("handout.ipynb").read_text("utf-8")
+    assert ("How many" in handout, "Round nothing" in handout, "There are" in handout) == (True, True, False)
+    assert 'title = "Week 3"' in rubric.read_text("utf-8")
 
 
 def test_a_part_can_be_given_another_value_or_a_tolerance(cli, task):
@@ -89,9 +100,8 @@ def test_a_criterion_that_checks_nothing_is_refused(cli, task):
 
 
 def test_validate_names_what_could_be_left_out_unnoticed(cli, task):
-    assert (
-        "2 of its 3 results would be missed. These would not:\n  - cell 4: df.describe()" in cli("validate", "task").out
-    )
+    said = cli("validate", "task").out
+    assert "for 1 of its 3 results. These could be left out unnoticed:\n  - cell 4: df.describe()" in said
 
 
 def unpacked_kit(cli, *options):
@@ -111,7 +121,8 @@ def test_a_kit_holds_no_answer_and_says_what_seems_attempted(cli, task):
         ("q2", "answer-missing"), ("q1", "instructor-checks"),
     ]  # fmt: skip
     assert "seems to be attempted" in result["findings"][1]["message"]
-    assert cli("check", write(Path("s/s.ipynb"), RIGHT), "--rubric", kit).status == 0
+    said = cli("check", write(Path("s/s.ipynb"), RIGHT), "--rubric", kit, "--lang", "en")
+    assert (said.status, "Well done" in said.out, "[Question 2" in said.out) == (0, False, True)
 
 
 def test_a_question_can_be_opened_for_practice(cli, task):

@@ -17,8 +17,39 @@ COMMONEST = question("Which town has the most shops?", "df.town.value_counts()")
 SORTED = question("Sort the large shops by rent.", "df[df.area > 120].sort_values('rent')")
 ROUNDED = question("Show the mean number of staff.", "round(df.staff.mean())")
 TYPES = question("Show the type of each column.", "df.dtypes")
+TOP = question("Show the three shops with the best sales.", "df.groupby('id').sales.sum().nlargest(3)")
+SPREAD = question("Show the standard deviation of the rent.", "df.rent.std()")
+BY_HAND = """# Q1
+import csv
+with open('shops.csv') as f:
+    rows = {}
+n = 0
+for r in rows:
+    if {}:
+        n += 1
+print(n)"""
+NO_STAFF = question("How many shops have one employee?", "(df.staff == 1).sum()")
+ALSO_TYPED = f"\nother = [{(shops().staff == 1).sum()}, 1]"
 
 CASES = {
+    "ids-of-the-top": (TOP, ["print(df.sort_values('sales', ascending=False).id[:3].tolist())"], "right"),
+    "labels-of-the-top": (TOP, ["df.groupby('id').sales.sum().nlargest(3).index.tolist()"], "right"),
+    "all-in-order": (TOP, ["df.groupby('id').sales.sum().sort_values(ascending=False)"], "right"),
+    "other-top": (TOP, ["# Q1\ndf.groupby('id').sales.sum().nsmallest(3).index.tolist()"], "wrong"),
+    "other-labels": (MEANS, ["df.groupby('town').area.mean().set_axis(['north', 'south', 'east'])"], "wrong"),
+    "other-ddof": (SPREAD, ["np.std(df.rent.values)"], "right"),
+    "variance": (SPREAD, ["df.rent.var()"], "wrong"),
+    "csv-module": (
+        NO_STAFF,
+        [BY_HAND.format("list(csv.DictReader(f))", "r['staff'] == '1'"), ALSO_TYPED],
+        "right",
+    ),
+    "lines-of-a-file": (
+        NO_STAFF,
+        [BY_HAND.format("[s.split(',') for s in f]", "r[4] == '1'"), ALSO_TYPED],
+        "right",
+    ),
+    "counted-in-another-column": (NO_STAFF, ["df.rent.where(df.staff > 1).isna().sum()"], "right"),
     "loop": (MEANS, ["for t in set(df.town):\n    print(t, f'{df.area[df.town == t].mean():.2f}')"], "right"),
     "transposed": (MEANS, ["df.pivot_table('area', columns='town').round(1)"], "right"),
     "larger-table": (MEANS, ["df.groupby('town').describe()['area']"], "right"),

@@ -9,7 +9,9 @@ from tests.questions.course import LOGISTIC, SPLIT, points
 
 SVC = "make_pipeline(StandardScaler(), svm.SVC())"
 SCORE = "print('accuracy', model.score(B, b))"
-CURVE = f"gammas = [0.01, 0.1, 1, 10]\nown, test = validation_curve({SVC}, A, a, param_name='svc__gamma', param_range=gammas)"
+CURVE = f"""\
+gammas = [0.01, 0.1, 1, 10]
+own, test = validation_curve({SVC}, A, a, param_name='svc__gamma', param_range=gammas)"""
 LESSON = [SPLIT, CURVE, "plt.semilogx(gammas, test.mean(axis=1))", f"model = {SVC}.fit(A, a)", SCORE]
 AUC = "print('AUC', roc_auc_score(b, model.predict_proba(B)[:, 1]))"
 

@@ -6,6 +6,7 @@ from grader.analysis.checks.context import Context
 from grader.analysis.checks.metrics.first_split import check_first_split
 from grader.analysis.checks.metrics.stale_models import check_left_over, check_repeated, check_titles
 from grader.analysis.models import Model
+from grader.analysis.reported.evaluations import Evaluation
 from grader.analysis.task import Part
 from grader.families.general import GeneralModel
 from grader.families.tree.model import TreeModel
@@ -50,8 +51,15 @@ def _check_test(graded: Model, context: Context) -> Iterator[Observation]:
     curves = [scores for scores in evidence.other_scores if scores.name == "auc"]
     others = (context.cross_validated, curves, evidence.failures, evidence.notes("evidence-capped"))
     tests = [one for one in context.evaluations if one.scope in ("held-out", "unknown")]
-    tests = [one for one in tests if counts(one.model, graded, context)]
+    tests = [one for one in tests if counts(one.model, graded, context) and not _is_of_another_table(one, context)]
     values = (one for one in context.method.subjects.values if not one.number.is_whole and one.exact is not None)
     shown = {test for value in values for test in context.method.subjects.of(value)}
     if not any(others) and not any((not one.truth and len(one.predicted) > 1) or one in shown for one in tests):
         yield Observation("test-rows-seen", scored[-1].cell, {"line": scored[-1].line}, "untested")
+
+
+def _is_of_another_table(test: Evaluation, context: Context) -> bool:
+    """Such as a competition's test file, which has no labels."""
+    prediction = context.evidence.predictions_by_id.get(test.prediction or 0)
+    tables = (prediction and prediction.entered_with, test.model.fit.entered_with)
+    return not test.truth and None not in tables and tables[0] != tables[1]

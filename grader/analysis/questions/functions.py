@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterator
 
+from grader.analysis.questions.outputs import EXACT, decimals_of
 from grader.analysis.questions.parts import AskedPart, Verdict
 from grader.analysis.questions.work import Work
 from grader.evidence import FunctionCall
@@ -24,6 +25,8 @@ def verify(part: AskedPart, work: Work) -> Verdict:
         own = calls.get(wanted.arguments)
         if own is None and any(failure.cell == cell for failure in work.evidence.failures):
             return Verdict("missing", variant="function", details={"name": name})
+        if own and "unexpected keyword" in own.error:  # The question may not name the solution's optional arguments.
+            continue
         if own is None or own.was_stopped or _OTHER_SIGNATURE.match(own.error):
             return Verdict("unchecked", variant="function", details={"name": name}, **verdict)  # type: ignore[arg-type]
         if own.error:
@@ -34,10 +37,17 @@ def verify(part: AskedPart, work: Work) -> Verdict:
             )
             variant = "no-return" if own.result == "null" else "ignores" if is_constant else "function"
             details = {"name": name, "own": _listed(returned(own)), "wanted": _listed(returned(wanted))}
-            squares = [item**2 if isinstance(item, float) else item for item in returned(wanted)]
-            details |= {"slip": "squared"} if _agree(returned(own), squares, 0) else {}
             return Verdict("wrong", variant=variant, details=details, **verdict)  # type: ignore[arg-type]
     return Verdict("right", shown=line, **verdict)  # type: ignore[arg-type]
+
+
+def results_in_place_of(values: list[float], function: AskedPart, work: Work) -> Iterator[list[float]]:
+    """If the solution's function returned those values: what the student's returns for the same arguments."""
+    calls = {call.arguments: call for call in work.evidence.all(FunctionCall) if call.name == function.expected.name}
+    for wanted in (one for one in function.expected.calls if one.arguments in calls):
+        own = dict(zip(returned(wanted), returned(calls[wanted.arguments]), strict=False))
+        if values and all(isinstance(own.get(value), int | float) for value in values):
+            yield [float(own[value]) for value in values]  # type: ignore[arg-type]
 
 
 def definition_of(name: str, work: Work) -> tuple[int | None, str]:
@@ -69,7 +79,9 @@ def _agree(own: list[object], wanted: list[object], tolerance: float) -> bool:
     def is_equal(one: object, other: object) -> bool:
         if isinstance(one, int | float) and isinstance(other, int | float):
             both_gaps = math.isnan(one) and math.isnan(other)
-            return both_gaps or math.isclose(one, other, rel_tol=1e-5, abs_tol=max(tolerance, 1e-7))
+            kept = max(decimals_of(one), 2) if math.isfinite(one) else EXACT
+            is_rounded = kept < EXACT and abs(one) >= 10.0 ** (1 - kept) and round(other, kept) == one
+            return both_gaps or is_rounded or math.isclose(one, other, rel_tol=1e-5, abs_tol=max(tolerance, 1e-7))
         return one == other
 
     return len(own) == len(wanted) and all(map(is_equal, own, wanted))

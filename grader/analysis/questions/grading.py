@@ -6,7 +6,18 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from grader.analysis.checks.execution.incidents import Incidents
-from grader.analysis.questions import files, functions, own_results, plots, self_check, steps, values
+from grader.analysis.questions import (
+    choices,
+    files,
+    functions,
+    own_results,
+    plots,
+    self_check,
+    steps,
+    values,
+    wrong_values,
+)
+from grader.analysis.questions.metrics import CURVES
 from grader.analysis.questions.own_results import described
 from grader.analysis.questions.parts import AskedPart, Slip, Verdict
 from grader.analysis.questions.work import Work, reads_the_same
@@ -24,6 +35,7 @@ _VERIFIERS: dict[str, Callable[[AskedPart, Work], Verdict]] = {
     "variable": steps.variable,
 }
 _UNSEEN = ("output-capped", "evidence-capped", "plots-capped", "unrecorded", "table-too-large")
+_OF_PROBABILITIES = ("auc", "average_precision", *CURVES)
 Verdicts = dict[AskedPart, Verdict]
 
 
@@ -42,7 +54,7 @@ def verdicts_on(
             earlier = [slip for slip, criterion in charged.items() if criterion != part.criterion]
             taken = [*_taken(part, found | verdicts), *_fits_of_other_models(part, found)]
             verdict = _explain(part, work, taken, earlier)
-            verdict = _after_a_wrong_function(verdict, verdicts) or verdict
+            verdict = _after_a_wrong_function(part, work, verdicts) or verdict
         if verdict.outcome == "wrong":
             picked = (("setting", name) for claim in part.expected.claims if claim.picks for name in claim.tried)
             chosen = [("choice", "")] if part.expected.inputs.rankings else []
@@ -73,8 +85,8 @@ def _choices_with_their_working(found: Mapping[AskedPart, Verdict | None], work:
         working = [part for part in earlier if part.criterion == choice.criterion and _leads_to(part, choice)]
         if _is_right(found[choice]):
             lacking = (part for part in working if not _is_right(found[part]) and part.expected.kind != "plot")
-            settled |= {part: verdict for part in lacking if (verdict := values.shows_some(part, work))}
-        elif working and all(_is_right(found[part]) for part in working) and not values.conclusions(choice, work, ()):
+            settled |= {part: verdict for part in lacking if (verdict := choices.shows_some(part, work))}
+        elif working and all(_is_right(found[part]) for part in working) and not choices.conclusions(choice, work, ()):
             settled[choice] = Verdict("right")
     return settled
 
@@ -83,7 +95,7 @@ def _leads_to(part: AskedPart, choice: AskedPart) -> bool:
     own, wanted = part.expected, choice.expected
     if own.kind == "plot":
         return own.inputs.uses_a_model and own.inputs.predictions == wanted.inputs.predictions
-    return own.kind in SHOWN_KINDS and values.is_working_for(own, wanted)
+    return own.kind in SHOWN_KINDS and choices.is_working_for(own, wanted)
 
 
 def _is_right(verdict: Verdict | None) -> bool:
@@ -109,6 +121,8 @@ def _find(
     if expected.kind in _VERIFIERS:
         return _VERIFIERS[expected.kind](part, work)
     own = own_results.verdict_on(part, work, taken=taken) if expected.claims else None
+    if own and own.outcome == "right" and (exchanged := own_results.with_names_exchanged(own, part, work)):
+        return exchanged
     if own and part.is_free and (own.outcome == "right" or own.variant == "low"):
         return own
     if expected.kind == "plot":
@@ -146,8 +160,12 @@ def _explain(part: AskedPart, work: Work, taken: Collection[object], charged: Co
         by_sources = plots.by_its_sources if expected.kind == "plot" else _by_its_sources
         if verdict := by_sources(part, work, taken):
             return verdict
-    usual = plots.explain(part, work, taken) if expected.kind == "plot" else values.explain(part, work, taken)
+    usual = plots.explain(part, work, taken) if expected.kind == "plot" else wrong_values.explain(part, work, taken)
     own = own_results.verdict_on(part, work, charged=charged, taken=taken) if expected.claims else None
+    ranks = any(one.name in _OF_PROBABILITIES for one in expected.claims)
+    for note in work.evidence.notes("ranked-classes") if ranks and own is None else ():
+        if note.cell == usual.cell:
+            return replace(usual, outcome="wrong", variant="classes", line=note.line)
     if usual.variant == "saved" or own is None:
         is_unknown = (
             part.is_free
@@ -169,17 +187,15 @@ def _is_in_place(verdict: Verdict, part: AskedPart) -> bool:
     return any(getattr(holder, "question", "") == part.criterion for holder in verdict.used)
 
 
-def _after_a_wrong_function(verdict: Verdict, earlier: Verdicts) -> Verdict | None:
-    """A value that is off just as the function's results are has no mistake of its own."""
-    for part, other in earlier.items():
-        is_called = f"{part.expected.name}(" in verdict.line
-        if (
-            part.expected.kind == "function"
-            and other.outcome == "wrong"
-            and is_called
-            and verdict.variant == other.details.get("slip")
-        ):
-            return replace(verdict, outcome="right", variant="follows")
+def _after_a_wrong_function(part: AskedPart, work: Work, earlier: Verdicts) -> Verdict | None:
+    """What the student's own function returns for the solution's arguments has no mistake of its own."""
+    for function, verdict in earlier.items():
+        is_charged = function.expected.kind == "function" and verdict.outcome == "wrong"
+        for own in functions.results_in_place_of(part.expected.values, function, work) if is_charged else ():
+            expected = part.expected.model_copy(update={"values": own, "claims": [], "among": []})
+            found = values.find(replace(part, expected=expected, resampled=None), work, None, ())
+            if found and found.outcome == "right":
+                return replace(found, variant="follows")
     return None
 
 

@@ -11,16 +11,8 @@ from grader.analysis.datasets.dataset import Floats
 from grader.analysis.reported.confusion import RATES, Confusion
 from grader.analysis.reported.scores import regression_score
 
-OF_CLASSES = (
-    "accuracy",
-    "auc",
-    *RATES,
-    "jaccard",
-    "balanced_accuracy",
-    "average_precision",
-    "log_loss",
-    "confusion_matrix",
-)
+AT_A_THRESHOLD = ("accuracy", *RATES, "jaccard", "balanced_accuracy", "confusion_matrix")
+OF_CLASSES = ("accuracy", "auc", *AT_A_THRESHOLD[1:-1], "average_precision", "log_loss", "confusion_matrix")
 OF_NUMBERS = ("r2", "rmse", "mse", "mae", "mape", "rmsle", "explained_variance")
 CURVES = ("roc_curve", "precision_recall_curve")
 CLOUDS = ("predictions", "residuals")
@@ -44,6 +36,16 @@ class Outcome:
         except ValueError:  # The labels are words, and the metric is one of numbers.
             return []
         return [values for values in found if math.isfinite(sum(values))]
+
+    @cached_property
+    def thresholds(self) -> tuple[float, float]:
+        """The lowest and the highest that turn these probabilities into these classes. Any, where none does."""
+        if len(self.probabilities) != 2:
+            return 0, 1
+        label, shares = list(self.probabilities.items())[-1]
+        is_positive = np.array(self.predicted) == label
+        low, high = np.max(shares, where=~is_positive, initial=0), np.min(shares, where=is_positive, initial=1)
+        return (float(low), float(high)) if low <= high else (0, 1)
 
     @cached_property
     def _confusion(self) -> Confusion:

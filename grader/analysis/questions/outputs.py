@@ -134,13 +134,23 @@ class Output:
         return plain_words(" ".join(part for one in self.displays for part in (one.text, *one.words, *one.labels)))
 
     @cached_property
+    def labelled(self) -> dict[str, float]:
+        """For a single column or a dictionary, the value of each label."""
+        first = self.displays[0]
+        labels = first.labels[: first.shape[0]] if first.shape else first.labels
+        is_a_column = len(self.displays) == 1 < len(set(labels)) == len(labels) == len(first.values)
+        return dict(zip(labels, first.values, strict=True)) if is_a_column else {}
+
+    @cached_property
     def summary(self) -> str:
         """For the report."""
         parts = []
         for one in self.displays[:_MOST_IN_A_SUMMARY]:
             items = [*one.words, *(f"{value:.6g}" for value in one.values)]
-            if len(one.labels) == len(items) and not (one.words and one.values):
-                items = [f"{label}: {item}" for label, item in zip(one.labels, items, strict=True)]
+            is_a_column = len(one.shape) < 2 or one.shape[1] == 1
+            labels = one.labels[: one.shape[0]] if one.shape and is_a_column else one.labels * is_a_column
+            if len(labels) == len(items) and not (one.words and one.values):
+                items = [f"{label}: {item}" for label, item in zip(labels, items, strict=True)]
             listed = ", ".join([*items[:_MOST_IN_A_SUMMARY], *["…"] * (len(items) > _MOST_IN_A_SUMMARY)])
             parts.append(f"{one.text} {listed}" if one.shape else one.text or listed)
         text = " ".join(" / ".join(map(str.strip, parts)).split())

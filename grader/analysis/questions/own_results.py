@@ -12,6 +12,8 @@ from grader.analysis.questions.parts import AskedPart, Claim, Slip, Verdict
 from grader.analysis.questions.results import FEWEST_IN_A_SWEEP, Result, varied
 from grader.analysis.questions.setups import slips_of, unexcused
 from grader.analysis.questions.work import Drawn, Work
+from grader.analysis.reported.numbers import Number, numbers_in
+from grader.analysis.reported.vocabulary import normalised, quantities_in
 from grader.part_kinds import Freedom
 from grader.text import value_text
 
@@ -22,6 +24,7 @@ _TELLING_FIRST = (
     "reduction",
     "test-rows",
     "scaler",
+    "threshold",
     "folds",
     "rows",
     "setting",
@@ -80,6 +83,25 @@ def verdict_on(
     return verdict
 
 
+def with_names_exchanged(verdict: Verdict, part: AskedPart, work: Work) -> Verdict | None:
+    """Such as the precision after the word "recall", and the recall after "precision"."""
+    asked = {claim.name for claim in part.expected.claims}
+    outputs = dict.fromkeys(one for one in verdict.used if isinstance(one, Output))
+    text = normalised("\n".join(display.text for one in outputs for display in one.displays))
+    labels = [(names[0], end) for names, _, end in quantities_in(text) if len(names) == 1 and names[0] in asked]
+    stated = {name: numbers[0] for name, end in labels if (numbers := numbers_in(text[end:].partition("\n")[0]))}
+    if len(asked) != 2 or len(stated) != 2 or len(labels) != 2 or numbers_in(text[: labels[0][1]].rpartition("\n")[2]):
+        return None
+
+    def is_value_of(name: str, number: Number) -> bool:
+        return any(number.could_be(one.values[0]) for one in work.results.named(name))
+
+    pairs = list(zip(stated.items(), reversed(stated), strict=True))
+    if all(is_value_of(other, number) and not is_value_of(name, number) for (name, number), other in pairs):
+        return replace(verdict, outcome="wrong", variant="labels")
+    return None
+
+
 def described(holder: Holder) -> Verdict:
     if isinstance(holder, Output):
         return Verdict("right", holder.cell, holder.line, "" if holder.is_drawn else holder.summary, used=(holder,))
@@ -97,9 +119,9 @@ def _with_its_slip(verdict: Verdict, slips: Collection[Slip], showing: _Showing,
         "estimator": result.setup.estimator, "wanted": claim.setup.estimator, "setting": name,
         "step": claim.setup.reduction, "width": str(claim.setup.width), "folds": str(result.setup.folds),
         "wanted_folds": str(claim.setup.folds), "rows": str(result.setup.rows), "wanted_rows": str(claim.setup.rows),
-        "fit": str(result.fit.cell),
+        "fit": str(result.fit.cell), "threshold": value_text(claim.threshold or 0),
     }  # fmt: skip
-    is_at_the_fit = kind not in ("training", "sweep") and result.fit.site.line
+    is_at_the_fit = kind not in ("training", "sweep", "threshold") and result.fit.site.line
     place = {"cell": result.fit.cell, "line": result.fit.site.line} if is_at_the_fit else {}
     return replace(verdict, outcome="wrong", variant=kind, details=details | {"seen_in": str(verdict.cell)}, **place)  # type: ignore[arg-type]
 
@@ -157,6 +179,9 @@ def shown_by(holder: Holder, results: list[Result]) -> list[Result]:
 def _slips(result: Result, claim: Claim, part: AskedPart, work: Work) -> frozenset[Slip] | None:
     """None for a result that answers another question."""
     slips = slips_of(result.setup, claim, work.results.swept if claim.swept and part.is_free else ())
+    low, high = result.thresholds
+    if claim.threshold is not None and not low <= claim.threshold <= high and not part.expected.inputs.rankings:
+        slips |= {("threshold", "")}
     is_any_test = "settings" in part.free and (claim.scope == "held-out" or claim.count > 1)
     if result.scope == claim.scope or (is_any_test and "training" not in (result.scope, claim.scope)):
         return slips
@@ -164,11 +189,9 @@ def _slips(result: Result, claim: Claim, part: AskedPart, work: Work) -> frozens
 
 
 def covers(results: Collection[Result], claim: Claim) -> bool:
-    """Whether they include each value that the solution tried. A setting at its default is not recorded."""
-    own = [{"width": one.setup.width, **one.setup.settings} for one in results]
+    """Whether they include each value that the solution tried."""
     for name, values in claim.tried.items():
-        tried = {_comparable(one.get(name)) for one in own}
-        if len(set(map(_comparable, values)) - tried - {None}) > (None in tried):
+        if set(map(_comparable, values)) - {_comparable(one.setup.setting(name)) for one in results}:
             return False
     return len({(one.fit.id, repr(one.setup.settings)) for one in results}) >= claim.count
 
@@ -185,7 +208,7 @@ def _choices(claim: Claim, part: AskedPart, work: Work, results: list[Result]) -
     for sweep in (sweep for sweep in sweeps.values() if varied([one.setup for one in sweep])):
         top = (max if claim.picks == "highest" else min)(one.values[0] for one in sweep)
         for best in (one for one in sweep if np.isclose(one.values[0], top, 1e-9, 0)):
-            picked = [best.setup.settings[name] for name in claim.tried if name in best.setup.settings]
+            picked = [value for name in claim.tried if (value := best.setup.setting(name)) is not None]
             numbers = [float(value) for value in picked if isinstance(value, int | float)]
             words = [str(value) for value in picked if not isinstance(value, int | float)]
             slips = slips_of(best.setup, claim, ()) | ({("sweep", "")} if not covers(sweep, claim) else set())

@@ -20,6 +20,8 @@ class Setup(Stored):
     estimator: str
     settings: dict[str, JsonValue] = {}
     """Those that differ from the defaults, or that a sweep tried."""
+    defaults: dict[str, JsonValue] = {}
+    """The other settings."""
     rows: int = 0
     width: int = 0
     folds: int = 0
@@ -28,8 +30,11 @@ class Setup(Stored):
     """The step, such as PCA, that made its few columns from many."""
     is_prepared_on_test_rows: bool = False
     has_a_leak: bool = False
-    means: tuple[float, ...] = ()
-    """Of its columns, in rising order. They tell whether two models had the same data."""
+    digest: tuple[float, ...] = ()
+    """One number for each column, in rising order. They tell whether two models had the same data."""
+
+    def setting(self, name: str) -> JsonValue:
+        return self.width if name == "width" else self.settings.get(name, self.defaults.get(name))
 
 
 class Claim(Stored):
@@ -43,6 +48,8 @@ class Claim(Stored):
     count: int = 1
     picks: Literal["", "highest", "lowest"] = ""
     """For a choice: it shows the settings that did best."""
+    threshold: float | None = None
+    """Where the solution turns probabilities into classes at one of its own."""
     swept: list[str] = []
     """Settings whose values the solution found by a sweep of its own."""
 
@@ -62,11 +69,13 @@ class Expected(Stored):
     values: list[float] = []
     decimals: int | None = None
     """Where the solution rounded them."""
+    alternatives: list[tuple[float, float]] = []
+    """Some of them, each with another value that is as right."""
     words: list[str] = []
     shape: list[int] = []
     leading: list[str] = []
-    ends: dict[str, str] = {}
-    """Of a column of values, the labels of the "highest" and the "lowest"."""
+    labelled: dict[str, float] = {}
+    """For a single column or a dictionary, the value of each label."""
     among: list[float] = []
     """The numbers by which the solution made a choice or a count."""
     series: list[Series] = []

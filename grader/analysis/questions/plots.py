@@ -13,7 +13,7 @@ from grader.evidence import Inputs, Series
 _NOT_READ = re.compile(
     r"box|violin|kde|density|contour|pairplot|scatter_matrix|jointplot|strip|swarm|dendro|hexbin|Boundary"
 )
-_COUNTS = re.compile(r"hist|displot|distplot")
+_COUNTS = re.compile(r"hist|displot|distplot|stairs")
 _ROUNDED = 0.02
 
 
@@ -21,7 +21,10 @@ def form_of(series: Series) -> str:
     """What the call was meant to draw. The grader reads no values from an "other" plot, only what it was made from."""
     kind = re.search(r"kind *= *.(\w+)", series.line)
     call = kind[1] if kind else series.function + " Boundary" * ("DecisionBoundary" in series.line)
-    return "other" if _NOT_READ.search(call) else "histogram" if _COUNTS.search(call) else series.kind
+    if _NOT_READ.search(call):
+        return "other"
+    # Evenly spaced bars are also recorded as a histogram, since one may be drawn that way.
+    return "histogram" if _COUNTS.search(call) else "bars" if series.kind == "histogram" else series.kind
 
 
 def find(part: AskedPart, work: Work) -> Verdict | None:
@@ -80,6 +83,7 @@ def explain(part: AskedPart, work: Work, taken: Collection[object]) -> Verdict:
         one
         for one in free
         if (not one.question or not work.marks(part.criterion)) and reads_the_same(one.series.inputs, expected.inputs)
+        if expected.form != "line" or one.series.kind != "dots" or one.series.size <= 4 * expected.series[0].size
     ]
     if not in_place:
         return Verdict("missing", variant="plot")

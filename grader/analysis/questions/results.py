@@ -35,6 +35,8 @@ class Result:
     is_usual: bool = True
     """It is what the name means first, and not an error rate or one score for each fold."""
     prediction: int | None = None
+    thresholds: tuple[float, float] = (0, 1)
+    """Those between which its classes come from the probabilities."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class _Test:
     """Equal for two tests of the same rows."""
     outcome: Outcome
     prediction: int
+    thresholds: tuple[float, float]
 
 
 class Results:
@@ -122,7 +125,8 @@ class Results:
         for test in tests:
             for position, one in enumerate(values[id(test)]):
                 if not (test.fit.in_fold and test.scope == "held-out"):
-                    yield Result(name, test.scope, one, test.fit, self.setup(test.fit), not position, test.prediction)
+                    setup, cuts = self.setup(test.fit), test.thresholds if name in metrics.AT_A_THRESHOLD else (0, 1)
+                    yield Result(name, test.scope, one, test.fit, setup, not position, test.prediction, cuts)
         for folds in _folds([test for test in tests if len((values[id(test)] or [[]])[0]) == 1]):
             last, scores = folds[-1].fit, [values[id(test)][0][0] for test in folds]
             scope: Scope = "cross-validated" if folds[0].scope == "held-out" else "training"
@@ -147,7 +151,8 @@ class Results:
                 probabilities = dict(zip(one.classes, one.probabilities, strict=False))
                 outcome = Outcome(one.truth, one.predicted or prediction.labels, probabilities)
                 rows = hash(tuple(prediction.row_hints[0])) if prediction.entered_with else prediction.table
-                found.append(_Test(fit, self._scope(prediction, fit), rows, outcome, prediction.id))
+                thresholds = outcome.thresholds if one.predicted else (0.5, 0.5)
+                found.append(_Test(fit, self._scope(prediction, fit), rows, outcome, prediction.id, thresholds))
         return found
 
     def _scope(self, prediction: Prediction, fit: Fit) -> Scope:
@@ -212,11 +217,9 @@ def _folds(tests: list[_Test]) -> Iterator[list[_Test]]:
 
 def varied(setups: Sequence[Setup]) -> dict[str, list[JsonValue]]:
     """The values of each setting in which they differ, if they are a sweep. Its degree shows as a model's width."""
-    described = [setup.settings for setup in setups]
-    if len(set(map(repr, described))) < FEWEST_IN_A_SWEEP:
-        described = [{"width": setup.width} for setup in setups]
-    if len(set(map(repr, described))) < FEWEST_IN_A_SWEEP:
-        return {}
-    names = dict.fromkeys(name for settings in described for name in settings)
-    values = {name: list({repr(one.get(name)): one.get(name) for one in described}.values()) for name in names}
-    return {name: tried for name, tried in values.items() if len(tried) > 1}
+    for names in (dict.fromkeys(name for setup in setups for name in setup.settings), ["width"]):
+        described = [{name: setup.setting(name) for name in names} for setup in setups]
+        if len(set(map(repr, described))) >= FEWEST_IN_A_SWEEP:
+            values = {name: list({repr(one[name]): one[name] for one in described}.values()) for name in names}
+            return {name: tried for name, tried in values.items() if len(tried) > 1}
+    return {}

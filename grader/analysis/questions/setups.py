@@ -22,7 +22,7 @@ _MOST_COLUMNS = 300
 _EXCUSES: dict[Freedom, set[str]] = {
     "seed": {"data"},
     "columns": {"data", "reduction"},
-    "settings": {"data", "setting", "rows", "folds", "scaler", "reduction", "test-rows"},
+    "settings": {"data", "setting", "rows", "folds", "scaler", "reduction", "test-rows", "threshold"},
     "model": {"data", "setting", "scaler", "estimator"},
 }
 
@@ -43,6 +43,7 @@ def setup_of(fit: Fit, evidence: Evidence) -> Setup:
     return Setup(
         estimator=(fit.wraps or [fit.library_estimator])[0],
         settings={name: fit.settings[name] for name in fit.changed if name not in _OF_CHANCE},
+        defaults={name: value for name, value in fit.settings.items() if name not in fit.changed},
         rows=table.size,
         width=table.width,
         is_scaled=any(step.kind == "scaler" for step in steps) or _looks_scaled(X),
@@ -52,7 +53,7 @@ def setup_of(fit: Fit, evidence: Evidence) -> Setup:
         and any(step.size > table.size for step in latest),
         has_a_leak=fit.problem != "clustering"
         and _holds_the_labels(X, np.array(fit.labels)[table.sample or slice(None)]),
-        means=tuple(np.sort(X.mean(axis=1)).tolist()),
+        digest=tuple(np.sort(X.mean(axis=1) + X.max(axis=1)).tolist()),
     )
 
 
@@ -93,7 +94,7 @@ def _slips(setup: Setup, claim: Claim, swept: Collection[str]) -> Iterator[Slip]
         yield "estimator", ""
     elif setup.estimator == wanted.estimator:
         names = {*setup.settings, *wanted.settings} - {*claim.tried} - {*claim.swept}.intersection(swept)
-        yield from (("setting", name) for name in names if setup.settings.get(name) != wanted.settings.get(name))
+        yield from (("setting", name) for name in names if setup.setting(name) != wanted.setting(name))
     if setup.has_a_leak and not wanted.has_a_leak:
         yield "leak", ""
     if wanted.is_scaled and not setup.is_scaled and not setup.reduction:
@@ -106,7 +107,7 @@ def _slips(setup: Setup, claim: Claim, swept: Collection[str]) -> Iterator[Slip]
         yield "folds", ""
     elif not wanted.folds and abs(setup.rows - wanted.rows) > 1 + wanted.rows / 200 and "rows" not in claim.tried:
         yield "rows", ""
-    if len(setup.means) != len(wanted.means) or not np.allclose(setup.means, wanted.means, 1e-7, 1e-9):
+    if len(setup.digest) != len(wanted.digest) or not np.allclose(setup.digest, wanted.digest, 1e-7, 1e-9):
         yield "data", ""
 
 

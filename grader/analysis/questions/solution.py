@@ -2,6 +2,7 @@
 
 import math
 import re
+import statistics
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -9,11 +10,11 @@ from typing import Any
 import numpy as np
 
 from grader.analysis.questions import files, functions, metrics, plots, results
+from grader.analysis.questions.matches import is_telling
 from grader.analysis.questions.outputs import EXACT, Output, digits_of, is_computed, merged, rounding_of, values_of
 from grader.analysis.questions.own_results import Holder, shown_by
 from grader.analysis.questions.parts import Claim, Expected
 from grader.analysis.questions.results import FEWEST_IN_A_SWEEP, Result, varied
-from grader.analysis.questions.values import is_telling
 from grader.analysis.questions.work import Drawn, Work
 from grader.evidence import Contents, Division, Fit, FunctionCall, Panel, Series, Sweep, WrittenFile
 
@@ -39,7 +40,8 @@ def _value(output: Output, work: Work) -> Expected | None:
     expected = Expected(
         kind="number" if is_one_number else "list" if is_flat else "table",
         form="top" if first.form == "summary" and ".head()" in output.line else first.form,
-        inputs=output.inputs, text=output.summary, shape=first.shape, leading=first.leading, ends=_ends(output),
+        inputs=output.inputs, text=output.summary, shape=first.shape, leading=first.leading, labelled=output.labelled,
+        alternatives=[pair for one in output.displays for pair in one.alternatives],
         values=values[:_MOST_VALUES], decimals=decimals, words=words[:_MOST_VALUES], **place,
     )  # fmt: skip
     among = work.rankings.get(max(output.inputs.rankings, default=0), [])
@@ -75,15 +77,6 @@ def _content(output: Output) -> tuple[list[float], list[str], int | None]:
         values, words = [value for value in values if digits_of(value) > _SHORT], []
     distinct = {abs(value): value for value in [value for value in values if value] or values}
     return list(distinct.values()), list(dict.fromkeys(words)), decimals
-
-
-def _ends(output: Output) -> dict[str, str]:
-    """The labels of the highest and the lowest value of a single column."""
-    first = output.displays[0]
-    labels = first.labels[: first.shape[0]] if first.shape else first.labels
-    if len(output.displays) > 1 or not 1 < len(labels) == len(first.values):
-        return {}
-    return {"highest": labels[int(np.argmax(first.values))], "lowest": labels[int(np.argmin(first.values))]}
 
 
 def _decimals_kept(rounded: float, exact: float) -> int:
@@ -145,7 +138,10 @@ def _claim(own: list[Result], work: Work) -> Claim:
     tried, last = varied([one.setup for one in distinct]), distinct[-1]
     count = len(distinct) if len(distinct) >= FEWEST_IN_A_SWEEP else 1
     swept = sorted(work.results.swept - tried.keys())
-    return Claim(name=last.name, scope=last.scope, setup=last.setup, tried=tried, count=count, swept=swept)
+    claim = Claim(name=last.name, scope=last.scope, setup=last.setup, tried=tried, count=count, swept=swept)
+    low, high = last.thresholds
+    typed = {one.value for one in work.typed_numbers if low <= one.value <= high and not low <= 0.5 <= high}
+    return claim.model_copy(update={"threshold": typed.pop()}) if len(typed) == 1 else claim
 
 
 def _choice_claims(expected: Expected, among: list[float], work: Work) -> list[Claim]:
@@ -154,10 +150,11 @@ def _choice_claims(expected: Expected, among: list[float], work: Work) -> list[C
         own = [one for one in work.results.named(name) if one.is_usual and len(one.values) == 1]
         own = [one for one in own if np.isclose(abs(one.values[0]), np.abs(among), 1e-6, 0).any()]
         for scope in dict.fromkeys(one.scope for one in own):
-            claim = _claim(sweep := [one for one in own if one.scope == scope], work)
+            cell = statistics.mode(one.fit.cell for one in own if one.scope == scope)
+            claim = _claim(sweep := [one for one in own if (one.scope, one.fit.cell) == (scope, cell)], work)
             for picks, pick in (("highest", max), ("lowest", min)):
-                best = pick(sweep, key=lambda one: one.values[0]).setup.settings
-                if any(best.get(setting) in (*expected.values, *expected.words) for setting in claim.tried):
+                best = pick(sweep, key=lambda one: one.values[0]).setup
+                if any(best.setting(setting) in (*expected.values, *expected.words) for setting in claim.tried):
                     return [claim.model_copy(update={"picks": picks})]
     return []
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from grader.analysis.questions.own_results import covers
 from grader.analysis.questions.parts import AskedPart, Verdict
-from grader.analysis.questions.results import Result, varied
+from grader.analysis.questions.results import OF_FITS, Result, varied
 from grader.analysis.questions.setups import slips_of, unexcused
 from grader.analysis.questions.work import Work
 from grader.evidence import Contents, Division, Fit
@@ -71,7 +71,7 @@ def experiment(part: AskedPart, work: Work) -> Verdict:
     for result in work.results.scores:
         if ("estimator", "") not in unexcused(slips_of(result.setup, claim, ()), part.free):
             by_estimator[result.setup.estimator, result.scope == "training"].append(result)
-    verdict = Verdict("missing", variant="experiment", details=details)
+    verdict = Verdict("missing", variant="clusterings" if claim.name in OF_FITS else "experiment", details=details)
     for (_, is_on_training_rows), results in sorted(by_estimator.items(), key=lambda pair: not pair[0][1]):
         tried = varied([one.setup for one in results])
         sizes = {one.setup.rows // 10 for one in results}

@@ -9,7 +9,7 @@ from grader.analysis.questions.outputs import Output, is_computed
 from grader.analysis.questions.results import Results
 from grader.analysis.reported.numbers import Number, numbers_in
 from grader.analysis.reported.vocabulary import normalised
-from grader.evidence import Display, Evidence, Inputs, Panel, Ranking, Series
+from grader.evidence import Display, Evidence, Inputs, Panel, Plot, Ranking, Series
 from grader.notebook import Cell, Notebook
 from grader.questions import Section
 
@@ -76,7 +76,8 @@ class Work:
     def captions(self) -> list[Output]:
         """The titles and legends of plots. A number that stands in the cell's code was typed there."""
         found = []
-        for plot in (plot for plot in self.evidence.plots if plot.title):
+        titled: list[Plot | Panel] = [*self.evidence.plots, *self.evidence.all(Panel)]
+        for plot in (plot for plot in titled if plot.title):
             typed = [number.value for number in numbers_in(normalised(self.notebook.cell(plot.cell).source))]
             display = Display(cell=plot.cell, text=plot.title, typed=typed, inputs=Inputs(is_incomplete=True))
             found.append(Output([display], self.question_at(plot.cell, 10**6)))
@@ -122,4 +123,5 @@ def reads_the_same(own: Inputs, wanted: Inputs) -> bool:
             bool(own.predictions or own.uses_a_metric) == bool(wanted.predictions or wanted.uses_a_metric)
             and own.uses_a_model
         )
-    return not own.uses_a_model and bool(own.columns) and own.columns == wanted.columns
+    is_of_a_step = own.uses_a_step and wanted.uses_a_step
+    return not own.uses_a_model and bool(own.columns or is_of_a_step) and own.columns == wanted.columns

@@ -74,6 +74,7 @@ criteria = Results by criterion
     .manual = Your instructor's points: { $manual }
     .both = Automatic: { $automatic } → your instructor's points: { $manual }
 remarks = Also worth knowing
+check-partial = The self-check cannot say whether all your answers are right. That is checked after you hand in.
 check-passed = That reaches the pass mark of { $mark }.
 check-failed-mark = That is { $gap } short of the pass mark of { $mark }.
 check-without-manual = The criteria that your instructor marks are left out of it.

@@ -71,6 +71,7 @@ criteria = 項目ごとの結果
     .manual = 先生の採点：{ $manual } 点
     .both = 自動採点：{ $automatic } 点 → 先生の採点：{ $manual } 点
 remarks = そのほかのお知らせ
+check-partial = 自己チェックでは、すべての解答が正しいかどうかまではわかりません。提出後に確認されます。
 check-passed = 合格ライン（{ $mark } 点）に達しています。
 check-failed-mark = 合格ライン（{ $mark } 点）まで、あと { $gap } 点です。
 check-without-manual = 先生が採点する項目は、この判定に含めていません。

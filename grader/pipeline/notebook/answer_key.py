@@ -141,7 +141,7 @@ def _with_its_value(expected: Expected, table: PartTable) -> Expected:
         return expected
     values, words = ([one for one in table.value if isinstance(one, str) == is_a_word] for is_a_word in (False, True))
     fields = {"values": values, "words": words, "text": ", ".join(map(str, table.value))}
-    return expected.model_copy(update=fields | {"decimals": None, "claims": [], "among": []})
+    return expected.model_copy(update=fields | {"decimals": None, "claims": [], "among": [], "labelled": {}})
 
 
 def _truth(table: PartTable, expected: Expected, where: str) -> Truth | None:

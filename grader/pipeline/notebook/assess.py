@@ -108,6 +108,8 @@ def _best_for(
 def _assessed(choices: list[ModelAnswer], run: Run, rubric: Rubric, also: Sequence[Observation]) -> Assessment:
     observations = [*map(in_a_trees_words, run.observations(choices)), *also]
     if len(choices) == len(run.task.models if run.task else ()):
+        is_charged = any(verdict.variant == "classes" for verdict in run.verdicts.values())
+        observations = [one for one in observations if not (is_charged and one.code == "auc-of-classes")]
         observations += grading.observations(run.verdicts)
         if wanted := rubric.file.feedback.submission_file:
             observations += written.check_form(run.evidence, run.notebook, wanted.name, wanted.columns, wanted.rows)

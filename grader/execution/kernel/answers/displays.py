@@ -90,6 +90,7 @@ class Displays:
     def __init__(self, shell: NotebookShell) -> None:
         self._shell, self._channel = shell, shell.channel
         self._unrounded: dict[float, float] = {}
+        self._alternatives: dict[float, float] = {}
         self._cell = self._count = 0
 
     def after_call(self, unit: Unit, value: Any, provenance: Provenance) -> None:
@@ -97,11 +98,13 @@ class Displays:
         if site.name in ("round", "around") and isinstance(value, float | int):
             before = next((given for given, _ in unit.inputs if isinstance(given, float)), value)
             self._unrounded[value] = float(before)
+        elif site.name in ("std", "var"):
+            self._alternatives |= _in_the_other_convention(unit, value)
         elif site.name in _SHOWS and "file" not in site.keywords:
             self._send(site, unit.inputs[site.has_subject :], provenance, self._channel.unread_stdout())
 
     def after_result(self) -> None:
-        if last := self._shell.tracer.last:
+        if (last := self._shell.tracer.last) and not _is_a_drawing(last[1][0]):
             self._send(last[0], [last[1]], last[1][1], "")
 
     def send_other_text(self) -> None:
@@ -140,12 +143,35 @@ class Displays:
             return
         line = source_line(site.filename, site.line)
         rounded = content.values if has(sources, "rounded") else []
+        exact = (self._unrounded.get(value, value) for value in content.values)
         self._channel.send_aside(
             "display", line=line, position=self._shell.position, inputs=inputs_of(sources), typed=typed,
             unrounded=[(value, self._unrounded[value]) for value in rounded if value in self._unrounded],
+            alternatives=[(value, self._alternatives[value]) for value in exact if value in self._alternatives],
             form=_form(line, inputs, sources), is_rounded=has(sources, "rounded") or "round(" in line,
             **vars(content) | {"text": text[:_LONGEST_TEXT]},
         )  # fmt: skip
+
+
+def _is_a_drawing(value: Any) -> bool:
+    """`plt.hist` returns its counts beside its bars, and a cell that ends with it shows them by accident."""
+    last = value[-1] if type(value) is tuple and value else None
+    return type(last[0] if type(last) is list and last else last).__module__.startswith("matplotlib")
+
+
+def _in_the_other_convention(unit: Unit, value: Any) -> dict[float, float]:
+    """pandas divides a spread by n - 1, and NumPy by n. Without a `ddof`, the solution's author meant either."""
+    site = unit.site
+    data: Any = next((given for given, _ in unit.inputs if np.ndim(given) or hasattr(given, "ngroups")), ())
+    if {"ddof", "axis"} & {*site.keywords} or not 0 < np.size(value) <= _MOST_IN_A_SUMMARY:
+        return {}
+    is_pandas = type(data).__module__.startswith("pandas")
+    counts, spreads = np.ravel(data.count() if is_pandas else np.size(data)), np.ravel(value)
+    if len(counts) != len(spreads) or spreads.dtype.kind != "f" or counts.min() < 2:
+        return {}
+    ratios = (counts / (counts - 1)) ** (0.5 if site.name == "std" else 1)
+    others = spreads / ratios if is_pandas and unit.inputs[0][0] is data else spreads * ratios
+    return dict(zip(spreads.tolist(), others.tolist(), strict=True))
 
 
 def _computed_words(text: str, site: Site, *, is_literal: bool) -> list[str]:

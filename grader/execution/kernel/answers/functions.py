@@ -7,6 +7,7 @@ import functools
 import inspect
 import io
 import json
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -19,7 +20,7 @@ from grader.execution.kernel.shell.interpreter import NotebookShell
 
 _SHARES = (0.8, 0.6, 0.4)
 """Of a table's rows, for each call."""
-_MOST_ROWS = 200
+_MOST_ROWS, _MOST_EXAMPLES = 200, 4
 _LONGEST_JSON = 500_000
 
 
@@ -27,7 +28,8 @@ class Functions:
     def __init__(self, shell: NotebookShell, wanted: Mapping[str, list[str]]) -> None:
         self._shell, self._wanted = shell, wanted
         self._defined: dict[str, tuple[int, Callable[..., Any]]] = {}
-        self._first_calls: dict[str, list[Any]] = {}
+        self._examples: dict[str, list[list[Any]]] = defaultdict(list)
+        """The arguments of the solution's own first calls."""
         if wanted:
             shell.after_statement.append(self._look_at)
 
@@ -43,10 +45,10 @@ class Functions:
     def _watched(self, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(function)
         def wrapper(*args: Any, **options: Any) -> Any:
-            if name not in self._first_calls:
+            if len(self._examples[name]) < _MOST_EXAMPLES:
                 given = inspect.signature(function).bind(*args, **options)
                 given.apply_defaults() if given.kwargs else None
-                self._first_calls[name] = copy.deepcopy(list(given.args))
+                self._examples[name].append(copy.deepcopy(list(given.args)))
             return function(*args, **options)
 
         return wrapper
@@ -62,14 +64,20 @@ class Functions:
                     return
 
     def _made_up(self, name: str) -> list[str]:
-        function = self._defined[name][1]
-        for example in [self._first_calls[name]] if name in self._first_calls else _guesses(function):
+        function, examples = self._defined[name][1], list(self._examples[name])
+        for example in examples[:1] or _guesses(function):
             with contextlib.suppress(TypeError):
-                calls = [json.dumps(_plain(_varied(example, share))) for share in _SHARES]
-                calls += [json.dumps(_plain(example))] * (name in self._first_calls)
-                if working := [one for one in calls if len(one) < _LONGEST_JSON and "result" in _called(function, one)]:
+                calls = [_call(_varied(example, share)) for share in _SHARES]
+                calls += [_call(_varied(example, _SHARES[0]), _other_options(function, example))]
+                calls += [_call(one) for own in examples or [example] for one in (own, list(map(_mirrored, own)))]
+                calls = [one for one in dict.fromkeys(calls) if len(one) < _LONGEST_JSON]
+                if working := [one for one in calls if "result" in _called(function, one)]:
                     return working
         return []
+
+
+def _call(arguments: list[Any], options: Mapping[str, Any] = {}) -> str:
+    return json.dumps(_plain([arguments, dict(options)]))
 
 
 def _called(function: Callable[..., Any], arguments: str) -> dict[str, Any]:
@@ -77,7 +85,8 @@ def _called(function: Callable[..., Any], arguments: str) -> dict[str, Any]:
     printed = io.StringIO()
     try:
         with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(io.StringIO()), unobserved():
-            result = function(*_live(json.loads(arguments)))
+            given, options = _live(json.loads(arguments))
+            result = function(*given, **options)
         text = json.dumps(_plain(result))
         return {"arguments": arguments, **({"result": text} if len(text) < _LONGEST_JSON else {"was_stopped": True})}
     except (CellTimeout, MemoryError):
@@ -103,6 +112,10 @@ def _varied(arguments: list[Any], share: float) -> list[Any]:
     rows = np.sort(np.random.default_rng(0).permutation(size)[: max(2, round(share * min(size, _MOST_ROWS)))])
 
     def varied(value: Any) -> Any:
+        if _are_shares(value) and (np.ndim(value) == 1 or len(value) != size or size <= 8):
+            flatter = np.power(value, share)
+            flatter = flatter / np.sum(np.asarray(flatter), axis=-1, keepdims=flatter.ndim > 1)
+            return flatter.tolist() if isinstance(value, list) else flatter
         if isinstance(value, pd.DataFrame | pd.Series | np.ndarray | list) and len(value) == size > 8:
             return [value[row] for row in rows] if isinstance(value, list) else value.take(rows, axis=0)
         if isinstance(value, int) and not isinstance(value, bool) and not sized:
@@ -111,6 +124,28 @@ def _varied(arguments: list[Any], share: float) -> list[Any]:
         return value * share if is_decimal else value
 
     return list(map(varied, arguments))
+
+
+def _other_options(function: Callable[..., Any], example: list[Any]) -> dict[str, float]:
+    """A function that ignores an optional factor is right only for its default. A tiny one only guards a division."""
+    optional = list(inspect.signature(function).parameters.values())[len(example) :]
+    return {one.name: one.default / 2 for one in optional if isinstance(one.default, float) and one.default >= 0.01}
+
+
+def _mirrored(value: Any) -> Any:
+    """Within the same range, so that what lay at the upper end of the data now lies at the lower."""
+    is_a_column = isinstance(value, pd.Series | np.ndarray) and value.ndim == 1 and value.dtype.kind == "f"
+    if not is_a_column or len(value) < 2 or _are_shares(value) or pd.Series(value).is_monotonic_increasing:
+        return value
+    return np.nanmin(value) + np.nanmax(value) - value
+
+
+def _are_shares(value: Any) -> bool:
+    """Right functions may differ on probabilities that do not add up to one."""
+    is_a_list = isinstance(value, list) and all(isinstance(item, float) for item in value)
+    if not is_a_list and not (isinstance(value, pd.Series | np.ndarray) and value.dtype.kind == "f" and value.ndim):
+        return False
+    return bool(np.allclose(np.asarray(value).sum(axis=-1), 1) and np.min(value) >= 0)
 
 
 def _plain(value: Any) -> Any:

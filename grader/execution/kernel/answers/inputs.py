@@ -9,7 +9,7 @@ from grader.execution.kernel.provenance.sources import NOTHING, RESULTS, Sources
 _MOST_COLUMNS, _MOST_IDS = 100, 200
 _FLAGS = {
     "size": "uses_a_size", "chance": "uses_chance", "metric": "uses_a_metric", "step": "uses_a_step",
-    "unknown": "is_incomplete",
+    "unknown": "is_incomplete", "file": "is_incomplete",
 }  # fmt: skip
 _LISTS = {"prediction": "predictions", "fit": "fits", "ranking": "rankings"}
 
@@ -31,7 +31,7 @@ def inputs_of(sources: Sources) -> dict[str, Any]:
 
 
 def is_computed(sources: Sources) -> bool:
-    return has(sources, "column", "filter", "size", "step", "ranking", "unknown", *RESULTS)
+    return has(sources, "column", "filter", "size", "step", "ranking", "unknown", "file", *RESULTS)
 
 
 def tested_by(site: Site) -> Sources:

@@ -68,13 +68,13 @@ class Panels:
                 series = [fields | self._calls.get(artist, {}) for artist, fields in _series_of(axes)]
                 self._send(series)
 
-    def _send(self, series: list[dict[str, Any]]) -> None:
+    def _send(self, series: list[dict[str, Any]], title: str = "") -> None:
         channel, key = self._shell.channel, hash(repr(series))
         if channel.evidence_bytes > EVIDENCE_BYTES // 2:
             channel.note("plots-capped")
         elif series and key not in self._sent:  # A figure may be both saved and shown.
             self._sent.add(key)
-            channel.send("panel", series=series[:_MOST_SERIES])
+            channel.send("panel", series=series[:_MOST_SERIES], title=title)
 
     def _watch_plotly(self, module: ModuleType) -> None:
         def watched(show: Any) -> Any:
@@ -91,7 +91,10 @@ class Panels:
     def _plotly_figure(self, figure: Any) -> None:
         # Traces are often added in place, where the tracer does not see them.
         call = self._running_call() | {"inputs": inputs_of(UNKNOWN)}
-        self._send([fields | call for fields in _plotly_series(figure.data)])
+        words = [figure.layout.title.text, *(one.name for one in figure.data)]
+        words += [one.text for one in figure.layout.annotations]
+        title = "\n".join(map(str, filter(None, words[:_MOST_SERIES])))
+        self._send([fields | call for fields in _plotly_series(figure.data)], title)
 
 
 def _read_by(unit: Unit) -> Sources:
@@ -131,7 +134,7 @@ def _series_of(axes: Any) -> Iterator[tuple[Any, dict[str, Any]]]:
     for steps in (patch for patch in axes.patches if isinstance(patch, StepPatch)):
         heights, edges, _ = steps.get_data()
         yield steps, {"kind": "histogram", "x": edges.tolist(), "y": np.asarray(heights, float).tolist()}
-    in_bars = {id(bar) for container in axes.containers for bar in container}
+    in_bars = {id(bar) for bars in axes.containers if isinstance(bars, BarContainer) for bar in bars}
     others = [patch for patch in axes.patches if id(patch) not in in_bars and not isinstance(patch, Wedge | StepPatch)]
     others += [marks for marks in axes.collections if not isinstance(marks, PathCollection | QuadMesh)]
     yield from ((artist, {"kind": "other"}) for artist in others[:1])
@@ -198,8 +201,9 @@ def _plotly_series(traces: Any) -> Iterator[dict[str, Any]]:
     for trace in traces:
         sides = [np.asarray(trace[side]) for side in "xy" if side in trace and trace[side] is not None]
         numeric = [side.astype(float) for side in sides if side.dtype.kind in "fiub"]
-        if trace.type.startswith("scatter") and len(numeric) == 2:
-            points = _finite(np.column_stack(numeric))
+        if trace.type.startswith("scatter") and numeric:
+            positions = [np.arange(len(numeric[0]))] * (len(numeric) == 1)  # In place of dates or names.
+            points = _finite(np.column_stack([*positions, *numeric]))
             if trace.mode == "markers":
                 dots.append((None, points, [str(len(dots))] if np.ndim(trace.marker.color) == 0 else "ab"))
             else:

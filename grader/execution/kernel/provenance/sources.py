@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 Kind = Literal[
     "prediction", "metric", "fit", "step", "column", "filter", "typed", "rounds", "size", "partial", "rounded",
-    "variable", "unknown", "ranking", "chance",
+    "variable", "unknown", "ranking", "chance", "file",
 ]  # fmt: skip
 
 
@@ -17,6 +17,7 @@ class Source(NamedTuple):
     name. A filter has the source that chose the rows, a typed number its value, and a loop its number of rounds.
     A variable that holds a count has its name and that count. A rounding has its result, if that is a share.
     A ranking has its event's id. It and chance are followed only where answers are recorded.
+    A file is one that plain Python reads, as with the `csv` module.
     """
 
     kind: Kind
@@ -25,7 +26,7 @@ class Source(NamedTuple):
 
 Sources = frozenset[Source]
 NOTHING: Sources = frozenset()
-UNKNOWN, SIZE, PARTIAL = (frozenset([Source(kind)]) for kind in ("unknown", "size", "partial"))
+UNKNOWN, SIZE, PARTIAL, FILE = (frozenset([Source(kind)]) for kind in ("unknown", "size", "partial", "file"))
 RESULTS = ("prediction", "metric", "fit")
 _MOST_NUMBERS = 300
 
@@ -75,7 +76,7 @@ def has(sources: Sources, *kinds: str) -> bool:
 def as_filters(sources: Sources) -> Sources:
     """A mask decides which rows are taken, but not what they hold."""
     chosen_by = (Source("filter", source) for source in sources if source.kind in ("column", *RESULTS))
-    return only(sources, "filter", "rounds", "unknown", "ranking", "chance").union(chosen_by)
+    return only(sources, "filter", "rounds", "unknown", "ranking", "chance", "file").union(chosen_by)
 
 
 def unfiltered(sources: Sources) -> Sources:

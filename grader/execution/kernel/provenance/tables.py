@@ -25,7 +25,7 @@ from grader.execution.kernel.provenance.sources import (
     without,
 )
 
-OF_ALL_COLUMNS = ("filter", "step", "partial", "unknown", "ranking", "chance")
+OF_ALL_COLUMNS = ("filter", "step", "partial", "unknown", "ranking", "chance", "file")
 """Sources that concern a table's rows or its preparation, and so stay with each column that is taken from it."""
 _MOST_COLUMNS = 2000
 _FEWEST_ROWS = 4
@@ -47,8 +47,11 @@ class Entries:
             _swap(members, self.swap)
         return [(value, _entered(value, number, name)) for name, value in members.items()]
 
-    def own(self, value: Any) -> Provenance:
-        return _entered(value, next(self._own), "")
+    def own(self, value: Any, sources: Sources) -> Provenance:
+        """Typed in, generated, or put together from the lines of a file."""
+        provenance = _entered(value, next(self._own), "")
+        provenance.sources |= only(sources, "file")
+        return provenance
 
     def are_new(self, value: Any, site: Site, sources: Sources) -> bool:
         """Whether it was typed in or generated, and not made from other data."""

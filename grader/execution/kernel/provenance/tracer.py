@@ -3,6 +3,7 @@
 A failure in here never reaches the notebook. The value's sources are then unknown, and it is not held against anyone.
 """
 
+import io
 import itertools
 import operator
 import sys
@@ -20,6 +21,7 @@ from grader.execution.kernel.provenance import tables
 from grader.execution.kernel.provenance.rewriting import Rewriter, Site, Variable
 from grader.execution.kernel.provenance.rows import PANDAS, Input, length
 from grader.execution.kernel.provenance.sources import (
+    FILE,
     NOTHING,
     RESULTS,
     SIZE,
@@ -296,7 +298,7 @@ class Tracer:
         if provenance is not None and identity == id(value):
             return _with_its_name(provenance, variable[1], value) if isinstance(value, int | np.integer) else provenance
         is_data = isinstance(value, (*_NUMBERS, list, tuple, dict)) or length(value)
-        return Provenance(UNKNOWN if is_data else NOTHING)
+        return Provenance(UNKNOWN if is_data else FILE if isinstance(value, io.TextIOWrapper) else NOTHING)
 
     def _in_frame(self, variables: Sequence[Variable], frame: Any) -> list[Input]:
         scopes = (frame.f_locals if scope else self._globals for scope, _ in variables)
@@ -391,6 +393,8 @@ class Tracer:
             return NOTHING
         if unit.returned:
             return unit.returned[1].sources
+        if site.name in ("open", "read_text"):
+            return FILE
         if site.name in _ROUNDS and not (site.has_subject and isinstance(unit.inputs[0][0], str)):
             return frozenset(
                 [Source("rounded", float(value) if isinstance(value, float) and 0 <= value <= 1 else None)]
@@ -401,11 +405,11 @@ class Tracer:
 
     def _table(self, unit: Unit, value: Any, sources: Sources) -> Provenance:
         if self.entries.are_new(value, unit.site, sources):
-            return self.entries.own(value)
+            return self.entries.own(value, sources)
         is_typed_by_column = isinstance(value, pd.DataFrame) and unit.site.name in ("DataFrame", "from_dict")
         has_no_table = not any(length(given) and type(given) is not list for given, _ in unit.inputs)
         if is_typed_by_column and has_no_table and len(value) > 3 and _is_only_own_data(sources):
-            return self.entries.own(value)
+            return self.entries.own(value, sources)
         return tables.derived(value, unit.site, unit.inputs, unit.keys, sources)
 
     def _single(self, unit: Unit, value: Any, sources: Sources, provenances: list[Provenance]) -> Provenance:
