@@ -14,7 +14,6 @@ import nbformat
 from IPython.core.interactiveshell import InteractiveShell
 from nbconvert.preprocessors import ExecutePreprocessor
 from traitlets.config import Config
-from workload import sources
 
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
@@ -49,34 +48,37 @@ def nbgrader(program: Path, notebooks: list[Path], course: Path) -> float:
     )
 
 
-def floor(size: int, jobs: int) -> float:
+def floor(folder: Path, jobs: int) -> float:
     """The cells alone, in forks of a process that has already run one such notebook. Its start is not counted."""
     done = subprocess.run(
-        [sys.executable, __file__, str(size), str(jobs)], check=True, capture_output=True, env=os.environ | ONE_THREAD
+        [sys.executable, __file__, folder, str(jobs)], check=True, capture_output=True, env=os.environ | ONE_THREAD
     )
     return float(done.stderr.split()[-1])
 
 
-def _run_cells(number: int) -> None:
-    for source in sources(number):
+def _run_cells(sources: list[str]) -> None:
+    for source in sources:
         InteractiveShell.instance().run_cell(source).raise_error()
 
 
-def _run_floor(size: int, jobs: int) -> None:
+def _run_floor(folder: Path, jobs: int) -> None:
     shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
     shell.enable_gui = lambda gui=None: None
     shell.enable_matplotlib("inline")
     shell.display_formatter.active_types = shell.display_formatter.format_types
 
-    _run_cells(size)
+    cells = (nbformat.read(path, 4).cells for path in sorted(folder.glob("*.ipynb")))
+    notebooks = [[cell.source for cell in own if cell.cell_type == "code"] for own in cells]
+    os.chdir(folder.parent)  # Any data files lie there.
+    _run_cells(notebooks[0])
     gc.freeze()
     start = time.perf_counter()
     with multiprocessing.get_context("fork").Pool(jobs, maxtasksperchild=1) as pool:
-        pool.map(_run_cells, range(size), chunksize=1)
+        pool.map(_run_cells, notebooks, chunksize=1)
     print(time.perf_counter() - start, file=sys.stderr)
 
 
 if __name__ == "__main__":
     import baselines  # The shell replaces __main__, so the pool must find its function under another name.
 
-    baselines._run_floor(*map(int, sys.argv[1:]))
+    baselines._run_floor(Path(sys.argv[1]), int(sys.argv[2]))

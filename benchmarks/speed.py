@@ -45,13 +45,13 @@ def grade(folder: Path, *options: object, out: Path | None = None) -> tuple[floa
     return seconds, peak / 2**20
 
 
-def one_round(root: Path, size: int, jobs: int) -> tuple[float, float, float, float, float]:
+def one_round(root: Path, jobs: int) -> tuple[float, float, float, float, float]:
     """A cold run, a late notebook, a rescoring, the floor and the memory. They take turns: a machine's speed drifts."""
     shutil.rmtree(root / "class-out", ignore_errors=True)
     first, memory = grade(root / "class", "--jobs", jobs)
     late, _ = grade(root / "late", "--jobs", jobs, out=root / "class-out")
     again, _ = grade(root / "class", "--jobs", jobs, "--rubric", root / "points.toml", "--lang", "en")
-    return first, late, again, baselines.floor(size, jobs), memory
+    return first, late, again, baselines.floor(root / "class", jobs), memory
 
 
 def verification_seconds(rows: int) -> float:
@@ -90,7 +90,7 @@ def main(size: int, rounds: int, jobs: int, nbgrader: str | None, skip: tuple[st
         notebooks = write_class(root / "class", size)
         write_class(root / "late", 1, first=size)
         (root / "points.toml").write_text('format = 1\nextends = "chapter11"\ncriteria.figure.points = 8')
-        measured = [one_round(root, size, jobs) for _ in range(rounds)]
+        measured = [one_round(root, jobs) for _ in range(rounds)]
         first, late, again, floor, memory = map(statistics.median, zip(*measured, strict=True))
         spread = ", ".join(f"{it[0]:.1f}" for it in measured)
         show(f"grader grade, {size} notebooks", first, f"median of {spread}; {memory:.0f} MB")

@@ -97,7 +97,7 @@ def add_samples(
     for start in range(0, len(_SAMPLES), 2):
         if not wanting or work.counts_own_tables:
             return
-        progress("Running the solution on fewer rows, to tell short answers from coincidences…")
+        progress("Trying other rows…" if start else "Trying fewer rows, to tell short answers from coincidences…")
         samples = _SAMPLES[start : start + 2]
         with ThreadPoolExecutor(2) as pool:
             runs = list(pool.map(lambda sample: runner.plainly(work.notebook, files, sample), samples))

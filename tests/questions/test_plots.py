@@ -21,8 +21,11 @@ BOX = question("Draw a box plot of the rent.", "sns.boxplot(df, y='rent')")
 HEAT = question("Draw a heat map of the correlations.", "sns.heatmap(X.corr())")
 TOTALS = "df.groupby(df.index // 40).sales.sum()"
 LINE = question("Plot the sales of each 40 shops.", f"{TOTALS}.plot()")
+MEANS = "df.groupby('town')[['area', 'staff']].mean()"
+GROUPED = question("Plot the mean area and staff of each town.", f"{MEANS}.plot.barh()")
 
 CASES = {
+    "a-line-for-each-column": (GROUPED, f"{MEANS}.plot()", "right"),
     "plotly-over-dates": (
         LINE,
         f"import plotly.express as px\npx.line(x=pd.date_range('2026', periods=6), y={TOTALS}).show()",

@@ -30,8 +30,13 @@ for r in rows:
 print(n)"""
 NO_STAFF = question("How many shops have one employee?", "(df.staff == 1).sum()")
 ALSO_TYPED = f"\nother = [{(shops().staff == 1).sum()}, 1]"
+FIVE = question(
+    "Name the five best shops.", "s = df[:50].set_index('name').sales\nprint(s.sort_values().index[-5:].tolist())"
+)
 
 CASES = {
+    "the-top-with-its-values": (FIVE, ["# Q1\ndf[:50].set_index('name').sales.nlargest(5)"], "right"),
+    "the-other-end": (FIVE, ["# Q1\ndf[:50].set_index('name').sales.nsmallest(5)"], "wrong"),
     "ids-of-the-top": (TOP, ["print(df.sort_values('sales', ascending=False).id[:3].tolist())"], "right"),
     "labels-of-the-top": (TOP, ["df.groupby('id').sales.sum().nlargest(3).index.tolist()"], "right"),
     "all-in-order": (TOP, ["df.groupby('id').sales.sum().sort_values(ascending=False)"], "right"),

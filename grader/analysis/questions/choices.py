@@ -57,7 +57,9 @@ def by_its_working(part: AskedPart, work: Work, asked: Collection[AskedPart]) ->
     working = replace(part, expected=Expected(kind="table", cell=0, values=among, inputs=expected.inputs))
     for match in matches_of(working, work) if among else ():
         is_marked = all(output.question == part.criterion for output in match.outputs)
-        is_shown = match.share >= 0.8 or (match.share * len(among) >= 3 and is_marked and _has_an_end(match, among))
+        names_it = all(any(output.has_word(word) for output in match.outputs) for word in expected.words)
+        is_its_end = match.share * len(among) >= 3 and is_marked and names_it and _has_an_end(match, among)
+        is_shown = match.share >= 0.8 or is_its_end
         if is_shown and match.chance < NO_COINCIDENCE and (is_marked or not is_asked_elsewhere):
             return match.verdict()
     return None

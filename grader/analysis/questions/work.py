@@ -13,7 +13,7 @@ from grader.evidence import Display, Evidence, Inputs, Panel, Plot, Ranking, Ser
 from grader.notebook import Cell, Notebook
 from grader.questions import Section
 
-_MOST_PLOTTED, _MOST_POINTS = 2500, 200
+_MOST_PLOTTED, _MOST_POINTS, _MOST_IN_A_SHORT_LINE = 2500, 200, 40
 
 
 class Drawn(NamedTuple):
@@ -59,7 +59,7 @@ class Work:
                 is_computed(series.inputs, counts_own_tables=self.counts_own_tables), panel.step,
             )
             for panel in self.evidence.all(Panel)
-            for series in panel.series
+            for series in (*panel.series, *_joined_lines(panel))
         ]  # fmt: skip
 
     @cached_property
@@ -99,6 +99,13 @@ class Work:
     @cached_property
     def typed_numbers(self) -> list[Number]:
         return numbers_in(self.code)
+
+
+def _joined_lines(panel: Panel) -> list[Series]:
+    """A short line for each column of a table shows what grouped bars do."""
+    lines = [one for one in panel.series if one.kind == "line" and one.size <= _MOST_IN_A_SHORT_LINE]
+    x, y = ([value for one in lines for value in getattr(one, side)] for side in "xy")
+    return [lines[0].model_copy(update={"kind": "bars", "x": x, "y": y, "size": len(y)})] if lines[1:] else []
 
 
 def _as_a_display(drawn: Drawn) -> Display:
