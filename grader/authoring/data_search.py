@@ -61,7 +61,7 @@ def find_data(model: Model, evidence: Evidence, files: Mapping[str, bytes]) -> D
     for frame in evidence.frames:
         own_name = TABLE_AS_READ if frame.origin in ("file", "joined") else name
         held[frame.origin].append(RawTable(own_name, frame.csv.encode(), frame.class_names))
-    read = files_read(evidence, files)
+    read = _files_read(evidence, files)
     given = [RawTable(name, files[name]) for name in read if name.casefold().endswith(TABLES)]
     nameless = (_with_a_header(files[name]) for name in read if name.casefold().endswith(MAY_BE_TABLES))
     held["file"] = held["file"] or [RawTable(TABLE_AS_READ, content) for content in nameless if content]
@@ -96,7 +96,7 @@ def _with_a_header(content: bytes) -> bytes:
     return _as_csv([f"x{at}" for at in range(len(first))], itertools.chain([first], rows))
 
 
-def files_read(evidence: Evidence, files: Mapping[str, bytes]) -> list[str]:
+def _files_read(evidence: Evidence, files: Mapping[str, bytes]) -> list[str]:
     return list(dict.fromkeys(filter(None, (closest_name(note.subject, files) for note in evidence.reads))))
 
 

@@ -193,11 +193,12 @@ def _comparison(
     details, words = standing.details_of(timed), visit.words
     picture, record = details.tree.yours if details.tree else None, standing.record_of(timed)
     has_faults = any(any(found.price.costs.values()) and is_about_the_model(found.code) for found in record.findings)
+    doubted = {finding.criterion for finding in values["findings"]} & details.expected.keys()
     return _frame_page(
         visit,
         "frame_comparison",
         stretches=[stretch for stretch in stretches if stretch[1]],
-        expected=[(one.title, details.expected[one.id]) for one in record.terms.criteria if one.id in details.expected],
+        expected=[(one, details.expected[one.id]) for one in record.terms.criteria if one.id in doubted],
         asks_for_a_model=not record.shown or bool(record.graded_models),
         tree=None if details.models else record.tree,
         models=[

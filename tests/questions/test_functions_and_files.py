@@ -115,6 +115,11 @@ def test_each_slip_in_a_file_is_named_and_the_class_is_ranked(cli, contest):
     assert [link.text for link in page.select(".ranking a")][:2] == ["better", "right"]
 
 
+def test_the_hidden_labels_may_have_a_title(cli, contest):
+    Path("data/truth.csv").write_text("Labels of week 9,\n,\n" + contest[["id", "sales"]].to_csv(index=False))
+    assert "on the hidden labels" in cli(*CONTEST).out
+
+
 def test_a_kit_holds_no_hidden_label(cli, contest):
     cli(*CONTEST)
     assert cli("kit", "--rubric", "contest").status == 0

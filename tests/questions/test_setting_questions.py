@@ -137,6 +137,7 @@ def test_a_class_can_be_graded_again_from_the_gradebooks_own_copy(cli, task):
     cli("grade", "class", "--rubric", "task", "--lang", "en")
     report = Path("grading/reports/a.html").read_text("utf-8")
     assert ("&lt;b&gt;rent&lt;/b&gt;" in report, "<b>rent" in report, str(MEAN)[:6] in report) == (True, False, True)
+    assert "<b>Question 2</b>" in report.partition('id="criteria"')[0]
     Path("task").rename("gone")
     assert cli("grade", "--force").status == 0
     assert json.loads(Path("grading/results.json").read_text("utf-8"))["students"][0]["status"] == "graded"

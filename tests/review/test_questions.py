@@ -35,3 +35,9 @@ def test_a_question_in_words_shows_only_its_answer(instructor):
     page = instructor.marking("a", "q2")
     shown = instructor.get(page.html.select_one("iframe")["src"]).text()
     assert ("The reason that a gives." in shown, "opening remark" in shown, "read_csv" in shown) == (True, False, False)
+
+
+def test_a_doubt_shows_its_question_and_the_solutions_answer(instructor):
+    page = instructor.get(instructor.get("/doubts").html.select_one("section.card .people a")["href"])
+    shown = instructor.get(page.html.select_one("iframe")["src"]).text()
+    assert "Are all shops in the east large?" in shown

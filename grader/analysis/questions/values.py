@@ -96,6 +96,9 @@ def _shown(part: AskedPart, work: Work, resampled: Work | None, asked: Collectio
     if verdict := by_its_working(part, work, asked):
         return verdict
     plausible = [match for match in plausible if not is_elsewhere(match, part, work) or is_stated(match, expected)]
+    if expected.kind == "choice":  # Another question's table lists every name, and picks none.
+        firsts = ((match, match.outputs[0]) for match in plausible)
+        plausible = [match for match, one in firsts if one.question in ("", part.criterion) or one.inputs.rankings]
     is_contradicted = any(output.question for output in conclusions(part, work, ()))
     if part.resampled:  # The experiment also tells whether a value from other columns is the answer.
         stated = (one for one in whole if is_stated(one, expected) and not may_be_meant(one, part))

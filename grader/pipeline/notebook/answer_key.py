@@ -156,7 +156,9 @@ def _truth(table: PartTable, expected: Expected, where: str) -> Truth | None:
 
 def labels_in(truth: Path, file: Expected) -> dict[str, str]:
     """By id, for the rows of the file that the solution writes."""
-    (header, *rows), wanted = list(read_table(truth)) or [()], file.table[0]
+    lines, wanted = list(read_table(truth)) or [()], file.table[0]
+    start = next((at for at, line in enumerate(lines) if squeezed(wanted[0]) in map(squeezed, line)), 0)
+    header, *rows = lines[start:]  # A title may stand above it.
     names = list(map(squeezed, header))
     if len(wanted) < 2 or not {squeezed(wanted[0]), squeezed(wanted[-1])} <= set(names):
         raise UsageError(
