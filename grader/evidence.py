@@ -599,6 +599,8 @@ class Display(Statement):
     """The results of `round` among them, each with the number that was rounded."""
     alternatives: list[tuple[float, float]] = []
     """The standard deviations and variances among them, each with its value for the other `ddof`."""
+    p_values: list[float] = []
+    """Those of them that a statistical test gave as such."""
     typed: list[float] = []
     words: list[str] = []
     """Its computed texts."""

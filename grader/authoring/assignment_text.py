@@ -56,12 +56,16 @@ class AssignmentText:
         return frozenset(named - {"slope", "intercept", "deviation", "variance", "centre", "weight"})
 
     @property
+    def is_spelled_out(self) -> bool:
+        return len(self.text) >= _SHORTEST
+
+    @property
     def asks_for_scores(self) -> bool:
-        return len(self.text) < _SHORTEST or bool(self.metrics or re.search(_SCORING, self.text))
+        return not self.is_spelled_out or bool(self.metrics or re.search(_SCORING, self.text))
 
     def asks_for(self, answer: Expected) -> bool:
         """Beside a model, a plot of the data counts if its kind is named, and a metric unless only others are."""
-        if len(self.text) < _SHORTEST:
+        if not self.is_spelled_out:
             return True
         if answer.kind == "plot":
             form = next((name for name in _PLOTS if answer.form == "other" and name in answer.line), answer.form)
@@ -74,6 +78,20 @@ class AssignmentText:
         if not (names := {claim.name for claim in answer.claims} if answer.kind in SHOWN_KINDS else set()):
             return True
         return self.asks_for_scores and (not self.metrics or bool(names & self.metrics) or "_report(" in answer.line)
+
+
+def is_spelled_out(title: str, text: str) -> bool:
+    """Whether the solution holds the question itself, and not only its number and a topic."""
+    return len(text) >= 15 or len(title) > 40 or title.endswith(("?", "？", "。"))
+
+
+def mentions_a_split(question: str) -> bool:
+    return bool(re.search(r"\bsplit|hold out|分割(?!交差)|分け", normalised(question)))
+
+
+def asks_only_for_a_p_value(question: str) -> bool:
+    others = r"statistic\b|統計量|(?:\b[tfuz]|χ.?|二乗|2乗)[ -]?(?:値|value|score)|degrees of|自由度"
+    return not re.search(others, normalised(question), re.ASCII)
 
 
 def mentions_a_plot(question: str) -> bool:

@@ -9,8 +9,16 @@ from grader.analysis.questions import metrics
 from grader.analysis.questions.choices import is_working_for
 from grader.analysis.questions.parts import Claim, Expected
 from grader.analysis.questions.work import Work
-from grader.authoring.assignment_text import AssignmentText, end_asked_for, mentions_a_plot
+from grader.authoring.assignment_text import (
+    AssignmentText,
+    asks_only_for_a_p_value,
+    end_asked_for,
+    is_spelled_out,
+    mentions_a_plot,
+    mentions_a_split,
+)
 from grader.authoring.handout import question_text
+from grader.authoring.side_outputs import SideOutputs
 from grader.authoring.solution import SolutionModel
 from grader.errors import UsageError
 from grader.notebook import Cell, Notebook
@@ -43,6 +51,8 @@ class Draft:
     asks_for_colours: bool = False
     is_asked: bool = True
     """Otherwise it is an extra of the solution's, and gets no points."""
+    on_the_side: list[Expected] = field(default_factory=list)
+    """What the solution shows under a question that does not ask for it."""
     keys: dict[int, dict[str, object]] = field(default_factory=dict)
     """Further keys of its parts, by the `id` of the answer."""
 
@@ -99,7 +109,18 @@ def _question(
     freely = list(dict.fromkeys([*free.get("", []), *free.get(mark.id, [])]))
     if freely:  # A student's own models need not be as many as the solution's.
         own = list({_about(one, freely) or id(one): one for one in own}.values())
-    is_cut, end = len(mark.title) > _LONGEST_TITLE, end_asked_for(asked)
+    side = SideOutputs(solution, asked if is_spelled_out(mark.title, text) else "")
+    on_the_side = side.among(own)
+    own = [one for one in own if not any(one is other for other in on_the_side)]
+    keys: dict[int, dict[str, object]] = {id(one): {"working": True} for one in own if side.is_working(one, own)}
+    for one in (*own, *on_the_side):
+        keys.setdefault(id(one), {}).update(_position(one, answers))
+    for one in own:
+        if one.p_values and asks_only_for_a_p_value(asked):
+            keys[id(one)]["picks"] = "p-value"
+        elif one.labelled and len(own) == 1 and (end := end_asked_for(asked)):
+            keys[id(one)]["picks"] = end
+    is_cut = len(mark.title) > _LONGEST_TITLE
     return Draft(
         mark.id,
         in_every_language(_cut(mark.title, _LONGEST_TITLE)),
@@ -108,8 +129,15 @@ def _question(
         mark.points or 0,
         freely,
         asks_for_colours=bool(_COLOUR.search(asked)),
-        keys={id(one): {"picks": end} for one in own if end and one.labelled and len(own) == 1},
+        on_the_side=on_the_side,
+        keys=keys,
     )
+
+
+def _position(answer: Expected, answers: Sequence[Expected]) -> dict[str, object]:
+    """The key that tells it from an equal line in the same cell."""
+    places = {one.position for one in answers if (one.cell, one.line) == (answer.cell, answer.line)}
+    return {"position": answer.position} if len(places) > 1 else {}
 
 
 def _about(answer: Expected, free: Collection[str]) -> tuple[object, ...]:
@@ -144,6 +172,7 @@ def _answering(own: list[Expected], question: str, code: Sequence[Cell]) -> list
     if any(one.kind == "function" for one in made):  # It is tried out.
         telling = [one for one in telling if one.inputs.uses_loaded_data or one.inputs.uses_a_model]
     if made or telling:
+        made += [one for one in own if one.kind == "split" and mentions_a_split(question)][-1:]
         return sorted([*made, *telling], key=lambda one: (one.cell, one.position))
     for kind in _DONE_FIRST:
         done = [one for one in own if one.kind == kind]
@@ -195,7 +224,9 @@ def by_step(
     has_a_model = any(one.kind == "model" for one in answers)
     drafts: dict[object, Draft] = {}
     text, freely = AssignmentText.of(work.notebook), list[Freedom](["settings", *free])
-    for answer in _steps(answers, has_a_model=has_a_model):
+    steps = list(_steps(answers, has_a_model=has_a_model))
+    on_the_side = [] if has_a_model else SideOutputs(work.notebook, text.text * text.is_spelled_out).among(steps)
+    for answer in steps:
         claims = answer.claims
         is_required = answer.kind in SHOWN_KINDS and claims and all(_is_a_main_metric(one, models) for one in claims)
         is_of_the_model = answer.kind == "plot" and is_drawn and answer.inputs.uses_a_model and not claims
@@ -207,10 +238,10 @@ def by_step(
         taken = {*_MODEL_CRITERIA * has_model_criteria, *(draft.id for draft in drafts.values())}
         name = next(one for one in (name, *(f"{name}_{n}" for n in range(2, 1000))) if one not in taken)
         has_colours = bool(_COLOUR.search(text.text)) and not answer.inputs.predictions
-        is_asked = not has_a_model or text.asks_for(answer)
+        is_asked = text.asks_for(answer) if has_a_model else not any(answer is one for one in on_the_side)
         drafts[key] = Draft(name, title, [answer], free=freely, asks_for_colours=has_colours, is_asked=is_asked)
-        if answer.kind == "experiment" and not text.asks_for_scores:
-            drafts[key].keys[id(answer)] = {"scored": False}
+        is_unscored = answer.kind == "experiment" and not text.asks_for_scores
+        drafts[key].keys[id(answer)] = _position(answer, answers) | ({"scored": False} if is_unscored else {})
     scores = [one for one in drafts.values() if one.answers[0].kind in SHOWN_KINDS and one.answers[0].claims]
     if scores and not has_model_criteria and not any(one.is_asked for one in scores):
         scores[0].is_asked = True  # A model is always scored somehow.

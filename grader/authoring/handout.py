@@ -81,6 +81,7 @@ def _without_answers(text: str, answers: Sequence[Expected]) -> str:
 
 
 def _gives_away(line: str, answers: Sequence[Expected]) -> bool:
+    line = re.sub(r"(?<![\d.,])\d{1,2}(?![\d%％]|[.,]\d)", "", line)  # Some value always rounds to a short number.
     output = Output([Display(cell=0, text=line, inputs=Inputs(is_incomplete=True))], "")
     shown = (one for one in answers if one.kind in ("number", "list", "choice") and is_telling(one))
     return any(

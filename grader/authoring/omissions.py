@@ -1,12 +1,11 @@
 """Grades cut-down copies of a solution, to find what a student could leave out unnoticed."""
 
-import ast
-import re
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from grader.analysis.questions.solution import answers_in
+from grader.authoring.side_outputs import statements_in
 from grader.execution.job import Recording
 from grader.notebook import Notebook, Saved
 from grader.part_kinds import SHOWN_KINDS
@@ -40,11 +39,7 @@ def omissions(solution: Assessment, files: Mapping[str, bytes], rubric: Rubric, 
 def _without(notebook: Notebook, number: int, position: int) -> Notebook | None:
     cell = notebook.cell(number)
     lines = cell.source.lstrip("\n").split("\n")
-    try:
-        statements = ast.parse(re.sub(r"(?m)^(\s*)[!%].*", r"\1pass", "\n".join(lines))).body
-    except SyntaxError:
-        return None
-    for statement in statements:
+    for statement in statements_in(cell.source):
         if statement.lineno <= position <= (end := statement.end_lineno or 0):
             source = "\n".join([*lines[: statement.lineno - 1], "pass", *lines[end:]])
             cut = replace(cell, source=source, saved=Saved(cell.saved.count, has_output=cell.saved.has_output))

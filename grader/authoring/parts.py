@@ -75,7 +75,8 @@ def mark_chance(drafts: Sequence[Draft], work: Work, runner: Runner, files: Mapp
 def _again(answer: Expected, answers: Sequence[Expected]) -> Expected | None:
     """The same line's answer in another run."""
     return answer_for(
-        PartTable(kind=answer.kind, line=answer.line), [one for one in answers if one.cell == answer.cell]
+        PartTable(kind=answer.kind, line=answer.line, position=answer.position),
+        [one for one in answers if one.cell == answer.cell],
     )
 
 
@@ -193,7 +194,10 @@ def _shown(draft: Draft, answer: Expected) -> str:
         return f"{verb} {'; '.join(dict.fromkeys(meanings))}, worked out again for the student's own model"
     if is_free or answer.form in ("other", "tree"):
         return f"makes something like this from the data or a model (its values are not checked): {what}"
-    return f"draws the same data as your {what}" if is_a_plot else f"shows {what}"
+    keys = draft.keys.get(id(answer), {})
+    also = ", or its p-value alone" * (keys.get("picks") == "p-value")
+    also += ", or gets right what is computed from it" * ("working" in keys)
+    return f"draws the same data as your {what}" if is_a_plot else f"shows {what}{also}"
 
 
 def _done(draft: Draft, answer: Expected) -> str:
@@ -225,6 +229,7 @@ def account_of_parts(drafts: Sequence[Draft]) -> Iterator[str]:
         stop = "." * bool(choice and not title.endswith((".", "?", "。", "？")))
         yield f"  {draft.id} ({draft.points:g} points): {title}{stop}{choice}"
         yield from (f"    - {checked_by(draft, answer)}" for answer in draft.answers)
+        yield from (f"    (not asked for, so not required: {one_line(one.line)})" for one in draft.on_the_side)
         yield from () if draft.answers else ["    - you mark it in `grader review`"]
 
 

@@ -206,12 +206,14 @@ class PartTable(TomlTable):
 
     kind: Kind
     cell: int = 0
+    position: int = 0
     line: str = ""
     name: str = ""
     weight: Annotated[float, Field(gt=0)] = 1
     value: Annotated[tuple[float | str, ...], BeforeValidator(_one_or_several)] = ()
     tolerance: Annotated[float, Field(ge=0)] = 0
-    picks: Literal["", "highest", "lowest"] = ""
+    picks: Literal["", "highest", "lowest", "p-value"] = ""
+    working: StrictBool = False
     scored: StrictBool = True
     by_chance: StrictBool = False
     colours: StrictBool = False

@@ -33,8 +33,26 @@ RATES += "print('precision', P, 'recall', R)"
 AT_A_THRESHOLD = question("Show precision and recall at 0.2.", SPLIT, LOGISTIC, RATES.format(0.2))
 EXCHANGED = RATES.format(0.2).replace("P, R =", "R, P =")
 IN_A_TITLE = "import plotly.express as px\npx.line(y=[1, 2], title=f'AUC {" + AUC[6:-1] + ":.4f}').show()"
+SCALED = "s = StandardScaler().fit(A)\nmodel = linear_model.LogisticRegression().fit(s.transform(A), a)\nB = {}"
+REPORT = question("Show the recall.", SPLIT, LOGISTIC, "print(classification_report(b, model.predict(B)))")
+SIZES = f"n, own, test = learning_curve({KNN.format('')}, X, y, cv=3{{}})\nplt.plot(n, test.mean(axis=1))"
 
 CASES = {
+    "scaled-by-steps": (TESTED, [OTHER_SPLIT, SCALED.format("s.transform(B)"), AUC], ("seed",), "right"),
+    "test-rows-unscaled": (TESTED, [OTHER_SPLIT, SCALED.format("B.values / 50"), AUC], ("seed",), "wrong"),
+    "scaler-refitted": (TESTED, [OTHER_SPLIT, SCALED.format("s.fit_transform(B)"), AUC], ("seed",), "wrong"),
+    "one-of-a-report": (
+        REPORT,
+        [SPLIT, LOGISTIC.replace("Regression()", "Regression(max_iter=999)"), "recall_score(b, model.predict(B))"],
+        (),
+        "right",
+    ),
+    "own-sizes": (
+        question("Draw the learning curve.", SIZES.format("")),
+        [SIZES.format(", train_sizes=[.3, .5, .9]")],
+        (),
+        "right",
+    ),
     "own-threshold": (AT_A_THRESHOLD, [OTHER_SPLIT, FOREST, RATES.format(0.2)], ("model",), "right"),
     "other-threshold": (AT_A_THRESHOLD, [OTHER_SPLIT, LOGISTIC, RATES.format(0.7)], ("model",), "wrong"),
     "names-exchanged": (AT_A_THRESHOLD, [SPLIT, LOGISTIC, EXCHANGED], (), "wrong"),

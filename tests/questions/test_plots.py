@@ -23,8 +23,19 @@ TOTALS = "df.groupby(df.index // 40).sales.sum()"
 LINE = question("Plot the sales of each 40 shops.", f"{TOTALS}.plot()")
 MEANS = "df.groupby('town')[['area', 'staff']].mean()"
 GROUPED = question("Plot the mean area and staff of each town.", f"{MEANS}.plot.barh()")
+ROLLING = question(
+    "Plot the rolling mean.", "df.set_index(pd.date_range('2026', periods=240)).sales.rolling(7).mean().plot()"
+)
+TREE = "from scipy.cluster.hierarchy import *\ndendrogram(linkage(X, 'ward'));"
+COUNTED = question("Plot the number of shops by staff.", "df.groupby(df.staff // 5).size().plot()")
 
 CASES = {
+    "over-positions": (ROLLING, "plt.plot(np.convolve(df.sales, np.ones(7) / 7, 'valid'))", "right"),
+    "other-window": (ROLLING, "# Q1\ndf.sales.rolling(5).mean().plot()", "wrong"),
+    "positions-are-no-values": (COUNTED, "# Q1\ndf.sales.plot()", "wrong"),
+    "lower-triangle": (HEAT, "sns.heatmap(X.corr(), mask=np.triu(np.ones((3, 3))))", "right"),
+    "dendrogram": (question("Draw a dendrogram.", TREE), TREE.replace("(X,", "(X.values,"), "right"),
+    "any-plot-for-a-dendrogram": (question("Draw a dendrogram.", TREE), "X.plot()", "missing"),
     "a-line-for-each-column": (GROUPED, f"{MEANS}.plot()", "right"),
     "plotly-over-dates": (
         LINE,

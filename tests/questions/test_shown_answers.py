@@ -33,8 +33,14 @@ ALSO_TYPED = f"\nother = [{(shops().staff == 1).sum()}, 1]"
 FIVE = question(
     "Name the five best shops.", "s = df[:50].set_index('name').sales\nprint(s.sort_values().index[-5:].tolist())"
 )
+DATED = "s = df.set_index(pd.date_range('2026', periods=240)).sales\n"
+MONTH = question("Which month sold most?", DATED + "s.resample('ME').sum().idxmax()")
 
 CASES = {
+    "month-by-name": (MONTH, [DATED + "s.groupby(s.index.month_name()).sum().idxmax()"], "right"),
+    "month-by-number": (MONTH, [DATED + "s.groupby(s.index.month).sum().idxmax()"], "right"),
+    "other-month": (MONTH, [DATED + "s.groupby(s.index.month).sum().idxmin()"], "wrong"),
+    "in-thousands": (SPREAD, ["print(f'{df.rent.std() / 1000:.4f} thousand')"], "right"),
     "the-top-with-its-values": (FIVE, ["# Q1\ndf[:50].set_index('name').sales.nlargest(5)"], "right"),
     "the-other-end": (FIVE, ["# Q1\ndf[:50].set_index('name').sales.nsmallest(5)"], "wrong"),
     "ids-of-the-top": (TOP, ["print(df.sort_values('sales', ascending=False).id[:3].tolist())"], "right"),

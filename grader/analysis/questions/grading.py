@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from grader.analysis.checks.execution.incidents import Incidents
 from grader.analysis.questions import (
     choices,
@@ -17,7 +19,9 @@ from grader.analysis.questions import (
     values,
     wrong_values,
 )
+from grader.analysis.questions.matches import NO_COINCIDENCE, chances_in
 from grader.analysis.questions.metrics import CURVES
+from grader.analysis.questions.outputs import Output
 from grader.analysis.questions.own_results import described
 from grader.analysis.questions.parts import AskedPart, Slip, Verdict
 from grader.analysis.questions.work import Work, reads_the_same
@@ -45,7 +49,9 @@ def verdicts_on(
     """First what is right, so that an answer to one part is not taken for a wrong one to another."""
     found: dict[AskedPart, Verdict | None] = {}
     for part in parts:
-        found[part] = _find(part, work, parts, resampled, _fits_of_other_models(part, found))
+        own = work.for_an_answer_from(part.expected.inputs)
+        found[part] = _find(part, own, parts, resampled, _fits_of_other_models(part, found))
+    found |= _beside_other_answers(found)
     found |= _choices_with_their_working(found, work)
     verdicts: Verdicts = {}
     charged: dict[Slip, str] = {}
@@ -53,7 +59,7 @@ def verdicts_on(
         if verdict is None:
             earlier = [slip for slip, criterion in charged.items() if criterion != part.criterion]
             taken = [*_taken(part, found | verdicts), *_fits_of_other_models(part, found)]
-            verdict = _explain(part, work, taken, earlier)
+            verdict = _explain(part, work.for_an_answer_from(part.expected.inputs), taken, earlier)
             verdict = _after_a_wrong_function(part, work, verdicts) or verdict
         if verdict.outcome == "wrong":
             picked = (("setting", name) for claim in part.expected.claims if claim.picks for name in claim.tried)
@@ -61,7 +67,29 @@ def verdicts_on(
             excusable = {*verdict.slips, *picked, *chosen} - {("training", ""), ("leak", ""), ("estimator", "")}
             charged = dict.fromkeys(excusable, part.criterion) | charged
         verdicts[part] = _unless_the_grader_caused_it(verdict, part, work, incidents)
-    return verdicts
+    return verdicts | {part: Verdict("right") for part in parts if _is_implied(part, verdicts, work)}
+
+
+def _is_implied(part: AskedPart, verdicts: Verdicts, work: Work) -> bool:
+    """Working need not be shown if what follows from it is right, unless the notebook shows it and has it wrong."""
+    shown = (one for one in reversed(verdicts) if one.criterion == part.criterion and one.expected.kind in SHOWN_KINDS)
+    last, verdict = next(shown, part), verdicts[part]
+    has_a_slip = verdict.outcome == "wrong" and _is_in_place(verdict, part) and bool(verdict.slips)
+    has_a_slip |= part.expected.kind == "choice" and bool(choices.conclusions(part, work, ()))
+    return part.is_working and not _is_right(verdict) and _is_right(verdicts[last]) and not has_a_slip
+
+
+def _beside_other_answers(found: Mapping[AskedPart, Verdict | None]) -> Verdicts:
+    """An output that holds one answer is a likely place for the next, so less is needed to rule out a coincidence."""
+    settled: Verdicts = {}
+    for part, verdict in found.items():
+        is_open = verdict is None or verdict.variant == "coincidence"
+        if is_open and part.expected.kind in ("number", "list", "table") and part.expected.form != "other":
+            used = (holder for one in found.values() if one and _is_right(one) for holder in one.used)
+            for output in (one for one in used if isinstance(one, Output)):
+                if np.prod(chances_in(output, part.expected, part.tolerance)) < NO_COINCIDENCE:
+                    settled[part] = described(output)
+    return settled
 
 
 def _fits_of_other_models(part: AskedPart, found: Mapping[AskedPart, Verdict | None]) -> list[int]:
@@ -108,7 +136,7 @@ def _taken(part: AskedPart, verdicts: Mapping[AskedPart, Verdict | None]) -> lis
         holder
         for other, verdict in verdicts.items()
         for holder in (verdict.used if verdict else ())
-        if other.criterion != part.criterion or getattr(holder, "size", 1) == 1
+        if other.criterion != part.criterion or getattr(holder, "size", 1) <= max(1, len(other.expected.values))
     ]
 
 
@@ -177,6 +205,8 @@ def _explain(part: AskedPart, work: Work, taken: Collection[object], charged: Co
         return replace(own, variant="follows")
     if own.outcome == "right" and expected.inputs.rankings:  # It rests on a choice, such as that of a threshold.
         return replace(own, variant="follows") if ("choice", "") in charged else usual
+    if own.outcome == "right" and expected.form == "overview":  # One of a report's metrics.
+        return own
     if own.outcome == "right":  # The same model on the same data, with another result.
         return replace(own, outcome="unchecked", variant="")
     is_for_another = ("estimator", "") in own.slips or (work.marks(part.criterion) and usual.outcome != "missing")

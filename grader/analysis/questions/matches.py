@@ -152,7 +152,10 @@ def is_elsewhere(match: Match, part: AskedPart, work: Work) -> bool:
 
 def may_be_meant(match: Match, part: AskedPart) -> bool:
     """Unless it is beyond doubt, it must read what the solution's answer does, or stand under the question's mark."""
-    inputs = part.expected.inputs
+    inputs, first = part.expected.inputs, match.outputs[0]
+    is_of_folds = first.inputs.uses_a_metric and not first.inputs.predictions and not first.inputs.is_incomplete
+    if inputs.predictions and is_of_folds and first.size > FEW and match.chance >= 1e-3:
+        return False  # A test score may equal one of a sweep's cross-validated ones.
     return match.chance < 1e-3 or all(
         output.question == part.criterion or could_be_from(output.inputs, inputs) for output in match.outputs
     )

@@ -152,7 +152,8 @@ class Output:
             if len(labels) == len(items) and not (one.words and one.values):
                 items = [f"{label}: {item}" for label, item in zip(labels, items, strict=True)]
             listed = ", ".join([*items[:_MOST_IN_A_SUMMARY], *["…"] * (len(items) > _MOST_IN_A_SUMMARY)])
-            parts.append(f"{one.text} {listed}" if one.shape else one.text or listed)
+            is_left_out = any(word not in one.text for word in one.words)
+            parts.append(f"{one.text} {listed}" if one.shape or is_left_out else one.text or listed)
         text = " ".join(" / ".join(map(str.strip, parts)).split())
         return text if len(text) <= _LONGEST_SUMMARY else f"{text[:_LONGEST_SUMMARY]}…"
 

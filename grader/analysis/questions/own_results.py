@@ -23,6 +23,7 @@ _TELLING_FIRST = (
     "estimator",
     "reduction",
     "test-rows",
+    "otherwise",
     "scaler",
     "threshold",
     "folds",
@@ -121,7 +122,7 @@ def _with_its_slip(verdict: Verdict, slips: Collection[Slip], showing: _Showing,
         "wanted_folds": str(claim.setup.folds), "rows": str(result.setup.rows), "wanted_rows": str(claim.setup.rows),
         "fit": str(result.fit.cell), "threshold": value_text(claim.threshold or 0),
     }  # fmt: skip
-    is_at_the_fit = kind not in ("training", "sweep", "threshold") and result.fit.site.line
+    is_at_the_fit = kind not in ("training", "sweep", "threshold", "otherwise") and result.fit.site.line
     place = {"cell": result.fit.cell, "line": result.fit.site.line} if is_at_the_fit else {}
     return replace(verdict, outcome="wrong", variant=kind, details=details | {"seen_in": str(verdict.cell)}, **place)  # type: ignore[arg-type]
 
@@ -190,6 +191,8 @@ def _slips(result: Result, claim: Claim, part: AskedPart, work: Work) -> frozens
 
 def covers(results: Collection[Result], claim: Claim) -> bool:
     """Whether they include each value that the solution tried."""
+    if "rows" in claim.tried:  # Any sizes make a learning curve.
+        return len({one.setup.setting("rows") or one.setup.rows for one in results}) >= FEWEST_IN_A_SWEEP
     for name, values in claim.tried.items():
         if set(map(_comparable, values)) - {_comparable(one.setup.setting(name)) for one in results}:
             return False

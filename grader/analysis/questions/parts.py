@@ -29,6 +29,8 @@ class Setup(Stored):
     reduction: str = ""
     """The step, such as PCA, that made its few columns from many."""
     is_prepared_on_test_rows: bool = False
+    is_tested_otherwise: bool = False
+    """Its test rows were prepared differently from its training rows."""
     has_a_leak: bool = False
     digest: tuple[float, ...] = ()
     """One number for each column, in rising order. They tell whether two models had the same data."""
@@ -71,6 +73,7 @@ class Expected(Stored):
     """Where the solution rounded them."""
     alternatives: list[tuple[float, float]] = []
     """Some of them, each with another value that is as right."""
+    p_values: list[float] = []
     words: list[str] = []
     shape: list[int] = []
     leading: list[str] = []
@@ -130,14 +133,17 @@ class AskedPart:
     resampled: Expected | None = None
     """The solution's answer on that sample of the rows."""
     picks: str = ""
-    """The question asks only for the "highest" or the "lowest" of the solution's table."""
+    """The question asks only for the "highest" or the "lowest" of the solution's table, or for a test's "p-value"."""
     needs_scores: bool = True
     is_by_chance: bool = False
     """The solution draws unseeded random numbers for it, so nobody could repeat its value."""
+    is_working: bool = False
+    """The question's last value is computed from it."""
 
     @property
     def is_free(self) -> bool:
-        return self.is_by_chance or (bool(self.free) and self.expected.may_vary)
+        is_a_learning_curve = any("rows" in claim.tried for claim in self.expected.claims)
+        return self.is_by_chance or is_a_learning_curve or (bool(self.free) and self.expected.may_vary)
 
 
 @dataclass(frozen=True)

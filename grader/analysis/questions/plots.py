@@ -13,6 +13,8 @@ from grader.evidence import Inputs, Series
 _NOT_READ = re.compile(
     r"box|violin|kde|density|contour|pairplot|scatter_matrix|jointplot|strip|swarm|dendro|hexbin|Boundary"
 )
+_FAMILIES = (r"dendro", r"box|violin|strip|swarm|catplot", r"pair|scatter_matrix")
+"""Unread plots that no plain line or cloud of dots stands in for."""
 _COUNTS = re.compile(r"hist|displot|distplot|stairs")
 _ROUNDED = 0.02
 
@@ -52,6 +54,8 @@ def _in_colours(drawn: list[Drawn], part: AskedPart, used: tuple[Drawn, ...]) ->
 def by_its_sources(part: AskedPart, work: Work, taken: Collection[object]) -> Verdict | None:
     """For a plot whose values cannot be compared: one of its kind, made from the same columns or from a model."""
     expected = part.expected
+    if _is_never_called(part, work):
+        return None
     alike = [
         one
         for one in _left(work, taken)
@@ -62,6 +66,11 @@ def by_its_sources(part: AskedPart, work: Work, taken: Collection[object]) -> Ve
     ]
     alike.sort(key=lambda one: part.needs_colours and one.series.colours == 1)
     return _in_colours(alike[:1], part, tuple(alike[:1])) if alike else None
+
+
+def _is_never_called(part: AskedPart, work: Work) -> bool:
+    is_unread = part.expected.form == "other"
+    return is_unread and any(re.search(one, part.expected.line) and not re.search(one, work.code) for one in _FAMILIES)
 
 
 def _left(work: Work, taken: Collection[object]) -> list[Drawn]:
@@ -85,7 +94,7 @@ def explain(part: AskedPart, work: Work, taken: Collection[object]) -> Verdict:
         if (not one.question or not work.marks(part.criterion)) and reads_the_same(one.series.inputs, expected.inputs)
         if expected.form != "line" or one.series.kind != "dots" or one.series.size <= 4 * expected.series[0].size
     ]
-    if not in_place:
+    if not in_place or (_is_never_called(part, work) and not in_place[0].question):
         return Verdict("missing", variant="plot")
     if not (computed := [one for one in in_place if one.is_computed]):
         return replace(described(in_place[0]), outcome="typed", variant="plot")

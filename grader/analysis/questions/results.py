@@ -14,7 +14,7 @@ from pydantic import JsonValue
 from grader.analysis.questions import metrics
 from grader.analysis.questions.metrics import Outcome
 from grader.analysis.questions.parts import Scope, Setup
-from grader.analysis.questions.setups import setup_of
+from grader.analysis.questions.setups import is_prepared_differently, setup_of
 from grader.analysis.reported.scores import silhouette, squared_distances
 from grader.evidence import Comparison, Evidence, Fit, MetricCall, Prediction, ScoreCall, Sweep
 
@@ -48,6 +48,7 @@ class _Test:
     outcome: Outcome
     prediction: int
     thresholds: tuple[float, float]
+    setup: Setup
 
 
 class Results:
@@ -125,8 +126,8 @@ class Results:
         for test in tests:
             for position, one in enumerate(values[id(test)]):
                 if not (test.fit.in_fold and test.scope == "held-out"):
-                    setup, cuts = self.setup(test.fit), test.thresholds if name in metrics.AT_A_THRESHOLD else (0, 1)
-                    yield Result(name, test.scope, one, test.fit, setup, not position, test.prediction, cuts)
+                    cuts = test.thresholds if name in metrics.AT_A_THRESHOLD else (0, 1)
+                    yield Result(name, test.scope, one, test.fit, test.setup, not position, test.prediction, cuts)
         for folds in _folds([test for test in tests if len((values[id(test)] or [[]])[0]) == 1]):
             last, scores = folds[-1].fit, [values[id(test)][0][0] for test in folds]
             scope: Scope = "cross-validated" if folds[0].scope == "held-out" else "training"
@@ -152,7 +153,10 @@ class Results:
                 outcome = Outcome(one.truth, one.predicted or prediction.labels, probabilities)
                 rows = hash(tuple(prediction.row_hints[0])) if prediction.entered_with else prediction.table
                 thresholds = outcome.thresholds if one.predicted else (0.5, 0.5)
-                found.append(_Test(fit, self._scope(prediction, fit), rows, outcome, prediction.id, thresholds))
+                scope, setup = self._scope(prediction, fit), self.setup(fit)
+                if scope == "held-out" and not fit.in_fold and is_prepared_differently(fit, prediction, evidence):
+                    setup = setup.model_copy(update={"is_tested_otherwise": True})
+                found.append(_Test(fit, scope, rows, outcome, prediction.id, thresholds, setup))
         return found
 
     def _scope(self, prediction: Prediction, fit: Fit) -> Scope:

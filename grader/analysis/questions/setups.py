@@ -6,7 +6,7 @@ import numpy as np
 
 from grader.analysis.datasets.dataset import Floats
 from grader.analysis.questions.parts import Claim, Setup, Slip
-from grader.evidence import Evidence, Fit
+from grader.evidence import Evidence, Fit, Prediction
 from grader.families.linear import LEAST_SQUARES
 from grader.part_kinds import Freedom
 
@@ -18,7 +18,7 @@ _ALIKE = [
 ]
 _OF_CHANCE = {"random_state", "n_init", "n_jobs", "verbose", "verbosity", "probability"}
 _REDUCTIONS = ("PCA", "SelectKBest")
-_MOST_COLUMNS = 300
+_MOST_COLUMNS, _FEWEST_TO_COMPARE = 300, 10
 _EXCUSES: dict[Freedom, set[str]] = {
     "seed": {"data"},
     "columns": {"data", "reduction"},
@@ -94,7 +94,12 @@ def _slips(setup: Setup, claim: Claim, swept: Collection[str]) -> Iterator[Slip]
         yield "estimator", ""
     elif setup.estimator == wanted.estimator:
         names = {*setup.settings, *wanted.settings} - {*claim.tried} - {*claim.swept}.intersection(swept)
-        yield from (("setting", name) for name in names if setup.setting(name) != wanted.setting(name))
+        names -= {"max_iter"} - {*wanted.settings} if _has_more_steps(setup, wanted) else set()
+        yield from (
+            ("setting", name) for name in names if _listed(setup.setting(name)) != _listed(wanted.setting(name))
+        )
+    if setup.is_tested_otherwise and not wanted.is_tested_otherwise:
+        yield "otherwise", ""
     if setup.has_a_leak and not wanted.has_a_leak:
         yield "leak", ""
     if wanted.is_scaled and not setup.is_scaled and not setup.reduction:
@@ -109,6 +114,30 @@ def _slips(setup: Setup, claim: Claim, swept: Collection[str]) -> Iterator[Slip]
         yield "rows", ""
     if len(setup.digest) != len(wanted.digest) or not np.allclose(setup.digest, wanted.digest, 1e-7, 1e-9):
         yield "data", ""
+
+
+def _has_more_steps(setup: Setup, wanted: Setup) -> bool:
+    """Many raise the limit only to quiet a warning."""
+    own, usual = setup.setting("max_iter"), wanted.setting("max_iter")
+    return isinstance(own, int) and isinstance(usual, int) and own > usual
+
+
+def _listed(value: object) -> object:
+    """One hidden layer may be given as 16 or as (16,)."""
+    return value if isinstance(value, list) else [value]
+
+
+def is_prepared_differently(fit: Fit, prediction: Prediction, evidence: Evidence) -> bool:
+    """Whether the rows to predict were left unscaled, or given a scaler that was fitted on them alone."""
+    trained, tested = (evidence.tables[one.table] for one in (fit, prediction))
+    steps = {one.id: one for one in evidence.preparations if one.kind == "scaler" or one.estimator in _REDUCTIONS}
+    own = [steps[id] for id in prediction.steps if id in steps and id not in fit.steps]
+    if any(step.size == tested.size != trained.size for step in own) and steps.keys() & fit.steps:
+        return True
+    X, other = (np.nan_to_num(np.array(table.columns[:_MOST_COLUMNS], float)) for table in (trained, tested))
+    if X.shape[0] != other.shape[0] or tested.size < _FEWEST_TO_COMPARE or not _looks_scaled(X):
+        return False
+    return bool((np.abs(np.median(other, axis=1) - X.mean(axis=1)) > 1 + 3 * X.std(axis=1)).any())
 
 
 def unexcused(slips: Collection[Slip], free: Collection[Freedom]) -> frozenset[Slip]:

@@ -1,5 +1,6 @@
 """Whether two series of plots show the same data, however each is drawn."""
 
+import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -22,13 +23,15 @@ def shows_the_same(own: Series, wanted: Series, tolerance: float = 1e-3) -> bool
         return False
     if wanted.kind in ("bars", "matrix") or len(wanted.y) <= _FEW_POINTS:
         is_paired = wanted.kind != "dots" or own.kind != "dots" or _is_the_same_cloud(own, wanted)
-        if any(_has_the_values(side, wanted, tolerance) for side in (own.y, own.x)) and is_paired:
+        sides = [own.y] if np.allclose(np.diff(own.x, 2), 0) else [own.y, own.x]  # Positions hold every whole number.
+        if any(_has_the_values(side, wanted, tolerance) for side in sides) and is_paired:
             return True
     if wanted.kind in ("bars", "matrix") or own.kind in ("bars", "matrix"):
         return False
     if "dots" in (own.kind, wanted.kind) and _is_the_same_cloud(own, wanted):
         return True
-    return wanted.kind == "line" and len(wanted.y) > 2 and _is_the_same_curve(own, wanted)
+    is_a_line = wanted.kind == "line" and len(wanted.y) > 2
+    return is_a_line and (_has_its_heights_in_turn(own, wanted) or _is_the_same_curve(own, wanted))
 
 
 def draws(series: Series, name: str, values: Sequence[float]) -> bool:
@@ -52,12 +55,22 @@ def _has_the_values(side: Sequence[float], wanted: Series, tolerance: float) -> 
     """In any order and among others, also as shares of their total or in per cent. Bars of no height draw nothing."""
     goal, own = np.abs(wanted.y), np.abs(side)
     goal = goal[goal > 0]
+    if wanted.kind == "matrix" and (goal < 1 - 1e-9).any():  # The diagonal of correlations is often masked.
+        goal = goal[~np.isclose(goal, 1)]
     if not len(goal) or not own.any():
         return False
     if wanted.kind == "dots" and len(wanted.y) != len(side):
         return False
+    if len(own) > 4 * len(goal):  # A long curve passes near any value.
+        tolerance = min(tolerance, 1e-6)
     scales = (1, 100, 0.01, own.sum() / goal.sum() if np.count_nonzero(own) == len(goal) > 1 else 1)
     return any(np.isclose(goal[:, None] * scale, own, tolerance, 0).any(axis=1).all() for scale in scales)
+
+
+def _has_its_heights_in_turn(own: Series, wanted: Series) -> bool:
+    """A long series may run over dates, day numbers or positions, and may start a few rows later."""
+    steps, others = (set(itertools.pairwise(f"{y:.7g}" for y in series.y)) for series in (wanted, own))
+    return len(steps) > _FEW_POINTS and len(steps & others) >= 0.9 * max(len(steps), len(others))
 
 
 def _is_the_same_distribution(own: Series, wanted: Series) -> bool:

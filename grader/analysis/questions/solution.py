@@ -24,8 +24,17 @@ _SHORT = 2.5
 
 
 def answers_in(work: Work) -> list[Expected]:
-    found = [*filter(None, (_value(output, work) for output in work.outputs)), *_plots(work), *_things_done(work)]
-    return sorted(found, key=lambda one: (one.cell, one.position))
+    found = _shown(work)
+    answered = {work.question_at(one.cell, one.position) for one in found}
+    if not work.counts_own_tables and any(section.mark.id not in answered for section in work.sections):
+        # A question may be about numbers of its own, beside others that are about loaded data.
+        own = (one for one in _shown(work.with_own_tables) if work.question_at(one.cell, one.position) not in answered)
+        found += [one for one in own if work.question_at(one.cell, one.position)]
+    return sorted([*found, *_things_done(work)], key=lambda one: (one.cell, one.position))
+
+
+def _shown(work: Work) -> list[Expected]:
+    return [*filter(None, (_value(output, work) for output in work.outputs)), *_plots(work)]
 
 
 def _value(output: Output, work: Work) -> Expected | None:
@@ -41,6 +50,7 @@ def _value(output: Output, work: Work) -> Expected | None:
         kind="number" if is_one_number else "list" if is_flat else "table",
         form="top" if first.form == "summary" and ".head()" in output.line else first.form,
         inputs=output.inputs, text=output.summary, shape=first.shape, leading=first.leading, labelled=output.labelled,
+        p_values=[value for one in output.displays for value in one.p_values],
         alternatives=[pair for one in output.displays for pair in one.alternatives],
         values=values[:_MOST_VALUES], decimals=decimals, words=words[:_MOST_VALUES], **place,
     )  # fmt: skip
@@ -73,7 +83,8 @@ def _content(output: Output) -> tuple[list[float], list[str], int | None]:
     is_predicted = bool(inputs.predictions) and not inputs.uses_a_metric and not inputs.uses_loaded_data
     if is_predicted and len(first.shape) == 1 and first.form == "value" and not any(value % 1 for value in values):
         return values, words, decimals  # Classes, which keep their order and their repeats.
-    if any(value % 1 and digits_of(value) > _SHORT for value in values) and first.form not in ("rows", "preview"):
+    is_a_table = first.form in ("rows", "preview") or (first.form == "summary" and len(first.shape) == 1)
+    if any(value % 1 and digits_of(value) > _SHORT for value in values) and not is_a_table:
         values, words = [value for value in values if digits_of(value) > _SHORT], []
     distinct = {abs(value): value for value in [value for value in values if value] or values}
     return list(distinct.values()), list(dict.fromkeys(words)), decimals
@@ -102,16 +113,15 @@ def _meanings(holder: Holder, work: Work) -> Iterator[Claim]:
     explained: set[str] = set()
     for name in sorted(names, key=lambda name: (name not in shapes, name not in line, name not in code)):
         shown = [one for one in shown_by(holder, work.results.named(name)) if _is_beyond_doubt(one, holder)]
-        has_folds, groups = any(one.setup.folds for one in shown), defaultdict(list)
+        groups = defaultdict(list)
         for result in sorted(shown, key=lambda one: (one.scope == "training", not one.is_usual)):
-            if result.setup.folds or not has_folds:
-                groups[result.scope, result.setup.estimator, result.fit.cell].append(result)
-        for own in sorted(groups.values(), key=lambda own: -len(_distinct_values(own))):
+            groups[result.scope, result.setup.estimator, result.fit.cell, result.setup.folds].append(result)
+        for own in sorted(groups.values(), key=lambda own: (-len(_distinct_values(own)), not own[0].setup.folds)):
             values = _distinct_values(own)
             if not explained.issuperset(values) and (name in shapes or len(values) >= _least_to_explain(holder, name)):
                 explained |= values
                 yield _claim(own if len(values) > 1 else own[-1:], work)
-                if not is_shown:
+                if not isinstance(holder, Output) or len(explained) >= holder.size > 2:
                     return
 
 

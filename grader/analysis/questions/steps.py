@@ -11,6 +11,8 @@ from grader.analysis.questions.setups import slips_of, unexcused
 from grader.analysis.questions.work import Work
 from grader.evidence import Contents, Division, Fit
 
+_OF_A_SPLIT = frozenset([("data", ""), ("rows", "")])
+
 
 def split(part: AskedPart, work: Work) -> Verdict:
     size, digest = part.expected.values[0], part.expected.values[2]
@@ -23,7 +25,7 @@ def split(part: AskedPart, work: Work) -> Verdict:
         if "settings" in part.free or (abs(result.setup.rows - size) <= 1 and not divisions):
             return _at(result.fit)
     for one in divisions[-1:]:
-        return Verdict("wrong", one.cell, one.line, " / ".join(map(str, one.sizes)), "split")
+        return Verdict("wrong", one.cell, one.line, " / ".join(map(str, one.sizes)), "split", slips=_OF_A_SPLIT)
     return Verdict("missing", variant="split")
 
 

@@ -4,8 +4,10 @@ A long number proves itself wherever it stands. A short one, or a name, could be
 question's mark, the numbers that it was chosen by, or a run on other rows in which it changes as the solution's does.
 """
 
+import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
+from datetime import date, timedelta
 
 import numpy as np
 
@@ -19,6 +21,7 @@ from grader.analysis.questions.matches import (
     is_in_order,
     is_ordered,
     is_stated,
+    is_telling,
     is_the_top,
     luck,
     matches_of,
@@ -30,6 +33,8 @@ from grader.analysis.questions.work import Work
 from grader.evidence import Display, Inputs
 from grader.text import as_number
 
+_DATE = re.compile(r"\d{4}-\d\d-\d\d 00:00:00")
+
 
 def find(part: AskedPart, work: Work, resampled: Work | None, asked: Collection[AskedPart]) -> Verdict | None:
     """The verdict, if the solution's answer is there in any form."""
@@ -38,31 +43,56 @@ def find(part: AskedPart, work: Work, resampled: Work | None, asked: Collection[
         return None
     if verdict := _shown(part, work, resampled, asked):
         return _under_its_labels(verdict, expected)
-    for other in _other_forms(part):
+    for other in _by_their_labels(part):
         for match in (one for one in matches_of(other, work) if one.share == 1 and may_be_meant(one, other)):
-            is_only_that = match.outputs[0].form == "value" and is_stated(match, other.expected)
+            first = match.outputs[0]
             is_picked = all(one.inputs.rankings for one in match.outputs) or match.chance < 1e-3
-            if is_only_that if other.expected.kind == "choice" else is_picked and is_stated(match, other.expected):
+            is_meant = first.form == "value" if part.picks else is_picked
+            is_meant &= part.expected.kind != "choice" or is_ranked_alike(first, expected, work)
+            if is_meant and is_stated(match, other.expected):
                 return match.verdict()
+    found = (_shown(other, work, None, asked) for other in _as_other_numbers(part, work))
+    return next((verdict for verdict in found if verdict and verdict.outcome == "right"), None)
+
+
+def _as_other_numbers(part: AskedPart, work: Work) -> Iterator[AskedPart]:
+    expected = part.expected
     if others := dict(expected.alternatives):
-        values = [others.get(value, value) for value in expected.values]
-        return _shown(_instead(part, values=values), work, None, asked)
-    return None
+        yield _instead(part, values=[others.get(value, value) for value in expected.values])
+    if part.picks == "p-value" and expected.p_values:
+        yield _instead(part, kind="number", form="value", values=expected.p_values, words=[], among=[])
+    if is_telling(expected) and any(value % 1 for value in expected.values):  # In thousands, or in 万.
+        for factor in {one.value for one in work.typed_numbers} & {1e3, 1e4, 1e6}:
+            for scale in (factor, 1 / factor):
+                yield _instead(part, values=[value * scale for value in expected.values], decimals=None, among=[])
 
 
 def _instead(part: AskedPart, **fields: object) -> AskedPart:
     return replace(part, expected=part.expected.model_copy(update=fields), resampled=None)
 
 
-def _other_forms(part: AskedPart) -> Iterator[AskedPart]:
+def _by_their_labels(part: AskedPart) -> Iterator[AskedPart]:
     """The labels alone answer "which is the highest?" and "which are the top three?"."""
     expected, labelled = part.expected, part.expected.labelled
-    if part.picks and labelled:
+    if part.picks in ("highest", "lowest") and labelled:
         label = (max if part.picks == "highest" else min)(labelled, key=labelled.__getitem__)
         yield _instead(part, kind="choice", form="value", values=[], words=[label], among=expected.values)
     elif labelled and is_the_top(expected):
         ids = [number for number in map(as_number, labelled) if number is not None]
         yield _instead(part, kind="list", form="value", values=ids, words=[] if ids else list(labelled))
+    elif expected.words and all(map(_DATE.fullmatch, expected.words)):
+        for names in zip(*map(_names_of_a_date, expected.words), strict=False):
+            numbers = [float(name) for name in names if name.isdecimal()]
+            yield _instead(part, values=numbers, words=[] if numbers else list(names))
+
+
+def _names_of_a_date(text: str) -> list[str]:
+    """pandas labels a month or a year with its first or last day."""
+    day = date.fromisoformat(text[:10])
+    following = day + timedelta(1)
+    month = [f"{day:%Y-%m}", f"{day:%B}", f"{day:%b}", str(day.month)] if 1 in (day.day, following.day) else []
+    is_a_year = (1, 1) in ((one.month, one.day) for one in (day, following))
+    return [str(day), *month, *[str(day.year)] * is_a_year]
 
 
 def _under_its_labels(verdict: Verdict, expected: Expected) -> Verdict:

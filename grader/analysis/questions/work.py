@@ -1,7 +1,7 @@
 """One run of a notebook, arranged for finding answers in it."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -40,6 +40,14 @@ class Work:
 
     def marks(self, question: str) -> bool:
         return any(section.mark.id == question for section in self.sections)
+
+    @cached_property
+    def with_own_tables(self) -> "Work":
+        return self if self.counts_own_tables else replace(self, counts_own_tables=True)
+
+    def for_an_answer_from(self, inputs: Inputs) -> "Work":
+        is_about_them = inputs.uses_own_table and not is_computed(inputs, counts_own_tables=False)
+        return self.with_own_tables if is_about_them else self
 
     @cached_property
     def outputs(self) -> list[Output]:

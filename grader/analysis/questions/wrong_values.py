@@ -24,6 +24,8 @@ def explain(part: AskedPart, work: Work, taken: Collection[object]) -> Verdict:
         return _wrong(stated[-1], expected)
     free = [one for one in work.outputs if one not in taken and (one.readings or one.displays[0].words)]
     free = [one for one in free if one.form != "preview" or expected.form in ("preview", "rows")]
+    if expected.inputs.uses_a_model:  # The shape of a table is no try at a model's result.
+        free = [one for one in free if one.form != "overview" or one.inputs.uses_a_model]
     in_place = [one for one in free if one.question == part.criterion]
     if not in_place:
         unmarked = [one for one in free if not one.question or not work.marks(part.criterion)]
@@ -45,7 +47,12 @@ def explain(part: AskedPart, work: Work, taken: Collection[object]) -> Verdict:
             else Verdict("missing")
         )
     likeliest = max(
-        reversed(computed), key=lambda one: (_is_of_its_size(one, expected), could_be_from(one.inputs, expected.inputs))
+        reversed(computed),
+        key=lambda one: (
+            _is_of_its_size(one, expected),
+            could_be_from(one.inputs, expected.inputs),
+            one.displays[0].shape[1:] == expected.shape[1:],
+        ),
     )
     is_yes_or_no = {*expected.words} <= {"True", "False"} and not expected.values
     if is_yes_or_no and not any(map(likeliest.has_word, ("True", "False"))):  # It may be answered in words.

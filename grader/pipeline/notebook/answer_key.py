@@ -119,7 +119,7 @@ def _parts(rubric: Rubric, work: Work, on_samples: Mapping[Sample, list[Expected
         yield AskedPart(
             name, table.weight / sum(part.weight for part in criterion.parts), _with_its_value(expected, table),
             frozenset(criterion.free), table.tolerance, table.colours, table.floor, _truth(table, expected, where),
-            sample, resampled, table.picks, table.scored, table.by_chance,
+            sample, resampled, table.picks, table.scored, table.by_chance, table.working,
         )  # fmt: skip
 
 
@@ -133,7 +133,11 @@ def answer_for(table: PartTable, answers: Sequence[Expected]) -> Expected | None
         and table.name in ("", one.name)
         and (table.kind in _BY_NAME or one.line.split() == table.line.split())
     ]
-    return min(reversed(alike), key=lambda one: abs(one.cell - table.cell), default=None)
+    return min(
+        reversed(alike),
+        key=lambda one: (abs(one.cell - table.cell), abs(one.position - table.position) if table.position else 0),
+        default=None,
+    )
 
 
 def _with_its_value(expected: Expected, table: PartTable) -> Expected:

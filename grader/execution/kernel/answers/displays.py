@@ -19,7 +19,8 @@ from grader.execution.kernel.provenance.tracer import Unit
 from grader.execution.kernel.shell.interpreter import NotebookShell
 
 _SHOWS = ("print", "display", "pprint")
-_OVERVIEWS = re.compile(r"\.(describe|info|corr|summary)\(|\.(shape|dtypes|columns)\b(?!\[)|_report\(|cv_results_")
+_OVERVIEWS = re.compile(r"\.(describe|info|corr|summary)\(|_report\(|cv_results_")
+_LAYOUT = re.compile(r"\.(shape|dtypes|columns)\b(?!\[)")
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}|%[-+ #0]*\d*(?:\.\d+)?[a-z%]")
 _MOST_IN_A_CELL = 1000
 _MOST_ITEMS, _LONGEST_TEXT, _LONGEST_WORD = 1200, 10_000, 200
@@ -91,6 +92,7 @@ class Displays:
         self._shell, self._channel = shell, shell.channel
         self._unrounded: dict[float, float] = {}
         self._alternatives: dict[float, float] = {}
+        self._p_values: set[float] = set()
         self._cell = self._count = 0
 
     def after_call(self, unit: Unit, value: Any, provenance: Provenance) -> None:
@@ -98,6 +100,8 @@ class Displays:
         if site.name in ("round", "around") and isinstance(value, float | int):
             before = next((given for given, _ in unit.inputs if isinstance(given, float)), value)
             self._unrounded[value] = float(before)
+        elif type(value).__module__.startswith("scipy.stats") and isinstance(getattr(value, "pvalue", None), float):
+            self._p_values.add(value.pvalue)
         elif site.name in ("std", "var"):
             self._alternatives |= _in_the_other_convention(unit, value)
         elif site.name in _SHOWS and "file" not in site.keywords:
@@ -143,12 +147,13 @@ class Displays:
             return
         line = source_line(site.filename, site.line)
         rounded = content.values if has(sources, "rounded") else []
-        exact = (self._unrounded.get(value, value) for value in content.values)
+        exact = [self._unrounded.get(value, value) for value in content.values]
         self._channel.send_aside(
             "display", line=line, position=self._shell.position, inputs=inputs_of(sources), typed=typed,
             unrounded=[(value, self._unrounded[value]) for value in rounded if value in self._unrounded],
             alternatives=[(value, self._alternatives[value]) for value in exact if value in self._alternatives],
-            form=_form(line, inputs, sources), is_rounded=has(sources, "rounded") or "round(" in line,
+            p_values=[value for value in exact if value in self._p_values],
+            form=_form(line, inputs, sources, content.values), is_rounded=has(sources, "rounded") or "round(" in line,
             **vars(content) | {"text": text[:_LONGEST_TEXT]},
         )  # fmt: skip
 
@@ -185,7 +190,7 @@ def _computed_words(text: str, site: Site, *, is_literal: bool) -> list[str]:
     return [part[:_LONGEST_WORD] for part in parts if re.search(r"[^\W\d_e]", part)][:_MOST_ITEMS]
 
 
-def _form(line: str, inputs: Sequence[Input], sources: Sources) -> str:
+def _form(line: str, inputs: Sequence[Input], sources: Sources, values: list[float]) -> str:
     ids = (row_numbers(one.rows) for _, one in inputs if one.rows is not None and len(one.rows) > 1)
     if any(numbered and numbered[0] > 0 for numbered in ids):
         is_picked = has(sources, "filter", "ranking", *RESULTS) or re.search("sort|largest|smallest", line)
@@ -193,6 +198,6 @@ def _form(line: str, inputs: Sequence[Input], sources: Sources) -> str:
     is_a_document = any(isinstance(value, str) and len(value) > _LONGEST_RESULT for value, _ in inputs)
     if is_a_document and not has(sources, "column", *RESULTS):  # Such as a data set's description.
         return "preview"
-    if _OVERVIEWS.search(line):
+    if _OVERVIEWS.search(line) or (_LAYOUT.search(line) and not any(value % 1 for value in values)):
         return "overview"
     return "summary" if any(isinstance(value, PANDAS) for value, _ in inputs) else "value"

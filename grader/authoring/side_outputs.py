@@ -1,0 +1,162 @@
+"""Tells what a question asks for from what its solution shows on the way, or on the side."""
+
+import ast
+import re
+from collections.abc import Iterator, Sequence
+
+from grader.analysis.questions.metrics import OF_CLASSES, OF_NUMBERS
+from grader.analysis.questions.parts import Expected
+from grader.analysis.reported.vocabulary import normalised
+from grader.authoring.assignment_text import AssignmentText
+from grader.notebook import Notebook
+from grader.part_kinds import SHOWN_KINDS
+
+_COUNTS = r"how many|number|count|size|frequen|数|何[人件個行日回]|いくつ"
+_SHARES = r"rate|share|proportion|percent|fraction|ratio|率|割合"
+_QUANTITIES = {
+    r"\bmean\(|\baverage\(": rf"mean|average|平均|{_SHARES}",
+    r"\bmedian\(": r"median|中央値",
+    r"\b(?:std|var)\(": r"deviation|\bstd|\bsd\b|varia|spread|偏差|分散|ばらつき",
+    r"\bsum\(": rf"sum|total|合計|総|和|{_COUNTS}",
+    r"\b(?:value_counts|crosstab)\((?!.*normalize)|\b(?:len|size|count|nunique)\(": _COUNTS,
+    r"\bnormalize *=": _SHARES,
+    r"\.coef_": r"coef|weight|slope|param|equation|係数|重み|傾き|パラメータ|式",
+    r"\.intercept_": r"intercept|bias|param|equation|coef|切片|定数|バイアス|パラメータ|係数|式",
+    r"\.n_iter_": r"iteration|epoch|converge|反復|エポック|回数|収束",
+}
+"""What computes each usual quantity, and the words by which a question may ask for it."""
+_OF_THE_TRAINING_ROWS = re.compile(
+    r"train(?:ing)?(?: (?:set|data|rows))?(?: and| vs| ?[&,/]| acc| score| err| loss| r| m[as]e)|and (?:the )?train"
+    r"|(?:on|for) (?:the )?train[^.]*$|both|overfit"
+    r"|(?:訓練|学習)用?(?:データ)?(?:[と・、の]|および|に対する|での|正解|誤差)"
+    r"|と(?:訓練|学習)|両方|過学習"
+)
+_CHECKS = re.compile(r"should (?:be|equal)|sanity|\bcheck|verify|確認|検算|はず")
+_ONLY_PRESENTS = ("round", "float", "int", "list", "tolist", "head", "sort_values")
+_SCORES = frozenset([*OF_CLASSES, *OF_NUMBERS])
+
+
+def statements_in(source: str) -> list[ast.stmt]:
+    """Magics become `pass`. Empty for a cell that cannot be parsed."""
+    try:
+        return ast.parse(re.sub(r"(?m)^(\s*)[!%].*", r"\1pass", source.lstrip("\n"))).body
+    except SyntaxError:
+        return []
+
+
+class SideOutputs:
+    def __init__(self, solution: Notebook, question: str) -> None:
+        """With an empty `question`, only the code tells."""
+        self._solution, self._text = solution, AssignmentText(normalised(question))
+        self._statements = [
+            ((cell.number, one.end_lineno or 0), one)
+            for cell in solution.code_cells
+            for one in statements_in(cell.source)
+        ]
+
+    def is_working(self, answer: Expected, others: Sequence[Expected]) -> bool:
+        """Whether a later value is computed from it. Whoever gets that one right has this one too."""
+        names = {_variable_in(one) for one in _shown_by(answer.line)}
+        is_a_metric = any(claim.count == 1 and claim.name in self._text.metrics for claim in answer.claims)
+        later = (one for one in others if one.kind in SHOWN_KINDS and self._index(one) > self._index(answer))
+        is_shown = answer.kind in SHOWN_KINDS and bool(names)
+        return is_shown and not is_a_metric and any(names <= self._read_between(answer, one) for one in later)
+
+    def among(self, answers: Sequence[Expected]) -> list[Expected]:
+        """The values that the question does not ask for. The last one is the answer, unless it is another metric."""
+        shown = [one for one in answers if one.kind in SHOWN_KINDS]
+        left = [one for one in shown if not self._is_a_check(one)] or shown
+        named = {id(one): self._is_named(one) if self._text.text else None for one in left}
+        has_a_named_metric = any(one.claims and named[id(one)] for one in left)
+        asked = [
+            one
+            for one in left
+            if named[id(one)]
+            or (one is left[-1] and not (named[id(one)] is False and one.claims and has_a_named_metric))
+            or (named[id(one)] is None and not (self._text.text and self.is_working(one, left)))
+        ]
+        return [one for one in shown if not any(one is other for other in asked)]
+
+    def _is_named(self, answer: Expected) -> bool | None:
+        """None where neither its label nor what computes it says."""
+        text, metrics = self._text.text, self._text.metrics
+        if answer.kind == "choice":
+            return True
+        if scores := [claim for claim in answer.claims if claim.name in _SCORES and not claim.picks]:
+            is_of_training = all(claim.scope == "training" and claim.count == 1 for claim in scores)
+            if (
+                is_of_training
+                and re.search(r"test|validat|テスト|検証", text)
+                and not _OF_THE_TRAINING_ROWS.search(text)
+            ):
+                return False
+            return any(claim.name in metrics for claim in scores) if metrics & _SCORES else None
+        labels = normalised(" ".join(re.findall(r"[\"']([^\"'{]*)", answer.line.partition("[")[0])))
+        if any(word in text for word in re.findall(r"[a-z]{4,}|[一-鿿]{2,}|[ァ-ー]{3,}", labels)):
+            return True
+        code = "\n".join([answer.line, *self._definitions(answer)])
+        found = [bool(re.search(words, text)) for call, words in _QUANTITIES.items() if re.search(call, code)]
+        return any(found) if found else None
+
+    def _is_a_check(self, answer: Expected) -> bool:
+        lines = self._solution.cell(answer.cell).source.lstrip("\n").split("\n")
+        above = lines[answer.position - 2] if 1 < answer.position <= len(lines) else ""
+        comments = normalised(answer.line.partition("#")[2] + above * above.startswith("#"))
+        return bool(_CHECKS.search(comments)) and not _CHECKS.search(self._text.text)
+
+    def _index(self, answer: Expected) -> int:
+        return sum(end < (answer.cell, answer.position) for end, _ in self._statements)
+
+    def _definitions(self, answer: Expected) -> Iterator[str]:
+        for name in filter(None, map(_variable_in, _shown_by(answer.line))):
+            earlier = (one for _, one in reversed(self._statements[: self._index(answer)]))
+            yield next((ast.unparse(one) for one in earlier if name in _names(one, ast.Store)), "")
+
+    def _read_between(self, first: Expected, last: Expected) -> set[str]:
+        """The variables that `last` depends on, as they stood at `first`."""
+        statements = [one for _, one in self._statements[self._index(first) + 1 : self._index(last) + 1]]
+        needed = _names(statements.pop(), ast.Load) if statements else set()
+        for statement in reversed(statements):
+            bound = _names(statement, ast.Store)
+            if (bound | _changed_by(statement)) & needed:
+                needed = (needed - bound if isinstance(statement, ast.Assign) else needed) | _names(statement, ast.Load)
+        return needed
+
+
+def _names(node: ast.AST, use: type[ast.expr_context]) -> set[str]:
+    return {one.id for one in ast.walk(node) if isinstance(one, ast.Name) and isinstance(one.ctx, use)}
+
+
+def _changed_by(statement: ast.stmt) -> set[str]:
+    """As in `df["a"] = …` or `scores.append(…)`."""
+    changed: set[str] = set()
+    for node in ast.walk(statement):
+        match node:
+            case ast.Subscript(subject, _, ast.Store()) | ast.Expr(ast.Call(ast.Attribute(subject))):
+                changed |= _names(subject, ast.Load)
+    return changed
+
+
+def _shown_by(line: str) -> list[ast.expr]:
+    """The expressions that a line prints or ends with, without its typed text."""
+    last = next(reversed(statements_in(line)), None)
+    if not isinstance(last, ast.Expr):
+        return []
+    value = last.value
+    is_printed = isinstance(value, ast.Call) and ast.unparse(value.func) in ("print", "display")
+    parts = value.args if isinstance(value, ast.Call) and is_printed else getattr(value, "elts", [value])
+    parts = [piece for part in parts for piece in (part.values if isinstance(part, ast.JoinedStr) else [part])]
+    parts = [part.value if isinstance(part, ast.FormattedValue) else part for part in parts]
+    return [part for part in parts if not isinstance(part, ast.Constant)]
+
+
+def _variable_in(shown: ast.expr) -> str:
+    """Its name, if the expression only presents a variable."""
+    match shown:
+        case ast.Name(name):
+            return name
+        case ast.Call(ast.Name(name) | ast.Attribute(ast.Name("np"), name), [first, *_]) if name in _ONLY_PRESENTS:
+            return _variable_in(first)
+        case ast.Call(ast.Attribute(subject, name)) if name in _ONLY_PRESENTS:
+            return _variable_in(subject)
+    return ""

@@ -1,0 +1,95 @@
+"""A solution shows more than its question asks for. Only what is asked for is required."""
+
+import tomllib
+
+import pytest
+
+from tests.questions.course import LOGISTIC, SPLIT, points, question
+
+GROUPS = "a, b = df.staff[y == 1], df.staff[y == 0]\nfrom scipy import stats"
+T_TEST = question(
+    "Do closed shops have more staff? Give the p-value.", GROUPS, "print(a.mean(), b.mean())", "stats.ttest_ind(a, b)"
+)
+GAP = question(
+    "By how much is the mean staff of closed shops higher?", GROUPS, "p, q = a.mean(), b.mean()\nprint(p, q)\np - q"
+)
+SHARES = question(
+    "Show the share of closed shops in each town.",
+    "pd.crosstab(df.town, y)",
+    "pd.crosstab(df.town, y, normalize='index')",
+)
+BOTH_SCORES = [SPLIT, LOGISTIC, "print(model.score(B, b))\nprint(model.score(A, a))"]
+TESTED = question("Fit a logistic regression, and show its test accuracy.", *BOTH_SCORES)
+CHECKED = question(
+    "Standardise the area, and show the largest value.",
+    "z = (df.area - df.area.mean()) / df.area.std()",
+    "print(z.std())  # should be 1",
+    "z.max()",
+)
+REUSED = question(
+    "Show the skew of the area and of the rent.", "s = df.area.skew()\nprint(s)\ns = df.rent.skew()\nprint(s)"
+)
+COEFFICIENTS = question(
+    "Show the coefficients and the intercept.",
+    "m = linear_model.LinearRegression().fit(X, df.sales)",
+    "print(pd.Series(m.coef_, index=X.columns))\nprint(m.intercept_)",
+)
+
+CASES = {
+    "p-value-alone": (T_TEST, [GROUPS, "print(f'p = {stats.ttest_ind(b, a).pvalue:.3g}')"], 10),
+    "other-test": (T_TEST, [GROUPS, "stats.ttest_ind(a, b, equal_var=False).pvalue"], 0),
+    "working-left-out": (GAP, ["df.groupby('closed').staff.mean().diff().iloc[-1]"], 10),
+    "working-alone": (GAP, ["df.groupby('closed').staff.mean()"], 5),
+    "no-counts": (SHARES, ["df.groupby('town').closed.value_counts(normalize=True)"], 10),
+    "only-counts": (SHARES, ["pd.crosstab(df.town, y)"], 0),
+    "no-training-score": (TESTED, [SPLIT, LOGISTIC, "model.score(B, b)"], 10),
+    "training-score-asked-for": (
+        question("Show the training and test accuracy.", *BOTH_SCORES),
+        [SPLIT, LOGISTIC, "model.score(B, b)"],
+        5,
+    ),
+    "no-check": (CHECKED, ["(df.area.max() - df.area.mean()) / df.area.std()"], 10),
+    "a-name-used-twice": (REUSED, ["df.rent.skew()"], 5),
+    "no-coefficients": (COEFFICIENTS, ["linear_model.LinearRegression().fit(X, df.sales).intercept_"], 5),
+    "a-summary": (
+        COEFFICIENTS,
+        ["import statsmodels.api as sm\nprint(sm.OLS(df.sales, sm.add_constant(X)).fit().summary())"],
+        10,
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_what_is_required(graded, name):
+    solution, cells, earned = CASES[name]
+    assert points(graded(solution, cells)) == {"q1": earned}
+
+
+def test_a_side_output_can_be_required_by_uncommenting_it(rubric_from):
+    text = rubric_from(SHARES).read_text("utf-8")
+    counts = [len(tomllib.loads(one)["criteria"]["q1"]["parts"]) for one in (text, text.replace("# { kind", "{ kind"))]
+    assert counts == [1, 2]
+
+
+def test_a_question_about_numbers_of_its_own(graded):
+    table = "k = np.arange(1, 8)\nT = k[:, None] * k"
+    solution = [
+        *question("Show the mean rent.", "df.rent.mean()"),
+        *question("Sum the diagonal.", table, "np.trace(T)", number=2),
+    ]
+    assert points(graded(solution, [f"# Q2\n{table}\nT.diagonal().sum()"]))["q2"] == 10
+    assert points(graded(solution, [f"# Q2\n{table}\nT.sum()"]))["q2"] == 0
+
+
+def test_a_slip_in_an_asked_split_is_charged_there_and_only_there(graded):
+    solution = [
+        *question("Split the rows, and show the mean rent.", SPLIT, "df.rent.mean()"),
+        *question("Test a model.", LOGISTIC, "roc_auc_score(b, model.predict_proba(B)[:, 1])", number=2),
+    ]
+    cells = [SPLIT.replace("state=0", "state=1"), "df.rent.mean()", *solution[-2:]]
+    assert points(graded(solution, cells)) == {"q1": 5, "q2": 10}
+
+
+def test_a_question_stays_in_the_handout_though_a_result_rounds_to_its_number(rubric_from):
+    rubric = rubric_from(question("How large are shops of over 72 square metres on average?", "df.area.mean()"))
+    assert "over 72 square" in rubric.with_name("handout.ipynb").read_text("utf-8")
