@@ -65,6 +65,8 @@ class AssignmentText:
 
     def asks_for(self, answer: Expected) -> bool:
         """Beside a model, a plot of the data counts if its kind is named, and a metric unless only others are."""
+        if answer.form == "TF-IDF":  # Plain counts serve as well, unless it is named.
+            return bool(re.search("tf.?idf", self.text))
         if not self.is_spelled_out:
             return True
         if answer.kind == "plot":

@@ -225,7 +225,8 @@ def by_step(
     drafts: dict[object, Draft] = {}
     text, freely = AssignmentText.of(work.notebook), list[Freedom](["settings", *free])
     steps = list(_steps(answers, has_a_model=has_a_model))
-    on_the_side = [] if has_a_model else SideOutputs(work.notebook, text.text * text.is_spelled_out).among(steps)
+    side = SideOutputs(work.notebook, text.text * text.is_spelled_out)
+    on_the_side = [] if has_a_model else side.among(steps, keeps_working=True)
     for answer in steps:
         claims = answer.claims
         is_required = answer.kind in SHOWN_KINDS and claims and all(_is_a_main_metric(one, models) for one in claims)
@@ -293,6 +294,8 @@ def _named(answer: Expected) -> tuple[str, Text]:
     )
     if answer.kind in ("function", "file", "model"):
         return re.sub(r"\W", "_", answer.name), worded(f"step.{answer.kind}", name=answer.name)
+    if answer.form == "TF-IDF":
+        return "tf_idf", in_every_language(answer.form)
     if answer.kind == "preparation":
         return (
             ("scaling", worded("step.scaling"))

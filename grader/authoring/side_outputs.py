@@ -62,7 +62,7 @@ class SideOutputs:
         is_shown = answer.kind in SHOWN_KINDS and bool(names)
         return is_shown and not is_a_metric and any(names <= self._read_between(answer, one) for one in later)
 
-    def among(self, answers: Sequence[Expected]) -> list[Expected]:
+    def among(self, answers: Sequence[Expected], *, keeps_working: bool = False) -> list[Expected]:
         """The values that the question does not ask for. The last one is the answer, unless it is another metric."""
         shown = [one for one in answers if one.kind in SHOWN_KINDS]
         left = [one for one in shown if not self._is_a_check(one)] or shown
@@ -73,7 +73,7 @@ class SideOutputs:
             for one in left
             if named[id(one)]
             or (one is left[-1] and not (named[id(one)] is False and one.claims and has_a_named_metric))
-            or (named[id(one)] is None and not (self._text.text and self.is_working(one, left)))
+            or (named[id(one)] is None and (keeps_working or not self._text.text or not self.is_working(one, left)))
         ]
         return [one for one in shown if not any(one is other for other in asked)]
 

@@ -106,6 +106,14 @@ def test_a_later_answer_that_follows_from_a_wrong_choice_keeps_its_points(graded
     assert (points(result), "answer-follows" in codes(result)) == ({"q1": 10, "q2": 0, "q3": 10}, True)
 
 
+def test_a_setting_that_is_picked_from_a_typed_list_is_not_typed(graded):
+    rounded = "scores = dict(zip(ks, np.round(scores, 3)))"
+    solution = question("Show the best k.", SPLIT, SWEEP, rounded, "max(scores, key=scores.get)")
+    picked = "top = max(scores)\nbest = min([k for k, s in zip(ks, scores) if s == top])\nprint(f'k = {best}')"
+    listed = "for k, s in zip(ks, scores):\n    print(f'k = {k}: {s}')"
+    assert [outcome(graded(solution, [SPLIT, f"# Q1\n{SWEEP}", cell])) for cell in (picked, listed)] == ["right"] * 2
+
+
 def test_a_curve_for_another_question_does_not_answer_the_choice(graded):
     assert points(graded(TUNING, [SPLIT, SWEEP, "plt.plot(ks, scores)"])) == {"q1": 10, "q2": 0, "q3": 0}
 

@@ -35,8 +35,14 @@ FIVE = question(
 )
 DATED = "s = df.set_index(pd.date_range('2026', periods=240)).sales\n"
 MONTH = question("Which month sold most?", DATED + "s.resample('ME').sum().idxmax()")
+NEAREST = "gaps = {{s: {} for s in (0.1, 0.5, 0.9)}}\nmin(gaps, key=gaps.get)"
 
 CASES = {
+    "rounded-alike-elsewhere": (
+        question("Which share is nearest?", NEAREST.format("abs(s - y.mean())")),
+        ["round(0.54, 1)", "# Q1\n" + NEAREST.format("round(abs(s - y.mean()), 3)")],
+        "right",
+    ),
     "month-by-name": (MONTH, [DATED + "s.groupby(s.index.month_name()).sum().idxmax()"], "right"),
     "month-by-number": (MONTH, [DATED + "s.groupby(s.index.month).sum().idxmax()"], "right"),
     "other-month": (MONTH, [DATED + "s.groupby(s.index.month).sum().idxmin()"], "wrong"),

@@ -90,3 +90,12 @@ def test_no_model_is_needed_and_there_may_be_several_tables(graded):
     solution = [towns, "df.head()", "both = df.merge(towns)\n(both.sales * both.tax).sum()", "df.rent.hist()"]
     own = [towns, "print(f'{sum(df.sales * df.town.map(towns.set_index(\"town\").tax)):,.1f}')"]
     assert points(graded(solution, own)) == {"value": 50, "plot": 0}
+
+
+@pytest.mark.parametrize(("text", "is_required"), [("Use TF-IDF.", True), ("Classify the shops.", False)])
+def test_tf_idf_is_a_step_where_the_text_names_it(graded, text, is_required):
+    words = "from sklearn.feature_extraction.text import *\nX = df.town + np.where(df.rent > 3200, ' dear', ' cheap')"
+    fit = "model = make_pipeline({}Vectorizer(), linear_model.LogisticRegression()).fit(A, a)"
+    solution = [markdown(text), words, SPLIT, fit.format("Tfidf"), SCORE]
+    result = graded(solution, [words, SPLIT, fit.format("Count"), SCORE])
+    assert (result.score < 100) == is_required

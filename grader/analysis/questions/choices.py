@@ -12,7 +12,7 @@ from grader.analysis.questions.matches import (
     chances_in,
     matches_of,
 )
-from grader.analysis.questions.outputs import TOLERANCE, Output, digits_of
+from grader.analysis.questions.outputs import EXACT, TOLERANCE, Output, decimals_of, digits_of
 from grader.analysis.questions.own_results import described
 from grader.analysis.questions.parts import AskedPart, Expected, Verdict
 from grader.analysis.questions.work import Work, reads_the_same
@@ -54,13 +54,16 @@ def by_its_working(part: AskedPart, work: Work, asked: Collection[AskedPart]) ->
     shown = [one.expected.values for one in others if one.criterion != part.criterion]
     is_asked_elsewhere = any(holds(values, expected.among) for values in (*drawn, *shown))
     among = list(dict.fromkeys(value for value in expected.among if value))
-    working = replace(part, expected=Expected(kind="table", cell=0, values=among, inputs=expected.inputs))
+    decimals = max(map(decimals_of, among), default=0)  # The solution may have rounded them before it picked.
+    fields = {"values": among, "decimals": max(decimals, 3) if 0 < decimals < EXACT else None}
+    working = replace(part, expected=Expected(kind="table", cell=0, inputs=expected.inputs).model_copy(update=fields))
     for match in matches_of(working, work) if among else ():
         is_marked = all(output.question == part.criterion for output in match.outputs)
         names_it = all(any(output.has_word(word) for output in match.outputs) for word in expected.words)
         is_its_end = match.share * len(among) >= 3 and is_marked and names_it and _has_an_end(match, among)
         is_shown = match.share >= 0.8 or is_its_end
-        if is_shown and match.chance < NO_COINCIDENCE and (is_marked or not is_asked_elsewhere):
+        is_no_coincidence = match.chance < NO_COINCIDENCE * (5 if is_marked else 1)
+        if is_shown and is_no_coincidence and (is_marked or not is_asked_elsewhere):
             return match.verdict()
     return None
 

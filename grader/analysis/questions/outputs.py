@@ -240,6 +240,8 @@ def _readings(display: Display, *, is_computed: bool) -> list[Reading]:
     typed, unrounded, rounding = set(display.typed), dict(display.unrounded), rounding_of(display)
     decimals = EXACT if rounding is None else rounding or int(all(abs(value) < 10 for value in display.values))
     values, readings = values_of(display), []
+    if len(values) == 1 and display.inputs.rankings:  # A setting from a typed list, which a result has picked.
+        typed -= {*values}
     for value in values:
         is_typed = value in typed or not is_computed
         if value in unrounded and not is_typed:

@@ -18,6 +18,7 @@ _ALIKE = [
 ]
 _OF_CHANCE = {"random_state", "n_init", "n_jobs", "verbose", "verbosity", "probability"}
 _REDUCTIONS = ("PCA", "SelectKBest")
+WEIGHTINGS = ("TfidfVectorizer", "TfidfTransformer")
 _MOST_COLUMNS, _FEWEST_TO_COMPARE = 300, 10
 _EXCUSES: dict[Freedom, set[str]] = {
     "seed": {"data"},
@@ -130,7 +131,8 @@ def _listed(value: object) -> object:
 def is_prepared_differently(fit: Fit, prediction: Prediction, evidence: Evidence) -> bool:
     """Whether the rows to predict were left unscaled, or given a scaler that was fitted on them alone."""
     trained, tested = (evidence.tables[one.table] for one in (fit, prediction))
-    steps = {one.id: one for one in evidence.preparations if one.kind == "scaler" or one.estimator in _REDUCTIONS}
+    learning = (*_REDUCTIONS, *WEIGHTINGS)
+    steps = {one.id: one for one in evidence.preparations if one.kind == "scaler" or one.estimator in learning}
     own = [steps[id] for id in prediction.steps if id in steps and id not in fit.steps]
     if any(step.size == tested.size != trained.size for step in own) and steps.keys() & fit.steps:
         return True

@@ -15,6 +15,7 @@ from grader.analysis.questions.outputs import EXACT, Output, digits_of, is_compu
 from grader.analysis.questions.own_results import Holder, shown_by
 from grader.analysis.questions.parts import Claim, Expected
 from grader.analysis.questions.results import FEWEST_IN_A_SWEEP, Result, varied
+from grader.analysis.questions.setups import WEIGHTINGS
 from grader.analysis.questions.work import Drawn, Work
 from grader.evidence import Contents, Division, Fit, FunctionCall, Panel, Series, Sweep, WrittenFile
 
@@ -249,6 +250,8 @@ def _things_done(work: Work) -> Iterator[Expected]:
         }
         yield Expected(kind="variable", name=contents.variable, columns=contents.columns, **place)
     yield from _models(work)
+    for step in [one for one in evidence.preparations if one.estimator in WEIGHTINGS][:1]:
+        yield Expected(kind="preparation", name="TF-IDF", form="TF-IDF", **_place(step.cell, step.site.line, work))
     yield from _sweeps(work)
 
 
@@ -259,7 +262,7 @@ def _models(work: Work) -> Iterator[Expected]:
         claim = Claim(name="", scope="training", setup=setup, swept=sorted(work.results.swept))
         fields: dict[str, Any] = {"claims": [claim], **_place(fit.cell, fit.site.line, work)}
         yield Expected(kind="model", name=setup.estimator, **fields)
-        is_scaled = setup.is_scaled and re.search(r"scaler\b|\bscale\(|normalize", work.code)
+        is_scaled = setup.is_scaled and re.search(r"scaler\(|\bscale\(|normalizer?\(", work.code)
         for form in filter(
             None, ["scaler" if is_scaled else "", setup.reduction * (setup.reduction.casefold() in work.code)]
         ):

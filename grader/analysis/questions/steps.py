@@ -7,7 +7,7 @@ import numpy as np
 from grader.analysis.questions.own_results import covers
 from grader.analysis.questions.parts import AskedPart, Verdict
 from grader.analysis.questions.results import OF_FITS, Result, varied
-from grader.analysis.questions.setups import slips_of, unexcused
+from grader.analysis.questions.setups import WEIGHTINGS, slips_of, unexcused
 from grader.analysis.questions.work import Work
 from grader.evidence import Contents, Division, Fit
 
@@ -31,6 +31,10 @@ def split(part: AskedPart, work: Work) -> Verdict:
 
 def preparation(part: AskedPart, work: Work) -> Verdict:
     """It must reach a model. Where the solution prepares on the training rows alone, so must the student."""
+    if part.expected.form == "TF-IDF":
+        weighted = (one for one in work.evidence.preparations if one.estimator in WEIGHTINGS)
+        missing = Verdict("missing", variant="reduction", details={"step": "TF-IDF"})
+        return next((Verdict("right", one.cell, one.site.line, one.estimator) for one in weighted), missing)
     form, wanted = part.expected.form, part.expected.claims[0].setup
     setups = [(fit, work.results.setup(fit)) for fit in _distinct(work.evidence.all_fits)]
     prepared = [(fit, setup) for fit, setup in setups if (setup.is_scaled if form == "scaler" else setup.reduction)]

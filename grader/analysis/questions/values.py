@@ -210,6 +210,8 @@ def _typed(part: AskedPart, work: Work) -> Verdict | None:
         is_alone = sum(one.is_typed for output in match.outputs for one in output.readings) <= FEW * len(match.chances)
         if not (is_marked and is_alone) and match.chance * len(work.outputs) > NO_COINCIDENCE:
             continue
+        if expected.kind == "choice" and any(one.is_computed and one.displays[1:] for one in match.outputs):
+            return match.verdict("unchecked", "coincidence")  # A sweep prints each of its typed settings.
         code = Output([Display(cell=0, text=work.code[:100_000], inputs=Inputs())], "")
         is_in_the_code = not np.isnan(chances_in(code, expected.model_copy(update={"kind": "table"}), typed=True)).any()
         is_needless = not (expected.inputs.is_known_to_be_computed or expected.inputs.uses_own_table)

@@ -14,7 +14,7 @@ from grader.execution.kernel.answers.inputs import inputs_of, is_computed, teste
 from grader.execution.kernel.provenance.call_sites import source_line
 from grader.execution.kernel.provenance.rewriting import Site
 from grader.execution.kernel.provenance.rows import PANDAS, Input, row_numbers
-from grader.execution.kernel.provenance.sources import RESULTS, UNKNOWN, Provenance, Sources, has, union
+from grader.execution.kernel.provenance.sources import RESULTS, UNKNOWN, Provenance, Source, Sources, has, union
 from grader.execution.kernel.provenance.tracer import Unit
 from grader.execution.kernel.shell.interpreter import NotebookShell
 
@@ -146,11 +146,13 @@ class Displays:
         if not (text.strip() or content.values or content.words or content.labels) or not self._has_room():
             return
         line = source_line(site.filename, site.line)
-        rounded = content.values if has(sources, "rounded") else []
-        exact = [self._unrounded.get(value, value) for value in content.values]
+        # An equal number may have been rounded elsewhere.
+        rounded = (one for one in content.values if Source("rounded", one if 0 <= one <= 1 else None) in sources)
+        unrounded = {value: self._unrounded[value] for value in rounded if value in self._unrounded}
+        exact = [unrounded.get(value, value) for value in content.values]
         self._channel.send_aside(
             "display", line=line, position=self._shell.position, inputs=inputs_of(sources), typed=typed,
-            unrounded=[(value, self._unrounded[value]) for value in rounded if value in self._unrounded],
+            unrounded=list(unrounded.items()),
             alternatives=[(value, self._alternatives[value]) for value in exact if value in self._alternatives],
             p_values=[value for value in exact if value in self._p_values],
             form=_form(line, inputs, sources, content.values), is_rounded=has(sources, "rounded") or "round(" in line,
