@@ -13,6 +13,14 @@ _SHORTEST = 100
 """Less is only a title, and the solution's code is then all there is to go by."""
 _ANY_PLOT = r"plot|\bdraw|\bgraph|\bchart|visuali[sz]|curve|図|グラフ|描|プロット|可視化|曲線"
 _SCORING = r"scor|evaluat|perform|assess|validat|error|評価|性能|スコア|検証|誤差"
+_CHANGES = (
+    r"\b(?:drop|remove|delete|fill|impute|replace|convert|encode|merge|join|add|create)\b"
+    r"|削除|除[いきく]|除[外去]|埋め|補完|置き?換|変換|結合|追加"
+)
+_RESULTS = (
+    r"\b(?:show|print|display|view|output|report|give|list|how|what|which|find|calculate|compute|count|obtain|determine"
+    r"|check|confirm|verify|describe|compare|sort)|\?|示|出力|報告|答|求め|計算|算出|数え|何|いくつ|どれ|調べ|確認|確かめ|比較|並べ"
+)
 _ENDS = {
     "lowest": r"\b(?:least|lowest|smallest|fewest)\b|最も(?:少|低|小)|最小|最少|最低",
     "highest": r"\b(?:most|more|highest|largest|biggest|mode)\b|最も|最大|最多|最高|最頻",
@@ -85,6 +93,12 @@ class AssignmentText:
 def is_spelled_out(title: str, text: str) -> bool:
     """Whether the solution holds the question itself, and not only its number and a topic."""
     return len(text) >= 15 or len(title) > 40 or title.endswith(("?", "？", "。"))
+
+
+def asks_only_for_a_change(question: str) -> bool:
+    """As in "Fill the gaps with the mean", after which nothing need be shown."""
+    text = normalised(question)
+    return bool(re.search(_CHANGES, text)) and not re.search(_RESULTS, text) and not mentions_a_plot(question)
 
 
 def mentions_a_split(question: str) -> bool:

@@ -11,6 +11,7 @@ from grader.analysis.questions.parts import Claim, Expected
 from grader.analysis.questions.work import Work
 from grader.authoring.assignment_text import (
     AssignmentText,
+    asks_only_for_a_change,
     asks_only_for_a_p_value,
     end_asked_for,
     is_spelled_out,
@@ -158,6 +159,11 @@ def _cut(text: str, longest: int) -> str:
 
 def _answering(own: list[Expected], question: str, code: Sequence[Cell]) -> list[Expected]:
     """What is shown, drawn, defined or written. A look at the data counts only alone, and a thing done only unshown."""
+    tables = [one for one in own if one.kind == "variable"]
+    if tables and asks_only_for_a_change(question) and {one.kind for one in own} <= {*SHOWN_KINDS, "variable"}:
+        # What it shows only checks the change, and may have a small variable of its own.
+        longest = max(one.columns[0][0] for one in tables)
+        return [one for one in tables if one.columns[0][0] > longest / 10][-1:]
     made = [one for one in own if one.kind == "file" or (one.kind == "function" and one.name in question)]
     shown = _without_repeats([one for one in own if one.kind in (*SHOWN_KINDS, "plot")])
     telling = [one for one in shown if not is_a_look(one) and (any(one.values) or one.kind != "list" or one.words)]

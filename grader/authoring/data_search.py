@@ -18,7 +18,7 @@ from grader.analysis.models import Model, by_its_sources
 from grader.authoring.data_tables import described, with_grouped_targets, with_replaced_values_as_gaps
 from grader.errors import UsageError
 from grader.evidence import Evidence, ProblemType
-from grader.execution.filenames import MAY_BE_TABLES, TABLES, closest_name
+from grader.execution.filenames import MAY_BE_TABLES, TABLES, closest_name, extension
 from grader.intake.columns import Column
 from grader.intake.tables import Columns, rows_of, table_of
 from grader.pipeline.notebook.stand_ins import TABLE_AS_READ
@@ -63,7 +63,7 @@ def find_data(model: Model, evidence: Evidence, files: Mapping[str, bytes]) -> D
         held[frame.origin].append(RawTable(own_name, frame.csv.encode(), frame.class_names))
     read = _files_read(evidence, files)
     given = [RawTable(name, files[name]) for name in read if name.casefold().endswith(TABLES)]
-    nameless = (_with_a_header(files[name]) for name in read if name.casefold().endswith(MAY_BE_TABLES))
+    nameless = (_with_a_header(files[name]) for name in read if extension(name) in MAY_BE_TABLES)
     held["file"] = held["file"] or [RawTable(TABLE_AS_READ, content) for content in nameless if content]
     # pandas' own reading of a file serves where that has no header, or an unusual format.
     loaded = [*given, *held["file"], *held["loader"]]

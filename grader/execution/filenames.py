@@ -1,12 +1,13 @@
 """When two spellings name the same data file."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Iterable
 from urllib.parse import unquote
 
 TABLES = (".csv", ".tsv", ".xlsx", ".xls")
-PLAIN_TEXT = (".txt", ".dat", ".data")
+PLAIN_TEXT = (".txt", ".dat", ".data", "")
 MAY_BE_TABLES = (*TABLES, *PLAIN_TEXT)
 _COPY_NUMBER = re.compile(r" ?\(\d+\)(?=\.\w+$|$)")
 
@@ -16,6 +17,11 @@ def file_name(path_or_url: str) -> str:
     if "://" in path_or_url:
         path_or_url = unquote(re.split(r"[?#]", path_or_url)[0])
     return unicodedata.normalize("NFC", re.split(r"[/\\]", path_or_url)[-1])
+
+
+def extension(path_or_url: str) -> str:
+    """In lower case, with its dot. Empty for a name without one."""
+    return os.path.splitext(file_name(path_or_url))[1].casefold()
 
 
 def original_name(path_or_url: str) -> str:

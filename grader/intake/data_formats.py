@@ -91,6 +91,7 @@ def _start_of(path: Path) -> str:
 
 
 def _has_columns(text: str) -> bool:
+    text = re.sub(r'"[^"]*"', "x", text)  # A quoted value may hold separators and line breaks.
     lines = [line for line in text.splitlines() if line.strip() and not line.startswith("#")][:_LINES_COMPARED]
     for separator in (",", "\t", ";", None):
         widths = {len(line.split(separator)) for line in lines}

@@ -83,6 +83,8 @@ NOT_OFFERED = {
     "kaggle.json": '{"user": "made-up", "key": "secret"}',
     "solution.txt": "import pandas as pd\nt = DecisionTreeClassifier()\nt.fit(X, y)\n",
     "answer.json": as_bytes(CORRECT),
+    "README": "Tables for the course.\nAsk if one is missing.\nThanks.\n",
+    "class": "氏名,点数\n架空 三郎,80\n架空 四郎,70\n",
     "model.pkl": b"",
     "table.csv.gz": b"",
     "架空 花子_812_assignsubmission_file/mine.csv": TABLE,
@@ -90,6 +92,7 @@ NOT_OFFERED = {
 OFFERED = {
     "train.csv": "PassengerId,Name,Cabin\n1,Made Up,A123\n2,Made Up Too,\n3,,\n4,,\n",
     "iris.data": "5.1,3.5,setosa\n" * 3,
+    "Shop Sales": 'a,b\n"1 Made-up Street,\nNowhere",2\nc,3\nd,4\n',
     "points.txt": "1 2\n3 4\n5 6\n",
     "records.json": '[{"a": 1}, {"a": 2}]',
     "sheet.xlsx": workbook_bytes([["a", "b"], [1, 2]]),

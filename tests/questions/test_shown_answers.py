@@ -36,8 +36,25 @@ FIVE = question(
 DATED = "s = df.set_index(pd.date_range('2026', periods=240)).sales\n"
 MONTH = question("Which month sold most?", DATED + "s.resample('ME').sum().idxmax()")
 NEAREST = "gaps = {{s: {} for s in (0.1, 0.5, 0.9)}}\nmin(gaps, key=gaps.get)"
+WIDTH = question("How many columns are there?", "df.shape[1]")
+NAMES = question("Show the names of the columns.", "df.columns")
 
 CASES = {
+    "distinct-columns": (WIDTH, ["# Q1\ndf.columns.nunique()"], "right"),
+    "names-of-columns": (NAMES, ["# Q1\nprint(list(df))"], "right"),
+    "names-as-a-list": (NAMES, ["df.columns.tolist()"], "right"),
+    "names-by-a-loop": (NAMES, ["for name in df.columns:\n    print(name)"], "right"),
+    "other-names": (NAMES, ["# Q1\nX.columns"], "wrong"),
+    "name-by-position": (
+        question("Which column varies most?", "X.std().idxmax()"),
+        ["# Q1\nprint(X.columns[2])"],
+        "typed",
+    ),
+    "names-counted": (
+        question("How many column names start with s?", "df.columns.str.startswith('s').sum()"),
+        ["# Q1\nsum(name[0] == 's' for name in df.columns)"],
+        "right",
+    ),
     "rounded-alike-elsewhere": (
         question("Which share is nearest?", NEAREST.format("abs(s - y.mean())")),
         ["round(0.54, 1)", "# Q1\n" + NEAREST.format("round(abs(s - y.mean()), 3)")],

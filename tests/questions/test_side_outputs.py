@@ -35,7 +35,20 @@ COEFFICIENTS = question(
     "print(pd.Series(m.coef_, index=X.columns))\nprint(m.intercept_)",
 )
 
+GAPS = "t = df.assign(area=df.area.mask(df.staff < 4))"
+FILL = "t['area'] = t.area.fillna(t.area.mean())"
+FILLED = [GAPS, *question("Fill the gaps in the area with its mean.", FILL, "t.isna().sum()")]
+DUMMIES = "d = pd.get_dummies(df, columns=['town'])"
+ENCODED = question("町の列をダミー変数に変換しなさい。", DUMMIES, "d.columns")
+SMALL = "t = df[df.area < 100]"
+
 CASES = {
+    "filled-unshown": (FILLED, [GAPS, "t = t.fillna({'area': t.area.mean()})"], 10),
+    "filled-otherwise": (FILLED, [GAPS, "# Q1\nt = t.fillna(0)\nt.isna().sum()"], 0),
+    "encoded-unshown": (ENCODED, ["e = df.join(pd.get_dummies(df.town, dtype=int))"], 10),
+    "not-encoded": (ENCODED, ["# Q1\ndf.columns"], 0),
+    "removed-unshown": (question("Remove the shops of 100 or more square metres.", SMALL, "t.shape"), [SMALL], 10),
+    "count-asked-for": (question("Remove the large shops. How many are left?", SMALL, "t.shape"), [SMALL], 0),
     "p-value-alone": (T_TEST, [GROUPS, "print(f'p = {stats.ttest_ind(b, a).pvalue:.3g}')"], 10),
     "other-test": (T_TEST, [GROUPS, "stats.ttest_ind(a, b, equal_var=False).pvalue"], 0),
     "working-left-out": (GAP, ["df.groupby('closed').staff.mean().diff().iloc[-1]"], 10),

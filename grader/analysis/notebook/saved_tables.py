@@ -7,7 +7,7 @@ from functools import cached_property
 from grader.analysis.datasets.dataset import words
 from grader.analysis.notebook.previews import Preview, previews_in
 from grader.evidence import Evidence
-from grader.execution.filenames import MAY_BE_TABLES
+from grader.execution.filenames import MAY_BE_TABLES, extension
 from grader.intake.tables import rows_of
 from grader.notebook import Cell, Notebook
 
@@ -31,7 +31,7 @@ class SavedTables:
         return [preview for preview in self._saved if preview.cell >= cell][:_OUTPUTS_SEARCHED]
 
     def preview_of(self, given: str, cell: int) -> Preview | None:
-        previews = self._saved_from(cell) if given.casefold().endswith(MAY_BE_TABLES) else []
+        previews = self._saved_from(cell) if extension(given) in MAY_BE_TABLES else []
         return next((preview for preview in previews if preview.is_of(rows_of(self.files[given]))), None)
 
     def likeness(self, evidence: Evidence) -> tuple[int, int]:
@@ -74,7 +74,7 @@ class SavedTables:
 
     def _names_shown(self, given: str, text: str) -> int:
         """How many of the table's columns the text names. 0 unless those are most of them."""
-        header = rows_of(self.files[given])[:1] if given.casefold().endswith(MAY_BE_TABLES) else ()
+        header = rows_of(self.files[given])[:1] if extension(given) in MAY_BE_TABLES else ()
         names, text = [name for row in header for name in row if name], words(text)
         count = sum(words(name) in text for name in names)
         fewest = 2 if len("".join(names)) > _TELLING_LETTERS else _FEWEST_NAMES

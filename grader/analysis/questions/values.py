@@ -114,7 +114,8 @@ def _shown(part: AskedPart, work: Work, resampled: Work | None, asked: Collectio
     for match in whole:
         if match.chance * luck(match, part, work) < NO_COINCIDENCE and may_be_meant(match, part):
             return match.verdict()
-    if expected.form in ("overview", "rows", "preview", "top"):  # The question is about some part of it.
+    lists_names = expected.kind == "list" and not expected.values
+    if expected.form in ("overview", "rows", "preview", "top") and not lists_names:  # Some part of it is meant.
         for match in matches:
             is_enough = match.share >= 0.5 or all(one.question == part.criterion for one in match.outputs)
             is_enough |= expected.form == "rows" and match.outputs[0].displays[0].shape[:1] == expected.shape[:1]

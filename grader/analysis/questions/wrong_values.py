@@ -99,6 +99,11 @@ def _saved_elsewhere(part: AskedPart, work: Work) -> Iterator[Verdict]:
                 [Display(cell=cell.number, text=cell.saved.text[-3000:], inputs=Inputs(is_incomplete=True))], ""
             )
             chances = chances_in(saved, part.expected)
-            shows_now = any(one.cell == cell.number and one.is_computed for one in work.outputs)
-            if shows_now and not np.isnan(chances).any() and np.prod(chances) < 1e-3:
+            now = [one for one in work.outputs if one.cell == cell.number and one.is_computed]
+            if now and np.prod(chances) < 1e-3 and not any(_has_all_of(one, part.expected) for one in now):
                 yield Verdict("unchecked", cell.number, shown=normalised(saved.summary), variant="saved")
+
+
+def _has_all_of(output: Output, expected: Expected) -> bool:
+    """In whatever order or shape, which a saved text does not tell."""
+    return not np.isnan(output.chances_of(expected.values)).any() and all(map(output.has_word, expected.words))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from grader.analysis.experiments import Experiment, Refit
 from grader.evidence import Evidence
 from grader.execution.executors import Executor
-from grader.execution.filenames import PLAIN_TEXT
+from grader.execution.filenames import PLAIN_TEXT, extension
 from grader.execution.job import LONG_CELL_SECONDS, Job, Recording, Sample
 
 _FEWEST_TO_SAMPLE = 20
@@ -32,7 +32,7 @@ def run_experiment(experiment: Experiment, job: Job, executor: Executor) -> Evid
 
 def on_a_sample(job: Job, sample: Sample) -> Job:
     files = {
-        name: _some_rows(content, sample) if name.casefold().endswith((".csv", ".tsv", *PLAIN_TEXT)) else content
+        name: _some_rows(content, sample) if extension(name) in (".csv", ".tsv", *PLAIN_TEXT) else content
         for name, content in job.files.items()
     }
     return replace(job, files=files, sample=sample, recording=Recording(answers=True))

@@ -13,7 +13,7 @@ from grader.analysis.run import Run
 from grader.analysis.task import Task
 from grader.evidence import Evidence
 from grader.execution.executors import Executor
-from grader.execution.filenames import MAY_BE_TABLES
+from grader.execution.filenames import MAY_BE_TABLES, extension
 from grader.execution.job import Job, Limits, Recording, Sample, SavedRun
 from grader.notebook import Cell, Notebook
 from grader.observations import Observation
@@ -71,7 +71,7 @@ class Runner:
         stand_ins = StandIns(job, notebook, self.executor, labels, reserve)
         evidence, substitutions = stand_ins.run()
         if task:
-            contents = [files[one.given] for one in substitutions if one.given.casefold().endswith(MAY_BE_TABLES)]
+            contents = [files[one.given] for one in substitutions if extension(one.given) in MAY_BE_TABLES]
             contents += [frame.csv.encode() for frame in evidence.frames]
             task = task.with_the_loaded_copy(contents, evidence)
         run = Run(notebook, cells, evidence, task, substitutions)

@@ -17,7 +17,7 @@ from grader.analysis.notebook.saved_tables import SavedTables
 from grader.analysis.notebook.substitutions import Substitution
 from grader.evidence import Evidence, Failure
 from grader.execution.executors import Executor
-from grader.execution.filenames import TABLES, closest_name, file_name, original_name
+from grader.execution.filenames import TABLES, closest_name, extension, file_name, original_name
 from grader.execution.job import Job
 from grader.intake.tables import Row, Rows, rows_of
 from grader.notebook import Notebook
@@ -110,7 +110,7 @@ class StandIns:
         if not (missing := self._missing_tables(evidence)):
             return {}
         read = {closest_name(note.subject, self.job.files) for note in evidence.reads}
-        unused = [name for name in self._files if name not in read and name.casefold().endswith(TABLES)]
+        unused = [name for name in self._files if name not in read and extension(name) in (*TABLES, "")]
         unused.sort(key=lambda name: name == TABLE_AS_READ)
         aliases = {}
         for given in unused:

@@ -416,7 +416,9 @@ class Tracer:
         """Of anything that is no table: a number, a text, a dictionary, an estimator."""
         site, inputs = unit.site, unit.inputs
         if site.role == "selection" and site.name == "columns":
-            return Provenance()
+            return Provenance(SIZE)  # Like a table's size, its names do not depend on what it holds.
+        if site.role == "selection" and isinstance(inputs[0][0], pd.Index) and isinstance(value, str):
+            sources = without(sources, "size")  # One name, taken by a typed position, is as good as typed.
         if site.name in ("iterrows", "itertuples"):
             return Provenance(sources, columns=inputs[0][1].columns, names=inputs[0][1].names)
         if site.role == "selection" and (length(inputs[0][0]) or inputs[0][1].names is not None):
