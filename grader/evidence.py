@@ -281,6 +281,8 @@ class Preparation(RowSet):
     size: int
     width: int
     site: Site = Site()
+    given: list[list[float]] = []
+    """For a PCA, some values of its first columns. The model behind it no longer shows whether they were scaled."""
 
 
 class Selection(Event):

@@ -19,7 +19,8 @@ _CHANGES = (
 )
 _RESULTS = (
     r"\b(?:show|print|display|view|output|report|give|list|how|what|which|find|calculate|compute|count|obtain|determine"
-    r"|check|confirm|verify|describe|compare|sort)|\?|示|出力|報告|答|求め|計算|算出|数え|何|いくつ|どれ|調べ|確認|確かめ|比較|並べ"
+    r"|check|confirm|verify|describe|compare|sort|state\b|tell|evaluate|estimate|measure|tabulate)|\?"
+    r"|示|出力|報告|答|求め|計算|算出|数え|何|いくつ|どれ|調べ|確認|確かめ|比較|並べ|評価|推定|集計|表に"
 )
 _ENDS = {
     "lowest": r"\b(?:least|lowest|smallest|fewest)\b|最も(?:少|低|小)|最小|最少|最低",
@@ -99,6 +100,21 @@ def asks_only_for_a_change(question: str) -> bool:
     """As in "Fill the gaps with the mean", after which nothing need be shown."""
     text = normalised(question)
     return bool(re.search(_CHANGES, text)) and not re.search(_RESULTS, text) and not mentions_a_plot(question)
+
+
+def asks_only_for_a_plot(question: str) -> bool:
+    text = re.sub(r"図示|(?:show|display)\w* (?:\w+ ){0,2}(?:as|in) an? ", " ", normalised(question))
+    return mentions_a_plot(question) and not re.search(_RESULTS, text)
+
+
+def asks_for_one_thing(question: str) -> bool:
+    """It has one verb that asks for a result, and nothing is joined to that verb's object."""
+    text = normalised(question).replace("?", " ")
+    verbs = list(re.finditer(_RESULTS, text))
+    if len(verbs) != 1:
+        return False
+    asked = text[verbs[0].end() :] if verbs[0][0].isascii() else re.split(r"。", text[: verbs[0].start()])[-1]
+    return not re.search(r"\b(?:and|its|their|also|both|each|together|along)\b|[,/&と・]|および|その|それぞれ", asked)
 
 
 def mentions_a_split(question: str) -> bool:

@@ -24,6 +24,7 @@ def omissions(solution: Assessment, files: Mapping[str, bytes], rubric: Rubric, 
     surveyor = replace(runner, recording=Recording(answers=True, files=WRITTEN_FILES))
     answers = answers_in(work_of(notebook, surveyor.plainly(notebook, files)))
     places = {(one.cell, one.position): one.line for one in answers if one.kind in (*SHOWN_KINDS, "plot", "file")}
+    places = {place: line for place, line in places.items() if line}
     copies = {place: copy for place in places if (copy := _without(notebook, *place))}
     tried = list(copies)[-_MOST_COPIES:]
     with ThreadPoolExecutor(runner.executor.parallelism) as pool:

@@ -195,9 +195,11 @@ def _shown(draft: Draft, answer: Expected) -> str:
     if is_free or answer.form in ("other", "tree"):
         return f"makes something like this from the data or a model (its values are not checked): {what}"
     keys = draft.keys.get(id(answer), {})
+    is_bare = len(draft.answers) > 1 and not re.search(r"[^\W\d]", what)
+    source = f" (from {answer.line})" * is_bare
     also = ", or its p-value alone" * (keys.get("picks") == "p-value")
     also += ", or gets right what is computed from it" * ("working" in keys)
-    return f"draws the same data as your {what}" if is_a_plot else f"shows {what}{also}"
+    return f"draws the same data as your {what}" if is_a_plot else f"shows {what}{also}{source}"
 
 
 def _done(draft: Draft, answer: Expected) -> str:

@@ -4,10 +4,11 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 
+from grader.analysis.questions.choices import holds
 from grader.analysis.questions.metrics import OF_CLASSES, OF_NUMBERS
 from grader.analysis.questions.parts import Expected
 from grader.analysis.reported.vocabulary import normalised
-from grader.authoring.assignment_text import AssignmentText
+from grader.authoring.assignment_text import AssignmentText, asks_for_one_thing, asks_only_for_a_plot
 from grader.notebook import Notebook
 from grader.part_kinds import SHOWN_KINDS
 
@@ -21,7 +22,8 @@ _QUANTITIES = {
     r"\b(?:value_counts|crosstab)\((?!.*normalize)|\b(?:len|size|count|nunique)\(": _COUNTS,
     r"\bnormalize *=": _SHARES,
     r"\.coef_": r"coef|weight|slope|param|equation|係数|重み|傾き|パラメータ|式",
-    r"\.intercept_": r"intercept|bias|param|equation|coef|切片|定数|バイアス|パラメータ|係数|式",
+    r"\.intercept_": r"intercept|bias|param|equation|切片|定数|バイアス|パラメータ|式",
+    r"^(?!.*sort).*\[ *: *\d+\]\)?$": r"first|top|head|sample|example|few|先頭|最初|はじめ|上位|例",
     r"\.n_iter_": r"iteration|epoch|converge|反復|エポック|回数|収束",
 }
 """What computes each usual quantity, and the words by which a question may ask for it."""
@@ -62,18 +64,26 @@ class SideOutputs:
         is_shown = answer.kind in SHOWN_KINDS and bool(names)
         return is_shown and not is_a_metric and any(names <= self._read_between(answer, one) for one in later)
 
-    def among(self, answers: Sequence[Expected], *, keeps_working: bool = False) -> list[Expected]:
+    def among(self, answers: Sequence[Expected], *, are_steps: bool = False) -> list[Expected]:
         """The values that the question does not ask for. The last one is the answer, unless it is another metric."""
         shown = [one for one in answers if one.kind in SHOWN_KINDS]
         left = [one for one in shown if not self._is_a_check(one)] or shown
         named = {id(one): self._is_named(one) if self._text.text else None for one in left}
+        text, drawn = "" if are_steps else self._text.text, [series.y for one in answers for series in one.series]
+        if drawn and asks_only_for_a_plot(text):  # A metric that it names may be meant as a label on the plot.
+            is_wanted = {id(one): one.claims and not any(holds(one.values, y) for y in drawn) for one in left}
+            return [one for one in shown if not (named.get(id(one)) and is_wanted[id(one)])]
+        if asks_for_one_thing(text) and any(named.values()):
+            scores = [value for one in left if one.kind == "choice" for value in one.among]
+            left = [one for one in left if one.kind != "number" or not holds(scores, one.values)]
+            left = [one for one in left if named[id(one)] or one is left[-1]]
         has_a_named_metric = any(one.claims and named[id(one)] for one in left)
         asked = [
             one
             for one in left
             if named[id(one)]
             or (one is left[-1] and not (named[id(one)] is False and one.claims and has_a_named_metric))
-            or (named[id(one)] is None and (keeps_working or not self._text.text or not self.is_working(one, left)))
+            or (named[id(one)] is None and (are_steps or not self._text.text or not self.is_working(one, left)))
         ]
         return [one for one in shown if not any(one is other for other in asked)]
 

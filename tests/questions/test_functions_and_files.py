@@ -58,6 +58,18 @@ def test_a_function_is_tried_at_both_ends_of_the_data_and_with_other_options(gra
     assert outcome(graded(solution, [FENCES.replace(old, new)])) == expected
 
 
+def test_a_whole_number_option_is_tried_with_another_value(graded):
+    code = "def large(x, limit=90):\n    return int((x > limit).sum())"
+    solution = question("Write `large(x, limit=90)`.", code, "n = large(df.area)")
+    assert outcome(graded(solution, [code.replace("> limit", "> 90")])) == "wrong"
+
+
+def test_several_results_of_a_wrong_function_keep_their_points(graded):
+    twice = "print(rmse(df.area, df.staff), rmse(df.area, df.sales))"
+    solution = [*question("Write `rmse(a, b)`.", RMSE), *question("Use it twice.", twice, number=2)]
+    assert points(graded(solution, [RMSE.replace("np.sqrt", ""), twice])) == {"q1": 0, "q2": 10}
+
+
 def test_shares_still_add_up_to_one_when_a_function_is_tried(graded):
     solution = question(
         "Write `entropy(p)`.", "entropy = lambda p: -(p * np.log(p)).sum()\nh = entropy(np.r_[0.2, 0.8])"

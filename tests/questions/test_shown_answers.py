@@ -1,8 +1,11 @@
 """Numbers, tables and choices: right however they are written, and wrong or typed where they are."""
 
+from pathlib import Path
+
 import pytest
 
-from tests.notebooks import Saved, finding
+from grader import ClassResults
+from tests.notebooks import Saved, finding, write
 from tests.questions.course import outcome, points, question, shops
 
 MEANS = question("Show the mean area in each town.", "df.groupby('town').area.mean()")
@@ -35,6 +38,7 @@ FIVE = question(
 )
 DATED = "s = df.set_index(pd.date_range('2026', periods=240)).sales\n"
 MONTH = question("Which month sold most?", DATED + "s.resample('ME').sum().idxmax()")
+BY_NUMBER = question("Which month sold most?", DATED + "s.groupby(s.index.month).sum().idxmax()")
 NEAREST = "gaps = {{s: {} for s in (0.1, 0.5, 0.9)}}\nmin(gaps, key=gaps.get)"
 WIDTH = question("How many columns are there?", "df.shape[1]")
 NAMES = question("Show the names of the columns.", "df.columns")
@@ -60,6 +64,9 @@ CASES = {
         ["round(0.54, 1)", "# Q1\n" + NEAREST.format("round(abs(s - y.mean()), 3)")],
         "right",
     ),
+    "month-as-a-period": (BY_NUMBER, [DATED + "s.groupby(s.index.to_period('M')).sum().idxmax()"], "right"),
+    "month-as-text": (BY_NUMBER, [DATED + "s.groupby(s.index.strftime('%Y/%m')).sum().nlargest(1)"], "right"),
+    "other-period": (BY_NUMBER, [DATED + "# Q1\ns.groupby(s.index.to_period('M')).sum().idxmin()"], "wrong"),
     "month-by-name": (MONTH, [DATED + "s.groupby(s.index.month_name()).sum().idxmax()"], "right"),
     "month-by-number": (MONTH, [DATED + "s.groupby(s.index.month).sum().idxmax()"], "right"),
     "other-month": (MONTH, [DATED + "s.groupby(s.index.month).sum().idxmin()"], "wrong"),
@@ -168,3 +175,19 @@ def test_an_error_of_the_students_is_named_as_the_cause(graded):
 def test_what_the_solution_draws_unseeded_is_not_required_as_it_is(graded):
     solution = question("Show the mean rent of 50 shops at random.", "df.sample(50).rent.mean()")
     assert outcome(graded(solution, ["df.sample(50, random_state=9).rent.mean()"])) == "right"
+
+
+def test_a_table_without_an_extension_stands_in_for_the_students_own(cli):
+    shops().to_csv("Shop Sales", index=False)
+    mean = "import pandas as pd\npd.read_csv({!r}).rent.mean()"
+    write(Path("solution.ipynb"), question("Show the mean rent.", mean.format("Shop Sales")))
+    write(Path("class/a1.ipynb"), [mean.format("Shop Sales.csv")])
+    cli("new", "task", "--reference", "solution.ipynb", "--data", "Shop Sales")
+    cli("grade", "class", "--rubric", "task")
+    assert ClassResults.load(Path("grading")).students[0].score == 10
+
+
+def test_a_saved_output_that_the_rerun_repeats_is_not_called_another_result(graded):
+    solution = question("Sort the first shops by falling rent.", "df[:8].sort_values('rent', ascending=False)")
+    saved = Saved("# Q1\ndf[:8].sort_values('rent')", text=shops()[:8].sort_values("rent").to_string())
+    assert "saved output" not in finding(graded(solution, [saved]), "answer-unchecked").message

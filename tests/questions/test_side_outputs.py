@@ -41,8 +41,24 @@ FILLED = [GAPS, *question("Fill the gaps in the area with its mean.", FILL, "t.i
 DUMMIES = "d = pd.get_dummies(df, columns=['town'])"
 ENCODED = question("町の列をダミー変数に変換しなさい。", DUMMIES, "d.columns")
 SMALL = "t = df[df.area < 100]"
+DRAWN = question("Draw a histogram of the rent.", "print(df.rent.mean())\ndf.rent.hist()")
+TOTALS = question("町ごとの売上を求め、棒グラフにせよ。", "s = df.groupby('town').sales.sum()\nprint(s)\ns.plot.bar()")
+SWEEP = "ks = range(1, 30, 4)\ns = [cross_val_score(neighbors.KNeighborsClassifier(k), X, y).mean() for k in ks]"
+PICK = "k = ks[np.argmax(s)]\nprint('k', k, 'accuracy', max(s))"
+BEST = [SWEEP, *question("Show the k with the highest accuracy.", PICK)]
+BEST_AND_SCORE = [SWEEP, *question("Show the best k and its accuracy.", PICK)]
+FLAGS = "p = model.predict_proba(B)[:, 1]\nprint(p[:5])\nrecall_score(b, p > 0.3)"
+FLAGGED = question("Give the recall at a threshold of 0.3.", SPLIT, LOGISTIC, FLAGS)
 
 CASES = {
+    "plot-alone": (DRAWN, ["plt.hist(df.rent)"], 10),
+    "plot-of-the-values": (TOTALS, ["(df.groupby('town').sales.sum() / 10000).plot.barh()"], 10),
+    "values-without-the-plot": (TOTALS, ["df.groupby('town').sales.sum()"], 5),
+    "choice-alone": (BEST, [SWEEP, "print(ks[s.index(max(s))])"], 10),
+    "position-for-the-choice": (BEST, [SWEEP, "# Q1\nprint(np.argmax(s), max(s))"], 0),
+    "choice-and-score": (BEST_AND_SCORE, [SWEEP, "print(max(s))\nprint(ks[s.index(max(s))])"], 10),
+    "score-left-out": (BEST_AND_SCORE, [SWEEP, "print(ks[s.index(max(s))])"], 5),
+    "no-first-rows": (FLAGGED, [SPLIT, LOGISTIC, "recall_score(b, model.predict_proba(B)[:, 1] >= 0.3)"], 10),
     "filled-unshown": (FILLED, [GAPS, "t = t.fillna({'area': t.area.mean()})"], 10),
     "filled-otherwise": (FILLED, [GAPS, "# Q1\nt = t.fillna(0)\nt.isna().sum()"], 0),
     "encoded-unshown": (ENCODED, ["e = df.join(pd.get_dummies(df.town, dtype=int))"], 10),

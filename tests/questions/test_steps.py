@@ -99,3 +99,18 @@ def test_tf_idf_is_a_step_where_the_text_names_it(graded, text, is_required):
     solution = [markdown(text), words, SPLIT, fit.format("Tfidf"), SCORE]
     result = graded(solution, [words, SPLIT, fit.format("Count"), SCORE])
     assert (result.score < 100) == is_required
+
+
+def test_scaling_by_hand_counts_behind_a_pca(graded):
+    fit = "Z = decomposition.PCA(2).fit_transform({})\nprint(cluster.KMeans(3, random_state=0).fit(Z).inertia_)"
+    solution = [fit.format("StandardScaler().fit_transform(X)")]
+    earned = [
+        points(graded(solution, [fit.format(given)]))["scaling"] > 0 for given in ("(X - X.mean()) / X.std()", "X")
+    ]
+    assert earned == [True, False]
+
+
+def test_a_score_for_rows_that_were_never_held_out_earns_nothing(graded):
+    on_all_rows = [LOGISTIC.replace("A, a", "X, y"), SCORE.replace("B, b", "X, y")]
+    earned = points(graded([SPLIT, LOGISTIC, SCORE], on_all_rows))
+    assert (earned["split"], earned["metrics"]) == (0, 0)

@@ -41,13 +41,14 @@ def verify(part: AskedPart, work: Work) -> Verdict:
     return Verdict("right", shown=line, **verdict)  # type: ignore[arg-type]
 
 
-def results_in_place_of(values: list[float], function: AskedPart, work: Work) -> Iterator[list[float]]:
+def results_in_place_of(values: list[float], function: AskedPart, work: Work) -> list[float]:
     """If the solution's function returned those values: what the student's returns for the same arguments."""
     calls = {call.arguments: call for call in work.evidence.all(FunctionCall) if call.name == function.expected.name}
+    own: dict[object, object] = {}
     for wanted in (one for one in function.expected.calls if one.arguments in calls):
-        own = dict(zip(returned(wanted), returned(calls[wanted.arguments]), strict=False))
-        if values and all(isinstance(own.get(value), int | float) for value in values):
-            yield [float(own[value]) for value in values]  # type: ignore[arg-type]
+        own.update(zip(returned(wanted), returned(calls[wanted.arguments]), strict=False))
+    found = [float(result) for result in map(own.get, values) if isinstance(result, int | float)]
+    return found if len(found) == len(values) else []
 
 
 def definition_of(name: str, work: Work) -> tuple[int | None, str]:

@@ -76,7 +76,16 @@ def _is_implied(part: AskedPart, verdicts: Verdicts, work: Work) -> bool:
     last, verdict = next(shown, part), verdicts[part]
     has_a_slip = verdict.outcome == "wrong" and _is_in_place(verdict, part) and bool(verdict.slips)
     has_a_slip |= part.expected.kind == "choice" and bool(choices.conclusions(part, work, ()))
-    return part.is_working and not _is_right(verdict) and _is_right(verdicts[last]) and not has_a_slip
+    follows = (part.is_working and _is_right(verdicts[last])) or _is_drawn_rightly(part, verdicts)
+    return follows and not _is_right(verdict) and not has_a_slip
+
+
+def _is_drawn_rightly(part: AskedPart, verdicts: Verdicts) -> bool:
+    """The question's own plot shows these very numbers, in whatever unit."""
+    plots = (one for one in verdicts if one.criterion == part.criterion and _is_right(verdicts[one]))
+    drawn = [value for one in plots for series in one.expected.series for value in series.y]
+    is_a_table = part.expected.kind in ("list", "table") and len(part.expected.values) > 1
+    return is_a_table and choices.holds(drawn, part.expected.values)
 
 
 def _beside_other_answers(found: Mapping[AskedPart, Verdict | None]) -> Verdicts:
@@ -208,7 +217,7 @@ def _explain(part: AskedPart, work: Work, taken: Collection[object], charged: Co
     if own.outcome == "right" and expected.form == "overview":  # One of a report's metrics.
         return own
     if own.outcome == "right":  # The same model on the same data, with another result.
-        return replace(own, outcome="unchecked", variant="")
+        return replace(own, outcome="unchecked", variant="plot" if expected.kind == "plot" else "")
     is_for_another = ("estimator", "") in own.slips or (work.marks(part.criterion) and usual.outcome != "missing")
     return own if _is_in_place(own, part) or not is_for_another else usual
 
@@ -221,7 +230,7 @@ def _after_a_wrong_function(part: AskedPart, work: Work, earlier: Verdicts) -> V
     """What the student's own function returns for the solution's arguments has no mistake of its own."""
     for function, verdict in earlier.items():
         is_charged = function.expected.kind == "function" and verdict.outcome == "wrong"
-        for own in functions.results_in_place_of(part.expected.values, function, work) if is_charged else ():
+        if is_charged and (own := functions.results_in_place_of(part.expected.values, function, work)):
             expected = part.expected.model_copy(update={"values": own, "claims": [], "among": []})
             found = values.find(replace(part, expected=expected, resampled=None), work, None, ())
             if found and found.outcome == "right":

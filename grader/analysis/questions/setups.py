@@ -47,7 +47,8 @@ def setup_of(fit: Fit, evidence: Evidence) -> Setup:
         defaults={name: value for name, value in fit.settings.items() if name not in fit.changed},
         rows=table.size,
         width=table.width,
-        is_scaled=any(step.kind == "scaler" for step in steps) or _looks_scaled(X),
+        is_scaled=any(step.kind == "scaler" or _looks_scaled(np.array(step.given)) for step in steps)
+        or _looks_scaled(X),
         reduction=reducers[-1] if reducers else "PCA" if _is_uncorrelated(X) else "",
         is_prepared_on_test_rows=not fit.in_fold
         and not fit.is_undersampled
@@ -60,7 +61,7 @@ def setup_of(fit: Fit, evidence: Evidence) -> Setup:
 
 def _looks_scaled(X: Floats) -> bool:
     """By its values, so that scaling by hand counts too. Columns of two values are often left as they are."""
-    varied = X[[len(np.unique(column[:200])) > 2 for column in X]]
+    varied = X[np.array([len(np.unique(column[:200])) > 2 for column in X], bool)]
     if not len(varied):
         return False
     is_standard = (np.abs(varied.mean(axis=1)) < 0.3) & (np.abs(varied.std(axis=1) - 1) < 0.35)

@@ -5,11 +5,13 @@ import re
 import statistics
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from grader.analysis.questions import files, functions, metrics, plots, results
+from grader.analysis.questions.choices import holds
 from grader.analysis.questions.matches import is_telling
 from grader.analysis.questions.outputs import EXACT, Output, digits_of, is_computed, merged, rounding_of, values_of
 from grader.analysis.questions.own_results import Holder, shown_by
@@ -35,7 +37,20 @@ def answers_in(work: Work) -> list[Expected]:
 
 
 def _shown(work: Work) -> list[Expected]:
-    return [*filter(None, (_value(output, work) for output in work.outputs)), *_plots(work)]
+    values = (_value(piece, work) for output in work.outputs for piece in _score_and_choice(output, work))
+    return [*filter(None, values), *_plots(work)]
+
+
+def _score_and_choice(output: Output, work: Work) -> list[Output]:
+    """`print(best_k, best_score)` gives two answers, of which a question may ask for either."""
+    [first, *others], among = output.displays, work.rankings.get(max(output.inputs.rankings, default=0), [])
+    scores = [value for value in first.values if digits_of(value) > _SHORT and holds(among, [value])]
+    rest = [value for value in first.values if value not in scores]
+    has_a_choice = bool(first.words or rest) and all(digits_of(value) <= _SHORT for value in rest)
+    if others or first.form != "value" or len(scores) != 1 or len(rest) > 3 or not has_a_choice:
+        return [output]
+    pieces = ({"values": scores, "words": [], "labels": []}, {"values": rest})
+    return [replace(output, displays=[first.model_copy(update={"text": "", "shape": [], **one})]) for one in pieces]
 
 
 def _value(output: Output, work: Work) -> Expected | None:

@@ -38,10 +38,10 @@ def preparation(part: AskedPart, work: Work) -> Verdict:
     form, wanted = part.expected.form, part.expected.claims[0].setup
     setups = [(fit, work.results.setup(fit)) for fit in _distinct(work.evidence.all_fits)]
     prepared = [(fit, setup) for fit, setup in setups if (setup.is_scaled if form == "scaler" else setup.reduction)]
+    steps = [one for one in work.evidence.preparations if form in (one.kind, one.estimator)]
     for fit, setup in prepared:
         if wanted.is_prepared_on_test_rows or not setup.is_prepared_on_test_rows:
-            return _at(fit)
-    steps = [one for one in work.evidence.preparations if form in (one.kind, one.estimator)]
+            return Verdict("right", steps[0].cell, steps[0].site.line, steps[0].estimator) if steps else _at(fit)
     if prepared:
         cell, line = (steps[-1].cell, steps[-1].site.line) if steps else (prepared[0][0].cell, prepared[0][0].site.line)
         return Verdict("wrong", cell, line, variant="test-rows")

@@ -4,6 +4,7 @@ A long number proves itself wherever it stands. A short one, or a name, could be
 question's mark, the numbers that it was chosen by, or a run on other rows in which it changes as the solution's does.
 """
 
+import calendar
 import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
@@ -43,7 +44,7 @@ def find(part: AskedPart, work: Work, resampled: Work | None, asked: Collection[
         return None
     if verdict := _shown(part, work, resampled, asked):
         return _under_its_labels(verdict, expected)
-    for other in _by_their_labels(part):
+    for other in _by_their_labels(part, work):
         for match in (one for one in matches_of(other, work) if one.share == 1 and may_be_meant(one, other)):
             first = match.outputs[0]
             is_picked = all(one.inputs.rankings for one in match.outputs) or match.chance < 1e-3
@@ -71,7 +72,7 @@ def _instead(part: AskedPart, **fields: object) -> AskedPart:
     return replace(part, expected=part.expected.model_copy(update=fields), resampled=None)
 
 
-def _by_their_labels(part: AskedPart) -> Iterator[AskedPart]:
+def _by_their_labels(part: AskedPart, work: Work) -> Iterator[AskedPart]:
     """The labels alone answer "which is the highest?" and "which are the top three?"."""
     expected, labelled = part.expected, part.expected.labelled
     if part.picks in ("highest", "lowest") and labelled:
@@ -84,6 +85,25 @@ def _by_their_labels(part: AskedPart) -> Iterator[AskedPart]:
         for names in zip(*map(_names_of_a_date, expected.words), strict=False):
             numbers = [float(name) for name in names if name.isdecimal()]
             yield _instead(part, values=numbers, words=[] if numbers else list(names))
+    elif expected.kind == "choice" and (month := _month_in(expected)):
+        # These count only where they were picked by the solution's numbers, so it need not be known to be a month.
+        shown = " ".join(output.words for output in work.outputs if output.inputs.rankings)
+        dated = re.findall(rf"\b\d{{4}} 0?{month}\b", shown)
+        for name in dict.fromkeys([calendar.month_name[month], calendar.month_abbr[month], *dated]):
+            yield _instead(part, values=[], words=[name])
+        yield _instead(part, values=[float(month)], words=[])
+
+
+def _month_in(expected: Expected) -> int:
+    """The month that the answer could stand for, or 0."""
+    match expected.values, expected.words:
+        case [number], [] if number in range(1, 13):
+            return int(number)
+        case [], [word] if written := re.fullmatch(r"\d{4}[-/](0[1-9]|1[0-2])", word):
+            return int(written[1])
+        case [], [word] if word in calendar.month_name:
+            return list(calendar.month_name).index(word)
+    return 0
 
 
 def _names_of_a_date(text: str) -> list[str]:

@@ -135,7 +135,11 @@ def answer_for(table: PartTable, answers: Sequence[Expected]) -> Expected | None
     ]
     return min(
         reversed(alike),
-        key=lambda one: (abs(one.cell - table.cell), abs(one.position - table.position) if table.position else 0),
+        key=lambda one: (
+            abs(one.cell - table.cell),
+            abs(one.position - table.position) if table.position else 0,
+            one.kind != table.kind,
+        ),
         default=None,
     )
 

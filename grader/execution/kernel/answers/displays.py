@@ -1,5 +1,6 @@
 """Takes apart whatever is printed or displayed: into computed numbers, computed words, labels and typed text."""
 
+import datetime
 import math
 import re
 from collections.abc import Mapping, Sequence
@@ -43,7 +44,7 @@ class _Content:
     def add(self, value: Any, depth: int = 0) -> None:
         if len(self.values) + len(self.words) > _MOST_ITEMS or depth > _DEEPEST or value is None:
             return
-        if isinstance(value, bool | np.bool_ | str | np.dtype | pd.Timestamp):
+        if isinstance(value, bool | np.bool_ | str | np.dtype | datetime.date | pd.Period | pd.Interval):
             self.words.append(str(value)[:_LONGEST_WORD])
         elif isinstance(value, int | float | np.integer | np.floating):
             self.values += [float(value)] if -1e300 < cast(float, value) < 1e300 else []

@@ -129,7 +129,8 @@ def _varied(arguments: list[Any], share: float) -> list[Any]:
 def _other_options(function: Callable[..., Any], example: list[Any]) -> dict[str, float]:
     """A function that ignores an optional factor is right only for its default. A tiny one only guards a division."""
     optional = list(inspect.signature(function).parameters.values())[len(example) :]
-    return {one.name: one.default / 2 for one in optional if isinstance(one.default, float) and one.default >= 0.01}
+    halves = {one.name: one.default / 2 for one in optional if isinstance(one.default, float) and one.default >= 0.01}
+    return halves | {one.name: one.default // 2 for one in optional if type(one.default) is int and one.default > 2}
 
 
 def _mirrored(value: Any) -> Any:

@@ -287,6 +287,7 @@ class Recorder:
             self.channel.send(
                 "preparation", id=number, kind=kind, estimator=type(step).__name__, size=size, width=width,
                 site=self.site(), steps=self._steps(self.arguments.provenance(X)), **rows,
+                given=_first_columns(X) if type(step).__name__ == "PCA" else [],
             )  # fmt: skip
             if kind != "search":
                 self.tracer.add_step(step, Source("step", number))
@@ -341,3 +342,9 @@ def _is_a_grid(X: Any) -> bool:
         return False
     across, up = (len(np.unique(column)) for column in as_numbers(X).T)
     return min(across, up) > 2 and across * up == shape[0]
+
+
+def _first_columns(X: Any) -> list[list[float]]:
+    if not isinstance(X, pd.DataFrame | np.ndarray):
+        return []
+    return pd.DataFrame(X).iloc[:: len(X) // 200 + 1, :8].to_numpy(float).T.tolist()  # type: ignore[no-any-return]
