@@ -589,6 +589,17 @@ class Statement(Event):
     inputs: Inputs = Inputs()
 
 
+class Item(Frozen):
+    """One of several things that a `print` shows. The fields are those of a `Display`."""
+
+    inputs: Inputs
+    values: list[float] = []
+    words: list[str] = []
+    labels: list[str] = []
+    leading: list[str] = []
+    shape: list[int] = []
+
+
 class Display(Statement):
     """One `print`, one `display` or a cell's last value, taken apart."""
 
@@ -614,6 +625,8 @@ class Display(Statement):
     form: Literal["value", "summary", "overview", "rows", "preview"] = "value"
     """An overview is a library's ready-made one, such as `describe`. A preview shows rows as they were loaded."""
     is_rounded: bool = False
+    items: list[Item] = []
+    """If it shows a few things, each of them."""
 
 
 class Ranking(Event):

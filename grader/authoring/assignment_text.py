@@ -1,10 +1,12 @@
 """What a solution's text asks for. Without question headings, it tells the assignment from the solution's extras."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from grader.analysis.questions.parts import Expected
+from grader.analysis.questions.results import OF_FITS
 from grader.analysis.reported.vocabulary import normalised, quantities_in, says
 from grader.notebook import Notebook
 from grader.part_kinds import SHOWN_KINDS
@@ -21,6 +23,15 @@ _RESULTS = (
     r"\b(?:show|print|display|view|output|report|give|list|how|what|which|find|calculate|compute|count|obtain|determine"
     r"|check|confirm|verify|describe|compare|sort|state\b|tell|evaluate|estimate|measure|tabulate)|\?"
     r"|示|出力|報告|答|求め|計算|算出|数え|何|いくつ|どれ|調べ|確認|確かめ|比較|並べ|評価|推定|集計|表に"
+)
+_OF_THE_TRAINING_ROWS = re.compile(
+    r"train(?:ing)?(?: (?:set|data|rows))?(?: and| vs| ?[&,/]| acc| score| err| loss| r| m[as]e)|and (?:the )?train"
+    r"|(?:on|for) (?:the )?train[^.]*$|both|overfit"
+    r"|(?:訓練|学習)用?(?:データ)?(?:[と・、の]|および|に対する|での|正解|誤差)"
+    r"|と(?:訓練|学習)|両方|過学習"
+)
+_SPLITTING = re.compile(
+    r"\b(?:split|divide)[^.]*?\btest\w*|train\w*.(?:and.)?test.split|(?:訓練|学習)[^。]{0,40}?に分[け割]"
 )
 _ENDS = {
     "lowest": r"\b(?:least|lowest|smallest|fewest)\b|最も(?:少|低|小)|最小|最少|最低",
@@ -40,7 +51,7 @@ _PLOTS = {
     "tree": _ANY_PLOT,
 }
 _METRICS = {
-    "balanced_accuracy": r"balanced",
+    "balanced_accuracy": r"balanced(?![\"'”])(?:.accuracy)?|(?:バランス|均衡)[^、。と]{0,4}正解率",
     "average_precision": r"average.precision|平均適合率",
     "log_loss": r"log.?loss|cross.entropy|対数損失|交差エントロピー",
     "mape": r"mape|percentage error|パーセント誤差",
@@ -60,7 +71,8 @@ class AssignmentText:
     @cached_property
     def metrics(self) -> frozenset[str]:
         """Those that it names."""
-        named = {name for names, _, _ in quantities_in(self.text) for name in names}
+        others = re.sub("|".join(_METRICS.values()), " ", self.text)  # A balanced accuracy is no accuracy.
+        named = {name for names, _, _ in quantities_in(others) for name in names}
         named |= {name for name, words in _METRICS.items() if re.search(words, self.text)}
         return frozenset(named - {"slope", "intercept", "deviation", "variance", "centre", "weight"})
 
@@ -72,6 +84,26 @@ class AssignmentText:
     def asks_for_scores(self) -> bool:
         return not self.is_spelled_out or bool(self.metrics or re.search(_SCORING, self.text))
 
+    def passes_over_the_training_rows(self, answer: Expected) -> bool:
+        """Whether it is a score for those, while the text speaks only of a test."""
+        is_of_training = all(
+            claim.scope == "training" and claim.count == 1 and claim.name not in OF_FITS for claim in answer.claims
+        )
+        is_about_a_test = re.search(r"test|validat|テスト|検証", self.text)
+        is_about_both = _OF_THE_TRAINING_ROWS.search(_SPLITTING.sub(" ", self.text))
+        return bool(answer.claims and is_of_training and is_about_a_test and not is_about_both)
+
+    def repeats(self, answer: Expected, others: Sequence[Expected]) -> bool:
+        """Whether it is a library's report, which the text does not ask for, beside the metrics that it does."""
+        if (
+            "_report(" not in answer.line
+            or not self.metrics
+            or re.search(r"(?:classification|a|the).report|レポート", self.text)
+        ):
+            return False
+        shown = {claim.name for one in others if "_report(" not in one.line for claim in one.claims}
+        return bool(shown) and {claim.name for claim in answer.claims} & self.metrics <= shown
+
     def asks_for(self, answer: Expected) -> bool:
         """Beside a model, a plot of the data counts if its kind is named, and a metric unless only others are."""
         if answer.form == "TF-IDF":  # Plain counts serve as well, unless it is named.
@@ -82,6 +114,8 @@ class AssignmentText:
             form = next((name for name in _PLOTS if answer.form == "other" and name in answer.line), answer.form)
             words = _ANY_PLOT if answer.inputs.uses_a_model else _PLOTS.get(form)
             return bool(words and re.search(words, self.text))
+        if answer.kind in SHOWN_KINDS and self.passes_over_the_training_rows(answer):
+            return False
         if answer.kind in SHOWN_KINDS and any(one.scope == "cross-validated" for one in answer.claims):
             return says(self.text, "cross_validation") and all(
                 one.name in self.metrics or not self.metrics for one in answer.claims
@@ -93,13 +127,22 @@ class AssignmentText:
 
 def is_spelled_out(title: str, text: str) -> bool:
     """Whether the solution holds the question itself, and not only its number and a topic."""
-    return len(text) >= 15 or len(title) > 40 or title.endswith(("?", "？", "。"))
+    return len(text) >= 15 or len(title) > 40 or (text or title).endswith(("?", "？", "。"))
 
 
 def asks_only_for_a_change(question: str) -> bool:
     """As in "Fill the gaps with the mean", after which nothing need be shown."""
     text = normalised(question)
     return bool(re.search(_CHANGES, text)) and not re.search(_RESULTS, text) and not mentions_a_plot(question)
+
+
+def ends_with_a_change(question: str) -> bool:
+    """As in "Count the gaps, and then fill them"."""
+    rest = re.split(_RESULTS, normalised(question))[-1]
+    changes = (
+        re.search(rf"(?:[.;] |\b(?:and|then),? )(?:{_CHANGES})", rest) if rest.isascii() else re.search(_CHANGES, rest)
+    )
+    return bool(changes) and not mentions_a_plot(question)
 
 
 def asks_only_for_a_plot(question: str) -> bool:

@@ -14,6 +14,7 @@ from grader.authoring.assignment_text import (
     asks_only_for_a_change,
     asks_only_for_a_p_value,
     end_asked_for,
+    ends_with_a_change,
     is_spelled_out,
     mentions_a_plot,
     mentions_a_split,
@@ -160,10 +161,15 @@ def _cut(text: str, longest: int) -> str:
 def _answering(own: list[Expected], question: str, code: Sequence[Cell]) -> list[Expected]:
     """What is shown, drawn, defined or written. A look at the data counts only alone, and a thing done only unshown."""
     tables = [one for one in own if one.kind == "variable"]
-    if tables and asks_only_for_a_change(question) and {one.kind for one in own} <= {*SHOWN_KINDS, "variable"}:
-        # What it shows only checks the change, and may have a small variable of its own.
+    if tables and {one.kind for one in own} <= {*SHOWN_KINDS, "variable"}:
+        # What it shows after the change only checks that, and may have a small variable of its own.
         longest = max(one.columns[0][0] for one in tables)
-        return [one for one in tables if one.columns[0][0] > longest / 10][-1:]
+        table = [one for one in tables if one.columns[0][0] > longest / 10][-1]
+        before = [one for one in own[: own.index(table)] if one.kind != "variable"]
+        if asks_only_for_a_change(question):
+            return [table]
+        if before and ends_with_a_change(question):
+            return [*_answering(before, question, code), table]
     made = [one for one in own if one.kind == "file" or (one.kind == "function" and one.name in question)]
     shown = _without_repeats([one for one in own if one.kind in (*SHOWN_KINDS, "plot")])
     telling = [one for one in shown if not is_a_look(one) and (any(one.values) or one.kind != "list" or one.words)]
@@ -177,13 +183,13 @@ def _answering(own: list[Expected], question: str, code: Sequence[Cell]) -> list
         telling = [one for one in telling if one.form != "rows"]
     if any(one.kind == "function" for one in made):  # It is tried out.
         telling = [one for one in telling if one.inputs.uses_loaded_data or one.inputs.uses_a_model]
+    splits = [one for one in own if one.kind == "split" and mentions_a_split(question)][-1:]
     if made or telling:
-        made += [one for one in own if one.kind == "split" and mentions_a_split(question)][-1:]
-        return sorted([*made, *telling], key=lambda one: (one.cell, one.position))
+        return sorted([*made, *splits, *telling], key=lambda one: (one.cell, one.position))
     for kind in _DONE_FIRST:
         done = [one for one in own if one.kind == kind]
         if done and (kind != "variable" or not shown or shown[-1].form in ("preview", "other")):
-            return done[-1:] if kind == "variable" else done
+            return done[-1:] if kind == "variable" else [*splits * (kind != "split"), *done]
     return shown[-1:]
 
 
@@ -245,7 +251,11 @@ def by_step(
         taken = {*_MODEL_CRITERIA * has_model_criteria, *(draft.id for draft in drafts.values())}
         name = next(one for one in (name, *(f"{name}_{n}" for n in range(2, 1000))) if one not in taken)
         has_colours = bool(_COLOUR.search(text.text)) and not answer.inputs.predictions
-        is_asked = text.asks_for(answer) if has_a_model else not any(answer is one for one in on_the_side)
+        is_asked = (
+            text.asks_for(answer) and not text.repeats(answer, steps)
+            if has_a_model
+            else not any(answer is one for one in on_the_side)
+        )
         drafts[key] = Draft(name, title, [answer], free=freely, asks_for_colours=has_colours, is_asked=is_asked)
         is_unscored = answer.kind == "experiment" and not text.asks_for_scores
         drafts[key].keys[id(answer)] = _position(answer, answers) | ({"scored": False} if is_unscored else {})

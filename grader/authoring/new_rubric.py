@@ -24,7 +24,7 @@ from grader.codes import Trait, has_trait
 from grader.errors import UnreadableError, UsageError
 from grader.evidence import Evidence, Timing
 from grader.execution.executors import CachingExecutor, Executor
-from grader.execution.filenames import TABLES, closest_name
+from grader.execution.filenames import TABLES, closest_name, extension
 from grader.execution.job import CELL_SECONDS, LONG_CELL_SECONDS, LONG_NOTEBOOK_SECONDS, NOTEBOOK_SECONDS, Recording
 from grader.intake.notebook_file import read_notebook
 from grader.intake.own_files import files_beside, files_named, named_without_class_lists, offered_files
@@ -216,6 +216,9 @@ def _run_solution(solution: Path, notebook: Notebook, choices: Choices, runner: 
     has_questions = bool(questions_set_in(notebook))
     recording = Recording(answers=True, contents=has_questions, functions=functions, files=WRITTEN_FILES)
     run = replace(runner, surveys_data=True, recording=recording).top_to_bottom(notebook, offered)
+    read = {closest_name(note.subject, files) for note in run.evidence.reads}
+    # Any word in quotes, such as the "log" of an axis, may happen to be the name of a file.
+    files = {name: content for name, content in files.items() if extension(name) or name in read or name not in wanted}
     downloaded = (closest_name(note.subject, offered) for note in run.evidence.notes("downloaded"))
     files |= {name: offered[name] for name in downloaded if name}
     for name in (name for name in files if choices.truth and files[name] == read_data(choices.truth)):

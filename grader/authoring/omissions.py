@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+from grader.analysis.questions.items import statements_in
 from grader.analysis.questions.solution import answers_in
-from grader.authoring.side_outputs import statements_in
 from grader.execution.job import Recording
 from grader.notebook import Notebook, Saved
 from grader.part_kinds import SHOWN_KINDS

@@ -1,10 +1,13 @@
 """Tells what a question asks for from what its solution shows on the way, or on the side."""
 
 import ast
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 
 from grader.analysis.questions.choices import holds
+from grader.analysis.questions.items import items_in, statements_in
+from grader.analysis.questions.matches import FEW
 from grader.analysis.questions.metrics import OF_CLASSES, OF_NUMBERS
 from grader.analysis.questions.parts import Expected
 from grader.analysis.reported.vocabulary import normalised
@@ -27,23 +30,13 @@ _QUANTITIES = {
     r"\.n_iter_": r"iteration|epoch|converge|反復|エポック|回数|収束",
 }
 """What computes each usual quantity, and the words by which a question may ask for it."""
-_OF_THE_TRAINING_ROWS = re.compile(
-    r"train(?:ing)?(?: (?:set|data|rows))?(?: and| vs| ?[&,/]| acc| score| err| loss| r| m[as]e)|and (?:the )?train"
-    r"|(?:on|for) (?:the )?train[^.]*$|both|overfit"
-    r"|(?:訓練|学習)用?(?:データ)?(?:[と・、の]|および|に対する|での|正解|誤差)"
-    r"|と(?:訓練|学習)|両方|過学習"
+_ITS_SCORE = re.compile(
+    r"\b(?:its|their|that|and the(?: best| mean| corresponding)?) (?!test|model)(?:[\w-]+ ){0,2}"
+    r"(?:score|accuracy|error|value|r\^?2|r?m[sa]e|f1|auc)|その(?:とき|時|際)の(?!テスト)|と、?その(?!モデル|テスト)"
 )
 _CHECKS = re.compile(r"should (?:be|equal)|sanity|\bcheck|verify|確認|検算|はず")
 _ONLY_PRESENTS = ("round", "float", "int", "list", "tolist", "head", "sort_values")
 _SCORES = frozenset([*OF_CLASSES, *OF_NUMBERS])
-
-
-def statements_in(source: str) -> list[ast.stmt]:
-    """Magics become `pass`. Empty for a cell that cannot be parsed."""
-    try:
-        return ast.parse(re.sub(r"(?m)^(\s*)[!%].*", r"\1pass", source.lstrip("\n"))).body
-    except SyntaxError:
-        return []
 
 
 class SideOutputs:
@@ -57,34 +50,40 @@ class SideOutputs:
         ]
 
     def is_working(self, answer: Expected, others: Sequence[Expected]) -> bool:
-        """Whether a later value is computed from it. Whoever gets that one right has this one too."""
+        """Whether a later value is computed from it, or a choice made by it. Whoever gets that right has this too."""
+        if answer.kind not in SHOWN_KINDS:
+            return False
+        if answer.kind == "number" and any(one.kind == "choice" and holds(one.among, answer.values) for one in others):
+            return not _ITS_SCORE.search(self._text.text)
         names = {_variable_in(one) for one in _shown_by(answer.line)}
-        is_a_metric = any(claim.count == 1 and claim.name in self._text.metrics for claim in answer.claims)
-        later = (one for one in others if one.kind in SHOWN_KINDS and self._index(one) > self._index(answer))
-        is_shown = answer.kind in SHOWN_KINDS and bool(names)
-        return is_shown and not is_a_metric and any(names <= self._read_between(answer, one) for one in later)
+        is_a_metric = answer.kind == "number" and any(claim.name in self._text.metrics for claim in answer.claims)
+        following = itertools.islice(itertools.dropwhile(lambda one: one is not answer, others), 1, None)
+        later = (one for one in following if one.kind in SHOWN_KINDS and not (is_a_metric and one.claims))
+        return bool(names) and any(names <= self._read_between(answer, one) for one in later)
 
     def among(self, answers: Sequence[Expected], *, are_steps: bool = False) -> list[Expected]:
         """The values that the question does not ask for. The last one is the answer, unless it is another metric."""
         shown = [one for one in answers if one.kind in SHOWN_KINDS]
         left = [one for one in shown if not self._is_a_check(one)] or shown
+        left = [one for one in left if not self._text.repeats(one, left)]
         named = {id(one): self._is_named(one) if self._text.text else None for one in left}
         text, drawn = "" if are_steps else self._text.text, [series.y for one in answers for series in one.series]
         if drawn and asks_only_for_a_plot(text):  # A metric that it names may be meant as a label on the plot.
             is_wanted = {id(one): one.claims and not any(holds(one.values, y) for y in drawn) for one in left}
             return [one for one in shown if not (named.get(id(one)) and is_wanted[id(one)])]
         if asks_for_one_thing(text) and any(named.values()):
-            scores = [value for one in left if one.kind == "choice" for value in one.among]
-            left = [one for one in left if one.kind != "number" or not holds(scores, one.values)]
             left = [one for one in left if named[id(one)] or one is left[-1]]
-        has_a_named_metric = any(one.claims and named[id(one)] for one in left)
-        asked = [
-            one
-            for one in left
-            if named[id(one)]
-            or (one is left[-1] and not (named[id(one)] is False and one.claims and has_a_named_metric))
-            or (named[id(one)] is None and (are_steps or not self._text.text or not self.is_working(one, left)))
-        ]
+
+        def is_asked(one: Expected) -> bool:
+            if one is left[-1] and named[id(one)] is False:
+                rivals = (other for other in left if other.claims or self._index(other) == self._index(one))
+                return not any(named[id(other)] for other in rivals)
+            if one is left[-1] or named[id(one)] is not None:
+                return named[id(one)] is not False
+            is_a_step = are_steps and len(one.values) > FEW
+            return is_a_step or not self._text.text or not self.is_working(one, left)
+
+        asked = list(filter(is_asked, left))
         return [one for one in shown if not any(one is other for other in asked)]
 
     def _is_named(self, answer: Expected) -> bool | None:
@@ -93,12 +92,7 @@ class SideOutputs:
         if answer.kind == "choice":
             return True
         if scores := [claim for claim in answer.claims if claim.name in _SCORES and not claim.picks]:
-            is_of_training = all(claim.scope == "training" and claim.count == 1 for claim in scores)
-            if (
-                is_of_training
-                and re.search(r"test|validat|テスト|検証", text)
-                and not _OF_THE_TRAINING_ROWS.search(text)
-            ):
+            if self._text.passes_over_the_training_rows(answer):
                 return False
             return any(claim.name in metrics for claim in scores) if metrics & _SCORES else None
         labels = normalised(" ".join(re.findall(r"[\"']([^\"'{]*)", answer.line.partition("[")[0])))
@@ -111,7 +105,9 @@ class SideOutputs:
     def _is_a_check(self, answer: Expected) -> bool:
         lines = self._solution.cell(answer.cell).source.lstrip("\n").split("\n")
         above = lines[answer.position - 2] if 1 < answer.position <= len(lines) else ""
-        comments = normalised(answer.line.partition("#")[2] + above * above.startswith("#"))
+        comments = normalised(
+            lines[min(answer.position, len(lines)) - 1].partition("#")[2] + above * above.startswith("#")
+        )
         return bool(_CHECKS.search(comments)) and not _CHECKS.search(self._text.text)
 
     def _index(self, answer: Expected) -> int:
@@ -124,12 +120,14 @@ class SideOutputs:
 
     def _read_between(self, first: Expected, last: Expected) -> set[str]:
         """The variables that `last` depends on, as they stood at `first`."""
-        statements = [one for _, one in self._statements[self._index(first) + 1 : self._index(last) + 1]]
-        needed = _names(statements.pop(), ast.Load) if statements else set()
-        for statement in reversed(statements):
+        start, end = self._index(first), self._index(last)
+        shown: Sequence[ast.AST] = _shown_by(last.line) or [one for _, one in self._statements[end : end + 1]]
+        needed = set[str]().union(*(_names(one, ast.Load) for one in shown))
+        for at, (_, statement) in reversed(list(enumerate(self._statements[:end]))):
             bound = _names(statement, ast.Store)
             if (bound | _changed_by(statement)) & needed:
-                needed = (needed - bound if isinstance(statement, ast.Assign) else needed) | _names(statement, ast.Load)
+                is_replaced = isinstance(statement, ast.Assign) and at > start
+                needed = (needed - bound if is_replaced else needed) | _names(statement, ast.Load)
         return needed
 
 
@@ -148,16 +146,9 @@ def _changed_by(statement: ast.stmt) -> set[str]:
 
 
 def _shown_by(line: str) -> list[ast.expr]:
-    """The expressions that a line prints or ends with, without its typed text."""
+    """The expressions that a line prints or ends with."""
     last = next(reversed(statements_in(line)), None)
-    if not isinstance(last, ast.Expr):
-        return []
-    value = last.value
-    is_printed = isinstance(value, ast.Call) and ast.unparse(value.func) in ("print", "display")
-    parts = value.args if isinstance(value, ast.Call) and is_printed else getattr(value, "elts", [value])
-    parts = [piece for part in parts for piece in (part.values if isinstance(part, ast.JoinedStr) else [part])]
-    parts = [part.value if isinstance(part, ast.FormattedValue) else part for part in parts]
-    return [part for part in parts if not isinstance(part, ast.Constant)]
+    return [code for _, code in items_in(last.value)] if isinstance(last, ast.Expr) else []
 
 
 def _variable_in(shown: ast.expr) -> str:

@@ -39,6 +39,7 @@ FIVE = question(
 DATED = "s = df.set_index(pd.date_range('2026', periods=240)).sales\n"
 MONTH = question("Which month sold most?", DATED + "s.resample('ME').sum().idxmax()")
 BY_NUMBER = question("Which month sold most?", DATED + "s.groupby(s.index.month).sum().idxmax()")
+WEEKDAY = question("Which weekday sells most?", DATED + "s.groupby(s.index.day_name()).mean().idxmax()")
 NEAREST = "gaps = {{s: {} for s in (0.1, 0.5, 0.9)}}\nmin(gaps, key=gaps.get)"
 WIDTH = question("How many columns are there?", "df.shape[1]")
 NAMES = question("Show the names of the columns.", "df.columns")
@@ -67,6 +68,13 @@ CASES = {
     "month-as-a-period": (BY_NUMBER, [DATED + "s.groupby(s.index.to_period('M')).sum().idxmax()"], "right"),
     "month-as-text": (BY_NUMBER, [DATED + "s.groupby(s.index.strftime('%Y/%m')).sum().nlargest(1)"], "right"),
     "other-period": (BY_NUMBER, [DATED + "# Q1\ns.groupby(s.index.to_period('M')).sum().idxmin()"], "wrong"),
+    "weekday-in-short": (WEEKDAY, [DATED + "s.groupby(s.index.strftime('%a')).mean().idxmax()"], "right"),
+    "weekday-by-number": (WEEKDAY, [DATED + "s.groupby(s.index.dayofweek).mean().idxmax()"], "right"),
+    "a-row-is-not-in-a-summary": (
+        question("Show the shops of the greatest area.", "df.loc[df.area == df.area.max(), ['town', 'area']]"),
+        ["df.describe()"],
+        "missing",
+    ),
     "month-by-name": (MONTH, [DATED + "s.groupby(s.index.month_name()).sum().idxmax()"], "right"),
     "month-by-number": (MONTH, [DATED + "s.groupby(s.index.month).sum().idxmax()"], "right"),
     "other-month": (MONTH, [DATED + "s.groupby(s.index.month).sum().idxmin()"], "wrong"),

@@ -41,6 +41,12 @@ FILLED = [GAPS, *question("Fill the gaps in the area with its mean.", FILL, "t.i
 DUMMIES = "d = pd.get_dummies(df, columns=['town'])"
 ENCODED = question("町の列をダミー変数に変換しなさい。", DUMMIES, "d.columns")
 SMALL = "t = df[df.area < 100]"
+COUNTED = [GAPS, *question("Count the gaps, and then fill them with the mean.", "t.isna().sum()", FILL, "t.area.std()")]
+REPORTED = """\
+p = model.predict(B)
+print(accuracy_score(b, p), balanced_accuracy_score(b, p))
+print(classification_report(b, p))"""
+BALANCED = question("Show the balanced accuracy on the test rows.", SPLIT, LOGISTIC, REPORTED)
 DRAWN = question("Draw a histogram of the rent.", "print(df.rent.mean())\ndf.rent.hist()")
 TOTALS = question("町ごとの売上を求め、棒グラフにせよ。", "s = df.groupby('town').sales.sum()\nprint(s)\ns.plot.bar()")
 SWEEP = "ks = range(1, 30, 4)\ns = [cross_val_score(neighbors.KNeighborsClassifier(k), X, y).mean() for k in ks]"
@@ -51,6 +57,9 @@ FLAGS = "p = model.predict_proba(B)[:, 1]\nprint(p[:5])\nrecall_score(b, p > 0.3
 FLAGGED = question("Give the recall at a threshold of 0.3.", SPLIT, LOGISTIC, FLAGS)
 
 CASES = {
+    "counted-and-filled": (COUNTED, [GAPS, "# Q1\nprint(t.isna().sum())\nt = t.fillna(t.area.mean())"], 10),
+    "counted-only": (COUNTED, [GAPS, "# Q1\nprint(t.isna().sum())"], 5),
+    "no-plain-accuracy": (BALANCED, [SPLIT, LOGISTIC, "balanced_accuracy_score(b, model.predict(B))"], 10),
     "plot-alone": (DRAWN, ["plt.hist(df.rent)"], 10),
     "plot-of-the-values": (TOTALS, ["(df.groupby('town').sales.sum() / 10000).plot.barh()"], 10),
     "values-without-the-plot": (TOTALS, ["df.groupby('town').sales.sum()"], 5),
@@ -68,7 +77,7 @@ CASES = {
     "p-value-alone": (T_TEST, [GROUPS, "print(f'p = {stats.ttest_ind(b, a).pvalue:.3g}')"], 10),
     "other-test": (T_TEST, [GROUPS, "stats.ttest_ind(a, b, equal_var=False).pvalue"], 0),
     "working-left-out": (GAP, ["df.groupby('closed').staff.mean().diff().iloc[-1]"], 10),
-    "working-alone": (GAP, ["df.groupby('closed').staff.mean()"], 5),
+    "working-alone": (GAP, ["df.groupby('closed').staff.mean()"], 6.66),
     "no-counts": (SHARES, ["df.groupby('town').closed.value_counts(normalize=True)"], 10),
     "only-counts": (SHARES, ["pd.crosstab(df.town, y)"], 0),
     "no-training-score": (TESTED, [SPLIT, LOGISTIC, "model.score(B, b)"], 10),

@@ -114,3 +114,12 @@ def test_a_score_for_rows_that_were_never_held_out_earns_nothing(graded):
     on_all_rows = [LOGISTIC.replace("A, a", "X, y"), SCORE.replace("B, b", "X, y")]
     earned = points(graded([SPLIT, LOGISTIC, SCORE], on_all_rows))
     assert (earned["split"], earned["metrics"]) == (0, 0)
+
+
+def test_without_a_model_the_numbers_on_the_way_are_no_steps(graded):
+    text = markdown(
+        "Our table lists made-up shops. Using the interquartile range, find the shops with an unusually large area."
+    )
+    quartiles = "low, high = df.area.quantile(0.25), df.area.quantile(0.75)"
+    solution = [text, f"{quartiles}\nlow, high", "limit = high + 1.5 * (high - low)\nlimit", "df[df.area > limit]"]
+    assert graded(solution, [f"{quartiles}\nprint(df[df.area > 2.5 * high - 1.5 * low])"]).score == 100

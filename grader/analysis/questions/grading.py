@@ -67,17 +67,30 @@ def verdicts_on(
             excusable = {*verdict.slips, *picked, *chosen} - {("training", ""), ("leak", ""), ("estimator", "")}
             charged = dict.fromkeys(excusable, part.criterion) | charged
         verdicts[part] = _unless_the_grader_caused_it(verdict, part, work, incidents)
-    return verdicts | {part: Verdict("right") for part in parts if _is_implied(part, verdicts, work)}
+    return verdicts | {part: implied for part in parts if (implied := _implied(part, verdicts, work))}
 
 
-def _is_implied(part: AskedPart, verdicts: Verdicts, work: Work) -> bool:
-    """Working need not be shown if what follows from it is right, unless the notebook shows it and has it wrong."""
-    shown = (one for one in reversed(verdicts) if one.criterion == part.criterion and one.expected.kind in SHOWN_KINDS)
-    last, verdict = next(shown, part), verdicts[part]
+def _implied(part: AskedPart, verdicts: Verdicts, work: Work) -> Verdict | None:
+    """Working need not be shown, and then fares as what follows from it does. A slip in it is still charged."""
+    verdict, result = verdicts[part], _result_of(part, verdicts)
+    is_a_score = result.expected.kind == "choice" and part.expected.kind == "number" and result is not part
+    if part.is_working and is_a_score and verdicts[result].outcome == "wrong":  # It only came with the choice.
+        return verdicts[result]
     has_a_slip = verdict.outcome == "wrong" and _is_in_place(verdict, part) and bool(verdict.slips)
     has_a_slip |= part.expected.kind == "choice" and bool(choices.conclusions(part, work, ()))
-    follows = (part.is_working and _is_right(verdicts[last])) or _is_drawn_rightly(part, verdicts)
-    return follows and not _is_right(verdict) and not has_a_slip
+    if _is_right(verdict) or has_a_slip:
+        return None
+    if (part.is_working and _is_right(verdicts[result])) or _is_drawn_rightly(part, verdicts):
+        return Verdict("right")
+    is_open = verdict.outcome == "missing" or verdicts[result].outcome == "unchecked"
+    return verdicts[result] if part.is_working and is_open else None
+
+
+def _result_of(working: AskedPart, parts: Collection[AskedPart]) -> AskedPart:
+    """The choice that is made by it, or else its question's last value."""
+    shown = [one for one in parts if one.criterion == working.criterion and one.expected.kind in SHOWN_KINDS]
+    made = (one for one in shown if one.expected.kind == "choice" and working.expected.kind == "number")
+    return next((one for one in made if _leads_to(working, one)), shown[-1] if shown else working)
 
 
 def _is_drawn_rightly(part: AskedPart, verdicts: Verdicts) -> bool:
@@ -118,7 +131,7 @@ def _choices_with_their_working(found: Mapping[AskedPart, Verdict | None], work:
     settled: Verdicts = {}
     for choice in (part for part in found if part.expected.kind == "choice"):
         place = choice.expected.cell, choice.expected.position
-        earlier = (part for part in found if (part.expected.cell, part.expected.position) < place)
+        earlier = (part for part in found if (part.expected.cell, part.expected.position) < place or part.is_working)
         working = [part for part in earlier if part.criterion == choice.criterion and _leads_to(part, choice)]
         if _is_right(found[choice]):
             lacking = (part for part in working if not _is_right(found[part]) and part.expected.kind != "plot")
@@ -144,7 +157,7 @@ def _taken(part: AskedPart, verdicts: Mapping[AskedPart, Verdict | None]) -> lis
     return [
         holder
         for other, verdict in verdicts.items()
-        for holder in (verdict.used if verdict else ())
+        for holder in (verdict.used if verdict and (_is_right(verdict) or not other.is_working) else ())
         if other.criterion != part.criterion or getattr(holder, "size", 1) <= max(1, len(other.expected.values))
     ]
 
@@ -158,7 +171,7 @@ def _find(
     if expected.kind in _VERIFIERS:
         return _VERIFIERS[expected.kind](part, work)
     own = own_results.verdict_on(part, work, taken=taken) if expected.claims else None
-    if own and own.outcome == "right" and (exchanged := own_results.with_names_exchanged(own, part, work)):
+    if own and own.outcome == "right" and (exchanged := own_results.with_names_exchanged(own, part, parts, work)):
         return exchanged
     if own and part.is_free and (own.outcome == "right" or own.variant == "low"):
         return own

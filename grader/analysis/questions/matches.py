@@ -13,6 +13,7 @@ from grader.analysis.questions.outputs import Output, digits_of, plain_words
 from grader.analysis.questions.own_results import described
 from grader.analysis.questions.parts import AskedPart, Expected, Verdict
 from grader.analysis.questions.work import Work, could_be_from
+from grader.text import as_number
 
 NO_COINCIDENCE = 0.02
 """The chance of a match by luck, over all of a notebook's outputs, below which it is taken as the answer."""
@@ -107,6 +108,9 @@ def is_the_top(expected: Expected) -> bool:
 def _has_its_rows(output: Output, expected: Expected) -> bool:
     """Where some rows or columns are to be picked or sorted, the whole table does not contain the answer."""
     first = output.displays[0]
+    is_one_record = expected.shape[:1] == [1] and None in map(as_number, expected.leading[1:])
+    if (expected.form == "rows" or is_one_record) and ".describe(" in first.line:  # Its extremes are from some row.
+        return False
     if is_the_top(expected) and first.shape and expected.shape and first.shape[0] > FEW * expected.shape[0]:
         return bool(output.inputs.rankings) or output.leads_with_numbers(expected.values[:1]) or output.is_drawn
     if expected.form not in ("rows", "preview") or len(expected.shape) != 2 or first.form not in ("rows", "preview"):

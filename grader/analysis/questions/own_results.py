@@ -84,10 +84,10 @@ def verdict_on(
     return verdict
 
 
-def with_names_exchanged(verdict: Verdict, part: AskedPart, work: Work) -> Verdict | None:
+def with_names_exchanged(verdict: Verdict, part: AskedPart, parts: Collection[AskedPart], work: Work) -> Verdict | None:
     """Such as the precision after the word "recall", and the recall after "precision"."""
-    asked = {claim.name for claim in part.expected.claims}
-    outputs = dict.fromkeys(one for one in verdict.used if isinstance(one, Output))
+    asked = {claim.name for one in parts if one.criterion == part.criterion for claim in one.expected.claims}
+    outputs = [one for one in work.outputs if one.cell == verdict.cell]
     text = normalised("\n".join(display.text for one in outputs for display in one.displays))
     labels = [(names[0], end) for names, _, end in quantities_in(text) if len(names) == 1 and names[0] in asked]
     stated = {name: numbers[0] for name, end in labels if (numbers := numbers_in(text[end:].partition("\n")[0]))}

@@ -138,7 +138,7 @@ class AskedPart:
     is_by_chance: bool = False
     """The solution draws unseeded random numbers for it, so nobody could repeat its value."""
     is_working: bool = False
-    """The question's last value is computed from it."""
+    """The question's last value is computed from it, or its choice is made by it."""
 
     @property
     def is_free(self) -> bool:

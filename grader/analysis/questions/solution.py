@@ -5,13 +5,12 @@ import re
 import statistics
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from grader.analysis.questions import files, functions, metrics, plots, results
-from grader.analysis.questions.choices import holds
+from grader.analysis.questions.items import SHORT, apart
 from grader.analysis.questions.matches import is_telling
 from grader.analysis.questions.outputs import EXACT, Output, digits_of, is_computed, merged, rounding_of, values_of
 from grader.analysis.questions.own_results import Holder, shown_by
@@ -22,8 +21,6 @@ from grader.analysis.questions.work import Drawn, Work
 from grader.evidence import Contents, Division, Fit, FunctionCall, Panel, Series, Sweep, WrittenFile
 
 _MOST_VALUES, _MOST_SERIES = 200, 12
-_SHORT = 2.5
-"""The digits of a number that is more likely a setting or a position than a result."""
 
 
 def answers_in(work: Work) -> list[Expected]:
@@ -37,20 +34,8 @@ def answers_in(work: Work) -> list[Expected]:
 
 
 def _shown(work: Work) -> list[Expected]:
-    values = (_value(piece, work) for output in work.outputs for piece in _score_and_choice(output, work))
+    values = (_value(piece, work) for output in work.outputs for piece in apart(output, work))
     return [*filter(None, values), *_plots(work)]
-
-
-def _score_and_choice(output: Output, work: Work) -> list[Output]:
-    """`print(best_k, best_score)` gives two answers, of which a question may ask for either."""
-    [first, *others], among = output.displays, work.rankings.get(max(output.inputs.rankings, default=0), [])
-    scores = [value for value in first.values if digits_of(value) > _SHORT and holds(among, [value])]
-    rest = [value for value in first.values if value not in scores]
-    has_a_choice = bool(first.words or rest) and all(digits_of(value) <= _SHORT for value in rest)
-    if others or first.form != "value" or len(scores) != 1 or len(rest) > 3 or not has_a_choice:
-        return [output]
-    pieces = ({"values": scores, "words": [], "labels": []}, {"values": rest})
-    return [replace(output, displays=[first.model_copy(update={"text": "", "shape": [], **one})]) for one in pieces]
 
 
 def _value(output: Output, work: Work) -> Expected | None:
@@ -100,8 +85,8 @@ def _content(output: Output) -> tuple[list[float], list[str], int | None]:
     if is_predicted and len(first.shape) == 1 and first.form == "value" and not any(value % 1 for value in values):
         return values, words, decimals  # Classes, which keep their order and their repeats.
     is_a_table = first.form in ("rows", "preview") or (first.form == "summary" and len(first.shape) == 1)
-    if any(value % 1 and digits_of(value) > _SHORT for value in values) and not is_a_table:
-        values, words = [value for value in values if digits_of(value) > _SHORT], []
+    if any(value % 1 and digits_of(value) > SHORT for value in values) and not is_a_table:
+        values, words = [value for value in values if digits_of(value) > SHORT], []
     distinct = {abs(value): value for value in [value for value in values if value] or values}
     return list(distinct.values()), list(dict.fromkeys(words)), decimals
 

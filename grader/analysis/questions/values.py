@@ -4,11 +4,8 @@ A long number proves itself wherever it stands. A short one, or a name, could be
 question's mark, the numbers that it was chosen by, or a run on other rows in which it changes as the solution's does.
 """
 
-import calendar
-import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
-from datetime import date, timedelta
 
 import numpy as np
 
@@ -28,13 +25,12 @@ from grader.analysis.questions.matches import (
     matches_of,
     may_be_meant,
 )
+from grader.analysis.questions.names import other_names
 from grader.analysis.questions.outputs import Output
 from grader.analysis.questions.parts import AskedPart, Expected, Verdict
 from grader.analysis.questions.work import Work
 from grader.evidence import Display, Inputs
 from grader.text import as_number
-
-_DATE = re.compile(r"\d{4}-\d\d-\d\d 00:00:00")
 
 
 def find(part: AskedPart, work: Work, resampled: Work | None, asked: Collection[AskedPart]) -> Verdict | None:
@@ -81,38 +77,8 @@ def _by_their_labels(part: AskedPart, work: Work) -> Iterator[AskedPart]:
     elif labelled and is_the_top(expected):
         ids = [number for number in map(as_number, labelled) if number is not None]
         yield _instead(part, kind="list", form="value", values=ids, words=[] if ids else list(labelled))
-    elif expected.words and all(map(_DATE.fullmatch, expected.words)):
-        for names in zip(*map(_names_of_a_date, expected.words), strict=False):
-            numbers = [float(name) for name in names if name.isdecimal()]
-            yield _instead(part, values=numbers, words=[] if numbers else list(names))
-    elif expected.kind == "choice" and (month := _month_in(expected)):
-        # These count only where they were picked by the solution's numbers, so it need not be known to be a month.
-        shown = " ".join(output.words for output in work.outputs if output.inputs.rankings)
-        dated = re.findall(rf"\b\d{{4}} 0?{month}\b", shown)
-        for name in dict.fromkeys([calendar.month_name[month], calendar.month_abbr[month], *dated]):
-            yield _instead(part, values=[], words=[name])
-        yield _instead(part, values=[float(month)], words=[])
-
-
-def _month_in(expected: Expected) -> int:
-    """The month that the answer could stand for, or 0."""
-    match expected.values, expected.words:
-        case [number], [] if number in range(1, 13):
-            return int(number)
-        case [], [word] if written := re.fullmatch(r"\d{4}[-/](0[1-9]|1[0-2])", word):
-            return int(written[1])
-        case [], [word] if word in calendar.month_name:
-            return list(calendar.month_name).index(word)
-    return 0
-
-
-def _names_of_a_date(text: str) -> list[str]:
-    """pandas labels a month or a year with its first or last day."""
-    day = date.fromisoformat(text[:10])
-    following = day + timedelta(1)
-    month = [f"{day:%Y-%m}", f"{day:%B}", f"{day:%b}", str(day.month)] if 1 in (day.day, following.day) else []
-    is_a_year = (1, 1) in ((one.month, one.day) for one in (day, following))
-    return [str(day), *month, *[str(day.year)] * is_a_year]
+    else:
+        yield from (_instead(part, values=values, words=words) for values, words in other_names(expected, work))
 
 
 def _under_its_labels(verdict: Verdict, expected: Expected) -> Verdict:

@@ -7,6 +7,7 @@ import numpy as np
 
 from grader.analysis.questions.choices import conclusions
 from grader.analysis.questions.matches import FEW, chances_in, is_telling, matches_of
+from grader.analysis.questions.names import is_a_name_of_its_own
 from grader.analysis.questions.outputs import Output
 from grader.analysis.questions.own_results import described
 from grader.analysis.questions.parts import AskedPart, Expected, Verdict
@@ -21,7 +22,8 @@ def explain(part: AskedPart, work: Work, taken: Collection[object]) -> Verdict:
     if saved := next(_saved_elsewhere(part, work), None):
         return saved
     if stated := conclusions(part, work, taken):
-        return _wrong(stated[-1], expected)
+        is_unknown = is_a_name_of_its_own(stated[-1], expected, work)
+        return replace(described(stated[-1]), outcome="unchecked") if is_unknown else _wrong(stated[-1], expected)
     free = [one for one in work.outputs if one not in taken and (one.readings or one.displays[0].words)]
     free = [one for one in free if one.form != "preview" or expected.form in ("preview", "rows")]
     if expected.inputs.uses_a_model:  # The shape of a table is no try at a model's result.
@@ -93,8 +95,9 @@ def _wrong(output: Output, expected: Expected) -> Verdict:
 
 def _saved_elsewhere(part: AskedPart, work: Work) -> Iterator[Verdict]:
     """The student's own run showed the right answer. Another version of a library may be why this one did not."""
+    own = {cell.number for cell in work.cells_of(part.criterion)}
     for cell in work.notebook.code_cells if is_telling(part.expected) else ():
-        if cell.saved.text and cell.saved.ran_cleanly:
+        if (cell.number in own or not own) and cell.saved.text and cell.saved.ran_cleanly:
             saved = Output(
                 [Display(cell=cell.number, text=cell.saved.text[-3000:], inputs=Inputs(is_incomplete=True))], ""
             )

@@ -135,11 +135,7 @@ def answer_for(table: PartTable, answers: Sequence[Expected]) -> Expected | None
     ]
     return min(
         reversed(alike),
-        key=lambda one: (
-            abs(one.cell - table.cell),
-            abs(one.position - table.position) if table.position else 0,
-            one.kind != table.kind,
-        ),
+        key=lambda one: (abs(one.cell - table.cell), abs(one.position - table.position) if table.position else 0),
         default=None,
     )
 

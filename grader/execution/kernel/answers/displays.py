@@ -3,7 +3,7 @@
 import datetime
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, cast
 
@@ -25,6 +25,7 @@ _LAYOUT = re.compile(r"\.(shape|dtypes|columns)\b(?!\[)")
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}|%[-+ #0]*\d*(?:\.\d+)?[a-z%]")
 _MOST_IN_A_CELL = 1000
 _MOST_ITEMS, _LONGEST_TEXT, _LONGEST_WORD = 1200, 10_000, 200
+_MOST_APART, _MOST_IN_AN_ITEM = 8, 60
 _DEEPEST, _LONGEST_RESULT = 4, 1000
 _MOST_IN_A_SUMMARY = 600
 """A table of results by group counts whole, though pandas hides its middle rows."""
@@ -95,6 +96,18 @@ class Displays:
         self._alternatives: dict[float, float] = {}
         self._p_values: set[float] = set()
         self._cell = self._count = 0
+        self._joined: list[tuple[Any, list[Input]]] = []
+        """The running statement's latest formatted texts and tuples, each with what was put into it."""
+
+    def after_value(self, unit: Unit, value: Any) -> None:
+        site = unit.site
+        is_formatted = isinstance(value, str) and (site.role == "value" or site.name == "format")
+        if is_formatted or site.role == "tuple":
+            self._joined = [*self._joined[-_MOST_APART:], (value, unit.inputs)]
+
+    def after_statement(self) -> None:
+        self._joined = []
+        self.send_other_text()
 
     def after_call(self, unit: Unit, value: Any, provenance: Provenance) -> None:
         site = unit.site
@@ -126,6 +139,22 @@ class Displays:
         self._channel.note("output-capped")
         return False
 
+    def _taken_apart(self, inputs: Sequence[Input]) -> Iterator[Input]:
+        for value, provenance in inputs:
+            inner = next((own for joined, own in reversed(self._joined) if joined is value), None)
+            is_itself = inner is None or any(one is value for one, _ in inner)
+            yield from [(value, provenance)] if is_itself else self._taken_apart(inner or [])
+
+    def _items(self, inputs: Sequence[Input], tested: Sources) -> list[dict[str, Any]]:
+        parts, items = list(self._taken_apart(inputs)), []
+        for value, provenance in parts if 1 < len(parts) <= _MOST_APART else ():
+            (content := _Content()).add(value)
+            if content.text or len(content.values) + len(content.words) > _MOST_IN_AN_ITEM:
+                return []
+            fields = {name: held for name, held in vars(content).items() if held}
+            items.append(fields | {"inputs": inputs_of(provenance.sources | tested)})
+        return items
+
     def _send(self, site: Site, inputs: Sequence[Input], whole: Provenance, printed: str) -> None:
         tested = tested_by(site)
         sources = whole.sources | union(one for _, one in inputs) | tested
@@ -153,7 +182,7 @@ class Displays:
         exact = [unrounded.get(value, value) for value in content.values]
         self._channel.send_aside(
             "display", line=line, position=self._shell.position, inputs=inputs_of(sources), typed=typed,
-            unrounded=list(unrounded.items()),
+            unrounded=list(unrounded.items()), items=self._items(inputs, tested),
             alternatives=[(value, self._alternatives[value]) for value in exact if value in self._alternatives],
             p_values=[value for value in exact if value in self._p_values],
             form=_form(line, inputs, sources, content.values), is_rounded=has(sources, "rounded") or "round(" in line,

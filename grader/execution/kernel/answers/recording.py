@@ -24,6 +24,7 @@ def record_answers(shell: NotebookShell, recorder: Recorder, recording: Recordin
         provenance = choices.follow(unit, value, provenance)
         if len(unit.inputs) > 1:
             comparisons.look_at(unit, value)
+        displays.after_value(unit, value)
         if unit.site.role == "call":
             displays.after_call(unit, value, provenance)
         return provenance
@@ -32,7 +33,7 @@ def record_answers(shell: NotebookShell, recorder: Recorder, recording: Recordin
     shell.tracer.rewriter.records_answers = True
     shell.tracer.before_print.append(displays.send_other_text)
     shell.after_result.append(lambda: guarded("display", displays.after_result))
-    shell.after_statement.append(lambda statement: displays.send_other_text())
+    shell.after_statement.append(lambda statement: displays.after_statement())
     Panels(shell).install()
     if recording.contents:
         contents = ContentsProbe(shell)
