@@ -597,6 +597,7 @@ class Item(Frozen):
     words: list[str] = []
     labels: list[str] = []
     leading: list[str] = []
+    first_column: list[str] = []
     shape: list[int] = []
 
 
@@ -621,6 +622,8 @@ class Display(Statement):
     """Its index, columns or keys."""
     leading: list[str] = []
     """The label and cells of a table's first row."""
+    first_column: list[str] = []
+    """Of a short table. It often names the rows."""
     shape: list[int] = []
     form: Literal["value", "summary", "overview", "rows", "preview"] = "value"
     """An overview is a library's ready-made one, such as `describe`. A preview shows rows as they were loaded."""

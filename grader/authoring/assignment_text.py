@@ -22,7 +22,7 @@ _CHANGES = (
 _RESULTS = (
     r"\b(?:show|print|display|view|output|report|give|list|how|what|which|find|calculate|compute|count|obtain|determine"
     r"|check|confirm|verify|describe|compare|sort|state\b|tell|evaluate|estimate|measure|tabulate)|\?"
-    r"|示|出力|報告|答|求め|計算|算出|数え|何|いくつ|どれ|調べ|確認|確かめ|比較|並べ|評価|推定|集計|表に"
+    r"|示|出力|報告|答え|求め|計算|算出|数え|何|いくつ|どれ|調べ|確認|確かめ|比較|並べ|評価|推定|集計|表に"
 )
 _OF_THE_TRAINING_ROWS = re.compile(
     r"train(?:ing)?(?: (?:set|data|rows))?(?: and| vs| ?[&,/]| acc| score| err| loss| r| m[as]e)|and (?:the )?train"
@@ -32,6 +32,10 @@ _OF_THE_TRAINING_ROWS = re.compile(
 )
 _SPLITTING = re.compile(
     r"\b(?:split|divide)[^.]*?\btest\w*|train\w*.(?:and.)?test.split|(?:訓練|学習)[^。]{0,40}?に分[け割]"
+)
+SIZES = (
+    r"(?:many|number of) (?:rows|columns|samples|records|observations)|shape|(?<!_)size|dimension"
+    r"|[行列件]数|何[行列件]|形状|サイズ|大きさ"
 )
 _ENDS = {
     "lowest": r"\b(?:least|lowest|smallest|fewest)\b|最も(?:少|低|小)|最小|最少|最低",
@@ -87,7 +91,8 @@ class AssignmentText:
     def passes_over_the_training_rows(self, answer: Expected) -> bool:
         """Whether it is a score for those, while the text speaks only of a test."""
         is_of_training = all(
-            claim.scope == "training" and claim.count == 1 and claim.name not in OF_FITS for claim in answer.claims
+            claim.scope == "training" and (claim.count > 1) == (answer.kind == "plot") and claim.name not in OF_FITS
+            for claim in answer.claims
         )
         is_about_a_test = re.search(r"test|validat|テスト|検証", self.text)
         is_about_both = _OF_THE_TRAINING_ROWS.search(_SPLITTING.sub(" ", self.text))
@@ -110,12 +115,12 @@ class AssignmentText:
             return bool(re.search("tf.?idf", self.text))
         if not self.is_spelled_out:
             return True
+        if answer.kind in (*SHOWN_KINDS, "plot") and self.passes_over_the_training_rows(answer):
+            return False
         if answer.kind == "plot":
             form = next((name for name in _PLOTS if answer.form == "other" and name in answer.line), answer.form)
             words = _ANY_PLOT if answer.inputs.uses_a_model else _PLOTS.get(form)
             return bool(words and re.search(words, self.text))
-        if answer.kind in SHOWN_KINDS and self.passes_over_the_training_rows(answer):
-            return False
         if answer.kind in SHOWN_KINDS and any(one.scope == "cross-validated" for one in answer.claims):
             return says(self.text, "cross_validation") and all(
                 one.name in self.metrics or not self.metrics for one in answer.claims
@@ -150,14 +155,24 @@ def asks_only_for_a_plot(question: str) -> bool:
     return mentions_a_plot(question) and not re.search(_RESULTS, text)
 
 
-def asks_for_one_thing(question: str) -> bool:
-    """It has one verb that asks for a result, and nothing is joined to that verb's object."""
+def asks_for_several(question: str) -> str:
+    """It is "and" if it may ask for several results, "each" if for one result of several things, and else empty."""
     text = normalised(question).replace("?", " ")
     verbs = list(re.finditer(_RESULTS, text))
     if len(verbs) != 1:
-        return False
-    asked = text[verbs[0].end() :] if verbs[0][0].isascii() else re.split(r"。", text[: verbs[0].start()])[-1]
-    return not re.search(r"\b(?:and|its|their|also|both|each|together|along)\b|[,/&と・]|および|その|それぞれ", asked)
+        return "and"
+    asked = (
+        text[verbs[0].end() :]
+        if verbs[0][0].isascii()
+        else re.split(r"。|[いしてりめ]、", text[: verbs[0].start()])[-1]
+    )
+    if re.search(
+        r"\b(?:and|its|their|also|together|along)\b|[,/&・、]|(?<![ごこあも])と(?![しすきない])|および|その", asked
+    ):
+        return "and"
+    return (
+        "each" if re.search(r"\b(?:each|every|all|both|two|three|four)\b|それぞれ|各|両|[2-9二三四]つ", asked) else ""
+    )
 
 
 def mentions_a_split(question: str) -> bool:

@@ -10,6 +10,7 @@ from grader.analysis.questions.choices import is_working_for
 from grader.analysis.questions.parts import Claim, Expected
 from grader.analysis.questions.work import Work
 from grader.authoring.assignment_text import (
+    SIZES,
     AssignmentText,
     asks_only_for_a_change,
     asks_only_for_a_p_value,
@@ -111,10 +112,12 @@ def _question(
     freely = list(dict.fromkeys([*free.get("", []), *free.get(mark.id, [])]))
     if freely:  # A student's own models need not be as many as the solution's.
         own = list({_about(one, freely) or id(one): one for one in own}.values())
-    side = SideOutputs(solution, asked if is_spelled_out(mark.title, text) else "")
-    on_the_side = side.among(own)
+    side = SideOutputs(solution, asked if is_spelled_out(mark.title, text) else "", mark.place)
+    selection = side.of_a_question(own)
+    on_the_side = selection.on_the_side
     own = [one for one in own if not any(one is other for other in on_the_side)]
     keys: dict[int, dict[str, object]] = {id(one): {"working": True} for one in own if side.is_working(one, own)}
+    keys |= {id(one): {"either": True} for one in selection.alternatives if id(one) not in keys}
     for one in (*own, *on_the_side):
         keys.setdefault(id(one), {}).update(_position(one, answers))
     for one in own:
@@ -172,7 +175,9 @@ def _answering(own: list[Expected], question: str, code: Sequence[Cell]) -> list
             return [*_answering(before, question, code), table]
     made = [one for one in own if one.kind == "file" or (one.kind == "function" and one.name in question)]
     shown = _without_repeats([one for one in own if one.kind in (*SHOWN_KINDS, "plot")])
-    telling = [one for one in shown if not is_a_look(one) and (any(one.values) or one.kind != "list" or one.words)]
+    asks_for_sizes = bool(re.search(SIZES, question.casefold()))
+    telling = [one for one in shown if not is_a_look(one) or (asks_for_sizes and ".shape" in one.line)]
+    telling = [one for one in telling if any(one.values) or one.kind != "list" or one.words]
     telling = [one for one in telling if not any(_is_a_step_towards(one, later, code) for later in telling)]
     if len(question) > _LONGEST_LABEL and not mentions_a_plot(question):  # It only illustrates the answer.
         overviews = [one for one in shown if one.form == "overview"][-1:]
@@ -238,7 +243,7 @@ def by_step(
     text, freely = AssignmentText.of(work.notebook), list[Freedom](["settings", *free])
     steps = list(_steps(answers, has_a_model=has_a_model))
     side = SideOutputs(work.notebook, text.text * text.is_spelled_out)
-    on_the_side = [] if has_a_model else side.among(steps, are_steps=True)
+    on_the_side = [] if has_a_model else side.of_steps(steps)
     for answer in steps:
         claims = answer.claims
         is_required = answer.kind in SHOWN_KINDS and claims and all(_is_a_main_metric(one, models) for one in claims)
@@ -256,6 +261,7 @@ def by_step(
             if has_a_model
             else not any(answer is one for one in on_the_side)
         )
+        is_asked &= not (has_model_criteria and _is_a_point_on_a_curve(answer, steps))
         drafts[key] = Draft(name, title, [answer], free=freely, asks_for_colours=has_colours, is_asked=is_asked)
         is_unscored = answer.kind == "experiment" and not text.asks_for_scores
         drafts[key].keys[id(answer)] = _position(answer, answers) | ({"scored": False} if is_unscored else {})
@@ -263,6 +269,12 @@ def by_step(
     if scores and not has_model_criteria and not any(one.is_asked for one in scores):
         scores[0].is_asked = True  # A model is always scored somehow.
     return list(drafts.values())
+
+
+def _is_a_point_on_a_curve(answer: Expected, steps: Sequence[Expected]) -> bool:
+    """Such as the last model's inertia beside an elbow plot, for the sake of which the text names that metric."""
+    drawn = {claim.name for one in steps if one.kind == "plot" for claim in one.claims if claim.count > 1}
+    return answer.kind == "number" and bool(answer.claims) and all(claim.name in drawn for claim in answer.claims)
 
 
 def _is_a_main_metric(claim: Claim, models: Sequence[SolutionModel]) -> bool:

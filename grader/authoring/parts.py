@@ -31,13 +31,12 @@ from grader.words import worded
 _SAMPLES = (Sample(0.5, 1), Sample(0.25, 2), Sample(0.1, 3), Sample(0.25, 4))
 _DRAWS = re.compile(r"random|sample\(|shuffle|split\(|\bmake_(?!pipeline|column|scorer)|tsne|pca")
 _MOST_CLASSES = 20
-_BY_NAME = ("function", "file", "model", "preparation", "experiment", "variable")
 
 
 def keys_of(draft: Draft, answer: Expected) -> dict[str, object]:
     """Those of its table in the rubric."""
     keys: dict[str, object] = {"kind": answer.kind}
-    keys |= {"name": answer.name} if answer.kind in _BY_NAME else {}
+    keys |= {"name": answer.name} if answer.name else {}
     keys |= {} if answer.kind in ("function", "file") else {"cell": answer.cell, "line": answer.line}
     has_colours = draft.asks_for_colours and any(series.colours > 1 for series in answer.series)
     return keys | ({"colours": True} if has_colours else {}) | draft.keys.get(id(answer), {})
@@ -75,7 +74,9 @@ def mark_chance(drafts: Sequence[Draft], work: Work, runner: Runner, files: Mapp
 def _again(answer: Expected, answers: Sequence[Expected]) -> Expected | None:
     """The same line's answer in another run."""
     return answer_for(
-        PartTable(kind=answer.kind, line=answer.line, position=answer.position),
+        PartTable(
+            kind=answer.kind, name=answer.name * (answer.kind == "plot"), line=answer.line, position=answer.position
+        ),
         [one for one in answers if one.cell == answer.cell],
     )
 
@@ -195,11 +196,16 @@ def _shown(draft: Draft, answer: Expected) -> str:
     if is_free or answer.form in ("other", "tree"):
         return f"makes something like this from the data or a model (its values are not checked): {what}"
     keys = draft.keys.get(id(answer), {})
-    is_bare = len(draft.answers) > 1 and not re.search(r"[^\W\d]", what)
+    is_bare = not re.search(r"[^\W\d]", what)
     source = f" (from {answer.line})" * is_bare
     also = ", or its p-value alone" * (keys.get("picks") == "p-value")
     also += ", or gets right what is computed from it" * ("working" in keys)
-    return f"draws the same data as your {what}" if is_a_plot else f"shows {what}{also}{source}"
+    also += ", or another of these alternatives" * ("either" in keys)
+    return (
+        f"draws the same data as your {what}{f' ({answer.name})' * bool(answer.name)}"
+        if is_a_plot
+        else f"shows {what}{source}{also}"
+    )
 
 
 def _done(draft: Draft, answer: Expected) -> str:

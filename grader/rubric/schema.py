@@ -214,6 +214,7 @@ class PartTable(TomlTable):
     tolerance: Annotated[float, Field(ge=0)] = 0
     picks: Literal["", "highest", "lowest", "p-value"] = ""
     working: StrictBool = False
+    either: StrictBool = False
     scored: StrictBool = True
     by_chance: StrictBool = False
     colours: StrictBool = False

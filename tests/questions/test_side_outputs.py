@@ -55,11 +55,53 @@ BEST = [SWEEP, *question("Show the k with the highest accuracy.", PICK)]
 BEST_AND_SCORE = [SWEEP, *question("Show the best k and its accuracy.", PICK)]
 FLAGS = "p = model.predict_proba(B)[:, 1]\nprint(p[:5])\nrecall_score(b, p > 0.3)"
 FLAGGED = question("Give the recall at a threshold of 0.3.", SPLIT, LOGISTIC, FLAGS)
+BY_TOWN = question("町ごとの店の数を求めなさい。", "print(len(df))\ndf.town.value_counts()")
+CROSSED = "pd.crosstab(df.town, y)"
+CHI = question(
+    "町と閉店に関連があるかを検定で調べ、p値を表示しなさい。",
+    f"from scipy import stats\nchi2, p, dof, ex = stats.chi2_contingency({CROSSED})\nprint('χ2', chi2, 'p', p)\nex",
+)
+AFTER = question(
+    "Remove the large shops. What is the mean area now?",
+    SMALL,
+    "print(f'{t.area.mean():.2f}, was {df.area.mean():.2f}')",
+)
+LARGE = question("How many shops are over 130 square metres?", "t = df[df.area > 130]\nprint(len(t))\nt")
+LISTED = question("Which shops are over 140 square metres?", "df[df.area > 140]")
+PAIR = "np.corrcoef(df.area, df.sales)[0, 1]"
+BOTH_CURVES = """\
+ks = range(1, 30, 4)
+fits = [neighbors.KNeighborsClassifier(k).fit(A, a) for k in ks]
+own, test = [m.score(A, a) for m in fits], [m.score(B, b) for m in fits]"""
+CURVES = question("Plot the test accuracy against k.", SPLIT, BOTH_CURVES, "plt.plot(ks, own); plt.plot(ks, test)")
+BEST_SO_FAR = """\
+top = {1}
+for k in range(1, 30, 4):
+    score = cross_val_score(neighbors.KNeighborsClassifier(k), X, y).mean()
+    if score {0} top:
+        top, best = score, k
+print('k =', best)"""
 
 CASES = {
     "counted-and-filled": (COUNTED, [GAPS, "# Q1\nprint(t.isna().sum())\nt = t.fillna(t.area.mean())"], 10),
     "counted-only": (COUNTED, [GAPS, "# Q1\nprint(t.isna().sum())"], 5),
     "no-plain-accuracy": (BALANCED, [SPLIT, LOGISTIC, "balanced_accuracy_score(b, model.predict(B))"], 10),
+    "no-size-beside-counts": (BY_TOWN, ["df.groupby('town').size()"], 10),
+    "only-the-size": (BY_TOWN, ["len(df)"], 0),
+    "no-totals": (question("Tabulate town by closing.", "pd.crosstab(df.town, y, margins=True)"), [CROSSED], 10),
+    "no-expected-counts": (CHI, [f"from scipy import stats\nstats.chi2_contingency({CROSSED}).pvalue"], 10),
+    "the-new-mean": (AFTER, ["df.area[df.area < 100].mean()"], 10),
+    "the-old-mean": (AFTER, ["df.describe()"], 0),
+    "one-alternative": (LARGE, ["# Q1\n(df.area > 130).sum()"], 10),
+    "the-other-alternative": (LARGE, ["# Q1\ndf[df.area > 130]"], 10),
+    "neither-alternative": (LARGE, ["# Q1\n(df.area > 100).sum()"], 0),
+    "ids-of-the-rows": (LISTED, ["for number in df.id[df.area > 140]:\n    print('shop', number)"], 10),
+    "ids-of-more-rows": (LISTED, ["print(df.id[df.area > 120].tolist())"], 0),
+    "one-correlation": (question("How do area and sales correlate?", "df[[*X, 'sales']].corr()"), [PAIR], 10),
+    "test-curve-alone": (CURVES, [SPLIT, BOTH_CURVES, "plt.plot(ks, test)"], 10),
+    "training-curve-alone": (CURVES, [SPLIT, BOTH_CURVES, "plt.plot(ks, own)"], 0),
+    "best-so-far": (BEST, [BEST_SO_FAR.format(">", 0)], 10),
+    "worst-so-far": (BEST, [BEST_SO_FAR.format("<", 1)], 0),
     "plot-alone": (DRAWN, ["plt.hist(df.rent)"], 10),
     "plot-of-the-values": (TOTALS, ["(df.groupby('town').sales.sum() / 10000).plot.barh()"], 10),
     "values-without-the-plot": (TOTALS, ["df.groupby('town').sales.sum()"], 5),

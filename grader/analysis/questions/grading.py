@@ -5,11 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from grader.analysis.checks.execution.incidents import Incidents
 from grader.analysis.questions import (
-    choices,
     files,
     functions,
     own_results,
@@ -19,15 +16,20 @@ from grader.analysis.questions import (
     values,
     wrong_values,
 )
-from grader.analysis.questions.matches import NO_COINCIDENCE, chances_in
+from grader.analysis.questions.implied import (
+    Verdicts,
+    beside_other_answers,
+    choices_with_their_working,
+    implied,
+    is_in_place,
+    is_right,
+)
 from grader.analysis.questions.metrics import CURVES
-from grader.analysis.questions.outputs import Output
 from grader.analysis.questions.own_results import described
 from grader.analysis.questions.parts import AskedPart, Slip, Verdict
 from grader.analysis.questions.work import Work, reads_the_same
 from grader.execution.job import Sample
 from grader.observations import Observation
-from grader.part_kinds import SHOWN_KINDS
 
 _VERIFIERS: dict[str, Callable[[AskedPart, Work], Verdict]] = {
     "function": functions.verify,
@@ -40,7 +42,6 @@ _VERIFIERS: dict[str, Callable[[AskedPart, Work], Verdict]] = {
 }
 _UNSEEN = ("output-capped", "evidence-capped", "plots-capped", "unrecorded", "table-too-large")
 _OF_PROBABILITIES = ("auc", "average_precision", *CURVES)
-Verdicts = dict[AskedPart, Verdict]
 
 
 def verdicts_on(
@@ -51,8 +52,8 @@ def verdicts_on(
     for part in parts:
         own = work.for_an_answer_from(part.expected.inputs)
         found[part] = _find(part, own, parts, resampled, _fits_of_other_models(part, found))
-    found |= _beside_other_answers(found)
-    found |= _choices_with_their_working(found, work)
+    found |= beside_other_answers(found)
+    found |= choices_with_their_working(found, work)
     verdicts: Verdicts = {}
     charged: dict[Slip, str] = {}
     for part, verdict in found.items():
@@ -67,51 +68,9 @@ def verdicts_on(
             excusable = {*verdict.slips, *picked, *chosen} - {("training", ""), ("leak", ""), ("estimator", "")}
             charged = dict.fromkeys(excusable, part.criterion) | charged
         verdicts[part] = _unless_the_grader_caused_it(verdict, part, work, incidents)
-    return verdicts | {part: implied for part in parts if (implied := _implied(part, verdicts, work))}
-
-
-def _implied(part: AskedPart, verdicts: Verdicts, work: Work) -> Verdict | None:
-    """Working need not be shown, and then fares as what follows from it does. A slip in it is still charged."""
-    verdict, result = verdicts[part], _result_of(part, verdicts)
-    is_a_score = result.expected.kind == "choice" and part.expected.kind == "number" and result is not part
-    if part.is_working and is_a_score and verdicts[result].outcome == "wrong":  # It only came with the choice.
-        return verdicts[result]
-    has_a_slip = verdict.outcome == "wrong" and _is_in_place(verdict, part) and bool(verdict.slips)
-    has_a_slip |= part.expected.kind == "choice" and bool(choices.conclusions(part, work, ()))
-    if _is_right(verdict) or has_a_slip:
-        return None
-    if (part.is_working and _is_right(verdicts[result])) or _is_drawn_rightly(part, verdicts):
-        return Verdict("right")
-    is_open = verdict.outcome == "missing" or verdicts[result].outcome == "unchecked"
-    return verdicts[result] if part.is_working and is_open else None
-
-
-def _result_of(working: AskedPart, parts: Collection[AskedPart]) -> AskedPart:
-    """The choice that is made by it, or else its question's last value."""
-    shown = [one for one in parts if one.criterion == working.criterion and one.expected.kind in SHOWN_KINDS]
-    made = (one for one in shown if one.expected.kind == "choice" and working.expected.kind == "number")
-    return next((one for one in made if _leads_to(working, one)), shown[-1] if shown else working)
-
-
-def _is_drawn_rightly(part: AskedPart, verdicts: Verdicts) -> bool:
-    """The question's own plot shows these very numbers, in whatever unit."""
-    plots = (one for one in verdicts if one.criterion == part.criterion and _is_right(verdicts[one]))
-    drawn = [value for one in plots for series in one.expected.series for value in series.y]
-    is_a_table = part.expected.kind in ("list", "table") and len(part.expected.values) > 1
-    return is_a_table and choices.holds(drawn, part.expected.values)
-
-
-def _beside_other_answers(found: Mapping[AskedPart, Verdict | None]) -> Verdicts:
-    """An output that holds one answer is a likely place for the next, so less is needed to rule out a coincidence."""
-    settled: Verdicts = {}
-    for part, verdict in found.items():
-        is_open = verdict is None or verdict.variant == "coincidence"
-        if is_open and part.expected.kind in ("number", "list", "table") and part.expected.form != "other":
-            used = (holder for one in found.values() if one and _is_right(one) for holder in one.used)
-            for output in (one for one in used if isinstance(one, Output)):
-                if np.prod(chances_in(output, part.expected, part.tolerance)) < NO_COINCIDENCE:
-                    settled[part] = described(output)
-    return settled
+    for part in sorted(parts, key=lambda part: part.is_working):  # Working may lead to an alternative.
+        verdicts[part] = implied(part, verdicts, work) or verdicts[part]
+    return verdicts
 
 
 def _fits_of_other_models(part: AskedPart, found: Mapping[AskedPart, Verdict | None]) -> list[int]:
@@ -126,38 +85,14 @@ def _fits_of_other_models(part: AskedPart, found: Mapping[AskedPart, Verdict | N
     ]
 
 
-def _choices_with_their_working(found: Mapping[AskedPart, Verdict | None], work: Work) -> Verdicts:
-    """A solution that shows some scores and then the best of them answers one question twice. Either will do."""
-    settled: Verdicts = {}
-    for choice in (part for part in found if part.expected.kind == "choice"):
-        place = choice.expected.cell, choice.expected.position
-        earlier = (part for part in found if (part.expected.cell, part.expected.position) < place or part.is_working)
-        working = [part for part in earlier if part.criterion == choice.criterion and _leads_to(part, choice)]
-        if _is_right(found[choice]):
-            lacking = (part for part in working if not _is_right(found[part]) and part.expected.kind != "plot")
-            settled |= {part: verdict for part in lacking if (verdict := choices.shows_some(part, work))}
-        elif working and all(_is_right(found[part]) for part in working) and not choices.conclusions(choice, work, ()):
-            settled[choice] = Verdict("right")
-    return settled
-
-
-def _leads_to(part: AskedPart, choice: AskedPart) -> bool:
-    own, wanted = part.expected, choice.expected
-    if own.kind == "plot":
-        return own.inputs.uses_a_model and own.inputs.predictions == wanted.inputs.predictions
-    return own.kind in SHOWN_KINDS and choices.is_working_for(own, wanted)
-
-
-def _is_right(verdict: Verdict | None) -> bool:
-    return verdict is not None and verdict.outcome == "right"
-
-
 def _taken(part: AskedPart, verdicts: Mapping[AskedPart, Verdict | None]) -> list[object]:
     """What answers other parts. One line may show several answers to a question, such as a setting and its score."""
     return [
         holder
         for other, verdict in verdicts.items()
-        for holder in (verdict.used if verdict and (_is_right(verdict) or not other.is_working) else ())
+        for holder in (
+            verdict.used if verdict and (is_right(verdict) or not (other.is_working or other.is_an_alternative)) else ()
+        )
         if other.criterion != part.criterion or getattr(holder, "size", 1) <= max(1, len(other.expected.values))
     ]
 
@@ -222,7 +157,7 @@ def _explain(part: AskedPart, work: Work, taken: Collection[object], charged: Co
             and usual.outcome == "wrong"
             and not work.results.named(expected.claims[0].name if expected.claims else "")
         )
-        return replace(usual, outcome="unchecked", variant="") if is_unknown and _is_in_place(usual, part) else usual
+        return replace(usual, outcome="unchecked", variant="") if is_unknown and is_in_place(usual, part) else usual
     if own.outcome == "right" and own.slips:
         return replace(own, variant="follows")
     if own.outcome == "right" and expected.inputs.rankings:  # It rests on a choice, such as that of a threshold.
@@ -232,11 +167,7 @@ def _explain(part: AskedPart, work: Work, taken: Collection[object], charged: Co
     if own.outcome == "right":  # The same model on the same data, with another result.
         return replace(own, outcome="unchecked", variant="plot" if expected.kind == "plot" else "")
     is_for_another = ("estimator", "") in own.slips or (work.marks(part.criterion) and usual.outcome != "missing")
-    return own if _is_in_place(own, part) or not is_for_another else usual
-
-
-def _is_in_place(verdict: Verdict, part: AskedPart) -> bool:
-    return any(getattr(holder, "question", "") == part.criterion for holder in verdict.used)
+    return own if is_in_place(own, part) or not is_for_another else usual
 
 
 def _after_a_wrong_function(part: AskedPart, work: Work, earlier: Verdicts) -> Verdict | None:

@@ -68,7 +68,8 @@ def apart(output: Output, work: Work) -> list[Output]:
     if output.displays[1:]:  # In a loop, names and short numbers only say which round it is.
         outputs = results
     elif results:
-        outputs = [one for one in outputs if one in results or one.inputs.rankings or "best_" in one.line]
+        is_meant = re.compile(r"best_|^print\('[^']*[^\W\d]")  # A short number has to have a label.
+        outputs = [one for one in outputs if one in results or one.inputs.rankings or is_meant.search(one.line)]
     elif not all(label for label, _ in written):  # Such as two sizes, which are surer together.
         outputs = []
     return outputs if outputs[1:] else [output]

@@ -109,7 +109,8 @@ def _has_its_rows(output: Output, expected: Expected) -> bool:
     """Where some rows or columns are to be picked or sorted, the whole table does not contain the answer."""
     first = output.displays[0]
     is_one_record = expected.shape[:1] == [1] and None in map(as_number, expected.leading[1:])
-    if (expected.form == "rows" or is_one_record) and ".describe(" in first.line:  # Its extremes are from some row.
+    if (expected.form == "rows" or is_one_record) and (".describe(" in first.line or output.is_drawn):
+        # A summary's extremes and a box plot's outliers are values of some rows, but do not say of which.
         return False
     if is_the_top(expected) and first.shape and expected.shape and first.shape[0] > FEW * expected.shape[0]:
         return bool(output.inputs.rankings) or output.leads_with_numbers(expected.values[:1]) or output.is_drawn

@@ -77,6 +77,7 @@ class Expected(Stored):
     words: list[str] = []
     shape: list[int] = []
     leading: list[str] = []
+    first_column: list[str] = []
     labelled: dict[str, float] = {}
     """For a single column or a dictionary, the value of each label."""
     among: list[float] = []
@@ -139,6 +140,8 @@ class AskedPart:
     """The solution draws unseeded random numbers for it, so nobody could repeat its value."""
     is_working: bool = False
     """The question's last value is computed from it, or its choice is made by it."""
+    is_an_alternative: bool = False
+    """Of a question's alternatives, one is enough."""
 
     @property
     def is_free(self) -> bool:

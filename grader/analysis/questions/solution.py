@@ -5,6 +5,7 @@ import re
 import statistics
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from grader.analysis.questions.parts import Claim, Expected
 from grader.analysis.questions.results import FEWEST_IN_A_SWEEP, Result, varied
 from grader.analysis.questions.setups import WEIGHTINGS
 from grader.analysis.questions.work import Drawn, Work
-from grader.evidence import Contents, Division, Fit, FunctionCall, Panel, Series, Sweep, WrittenFile
+from grader.evidence import Contents, Display, Division, Fit, FunctionCall, Panel, Series, Sweep, WrittenFile
 
 _MOST_VALUES, _MOST_SERIES = 200, 12
 
@@ -39,6 +40,7 @@ def _shown(work: Work) -> list[Expected]:
 
 
 def _value(output: Output, work: Work) -> Expected | None:
+    output = replace(output, displays=list(map(_without_totals, output.displays)))
     first = output.displays[0]
     place: dict[str, Any] = {"cell": output.cell, "position": first.position, "line": output.line}
     if not output.line and "Non-Null Count" in first.text:  # `info` lists so much that any part may be meant.
@@ -51,6 +53,7 @@ def _value(output: Output, work: Work) -> Expected | None:
         kind="number" if is_one_number else "list" if is_flat else "table",
         form="top" if first.form == "summary" and ".head()" in output.line else first.form,
         inputs=output.inputs, text=output.summary, shape=first.shape, leading=first.leading, labelled=output.labelled,
+        first_column=first.first_column if first.form == "rows" else [],
         p_values=[value for one in output.displays for value in one.p_values],
         alternatives=[pair for one in output.displays for pair in one.alternatives],
         values=values[:_MOST_VALUES], decimals=decimals, words=words[:_MOST_VALUES], **place,
@@ -64,6 +67,18 @@ def _value(output: Output, work: Work) -> Expected | None:
         return expected.model_copy(update={"kind": "choice", "among": among, "claims": claims})
     is_read_off = is_one_number and not is_telling(expected)
     return expected.model_copy(update={"among": among if is_read_off else [], "claims": _claims([output], work)})
+
+
+def _without_totals(display: Display) -> Display:
+    """The margins of a cross table say nothing that its cells do not."""
+    rows, columns = (*display.shape, 0, 0)[:2]
+    has_margins = len(display.labels) == rows + columns > 4 and display.labels[rows - 1] == display.labels[-1]
+    if not has_margins or len(display.values) != rows * columns:
+        return display
+    table = np.reshape(display.values, (rows, columns))
+    if not np.allclose(table[:-1].sum(axis=0), table[-1]):
+        return display
+    return display.model_copy(update={"values": table[:-1, :-1].ravel().tolist(), "shape": [rows - 1, columns - 1]})
 
 
 def _content(output: Output) -> tuple[list[float], list[str], int | None]:
@@ -175,15 +190,24 @@ def _plots(work: Work) -> Iterator[Expected]:
     for panel in work.evidence.all(Panel):
         if series := _telling_series(panel, work):
             by_line[panel.cell, series[0].line] += series
-    for (cell, line), series in by_line.items():
-        form = "other" if series[0].kind == "other" else plots.form_of(series[0])
-        claims = _claims([Drawn(cell, one, "", is_computed=True) for one in series[:_MOST_SERIES]], work)
-        yield Expected(
-            kind="plot", cell=cell, position=series[0].position, line=line, form=form, series=series[:_MOST_SERIES],
-            inputs=merged([one.inputs for one in series]), claims=claims if form != "other" else [],
-        )  # fmt: skip
+    for (cell, _), series in by_line.items():
+        whole = _plot(cell, series[:_MOST_SERIES], work)
+        has_both = len({claim.scope == "training" for claim in whole.claims if claim.count > 1}) == 2
+        # A question may ask for the curve of the test rows alone.
+        curves = [_plot(cell, [one], work) for one in series] if has_both and len(series) == 2 else []
+        named = [one.model_copy(update={"name": one.claims[0].scope}) for one in curves if one.claims]
+        yield from named if len({one.name for one in named}) == 2 else [whole]
     for drawing in {drawing.cell: drawing for drawing in work.evidence.drawings}.values():
         yield Expected(kind="plot", form="tree", **_place(drawing.cell, drawing.site.line, work))
+
+
+def _plot(cell: int, series: list[Series], work: Work) -> Expected:
+    form = "other" if series[0].kind == "other" else plots.form_of(series[0])
+    claims = _claims([Drawn(cell, one, "", is_computed=True) for one in series], work) if form != "other" else []
+    return Expected(
+        kind="plot", cell=cell, position=series[0].position, line=series[0].line, form=form, series=series,
+        inputs=merged([one.inputs for one in series]), claims=claims,
+    )  # fmt: skip
 
 
 def _telling_series(panel: Panel, work: Work) -> list[Series]:

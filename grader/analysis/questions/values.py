@@ -4,6 +4,7 @@ A long number proves itself wherever it stands. A short one, or a name, could be
 question's mark, the numbers that it was chosen by, or a run on other rows in which it changes as the solution's does.
 """
 
+import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
@@ -48,8 +49,22 @@ def find(part: AskedPart, work: Work, resampled: Work | None, asked: Collection[
             is_meant &= part.expected.kind != "choice" or is_ranked_alike(first, expected, work)
             if is_meant and is_stated(match, other.expected):
                 return match.verdict()
+    if verdict := _by_the_names_of_its_rows(part, work):
+        return verdict
     found = (_shown(other, work, None, asked) for other in _as_other_numbers(part, work))
     return next((verdict for verdict in found if verdict and verdict.outcome == "right"), None)
+
+
+def _by_the_names_of_its_rows(part: AskedPart, work: Work) -> Verdict | None:
+    """The ids or names of the rows that were to be found, and no others."""
+    names = part.expected.first_column
+    ids = [number for number in map(as_number, names) if number is not None]
+    if len(set(names)) != len(names) or len(names) < 2 or re.search("sort|largest|smallest", part.expected.line):
+        return None
+    other = _instead(part, kind="list", form="value", values=ids, words=[] if ids else names)
+    whole = (match for match in matches_of(other, work) if match.share == 1 and match.chance < 1e-3)
+    exact = (one for one in whole if (one.outputs[0].number_count if ids else one.outputs[0].word_count) == len(names))
+    return next((match.verdict() for match in exact), None)
 
 
 def _as_other_numbers(part: AskedPart, work: Work) -> Iterator[AskedPart]:
@@ -104,6 +119,7 @@ def _shown(part: AskedPart, work: Work, resampled: Work | None, asked: Collectio
     if expected.form in ("overview", "rows", "preview", "top") and not lists_names:  # Some part of it is meant.
         for match in matches:
             is_enough = match.share >= 0.5 or all(one.question == part.criterion for one in match.outputs)
+            is_enough |= ".corr(" in expected.line and _is_one_pair_of(match.outputs[0], expected)
             is_enough |= expected.form == "rows" and match.outputs[0].displays[0].shape[:1] == expected.shape[:1]
             if is_enough and match.chance * luck(match, part, work) < NO_COINCIDENCE / 4:
                 return match.verdict()
@@ -123,6 +139,12 @@ def _shown(part: AskedPart, work: Work, resampled: Work | None, asked: Collectio
     if not is_contradicted and (verdict := _by_experiment(plausible, part, resampled)):
         return verdict
     return _typed(part, work)
+
+
+def _is_one_pair_of(output: Output, matrix: Expected) -> bool:
+    """A solution often shows all correlations for a question about one."""
+    columns = set(output.inputs.columns)
+    return output.size <= FEW and len(columns) in (0, 2) and columns <= set(matrix.inputs.columns)
 
 
 def _speaks_for_itself(match: Match, part: AskedPart, work: Work) -> bool:

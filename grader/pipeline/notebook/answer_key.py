@@ -119,7 +119,7 @@ def _parts(rubric: Rubric, work: Work, on_samples: Mapping[Sample, list[Expected
         yield AskedPart(
             name, table.weight / sum(part.weight for part in criterion.parts), _with_its_value(expected, table),
             frozenset(criterion.free), table.tolerance, table.colours, table.floor, _truth(table, expected, where),
-            sample, resampled, table.picks, table.scored, table.by_chance, table.working,
+            sample, resampled, table.picks, table.scored, table.by_chance, table.working, table.either,
         )  # fmt: skip
 
 

@@ -10,6 +10,7 @@ import pandas as pd
 
 from grader.execution.kernel.answers.inputs import inputs_of, is_computed
 from grader.execution.kernel.provenance.call_sites import source_line
+from grader.execution.kernel.provenance.rewriting import Site
 from grader.execution.kernel.provenance.rows import length
 from grader.execution.kernel.provenance.sources import Provenance, Source, Sources, has, union, without
 from grader.execution.kernel.provenance.tracer import Unit
@@ -21,7 +22,7 @@ _RANKS = frozenset({
 })  # fmt: skip
 _DRAWS_ROWS = frozenset({"sample", "shuffle", "permutation", "choice", "resample"})
 _CHANCE = frozenset([Source("chance")])
-_MOST_RANKED, _MOST_RANKINGS, _MOST_DATA_ROWS = 1000, 400, 60
+_MOST_RANKED, _MOST_RANKINGS, _MOST_DATA_ROWS, _MOST_COMPARED = 1000, 400, 60, 200
 
 
 class Choices:
@@ -29,6 +30,7 @@ class Choices:
         self._shell = shell
         self._rankings: dict[bytes, int] = {}
         self._ids = itertools.count(1)
+        self._compared: dict[Site, tuple[int, list[float]]] = {}
 
     def follow(self, unit: Unit, value: Any, provenance: Provenance) -> Provenance:
         site = unit.site
@@ -36,6 +38,8 @@ class Choices:
         if (site.role == "call" and site.name in _RANKS) or is_a_mask:
             ranking = self._ranking(unit, is_a_mask=bool(is_a_mask))
             return self._with(ranking, unit, value, provenance) if ranking else provenance
+        if site.role == "value" and isinstance(value, bool | np.bool_) and (ranking := self._running_best(unit)):
+            return self._with(ranking, unit, value, provenance)
         if site.role != "call":
             return provenance
         if site.name in _DRAWS_ROWS and length(value):
@@ -73,6 +77,19 @@ class Choices:
         is_by_a_result = not is_a_mask and any(has(one.sources, "prediction", "metric") for _, one in unit.inputs)
         return frozenset([Source("ranking", 0)]) if is_by_a_result else None
 
+    def _running_best(self, unit: Unit) -> Sources | None:
+        """`if score > best:` in a loop picks among all the scores that it has compared so far."""
+        scores = [float(given) for given, one in unit.inputs if isinstance(given, float) and _is_a_score(one)]
+        if len(unit.inputs) != 2 or not scores or not np.isfinite(scores).all():
+            return None
+        if unit.site not in self._compared:
+            self._compared[unit.site] = next(self._ids), []
+        number, seen = self._compared[unit.site]
+        if (new := [score for score in scores if score not in seen]) and len(seen) < _MOST_COMPARED:
+            seen += new
+            self._shell.channel.send_aside("ranking", id=number, values=seen)
+        return frozenset([Source("ranking", number)])
+
     def _divided(self, unit: Unit, parts: Any, provenance: Provenance) -> None:
         assert provenance.parts
         for one in provenance.parts.values():
@@ -88,6 +105,10 @@ class Choices:
 
 def _is_a_prediction(provenance: Provenance) -> bool:
     return has(provenance.sources, "prediction") and not has(provenance.sources, "column", "metric")
+
+
+def _is_a_score(provenance: Provenance) -> bool:
+    return has(provenance.sources, "prediction", "metric") and not _is_a_prediction(provenance)
 
 
 def _numbers_in(value: Any, provenance: Provenance) -> Any:

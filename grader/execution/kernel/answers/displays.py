@@ -9,6 +9,7 @@ from typing import Any, cast
 
 import numpy as np
 import pandas as pd
+from sklearn.base import BaseEstimator
 
 from grader.execution.job import EVIDENCE_BYTES
 from grader.execution.kernel.answers.inputs import inputs_of, is_computed, tested_by
@@ -25,7 +26,7 @@ _LAYOUT = re.compile(r"\.(shape|dtypes|columns)\b(?!\[)")
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}|%[-+ #0]*\d*(?:\.\d+)?[a-z%]")
 _MOST_IN_A_CELL = 1000
 _MOST_ITEMS, _LONGEST_TEXT, _LONGEST_WORD = 1200, 10_000, 200
-_MOST_APART, _MOST_IN_AN_ITEM = 8, 60
+_MOST_APART, _MOST_IN_AN_ITEM, _MOST_NAMED = 8, 60, 30
 _DEEPEST, _LONGEST_RESULT = 4, 1000
 _MOST_IN_A_SUMMARY = 600
 """A table of results by group counts whole, though pandas hides its middle rows."""
@@ -40,6 +41,7 @@ class _Content:
     words: list[str] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
     leading: list[str] = field(default_factory=list)
+    first_column: list[str] = field(default_factory=list)
     shape: list[int] = field(default_factory=list)
 
     def add(self, value: Any, depth: int = 0) -> None:
@@ -62,6 +64,8 @@ class _Content:
             self.shape = self.shape or [len(value)]
             for item in list[Any](value)[:_MOST_ITEMS]:
                 self.add(item, depth + 1)
+        elif isinstance(value, BaseEstimator) and not depth:  # It shows its settings.
+            self.text.append(repr(value))
         elif type(value).__name__ == "Styler":
             self.add(value.data, depth)
         elif type(value).__module__.startswith(("statsmodels.iolib", "decimal", "fractions", "tabulate")):
@@ -79,6 +83,7 @@ class _Content:
         rows = table.to_numpy(object).reshape(len(table), -1).tolist() if table.size else []
         index = table.index.tolist()
         self.labels += _texts([*index, *(table.columns if table.ndim == 2 else ())])
+        self.first_column += _texts([row[0] for row in rows]) if len(rows) <= _MOST_NAMED else []
         self.leading += _texts([index[0], *rows[0]]) if rows else []
         for cell in (cell for row in rows for cell in row):
             self.add(cell, depth + 1)
