@@ -23,7 +23,7 @@ from grader.analysis.checks.plots.trees import DRAWING_CALLS
 from grader.analysis.experiments import Experiment, Outcomes, suggests_a_leak, swaps_for, with_leaks_settled
 from grader.analysis.models import Model, recognise
 from grader.analysis.notebook.substitutions import Substitution, made_before
-from grader.analysis.questions.grading import Verdicts
+from grader.analysis.questions.implied import Verdicts
 from grader.analysis.reported.cross_validated import CrossValidated, cross_validated
 from grader.analysis.reported.evaluations import Evaluation, Measurement, evaluations
 from grader.analysis.task import Part, Task

@@ -175,6 +175,11 @@ def asks_for_several(question: str) -> str:
     )
 
 
+def asks_for_one_line(question: str) -> bool:
+    several = r"\b(?:and|with|together|both|each|two|by|per|compar\w+|against|versus|vs|over)\b"
+    return not re.search(f"{several}|[と・別各両重比]|それぞれ|および", normalised(question))
+
+
 def mentions_a_split(question: str) -> bool:
     return bool(re.search(r"\bsplit|hold out|分割(?!交差)|分け", normalised(question)))
 

@@ -12,6 +12,7 @@ from grader.analysis.questions.work import Work
 from grader.authoring.assignment_text import (
     SIZES,
     AssignmentText,
+    asks_for_one_line,
     asks_only_for_a_change,
     asks_only_for_a_p_value,
     end_asked_for,
@@ -125,6 +126,8 @@ def _question(
             keys[id(one)]["picks"] = "p-value"
         elif one.labelled and len(own) == 1 and (end := end_asked_for(asked)):
             keys[id(one)]["picks"] = end
+        elif [line.kind for line in one.series] == ["line"] * 2 and is_spelled_out(mark.title, text):
+            keys[id(one)] |= {"picks": "last"} if asks_for_one_line(asked) and not one.claims else {}
     is_cut = len(mark.title) > _LONGEST_TITLE
     return Draft(
         mark.id,

@@ -198,14 +198,13 @@ def _shown(draft: Draft, answer: Expected) -> str:
     keys = draft.keys.get(id(answer), {})
     is_bare = not re.search(r"[^\W\d]", what)
     source = f" (from {answer.line})" * is_bare
+    if is_a_plot:
+        which = answer.name or "its last line" * ("picks" in keys)
+        return f"draws the same data as your {what}" + f" ({which})" * bool(which)
     also = ", or its p-value alone" * (keys.get("picks") == "p-value")
     also += ", or gets right what is computed from it" * ("working" in keys)
     also += ", or another of these alternatives" * ("either" in keys)
-    return (
-        f"draws the same data as your {what}{f' ({answer.name})' * bool(answer.name)}"
-        if is_a_plot
-        else f"shows {what}{source}{also}"
-    )
+    return f"shows {what}{source}{also}"
 
 
 def _done(draft: Draft, answer: Expected) -> str:

@@ -1,5 +1,6 @@
 """Why no rubric can be written from a solution, and what the instructor can do about it."""
 
+import os
 import shlex
 from pathlib import Path
 
@@ -69,6 +70,11 @@ def _cause(found: Observation) -> str:
         what, options = _LIMITS[found.code]
         return f"{what}. Allow more with {options}."
     if has_trait(found.code, Trait.LACKS_A_FILE):
+        if os.path.isfile(name):
+            return (
+                f"needs {name}. A folder gives no file that may list students, or that is no table. "
+                f"If students may see this one, name it by itself: --data {shlex.quote(name)}"
+            )
         wanted = original_name(name)
         advice = _HOW_TO_SAVE.get(wanted, "")
         cause = "notebooks have no network" if "://" in name or advice else "it was not given"

@@ -37,7 +37,9 @@ _QUANTITIES = [
     ("iterations", r"\.n_iter_", r"iteration|epoch|converge|反復|エポック|回数|収束"),
 ]
 """Each usual quantity, what computes it, and the words by which a question may ask for it."""
-_CHOOSING = re.compile(rf"which|what|who|how many|optim|choose|select|pick|ど[れのこ]|何|いくつ|選|良|{_EXTREME}")
+_CHOOSING = re.compile(
+    rf"which|what|who|when|いつ|誰|how many|optim|choose|select|pick|ど[れのこ]|何|いくつ|選|良|{_EXTREME}"
+)
 _WORD = re.compile(r"[a-z]{4,}|[一-鿿]{2,}|[ァ-ー]{3,}")
 _ITS_SCORE = re.compile(
     r"\b(?:its|their|that|and the(?: best| mean| corresponding)?) (?!test|model)(?:[\w-]+ ){0,2}"
@@ -77,14 +79,14 @@ class SideOutputs:
 
     def is_working(self, answer: Expected, others: Sequence[Expected]) -> bool:
         """Whether a later value is computed from it, or a choice made by it. Whoever gets that right has this too."""
-        if answer.kind not in SHOWN_KINDS:
+        if answer.kind not in SHOWN_KINDS or (_is_a_name(answer) and _CHOOSING.search(self._text.text)):
             return False
-        if answer.kind == "number" and any(one.kind == "choice" and holds(one.among, answer.values) for one in others):
+        if _is_a_score_of(others, answer):
             return not _ITS_SCORE.search(self._text.text)
         is_a_metric = answer.kind == "number" and any(claim.name in self._text.metrics for claim in answer.claims)
         following = itertools.islice(itertools.dropwhile(lambda one: one is not answer, others), 1, None)
         later = (one for one in following if one.kind in SHOWN_KINDS and not (is_a_metric and one.claims))
-        return any(self._code.leads_to(answer, one) for one in later)
+        return any(self._code.leads_to(answer, one) and not _is_a_score_of([answer], one) for one in later)
 
     def of_a_question(self, answers: Sequence[Expected]) -> Selection:
         """A value is required only where the question's words speak for it, or where there is no other."""
@@ -105,7 +107,7 @@ class SideOutputs:
             working = working if len(working) < len(candidates) else []
             asked, alternatives = _chosen([one for one in candidates if one not in working], asks_for_several(text))
             kept = [one.answer for one in asked]
-            named = (one for one in working if one.quantities or one.has_its_name)
+            named = (one for one in working if one.quantities or one.has_its_name or _is_a_score_of(kept, one.answer))
             asked += [one for one in named if self.is_working(one.answer, [one.answer, *kept])]
         plots = [one for one in answers if one.kind == "plot"]
         of_training = [one for one in plots if self._text.passes_over_the_training_rows(one)]
@@ -147,7 +149,7 @@ class SideOutputs:
     def _quantities(self, answer: Expected, code: str) -> list[tuple[str, bool]]:
         """What it is, each with whether the question names that."""
         text = self._text.text
-        if answer.kind == "choice":
+        if answer.kind == "choice" or _is_a_name(answer):
             return [("choice", True)] if _CHOOSING.search(text) else []
         if answer.p_values and re.search(r"\bp.?(?:value|値)|有意確率", text, re.ASCII):
             return [("p-value", True)]
@@ -159,6 +161,14 @@ class SideOutputs:
 
     def _is_a_check(self, answer: Expected) -> bool:
         return bool(_CHECKS.search(normalised(self._code.comments(answer)))) and not _CHECKS.search(self._text.text)
+
+
+def _is_a_name(answer: Expected) -> bool:
+    return len(answer.words) == 1 and not answer.values and answer.words[0] not in ("True", "False")
+
+
+def _is_a_score_of(choices: Sequence[Expected], answer: Expected) -> bool:
+    return answer.kind == "number" and any(one.kind == "choice" and holds(one.among, answer.values) for one in choices)
 
 
 def _chosen(candidates: list[_Candidate], several: str) -> tuple[list[_Candidate], list[_Candidate]]:

@@ -212,7 +212,7 @@ class PartTable(TomlTable):
     weight: Annotated[float, Field(gt=0)] = 1
     value: Annotated[tuple[float | str, ...], BeforeValidator(_one_or_several)] = ()
     tolerance: Annotated[float, Field(ge=0)] = 0
-    picks: Literal["", "highest", "lowest", "p-value"] = ""
+    picks: Literal["", "highest", "lowest", "p-value", "last"] = ""
     working: StrictBool = False
     either: StrictBool = False
     scored: StrictBool = True

@@ -253,3 +253,11 @@ def test_a_check_that_is_let_in_brings_no_other_along(checks, cli):
     Path("r.toml").write_text(CHECKS.format("secret.py"))
     outcome = cli("kit", "--rubric", "r.toml")
     assert (outcome.status, "file of its own" in outcome.err, Path("kit").exists()) == (2, True, False)
+
+
+def test_new_says_why_a_folder_did_not_give_a_table(cli):
+    make_tree(Path("data"), {"exam.csv": "student,score\nmade-up,1\nmade-up too,2\n"})
+    write(Path("solution.ipynb"), ["import pandas as pd\npd.read_csv('data/exam.csv').score.mean()"])
+    refused = cli("new", "task", "--reference", "solution.ipynb", "--data", "data")
+    assert "may list students" in refused.err
+    assert "--data data/exam.csv" in refused.err

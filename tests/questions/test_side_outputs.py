@@ -81,6 +81,23 @@ for k in range(1, 30, 4):
     if score {0} top:
         top, best = score, k
 print('k =', best)"""
+EVEN = question("What percentage of the first 50 shops closed?", "y[:50].sum() * 100 / 50")
+LISTED_SCORES = question(
+    "Try several k. Which is best?", SWEEP, "by_k = dict(zip(ks, s))\nprint(s)\nk = max(by_k, key=by_k.get)\nk, by_k[k]"
+)
+TREE = "m = ensemble.RandomForestRegressor(5, random_state=0).fit(X, df.area)"
+IMPORTANT = question("Which feature matters most?", TREE, "pd.Series(m.feature_importances_, X.columns).idxmax()")
+KEPT_FIRST = """\
+top = 0
+for i in range(3):
+    if m.feature_importances_[i] > m.feature_importances_[top]:
+        top = i
+print(['area', 'staff', 'rent'][top])"""
+DATED = "s = df.set_index(pd.date_range('2026', periods=240)).sales"
+DAY = [DATED, *question("On which date were sales highest?", "day = s.idxmax()\nprint(day, s[day])")]
+SMOOTHED = [DATED, *question("Plot the 7-day moving average.", "plt.plot(s)\nplt.plot(s.rolling(7).mean())")]
+SPREADS = question("Show each town's mean rent and its deviation.", "df.groupby('town').rent.agg(['mean', 'std'])")
+TOP = question("Which five shops sold most?", "df.sort_values('sales', ascending=False).head()")
 
 CASES = {
     "counted-and-filled": (COUNTED, [GAPS, "# Q1\nprint(t.isna().sum())\nt = t.fillna(t.area.mean())"], 10),
@@ -102,6 +119,20 @@ CASES = {
     "training-curve-alone": (CURVES, [SPLIT, BOTH_CURVES, "plt.plot(ks, own)"], 0),
     "best-so-far": (BEST, [BEST_SO_FAR.format(">", 0)], 10),
     "worst-so-far": (BEST, [BEST_SO_FAR.format("<", 1)], 0),
+    "an-even-percentage": (EVEN, ["# Q1\nprint(f'{y[:50].mean():.1%}')"], 10),
+    "no-list-of-scores": (LISTED_SCORES, [SWEEP, "print(ks[s.index(max(s))])"], 10),
+    "the-first-stays-best": (IMPORTANT, [TREE, KEPT_FIRST], 10),
+    "date-alone": (DAY, [DATED, "print(s.idxmax().strftime('%d %B %Y'))"], 10),
+    "other-date": (DAY, [DATED, "# Q1\nprint(s.idxmin().strftime('%d %B %Y'))"], 0),
+    "smoothed-alone": (SMOOTHED, [DATED, "s.rolling(7).mean().plot()"], 10),
+    "not-smoothed": (SMOOTHED, [DATED, "s.plot()"], 0),
+    "other-ddof-in-a-table": (
+        SPREADS,
+        ["for _, g in df.groupby('town').rent:\n    print(g.mean(), np.std(g.values))"],
+        10,
+    ),
+    "the-top-from-below": (TOP, ["df.sort_values('sales').tail(5)[['id', 'sales']]"], 10),
+    "the-bottom": (TOP, ["df.sort_values('sales').head(5)[['id', 'sales']]"], 0),
     "plot-alone": (DRAWN, ["plt.hist(df.rent)"], 10),
     "plot-of-the-values": (TOTALS, ["(df.groupby('town').sales.sum() / 10000).plot.barh()"], 10),
     "values-without-the-plot": (TOTALS, ["df.groupby('town').sales.sum()"], 5),

@@ -22,6 +22,9 @@ def implied(part: AskedPart, verdicts: Verdicts, work: Work) -> Verdict | None:
     is_a_score = result.expected.kind == "choice" and part.expected.kind == "number" and result is not part
     if part.is_working and is_a_score and verdicts[result].outcome == "wrong":  # It only came with the choice.
         return verdicts[result]
+    is_by_the_way = bool(verdict.used) and all(getattr(one, "form", "") == "overview" for one in verdict.used)
+    if part.is_working and is_by_the_way and verdicts[result].outcome == "missing":  # As in a `describe()`.
+        return verdicts[result]
     has_a_slip = verdict.outcome == "wrong" and is_in_place(verdict, part) and bool(verdict.slips)
     has_a_slip |= part.expected.kind == "choice" and bool(choices.conclusions(part, work, ()))
     if is_right(verdict) or has_a_slip:

@@ -69,7 +69,8 @@ def apart(output: Output, work: Work) -> list[Output]:
         outputs = results
     elif results:
         is_meant = re.compile(r"best_|^print\('[^']*[^\W\d]")  # A short number has to have a label.
-        outputs = [one for one in outputs if one in results or one.inputs.rankings or is_meant.search(one.line)]
+        picked = [one for one in outputs if one.inputs.rankings or one.displays[0].words]
+        outputs = [one for one in outputs if one in (*results, *picked) or is_meant.search(one.line)]
     elif not all(label for label, _ in written):  # Such as two sizes, which are surer together.
         outputs = []
     return outputs if outputs[1:] else [output]

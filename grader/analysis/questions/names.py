@@ -1,6 +1,7 @@
 """Other ways to name the same date, month, weekday or model."""
 
 import calendar
+import itertools
 import re
 from collections.abc import Iterator
 from datetime import date, timedelta
@@ -49,7 +50,15 @@ def _names_of_a_date(text: str) -> list[str]:
     following = day + timedelta(1)
     month = [f"{day:%Y-%m}", f"{day:%B}", f"{day:%b}", str(day.month)] if 1 in (day.day, following.day) else []
     is_a_year = (1, 1) in ((one.month, one.day) for one in (day, following))
-    return [str(day), *month, *[str(day.year)] * is_a_year]
+    whole = [
+        str(day),
+        f"{day.year}/{day.month}/{day.day}",
+        f"{day.year}年{day.month}月{day.day}日",
+        f"{day:%Y年%m月%d日}",
+    ]
+    for name, number in itertools.product((f"{day:%B}", f"{day:%b}"), (f"{day:%d}", day.day)):
+        whole += [f"{number} {name} {day.year}", f"{name} {number} {day.year}"]
+    return [*whole, *month, *[str(day.year)] * is_a_year]
 
 
 def is_a_name_of_its_own(output: Output, expected: Expected, work: Work) -> bool:

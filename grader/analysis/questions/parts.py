@@ -134,7 +134,7 @@ class AskedPart:
     resampled: Expected | None = None
     """The solution's answer on that sample of the rows."""
     picks: str = ""
-    """The question asks only for the "highest" or the "lowest" of the solution's table, or for a test's "p-value"."""
+    """What alone is asked for: a table's "highest" or "lowest", a test's "p-value", or a plot's "last" line."""
     needs_scores: bool = True
     is_by_chance: bool = False
     """The solution draws unseeded random numbers for it, so nobody could repeat its value."""

@@ -31,6 +31,8 @@ def form_of(series: Series) -> str:
 
 def find(part: AskedPart, work: Work) -> Verdict | None:
     expected = part.expected
+    if part.picks == "last":
+        expected = expected.model_copy(update={"series": expected.series[-1:]})
     if expected.form == "tree":
         return next((Verdict("right", one.cell, one.site.line) for one in work.evidence.drawings), None)
     if expected.form == "other":

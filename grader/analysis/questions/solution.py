@@ -55,7 +55,7 @@ def _value(output: Output, work: Work) -> Expected | None:
         inputs=output.inputs, text=output.summary, shape=first.shape, leading=first.leading, labelled=output.labelled,
         first_column=first.first_column if first.form == "rows" else [],
         p_values=[value for one in output.displays for value in one.p_values],
-        alternatives=[pair for one in output.displays for pair in one.alternatives],
+        alternatives=[*(pair for one in output.displays for pair in one.alternatives), *_shares(values, output, work)],
         values=values[:_MOST_VALUES], decimals=decimals, words=words[:_MOST_VALUES], **place,
     )  # fmt: skip
     among = work.rankings.get(max(output.inputs.rankings, default=0), [])
@@ -67,6 +67,12 @@ def _value(output: Output, work: Work) -> Expected | None:
         return expected.model_copy(update={"kind": "choice", "among": among, "claims": claims})
     is_read_off = is_one_number and not is_telling(expected)
     return expected.model_copy(update={"among": among if is_read_off else [], "claims": _claims([output], work)})
+
+
+def _shares(values: list[float], output: Output, work: Work) -> list[tuple[float, float]]:
+    """A whole number is usually a count, but it may be a percentage that comes out even."""
+    is_in_per_cent = re.search(r"\* *100\b|\b100 *\*", work.notebook.cell(output.cell).source)
+    return [(value, value / 100) for value in values if is_in_per_cent and not any(one % 1 for one in values)]
 
 
 def _without_totals(display: Display) -> Display:

@@ -33,6 +33,8 @@ from grader.analysis.questions.work import Work
 from grader.evidence import Display, Inputs
 from grader.text import as_number
 
+_WHOLE_DATE = len("2027/1/4")
+
 
 def find(part: AskedPart, work: Work, resampled: Work | None, asked: Collection[AskedPart]) -> Verdict | None:
     """The verdict, if the solution's answer is there in any form."""
@@ -45,6 +47,7 @@ def find(part: AskedPart, work: Work, resampled: Work | None, asked: Collection[
         for match in (one for one in matches_of(other, work) if one.share == 1 and may_be_meant(one, other)):
             first = match.outputs[0]
             is_picked = all(one.inputs.rankings for one in match.outputs) or match.chance < 1e-3
+            is_picked |= any(len(word) >= _WHOLE_DATE and re.search(r"\d{4}", word) for word in other.expected.words)
             is_meant = first.form == "value" if part.picks else is_picked
             is_meant &= part.expected.kind != "choice" or is_ranked_alike(first, expected, work)
             if is_meant and is_stated(match, other.expected):
@@ -59,12 +62,17 @@ def _by_the_names_of_its_rows(part: AskedPart, work: Work) -> Verdict | None:
     """The ids or names of the rows that were to be found, and no others."""
     names = part.expected.first_column
     ids = [number for number in map(as_number, names) if number is not None]
-    if len(set(names)) != len(names) or len(names) < 2 or re.search("sort|largest|smallest", part.expected.line):
+    is_only_sorted = "sort" in part.expected.line and not re.search(r"sort.*(?:head|tail|\[ *:)", part.expected.line)
+    if len(set(names)) != len(names) or len(names) < 2 or is_only_sorted:
         return None
     other = _instead(part, kind="list", form="value", values=ids, words=[] if ids else names)
     whole = (match for match in matches_of(other, work) if match.share == 1 and match.chance < 1e-3)
-    exact = (one for one in whole if (one.outputs[0].number_count if ids else one.outputs[0].word_count) == len(names))
-    return next((match.verdict() for match in exact), None)
+    for match in whole:
+        first = match.outputs[0]
+        rows = first.displays[0].shape[:1] or [first.number_count if ids else first.word_count]
+        if rows == [len(names)]:
+            return match.verdict()
+    return None
 
 
 def _as_other_numbers(part: AskedPart, work: Work) -> Iterator[AskedPart]:

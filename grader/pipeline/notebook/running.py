@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from grader.analysis.budget import OutOfTimeError, limited_to
-from grader.analysis.questions.grading import Verdicts, verdicts_on
+from grader.analysis.questions.grading import verdicts_on
+from grader.analysis.questions.implied import Verdicts
 from grader.analysis.questions.parts import AnswerKey
 from grader.analysis.questions.work import Work
 from grader.analysis.run import Run

@@ -12,7 +12,7 @@ from grader.execution.kernel.answers.inputs import inputs_of, is_computed
 from grader.execution.kernel.provenance.call_sites import source_line
 from grader.execution.kernel.provenance.rewriting import Site
 from grader.execution.kernel.provenance.rows import length
-from grader.execution.kernel.provenance.sources import Provenance, Source, Sources, has, union, without
+from grader.execution.kernel.provenance.sources import RESULTS, Provenance, Source, Sources, has, union, without
 from grader.execution.kernel.provenance.tracer import Unit
 from grader.execution.kernel.shell.interpreter import NotebookShell
 
@@ -108,7 +108,7 @@ def _is_a_prediction(provenance: Provenance) -> bool:
 
 
 def _is_a_score(provenance: Provenance) -> bool:
-    return has(provenance.sources, "prediction", "metric") and not _is_a_prediction(provenance)
+    return has(provenance.sources, *RESULTS) and not _is_a_prediction(provenance)
 
 
 def _numbers_in(value: Any, provenance: Provenance) -> Any:

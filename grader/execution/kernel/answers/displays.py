@@ -123,6 +123,8 @@ class Displays:
             self._p_values.add(value.pvalue)
         elif site.name in ("std", "var"):
             self._alternatives |= _in_the_other_convention(unit, value)
+        elif site.name in ("agg", "aggregate") and isinstance(value, PANDAS) and "std" in value:
+            self._alternatives |= _in_the_other_convention(unit, value["std"])
         elif site.name in _SHOWS and "file" not in site.keywords:
             self._send(site, unit.inputs[site.has_subject :], provenance, self._channel.unread_stdout())
 
@@ -211,7 +213,7 @@ def _in_the_other_convention(unit: Unit, value: Any) -> dict[float, float]:
     counts, spreads = np.ravel(data.count() if is_pandas else np.size(data)), np.ravel(value)
     if len(counts) != len(spreads) or spreads.dtype.kind != "f" or counts.min() < 2:
         return {}
-    ratios = (counts / (counts - 1)) ** (0.5 if site.name == "std" else 1)
+    ratios = (counts / (counts - 1)) ** (1 if site.name == "var" else 0.5)
     others = spreads / ratios if is_pandas and unit.inputs[0][0] is data else spreads * ratios
     return dict(zip(spreads.tolist(), others.tolist(), strict=True))
 

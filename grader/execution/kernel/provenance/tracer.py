@@ -258,7 +258,8 @@ class Tracer:
         for variable in site.variables:
             value = (frame.f_locals if variable[0] else self._globals).get(variable[1])
             identity, before = self._by_variable.get(variable, (0, Provenance(UNKNOWN)))
-            if identity != id(value) and id(value) not in self._by_identity:
+            may_have_stayed_the_best = isinstance(value, int | str) and has(tested, "ranking")
+            if (identity != id(value) or may_have_stayed_the_best) and id(value) not in self._by_identity:
                 self._set(variable, value, _number_or_whole(value, before.sources | tested, ()))
         if not self.is_on and self._restarts:
             self._restarts -= 1
