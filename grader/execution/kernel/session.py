@@ -107,6 +107,8 @@ class Session:
         process = os.getpid()
         if job.surveys_data:
             self._shell.after_statement.append(Survey(self._loaders, self._shell.user_ns).look_at)
+        if job.sample:
+            figures.make_no_pictures(self._shell)
         if job.recording.answers:
             self._cross_validations.record_sweeps()
             record_answers(self._shell, self._recorder, job.recording)

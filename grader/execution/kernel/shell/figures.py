@@ -35,6 +35,12 @@ def install(shell: InteractiveShell) -> None:
     pyplot.uninstall_repl_displayhook()
 
 
+def make_no_pictures(shell: InteractiveShell) -> None:
+    """For a run that no report shows. Observers still see each figure."""
+    assert shell.display_formatter
+    shell.display_formatter.formatters["image/png"].for_type(Figure, lambda figure: _Picture(figure.canvas).skip())
+
+
 def observe_figures(observer: Callable[[Figure], None]) -> None:
     """Has it called after each figure that is shown or saved."""
 
@@ -42,7 +48,7 @@ def observe_figures(observer: Callable[[Figure], None]) -> None:
         if result is not False:
             observer(call["self"].figure)
 
-    for owner, name in ((FigureCanvasBase, "print_figure"), (_Picture, "draw")):
+    for owner, name in ((FigureCanvasBase, "print_figure"), (_Picture, "draw"), (_Picture, "skip")):
         setattr(owner, name, observed(getattr(owner, name), look, hides_inner_calls=False))
 
 
@@ -89,6 +95,9 @@ class _Picture:
         self._used = _used_area(self.figure, self._canvas.renderer)
         whole = self.figure.bbox.padded(1)
         return bool(whole.contains(*self._used.min) and whole.contains(*self._used.max))
+
+    def skip(self) -> None:
+        """Stands in for `draw`, so that observers are called."""
 
     def png(self) -> bytes:
         pixels = np.asarray(self._canvas.renderer.buffer_rgba())
