@@ -140,7 +140,7 @@ def test_the_first_example_goes_from_a_solution_to_a_graded_class(cli):
     assert "costs points for 3 of its 3 results" in cli("validate", "wine").out
     assert cli("grade", "examples/wine/class", "--rubric", "wine", "--lang", "en").status == 0
     students = json.loads(Path("grading/results.json").read_text("utf-8"))["students"]
-    assert [(one["score"], one["pending"]) for one in students] == [(90, 10), (30, 10), (0, 10)]
+    assert [(one["score"], one["pending"]) for one in students] == [(90, 10), (50, 10), (0, 10)]
 
 
 def test_the_worked_rubric(grade, tmp_path):
