@@ -590,32 +590,11 @@ class Statement(Event):
 
 
 class Item(Frozen):
-    """One of several things that a `print` shows. The fields are those of a `Display`."""
+    """Something that is shown, taken apart. One `print` may show several."""
 
-    inputs: Inputs
-    values: list[float] = []
-    words: list[str] = []
-    labels: list[str] = []
-    leading: list[str] = []
-    first_column: list[str] = []
-    shape: list[int] = []
-
-
-class Display(Statement):
-    """One `print`, one `display` or a cell's last value, taken apart."""
-
-    event: Literal["display"] = "display"
-    text: str = ""
-    """What it shows as text. That of a table or a list is in the other fields."""
+    inputs: Inputs = Inputs()
     values: list[float] = []
     """Its computed numbers as they are shown, or before an f-string rounded them."""
-    unrounded: list[tuple[float, float]] = []
-    """The results of `round` among them, each with the number that was rounded."""
-    alternatives: list[tuple[float, float]] = []
-    """The standard deviations and variances among them, each with its value for the other `ddof`."""
-    p_values: list[float] = []
-    """Those of them that a statistical test gave as such."""
-    typed: list[float] = []
     words: list[str] = []
     """Its computed texts."""
     labels: list[str] = []
@@ -625,6 +604,21 @@ class Display(Statement):
     first_column: list[str] = []
     """Of a short table. It often names the rows."""
     shape: list[int] = []
+
+
+class Display(Statement, Item):
+    """One `print`, one `display` or a cell's last value, taken apart."""
+
+    event: Literal["display"] = "display"
+    text: str = ""
+    """What it shows as text. That of a table or a list is in the other fields."""
+    unrounded: list[tuple[float, float]] = []
+    """The results of `round` among its values, each with the number that was rounded."""
+    alternatives: list[tuple[float, float]] = []
+    """The standard deviations and variances among them, each with its value for the other `ddof`."""
+    p_values: list[float] = []
+    """Those of them that a statistical test gave as such."""
+    typed: list[float] = []
     form: Literal["value", "summary", "overview", "rows", "preview"] = "value"
     """An overview is a library's ready-made one, such as `describe`. A preview shows rows as they were loaded."""
     is_rounded: bool = False

@@ -245,8 +245,7 @@ def by_step(
     drafts: dict[object, Draft] = {}
     text, freely = AssignmentText.of(work.notebook), list[Freedom](["settings", *free])
     steps = list(_steps(answers, has_a_model=has_a_model))
-    side = SideOutputs(work.notebook, text.text * text.is_spelled_out)
-    on_the_side = [] if has_a_model else side.of_steps(steps)
+    on_the_side = [] if has_a_model else SideOutputs(work.notebook, text.text * text.is_spelled_out).of_steps(steps)
     for answer in steps:
         claims = answer.claims
         is_required = answer.kind in SHOWN_KINDS and claims and all(_is_a_main_metric(one, models) for one in claims)

@@ -12,7 +12,7 @@ from grader.analysis.questions.metrics import OF_CLASSES, OF_NUMBERS
 from grader.analysis.questions.parts import Expected
 from grader.analysis.reported.vocabulary import normalised
 from grader.authoring.assignment_text import SIZES, AssignmentText, asks_for_several, asks_only_for_a_plot
-from grader.authoring.solution_code import SolutionCode, shown_by
+from grader.authoring.solution_code import SolutionCode, items_of_line
 from grader.notebook import Notebook
 from grader.part_kinds import SHOWN_KINDS
 
@@ -135,7 +135,7 @@ class SideOutputs:
         text, code = self._text.text, self._code.with_definitions(answer)
         named = self._quantities(answer, code)
         calls = frozenset(re.findall(r"(\w+)\(", code)) - {"print", "display", "round"}
-        label = " ".join(label for label, _ in shown_by(answer.line))
+        label = " ".join(label for label, _ in items_of_line(answer.line))
         names = _WORD.findall(normalised(" ".join([label, *re.findall(r"\.(\w+)\(", answer.line)])))
         shared = sum(word in text for word in set(_WORD.findall(normalised(code))) - {"print", "display"})
         reads_data = bool(answer.inputs.columns) or bool(re.search(SIZES, text))  # A bare size is often only a look.

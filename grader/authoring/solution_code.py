@@ -79,14 +79,14 @@ def _changed_by(statement: ast.stmt) -> set[str]:
     return changed
 
 
-def shown_by(line: str) -> list[tuple[str, ast.expr]]:
+def items_of_line(line: str) -> list[tuple[str, ast.expr]]:
     """The expressions that a line prints or ends with, each with its label."""
     last = next(reversed(statements_in(line)), None)
     return items_in(last.value) if isinstance(last, ast.Expr) else []
 
 
 def _expressions(line: str) -> list[ast.expr]:
-    return [code for _, code in shown_by(line)]
+    return [code for _, code in items_of_line(line)]
 
 
 def _variable_in(shown: ast.expr) -> str:

@@ -55,8 +55,9 @@ def by_its_working(part: AskedPart, work: Work, asked: Collection[AskedPart]) ->
     is_asked_elsewhere = any(holds(values, expected.among) for values in (*drawn, *shown))
     among = list(dict.fromkeys(value for value in expected.among if value))
     decimals = max(map(decimals_of, among), default=0)  # The solution may have rounded them before it picked.
-    fields = {"values": among, "decimals": max(decimals, 3) if 0 < decimals < EXACT else None}
-    working = replace(part, expected=Expected(kind="table", cell=0, inputs=expected.inputs).model_copy(update=fields))
+    kept = max(decimals, 3) if 0 < decimals < EXACT else None
+    table = Expected(kind="table", cell=0, values=among, decimals=kept, inputs=expected.inputs)
+    working = replace(part, expected=table)
     for match in matches_of(working, work) if among else ():
         is_marked = all(output.question == part.criterion for output in match.outputs)
         names_it = all(any(output.has_word(word) for output in match.outputs) for word in expected.words)

@@ -48,10 +48,11 @@ def _result_of(working: AskedPart, parts: Collection[AskedPart]) -> AskedPart:
 
 def _is_drawn_rightly(part: AskedPart, verdicts: Verdicts) -> bool:
     """The question's own plot shows these very numbers, in whatever unit."""
+    if part.expected.kind not in ("list", "table") or len(part.expected.values) < 2:
+        return False
     plots = (one for one in verdicts if one.criterion == part.criterion and is_right(verdicts[one]))
     drawn = [value for one in plots for series in one.expected.series for value in series.y]
-    is_a_table = part.expected.kind in ("list", "table") and len(part.expected.values) > 1
-    return is_a_table and choices.holds(drawn, part.expected.values)
+    return choices.holds(drawn, part.expected.values)
 
 
 def beside_other_answers(found: Mapping[AskedPart, Verdict | None]) -> Verdicts:

@@ -92,9 +92,6 @@ def _written_items(output: Output, work: Work) -> list[tuple[str, ast.expr]]:
 
 def _alone(display: Display, item: Item, label: str, code: ast.expr) -> Display:
     line = ast.unparse(ast.Call(ast.Name("print"), [*[ast.Constant(label)] * bool(label), code], []))
-    kept = {
-        name: [pair for pair in pairs if pair[0] in item.values or name == "alternatives"]
-        for name, pairs in (("unrounded", display.unrounded), ("alternatives", display.alternatives))
-    }
+    unrounded = [pair for pair in display.unrounded if pair[0] in item.values]
     p_values = [value for value in display.p_values if value in item.values]
-    return display.model_copy(update={**dict(item), **kept, "line": line, "text": "", "p_values": p_values})
+    return display.model_copy(update=dict(item, line=line, text="", unrounded=unrounded, p_values=p_values))

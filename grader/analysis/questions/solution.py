@@ -71,8 +71,10 @@ def _value(output: Output, work: Work) -> Expected | None:
 
 def _shares(values: list[float], output: Output, work: Work) -> list[tuple[float, float]]:
     """A whole number is usually a count, but it may be a percentage that comes out even."""
+    if any(value % 1 for value in values):
+        return []
     is_in_per_cent = re.search(r"\* *100\b|\b100 *\*", work.notebook.cell(output.cell).source)
-    return [(value, value / 100) for value in values if is_in_per_cent and not any(one % 1 for one in values)]
+    return [(value, value / 100) for value in values] if is_in_per_cent else []
 
 
 def _without_totals(display: Display) -> Display:

@@ -61,15 +61,14 @@ def find(part: AskedPart, work: Work, resampled: Work | None, asked: Collection[
 def _by_the_names_of_its_rows(part: AskedPart, work: Work) -> Verdict | None:
     """The ids or names of the rows that were to be found, and no others."""
     names = part.expected.first_column
-    ids = [number for number in map(as_number, names) if number is not None]
     is_only_sorted = "sort" in part.expected.line and not re.search(r"sort.*(?:head|tail|\[ *:)", part.expected.line)
     if len(set(names)) != len(names) or len(names) < 2 or is_only_sorted:
         return None
-    other = _instead(part, kind="list", form="value", values=ids, words=[] if ids else names)
+    other = _as_a_list_of(part, names)
     whole = (match for match in matches_of(other, work) if match.share == 1 and match.chance < 1e-3)
     for match in whole:
         first = match.outputs[0]
-        rows = first.displays[0].shape[:1] or [first.number_count if ids else first.word_count]
+        rows = first.displays[0].shape[:1] or [first.number_count if other.expected.values else first.word_count]
         if rows == [len(names)]:
             return match.verdict()
     return None
@@ -91,6 +90,12 @@ def _instead(part: AskedPart, **fields: object) -> AskedPart:
     return replace(part, expected=part.expected.model_copy(update=fields), resampled=None)
 
 
+def _as_a_list_of(part: AskedPart, names: list[str]) -> AskedPart:
+    """Ids are compared as numbers."""
+    ids = [number for number in map(as_number, names) if number is not None]
+    return _instead(part, kind="list", form="value", values=ids, words=[] if ids else names)
+
+
 def _by_their_labels(part: AskedPart, work: Work) -> Iterator[AskedPart]:
     """The labels alone answer "which is the highest?" and "which are the top three?"."""
     expected, labelled = part.expected, part.expected.labelled
@@ -98,8 +103,7 @@ def _by_their_labels(part: AskedPart, work: Work) -> Iterator[AskedPart]:
         label = (max if part.picks == "highest" else min)(labelled, key=labelled.__getitem__)
         yield _instead(part, kind="choice", form="value", values=[], words=[label], among=expected.values)
     elif labelled and is_the_top(expected):
-        ids = [number for number in map(as_number, labelled) if number is not None]
-        yield _instead(part, kind="list", form="value", values=ids, words=[] if ids else list(labelled))
+        yield _as_a_list_of(part, list(labelled))
     else:
         yield from (_instead(part, values=values, words=words) for values, words in other_names(expected, work))
 
