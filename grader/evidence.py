@@ -11,6 +11,8 @@ from typing import Annotated, Literal, Self, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
 
 LEAF = -1
+OWN_CODE = "hand-written"
+"""The estimator of a fit that the notebook's own loop or formula made."""
 ProblemType = Literal["classification", "regression", "clustering"]
 
 
@@ -175,6 +177,23 @@ class RowSet(Event):
     """The preparation steps that the values went through."""
 
 
+Method = Literal["library", "solver", "loop", "formula"]
+
+
+class OwnFit(Frozen):
+    """How a fit came about that no library's estimator made. Analysis reads it from the recorded values."""
+
+    method: Method
+    rounds: int = 0
+    """Of its loop, where that is known."""
+    has_moved: bool = True
+    """False for a solver that returned its start."""
+    losses: list[tuple[float, float]] = []
+    """Each is a step and the loss there."""
+    is_shown: bool = True
+    """For a tree, that it is printed or drawn."""
+
+
 class Fit(RowSet):
     """A fitted model. A tree that is edited afterwards is recorded again, as it then stands."""
 
@@ -218,6 +237,11 @@ class Fit(RowSet):
     table_from: list[int] = []
     labels_from: list[int] = []
     """The stages that each argument was made from."""
+    own: OwnFit | None = None
+
+    @property
+    def method(self) -> Method:
+        return self.own.method if self.own else "library"
 
     @property
     def library_estimator(self) -> str:
@@ -524,7 +548,7 @@ class Note(Event):
         "installed", "missing-program", "stood-in", "asked-input", "replayed-input",
         "output-capped", "evidence-capped", "plots-capped", "unrecorded", "stale-data", "stale-value",
         "busy-machine", "read", "downloaded", "older-library", "table-too-large", "step-drawn", "plotted",
-        "ranked-classes",
+        "ranked-classes", "values-capped",
     ]  # fmt: skip
     subject: str = ""
     replacement: str = ""
@@ -733,11 +757,97 @@ class WrittenFile(Event):
     is_cut: bool = False
 
 
+class Value(Frozen):
+    """A number or a small table that a variable held. The events from here on are recorded for fits by hand."""
+
+    name: str
+    size: int = Field(ge=0)
+    """Its number of rows, and 0 for a single number. A long history keeps fewer in `columns`, and a large table none."""
+    columns: list[list[float]] = []
+    names: list[str] = []
+    words: list[list[str]] = []
+    """For each column of words, what its numbers stand for."""
+    rows: list[int] = []
+    """Their ids, where the tracer has followed them."""
+    is_from_a_library: bool = False
+    """It was made from a library's fit."""
+
+    @model_validator(mode="after")
+    def _is_rectangular(self) -> Self:
+        lengths = set(map(len, self.columns))
+        if len(lengths) > 1 or 0 in lengths or len(self.rows) not in (0, self.size) or not (self.size or lengths):
+            raise ValueError("the columns and rows do not fit together")
+        if {len(self.names), len(self.words)} - {0, len(self.columns)}:
+            raise ValueError("names do not match the columns")
+        return self
+
+
+class Snapshot(Event):
+    """The values that are new at one moment: around a loop, in a round, at a function's end, or after a statement.
+
+    A "call" is that of a recursive function, and has all its arguments.
+    """
+
+    event: Literal["snapshot"] = "snapshot"
+    moment: Literal["statement", "before", "round", "loop", "return", "call"]
+    line: str
+    values: list[Value]
+    place: int = -1
+    """Equal for the snapshots of one checkpoint in the code."""
+    depth: int = 0
+    """Of the recursion."""
+    rounds: int = 0
+    """For a loop over a range, its length."""
+    reads: list[list[int]] = []
+    """Before a loop, the row ids of each table that it names."""
+
+
+class Literals(Event):
+    """The numbers that are typed in a statement which is about to run, without their signs."""
+
+    event: Literal["literals"] = "literals"
+    line: str
+    values: list[float]
+
+
+class SolverRun(Event):
+    event: Literal["solver"] = "solver"
+    function: str
+    line: str
+    start: list[float]
+    result: list[float] = Field(min_length=1)
+    succeeded: bool
+    points: list[list[float]]
+    losses: list[float]
+    """The objective's value at some of the points that the solver tried."""
+
+    @model_validator(mode="after")
+    def _has_a_loss_for_each_point(self) -> Self:
+        if list(map(len, self.points)) != [len(self.result)] * len(self.losses):
+            raise ValueError("the points do not match the losses")
+        return self
+
+
+class Agreement(Event):
+    """Two rows of classes that the notebook compared, as arrays or pair by pair. Words are numbered."""
+
+    event: Literal["agreement"] = "agreement"
+    first: list[float] = Field(min_length=1)
+    second: list[float]
+
+    @model_validator(mode="after")
+    def _are_pairs(self) -> Self:
+        if len(self.first) != len(self.second):
+            raise ValueError("the sides differ in length")
+        return self
+
+
 AnyEvent = Annotated[
     Table | Stage | Preparation | Selection | Fit | Prediction | Importances | Drawing | Chart | MetricCall
     | OtherScores | ModelResponse | CrossValidation | Split | Plot | ScoreCall | Calculation | Output | Failure | Note
     | Frame | Timing | Progress
-    | Display | Ranking | Panel | Comparison | Sweep | Division | Contents | FunctionCall | WrittenFile,
+    | Display | Ranking | Panel | Comparison | Sweep | Division | Contents | FunctionCall | WrittenFile
+    | Snapshot | Literals | SolverRun | Agreement,
     Field(discriminator="event"),
 ]  # fmt: skip
 

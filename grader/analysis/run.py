@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, cast
 
+from grader.analysis.answers import boundary, number, plot, properties, results, score
 from grader.analysis.answers import model as model_answer
-from grader.analysis.answers import number, plot, results, score
 from grader.analysis.answers.candidates import candidates
 from grader.analysis.answers.missing import FITTING_CALLS, MissingModel
 from grader.analysis.answers.model import noun_for
@@ -23,6 +23,8 @@ from grader.analysis.checks.plots.trees import DRAWING_CALLS
 from grader.analysis.experiments import Experiment, Outcomes, suggests_a_leak, swaps_for, with_leaks_settled
 from grader.analysis.models import Model, recognise
 from grader.analysis.notebook.substitutions import Substitution, made_before
+from grader.analysis.own_fits.reading import read_own_work, with_the_drawn_data
+from grader.analysis.own_fits.recorded import Recorded
 from grader.analysis.questions.implied import Verdicts
 from grader.analysis.reported.cross_validated import CrossValidated, cross_validated
 from grader.analysis.reported.evaluations import Evaluation, Measurement, evaluations
@@ -44,6 +46,11 @@ _VERIFIERS: dict[str, Callable[[Part, GeneralModel, Context], Iterator[Observati
     "number": number.verify,
     "score": score.verify,
     "floor": score.verify_floor,
+    "optimum": properties.verify_optimum,
+    "method": properties.verify_method,
+    "penalty": properties.verify_penalty,
+    "folds": properties.verify_folds,
+    "boundary": boundary.verify,
 }
 
 
@@ -67,6 +74,34 @@ class Run:
     """On the parts of the rubric that were read off a solution."""
     is_abridged: bool = False
     """There was too much to analyse in time, so most fits and all metrics were left out."""
+    own_findings: Sequence[Observation] = ()
+    """About the fit that was read from the notebook's own values."""
+    attempt: Observation | None = None
+
+    @property
+    def lacks_a_library_answer(self) -> bool:
+        """No library's model is what the task asks for, so the notebook's own code may be."""
+        return self.task is not None and any(self._lacks_an_answer_to(task) for task in self.task.models)
+
+    def _lacks_an_answer_to(self, task: Task) -> bool:
+        accepted = [model for model in self.models.values() if model.match and model.is_accepted_by(task)]
+        if task.folds:
+            return not any(one.fit in {model.fit.id for model in accepted} and len(one.scores) == task.folds for one in self.evidence.cross_validations)
+        degree = task.required_settings.get("degree")
+        return not any(_is_made_as_asked(model, task) and degree in (None, model.settings.get("degree")) for model in accepted)
+
+    def with_own_work(self) -> "Run":
+        """With the data that the notebook drew, and the fit that its own code made."""
+        if self.task is None or self.is_abridged:
+            return self
+        recorded = Recorded(self.evidence)
+        is_drawn = self.task.dataset.noise or (self.task.lecture and self.task.lecture.noise)
+        run = replace(self, task=with_the_drawn_data(self.task, recorded)) if is_drawn else self
+        assert run.task
+        if not (task := next((one for one in run.task.models if run._lacks_an_answer_to(one)), None)):
+            return run
+        own = read_own_work(recorded, task)
+        return replace(run, evidence=own.evidence, own_findings=own.findings, attempt=own.attempt)
 
     def abridged(self, most_models: int) -> "Run":
         """With only the last few models of each kind that is asked for: those that were drawn, if any were."""
@@ -139,10 +174,14 @@ class Run:
 
     def context(self, task: Task) -> Context:
         run = self.notebook, self.evidence, self.models, self.evaluations, self.incidents
-        return Context(task, *run, self._method, self.cross_validated, self.outcomes, self.is_abridged)
+        return Context(task, *run, self._method, self.cross_validated, self.outcomes, self.is_abridged, self.attempt)
 
     def candidates(self, task: Task, taken: Sequence[GeneralModel] = ()) -> list[GeneralModel]:
         accepted = cast(list[GeneralModel], (context := self.context(task)).accepted)
+        # Beside the student's own attempt, a fit that is made otherwise than asked is only there for comparison.
+        as_asked = [model for model in accepted if _is_made_as_asked(model, task)]
+        own = [model for model in accepted if model.fit.own]
+        accepted = own or as_asked or ([] if self.attempt else accepted)
         return candidates([model for model in accepted if model not in taken], context)
 
     def generalisation(self, model: GeneralModel) -> Generalisation | None:
@@ -228,8 +267,13 @@ class Run:
         context = self.context(task)
         for part in task.parts:
             yield from _VERIFIERS[part.kind](part, graded, context)
+        yield from self.own_findings if graded.fit.own else ()
         if estimate := self.generalisation(graded):
             yield from check_overfitting(estimate, graded.fit.cell)
+
+
+def _is_made_as_asked(model: GeneralModel, task: Task) -> bool:
+    return task.allows(model.fit.method) and task.penalty in ("", getattr(model, "penalty", ""))
 
 
 def _about(task: Task, model: GeneralModel | None, observation: Observation) -> Observation:

@@ -7,10 +7,11 @@ from typing import Any, Literal
 
 from grader.analysis.datasets.copies import as_in, loaded_copy
 from grader.analysis.datasets.dataset import Dataset, words
-from grader.evidence import Evidence, Fit
+from grader.evidence import Evidence, Fit, Method
 from grader.text import Text
 
 TREE = "DecisionTreeClassifier"
+_USUAL_LOSS_WITHIN = 0.01
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,9 @@ class SplitRule:
 class Part:
     """One thing that a rubric asks for. `analysis/answers/` has a file for each kind, which finds and verifies it."""
 
-    kind: Literal["model", "plot", "results", "number", "score", "floor"]
+    kind: Literal[
+        "model", "plot", "results", "number", "score", "floor", "optimum", "method", "penalty", "boundary", "folds"
+    ]  # fmt: skip
     """The results are all that the notebook reports. A number must be reported, and a score must reach a mark.
 
     A model below its floor has not learned.
@@ -70,6 +73,15 @@ class Task:
     """The mean and deviation of each, for a lecture's example whose table is random or not at hand."""
     has_lecture_gains: bool = False
     """The lecture's example works out an entropy and gains before its model."""
+    methods: tuple[Method, ...] = ()
+    """How the model may be computed. Empty for any way."""
+    loss_within: float | None = None
+    """The share by which its loss may exceed the least possible."""
+    steps: int = 0
+    """The number that the assignment gives a loop, for naming the cause when it stops short."""
+    penalty: str = ""
+    boundary: str = ""
+    folds: int = 0
     name: str = ""
     label: Text | None = None
     named_models: tuple["Task", ...] = ()
@@ -86,7 +98,25 @@ class Task:
         numbers = (Part("number", metric) for metric in self.required_metrics)
         scores = (Part("score", metric, least) for metric, least in self.least_scores.items())
         floors = (Part("floor", metric, least) for metric, least in self.floors.items())
-        return [Part("model"), Part("plot"), Part("results"), *scores, *floors, *numbers]
+        declared = {Part("method"): self.methods, Part("penalty"): self.penalty, Part("boundary"): self.boundary}
+        properties = [Part("optimum"), *(part for part, value in (declared | {Part("folds"): self.folds}).items() if value)]
+        return [Part("model"), *properties, Part("plot"), Part("results"), *scores, *floors, *numbers]
+
+    @property
+    def expects_own_code(self) -> bool:
+        """Whether most students will write the fit themselves, so that their values are recorded from the start."""
+        return any((self.methods, self.steps, self.penalty, self.boundary, self.folds, self.dataset.noise))
+
+    @property
+    def loss_tolerance(self) -> float:
+        return self.loss_within or _USUAL_LOSS_WITHIN
+
+    def allows(self, method: Method) -> bool:
+        return not self.methods or method in self.methods
+
+    def asks_for(self, *estimators: str) -> bool:
+        """Whether one of these families or classes would do."""
+        return not self.estimators or not set(estimators).isdisjoint(self.estimators)
 
     def accepts(self, fit: Fit, family: str) -> bool:
         names = {family, fit.estimator, *fit.kinds, *fit.wraps}

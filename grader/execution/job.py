@@ -73,6 +73,10 @@ class Recording:
     """By name, the arguments of each call to make. Without any, they are made up from the notebook's own call."""
     files: list[str] = field(default_factory=list)
     """Patterns for the names of written files."""
+    values: bool = False
+    """The small values that the notebook's own code computes, and the runs of solvers."""
+    comparisons: bool = False
+    """With those, the classes that it compares."""
 
 
 @dataclass(frozen=True)

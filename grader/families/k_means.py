@@ -5,10 +5,26 @@ from functools import cached_property
 
 import numpy as np
 
-from grader.analysis.datasets.dataset import Floats
+from grader.analysis.datasets.dataset import Floats, Ints
 from grader.analysis.datasets.units import in_own_units
+from grader.analysis.reported.scores import centres_of, squared_distances
 from grader.evidence import Fit
 from grader.families.general import GeneralModel
+
+_NEGLIGIBLE_GAIN = 0.005
+"""Of the inertia. Libraries too stop when another round would gain no more."""
+
+
+def nearest_centres(X: Floats, centres: Floats) -> Ints:
+    nearest: Ints = np.array([((X - centre) ** 2).sum(axis=1) for centre in centres]).argmin(axis=0)
+    return nearest
+
+
+def is_at_rest(X: Floats, clusters: Ints) -> bool:
+    """Whether another round would change next to nothing."""
+    following = np.unique(nearest_centres(X, centres_of(X, clusters)), return_inverse=True)[1]
+    before, after = (squared_distances(X, one).sum() for one in (clusters, following))
+    return bool(after >= (1 - _NEGLIGIBLE_GAIN) * before)
 
 
 class KMeansModel(GeneralModel):
@@ -32,6 +48,8 @@ class KMeansModel(GeneralModel):
 
     @property
     def is_confirmed(self) -> bool:
+        if self.fit.own:  # Its centres are the means of its clusters, and `is_at_rest` says whether it has finished.
+            return True
         distances = np.array([np.linalg.norm(self.X - centre, axis=1) for centre in self.centres])
         own = distances[np.array(self.fit.labels, int), np.arange(len(self.X))]
         return bool(np.allclose(own, distances.min(axis=0), atol=1e-3 * distances.max()))

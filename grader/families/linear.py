@@ -15,6 +15,7 @@ from grader.analysis.models import digest
 from grader.analysis.reported.evaluations import Evaluation
 from grader.evidence import Fit
 from grader.families import pictures
+from grader.families.boundaries import in_the_order_of_weights
 from grader.families.general import GeneralModel
 from grader.text import Text
 from grader.views import Bars, ModelPicture
@@ -36,7 +37,7 @@ class LinearModel(GeneralModel):
     @classmethod
     def claims(cls, fit: Fit) -> bool:
         has_weights = {"coef_", "intercept_"} <= fit.learned.keys()
-        return has_weights and (super().claims(fit) or fit.estimator in FUNCTIONS)
+        return has_weights and (super().claims(fit) or fit.estimator in FUNCTIONS or fit.own is not None)
 
     @cached_property
     def weights(self) -> Floats:
@@ -67,8 +68,17 @@ class LinearModel(GeneralModel):
     @cached_property
     def _classes(self) -> list[str]:
         """In the order of the weights."""
-        labels = set(self.fit.labels)
-        return sorted(labels, key=float) if as_values(list(labels)) is not None else sorted(labels)
+        return in_the_order_of_weights(self.fit.labels)
+
+    @property
+    def penalty(self) -> str:
+        """On the weights of a regression: "l1", "l2" or "none". One that has both counts as "l1"."""
+        kinds, settings = "".join(self.fit.kinds), self.fit.settings
+        if not settings.get("alpha", 1) or (name := settings.get("penalty", "")) in ("none", None):
+            return "none"
+        if name == "l1" or "Lasso" in kinds or ((name == "elasticnet" or "ElasticNet" in kinds) and settings.get("l1_ratio")):
+            return "l1"
+        return "l2" if name or "Ridge" in kinds or "ElasticNet" in kinds else "none"
 
     def predict(self, X: Floats) -> list[str]:
         scores = X @ self.weights.T + self.intercepts

@@ -66,9 +66,10 @@ def dataset_of(all_columns: Columns, table: DataTable, problem: ProblemType, fil
     for cells in columns.values():
         has_a_gap |= cells.has_word(GAPS)
     complete_rows = frozenset(np.flatnonzero(~has_a_gap).tolist()) if has_a_gap.any() else None
-    return Dataset(
-        tuple(filter(None, attributes)), target, positive, complete_rows, problem, tuple(left_out), ungrouped
-    )
+    kept = tuple(filter(None, attributes))
+    if table.noise and (problem != "regression" or len(kept) != 1 or table.noise[0] >= table.noise[1]):
+        raise ValueError("noise: write its lowest and its highest value, for a regression on one attribute")
+    return Dataset(kept, target, positive, complete_rows, problem, tuple(left_out), ungrouped, noise=table.noise)
 
 
 def tidied(cells: Column, column: ColumnTable) -> Column:

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, StrictBool, model_validator
 
 from grader.codes import ALSO_CALLED, DEDUCTIBLE
-from grader.evidence import ProblemType
+from grader.evidence import Method, ProblemType
 from grader.execution.job import Limits
 from grader.part_kinds import FILE_SCORES, SHOWN_KINDS, Freedom, Kind
 from grader.records import Exhibit
@@ -31,6 +31,11 @@ _BROKEN_BY = {
     "held_out": "wrong-split",
     "held_out_rows": "wrong-split",
     "shuffled": "wrong-split",
+    "method": "wrong-method",
+    "loss_within": "wrong-result",
+    "penalty": "wrong-method",
+    "boundary": "wrong-result",
+    "folds": "wrong-split",
 }
 
 
@@ -88,6 +93,18 @@ def _count_or_share(value: object) -> float:
     raise ValueError('write a number of rows (6), or a share of them ("30%")')
 
 
+def _share(value: object) -> float:
+    if not (percent := re.fullmatch(r"(\d+(?:\.\d+)?) ?%", str(value))) or not float(percent[1]):
+        raise ValueError('write a share above zero, such as "1%"')
+    return float(percent[1]) / 100
+
+
+def _methods(value: object) -> object:
+    """ "own" is short for every way but a library's fit."""
+    names = value if isinstance(value, list) else [value]
+    return [one for name in names for one in (("loop", "formula", "solver") if name == "own" else (name,))]
+
+
 def _with_time_of_day(value: object) -> object:
     if not isinstance(value, datetime):
         raise ValueError("write a date and a time without quotes, such as 2027-01-15T23:59:00")
@@ -138,6 +155,7 @@ class _Table(TomlTable):
     classes: dict[str, Cells] = {}
     source: str = ""
     extra_files: tuple[Path, ...] = ()
+    noise: tuple[float, float] | None = None
     columns: dict[str, ColumnTable] = {}
 
 
@@ -174,6 +192,12 @@ class Requires(TomlTable):
     held_out: StrictBool | None = None
     held_out_rows: Annotated[float, PlainValidator(_count_or_share)] | None = None
     shuffled: StrictBool | None = None
+    method: Annotated[tuple[Method, ...], BeforeValidator(_methods)] = ()
+    loss_within: Annotated[float, PlainValidator(_share)] | None = None
+    steps: Annotated[int, Field(ge=1, strict=True)] | None = None
+    penalty: Literal["l1", "l2"] | None = None
+    boundary: Literal["separates", "discriminant", "logistic"] | None = None
+    folds: Annotated[int, Field(ge=2, strict=True)] | None = None
 
     @property
     def holds_rows_out(self) -> bool | None:

@@ -51,6 +51,12 @@ def _task(file: RubricFile, name: str, dataset: Dataset, lecture: Dataset | None
         least_scores=requires.min_score,
         floors=requires.floor,
         lecture_columns=tuple((column.mean, column.deviation) for column in sketch),
+        methods=requires.method,
+        loss_within=requires.loss_within,
+        steps=requires.steps or 0,
+        penalty=requires.penalty or "",
+        boundary=requires.boundary or "",
+        folds=requires.folds or 0,
         name=name,
         label=file.models[name].title if name else None,
     )
@@ -58,6 +64,8 @@ def _task(file: RubricFile, name: str, dataset: Dataset, lecture: Dataset | None
         ("attributes", _check_attributes),
         ("estimators", _check_estimators),
         ("settings", _check_tree_settings if is_for_a_tree else _check_settings),
+        ("penalty", _check_penalty),
+        ("boundary", _check_boundary),
         ("min_rows" if requires.min_rows else "held_out_rows", lambda task: _check_rows(task, requires)),
     ):
         try:
@@ -82,6 +90,16 @@ def _check_rows(task: Task, requires: Requires) -> None:
     left = size - math.ceil(held_out * size if held_out < 1 else held_out)
     if left < (requires.min_rows or 1):
         raise ValueError(f"of the {size} rows, only {max(left, 0)} are left to fit on.")
+
+
+def _check_penalty(task: Task) -> None:
+    if task.penalty and task.dataset.problem != "regression":
+        raise ValueError('only a rubric with problem = "regression" can ask for one')
+
+
+def _check_boundary(task: Task) -> None:
+    if task.boundary and (task.dataset.problem != "classification" or len(task.dataset.target.levels) != 2):
+        raise ValueError("a boundary needs a target with two classes")
 
 
 def _check_attributes(task: Task) -> None:

@@ -12,6 +12,7 @@ from grader.analysis.reported.evaluations import Evaluation
 from grader.analysis.task import Task
 from grader.evidence import Evidence
 from grader.notebook import Notebook
+from grader.observations import Observation
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class Context:
     cross_validated: list[CrossValidated]
     outcomes: Outcomes
     is_abridged: bool
+    attempt: Observation | None = None
+    """What became of the notebook's own attempt at a fit, if that gave none."""
 
     @property
     def accepted(self) -> list[Model]:

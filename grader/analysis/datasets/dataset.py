@@ -100,6 +100,8 @@ class Dataset:
     """The target's own values, where its classes are made from them."""
     file_digest: str = ""
     """Of the file that it was read from."""
+    noise: tuple[float, float] | None = None
+    """Where each student draws the data: the range of the random numbers that are added to these targets."""
 
     @property
     def size(self) -> int:

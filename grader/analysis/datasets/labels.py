@@ -65,6 +65,11 @@ def is_decided_by(values: Floats, labels: Sequence[object]) -> bool:
     return is_one_each and (3 * len(pairs) <= len(labels) or runs == len(set(labels)))
 
 
+def has_the_same_groups(one: Sequence[object], other: Sequence[object]) -> bool:
+    """Whether they divide the rows alike, under whatever names."""
+    return len(set(zip(one, other, strict=True))) == len(set(one)) == len(set(other))
+
+
 def as_values(labels: Sequence[str]) -> Floats | None:
     """None for words, and for a target of several columns."""
     try:

@@ -37,6 +37,8 @@ class Judge:
         unique = {}
         for one in sorted([*self._subjects.called, *self._shown()], key=lambda measurement: measurement.step):
             model, rows = one.evaluation.model, one.evaluation.scope
+            if model.fit.own and one.diagnosis != "right":
+                continue  # No recorded source ties a value to such a fit, so it may describe something else.
             if not self._task or (model.could_be_the_answer and model.fit.problem == self._task.dataset.problem):
                 unique[one.cell, one.name, one.detail, one.other_metric, repr(one.reported), model, rows] = one
         return list(unique.values())

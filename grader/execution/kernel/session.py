@@ -53,6 +53,8 @@ from grader.execution.kernel.shell.failure_log import FailureLog
 from grader.execution.kernel.shell.failures import CellTimeout, SelfCheck
 from grader.execution.kernel.shell.interpreter import NotebookShell
 from grader.execution.kernel.shell.randomness import Randomness
+from grader.execution.kernel.values.solvers import SolverProbe
+from grader.execution.kernel.values.watcher import Watcher
 from grader.execution.sandbox import Sandbox
 
 
@@ -112,6 +114,10 @@ class Session:
         if job.recording.answers:
             self._cross_validations.record_sweeps()
             record_answers(self._shell, self._recorder, job.recording)
+        if job.recording.values:
+            self._recorder.has_fits = True  # Any statement may be one.
+            Watcher(self._shell, notes_comparisons=job.recording.comparisons)
+            SolverProbe(self._recorder).install()
         functions = Functions(self._shell, job.recording.functions)
         written = WrittenFiles(self._channel, self._files, job.recording.files)
         for number, source in job.cells:

@@ -73,7 +73,7 @@ class TreeModel(GeneralModel):
 
     @cached_property
     def fault(self) -> Fault | None:
-        return verify(self.tree, self.X, self.fit.labels)
+        return None if self.fit.own else verify(self.tree, self.X, self.fit.labels)
 
     @cached_property
     def training_predictions(self) -> list[str]:

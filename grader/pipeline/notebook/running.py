@@ -5,7 +5,9 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
+from grader.analysis.answers.missing import FITTING_CALLS
 from grader.analysis.budget import OutOfTimeError, limited_to
+from grader.analysis.notebook.code import code_of
 from grader.analysis.questions.grading import verdicts_on
 from grader.analysis.questions.implied import Verdicts
 from grader.analysis.questions.parts import AnswerKey
@@ -57,13 +59,16 @@ class Runner:
             run = run.abridged(most_models)
         return analyse(run)
 
-    def _run(self, notebook: Notebook, cells: list[Cell], files: Mapping[str, bytes]) -> Run:
-        sources = [(cell.number, cell.source) for cell in cells]
+    def _run(self, notebook: Notebook, cells: list[Cell], files: Mapping[str, bytes], *, records_values: bool = False) -> Run:
+        """Values cost time to record. Unless a fit by hand is likely, that waits until a run has shown no other."""
+        sources, recording = [(cell.number, cell.source) for cell in cells], self.recording
+        if self.task and (records_values or _is_likely_by_hand(notebook, self.task)):
+            recording = replace(recording, values=True, comparisons=self.task.dataset.problem == "classification")
         reserve = {name: content for name, content in files.items() if name in self.unnamed}
         job = Job(
             sources, self.limits, {name: files[name] for name in files if name not in reserve}, _saved_runs(notebook),
             surveys_data=self.surveys_data, target=self.task.dataset.target.name if self.task else "",
-            recording=self.recording,
+            recording=recording,
         )  # fmt: skip
         if self.surveys_data:  # A rubric is written only from the very files that its solution names.
             return Run(notebook, cells, self.executor.run(job), self.task)
@@ -76,6 +81,10 @@ class Runner:
             contents += [frame.csv.encode() for frame in evidence.frames]
             task = task.with_the_loaded_copy(contents, evidence)
         run = Run(notebook, cells, evidence, task, substitutions)
+        if job.recording.values:
+            run = self.analysed(run, Run.with_own_work)
+        elif evidence.calculations and self.analysed(run, lambda run: run.lacks_a_library_answer):
+            return self._run(notebook, cells, files, records_values=True)
         wanted = self.analysed(run, Run.experiments) if run.may_need_experiments else []
         outcomes = [(experiment, run_experiment(experiment, stand_ins.job, self.executor)) for experiment in wanted]
         run = replace(run, outcomes=outcomes) if outcomes else run
@@ -95,6 +104,11 @@ class Runner:
         samples = {part.sample for part, verdict in verdicts.items() if verdict.wants_the_sample and part.sample}
         resampled = {sample: replace(work, evidence=self.executor.run(on_a_sample(job, sample))) for sample in samples}
         return verdicts_on(key.parts, work, run.incidents, resampled) if resampled else verdicts
+
+
+def _is_likely_by_hand(notebook: Notebook, task: Task) -> bool:
+    calls_a_fit = any(code_of(cell.source).calls & FITTING_CALLS for cell in notebook.code_cells)
+    return not calls_a_fit or any(one.expects_own_code for one in task.models)
 
 
 def _saved_runs(notebook: Notebook) -> dict[int, SavedRun]:

@@ -12,7 +12,7 @@ import ast
 import contextlib
 import pickle
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -20,6 +20,8 @@ from grader.execution.kernel.provenance.sources import NOTHING, Sources
 
 TRACER = "_grader_tracer"
 """The built-in name under which rewritten code finds the tracer."""
+UNTRACED = "is_untraced"
+"""The attribute that marks a statement which the grader added itself."""
 Variable = tuple[int, str]
 """The number of the function that owns it, or 0 for a global, and its name."""
 Role = Literal["value", "call", "selection", "size", "tuple", "condition", "return", "statement"]
@@ -66,14 +68,17 @@ class Rewriter:
         self._conditions: tuple[Site, ...] = ()
         self.records_answers = False
         """Also note literals, and trace the calls in comprehensions. That costs time, so only some rubrics ask."""
+        self.before_tracing: Callable[[ast.stmt, str], list[ast.stmt]] = lambda statement, filename: [statement]
+        self.after_tracing: Callable[[ast.stmt], ast.stmt] = lambda statement: statement
 
     def rewritten(self, statement: ast.stmt, filename: str) -> ast.stmt:
         """A traced copy of one top-level statement."""
         if isinstance(statement, ast.Import | ast.ImportFrom):
             return statement
         self._filename, self._scopes, self._conditions = filename, [], ()
-        first, *more = self._statement(_copy(statement))
-        return _at(statement, ast.If(_at(statement, ast.Constant(True)), [first, *more], [])) if more else first
+        first, *more = self._block(self.before_tracing(_copy(statement), filename))
+        whole = _at(statement, ast.If(_at(statement, ast.Constant(True)), [first, *more], [])) if more else first
+        return self.after_tracing(whole)
 
     def _site(self, node: ast.stmt | ast.expr, role: Role, **fields: Any) -> tuple[Site, ast.expr]:
         self._sites.append(site := Site(role, self._filename, node.lineno, conditions=self._conditions, **fields))
@@ -87,6 +92,8 @@ class Rewriter:
 
     def _statement(self, node: ast.stmt) -> list[ast.stmt]:
         match node:
+            case _ if hasattr(node, UNTRACED):
+                pass
             case ast.Assign(targets):
                 return self._assignment(node, targets)
             case ast.AugAssign(target) | ast.AnnAssign(target, _, ast.expr()):
@@ -291,6 +298,17 @@ class Rewriter:
                             for one in child
                         ]
         return node
+
+
+def numbers_typed_in(statement: ast.stmt) -> list[float]:
+    """Without their signs, and with those inside its strings."""
+    numbers: list[float] = []
+    for value in (node.value for node in ast.walk(statement) if isinstance(node, ast.Constant)):
+        if isinstance(value, str):
+            numbers += map(float, _TYPED_IN_TEXT.findall(value[:_LONGEST_TEXT]))
+        elif isinstance(value, int | float) and value < 1e15:
+            numbers.append(float(value))
+    return numbers
 
 
 def _blocks(node: ast.With | ast.Try) -> list[list[ast.stmt]]:

@@ -89,6 +89,8 @@ class Tracer:
         self.is_on = False
         self.last: tuple[Site, Input] | None = None
         """The latest top-level expression with its value, which the cell may display."""
+        self.range_lengths: dict[tuple[str, int], int] = {}
+        """For each `for` loop over a range, by its file and line, the length of the latest."""
         self.before_print: list[Callable[[], None]] = []
         self.after_call: list[Callable[[Unit, Provenance], None]] = []
         self.after_value: Callable[[Unit, Any, Provenance], Provenance] | None = None
@@ -126,6 +128,11 @@ class Tracer:
                 tables.refresh(value, entry[1])
             return entry[1]
         return next((one for given, one in self._stack[-1].inputs if given is value), None) if self._stack else None
+
+    def sources_of(self, name: str, value: Any) -> Sources:
+        """Of the variable of this name, in any function, that holds this very object."""
+        held = (one for (_, own), (key, one) in self._by_variable.items() if key == id(value) and own == name)
+        return (self.known(value) or next(held, None) or Provenance()).sources
 
     def variables_being_bound(self) -> list[str]:
         """The names to which the running call's result is about to be assigned."""
@@ -223,8 +230,9 @@ class Tracer:
             del self._stack[unit.depth :]
             whole = unit.inputs[-1][1]
             if isinstance(iterable, range):
+                self.range_lengths[unit.site.filename, unit.site.line] = rounds = len(iterable[: sys.maxsize])
                 is_typed = not without(whole.sources, "typed")
-                whole = Provenance(frozenset([Source("rounds", len(iterable[: sys.maxsize]))]) if is_typed else SIZE)
+                whole = Provenance(frozenset([Source("rounds", rounds)]) if is_typed else SIZE)
             self._items[unit.site] = whole
         return iterable
 

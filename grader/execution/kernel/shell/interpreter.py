@@ -76,6 +76,8 @@ class NotebookShell(InteractiveShell):
     tracer: Tracer
     shown: ShownValues
     after_statement: list[Callable[[ast.stmt], None]]
+    after_any_statement: list[Callable[[ast.stmt], None]]
+    """Also after one that failed."""
     after_result: list[Callable[[], None]]
     position = 0
     """The line of its cell at which the running statement starts."""
@@ -92,7 +94,7 @@ class NotebookShell(InteractiveShell):
             config=config, displayhook_class=_ResultHook, display_pub_class=_Publisher, compiler_class=_Compiler
         )
         shell.channel, shell.commands, shell._remaining = channel, commands, []
-        shell.after_statement, shell.after_result = [], []
+        shell.after_statement, shell.after_any_statement, shell.after_result = [], [], []
         shell.db = {}  # `%cd` keeps its history here, which would be a folder outside the sandbox.
         for name in ("pip", "conda", "mamba", "uv", "tensorflow_version"):
             shell.register_magic_function(lambda line: shell._run_command(f"pip {line}"), "line", name)
@@ -123,6 +125,8 @@ class NotebookShell(InteractiveShell):
                 failed = await super().run_ast_nodes([traced], cell_name, interactivity=shown, **options)
                 self.tracer.end_statement()
             self._remaining = []
+            for observer in self.after_any_statement:
+                observer(statement)
             if not failed:
                 self.failures.succeeded(statement)
                 for observer in self.after_statement:

@@ -1,0 +1,109 @@
+"""Reads a k-means: each row's cluster, or the centres, under whichever columns and unit leave them at rest."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from grader.analysis.budget import metered
+from grader.analysis.datasets.dataset import Floats, Ints
+from grader.analysis.datasets.labels import has_the_same_groups
+from grader.analysis.own_fits.found import Found, Reading, as_an_array, divergence, loss_history
+from grader.analysis.own_fits.located import OwnData
+from grader.analysis.own_fits.recorded import Held, Origin
+from grader.analysis.reported.scores import centres_of, squared_distances
+from grader.analysis.task import Task
+from grader.families.k_means import is_at_rest, nearest_centres
+
+_MOST_CLUSTERS, _MOST_TABLES, _MOST_CANDIDATES = 12, 12, 60
+
+
+@dataclass(frozen=True, eq=False)
+class Clustering:
+    X: Floats
+    attributes: set[str]
+    clusters: Ints
+    origin: Origin
+
+    @cached_property
+    def centres(self) -> Floats:
+        return centres_of(self.X, self.clusters)
+
+    @cached_property
+    def moved(self) -> int:
+        return int((nearest_centres(self.X, self.centres) != self.clusters).sum())
+
+
+def read_clusters(data: OwnData, task: Task, start: int) -> Reading:
+    recorded = data.recorded
+    own = [one for one in recorded.tables if one.origin.step >= start and not one.origin.is_typed and one.origin.method != "library"]
+    labelled = list(itertools.islice(_labellings(data, recorded.tables, start), _MOST_CANDIDATES))
+    solved = [Held("", np.array(run.result)[:, None], recorded.origin_in(run)) for run in recorded.solvers if run.step >= start]
+    found, settling = [], []
+    for attributes, X in metered(_tables(data, task)):
+        centres = list(itertools.islice(_centres([*own, *solved], X.shape[1]), _MOST_CANDIDATES))
+        for clusters, origin in labelled:
+            one = Clustering(X, attributes, clusters, origin)
+            has_centres = any(_are_the_same(one.centres, held, 1e-6 * X.std(axis=0)) for held, _ in centres)
+            found += [one] if is_at_rest(X, clusters) and (has_centres or not one.moved) else []
+            settling += [one] if has_centres else []
+        for held, origin in centres:
+            clusters = nearest_centres(X, held)
+            if len(set(clusters.tolist())) == len(held) and _are_the_same(centres_of(X, clusters), held, 0.03 * X.std(axis=0)):
+                found.append(Clustering(X, attributes, clusters, origin))
+    if not found and not settling:
+        return divergence(recorded, start)
+    wanted = task.required_settings.get("n_clusters")
+
+    def suitability(one: Clustering) -> tuple[bool, bool, int, int]:
+        has_its_columns = one.attributes == set(task.attributes or one.attributes)
+        return has_its_columns, len(one.centres) == wanted, -one.moved, one.origin.step
+
+    best = max(found or settling, key=suitability)
+    fields = {"kinds": ["KMeans"], "learned": {"cluster_centers_": as_an_array(best.centres)}}
+    fields |= {"settings": {"n_clusters": len(best.centres)}}
+    losses = loss_history(recorded, best.origin, [float(squared_distances(best.X, best.clusters).sum())])
+    origin = next((one.origin for one in solved if one.origin.step <= best.origin.step), best.origin)
+    return Found(origin, best.X, list(map(str, best.clusters.tolist())), np.arange(len(best.X)), fields, losses)
+
+
+def _tables(data: OwnData, task: Task) -> Iterator[tuple[set[str], Floats]]:
+    """The required columns and each set that a recorded table holds, in each unit that the notebook has."""
+    dataset = data.dataset
+    sets = [[one for one in dataset.attributes if one.name in task.attributes]]
+    sets += [[one for one in table.attributes(dataset) if not one.is_discrete] for table in reversed(data.tables)]
+    for attributes in list({tuple(one): one for one in sets if one and (len(one) > 1 or len(dataset.attributes) == 1)}.values())[:_MOST_TABLES]:
+        for scales in zip(*map(data.scales, attributes), strict=False):
+            X = np.column_stack([scale.encoded(data.values_of(one)) for one, scale in zip(attributes, scales, strict=True)])
+            if np.isfinite(X).all():
+                yield {one.name for one in attributes}, X
+
+
+def _labellings(data: OwnData, tables: list[Held], start: int) -> Iterator[tuple[Ints, Origin]]:
+    """The latest first. A column of the data, such as the species, is no clustering."""
+    known = [one.values for one in data.dataset.attributes if one.is_discrete]
+    for held in (one for one in reversed(tables) if len(one.numbers) == data.dataset.size and one.origin.step >= start):
+        for column in held.numbers.T[-3:] if held.origin.method != "library" and not held.origin.solver else ():
+            values, clusters = np.unique(column, return_inverse=True)
+            is_known = any(has_the_same_groups(own.tolist(), clusters.tolist()) for own in known)
+            if 1 < len(values) <= _MOST_CLUSTERS and not is_known:
+                yield clusters, held.origin
+
+
+def _centres(tables: list[Held], width: int) -> Iterator[tuple[Floats, Origin]]:
+    """As rows of a table, as one flat result, or as a list for each column. The latest first."""
+    for at, held in reversed(list(enumerate(tables))):
+        shapes = [held.numbers] if held.numbers.shape[1] == width else []
+        if held.origin.solver and not held.numbers.size % width:
+            shapes = [held.numbers.reshape(-1, width)]
+        if held.is_a_vector and all(one.numbers.shape == held.numbers.shape for one in tables[at : at + width]):
+            shapes += [np.column_stack([one.flat for one in tables[at : at + width]])]
+        for centres in (one for shape in shapes for one in (shape, shape.T)):
+            if centres.shape[1] == width and 1 < len(centres) <= _MOST_CLUSTERS and np.isfinite(centres).all():
+                yield centres, held.origin
+
+
+def _are_the_same(centres: Floats, others: Floats, slack: Floats) -> bool:
+    return centres.shape == others.shape and bool((np.abs(centres - others) <= slack).all())

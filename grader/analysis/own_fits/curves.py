@@ -1,0 +1,213 @@
+"""Reads a least-squares fit: a line, a polynomial, or weights for several columns."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from grader.analysis.budget import metered
+from grader.analysis.datasets.dataset import Floats
+from grader.analysis.own_fits.designs import Design, designs_in, layouts, least_squares
+from grader.analysis.own_fits.found import Found, Reading, as_labels, divergence, linear_fields, loss_history, mistake, unread_work
+from grader.analysis.own_fits.located import OwnData
+from grader.analysis.own_fits.recorded import Held, Origin, ShownNumbers
+from grader.analysis.task import Task
+from grader.evidence import SolverRun
+from grader.observations import Observation
+
+_HIGHEST_DEGREE = 12
+_EXACT = 1e-6
+"""A formula gives the optimum to this share of its loss. Two stray numbers do not."""
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    design: Design
+    y: Floats
+
+    @cached_property
+    def best(self) -> Floats:
+        return least_squares(self.design.with_ones, self.y)
+
+    def losses(self, weights: Floats) -> Floats:
+        """The squared error for each row of weights."""
+        losses: Floats = np.nan_to_num(((weights @ self.design.with_ones.T - self.y) ** 2).sum(axis=-1), nan=np.inf)
+        return losses
+
+    @cached_property
+    def least_loss(self) -> float:
+        return max(float(self.losses(self.best)), 1e-9 * float(np.var(self.y)) * len(self.y))
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    problem: Problem
+    weights: Floats
+    """The intercept comes first."""
+    origin: Origin
+    is_drawn: bool = False
+
+    @cached_property
+    def excess(self) -> float:
+        return float(self.problem.losses(self.weights)) / self.problem.least_loss - 1
+
+    @property
+    def explains_something(self) -> bool:
+        return bool(self.problem.losses(self.weights) < np.var(self.problem.y) * len(self.problem.y))
+
+    @property
+    def degree(self) -> int:
+        return len(self.weights) - 1 if self.problem.design.attribute else 1
+
+    def is_the_same_as(self, other: "Curve") -> bool:
+        return abs(self.excess - other.excess) < 1e-9 and len(self.weights) == len(other.weights)
+
+    @property
+    def is_on_the_way_down(self) -> bool:
+        """Descent from zero covers each direction's distance at a pace that the loss's curvature there sets."""
+        A = self.problem.design.with_ones
+        curvatures, directions = np.linalg.eigh(A.T @ A)
+        own, whole = self.weights @ directions, self.problem.best @ directions
+        covered = 1 - np.exp(-np.geomspace(0.03, 30 * curvatures[-1] / max(curvatures[0], 1e-12), 3000)[:, None] * curvatures / curvatures[-1])
+        sizes = np.sqrt(np.abs(curvatures))  # So that a miss is measured by its effect on the heights.
+        misses = np.linalg.norm((covered * whole - own) * sizes, axis=1)
+        return bool(misses.min() < 0.05 * min(np.linalg.norm((whole - own) * sizes), np.linalg.norm(own * sizes)))
+
+
+class CurveReader:
+    def __init__(self, data: OwnData, task: Task, start: int) -> None:
+        self._data, self._task, self._start, self._recorded = data, task, start, data.recorded
+        wanted = task.required_settings.get("degree", [])
+        self._degrees: list[int] = wanted if isinstance(wanted, list) else [wanted]
+
+    def read(self) -> Reading:
+        curves = list(self._of_weights())
+        if not (right := self._right(curves)):
+            curves += self._of_heights(curves)
+            right = self._right(curves)
+        wanted = [one for one in right if not self._degrees or one.degree in self._degrees]
+        if allowed := [one for one in wanted if self._task.allows(one.origin.method)]:
+            return self._found(max(allowed, key=lambda one: (-round(one.excess, 1), one.origin.method == "loop", one.origin.step)))
+        computed = [one for one in curves if not one.origin.is_typed and self._task.allows(one.origin.method)]
+        if stopped := [one for one in computed if self._has_stopped_short(one)]:
+            return self._found(min(stopped, key=lambda one: one.excess))
+        if diverged := divergence(self._recorded, self._start):
+            return diverged
+        if missed := [one for one in computed if one.is_drawn and one.explains_something and one.excess > self._task.loss_tolerance]:
+            return self._found(self._with_its_source(missed[-1], curves))
+        if reading := self._of_another_curve():
+            return reading
+        unread = unread_work(self._recorded, self._start)
+        if right and (not unread or right[-1].origin.method in ("loop", "solver")):
+            return self._found((wanted or right)[-1])
+        typed = [one for one in curves if one.origin.is_typed and one.explains_something and (one.is_drawn or one.excess < 0.1)]
+        return unread or (mistake("no-model", typed[0].origin, "typed") if typed else None)
+
+    @cached_property
+    def problems(self) -> list[Problem]:
+        target, found = self._data.dataset.target, []
+        targets = [scale.encoded(self._data.values_of(target)) for scale in self._data.scales(target)]
+        sizes = {one.numbers.size for one in self._recorded.tables if one.origin.step >= self._start}
+        sizes |= {len(run.result) for run in self._recorded.solvers}
+        degrees = {1, *self._degrees, *(size - 1 for size in sizes if 2 < size <= _HIGHEST_DEGREE + 1)}
+        for design in designs_in(self._data):
+            powers = [design.with_powers(one) for one in sorted(degrees) if one < len(design.rows) - 2 or one == 1]
+            found += [Problem(one, y[one.rows]) for one in (powers if design.attribute else [design]) for y in targets]
+        return found
+
+    def _of_weights(self) -> Iterator[Curve]:
+        by_count: dict[int, list[Held]] = {}
+        for problem in metered(self.problems):
+            count = problem.design.X.shape[1] + 1
+            if count not in by_count:
+                are_apart = count <= 4 or count - 1 in self._degrees or not problem.design.attribute
+                by_count[count] = self._recorded.parameters(count, self._start, of_numbers=are_apart)
+            sets = by_count[count]
+            for weights in layouts(np.array([one.flat for one in sets])) if sets else ():
+                losses = problem.losses(weights)
+                for at in np.flatnonzero(losses < problem.y @ problem.y).tolist():
+                    curve, origin = Curve(problem, weights[at], sets[at].origin), sets[at].origin
+                    is_a_lucky_pair = origin.method == "formula" and not origin.is_typed and not sets[at].size and curve.excess > _EXACT
+                    if not is_a_lucky_pair or (curve.explains_something and all(map(self._shown.has, curve.weights))):
+                        yield curve
+
+    @cached_property
+    def _shown(self) -> ShownNumbers:
+        return self._recorded.shown_from(self._recorded.start_of(self._start))
+
+    def _right(self, curves: list[Curve]) -> list[Curve]:
+        """A library's own fits are recorded as they are, and need no reading."""
+        right = [one for one in curves if one.excess <= self._task.loss_tolerance and not one.origin.is_typed]
+        has_fits = any(fit.step >= self._start for fit in self._recorded.evidence.all_fits)
+        return [one for one in right if one.origin.method != "library" or not has_fits]
+
+    def _of_heights(self, known: list[Curve]) -> Iterator[Curve]:
+        """Weights may be in units that were never recorded. The curve still shows in a plot, or in its predictions."""
+        recorded = self._recorded
+        plots = [plot for plot in recorded.evidence.plots if plot.step > self._start]
+        predictions = [one for one in recorded.tables if one.origin.step >= self._start and one.moment != "round"]
+        for problem in metered(one for one in self.problems if one.design.attribute):
+            own, degree = problem.design.X[:, 0], problem.design.X.shape[1]
+            series = [(np.array(line.x), np.array(line.y), Origin(plot.cell, plot.step), True) for plot in plots for line in plot.lines]
+            series += [(own, y, one.origin, False) for one in predictions if len(one.numbers) == len(own) for y in one.numbers.T[-3:]]
+            for x, y, origin, is_drawn in series:
+                spans_the_data = min(x.max(), own.max()) - max(x.min(), own.min()) > max(np.ptp(own) / 2, np.ptp(x) / 4)
+                if spans_the_data and (weights := _polynomial_through(x, y, degree)) is not None:
+                    curve = Curve(problem, weights, recorded.origin_of(weights.round(9), origin), is_drawn)
+                    yield self._with_its_source(curve, known)
+
+    def _with_its_source(self, curve: Curve, known: list[Curve]) -> Curve:
+        if source := next((one for one in known if one.is_the_same_as(curve)), None):
+            return replace(curve, origin=source.origin)
+        if curve.origin.is_typed or curve.origin.method != "formula":
+            return curve
+        if any(self._start <= fit.step < curve.origin.step for fit in self._recorded.evidence.all_fits):
+            return replace(curve, origin=replace(curve.origin, method="library"))
+        searches = [one.origin for one in self._recorded.values if one.origin.method in ("loop", "solver")]
+        earlier = [one for one in searches if self._start <= one.step <= curve.origin.step]
+        return replace(curve, origin=earlier[-1]) if earlier else curve
+
+    def _has_stopped_short(self, curve: Curve) -> bool:
+        if self._degrees and curve.degree not in self._degrees:
+            return False
+        if run := curve.origin.solver:
+            return self._minimises_the_squared_error(run, curve)
+        return curve.origin.method == "loop" and curve.is_on_the_way_down
+
+    @staticmethod
+    def _minimises_the_squared_error(run: SolverRun, curve: Curve) -> bool:
+        for weights in layouts(np.array(run.points)) if len(run.points) > 3 and len(run.result) == len(curve.weights) else ():
+            for losses in (curve.problem.losses(weights), np.sqrt(curve.problem.losses(weights))):
+                if np.ptp(ratios := np.array(run.losses) / losses) < 1e-6 * np.abs(ratios).max():
+                    return True
+        return False
+
+    def _of_another_curve(self) -> Observation | None:
+        """A solver that starts from zero weights has the target's own sum of squares as its first loss."""
+        for run in (one for one in reversed(self._recorded.solvers) if one.step >= self._start and one.losses):
+            for problem in (one for one in self.problems if one.design.X.shape[1] in self._degrees):
+                factor = float(problem.y @ problem.y) / (run.losses[0] or np.inf)
+                if np.isclose(factor, [1, 2, len(problem.y), 2 * len(problem.y)]).any() and run.succeeded:
+                    if (loss := min(run.losses) * factor) > problem.least_loss * (1 + self._task.loss_tolerance):
+                        details = {"loss": f"{loss:.5g}", "least": f"{problem.least_loss:.5g}"}
+                        return mistake("wrong-result", self._recorded.origin_in(run), "other-curve", **details)
+        return None
+
+    def _found(self, curve: Curve) -> Found:
+        problem, design = curve.problem, curve.problem.design
+        loss, size = float(problem.losses(curve.weights)), len(problem.y)
+        usual = [loss, loss / 2, loss / size, loss / size / 2, (loss / size) ** 0.5]
+        fields = linear_fields(curve.weights[1:], curve.weights[0], "LinearRegression")
+        losses = loss_history(self._recorded, curve.origin, usual)
+        return Found(curve.origin, design.X, as_labels(problem.y), design.rows, fields, losses)
+
+
+def _polynomial_through(x: Floats, y: Floats, degree: int) -> Floats | None:
+    """Its weights, if the points lie on one of just this degree."""
+    if len(np.unique(x)) < degree + 1 + (degree > 1) or not np.isfinite(y).all() or not np.ptp(y):
+        return None
+    A = x[:, None] ** np.arange(degree + 1)
+    weights, slack = least_squares(A, y), 1e-7 * np.ptp(y)
+    is_of_this_degree = np.abs(A[:, -1] * weights[-1]).max() > 1000 * slack
+    return weights if is_of_this_degree and np.abs(A @ weights - y).max() < slack else None

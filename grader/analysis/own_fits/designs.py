@@ -1,0 +1,75 @@
+"""The tables that a notebook's weights could be meant for, and the ways in which weights are laid out."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from grader.analysis.datasets.dataset import Attribute, Floats, Ints
+from grader.analysis.datasets.units import Scale
+from grader.analysis.own_fits.located import OwnData
+
+_MOST_DESIGNS, _FEW_ATTRIBUTES = 40, 4
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """Without a column of ones."""
+
+    X: Floats
+    rows: Ints
+    attribute: Attribute | None = None
+    scale: Scale = Scale()
+    """Both are given where the first column is one attribute, and any others are its powers."""
+
+    def with_powers(self, degree: int) -> "Design":
+        return Design(self.X[:, :1] ** np.arange(1, degree + 1), self.rows, self.attribute, self.scale)
+
+    @cached_property
+    def with_ones(self) -> Floats:
+        return np.column_stack([np.ones(len(self.X)), self.X])
+
+
+def designs_in(data: OwnData) -> list[Design]:
+    """The data's few columns in each unit, and every recorded table of them. Those of the most rows come first."""
+    dataset, found = data.dataset, list[Design]()
+    samples = {np.sort(one.rows).tobytes(): one.rows for one in data.tables if 3 * len(one.rows) >= dataset.size}
+    samples[np.arange(dataset.size).tobytes()] = np.arange(dataset.size)
+    measured = [one for one in dataset.attributes if one.role != "identifier" and np.isfinite(one.values).all()]
+    if len(dataset.attributes) == len(measured) == 1:
+        [one], values = measured, data.values_of(measured[0])
+        found += [
+            Design(scale.encoded(values[rows])[:, None], rows, one, scale)
+            for rows in reversed(samples.values())
+            for scale in data.scales(one)
+        ]
+    elif 0 < len(measured) <= _FEW_ATTRIBUTES:
+        for scales in zip(*map(data.scales, measured), strict=False):
+            X = np.column_stack([scale.encoded(data.values_of(one)) for one, scale in zip(measured, scales, strict=True)])
+            found.append(Design(X, np.arange(dataset.size)))
+    for table in (one for one in data.tables if 3 * len(one.rows) >= dataset.size and one.attributes(dataset)):
+        numbers = table.held.numbers
+        kept = [at for at in np.flatnonzero(np.ptp(numbers, axis=0) > 0).tolist() if table.columns.get(at, (None,))[0] is not dataset.target]
+        if np.isfinite(numbers).all() and kept:
+            found.append(Design(numbers[:, kept], table.rows, *(table.columns.get(kept[0], ()) if len(kept) == 1 else ())))
+    unique: dict[bytes, Design] = {}
+    for design in found:
+        unique.setdefault(design.X[np.argsort(design.rows, kind="stable")].round(7).tobytes(), design)
+    return sorted(list(unique.values())[:_MOST_DESIGNS], key=lambda one: -len(one.rows))
+
+
+def layouts(weights: Floats) -> Iterator[Floats]:
+    """Each row of weights with its intercept moved to the front: from there or from the end, in either order."""
+    yield weights
+    yield weights[:, ::-1]
+    if weights.shape[1] > 2:
+        yield np.roll(weights, 1, axis=1)
+        yield np.roll(weights[:, ::-1], 1, axis=1)
+
+
+def least_squares(A: Floats, y: Floats) -> Floats:
+    """The weights with the least squared error. High powers differ so much in size that columns are scaled first."""
+    sizes = np.maximum(np.abs(A).max(axis=0), np.finfo(float).tiny)
+    weights: Floats = np.linalg.lstsq(A / sizes, y)[0] / sizes
+    return weights

@@ -1,0 +1,147 @@
+"""Reads a vote of nearest neighbours. Some k explains most accuracies, so every single prediction must be explained."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from grader.analysis.budget import metered
+from grader.analysis.datasets.dataset import NEARLY_ALL, Attribute, Floats, Ints
+from grader.analysis.datasets.labels import has_the_same_groups
+from grader.analysis.own_fits.found import Found, Reading, class_names, mistake
+from grader.analysis.own_fits.located import OwnData, usual_scales
+from grader.analysis.own_fits.predictions import Test, row_sets, tests_in
+from grader.analysis.task import Task
+
+_MOST_NEIGHBOURS, _MOST_PAIRS, _MOST_SETS = 60, 2_000_000, 5
+_GRID = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    attributes: list[Attribute]
+    X: Floats
+    """Of all the data's rows."""
+    training: Ints
+    power: int
+    """2 for straight distances, and 1 for those along the axes."""
+
+    def distances(self, points: Floats) -> Floats:
+        distances: Floats = (np.abs(points[:, None] - self.X[self.training]) ** self.power).sum(axis=2) ** (1 / self.power)
+        return distances
+
+
+class NeighbourReader:
+    def __init__(self, data: OwnData, task: Task) -> None:
+        self._data, self._task, self._dataset, self._recorded = data, task, data.dataset, data.recorded
+        self._count = len(data.dataset.target.levels)
+
+    def read(self) -> Reading:
+        explained: list[tuple[Test, Setup, int]] = []
+        contradicted = None
+        for test in metered(tests_in(self._data)):
+            setups = list(self._setups(test))
+            measured = [one for one in setups if self._has_its_distances(test, one)]
+            for setup in measured or ([] if self._is_a_librarys(test) else setups):
+                shares = self._agreement(test, setup)
+                if k := self._likeliest_k(shares, is_measured=bool(measured)):
+                    explained.append((test, setup, k))
+                    break
+                if measured and shares.max() < NEARLY_ALL:
+                    contradicted = contradicted or mistake("wrong-result", test.origin, "votes")
+            if explained and all(self._suitability(explained[-1])):
+                break
+        return self._found(*max(explained, key=self._suitability)) if explained else contradicted
+
+    def _suitability(self, reading: tuple[Test, Setup, int]) -> tuple[bool, ...]:
+        test, setup, _ = reading
+        names, wanted = {one.name for one in setup.attributes}, self._task.split.rows or 0
+        accuracy = float(np.mean(test.predicted == self._dataset.classes[test.rows]))
+        shown = self._recorded.shown_from(self._recorded.start_of(test.origin.step))
+        return (
+            names == set(self._task.attributes or names),
+            wanted < 1 or len(test.rows) == wanted,
+            not np.isin(test.rows, setup.training).any(),
+            shown.has(accuracy) or shown.has(100 * accuracy),
+        )
+
+    def _is_a_librarys(self, test: Test) -> bool:
+        own = test.predicted.tolist()
+        given = (one.labels for one in self._recorded.evidence.predictions if len(one.labels) == len(own))
+        return any(has_the_same_groups(labels, own) for labels in given)
+
+    def _setups(self, test: Test) -> Iterator[Setup]:
+        """The likeliest first: the columns of the latest table, as they are, with all other rows to vote."""
+        dataset, everything = self._dataset, np.arange(self._dataset.size)
+        tables = [one for one in self._data.tables if one.held.origin.step <= test.origin.step]
+        sets = [[own for own in one.attributes(dataset) if not own.is_discrete] for one in reversed(tables)]
+        wanted = [one for one in dataset.attributes if one.name in self._task.attributes]
+        sets = [*(one for one in sets if len(one) > 1), wanted]
+        others = (rows for rows, _ in row_sets(self._data) if not np.isin(rows, test.rows).any())
+        voters = [np.setdiff1d(everything, test.rows), *itertools.islice(others, 2), everything]
+        unique = {len(one): one for one in reversed(voters) if 0 < len(one) * len(test.rows) <= _MOST_PAIRS}
+        for attributes in list({tuple(one): one for one in sets if one}.values())[:_MOST_SETS]:
+            raw = np.column_stack([self._data.values_of(one) for one in attributes])
+            for training in sorted(unique.values(), key=lambda rows: (len(rows) == dataset.size, -len(rows))):
+                by_column = [[*usual_scales(column[training]), *usual_scales(column)[1:]] for column in raw.T]
+                for scales, power in itertools.product(zip(*by_column, strict=True), (2, 1)):
+                    X = np.column_stack([scale.encoded(column) for scale, column in zip(scales, raw.T, strict=True)])
+                    yield Setup(attributes, X, training, power)
+
+    @cached_property
+    def _sorted_series(self) -> dict[int, Floats]:
+        """By their length, the recorded columns and first rows that could be one row's distances."""
+        found: dict[int, list[Floats]] = {}
+        for held in (one for one in self._recorded.tables if one.numbers.size and one.moment != "call"):
+            for series in (*held.numbers.T[:3], *held.numbers.T[-1:], held.numbers[0]):
+                found.setdefault(len(series), []).append(np.sort(series))
+        return {size: np.array(series) for size, series in found.items()}
+
+    def _has_its_distances(self, test: Test, setup: Setup) -> bool:
+        if (held := self._sorted_series.get(len(setup.training))) is None:
+            return False
+        own = np.sort(setup.distances(setup.X[test.rows[[0, -1]]]))
+        return any((np.abs(held - row).max(axis=1) <= 1e-6 * row[-1]).any() for row in (*own, *own**2))
+
+    def _agreement(self, test: Test, setup: Setup) -> Floats:
+        """For each k from 1, the share of the predictions that a vote can give, however it breaks ties."""
+        distances = setup.distances(setup.X[test.rows]).round(9)
+        order = np.argsort(distances, axis=1)
+        distances = np.take_along_axis(distances, order, axis=1)
+        votes = self._dataset.classes[setup.training][order][:, :, None] == np.arange(self._count)
+        tally = np.concatenate([np.zeros((len(order), 1, self._count)), votes.cumsum(axis=1)], axis=1)
+        ks = np.arange(1, min(_MOST_NEIGHBOURS, len(setup.training)) + 1)
+        nearer, tied = (np.array([np.searchsorted(row, row[ks - 1], side) for row in distances]) for side in ("left", "right"))
+        rows, predicted = np.arange(len(order))[:, None], test.predicted.astype(int)[:, None]
+        sure = tally[rows, nearer]
+        at_best = np.minimum(tally[rows, tied, predicted], tally[rows, nearer, predicted] + ks - nearer)
+        wins = (at_best >= sure.max(axis=2)) & (at_best * self._count >= ks)
+        weighted = (votes / (distances[:, :, None] + 1e-9)).cumsum(axis=1)[:, ks - 1].argmax(axis=2) == predicted
+        shares: Floats = np.maximum(wins.mean(axis=0), weighted.mean(axis=0))
+        return shares
+
+    def _likeliest_k(self, shares: Floats, *, is_measured: bool) -> int | None:
+        """Without the distances to go by, k must stand in the code."""
+        fitting = (np.flatnonzero(shares == 1) + 1).tolist()
+        held = [one.flat[0] for one in reversed(self._recorded.values) if not one.size and one.name.split(".")[-1].lower() in ("k", "n_neighbors")]
+        typed = [number for one in reversed(self._recorded.literals) for number in one.values if number > 2]
+        wanted = self._task.required_settings.get("n_neighbors")
+        return next((int(k) for k in (wanted, *held, *typed, *(fitting if is_measured else [1])) if k in fitting), None)
+
+    def _found(self, test: Test, setup: Setup, k: int) -> Found:
+        X, dataset = setup.X[setup.training], self._dataset
+
+        def vote(points: Floats) -> list[str]:
+            nearest = dataset.classes[setup.training][np.argsort(setup.distances(points), axis=1)[:, :k]]
+            return class_names(dataset, (nearest[:, :, None] == np.arange(self._count)).sum(axis=1).argmax(axis=1))
+
+        response = None
+        if X.shape[1] == 2 and len(X) * max(len(X), _GRID**2) <= _MOST_PAIRS:
+            across, up = np.meshgrid(*(np.linspace(column.min(), column.max(), _GRID) for column in X.T))
+            response = {"predicted": vote(X), "regions": vote(np.column_stack([across.ravel(), up.ravel()]))}
+        fields = {"kinds": ["KNeighborsClassifier"], "settings": {"n_neighbors": k, "weights": "uniform"}}
+        predicted = setup.X[test.rows], test.rows, class_names(dataset, test.predicted.astype(np.intp))
+        labels = class_names(dataset, dataset.classes[setup.training])
+        return Found(test.origin, X, labels, setup.training, fields, test=predicted, response=response)

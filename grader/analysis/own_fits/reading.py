@@ -1,0 +1,90 @@
+"""Picks the readers that a task calls for, and adds the fit that they find to the evidence."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from grader.analysis.own_fits.boundaries import BoundaryReader
+from grader.analysis.own_fits.clusters import read_clusters
+from grader.analysis.own_fits.curves import CurveReader
+from grader.analysis.own_fits.drawn_data import as_drawn
+from grader.analysis.own_fits.folds import FoldReader
+from grader.analysis.own_fits.found import Found, Reading
+from grader.analysis.own_fits.located import OwnData
+from grader.analysis.own_fits.neighbours import NeighbourReader
+from grader.analysis.own_fits.other_models import read_any_model
+from grader.analysis.own_fits.penalties import PenaltyReader
+from grader.analysis.own_fits.recorded import Recorded
+from grader.analysis.own_fits.trees import read_tree
+from grader.analysis.task import TREE, Task
+from grader.evidence import AnyEvent, Evidence
+from grader.observations import Observation
+
+
+@dataclass(frozen=True)
+class OwnWork:
+    evidence: Evidence
+    findings: Sequence[Observation] = ()
+    """About the fit that was added."""
+    attempt: Observation | None = None
+    """What became of work that gave no fit: it diverged, was typed in, or could not be read."""
+
+
+def with_the_drawn_data(task: Task, recorded: Recorded) -> Task:
+    lecture = task.lecture and as_drawn(task.lecture, recorded)
+    dataset = as_drawn(task.dataset, recorded)
+    named = tuple(replace(one, dataset=dataset, lecture=lecture) for one in task.named_models)
+    return replace(task, dataset=dataset, lecture=lecture, named_models=named)
+
+
+def read_own_work(recorded: Recorded, task: Task) -> OwnWork:
+    with np.errstate(all="ignore"):
+        data = OwnData(recorded, task.dataset)
+        reading = _read(data, task, data.entered_at) if data.entered_at is not None else None
+        if isinstance(reading, Found):
+            return OwnWork(_with_its_fit(reading, data), reading.findings)
+        # The lecture's example may have been fitted once more in the assignment's place.
+        lecture = OwnData(recorded, task.lecture) if task.lecture else None
+        if lecture and lecture.entered_at is not None and (not reading or reading.free):
+            start = max(lecture.entered_at, data.entered_at or 0)
+            if isinstance(example := _read(lecture, replace(task, dataset=lecture.dataset), start), Found):
+                return OwnWork(_with_its_fit(example, lecture))
+    return OwnWork(recorded.evidence, attempt=reading)
+
+
+def _read(data: OwnData, task: Task, start: int) -> Reading:
+    """The first fit that a reader finds, or else the first account of an attempt."""
+    attempt = None
+    for reader in _readers(data, task, start):
+        if isinstance(reading := reader(), Found):
+            return reading
+        attempt = attempt or reading
+    return attempt
+
+
+def _readers(data: OwnData, task: Task, start: int) -> Iterator[Callable[[], Reading]]:
+    problem = data.dataset.problem
+    if task.folds:
+        yield from [FoldReader(data, task, start).read] if problem == "regression" else []
+        return
+    if problem == "regression" and task.asks_for("linear", "LinearRegression", "polyfit", "Ridge", "Lasso"):
+        yield (PenaltyReader if task.penalty else CurveReader)(data, task, start).read
+    if problem == "classification" and len(data.dataset.target.levels) == 2 and task.asks_for("linear", "LogisticRegression"):
+        reader = BoundaryReader(data, task, start)
+        yield {"separates": reader.read_scores, "discriminant": reader.read_discriminant}.get(task.boundary, reader.read_logistic)
+    if problem == "classification" and task.asks_for("tree", TREE):
+        yield lambda: read_tree(data)
+    if problem == "classification" and task.asks_for("neighbours", "KNeighborsClassifier"):
+        yield NeighbourReader(data, task).read
+    if problem == "clustering" and task.asks_for("k-means", "KMeans"):
+        yield lambda: read_clusters(data, task, start)
+    if problem != "clustering" and not task.estimators:
+        yield lambda: read_any_model(data)
+
+
+def _with_its_fit(found: Found, data: OwnData) -> Evidence:
+    evidence = data.recorded.evidence
+    first_id = 1 + max((getattr(event, "id", 0) for event in evidence.events), default=0)
+    added: list[AnyEvent] = list(found.events(data.dataset, data.recorded.start_of(found.origin.step), first_id))
+    return Evidence(events=sorted([*evidence.events, *added], key=lambda event: event.step))

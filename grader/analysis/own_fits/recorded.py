@@ -1,0 +1,215 @@
+"""The values of one run, each with where and how it came about."""
+
+import itertools
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from grader.analysis.budget import metered
+from grader.analysis.datasets.dataset import Floats
+from grader.analysis.reported.numbers import Number, numbers_in
+from grader.analysis.reported.reader import printed_texts
+from grader.analysis.reported.vocabulary import normalised
+from grader.evidence import Evidence, Literals, Method, Snapshot, SolverRun
+
+_ITERATED = 3
+"""A variable that changed in so many rounds is what its loop works on."""
+_NEAR_NUMBERS, _MOST_SETS = 10, 3000
+_MOST_SHOWN = 5000
+_LIBRARY_SOLVERS = ("kmeans", "kmeans2")
+
+
+@dataclass(frozen=True)
+class Origin:
+    cell: int
+    step: int
+    line: str = ""
+    method: Method = "formula"
+    rounds: int = 0
+    is_typed: bool = False
+    solver: SolverRun | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Held:
+    """Some numbers that belong together: a table, a vector, or a few single variables."""
+
+    name: str
+    numbers: Floats
+    """Rows by columns. Empty for a table that was too large to record."""
+    origin: Origin
+    size: int = 0
+    """Its number of rows before any were left out, and 0 for a single number."""
+    moment: str = "statement"
+    names: list[str] = field(default_factory=list)
+    words: list[list[str]] = field(default_factory=list)
+    rows: list[int] = field(default_factory=list)
+
+    @property
+    def flat(self) -> Floats:
+        return self.numbers.ravel()
+
+    @property
+    def is_a_vector(self) -> bool:
+        return self.size > 0 and min(self.numbers.shape) == 1
+
+
+@dataclass(frozen=True)
+class Shown:
+    number: Number
+    cell: int
+    step: int
+    text: str
+    """The line in which it stands."""
+
+
+class ShownNumbers:
+    """All that the outputs and the words of the plots show, from one step on."""
+
+    def __init__(self, evidence: Evidence, start: int) -> None:
+        texts = [one for one in printed_texts(evidence) if one[1] >= start and not one[2].startswith(("<fig", "[<"))]
+        self.texts = [*texts, *((one.cell, one.step, normalised(one.title)) for one in evidence.plots if one.step >= start)]
+        lines = ((cell, step, line) for cell, step, text in metered(self.texts) for line in text.splitlines())
+        found = (Shown(number, cell, step, line) for cell, step, line in lines for number in numbers_in(line))
+        self.all = list(itertools.islice(found, _MOST_SHOWN))
+        self.values = np.array([one.number.value for one in self.all])
+        self._slack = np.array([one.number.slack for one in self.all])
+        drawn = [points.y for plot in evidence.plots if plot.step >= start for points in (*plot.lines, *plot.dots)]
+        drawn += [row for chart in evidence.charts if chart.step >= start for row in chart.values]
+        self._drawn = np.array([height for heights in drawn for height in heights])
+
+    def of(self, value: float) -> Shown | None:
+        """The last that is a fair rounding of it. A whole number is one only of itself."""
+        for one in (self.all[at] for at in np.flatnonzero(np.abs(self.values - value) <= self._slack)[::-1]):
+            if one.number.could_be(value) and (not one.number.is_whole or abs(one.number.value - value) < 1e-3 * abs(value) + 1e-9):
+                return one
+        return None
+
+    def has(self, value: float) -> bool:
+        """As a number, or as the height of a point or a bar."""
+        return self.of(value) is not None or bool(np.isclose(self._drawn, value, rtol=1e-6, atol=0).any())
+
+
+class Recorded:
+    def __init__(self, evidence: Evidence) -> None:
+        self.evidence, self.snapshots, self.literals = evidence, evidence.all(Snapshot), evidence.all(Literals)
+        self.solvers = evidence.all(SolverRun)
+        self._typed_at: dict[float, int] = {}
+        for typed in reversed(self.literals):
+            self._typed_at |= dict.fromkeys(map(_key, typed.values), typed.step)
+        self._solved = {number: run for run in self.solvers for number in run.result if number not in run.start}
+        learned = (array.values for fit in evidence.all_fits for array in fit.learned.values())
+        self._learned = {number for numbers in learned for number in numbers if number % 1}
+        self.values = list(self._values())
+        self.tables = [one for one in self.values if one.size]
+
+    def _values(self) -> Iterator[Held]:
+        changes: Counter[str] = Counter()
+        for snapshot in metered(self.snapshots):
+            if snapshot.moment in ("round", "loop"):
+                changes.update(value.name for value in snapshot.values)
+            for value in snapshot.values:
+                numbers = np.array(value.columns, float).T if value.columns else np.empty((0, 0))
+                is_iterated = snapshot.moment in ("round", "loop") and changes[value.name] >= _ITERATED
+                method: Method = "library" if value.is_from_a_library else "loop" if is_iterated else "formula"
+                origin = self.origin_of(numbers, Origin(snapshot.cell, snapshot.step, snapshot.line, method, snapshot.rounds))
+                yield Held(value.name, numbers, origin, value.size, snapshot.moment, value.names, value.words, value.rows)
+            if snapshot.moment == "statement":
+                changes.clear()
+
+    def origin_of(self, numbers: Floats, origin: Origin) -> Origin:
+        """Whatever variable holds them, a solver's or a library's numbers are theirs."""
+        some = numbers.ravel()[:50].tolist()
+        run = next((self._solved[number] for number in some if number in self._solved), None)
+        if run and run.step <= origin.step:
+            return self.origin_in(run)
+        if not self._learned.isdisjoint(some) and any(fit.step < origin.step for fit in self.evidence.all_fits):
+            return replace(origin, method="library")
+        return replace(origin, is_typed=True) if self.are_typed(some, origin.step) else origin
+
+    @staticmethod
+    def origin_in(run: SolverRun) -> Origin:
+        return Origin(run.cell, run.step, run.line, "library" if run.function in _LIBRARY_SOLVERS else "solver", solver=run)
+
+    def are_typed(self, numbers: Iterable[float], step: int) -> bool:
+        """Whether each stands in the code that has run by then. A computed number has too many digits for that."""
+        return all(not number or self._typed_at.get(_key(number), np.inf) <= step for number in numbers)
+
+    def typed_in(self, number: float, step: int) -> Literals | None:
+        """The last statement up to that step in which the number stands."""
+        return next((one for one in reversed(self.literals) if one.step <= step and number in one.values), None)
+
+    def start_of(self, step: int) -> int:
+        """The step at which its statement began. A function's values are recorded only after it has shown them."""
+        return max([0, *self._starts[: bisect_left(self._starts, step)][-1:]])
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        cells = itertools.pairwise(self.evidence.events)
+        ends = [one.step for one in self.snapshots if one.moment == "statement"]
+        return sorted([*ends, *(one.step for one, following in cells if one.cell != following.cell)])
+
+    def shown_from(self, step: int) -> ShownNumbers:
+        return ShownNumbers(self.evidence, step)
+
+    def parameters(self, count: int, start: int, *, of_numbers: bool = True) -> list[Held]:
+        """Every set of so many numbers that could be a model's weights, from that step on, as one column."""
+        found = [Held("", np.array(run.result)[:, None], self.origin_in(run), len(run.result)) for run in self.solvers]
+        found += (one for one in self._settled if one.is_a_vector)
+        histories = (one for one in self._settled if one.numbers.shape[1] in (count, count + 1) and one.size > count)
+        found += (replace(one, numbers=one.numbers[-1:, :count]) for one in histories if one.origin.method == "loop")
+        found += itertools.islice(self._from_several(count, start), _MOST_SETS) if of_numbers else ()
+        unique: dict[bytes, Held] = {}
+        for one in found:
+            if one.numbers.size == count and one.origin.step >= start:
+                unique.setdefault(one.flat.tobytes(), one)
+        return list(unique.values())
+
+    @cached_property
+    def _settled(self) -> list[Held]:
+        """Without the values that a variable held only during some round of a loop."""
+        settled, waiting = [], dict[str, Held]()
+        for one in self.values:
+            if one.moment != "round":
+                settled += [held for name, held in waiting.items() if name != one.name]
+                waiting.clear()
+                settled.append(one)
+            else:
+                waiting[one.name] = one
+        return [*settled, *waiting.values()]
+
+    def _from_several(self, count: int, start: int) -> Iterator[Held]:
+        """Weights in variables of their own, or a vector of them beside its intercept. The latest come first."""
+        small = [one for one in self._settled if 0 < one.numbers.size < count and min(one.numbers.shape) == 1]
+        for end in metered(reversed(range(len(small)))):
+            last, near = small[end], small[max(0, end - _NEAR_NUMBERS) : end]
+            if last.origin.step < start:
+                return
+            groups = [[one, last] for one in near if one.numbers.size + last.numbers.size == count]
+            if count > 2 and not last.size:
+                alike = [one for one in near if not one.size and one.origin.method == last.origin.method]
+                groups.append([*alike[1 - count :], last])
+            for group in (group for group in groups if len({one.name for one in group}) == len(group)):
+                yield _together(group)
+
+
+def _together(group: list[Held]) -> Held:
+    """Only what is wholly typed counts as typed, and only what is wholly iterated as a loop's result."""
+    origins = [one.origin for one in group]
+    methods = {one.method for one in origins if not one.is_typed}
+    origin = max(origins, key=lambda one: (one.method == "library", not one.is_typed, one.step))
+    if len(methods) > 1 and "library" not in methods:
+        origin = replace(origin, method="formula", solver=None)
+    # A loop updates all its weights, and a solver returns them all.
+    if origin.method in ("loop", "solver") and any(one.is_typed for one in origins):
+        origin = replace(origin, method="formula", solver=None)
+    numbers = np.concatenate([one.flat for one in group])[:, None]
+    return Held(", ".join(one.name for one in group), numbers, origin)
+
+
+def _key(number: float) -> float:
+    return float(f"{abs(number):.13g}")
