@@ -4,7 +4,7 @@ from typing import Literal
 
 Kind = Literal[
     "number", "list", "table", "choice", "plot", "function", "file", "split", "preparation", "model", "experiment",
-    "variable",
+    "variable", "sequence",
 ]  # fmt: skip
 SHOWN_KINDS = ("number", "list", "table", "choice")
 Freedom = Literal["seed", "settings", "model", "columns"]

@@ -306,7 +306,9 @@ def _is_rather_the_lectures(in_lecture: Match, in_assignment: Match) -> bool:
     theirs, ours = in_lecture.attributes, in_assignment.attributes
     if in_lecture.dataset.size == in_assignment.dataset.size and theirs and ours:
         shared = [one for one in ours if any(np.array_equal(one.values, other.values) for other in theirs)]
-        if shared:
+        if shared and in_lecture.labelling.is_exact == in_assignment.labelling.is_exact:
             return len(shared) == len(ours) and not in_lecture.derived
+        if shared:
+            return in_lecture.labelling.is_exact
     has_only_its_labels = in_assignment.labelling.is_exact and not in_lecture.labelling.is_exact
     return in_lecture.bits > in_assignment.bits and not (has_only_its_labels and not theirs)

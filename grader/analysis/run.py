@@ -86,9 +86,14 @@ class Run:
     def _lacks_an_answer_to(self, task: Task) -> bool:
         accepted = [model for model in self.models.values() if model.match and model.is_accepted_by(task)]
         if task.folds:
-            return not any(one.fit in {model.fit.id for model in accepted} and len(one.scores) == task.folds for one in self.evidence.cross_validations)
+            return not any(
+                one.fit in {model.fit.id for model in accepted} and len(one.scores) == task.folds
+                for one in self.evidence.cross_validations
+            )
         degree = task.required_settings.get("degree")
-        return not any(_is_made_as_asked(model, task) and degree in (None, model.settings.get("degree")) for model in accepted)
+        return not any(
+            _is_made_as_asked(model, task) and degree in (None, model.settings.get("degree")) for model in accepted
+        )
 
     def with_own_work(self) -> "Run":
         """With the data that the notebook drew, and the fit that its own code made."""

@@ -99,7 +99,10 @@ class Task:
         scores = (Part("score", metric, least) for metric, least in self.least_scores.items())
         floors = (Part("floor", metric, least) for metric, least in self.floors.items())
         declared = {Part("method"): self.methods, Part("penalty"): self.penalty, Part("boundary"): self.boundary}
-        properties = [Part("optimum"), *(part for part, value in (declared | {Part("folds"): self.folds}).items() if value)]
+        properties = [
+            Part("optimum"),
+            *(part for part, value in (declared | {Part("folds"): self.folds}).items() if value),
+        ]
         return [Part("model"), *properties, Part("plot"), Part("results"), *scores, *floors, *numbers]
 
     @property

@@ -36,7 +36,10 @@ def is_a_discriminant(X: Floats, is_positive: Bools, weights: Floats) -> bool:
     between = classes[0].mean(axis=0) - classes[1].mean(axis=0)
     centred = np.vstack([rows - rows.mean(axis=0) for rows in classes])
     spread = X.std(axis=0)
-    return any(are_parallel(weights * spread, best * spread) for best in (between, np.linalg.pinv(centred.T @ centred) @ between))
+    return any(
+        are_parallel(weights * spread, best * spread)
+        for best in (between, np.linalg.pinv(centred.T @ centred) @ between)
+    )
 
 
 def log_loss(scores: Floats, is_positive: Bools) -> float:

@@ -76,7 +76,11 @@ class LinearModel(GeneralModel):
         kinds, settings = "".join(self.fit.kinds), self.fit.settings
         if not settings.get("alpha", 1) or (name := settings.get("penalty", "")) in ("none", None):
             return "none"
-        if name == "l1" or "Lasso" in kinds or ((name == "elasticnet" or "ElasticNet" in kinds) and settings.get("l1_ratio")):
+        if (
+            name == "l1"
+            or "Lasso" in kinds
+            or ((name == "elasticnet" or "ElasticNet" in kinds) and settings.get("l1_ratio"))
+        ):
             return "l1"
         return "l2" if name or "Ridge" in kinds or "ElasticNet" in kinds else "none"
 

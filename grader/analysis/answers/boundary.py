@@ -27,13 +27,23 @@ def verify(part: Part, graded: GeneralModel, context: Context) -> Iterator[Obser
     if kind == "logistic" and not boundaries.is_likeliest(graded.X, is_positive, scores, context.task.loss_tolerance):
         least = boundaries.least_log_loss(graded.X, is_positive)
         is_flipped = boundaries.separates(scores, is_positive) and graded.fit.own and graded.fit.own.has_moved
-        yield at_the_fit("wrong-result", graded, "flipped") if is_flipped else stopped_short(graded, context, boundaries.log_loss(scores, is_positive), least)
+        yield (
+            at_the_fit("wrong-result", graded, "flipped")
+            if is_flipped
+            else stopped_short(graded, context, boundaries.log_loss(scores, is_positive), least)
+        )
     elif kind == "discriminant" and not boundaries.is_a_discriminant(graded.X, is_positive, graded.weights[0]):
         has_moved = not graded.fit.own or graded.fit.own.has_moved
-        yield at_the_fit("wrong-result", graded, "direction") if has_moved else at_the_fit("not-converged", graded, "unmoved")
+        yield (
+            at_the_fit("wrong-result", graded, "direction")
+            if has_moved
+            else at_the_fit("not-converged", graded, "unmoved")
+        )
     elif kind != "logistic" and not boundaries.separates(scores, is_positive):
         is_centred = np.allclose(graded.X.mean(axis=0), 0) or not np.isclose(graded.intercepts[0], 0, atol=1e-3)
-        yield at_the_fit("wrong-result", graded, "sides" if is_centred else "origin", count=wrong, size=str(len(scores)))
+        yield at_the_fit(
+            "wrong-result", graded, "sides" if is_centred else "origin", count=wrong, size=str(len(scores))
+        )
     elif graded.X.shape[1] == 1:
         yield from _check_the_number(graded, is_positive, context)
     else:
@@ -44,10 +54,15 @@ def _check_the_line(model: LinearModel, is_positive: Bools, context: Context) ->
     """A line along the weights is the axis that the rows are projected on, and claims to be no boundary."""
     plots = [plot for plot in context.evidence.plots if plot.step > model.fit.step]
     lines = [(plot, line) for plot in plots for line in boundaries.drawn_over(model.X, plot)]
-    across = [(plot, line) for plot, line in lines if abs(line[1:] @ model.weights[0]) > 0.02 * np.linalg.norm(line[1:]) * np.linalg.norm(model.weights[0])]
+    across = [
+        (plot, line)
+        for plot, line in lines
+        if abs(line[1:] @ model.weights[0]) > 0.02 * np.linalg.norm(line[1:]) * np.linalg.norm(model.weights[0])
+    ]
     is_fitted = context.task.boundary == "discriminant"
     if across and not any(
-        boundaries.separates(model.X @ line[1:] + line[0], is_positive) and (is_fitted or boundaries.are_parallel(line[1:], model.weights[0]) or len(across) > 1)
+        boundaries.separates(model.X @ line[1:] + line[0], is_positive)
+        and (is_fitted or boundaries.are_parallel(line[1:], model.weights[0]) or len(across) > 1)
         for _, line in across
     ):
         yield Observation("wrong-figure", across[-1][0].cell, variant="boundary")
@@ -61,7 +76,9 @@ def _check_the_number(model: LinearModel, is_positive: Bools, context: Context) 
     right: Floats = np.array([scale.encoded(np.array(place)) for scale in usual_scales(own)] + [-intercept / slope])
     shown = ShownNumbers(context.evidence, model.fit.step)
     claims = [one for one in shown.all if says(one.text, "boundary") and one.number.digits]
-    if any(abs(one.number.value - value) <= one.number.slack for one in shown.all for value in right if one.number.digits):
+    if any(
+        abs(one.number.value - value) <= one.number.slack for one in shown.all for value in right if one.number.digits
+    ):
         return
     inner = sorted([own[is_positive], own[~is_positive]], key=np.min)
     gaps = [scale.encoded(np.array([inner[0].max(), inner[1].min()])) for scale in usual_scales(own)]
@@ -70,7 +87,12 @@ def _check_the_number(model: LinearModel, is_positive: Bools, context: Context) 
         return any(low < value < high for low, high in gaps)
 
     weights = {abs(slope), abs(intercept)}
-    claims = [one for one in claims if one.number.value != 0.5 and not any(one.number.could_be(sign * weight) for weight in weights for sign in (1, -1))]
+    claims = [
+        one
+        for one in claims
+        if one.number.value != 0.5
+        and not any(one.number.could_be(sign * weight) for weight in weights for sign in (1, -1))
+    ]
     if claims and not any(lies_between(one.number.value) and abs(one.number.value) > 1 for one in claims):
         details = {"reported": claims[-1].number.text, "expected": f"{-intercept / slope:.4g}", "metric": "boundary"}
         yield Observation("metric-wrong", claims[-1].cell, details, "boundary")
@@ -78,4 +100,8 @@ def _check_the_number(model: LinearModel, is_positive: Bools, context: Context) 
     texts = [normalised(cell.source) for cell in context.notebook.cells[model.fit.cell :] if cell.kind == "markdown"]
     is_told = claims or any(lies_between(number.value) for text in texts for number in numbers_in(text))
     if not is_told and not any(plot.lines for plot in context.evidence.plots if plot.step > model.fit.step):
-        yield unchecked("metric-unchecked", "metric-missing", model.fit.cell, metric="boundary") if texts else at_the_fit("metric-missing", model, "boundary", metric="boundary")
+        yield (
+            unchecked("metric-unchecked", "metric-missing", model.fit.cell, metric="boundary")
+            if texts
+            else at_the_fit("metric-missing", model, "boundary", metric="boundary")
+        )

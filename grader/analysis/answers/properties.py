@@ -44,7 +44,12 @@ def verify_optimum(part: Part, graded: GeneralModel, context: Context) -> Iterat
     truth, predicted = as_values(graded.labels), as_values(graded.training_predictions)
     if not isinstance(graded, LinearModel) or graded.is_classifier or graded.penalty != "none" or task.penalty:
         return
-    if truth is not None and predicted is not None and len(truth) == len(predicted) and graded.settings["fit_intercept"]:
+    if (
+        truth is not None
+        and predicted is not None
+        and len(truth) == len(predicted)
+        and graded.settings["fit_intercept"]
+    ):
         A = np.column_stack([np.ones(len(truth)), graded.X])
         loss, least = (float(((one - truth) ** 2).sum()) for one in (predicted, A @ least_squares(A, truth)))
         if not loss <= least * (1 + task.loss_tolerance) + 1e-9 * np.var(truth) * len(truth):
@@ -54,7 +59,11 @@ def verify_optimum(part: Part, graded: GeneralModel, context: Context) -> Iterat
 
 def verify_method(part: Part, graded: GeneralModel, context: Context) -> Iterator[Observation]:
     if not context.task.allows(graded.fit.method):
-        wanted = worded("method-own") if "formula" in context.task.methods else [worded(f"method-{one}") for one in context.task.methods]
+        wanted = (
+            worded("method-own")
+            if "formula" in context.task.methods
+            else [worded(f"method-{one}") for one in context.task.methods]
+        )
         yield at_the_fit("wrong-method", graded, used=worded(f"method-{graded.fit.method}"), wanted=wanted)
 
 

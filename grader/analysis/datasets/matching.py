@@ -272,7 +272,14 @@ def hinted_orders(hints: Sequence[Sequence[int]], count: int, dataset: Dataset) 
 def _convinces(candidate: Match) -> bool:
     has_labels = candidate.dataset.problem != "clustering" and len(candidate.rows) >= _CONVINCING_LABELS
     by_labels = has_labels and candidate.labelling.is_exact
-    return candidate.bits >= _CONVINCING_BITS or (by_labels and candidate.bits > 0) or _is_copied(candidate)
+    return candidate.bits >= _CONVINCING_BITS or (by_labels and candidate.bits > 0) or _is_copied(candidate) or _is_whole(candidate)
+
+
+def _is_whole(candidate: Match) -> bool:
+    """A data set of a handful of rows has few bits to give. All its rows, with a measurement and the labels, will do."""
+    has_a_measurement = any(one and one.line and not len(one.mistyped) for one in candidate.encodings)
+    is_all = len(candidate.rows) == candidate.dataset.size == len(set(candidate.rows.tolist()))
+    return is_all and has_a_measurement and candidate.labelling.is_exact and candidate.dataset.problem != "clustering"
 
 
 def _is_copied(candidate: Match) -> bool:

@@ -9,7 +9,16 @@ import numpy as np
 from grader.analysis.budget import metered
 from grader.analysis.datasets.dataset import Floats
 from grader.analysis.own_fits.designs import Design, designs_in, layouts
-from grader.analysis.own_fits.found import Found, Reading, class_names, divergence, linear_fields, loss_history, mistake, unread_work
+from grader.analysis.own_fits.found import (
+    Found,
+    Reading,
+    class_names,
+    divergence,
+    linear_fields,
+    loss_history,
+    mistake,
+    unread_work,
+)
 from grader.analysis.own_fits.located import OwnData
 from grader.analysis.own_fits.recorded import Origin, ShownNumbers
 from grader.analysis.task import Task
@@ -38,7 +47,9 @@ class BoundaryReader:
         self._is_positive = data.dataset.classes == 1
         designs = designs_in(data)
         is_small = bool(task.boundary) and task.boundary != "logistic"
-        self._designs = [one for one in designs if not is_small or one.X.shape == (data.dataset.size, len(data.dataset.attributes))]
+        self._designs = [
+            one for one in designs if not is_small or one.X.shape == (data.dataset.size, len(data.dataset.attributes))
+        ]
 
     def _separates(self, boundary: Boundary) -> bool:
         return boundaries.separates(boundary.scores, self._is_positive[boundary.design.rows])
@@ -72,7 +83,9 @@ class BoundaryReader:
         # A standardised column may separate the classes by itself. It is a score only where nothing else is.
         mixed = [one for one in scored if _mixes_columns(one)]
         chosen = [one for one in self._held(with_intercept=False) if one.origin.is_typed and not _mixes_columns(one)]
-        scored = mixed or [one for one in scored if any(np.allclose(one.scores, own.scores, atol=0.01) for own in chosen)]
+        scored = mixed or [
+            one for one in scored if any(np.allclose(one.scores, own.scores, atol=0.01) for own in chosen)
+        ]
         visible = [one for one in scored if all(map(shown.has, one.scores))]
         if computed := [one for one in visible if not one.origin.is_typed]:
             return self._found(max(computed, key=lambda one: (self._separates(one), one.origin.step)), "Perceptron")
@@ -86,13 +99,18 @@ class BoundaryReader:
         best = max(unshown, key=lambda one: (self._separates(one), one.origin.step))
         lacking = mistake("metric-missing", best.origin, "scores", metric="score")
         # The classes that the scores give, or an accuracy, may be shown in their place.
-        if scored and any(step > self._recorded.start_of(best.origin.step) and text.strip() for _, step, text in shown.texts[: -len(self._recorded.evidence.plots) or None]):
+        if scored and any(
+            step > self._recorded.start_of(best.origin.step) and text.strip()
+            for _, step, text in shown.texts[: -len(self._recorded.evidence.plots) or None]
+        ):
             lacking = unchecked("metric-unchecked", "metric-missing", best.origin.cell, metric="score")
         return self._found(best, "Perceptron", lacking)
 
     def _is_shown_row_by_row(self, boundary: Boundary, shown: ShownNumbers) -> bool:
         is_telling = (boundary.scores % 1).all()
-        return bool(is_telling) and all(shown.of(score) and shown.of(score).number.digits > 1 for score in boundary.scores)  # type: ignore[union-attr]
+        return bool(is_telling) and all(
+            shown.of(score) and shown.of(score).number.digits > 1 for score in boundary.scores
+        )  # type: ignore[union-attr]
 
     def _as_scores(self, values: Floats, slack: Floats | float, origin: Origin) -> Boundary | None:
         """The weights that give these values, if any do. In the unit that needs no intercept, if there is one."""
@@ -109,9 +127,13 @@ class BoundaryReader:
         columns = [(column, one.origin) for one in tables if len(one.numbers) == size for column in one.numbers.T]
         columns += [(one.flat, one.origin) for one in tables if one.numbers.shape == (1, size)]
         by_class = ((one, other) for one, other in itertools.pairwise(tables) if one.is_a_vector and other.is_a_vector)
-        columns += [(np.r_[one.flat, other.flat], other.origin) for one, other in by_class if one.size + other.size == size]
+        columns += [
+            (np.r_[one.flat, other.flat], other.origin) for one, other in by_class if one.size + other.size == size
+        ]
         for values, origin in metered(pair for pair in columns if np.isfinite(pair[0]).all()):
-            origin = replace(origin, is_typed=self._recorded.are_typed(values, origin.step) and bool((values % 1).any()))
+            origin = replace(
+                origin, is_typed=self._recorded.are_typed(values, origin.step) and bool((values % 1).any())
+            )
             if boundary := self._as_scores(values, 2e-3 * np.ptp(values), origin):
                 yield boundary
 
@@ -120,15 +142,22 @@ class BoundaryReader:
         size, numbers, found = self._data.dataset.size, shown.all[:600], set[bytes]()
         design = self._designs[0].with_ones[np.argsort(self._designs[0].rows)]
         leftover = np.eye(size) - design @ np.linalg.pinv(design)
-        values, units = shown.values[: len(numbers)], np.array([10.0**-one.number.digits * bool(one.number.digits) for one in numbers])
+        values, units = (
+            shown.values[: len(numbers)],
+            np.array([10.0**-one.number.digits * bool(one.number.digits) for one in numbers]),
+        )
         for stride in range(1, _WIDEST_LINE + 1):
             places = np.arange(len(numbers) - stride * (size - 1))[:, None] + stride * np.arange(size)
             slack = units[places].max(axis=1, initial=0) + 1e-9
             for at in np.flatnonzero(np.abs(values[places] @ leftover).max(axis=1, initial=0) <= slack).tolist():
                 own, last = values[places[at]], numbers[places[at][-1]]
                 statement = self._recorded.typed_in(abs(own[0]), last.step)
-                is_typed = statement is not None and set(np.abs(own).tolist()) <= set(statement.values) and bool(own.min() < 0)
-                origin = Origin(last.cell, last.step, statement.line if statement and is_typed else "", is_typed=is_typed)
+                is_typed = (
+                    statement is not None and set(np.abs(own).tolist()) <= set(statement.values) and bool(own.min() < 0)
+                )
+                origin = Origin(
+                    last.cell, last.step, statement.line if statement and is_typed else "", is_typed=is_typed
+                )
                 if own.tobytes() not in found and (boundary := self._as_scores(own, slack[at], origin)):
                     found.add(own.tobytes())
                     yield boundary
@@ -138,7 +167,9 @@ class BoundaryReader:
             for design in self._designs:
                 for weights in boundaries.drawn_over(design.X, plot):
                     slope = np.array([weights[1] / (weights[2] or np.inf)])
-                    yield Boundary(design, weights, self._recorded.origin_of(slope.round(9), Origin(plot.cell, plot.step)))
+                    yield Boundary(
+                        design, weights, self._recorded.origin_of(slope.round(9), Origin(plot.cell, plot.step))
+                    )
 
     # The direction that sets the classes furthest apart
 
@@ -150,9 +181,15 @@ class BoundaryReader:
     def _directions(self) -> list[Boundary]:
         """Without the mean of a class, which points the right way when the data is centred."""
         found = list(self._held(with_intercept=False))
-        for table in (one for one in self._recorded.tables if one.numbers.shape == (2, 2) and one.origin.step >= self._start):
-            found += [Boundary(one, np.r_[0, own], table.origin) for one in self._designs for own in table.numbers.T]  # Eigenvectors.
-        means = [one.X[self._is_positive[one.rows] == side].mean(axis=0) for one in self._designs for side in (True, False)]
+        for table in (
+            one for one in self._recorded.tables if one.numbers.shape == (2, 2) and one.origin.step >= self._start
+        ):
+            found += [
+                Boundary(one, np.r_[0, own], table.origin) for one in self._designs for own in table.numbers.T
+            ]  # Eigenvectors.
+        means = [
+            one.X[self._is_positive[one.rows] == side].mean(axis=0) for one in self._designs for side in (True, False)
+        ]
         found = [one for one in found if not any(np.allclose(one.weights[1:], mean) for mean in means)]
         solved = [one for one in found if one.origin.solver and one.origin.method == "solver"]
         is_apart = [one for one in found if not solved or one in solved or self._is_used(one)]
@@ -166,21 +203,53 @@ class BoundaryReader:
         return self.__dict__.setdefault("_lines", list(self._drawn()))  # type: ignore[no-any-return]
 
     def _discriminant_among(self, directions: list[Boundary], *, only_right: bool) -> Reading:
-        right = [one for one in directions if boundaries.is_a_discriminant(one.design.X, self._is_positive[one.design.rows], one.weights[1:])]
+        right = [
+            one
+            for one in directions
+            if boundaries.is_a_discriminant(one.design.X, self._is_positive[one.design.rows], one.weights[1:])
+        ]
         typed = [one for one in right if one.origin.is_typed]
-        right = [one for one in right if not any(boundaries.are_parallel(one.weights[1:], own.weights[1:], 1e-9) and own.origin.step <= one.origin.step for own in typed)]
+        right = [
+            one
+            for one in right
+            if not any(
+                boundaries.are_parallel(one.weights[1:], own.weights[1:], 1e-9) and own.origin.step <= one.origin.step
+                for own in typed
+            )
+        ]
         if not right and not typed:  # The weights may be an angle, or never kept.
-            right = [one for one in self._drawn_once if not one.origin.is_typed and boundaries.is_a_discriminant(one.design.X, self._is_positive[one.design.rows], one.weights[1:])]
+            right = [
+                one
+                for one in self._drawn_once
+                if not one.origin.is_typed
+                and boundaries.is_a_discriminant(one.design.X, self._is_positive[one.design.rows], one.weights[1:])
+            ]
         if right:
             placed = [self._with_its_threshold(one) for one in right]
-            return self._found(max(placed, key=lambda one: (self._separates(one), bool(one.origin.solver), one.origin.step)), "LinearDiscriminantAnalysis")
+            return self._found(
+                max(placed, key=lambda one: (self._separates(one), bool(one.origin.solver), one.origin.step)),
+                "LinearDiscriminantAnalysis",
+            )
         if only_right:
             return None
         if solved := [one for one in directions if one.origin.solver]:
-            return self._found(max(solved, key=lambda one: (one.origin.step, self._is_used(one) and self._is_centred(one), self._is_centred(one))), "LinearDiscriminantAnalysis")
+            return self._found(
+                max(
+                    solved,
+                    key=lambda one: (
+                        one.origin.step,
+                        self._is_used(one) and self._is_centred(one),
+                        self._is_centred(one),
+                    ),
+                ),
+                "LinearDiscriminantAnalysis",
+            )
         unread = unread_work(self._recorded, self._start)
         if drawn := [one for one in self._drawn_once if not one.origin.is_typed and not typed and not unread]:
-            source = next((one for one in directions if boundaries.are_parallel(one.weights[1:], drawn[-1].weights[1:], 1e-9)), None)
+            source = next(
+                (one for one in directions if boundaries.are_parallel(one.weights[1:], drawn[-1].weights[1:], 1e-9)),
+                None,
+            )
             if source and not source.origin.is_typed:
                 return self._found(replace(drawn[-1], origin=source.origin), "LinearDiscriminantAnalysis")
             typed = [source] if source else []
@@ -208,10 +277,17 @@ class BoundaryReader:
 
     def read_logistic(self) -> Reading:
         held = list(self._held(with_intercept=True))
-        searched = [one for one in held if one.origin.method in ("loop", "solver") or (one.origin.method == "library" and not self._recorded.evidence.all_fits)]
+        searched = [
+            one
+            for one in held
+            if one.origin.method in ("loop", "solver")
+            or (one.origin.method == "library" and not self._recorded.evidence.all_fits)
+        ]
         right = [one for one in searched if self._is_likeliest(one)]
         if right:
-            return self._found(min(right, key=lambda one: (not self._is_its_objective(one), self._loss(one))), "LogisticRegression")
+            return self._found(
+                min(right, key=lambda one: (not self._is_its_objective(one), self._loss(one))), "LogisticRegression"
+            )
         if stopped := [one for one in searched if self._is_its_objective(one) and self._task.boundary]:
             return self._found(stopped[-1], "LogisticRegression")
         if not self._task.boundary:
@@ -219,7 +295,9 @@ class BoundaryReader:
         if diverged := divergence(self._recorded, self._start):
             return diverged
         typed = [one for one in held if one.origin.is_typed and (one.weights % 1).all() and self._is_likeliest(one)]
-        return unread_work(self._recorded, self._start) or (mistake("no-model", typed[0].origin, "typed") if typed else None)
+        return unread_work(self._recorded, self._start) or (
+            mistake("no-model", typed[0].origin, "typed") if typed else None
+        )
 
     def _loss(self, boundary: Boundary) -> float:
         return boundaries.log_loss(boundary.scores, self._is_positive[boundary.design.rows])
@@ -232,8 +310,14 @@ class BoundaryReader:
         """Whether its solver's last loss is the likelihood of these rows or its logarithm, for either labelling."""
         if not (run := boundary.origin.solver) or not run.losses:
             return False
-        for weights in (np.array(run.points), np.array(run.points)[:, ::-1]) if len(run.result) == len(boundary.weights) else ():
-            if np.array_equal(weights[0], run.points[0]) != np.array_equal(boundary.weights, run.result) and len(set(run.result)) > 1 and len(set(run.points[0])) > 1:
+        for weights in (
+            (np.array(run.points), np.array(run.points)[:, ::-1]) if len(run.result) == len(boundary.weights) else ()
+        ):
+            if (
+                np.array_equal(weights[0], run.points[0]) != np.array_equal(boundary.weights, run.result)
+                and len(set(run.result)) > 1
+                and len(set(run.points[0])) > 1
+            ):
                 continue
             is_positive, scores = self._is_positive[boundary.design.rows], weights[:3] @ boundary.design.with_ones.T
             for labels in (is_positive, ~is_positive):

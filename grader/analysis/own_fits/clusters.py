@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -38,9 +38,17 @@ class Clustering:
 
 def read_clusters(data: OwnData, task: Task, start: int) -> Reading:
     recorded = data.recorded
-    own = [one for one in recorded.tables if one.origin.step >= start and not one.origin.is_typed and one.origin.method != "library"]
+    own = [
+        one
+        for one in recorded.tables
+        if one.origin.step >= start and not one.origin.is_typed and one.origin.method != "library"
+    ]
     labelled = list(itertools.islice(_labellings(data, recorded.tables, start), _MOST_CANDIDATES))
-    solved = [Held("", np.array(run.result)[:, None], recorded.origin_in(run)) for run in recorded.solvers if run.step >= start]
+    solved = [
+        Held("", np.array(run.result)[:, None], recorded.origin_in(run))
+        for run in recorded.solvers
+        if run.step >= start
+    ]
     found, settling = [], []
     for attributes, X in metered(_tables(data, task)):
         centres = list(itertools.islice(_centres([*own, *solved], X.shape[1]), _MOST_CANDIDATES))
@@ -51,10 +59,13 @@ def read_clusters(data: OwnData, task: Task, start: int) -> Reading:
             settling += [one] if has_centres else []
         for held, origin in centres:
             clusters = nearest_centres(X, held)
-            if len(set(clusters.tolist())) == len(held) and _are_the_same(centres_of(X, clusters), held, 0.03 * X.std(axis=0)):
+            if len(set(clusters.tolist())) == len(held) and _are_the_same(
+                centres_of(X, clusters), held, 0.03 * X.std(axis=0)
+            ):
                 found.append(Clustering(X, attributes, clusters, origin))
     if not found and not settling:
-        return divergence(recorded, start)
+        diverged = divergence(recorded, start)
+        return diverged and replace(diverged, variant="centres")
     wanted = task.required_settings.get("n_clusters")
 
     def suitability(one: Clustering) -> tuple[bool, bool, int, int]:
@@ -74,9 +85,13 @@ def _tables(data: OwnData, task: Task) -> Iterator[tuple[set[str], Floats]]:
     dataset = data.dataset
     sets = [[one for one in dataset.attributes if one.name in task.attributes]]
     sets += [[one for one in table.attributes(dataset) if not one.is_discrete] for table in reversed(data.tables)]
-    for attributes in list({tuple(one): one for one in sets if one and (len(one) > 1 or len(dataset.attributes) == 1)}.values())[:_MOST_TABLES]:
+    for attributes in list(
+        {tuple(one): one for one in sets if one and (len(one) > 1 or len(dataset.attributes) == 1)}.values()
+    )[:_MOST_TABLES]:
         for scales in zip(*map(data.scales, attributes), strict=False):
-            X = np.column_stack([scale.encoded(data.values_of(one)) for one, scale in zip(attributes, scales, strict=True)])
+            X = np.column_stack(
+                [scale.encoded(data.values_of(one)) for one, scale in zip(attributes, scales, strict=True)]
+            )
             if np.isfinite(X).all():
                 yield {one.name for one in attributes}, X
 

@@ -9,7 +9,16 @@ import numpy as np
 from grader.analysis.budget import metered
 from grader.analysis.datasets.dataset import Floats
 from grader.analysis.own_fits.designs import Design, designs_in, layouts, least_squares
-from grader.analysis.own_fits.found import Found, Reading, as_labels, divergence, linear_fields, loss_history, mistake, unread_work
+from grader.analysis.own_fits.found import (
+    Found,
+    Reading,
+    as_labels,
+    divergence,
+    linear_fields,
+    loss_history,
+    mistake,
+    unread_work,
+)
 from grader.analysis.own_fits.located import OwnData
 from grader.analysis.own_fits.recorded import Held, Origin, ShownNumbers
 from grader.analysis.task import Task
@@ -69,7 +78,11 @@ class Curve:
         A = self.problem.design.with_ones
         curvatures, directions = np.linalg.eigh(A.T @ A)
         own, whole = self.weights @ directions, self.problem.best @ directions
-        covered = 1 - np.exp(-np.geomspace(0.03, 30 * curvatures[-1] / max(curvatures[0], 1e-12), 3000)[:, None] * curvatures / curvatures[-1])
+        covered = 1 - np.exp(
+            -np.geomspace(0.03, 30 * curvatures[-1] / max(curvatures[0], 1e-12), 3000)[:, None]
+            * curvatures
+            / curvatures[-1]
+        )
         sizes = np.sqrt(np.abs(curvatures))  # So that a miss is measured by its effect on the heights.
         misses = np.linalg.norm((covered * whole - own) * sizes, axis=1)
         return bool(misses.min() < 0.05 * min(np.linalg.norm((whole - own) * sizes), np.linalg.norm(own * sizes)))
@@ -88,20 +101,30 @@ class CurveReader:
             right = self._right(curves)
         wanted = [one for one in right if not self._degrees or one.degree in self._degrees]
         if allowed := [one for one in wanted if self._task.allows(one.origin.method)]:
-            return self._found(max(allowed, key=lambda one: (-round(one.excess, 1), one.origin.method == "loop", one.origin.step)))
+            return self._found(
+                max(allowed, key=lambda one: (-round(one.excess, 1), one.origin.method == "loop", one.origin.step))
+            )
         computed = [one for one in curves if not one.origin.is_typed and self._task.allows(one.origin.method)]
         if stopped := [one for one in computed if self._has_stopped_short(one)]:
             return self._found(min(stopped, key=lambda one: one.excess))
         if diverged := divergence(self._recorded, self._start):
             return diverged
-        if missed := [one for one in computed if one.is_drawn and one.explains_something and one.excess > self._task.loss_tolerance]:
+        if missed := [
+            one
+            for one in computed
+            if one.is_drawn and one.explains_something and one.excess > self._task.loss_tolerance
+        ]:
             return self._found(self._with_its_source(missed[-1], curves))
         if reading := self._of_another_curve():
             return reading
         unread = unread_work(self._recorded, self._start)
         if right and (not unread or right[-1].origin.method in ("loop", "solver")):
             return self._found((wanted or right)[-1])
-        typed = [one for one in curves if one.origin.is_typed and one.explains_something and (one.is_drawn or one.excess < 0.1)]
+        typed = [
+            one
+            for one in curves
+            if one.origin.is_typed and one.explains_something and (one.is_drawn or one.excess < 0.1)
+        ]
         return unread or (mistake("no-model", typed[0].origin, "typed") if typed else None)
 
     @cached_property
@@ -128,7 +151,12 @@ class CurveReader:
                 losses = problem.losses(weights)
                 for at in np.flatnonzero(losses < problem.y @ problem.y).tolist():
                     curve, origin = Curve(problem, weights[at], sets[at].origin), sets[at].origin
-                    is_a_lucky_pair = origin.method == "formula" and not origin.is_typed and not sets[at].size and curve.excess > _EXACT
+                    is_a_lucky_pair = (
+                        origin.method == "formula"
+                        and not origin.is_typed
+                        and not sets[at].size
+                        and curve.excess > _EXACT
+                    )
                     if not is_a_lucky_pair or (curve.explains_something and all(map(self._shown.has, curve.weights))):
                         yield curve
 
@@ -149,8 +177,17 @@ class CurveReader:
         predictions = [one for one in recorded.tables if one.origin.step >= self._start and one.moment != "round"]
         for problem in metered(one for one in self.problems if one.design.attribute):
             own, degree = problem.design.X[:, 0], problem.design.X.shape[1]
-            series = [(np.array(line.x), np.array(line.y), Origin(plot.cell, plot.step), True) for plot in plots for line in plot.lines]
-            series += [(own, y, one.origin, False) for one in predictions if len(one.numbers) == len(own) for y in one.numbers.T[-3:]]
+            series = [
+                (np.array(line.x), np.array(line.y), Origin(plot.cell, plot.step), True)
+                for plot in plots
+                for line in plot.lines
+            ]
+            series += [
+                (own, y, one.origin, False)
+                for one in predictions
+                if len(one.numbers) == len(own)
+                for y in one.numbers.T[-3:]
+            ]
             for x, y, origin, is_drawn in series:
                 spans_the_data = min(x.max(), own.max()) - max(x.min(), own.min()) > max(np.ptp(own) / 2, np.ptp(x) / 4)
                 if spans_the_data and (weights := _polynomial_through(x, y, degree)) is not None:
@@ -177,7 +214,9 @@ class CurveReader:
 
     @staticmethod
     def _minimises_the_squared_error(run: SolverRun, curve: Curve) -> bool:
-        for weights in layouts(np.array(run.points)) if len(run.points) > 3 and len(run.result) == len(curve.weights) else ():
+        for weights in (
+            layouts(np.array(run.points)) if len(run.points) > 3 and len(run.result) == len(curve.weights) else ()
+        ):
             for losses in (curve.problem.losses(weights), np.sqrt(curve.problem.losses(weights))):
                 if np.ptp(ratios := np.array(run.losses) / losses) < 1e-6 * np.abs(ratios).max():
                     return True

@@ -46,13 +46,21 @@ def designs_in(data: OwnData) -> list[Design]:
         ]
     elif 0 < len(measured) <= _FEW_ATTRIBUTES:
         for scales in zip(*map(data.scales, measured), strict=False):
-            X = np.column_stack([scale.encoded(data.values_of(one)) for one, scale in zip(measured, scales, strict=True)])
+            X = np.column_stack(
+                [scale.encoded(data.values_of(one)) for one, scale in zip(measured, scales, strict=True)]
+            )
             found.append(Design(X, np.arange(dataset.size)))
     for table in (one for one in data.tables if 3 * len(one.rows) >= dataset.size and one.attributes(dataset)):
         numbers = table.held.numbers
-        kept = [at for at in np.flatnonzero(np.ptp(numbers, axis=0) > 0).tolist() if table.columns.get(at, (None,))[0] is not dataset.target]
+        kept = [
+            at
+            for at in np.flatnonzero(np.ptp(numbers, axis=0) > 0).tolist()
+            if table.columns.get(at, (None,))[0] is not dataset.target
+        ]
         if np.isfinite(numbers).all() and kept:
-            found.append(Design(numbers[:, kept], table.rows, *(table.columns.get(kept[0], ()) if len(kept) == 1 else ())))
+            found.append(
+                Design(numbers[:, kept], table.rows, *(table.columns.get(kept[0], ()) if len(kept) == 1 else ()))
+            )
     unique: dict[bytes, Design] = {}
     for design in found:
         unique.setdefault(design.X[np.argsort(design.rows, kind="stable")].round(7).tobytes(), design)

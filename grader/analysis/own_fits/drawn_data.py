@@ -22,7 +22,11 @@ def as_drawn(dataset: Dataset, recorded: Recorded) -> Dataset:
     draws = []
     for rows, values in _columns_with_rows(dataset, recorded):
         noise = (values - curve[rows])[np.argsort(rows)]
-        if low - slack <= noise.min() and noise.max() <= high + slack and np.diff(noise).std() > _LEAST_ROUGHNESS * (high - low):
+        if (
+            low - slack <= noise.min()
+            and noise.max() <= high + slack
+            and np.diff(noise).std() > _LEAST_ROUGHNESS * (high - low)
+        ):
             draws.append((rows, values))
     if not draws:
         return dataset

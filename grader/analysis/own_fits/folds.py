@@ -56,13 +56,19 @@ class FoldReader:
                     return self._found(scored, variant)
         if self._divisions[:1] != self._seen_divisions[:1] or not self._seen_divisions:
             return unread_work(self._recorded, self._start)
-        return unchecked("metric-unchecked", "metric-missing", self._held[-1].origin.cell if self._held else None, metric="score")
+        return unchecked(
+            "metric-unchecked", "metric-missing", self._held[-1].origin.cell if self._held else None, metric="score"
+        )
 
     @cached_property
     def _seen_divisions(self) -> list[list[Ints]]:
         """Sets of rows that follow each other, and together hold every row once."""
         size, tables = len(self._all), self._recorded.evidence.tables
-        of_fits = [np.array(tables[fit.table].columns[0]) for fit in self._recorded.evidence.all_fits if fit.step >= self._start]
+        of_fits = [
+            np.array(tables[fit.table].columns[0])
+            for fit in self._recorded.evidence.all_fits
+            if fit.step >= self._start
+        ]
         fitted = [np.flatnonzero(np.isin(self._x.round(6), column.round(6))) for column in of_fits]
         located = [one.rows for one in self._data.tables if one.held.origin.step >= self._start]
         found: dict[bytes, list[Ints]] = {}
@@ -83,8 +89,12 @@ class FoldReader:
         size, count = len(self._all), self._task.folds or 5
         orders = [*self._data.row_orders, *(one.rows for one in self._data.tables), self._all]
         whole = {one.tobytes(): one for one in orders if len(set(one.tolist())) == size}.values()
-        cut = [folds for one in whole for folds in (np.array_split(one, count), [one[at::count] for at in range(count)])]
-        numbered = (one.flat for one in self._held if one.is_a_vector and one.size == size and len(set(one.flat)) == count)
+        cut = [
+            folds for one in whole for folds in (np.array_split(one, count), [one[at::count] for at in range(count)])
+        ]
+        numbered = (
+            one.flat for one in self._held if one.is_a_vector and one.size == size and len(set(one.flat)) == count
+        )
         by_number = ([np.flatnonzero(one == value) for value in np.unique(one)] for one in numbered)
         divisions = sorted([*self._seen_divisions[::-1], *by_number, *cut], key=lambda folds: len(folds) != count)
         return divisions[:_MOST_DIVISIONS]
@@ -92,10 +102,23 @@ class FoldReader:
     def _computed(self, folds: list[Ints], rows_of: Callable[[Ints, Ints], tuple[Ints, Ints]]) -> Scored | None:
         """The scores of these folds that the notebook worked out. Those that it shows come first, the best of them."""
         tried = list(self._scores(folds, [rows_of(np.setdiff1d(self._all, fold), fold) for fold in folds]))
-        held = [one for one in tried if self._holds(one.scores, 1e-3).all() or self._holds(np.array(one.summaries), 1e-7).any()]
-        for _, alike in itertools.groupby(sorted(tried, key=lambda one: one.metric), lambda one: one.metric) if not held else ():
+        held = [
+            one
+            for one in tried
+            if self._holds(one.scores, 1e-3).all() or self._holds(np.array(one.summaries), 1e-7).any()
+        ]
+        for _, alike in (
+            itertools.groupby(sorted(tried, key=lambda one: one.metric), lambda one: one.metric) if not held else ()
+        ):
             shown = [one for one in alike if (seen := self._shown.of(one.summaries[0])) and seen.number.is_precise]
-            held += shown if len(shown) >= _FEWEST_SHOWN and not self._recorded.are_typed([self._shown.of(one.summaries[0]).number.value for one in shown], 10**9) else []  # type: ignore[union-attr]
+            held += (
+                shown
+                if len(shown) >= _FEWEST_SHOWN
+                and not self._recorded.are_typed(
+                    [self._shown.of(one.summaries[0]).number.value for one in shown], 10**9
+                )
+                else []
+            )  # type: ignore[union-attr]
         metric = next((one.metric for one in held if self._is_shown(one)), None)
         alike_ones = [one for one in held if one.metric == metric and self._is_shown(one)] or held[:1]
         return min(alike_ones, key=lambda one: one.summaries[0] * (-1 if one.metric == "r2" else 1), default=None)
@@ -119,7 +142,11 @@ class FoldReader:
         return any(map(self._shown.has, scored.summaries)) or all(map(self._shown.has, scored.scores))
 
     def _found(self, scored: Scored, variant: str) -> Found:
-        holders = (one for one in self._held if np.isclose(one.flat[:, None], [*scored.scores, *scored.summaries], rtol=1e-3).any())
+        holders = (
+            one
+            for one in self._held
+            if np.isclose(one.flat[:, None], [*scored.scores, *scored.summaries], rtol=1e-3).any()
+        )
         last = self._shown.all[-1:]
         origin = next((one.origin for one in holders), None) or Origin(last[0].cell, last[0].step)
         origin = replace(origin, method="formula", solver=None, rounds=0)
@@ -130,4 +157,6 @@ class FoldReader:
         weights = least_squares(A, self._y[rows])
         fields = linear_fields(weights[1:], weights[0], "LinearRegression")
         fold_scores = scored.metric, scored.scores.tolist()
-        return Found(origin, A[:, 1:], as_labels(self._y[rows]), rows, fields, fold_scores=fold_scores, findings=findings)
+        return Found(
+            origin, A[:, 1:], as_labels(self._y[rows]), rows, fields, fold_scores=fold_scores, findings=findings
+        )

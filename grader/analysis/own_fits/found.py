@@ -8,7 +8,18 @@ import numpy as np
 
 from grader.analysis.datasets.dataset import Dataset, Floats, Ints
 from grader.analysis.own_fits.recorded import Origin, Recorded
-from grader.evidence import OWN_CODE, AnyEvent, Array, CrossValidation, Fit, ModelResponse, OwnFit, Prediction, Site, Table
+from grader.evidence import (
+    OWN_CODE,
+    AnyEvent,
+    Array,
+    CrossValidation,
+    Fit,
+    ModelResponse,
+    OwnFit,
+    Prediction,
+    Site,
+    Table,
+)
 from grader.observations import Observation, unchecked
 
 _HUGE = 1e30
@@ -53,7 +64,12 @@ class Found:
             X, rows, answers = self.test
             yield Table(id=first_id + 2, columns=X.T.tolist(), names=self.names, **place)
             yield Prediction(
-                id=first_id + 3, fit=first_id + 1, table=first_id + 2, labels=answers, row_hints=[rows.tolist()], **place
+                id=first_id + 3,
+                fit=first_id + 1,
+                table=first_id + 2,
+                labels=answers,
+                row_hints=[rows.tolist()],
+                **place,
             )
         if self.fold_scores:
             yield CrossValidation(fit=first_id + 1, name=self.fold_scores[0], scores=self.fold_scores[1], **place)
@@ -85,7 +101,7 @@ def mistake(code: str, origin: Origin, variant: str = "", **details: str) -> Obs
 
 def divergence(recorded: Recorded, start: int) -> Observation | None:
     """The first loop or solver from that step on whose numbers are no longer finite."""
-    solved = [(recorded.origin_in(run), np.array([*run.result, *run.losses[-1:]])) for run in recorded.solvers]
+    solved = [(recorded.origin_in(run), np.array([*run.result, min(run.losses, default=0)])) for run in recorded.solvers]
     looped = [(one.origin, one.flat) for one in recorded.values if one.moment == "loop" and one.numbers.size <= 20]
     for origin, numbers in sorted([*solved, *looped], key=lambda pair: pair[0].step):
         if origin.step >= start and not (np.abs(numbers) < _HUGE).all():
@@ -96,8 +112,14 @@ def divergence(recorded: Recorded, start: int) -> Observation | None:
 def unread_work(recorded: Recorded, start: int) -> Observation | None:
     """A solver or a loop from that step on, which may be the fit that was not recognised."""
     origins = [recorded.origin_in(run) for run in recorded.solvers]
-    origins += [one.origin for one in recorded.values if one.origin.method == "loop" and one.moment == "loop" and (one.flat % 1).any()]
-    last = max((one for one in origins if one.step >= start), key=lambda one: (bool(one.solver), one.step), default=None)
+    origins += [
+        one.origin
+        for one in recorded.values
+        if one.origin.method == "loop" and one.moment == "loop" and (one.flat % 1).any()
+    ]
+    last = max(
+        (one for one in origins if one.step >= start), key=lambda one: (bool(one.solver), one.step), default=None
+    )
     return last and unchecked("by-hand", "no-model", last.cell, line=last.line)
 
 

@@ -71,7 +71,11 @@ class OwnData:
             lacking -= found if len(found) >= len(telling.distinct) / 3 else set()
             if len(lacking) <= most_lacking:
                 return step
-        return None if self.dataset.noise else next((one.held.origin.step for one in self.tables if _holds(one, telling)), None)
+        return (
+            None
+            if self.dataset.noise
+            else next((one.held.origin.step for one in self.tables if _holds(one, telling)), None)
+        )
 
     def values_of(self, attribute: Attribute) -> Floats:
         """With any slips that the notebook made in typing them. Those are named by the usual check of the data."""
@@ -100,7 +104,9 @@ class OwnData:
         return found
 
     def _in_a_known_order(self, held: Held) -> Located | None:
-        orders = [np.array(held.rows)] if held.rows and 0 <= min(held.rows) <= max(held.rows) < self.dataset.size else []
+        orders = (
+            [np.array(held.rows)] if len(held.rows) > FEWEST_ROWS + 1 and 0 <= min(held.rows) <= max(held.rows) < self.dataset.size else []
+        )
         if not held.numbers.size:
             return Located(held, orders[0], {}) if orders else None
         for rows in (*orders, *([np.arange(held.size)] if held.size == self.dataset.size else ())):
@@ -120,20 +126,32 @@ class OwnData:
             intercepts = own.mean(axis=0) - slopes * source.mean()
             misfit = np.abs(own - source[:, None] * slopes - intercepts).max(axis=0)
             for at in np.flatnonzero(misfit < _ROUNDED * np.ptp(own, axis=0)).tolist():
-                if _is_a_scaling(scale := Scale(slope=float(slopes[at]), intercept=float(intercepts[at])), attribute, own[:, at]):
+                if _is_a_scaling(
+                    scale := Scale(slope=float(slopes[at]), intercept=float(intercepts[at])), attribute, own[:, at]
+                ):
                     found.setdefault(at, (attribute, scale))
         return found
 
     def _by_values(self, held: Held, copies: list[tuple[Attribute, Scale]]) -> Located | None:
         """For rows that plain Python shuffled or picked, so that they lost their ids."""
-        if held.size * self.dataset.size > _MOST_PAIRS or held.size > self.dataset.size or held.moment == "round" and held.size < 5:
+        if (
+            held.size * self.dataset.size > _MOST_PAIRS
+            or held.size > self.dataset.size
+            or held.moment == "round"
+            and held.size < 5
+        ):
             return None
         possible, columns = np.ones((held.size, self.dataset.size), bool), dict[int, tuple[Attribute, Scale]]()
         encoded = [(one, scale, scale.encoded(self.values_of(one))) for one, scale in copies if not one.is_discrete]
         for at, column in enumerate(held.numbers.T[: 2 * len(self._known) + 2]):
             for attribute, scale, values in sorted(encoded, key=lambda one: len(one[0].distinct)):
                 is_new = attribute not in (one for one, _ in columns.values())
-                if is_new and np.ptp(column) and np.isclose(column[0], values).any() and np.isclose(column[-1], values).any():
+                if (
+                    is_new
+                    and np.ptp(column)
+                    and np.isclose(column[0], values).any()
+                    and np.isclose(column[-1], values).any()
+                ):
                     narrowed = possible & (np.abs(column[:, None] - values) < 1e-7 * np.abs(values).max())
                     if narrowed.any(axis=1).all():
                         possible, columns[at] = narrowed, (attribute, scale)
@@ -141,13 +159,19 @@ class OwnData:
         if not columns:
             return None
         rows = assign(possible)
-        return Located(held, np.where(possible[np.arange(len(rows)), rows], rows, possible.argmax(axis=1)), columns, possible)
+        return Located(
+            held, np.where(possible[np.arange(len(rows)), rows], rows, possible.argmax(axis=1)), columns, possible
+        )
 
     def scales(self, attribute: Attribute) -> list[Scale]:
         """Its own unit, and each other that the notebook holds it in."""
         found = [scale for one in self.tables for own, scale in one.columns.values() if own is attribute]
         values = self.values_of(attribute)
-        found += [one for one in usual_scales(values)[1:] if np.isin(one.encoded(values).round(6), self._all_values).mean() > MOST]
+        found += [
+            one
+            for one in usual_scales(values)[1:]
+            if np.isin(one.encoded(values).round(6), self._all_values).mean() > MOST
+        ]
         return list({(round(one.slope, 9), round(one.intercept, 7)): one for one in (Scale(), *found)}.values())
 
     @cached_property
@@ -159,7 +183,9 @@ class OwnData:
         """Each recorded list of distinct row numbers, such as a permutation or the test part of a split."""
         size, found = self.dataset.size, []
         for held in self._tables:
-            for numbers in held.numbers.T[:1] if held.is_a_vector else held.numbers if held.numbers.size == size else ():
+            for numbers in (
+                held.numbers.T[:1] if held.is_a_vector else held.numbers if held.numbers.size == size else ()
+            ):
                 is_whole = numbers.min() >= 0 and numbers.max() < size and not (numbers % 1).any()
                 found += [numbers.astype(np.intp)] if is_whole and len(set(numbers.tolist())) == len(numbers) else []
             if held.is_a_vector and held.size == size and set(held.flat.tolist()) == {0, 1}:  # A mask.
@@ -168,7 +194,7 @@ class OwnData:
 
 
 def _holds(located: Located, attribute: Attribute) -> bool:
-    return located.possible is None and any(one is attribute for one, _ in located.columns.values())
+    return len(located.rows) == len(attribute.values) and any(one is attribute for one, _ in located.columns.values())
 
 
 def _counts_up(values: Floats) -> bool:

@@ -29,7 +29,9 @@ class Setup:
     """2 for straight distances, and 1 for those along the axes."""
 
     def distances(self, points: Floats) -> Floats:
-        distances: Floats = (np.abs(points[:, None] - self.X[self.training]) ** self.power).sum(axis=2) ** (1 / self.power)
+        distances: Floats = (np.abs(points[:, None] - self.X[self.training]) ** self.power).sum(axis=2) ** (
+            1 / self.power
+        )
         return distances
 
 
@@ -113,7 +115,9 @@ class NeighbourReader:
         votes = self._dataset.classes[setup.training][order][:, :, None] == np.arange(self._count)
         tally = np.concatenate([np.zeros((len(order), 1, self._count)), votes.cumsum(axis=1)], axis=1)
         ks = np.arange(1, min(_MOST_NEIGHBOURS, len(setup.training)) + 1)
-        nearer, tied = (np.array([np.searchsorted(row, row[ks - 1], side) for row in distances]) for side in ("left", "right"))
+        nearer, tied = (
+            np.array([np.searchsorted(row, row[ks - 1], side) for row in distances]) for side in ("left", "right")
+        )
         rows, predicted = np.arange(len(order))[:, None], test.predicted.astype(int)[:, None]
         sure = tally[rows, nearer]
         at_best = np.minimum(tally[rows, tied, predicted], tally[rows, nearer, predicted] + ks - nearer)
@@ -125,7 +129,11 @@ class NeighbourReader:
     def _likeliest_k(self, shares: Floats, *, is_measured: bool) -> int | None:
         """Without the distances to go by, k must stand in the code."""
         fitting = (np.flatnonzero(shares == 1) + 1).tolist()
-        held = [one.flat[0] for one in reversed(self._recorded.values) if not one.size and one.name.split(".")[-1].lower() in ("k", "n_neighbors")]
+        held = [
+            one.flat[0]
+            for one in reversed(self._recorded.values)
+            if not one.size and one.name.split(".")[-1].lower() in ("k", "n_neighbors")
+        ]
         typed = [number for one in reversed(self._recorded.literals) for number in one.values if number > 2]
         wanted = self._task.required_settings.get("n_neighbors")
         return next((int(k) for k in (wanted, *held, *typed, *(fitting if is_measured else [1])) if k in fitting), None)

@@ -10,7 +10,11 @@ from grader.observations import unchecked
 
 def read_any_model(data: OwnData) -> Reading:
     dataset, recorded = data.dataset, data.recorded
-    trained = [one for one in recorded.values if one.origin.method in ("loop", "solver") and one.moment != "round" and (one.flat % 1).any()]
+    trained = [
+        one
+        for one in recorded.values
+        if one.origin.method in ("loop", "solver") and one.moment != "round" and (one.flat % 1).any()
+    ]
     loops = [one for one in recorded.snapshots if one.moment == "loop" and one.rounds > 1]
     for test in (one for one in tests_in(data) if len(one.rows) < 2 * dataset.size / 3):
         earlier = [one.origin for one in trained if one.origin.step <= test.origin.step]
@@ -23,10 +27,14 @@ def read_any_model(data: OwnData) -> Reading:
         attributes = widest or [one for one in dataset.attributes if one.role != "identifier"]
         X = np.column_stack([np.nan_to_num(one.values, nan=np.nanmedian(one.values)) for one in attributes])
         if dataset.problem == "classification":
-            labels, answers = (class_names(dataset, one.astype(np.intp)) for one in (dataset.classes[rows], test.predicted))
+            labels, answers = (
+                class_names(dataset, one.astype(np.intp)) for one in (dataset.classes[rows], test.predicted)
+            )
         else:
             labels, answers = as_labels(dataset.target.values[rows]), as_labels(test.predicted)
-        doubts = [unchecked("by-hand", "no-model", origin.cell, "test-rows", line=origin.line)] * _may_have_seen(test, data, origin.step)
+        doubts = [unchecked("by-hand", "no-model", origin.cell, "test-rows", line=origin.line)] * _may_have_seen(
+            test, data, origin.step
+        )
         losses = loss_history(recorded, origin, np.geomspace(1e-6, 1e12, 200).tolist())
         predicted = X[test.rows], test.rows, answers
         return Found(origin, X[rows], labels, rows, {}, losses, test=predicted, findings=doubts)

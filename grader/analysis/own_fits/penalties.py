@@ -11,7 +11,15 @@ from grader.analysis.budget import metered
 from grader.analysis.datasets.dataset import Floats
 from grader.analysis.own_fits.curves import CurveReader, Problem
 from grader.analysis.own_fits.designs import least_squares
-from grader.analysis.own_fits.found import Found, Reading, as_labels, divergence, linear_fields, loss_history, unread_work
+from grader.analysis.own_fits.found import (
+    Found,
+    Reading,
+    as_labels,
+    divergence,
+    linear_fields,
+    loss_history,
+    unread_work,
+)
 from grader.analysis.own_fits.located import OwnData
 from grader.analysis.own_fits.recorded import Held, Origin
 from grader.analysis.task import Task
@@ -62,7 +70,9 @@ class PenaltyReader:
         if diverged := divergence(self._recorded, self._start):
             return diverged
         unread, read = unread_work(self._recorded, self._start), {one.origin.step for one in fits}
-        has_other_runs = any(run.step >= self._start and run.step not in read for run in self._recorded.solvers[-_MOST_RUNS:])
+        has_other_runs = any(
+            run.step >= self._start and run.step not in read for run in self._recorded.solvers[-_MOST_RUNS:]
+        )
         if fits and not has_other_runs and (not unread or unread.cell in {one.origin.cell for one in fits}):
             return self._found(max(fits, key=lambda one: (one.penalty != "none", self._suitability(one))))
         return unread
@@ -71,7 +81,12 @@ class PenaltyReader:
         design = fit.layout.problem.design
         is_a_sample = len(design.rows) < self._size
         has_the_degree = design.X.shape[1] == self._task.required_settings.get("degree")
-        return has_the_degree, is_a_sample == bool(self._task.split.held_out), bool(fit.weights[fit.layout.is_penalised].any()), fit.origin.step
+        return (
+            has_the_degree,
+            is_a_sample == bool(self._task.split.held_out),
+            bool(fit.weights[fit.layout.is_penalised].any()),
+            fit.origin.step,
+        )
 
     def _layouts(self, count: int) -> Iterator[Layout]:
         for problem in metered(self._problems):
@@ -82,7 +97,9 @@ class PenaltyReader:
                 yield from (Layout(problem, one) for one in (columns, columns[::-1]))
 
     def _of_solvers(self) -> Iterator[Penalised]:
-        for run in (one for one in self._recorded.solvers[-_MOST_RUNS:] if one.step >= self._start and len(one.losses) > 10):
+        for run in (
+            one for one in self._recorded.solvers[-_MOST_RUNS:] if one.step >= self._start and len(one.losses) > 10
+        ):
             for layout in self._layouts(len(run.result)):
                 if penalty := _penalty_in_the_objective(run, layout):
                     yield Penalised(layout, np.array(run.result), self._recorded.origin_in(run), penalty)
@@ -109,7 +126,9 @@ class PenaltyReader:
         weights = np.zeros(problem.design.X.shape[1] + 1)
         weights[0] = -residuals.mean()
         weights[fit.layout.order] = fit.weights
-        fields = linear_fields(weights[1:], weights[0], _LIKE[fit.penalty], penalty=fit.penalty) | {"changed": ["penalty"]}
+        fields = linear_fields(weights[1:], weights[0], _LIKE[fit.penalty], penalty=fit.penalty) | {
+            "changed": ["penalty"]
+        }
         losses = loss_history(self._recorded, fit.origin, np.geomspace(0.5, 200, 30) * np.var(residuals))
         return Found(fit.origin, problem.design.X, as_labels(problem.y), problem.design.rows, fields, losses)
 
@@ -122,7 +141,9 @@ def _penalty_in_the_objective(run: SolverRun, layout: Layout) -> str:
     terms = {"none": [], "l1": [np.abs(weights), np.abs(intercept)], "l2": [weights**2, intercept**2]}
     terms["both"] = terms["l1"] + terms["l2"]
     squared = (layout.residuals(points) ** 2).sum(axis=1)
-    for error, (name, parts) in itertools.product((squared, np.sqrt(squared)), terms.items()) if len(losses) > 10 else ():
+    for error, (name, parts) in (
+        itertools.product((squared, np.sqrt(squared)), terms.items()) if len(losses) > 10 else ()
+    ):
         A = np.column_stack([error, *(part.sum(axis=1) for part in parts)]) / losses[:, None]
         factors = least_squares(A, np.ones(len(A)))
         if np.abs(A @ factors - 1).max() < 1e-7 and (factors[:2] > 0).all():

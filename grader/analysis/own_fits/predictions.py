@@ -57,13 +57,21 @@ def _compared(data: OwnData) -> Iterator[tuple[Floats, Floats, Origin]]:
     for one in reversed(recorded.evidence.all(Agreement)):
         statement = lines.get(recorded.start_of(one.step))
         step = statement.step if statement and statement.cell == one.cell else one.step
-        yield np.array(one.first), np.array(one.second), Origin(one.cell, step, statement.line if statement and statement.cell == one.cell else "", "loop")
+        yield (
+            np.array(one.first),
+            np.array(one.second),
+            Origin(one.cell, step, statement.line if statement and statement.cell == one.cell else "", "loop"),
+        )
     for call in reversed(recorded.evidence.metric_calls):
         first, second = np.unique([call.first, call.second], return_inverse=True)[1].reshape(2, -1).astype(float)
         yield first, second, Origin(call.cell, call.step - 1, call.site.line, "loop")
     count = len(data.dataset.target.levels)
-    tables = (one for one in recorded.tables if one.moment not in ("round", "call") and len(one.numbers) >= _FEWEST_ROWS)
-    columns = [(column, one.origin) for one in tables for column in one.numbers.T[-3:] if len(set(column.tolist())) <= count]
+    tables = (
+        one for one in recorded.tables if one.moment not in ("round", "call") and len(one.numbers) >= _FEWEST_ROWS
+    )
+    columns = [
+        (column, one.origin) for one in tables for column in one.numbers.T[-3:] if len(set(column.tolist())) <= count
+    ]
     for (first, _), (second, origin) in itertools.combinations(columns[-12:], 2):
         if len(first) == len(second) and 0.5 < np.mean(first == second) < 1:
             yield first, second, origin
@@ -74,14 +82,20 @@ def _of_classes(data: OwnData) -> Iterator[Test]:
     for first, second, origin in metered(_compared(data)):
         for rows, possible in (block for one in sets for block in _blocks(*one, len(first))):
             starts = [*range(0, len(first) - len(rows) + 1, len(rows))[:_MOST_WINDOWS], len(first) - len(rows)]
-            for start, (truth, predicted) in itertools.product(sorted(set(starts), reverse=True), ((first, second), (second, first))):
+            for start, (truth, predicted) in itertools.product(
+                sorted(set(starts), reverse=True), ((first, second), (second, first))
+            ):
                 window = slice(start, start + len(rows))
-                if meaning := _meaning(truth[window], predicted[window], classes[rows], len(data.dataset.target.levels)):
+                if meaning := _meaning(
+                    truth[window], predicted[window], classes[rows], len(data.dataset.target.levels)
+                ):
                     own = np.array([meaning[code] for code in truth[window].tolist()])
                     # Equal rows of two classes may have been taken for each other.
                     placed = rows if possible is None else assign(possible & (own[:, None] == classes))
                     if (classes[placed] == own).all():
-                        yield Test(placed, np.array([meaning[code] for code in predicted[window].tolist()], float), origin)
+                        yield Test(
+                            placed, np.array([meaning[code] for code in predicted[window].tolist()], float), origin
+                        )
 
 
 def _blocks(rows: Ints, possible: Bools | None, count: int) -> Iterator[tuple[Ints, Bools | None]]:
@@ -114,7 +128,9 @@ def _of_amounts(data: OwnData) -> Iterator[Test]:
     """Many vectors follow the target. The predictions are one whose error the notebook shows."""
     recorded, target = data.recorded, data.dataset.target
     vectors = [(one.flat, one.origin) for one in reversed(recorded.tables) if one.is_a_vector and one.moment != "round"]
-    vectors += [(np.array(call.second), Origin(call.cell, call.step - 1)) for call in reversed(recorded.evidence.score_calls)]
+    vectors += [
+        (np.array(call.second), Origin(call.cell, call.step - 1)) for call in reversed(recorded.evidence.score_calls)
+    ]
     shown, scales = recorded.shown_from(0), data.scales(target)
     for (values, origin), (rows, _) in metered(itertools.product(vectors, row_sets(data))):
         for scale in scales if len(values) == len(rows) and origin.method != "library" else ():

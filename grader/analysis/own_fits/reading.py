@@ -70,9 +70,15 @@ def _readers(data: OwnData, task: Task, start: int) -> Iterator[Callable[[], Rea
         return
     if problem == "regression" and task.asks_for("linear", "LinearRegression", "polyfit", "Ridge", "Lasso"):
         yield (PenaltyReader if task.penalty else CurveReader)(data, task, start).read
-    if problem == "classification" and len(data.dataset.target.levels) == 2 and task.asks_for("linear", "LogisticRegression"):
+    if (
+        problem == "classification"
+        and len(data.dataset.target.levels) == 2
+        and task.asks_for("linear", "LogisticRegression")
+    ):
         reader = BoundaryReader(data, task, start)
-        yield {"separates": reader.read_scores, "discriminant": reader.read_discriminant}.get(task.boundary, reader.read_logistic)
+        yield {"separates": reader.read_scores, "discriminant": reader.read_discriminant}.get(
+            task.boundary, reader.read_logistic
+        )
     if problem == "classification" and task.asks_for("tree", TREE):
         yield lambda: read_tree(data)
     if problem == "classification" and task.asks_for("neighbours", "KNeighborsClassifier"):

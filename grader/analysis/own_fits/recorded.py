@@ -72,7 +72,10 @@ class ShownNumbers:
 
     def __init__(self, evidence: Evidence, start: int) -> None:
         texts = [one for one in printed_texts(evidence) if one[1] >= start and not one[2].startswith(("<fig", "[<"))]
-        self.texts = [*texts, *((one.cell, one.step, normalised(one.title)) for one in evidence.plots if one.step >= start)]
+        self.texts = [
+            *texts,
+            *((one.cell, one.step, normalised(one.title)) for one in evidence.plots if one.step >= start),
+        ]
         lines = ((cell, step, line) for cell, step, text in metered(self.texts) for line in text.splitlines())
         found = (Shown(number, cell, step, line) for cell, step, line in lines for number in numbers_in(line))
         self.all = list(itertools.islice(found, _MOST_SHOWN))
@@ -85,7 +88,9 @@ class ShownNumbers:
     def of(self, value: float) -> Shown | None:
         """The last that is a fair rounding of it. A whole number is one only of itself."""
         for one in (self.all[at] for at in np.flatnonzero(np.abs(self.values - value) <= self._slack)[::-1]):
-            if one.number.could_be(value) and (not one.number.is_whole or abs(one.number.value - value) < 1e-3 * abs(value) + 1e-9):
+            if one.number.could_be(value) and (
+                not one.number.is_whole or abs(one.number.value - value) < 1e-3 * abs(value) + 1e-9
+            ):
                 return one
         return None
 
@@ -116,8 +121,12 @@ class Recorded:
                 numbers = np.array(value.columns, float).T if value.columns else np.empty((0, 0))
                 is_iterated = snapshot.moment in ("round", "loop") and changes[value.name] >= _ITERATED
                 method: Method = "library" if value.is_from_a_library else "loop" if is_iterated else "formula"
-                origin = self.origin_of(numbers, Origin(snapshot.cell, snapshot.step, snapshot.line, method, snapshot.rounds))
-                yield Held(value.name, numbers, origin, value.size, snapshot.moment, value.names, value.words, value.rows)
+                origin = self.origin_of(
+                    numbers, Origin(snapshot.cell, snapshot.step, snapshot.line, method, snapshot.rounds)
+                )
+                yield Held(
+                    value.name, numbers, origin, value.size, snapshot.moment, value.names, value.words, value.rows
+                )
             if snapshot.moment == "statement":
                 changes.clear()
 
@@ -133,7 +142,9 @@ class Recorded:
 
     @staticmethod
     def origin_in(run: SolverRun) -> Origin:
-        return Origin(run.cell, run.step, run.line, "library" if run.function in _LIBRARY_SOLVERS else "solver", solver=run)
+        return Origin(
+            run.cell, run.step, run.line, "library" if run.function in _LIBRARY_SOLVERS else "solver", solver=run
+        )
 
     def are_typed(self, numbers: Iterable[float], step: int) -> bool:
         """Whether each stands in the code that has run by then. A computed number has too many digits for that."""

@@ -62,7 +62,12 @@ def _grown(data: OwnData) -> Iterator[Grown]:
         for table in sorted(tables, key=lambda one: -len(one.columns)):
             rows = _rows_in_the_data(table, tables, data)
             if rows is not None and (root := _branches(table, calls)).children:
-                yield Grown(root, *_features(table, tables, rows, data), rows, Origin(calls[0].cell, calls[0].step, calls[0].line, "loop"))
+                yield Grown(
+                    root,
+                    *_features(table, tables, rows, data),
+                    rows,
+                    Origin(calls[0].cell, calls[0].step, calls[0].line, "loop"),
+                )
                 break
 
 
@@ -74,12 +79,18 @@ def _is_a_list_of_rows(table: Value) -> bool:
 def _rows_in_the_data(table: Value, beside: list[Value], data: OwnData) -> Ints | None:
     dataset = data.dataset
     if _is_a_list_of_rows(table):
-        is_of_the_data = max(table.columns[0]) < dataset.size and (table.size == dataset.size or table.size > len(getattr(dataset, "attributes")))
+        is_of_the_data = max(table.columns[0]) < dataset.size and (
+            table.size == dataset.size or table.size > len(getattr(dataset, "attributes"))
+        )
         return np.array(table.columns[0], np.intp) if is_of_the_data and (data.entered_at or np.inf) < np.inf else None
     located = (one.rows for one in data.tables if np.array_equal(one.held.numbers, np.array(table.columns).T))
     for rows in (np.arange(table.size), np.array(table.rows, np.intp), *located) if len(table.columns) > 1 else ():
         columns = (column for one in beside if one.size == table.size for column in one.columns)
-        if len(rows) == table.size and rows.max() < dataset.size and any(has_the_same_groups(one, dataset.classes[rows].tolist()) for one in columns):
+        if (
+            len(rows) == table.size
+            and rows.max() < dataset.size
+            and any(has_the_same_groups(one, dataset.classes[rows].tolist()) for one in columns)
+        ):
             return rows
     return None
 
@@ -88,9 +99,14 @@ def _features(table: Value, beside: list[Value], rows: Ints, data: OwnData) -> t
     """The table's columns without the target. Where the labels are passed apart from it, it should not hold them."""
     dataset = data.dataset
     if _is_a_list_of_rows(table):
-        return np.column_stack([data.values_of(one)[rows] for one in dataset.attributes]), [one.name for one in dataset.attributes]
+        return np.column_stack([data.values_of(one)[rows] for one in dataset.attributes]), [
+            one.name for one in dataset.attributes
+        ]
     classes = dataset.classes[rows].tolist()
-    are_apart = any(len(one.columns) == 1 and one.size == table.size and has_the_same_groups(one.columns[0], classes) for one in beside)
+    are_apart = any(
+        len(one.columns) == 1 and one.size == table.size and has_the_same_groups(one.columns[0], classes)
+        for one in beside
+    )
     kept = [at for at, column in enumerate(table.columns) if are_apart or not has_the_same_groups(column, classes)]
     return np.array(table.columns).T[:, kept], [table.names[at] if table.names else "" for at in kept]
 
@@ -99,7 +115,11 @@ def _cells(table: Value, names: list[str]) -> list[tuple[object, ...]]:
     """Each row in these columns. A call may have dropped the column that its parent split on."""
     positions = [table.names.index(name) for name in names] if names else range(len(table.columns))
     words = table.words or [[]] * len(table.columns)
-    return list(zip(*([words[at][int(one)] if words[at] else one for one in table.columns[at]] for at in positions), strict=True))
+    return list(
+        zip(
+            *([words[at][int(one)] if words[at] else one for one in table.columns[at]] for at in positions), strict=True
+        )
+    )
 
 
 def _branches(table: Value, calls: list[Snapshot]) -> Branch:
@@ -157,7 +177,16 @@ def _judged(grown: Grown, data: OwnData) -> Found | None:
     tree = Tree(nodes=builder.nodes, classes=[levels], settings=Settings(criterion=criterion), seeded=True)
     names = builder.names if all(builder.names) else None
     labels = class_names(dataset, classes)
-    return Found(grown.origin, builder.X, labels, grown.rows, {"tree": tree, "wraps": [TREE]}, is_shown=is_shown, names=names, findings=findings)
+    return Found(
+        grown.origin,
+        builder.X,
+        labels,
+        grown.rows,
+        {"tree": tree, "wraps": [TREE]},
+        is_shown=is_shown,
+        names=names,
+        findings=findings,
+    )
 
 
 def _column_behind(branch: Branch, X: Floats) -> int | None:
@@ -172,7 +201,13 @@ def _column_between(parts: list[Ints], X: Floats) -> int | None:
         if all(low[1] < high[0] for low, high in zip(ranges, ranges[1:], strict=False)):
             return at
         values = [set(column[rows].tolist()) for rows in parts]
-        if by_value is None and min(map(len, values)) == 1 < min(len(rows) for rows in parts) + (len(set(column.tolist())) < len(column) / 2) and sum(map(len, values)) == len(set().union(*values)):
+        if (
+            by_value is None
+            and min(map(len, values))
+            == 1
+            < min(len(rows) for rows in parts) + (len(set(column.tolist())) < len(column) / 2)
+            and sum(map(len, values)) == len(set().union(*values))
+        ):
             by_value = at
     return by_value
 
@@ -183,7 +218,9 @@ def _shares_of_the_best(splits: list[Branch], X: Floats, classes: Ints, criterio
     smallest = Constraints(leaf_rows=min(len(child.rows) for branch in splits for child in branch.children))
     shares = []
     for branch in splits:
-        before, *after = (float(objective.cost(objective.sums[one.rows].sum(axis=0))) for one in (branch, *branch.children))
+        before, *after = (
+            float(objective.cost(objective.sums[one.rows].sum(axis=0))) for one in (branch, *branch.children)
+        )
         best = best_gain(X, branch.rows, objective, smallest) or 0
         shares.append((before - sum(after)) / best if best > 1e-9 else 1)
     return shares
@@ -192,10 +229,14 @@ def _shares_of_the_best(splits: list[Branch], X: Floats, classes: Ints, criterio
 def _is_shown(grown: Grown, data: OwnData) -> bool:
     """As a picture, or as text that asks a question or names a column."""
     start, attributes = data.recorded.start_of(grown.origin.step), data.dataset.attributes
-    for output in (one for one in data.recorded.evidence.outputs if one.step > start and one.kind not in ("stderr", "error")):
+    for output in (
+        one for one in data.recorded.evidence.outputs if one.step > start and one.kind not in ("stderr", "error")
+    ):
         text = output.data.get("text/plain", "")
         is_a_picture = any(kind.startswith("image/") for kind in output.data)
-        names_a_column = any(one.mention_in(text) for one in attributes) or any(name in text for name in grown.names if name)
+        names_a_column = any(one.mention_in(text) for one in attributes) or any(
+            name in text for name in grown.names if name
+        )
         if is_a_picture or _A_QUESTION.search(text) or (names_a_column and "text/html" not in output.data):
             return True
     return False
@@ -212,7 +253,15 @@ class _NodeBuilder:
         if len(children) == 1:
             return self.add(rows, children[0].children)
         index, shares = len(self.nodes), np.bincount(self._classes[rows], minlength=self._count) / len(rows)
-        leaf = Node(left=LEAF, right=LEAF, feature=-2, threshold=-2, missing_go_left=False, samples=len(rows), value=[shares.tolist()])
+        leaf = Node(
+            left=LEAF,
+            right=LEAF,
+            feature=-2,
+            threshold=-2,
+            missing_go_left=False,
+            samples=len(rows),
+            value=[shares.tolist()],
+        )
         self.nodes.append(leaf)
         if children:
             column = self._ordering_column(children)

@@ -12,6 +12,7 @@ from grader.analysis.questions import (
     own_results,
     plots,
     self_check,
+    sequences,
     steps,
     values,
     wrong_values,
@@ -39,6 +40,7 @@ _VERIFIERS: dict[str, Callable[[AskedPart, Work], Verdict]] = {
     "model": steps.model,
     "experiment": steps.experiment,
     "variable": steps.variable,
+    "sequence": sequences.verify,
 }
 _UNSEEN = ("output-capped", "evidence-capped", "plots-capped", "unrecorded", "table-too-large")
 _OF_PROBABILITIES = ("auc", "average_precision", *CURVES)

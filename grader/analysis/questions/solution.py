@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.analysis.questions import files, functions, metrics, plots, results
+from grader.analysis.questions import files, functions, metrics, plots, results, sequences
 from grader.analysis.questions.items import SHORT, apart
 from grader.analysis.questions.matches import is_telling
 from grader.analysis.questions.outputs import EXACT, Output, digits_of, is_computed, merged, rounding_of, values_of
@@ -31,7 +31,8 @@ def answers_in(work: Work) -> list[Expected]:
         # A question may be about numbers of its own, beside others that are about loaded data.
         own = (one for one in _shown(work.with_own_tables) if work.question_at(one.cell, one.position) not in answered)
         found += [one for one in own if work.question_at(one.cell, one.position)]
-    return sorted([*found, *_things_done(work)], key=lambda one: (one.cell, one.position))
+    found += _things_done(work)
+    return sorted(found or sequences.in_a_solution(work), key=lambda one: (one.cell, one.position))
 
 
 def _shown(work: Work) -> list[Expected]:

@@ -3,7 +3,11 @@
 model = Your model
     .named = Your model: { $title }
     .yours = Yours
-    .which = The { $estimator } fitted in cell { $cell } was graded (rows: { $rows }).
+    .own = hand-written
+    .which = { $estimator ->
+        [hand-written] The fit that your own code makes
+       *[other] The { $estimator } fitted
+    } in cell { $cell } was graded (rows: { $rows }).
     .several = You fitted { $count } models of this kind on the assignment's data. The one that is set up best counts, so experiments cost nothing.
 
 picture-classes = Each dot is a training row, in the colour of its class.

@@ -3,7 +3,11 @@
 model = あなたのモデル
     .named = あなたのモデル：{ $title }
     .yours = あなたのモデル
-    .which = セル { $cell } で学習した { $estimator }（{ $rows } 行）を採点しました。
+    .own = 自分で実装
+    .which = セル { $cell } で学習した{ $estimator ->
+        [hand-written] 自作のモデル
+       *[other] {" "}{ $estimator }
+    }（{ $rows } 行）を採点しました。
     .several = 課題のデータで学習した { $count } 個のうち、課題の条件に最もよく合うものを選んでいます。試しに作ったモデルで減点されることはありません。
 
 picture-classes = 点は学習データで、色はクラスを表します。

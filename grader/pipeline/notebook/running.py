@@ -59,7 +59,9 @@ class Runner:
             run = run.abridged(most_models)
         return analyse(run)
 
-    def _run(self, notebook: Notebook, cells: list[Cell], files: Mapping[str, bytes], *, records_values: bool = False) -> Run:
+    def _run(
+        self, notebook: Notebook, cells: list[Cell], files: Mapping[str, bytes], *, records_values: bool = False
+    ) -> Run:
         """Values cost time to record. Unless a fit by hand is likely, that waits until a run has shown no other."""
         sources, recording = [(cell.number, cell.source) for cell in cells], self.recording
         if self.task and (records_values or _is_likely_by_hand(notebook, self.task)):

@@ -46,4 +46,6 @@ class Agreements:
             both = coded([*first, *second])[0]
             if 1 < len(np.unique(both)) <= _MOST_CLASSES and self._sent < _MOST_SENT:
                 self._sent += 1
-                self._channel.send_aside("agreement", first=both[: len(first)].tolist(), second=both[len(first) :].tolist())
+                self._channel.send_aside(
+                    "agreement", first=both[: len(first)].tolist(), second=both[len(first) :].tolist()
+                )

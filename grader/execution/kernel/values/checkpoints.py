@@ -82,7 +82,8 @@ class Comparisons(ast.NodeTransformer):
         if isinstance(node.ops[-1], ast.Eq | ast.NotEq) and len(sides) == 2 and not any(map(_is_typed, sides)):
             place = node.lineno << 12 | node.col_offset
             node.left, node.comparators[0] = (
-                _noted(side, f"{WATCHER}.{method}({place})") for side, method in zip(sides, ("left", "right"), strict=True)
+                _noted(side, f"{WATCHER}.{method}({place})")
+                for side, method in zip(sides, ("left", "right"), strict=True)
             )
         return node
 

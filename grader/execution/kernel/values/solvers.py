@@ -48,7 +48,9 @@ class SolverProbe:
             elif solver.__name__ in _MINIMISERS:
                 options |= {name: _noting(options[name], calls) for name in options.keys() & {"fun", "func", "f"}}
             result = solver(*args, **options)
-            guarded(solver.__name__, lambda: self._send(solver, arguments_by_name(solver, args, options), result, calls))
+            guarded(
+                solver.__name__, lambda: self._send(solver, arguments_by_name(solver, args, options), result, calls)
+            )
             return result
 
         return wrapper

@@ -75,7 +75,9 @@ class Watcher:
     def _variables(self, names: Iterable[str], scope: Mapping[str, Any]) -> dict[str, Any]:
         """With the global variables that the notebook's functions among them use."""
         found = {name: scope.get(name, self._globals.get(name)) for name in names}
-        functions = [one for one in found.values() if isinstance(one, FunctionType) and one.__globals__ is self._globals]
+        functions = [
+            one for one in found.values() if isinstance(one, FunctionType) and one.__globals__ is self._globals
+        ]
         return found | {
             name: self._globals.get(name) for one in functions for name in one.__code__.co_names if name not in found
         }
