@@ -5,6 +5,7 @@ Labels are text ("1" for 1, 1.0 and True alike); the outputs of a multi-output t
 """
 
 import math
+from collections.abc import Collection
 from functools import cached_property
 from typing import Annotated, Literal, Self, TypeVar
 
@@ -795,11 +796,11 @@ class Snapshot(Event):
     place: int = -1
     """Equal for the snapshots of one checkpoint in the code."""
     depth: int = 0
-    """Of the recursion."""
+    """Of the recursion. It is -1 for any but the first item that a loop takes from a stack or a queue."""
     rounds: int = 0
     """For a loop over a range, its length."""
-    reads: list[list[int]] = []
-    """Before a loop, the row ids of each table that it names."""
+    sizes: list[int] = []
+    """Of all the tables that the loop or the function names, new or not."""
 
 
 class Literals(Event):
@@ -862,6 +863,17 @@ class Evidence(Frozen):
 
     def all(self, kind: type[Kind]) -> list[Kind]:
         return [event for event in self.events if isinstance(event, kind)]
+
+    def with_only_fits(self, kept: Collection[int]) -> "Evidence":
+        """Without the other fits and what refers to them, and without the calls of metrics."""
+        return Evidence(
+            events=[
+                event
+                for event in self.events
+                if (event.id if isinstance(event, Fit) else getattr(event, "fit", None)) in (None, *kept)
+                and not isinstance(event, MetricCall | ScoreCall | Selection)
+            ]
+        )
 
     @cached_property
     def tables(self) -> dict[int, Table]:

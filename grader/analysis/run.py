@@ -23,6 +23,7 @@ from grader.analysis.checks.plots.trees import DRAWING_CALLS
 from grader.analysis.experiments import Experiment, Outcomes, suggests_a_leak, swaps_for, with_leaks_settled
 from grader.analysis.models import Model, recognise
 from grader.analysis.notebook.substitutions import Substitution, made_before
+from grader.analysis.own_fits.folds import cross_validated_fits
 from grader.analysis.own_fits.reading import read_own_work, with_the_drawn_data
 from grader.analysis.own_fits.recorded import Recorded
 from grader.analysis.questions.implied import Verdicts
@@ -30,7 +31,17 @@ from grader.analysis.reported.cross_validated import CrossValidated, cross_valid
 from grader.analysis.reported.evaluations import Evaluation, Measurement, evaluations
 from grader.analysis.task import Part, Task
 from grader.codes import Trait, has_trait
-from grader.evidence import AnyEvent, Drawing, Evidence, Fit, Importances, MetricCall, Prediction, ScoreCall
+from grader.evidence import (
+    AnyEvent,
+    Calculation,
+    Drawing,
+    Evidence,
+    Fit,
+    Importances,
+    MetricCall,
+    Prediction,
+    ScoreCall,
+)
 from grader.execution.filenames import file_name
 from grader.families.general import GeneralModel
 from grader.families.registry import class_of
@@ -84,15 +95,10 @@ class Run:
         return self.task is not None and any(self._lacks_an_answer_to(task) for task in self.task.models)
 
     def _lacks_an_answer_to(self, task: Task) -> bool:
-        accepted = [model for model in self.models.values() if model.match and model.is_accepted_by(task)]
-        if task.folds:
-            return not any(
-                one.fit in {model.fit.id for model in accepted} and len(one.scores) == task.folds
-                for one in self.evidence.cross_validations
-            )
+        accepted = (model for model in self.models.values() if model.match and model.is_accepted_by(task))
         degree = task.required_settings.get("degree")
         return not any(
-            _is_made_as_asked(model, task) and degree in (None, model.settings.get("degree")) for model in accepted
+            _is_made_as_asked(one, task) and degree in (None, one.settings.get("degree")) for one in accepted
         )
 
     def with_own_work(self) -> "Run":
@@ -100,13 +106,17 @@ class Run:
         if self.task is None or self.is_abridged:
             return self
         recorded = Recorded(self.evidence)
-        is_drawn = self.task.dataset.noise or (self.task.lecture and self.task.lecture.noise)
-        run = replace(self, task=with_the_drawn_data(self.task, recorded)) if is_drawn else self
-        assert run.task
-        if not (task := next((one for one in run.task.models if run._lacks_an_answer_to(one)), None)):
+        task = with_the_drawn_data(self.task, recorded)
+        run = self if task is self.task else replace(self, task=task)
+        if task.folds and (by_the_library := cross_validated_fits(self.evidence, task)):
+            return replace(run, evidence=self.evidence.with_only_fits(by_the_library))
+        if not (wanted := next((one for one in task.models if one.folds or run._lacks_an_answer_to(one)), None)):
             return run
-        own = read_own_work(recorded, task)
-        return replace(run, evidence=own.evidence, own_findings=own.findings, attempt=own.attempt)
+        own = read_own_work(recorded, wanted)
+        events = [
+            one for one in own.evidence.events if not isinstance(one, Calculation) or one.step > (own.entered_at or 0)
+        ]
+        return replace(run, evidence=Evidence(events=events), own_findings=own.findings, attempt=own.attempt)
 
     def abridged(self, most_models: int) -> "Run":
         """With only the last few models of each kind that is asked for: those that were drawn, if any were."""

@@ -74,6 +74,8 @@ class LinearModel(GeneralModel):
     def penalty(self) -> str:
         """On the weights of a regression: "l1", "l2" or "none". One that has both counts as "l1"."""
         kinds, settings = "".join(self.fit.kinds), self.fit.settings
+        if self.fit.own:
+            return str(settings.get("penalty", "none"))
         if not settings.get("alpha", 1) or (name := settings.get("penalty", "")) in ("none", None):
             return "none"
         if (

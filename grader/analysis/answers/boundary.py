@@ -60,7 +60,9 @@ def _check_the_line(model: LinearModel, is_positive: Bools, context: Context) ->
         if abs(line[1:] @ model.weights[0]) > 0.02 * np.linalg.norm(line[1:]) * np.linalg.norm(model.weights[0])
     ]
     is_fitted = context.task.boundary == "discriminant"
-    if across and not any(
+    if lines and not across and says(normalised(lines[-1][0].title), "boundary"):
+        yield Observation("wrong-figure", lines[-1][0].cell, variant="boundary")
+    elif across and not any(
         boundaries.separates(model.X @ line[1:] + line[0], is_positive)
         and (is_fitted or boundaries.are_parallel(line[1:], model.weights[0]) or len(across) > 1)
         for _, line in across
@@ -93,7 +95,11 @@ def _check_the_number(model: LinearModel, is_positive: Bools, context: Context) 
         if one.number.value != 0.5
         and not any(one.number.could_be(sign * weight) for weight in weights for sign in (1, -1))
     ]
-    if claims and not any(lies_between(one.number.value) and abs(one.number.value) > 1 for one in claims):
+    ends = [
+        sorted(np.sort(side)[[0, -1]].tolist() for side in (values[is_positive], values[~is_positive]))
+        for values in (x, own)
+    ]
+    if claims and not any(low[1] < one.number.value < high[0] for low, high in ends for one in claims):
         details = {"reported": claims[-1].number.text, "expected": f"{-intercept / slope:.4g}", "metric": "boundary"}
         yield Observation("metric-wrong", claims[-1].cell, details, "boundary")
         return

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from grader.analysis.answers.results import counts, is_sound
 from grader.analysis.checks.context import Context
 from grader.analysis.datasets.matching import FEWEST_TELLING_ROWS, numbers
+from grader.analysis.own_fits.recorded import ShownNumbers
 from grader.analysis.reported.evaluations import DOUBTFUL
 from grader.analysis.reported.reader import values_in_text
 from grader.analysis.reported.readings import readings
 from grader.analysis.reported.vocabulary import COUNTS
 from grader.analysis.task import Part
-from grader.evidence import MetricCall, Prediction, ScoreCall
+from grader.evidence import Agreement, MetricCall, Prediction, ScoreCall
 from grader.families.general import GeneralModel
 from grader.observations import Observation, unchecked
 
@@ -48,6 +49,9 @@ def verify(part: Part, graded: GeneralModel, context: Context) -> Iterator[Obser
         yield Observation("metric-unlabelled", measured[0].cell, details, free=True)
     if measured or any(one.name == name and counts(one.model, graded, context) for one in context.cross_validated):
         return
+    if graded.fit.own and (own := _about_own_predictions(name, graded, context)) is not None:
+        yield from own
+        return
     # Metrics by hand need predictions, or the counts of a matrix.
     blockage = context.incidents.blocking(_CALLS[name] | {"predict", "confusion_matrix"}, graded.fit.step)
     if stale := _lectures_model_in_its_place(graded, context):
@@ -65,6 +69,35 @@ def verify(part: Part, graded: GeneralModel, context: Context) -> Iterator[Obser
         yield Observation("metric-missing", blockage.cause.cell, details, "blocked", caused_by=blockage.cause)
     else:
         yield Observation("metric-missing", graded.fit.cell, details)
+
+
+def _about_own_predictions(name: str, graded: GeneralModel, context: Context) -> list[Observation] | None:
+    """No source ties a value to a fit by hand, so it is known by its digits. None where nothing of the kind is shown."""
+    evidence, own = context.evidence, context.evaluations_of(graded)
+    tests = [one for one in own if one.scope == "held-out"] or [one for one in own if one.prediction] or own
+    shown, is_a_share = ShownNumbers(evidence, graded.fit.step), graded.is_classifier
+    typed = {value.number for value in context.method.subjects.values if value.is_typed and value.label.names}
+    for expected in (value for one in tests if one.can_be_scored for _, value in readings(name, one)[:1]):
+        seen = shown.of(expected)
+        is_typed = seen is not None and seen.number in typed and context.task.requires_computing
+        if not is_typed and (shown.has(expected) or (is_a_share and shown.of(100 * expected))):
+            return []
+    values = [one for one in context.method.subjects.values if one.step > graded.fit.step]
+    named = [one for one in values if name in one.label.names and not one.follows]
+    if name == "accuracy" and len(named) == 1 and tests and tests[-1].truth:
+        [value], size, expected = named, len(tests[-1].predicted), tests[-1].confusion.accuracy
+        hits, sizes = round(expected * size), (graded.table.size, graded.data.dataset.size)
+        if any(map(value.number.could_be, [1 - expected, *(hits / other for other in sizes)])):
+            details = {
+                "reported": value.number.text,
+                "expected": f"{expected:.3g}",
+                "hits": str(hits),
+                "size": str(size),
+            }
+            return [Observation("metric-wrong", value.cell, details | {"metric": name, "line": value.code}, "count")]
+    is_compared = any(one.step > graded.fit.step for one in evidence.all(Agreement))
+    cell = next((one.cell for one in named or (shown.all[-1:] if is_compared or not is_a_share else [])), None)
+    return [unchecked("metric-unchecked", "metric-missing", cell, metric=name)] if cell else None
 
 
 def _lectures_model_in_its_place(graded: GeneralModel, context: Context) -> Prediction | None:

@@ -55,7 +55,9 @@ def _check_test(graded: Model, context: Context) -> Iterator[Observation]:
     values = (one for one in context.method.subjects.values if not one.number.is_whole and one.exact is not None)
     shown = {test for value in values for test in context.method.subjects.of(value)}
     if not any(others) and not any((not one.truth and len(one.predicted) > 1) or one in shown for one in tests):
-        yield Observation("test-rows-seen", scored[-1].cell, {"line": scored[-1].line}, "untested")
+        yield Observation(
+            "test-rows-seen", scored[-1].cell, {"line": scored[-1].line}, "untested", only_if_charged=True
+        )
 
 
 def _is_of_another_table(test: Evaluation, context: Context) -> bool:

@@ -30,6 +30,9 @@ class Context:
     attempt: Observation | None = None
     """What became of the notebook's own attempt at a fit, if that gave none."""
 
+    def evaluations_of(self, model: Model) -> list[Evaluation]:
+        return [one for one in self.evaluations if one.model is model]
+
     @property
     def accepted(self) -> list[Model]:
         """The models of the right kind on the assignment's data."""

@@ -272,7 +272,12 @@ def hinted_orders(hints: Sequence[Sequence[int]], count: int, dataset: Dataset) 
 def _convinces(candidate: Match) -> bool:
     has_labels = candidate.dataset.problem != "clustering" and len(candidate.rows) >= _CONVINCING_LABELS
     by_labels = has_labels and candidate.labelling.is_exact
-    return candidate.bits >= _CONVINCING_BITS or (by_labels and candidate.bits > 0) or _is_copied(candidate) or _is_whole(candidate)
+    return (
+        candidate.bits >= _CONVINCING_BITS
+        or (by_labels and candidate.bits > 0)
+        or _is_copied(candidate)
+        or _is_whole(candidate)
+    )
 
 
 def _is_whole(candidate: Match) -> bool:

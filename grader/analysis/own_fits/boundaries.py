@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from grader.analysis.own_fits.found import (
     mistake,
     unread_work,
 )
-from grader.analysis.own_fits.located import OwnData
+from grader.analysis.own_fits.located import OwnData, usual_scales
 from grader.analysis.own_fits.recorded import Origin, ShownNumbers
 from grader.analysis.task import Task
 from grader.families import boundaries
@@ -79,38 +80,48 @@ class BoundaryReader:
 
     def read_scores(self) -> Reading:
         shown = self._recorded.shown_from(self._recorded.start_of(self._start))
-        scored = [*self._in_vectors(), *self._in_the_text(shown)]
-        # A standardised column may separate the classes by itself. It is a score only where nothing else is.
-        mixed = [one for one in scored if _mixes_columns(one)]
-        chosen = [one for one in self._held(with_intercept=False) if one.origin.is_typed and not _mixes_columns(one)]
-        scored = mixed or [
-            one for one in scored if any(np.allclose(one.scores, own.scores, atol=0.01) for own in chosen)
-        ]
+        scored = self._without_mere_columns([*self._in_vectors(), *self._in_the_text(shown)])
         visible = [one for one in scored if all(map(shown.has, one.scores))]
         if computed := [one for one in visible if not one.origin.is_typed]:
-            return self._found(max(computed, key=lambda one: (self._separates(one), one.origin.step)), "Perceptron")
+            return self._found(self._best(computed), "Perceptron")
         if visible:
             return mistake("no-model", visible[0].origin, "typed")
         held = [one for flag in (False, True) for one in self._held(with_intercept=flag) if _mixes_columns(one)]
-        if row_by_row := [one for one in held if self._is_shown_row_by_row(one, shown)]:
-            return self._found(max(row_by_row, key=lambda one: (self._separates(one), one.origin.step)), "Perceptron")
-        if not (unshown := scored or [one for one in self._drawn() if self._separates(one)]):
-            return None
-        best = max(unshown, key=lambda one: (self._separates(one), one.origin.step))
-        lacking = mistake("metric-missing", best.origin, "scores", metric="score")
+        if row_by_row := [one for one in held if _is_shown_row_by_row(one, shown)]:
+            return self._found(self._best(row_by_row), "Perceptron")
+        if not (unshown := scored or self._drawn_once):
+            loops = [one for one in self._recorded.snapshots if one.moment == "loop" and one.step > self._start]
+            return unchecked("by-hand", "no-model", loops[-1].cell, line=loops[-1].line) if loops else None
+        best = self._best(unshown)
+        start = self._recorded.start_of(best.origin.step)
         # The classes that the scores give, or an accuracy, may be shown in their place.
-        if scored and any(
-            step > self._recorded.start_of(best.origin.step) and text.strip()
-            for _, step, text in shown.texts[: -len(self._recorded.evidence.plots) or None]
+        if any(
+            one.step > start and one.kind == "stdout" or "text/html" in one.data and one.step > start
+            for one in self._recorded.evidence.outputs
         ):
-            lacking = unchecked("metric-unchecked", "metric-missing", best.origin.cell, metric="score")
-        return self._found(best, "Perceptron", lacking)
+            doubt = unchecked("metric-unchecked", "metric-missing", best.origin.cell, metric="score")
+            return self._found(best, "Perceptron", doubt)
+        return self._found(best, "Perceptron", mistake("metric-missing", best.origin, "scores", metric="score"))
 
-    def _is_shown_row_by_row(self, boundary: Boundary, shown: ShownNumbers) -> bool:
-        is_telling = (boundary.scores % 1).all()
-        return bool(is_telling) and all(
-            shown.of(score) and shown.of(score).number.digits > 1 for score in boundary.scores
-        )  # type: ignore[union-attr]
+    def _best(self, candidates: list[Boundary]) -> Boundary:
+        return max(candidates, key=lambda one: (self._separates(one), one.origin.step))
+
+    def _without_mere_columns(self, scored: list[Boundary]) -> list[Boundary]:
+        """A standardised column may separate the classes by itself. It is a score only where weights pick it."""
+        has_others = any(map(_mixes_columns, scored))
+        chosen = [
+            design.X @ held.flat
+            for design in self._designs
+            for held in self._recorded.parameters(design.X.shape[1], self._start, of_numbers=not has_others)
+            if held.origin.is_typed or held.origin.method == "loop"
+        ]
+        columns = [column for design in self._designs for column in design.X.T]
+        return [
+            one
+            for one in scored
+            if not any(np.allclose(one.scores, column, atol=0.01) for column in columns)
+            or any(np.allclose(one.scores, own, atol=0.01) for own in chosen)
+        ]
 
     def _as_scores(self, values: Floats, slack: Floats | float, origin: Origin) -> Boundary | None:
         """The weights that give these values, if any do. In the unit that needs no intercept, if there is one."""
@@ -198,9 +209,9 @@ class BoundaryReader:
     def _is_used(self, boundary: Boundary) -> bool:
         return any(boundaries.are_parallel(one.weights[1:], boundary.weights[1:]) for one in self._drawn_once)
 
-    @property
+    @cached_property
     def _drawn_once(self) -> list[Boundary]:
-        return self.__dict__.setdefault("_lines", list(self._drawn()))  # type: ignore[no-any-return]
+        return list(self._drawn())
 
     def _discriminant_among(self, directions: list[Boundary], *, only_right: bool) -> Reading:
         right = [
@@ -276,28 +287,55 @@ class BoundaryReader:
     # Weights that a search found for the likelihood
 
     def read_logistic(self) -> Reading:
-        held = list(self._held(with_intercept=True))
-        searched = [
-            one
-            for one in held
-            if one.origin.method in ("loop", "solver")
-            or (one.origin.method == "library" and not self._recorded.evidence.all_fits)
-        ]
-        right = [one for one in searched if self._is_likeliest(one)]
-        if right:
-            return self._found(
-                min(right, key=lambda one: (not self._is_its_objective(one), self._loss(one))), "LogisticRegression"
+        held, recorded = list(self._held(with_intercept=True)), self._recorded
+        shown, unread = recorded.shown_from(recorded.start_of(self._start)), unread_work(recorded, self._start)
+
+        def is_searched(one: Boundary) -> bool:
+            is_picked = bool(unread) and not one.origin.is_typed and all(map(shown.has, one.weights))  # As from a grid.
+            return (
+                one.origin.method in ("loop", "solver")
+                or is_picked
+                or (one.origin.method == "library" and not recorded.evidence.all_fits)
             )
-        if stopped := [one for one in searched if self._is_its_objective(one) and self._task.boundary]:
-            return self._found(stopped[-1], "LogisticRegression")
+
+        solved = list(self._by_their_objectives())
+        for candidates in (solved, filter(is_searched, held), self._drawn_probabilities() if unread else ()):
+            if right := [one for one in candidates if self._is_likeliest(one)]:
+                best = min(
+                    right,
+                    key=lambda one: (
+                        not shown.has(-one.weights[0] / one.weights[1]),
+                        not all(map(shown.has, one.weights)),
+                        self._loss(one),
+                    ),
+                )
+                return self._found(best, "LogisticRegression")
         if not self._task.boundary:
             return None
-        if diverged := divergence(self._recorded, self._start):
-            return diverged
+        if solved:
+            return self._found(solved[-1], "LogisticRegression")
         typed = [one for one in held if one.origin.is_typed and (one.weights % 1).all() and self._is_likeliest(one)]
-        return unread_work(self._recorded, self._start) or (
-            mistake("no-model", typed[0].origin, "typed") if typed else None
+        return (
+            divergence(recorded, self._start)
+            or unread
+            or (mistake("no-model", typed[0].origin, "typed") if typed else None)
         )
+
+    def _drawn_probabilities(self) -> Iterator[Boundary]:
+        """The weights may be in a unit that was never recorded."""
+        plots = (one for one in self._recorded.evidence.plots if one.step > self._start)
+        for plot, design in itertools.product(plots, (one for one in self._designs if one.X.shape[1] == 1)):
+            for x, y in ((np.array(line.x), np.array(line.y)) for line in plot.lines):
+                is_inside, is_over_the_data = (
+                    (y > 1e-9) & (y < 1 - 1e-9),
+                    np.ptp(design.X) / 2 < np.ptp(x) < 4 * np.ptp(design.X),
+                )
+                if is_inside.sum() > 3 and is_over_the_data:
+                    A, scores = np.vander(x[is_inside], 2, increasing=True), np.log(y[is_inside] / (1 - y[is_inside]))
+                    if np.allclose(A @ (weights := np.linalg.lstsq(A, scores)[0]), scores, atol=1e-3):
+                        yield Boundary(
+                            design, weights, self._recorded.origin_of(weights.round(6), Origin(plot.cell, plot.step))
+                        )
 
     def _loss(self, boundary: Boundary) -> float:
         return boundaries.log_loss(boundary.scores, self._is_positive[boundary.design.rows])
@@ -306,26 +344,32 @@ class BoundaryReader:
         is_positive = self._is_positive[boundary.design.rows]
         return boundaries.is_likeliest(boundary.design.X, is_positive, boundary.scores, self._task.loss_tolerance)
 
-    def _is_its_objective(self, boundary: Boundary) -> bool:
-        """Whether its solver's last loss is the likelihood of these rows or its logarithm, for either labelling."""
-        if not (run := boundary.origin.solver) or not run.losses:
-            return False
-        for weights in (
-            (np.array(run.points), np.array(run.points)[:, ::-1]) if len(run.result) == len(boundary.weights) else ()
-        ):
-            if (
-                np.array_equal(weights[0], run.points[0]) != np.array_equal(boundary.weights, run.result)
-                and len(set(run.result)) > 1
-                and len(set(run.points[0])) > 1
+    def _by_their_objectives(self) -> Iterator[Boundary]:
+        """The results of solvers whose losses are the likelihood of these rows or its logarithm, for either labelling."""
+        scaled = (
+            Design(scale.encoded(one.X), one.rows)
+            for one in self._designs[:1]
+            if one.attribute
+            for scale in usual_scales(one.X[:, 0])
+        )
+        runs = [one for one in self._recorded.solvers[-20:] if one.step >= self._start and one.losses]
+        for run, design in itertools.product(runs, [*self._designs, *scaled]):
+            is_positive = self._is_positive[design.rows]
+            for weights in (
+                layouts(np.array([*run.points, run.result])) if len(run.result) == design.X.shape[1] + 1 else ()
             ):
-                continue
-            is_positive, scores = self._is_positive[boundary.design.rows], weights[:3] @ boundary.design.with_ones.T
-            for labels in (is_positive, ~is_positive):
-                mean = np.array([boundaries.log_loss(own, labels) for own in scores])
-                forms = (mean, mean * len(labels), np.exp(-mean * len(labels)))
-                if any(np.allclose(np.abs(run.losses[:3]), form, rtol=1e-4, atol=1e-300) for form in forms):
-                    return True
-        return False
+                for labels in (is_positive, ~is_positive):
+                    mean = np.array([boundaries.log_loss(own, labels) for own in weights[:-1] @ design.with_ones.T])
+                    forms = (mean, mean * len(labels), np.exp(-mean * len(labels)))
+                    if any(
+                        np.mean(np.isclose(np.abs(run.losses), form, rtol=1e-4, atol=1e-300)) > 0.7 for form in forms
+                    ):
+                        yield Boundary(design, weights[-1], self._recorded.origin_in(run))
+
+
+def _is_shown_row_by_row(boundary: Boundary, shown: ShownNumbers) -> bool:
+    """Short numbers could be anything."""
+    return all((one := shown.of(score)) and one.number.digits > 1 for score in boundary.scores)
 
 
 def _mixes_columns(boundary: Boundary) -> bool:

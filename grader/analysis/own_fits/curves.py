@@ -115,7 +115,7 @@ class CurveReader:
             if one.is_drawn and one.explains_something and one.excess > self._task.loss_tolerance
         ]:
             return self._found(self._with_its_source(missed[-1], curves))
-        if reading := self._of_another_curve():
+        if reading := self._of_another_curve() or self._through_the_origin():
             return reading
         unread = unread_work(self._recorded, self._start)
         if right and (not unread or right[-1].origin.method in ("loop", "solver")):
@@ -231,6 +231,17 @@ class CurveReader:
                     if (loss := min(run.losses) * factor) > problem.least_loss * (1 + self._task.loss_tolerance):
                         details = {"loss": f"{loss:.5g}", "least": f"{problem.least_loss:.5g}"}
                         return mistake("wrong-result", self._recorded.origin_in(run), "other-curve", **details)
+        return None
+
+    def _through_the_origin(self) -> Found | None:
+        held = [one for one in self._recorded.values if one.numbers.size == 1 and one.origin.step >= self._start]
+        for problem in (one for one in self.problems if one.design.X.shape[1] == 1 and self._degrees == [1]):
+            slope = least_squares(problem.design.X, problem.y)
+            for one in (
+                one for one in held if np.isclose(one.flat[0], slope[0]) and not np.isclose(problem.best[1], slope[0])
+            ):
+                fields = linear_fields(slope, 0, "LinearRegression", fit_intercept=False)
+                return Found(one.origin, problem.design.X, as_labels(problem.y), problem.design.rows, fields)
         return None
 
     def _found(self, curve: Curve) -> Found:

@@ -8,13 +8,15 @@ from functools import cached_property
 import numpy as np
 
 from grader.analysis.budget import metered
-from grader.analysis.datasets.dataset import Floats, Ints
+from grader.analysis.datasets.dataset import MOST, Floats, Ints
+from grader.analysis.datasets.labels import as_values
 from grader.analysis.own_fits.designs import least_squares
 from grader.analysis.own_fits.found import Found, Reading, as_labels, linear_fields, mistake, unread_work
 from grader.analysis.own_fits.located import OwnData
 from grader.analysis.own_fits.recorded import Origin
 from grader.analysis.reported.scores import regression_score
 from grader.analysis.task import Task
+from grader.evidence import Evidence
 from grader.observations import unchecked
 from grader.results import METRICS
 
@@ -30,6 +32,16 @@ class Scored:
     scores: Floats
     summaries: list[float]
     """The ways to make one number of them."""
+
+
+def cross_validated_fits(evidence: Evidence, task: Task) -> list[int]:
+    """Of the library's own cross-validations of this target, the last with the right folds, or else the last."""
+    fits, target = {fit.id: fit for fit in evidence.all_fits}, task.dataset.target.values
+    labels = ((one, as_values(fits[one.fit].labels)) for one in evidence.cross_validations if not one.is_pooled)
+    own = [
+        one for one, values in labels if values is not None and np.isin(values.round(5), target.round(5)).mean() > MOST
+    ]
+    return [one.fit for one in [one for one in own if len(one.scores) == task.folds][-1:] or own[-1:]]
 
 
 class FoldReader:
@@ -51,8 +63,10 @@ class FoldReader:
             "reversed": lambda rest, fold: (fold, rest),
         }
         for variant, rows_of in sides.items():
-            for folds in metered(self._divisions):
-                if scored := self._computed(folds, rows_of):
+            for folds in metered(self._seen_divisions[-2:] if variant else self._divisions):
+                scored = self._computed(folds, rows_of)
+                # A plain fit of all the rows has the same mean error, and is no mistake.
+                if scored and (variant != "all-rows" or self._holds(scored.scores, 1e-6).all()):
                     return self._found(scored, variant)
         if self._divisions[:1] != self._seen_divisions[:1] or not self._seen_divisions:
             return unread_work(self._recorded, self._start)
@@ -86,16 +100,16 @@ class FoldReader:
     @cached_property
     def _divisions(self) -> list[list[Ints]]:
         """Folds may also be cut from a shuffled list in the very line that uses them. Only matching errors prove those."""
-        size, count = len(self._all), self._task.folds or 5
+        size, count = len(self._all), self._task.folds
         orders = [*self._data.row_orders, *(one.rows for one in self._data.tables), self._all]
         whole = {one.tobytes(): one for one in orders if len(set(one.tolist())) == size}.values()
         cut = [
             folds for one in whole for folds in (np.array_split(one, count), [one[at::count] for at in range(count)])
         ]
-        numbered = (
-            one.flat for one in self._held if one.is_a_vector and one.size == size and len(set(one.flat)) == count
+        columns = (column for one in self._recorded.tables if len(one.numbers) == size for column in one.numbers.T)
+        by_number = (
+            [np.flatnonzero(one == value) for value in np.unique(one)] for one in columns if len(set(one)) == count
         )
-        by_number = ([np.flatnonzero(one == value) for value in np.unique(one)] for one in numbered)
         divisions = sorted([*self._seen_divisions[::-1], *by_number, *cut], key=lambda folds: len(folds) != count)
         return divisions[:_MOST_DIVISIONS]
 
@@ -124,7 +138,7 @@ class FoldReader:
         return min(alike_ones, key=lambda one: one.summaries[0] * (-1 if one.metric == "r2" else 1), default=None)
 
     def _scores(self, folds: list[Ints], sides: list[tuple[Ints, Ints]]) -> Iterator[Scored]:
-        for degree in range(min(_HIGHEST_DEGREE + 1, len(sides[0][0]))):
+        for degree in range(1, min(_HIGHEST_DEGREE + 1, len(sides[0][0]))):
             A = self._powers[:, : degree + 1]
             pairs = [(self._y[test], A[test] @ least_squares(A[fit], self._y[fit])) for fit, test in sides]
             truth, predicted = map(np.concatenate, zip(*pairs, strict=True))

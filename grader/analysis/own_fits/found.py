@@ -55,7 +55,7 @@ class Found:
         yield Table(id=first_id, columns=self.X.T.tolist(), names=self.names, **place)
         yield Fit(
             id=first_id + 1, estimator=run.function if run else OWN_CODE, table=first_id, labels=self.labels,
-            problem=dataset.problem, row_hints=[self.rows.tolist()], site=Site(line=origin.line), own=own,
+            problem=dataset.problem, row_hints=[self.rows.tolist()], site=Site(line=origin.line), own=own, by_chance=True,
             **place, **self.fields,
         )  # fmt: skip
         if self.response:
@@ -101,7 +101,9 @@ def mistake(code: str, origin: Origin, variant: str = "", **details: str) -> Obs
 
 def divergence(recorded: Recorded, start: int) -> Observation | None:
     """The first loop or solver from that step on whose numbers are no longer finite."""
-    solved = [(recorded.origin_in(run), np.array([*run.result, min(run.losses, default=0)])) for run in recorded.solvers]
+    solved = [
+        (recorded.origin_in(run), np.array([*run.result, min(run.losses, default=0)])) for run in recorded.solvers
+    ]
     looped = [(one.origin, one.flat) for one in recorded.values if one.moment == "loop" and one.numbers.size <= 20]
     for origin, numbers in sorted([*solved, *looped], key=lambda pair: pair[0].step):
         if origin.step >= start and not (np.abs(numbers) < _HUGE).all():

@@ -98,6 +98,7 @@ class OwnData:
         copies = {(attribute, 1.0, 0.0): (attribute, Scale()) for attribute in self._known}
         for held in metered(self._tables):
             located = self._in_a_known_order(held) or self._by_values(held, list(copies.values()))
+            located = located or self._like_an_earlier_one(held, found)
             for attribute, scale in located.columns.values() if located else ():
                 copies.setdefault((attribute, round(scale.slope, 9), round(scale.intercept, 9)), (attribute, scale))
             found += [located] if located else []
@@ -105,13 +106,22 @@ class OwnData:
 
     def _in_a_known_order(self, held: Held) -> Located | None:
         orders = (
-            [np.array(held.rows)] if len(held.rows) > FEWEST_ROWS + 1 and 0 <= min(held.rows) <= max(held.rows) < self.dataset.size else []
+            [np.array(held.rows)]
+            if len(held.rows) > FEWEST_ROWS + 1 and 0 <= min(held.rows) <= max(held.rows) < self.dataset.size
+            else []
         )
         if not held.numbers.size:
             return Located(held, orders[0], {}) if orders else None
         for rows in (*orders, *([np.arange(held.size)] if held.size == self.dataset.size else ())):
             if columns := self._scaled_columns(held.numbers, rows):
                 return Located(held, rows, columns)
+        return None
+
+    def _like_an_earlier_one(self, held: Held, earlier: list[Located]) -> Located | None:
+        """For rows that were scaled after they had been picked."""
+        for one in [one for one in earlier if len(one.rows) == held.size < self.dataset.size][:-3:-1]:
+            if held.size > FEWEST_ROWS + 1 and (columns := self._scaled_columns(held.numbers, one.rows)):
+                return Located(held, one.rows, columns, one.possible)
         return None
 
     def _scaled_columns(self, table: Floats, rows: Ints) -> dict[int, tuple[Attribute, Scale]]:

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,8 +12,9 @@ from grader.analysis.datasets.dataset import NEARLY_ALL, Attribute, Floats, Ints
 from grader.analysis.datasets.labels import has_the_same_groups
 from grader.analysis.own_fits.found import Found, Reading, class_names, mistake
 from grader.analysis.own_fits.located import OwnData, usual_scales
-from grader.analysis.own_fits.predictions import Test, row_sets, tests_in
+from grader.analysis.own_fits.predictions import Test, name_only_the_whole_table, row_sets, tests_in
 from grader.analysis.task import Task
+from grader.observations import Observation, as_suspected
 
 _MOST_NEIGHBOURS, _MOST_PAIRS, _MOST_SETS = 60, 2_000_000, 5
 _GRID = 40
@@ -152,4 +153,20 @@ class NeighbourReader:
         fields = {"kinds": ["KNeighborsClassifier"], "settings": {"n_neighbors": k, "weights": "uniform"}}
         predicted = setup.X[test.rows], test.rows, class_names(dataset, test.predicted.astype(np.intp))
         labels = class_names(dataset, dataset.classes[setup.training])
-        return Found(test.origin, X, labels, setup.training, fields, test=predicted, response=response)
+        findings = list(self._doubts(test, setup, k))
+        return Found(
+            test.origin, X, labels, setup.training, fields, test=predicted, response=response, findings=findings
+        )
+
+    def _doubts(self, test: Test, setup: Setup, k: int) -> Iterator[Observation]:
+        """On easy data, a vote among all the rows can give the same predictions as a sound one."""
+        start, size = self._recorded.start_of(test.origin.step), self._dataset.size
+        calls = [
+            one for one in self._recorded.snapshots if start <= one.step <= test.origin.step and one.moment == "return"
+        ]
+        if len(setup.training) < size and name_only_the_whole_table(calls, test, size):
+            if (
+                not self._has_its_distances(test, setup)
+                and self._agreement(test, replace(setup, training=np.arange(size)))[k - 1] == 1
+            ):
+                yield as_suspected(mistake("test-rows-seen", test.origin, "neighbours"))

@@ -4,7 +4,7 @@ import numpy as np
 
 from grader.analysis.own_fits.found import Found, Reading, as_labels, class_names, loss_history
 from grader.analysis.own_fits.located import OwnData
-from grader.analysis.own_fits.predictions import Test, tests_in
+from grader.analysis.own_fits.predictions import Test, name_only_the_whole_table, tests_in
 from grader.observations import unchecked
 
 
@@ -42,8 +42,6 @@ def read_any_model(data: OwnData) -> Reading:
 
 
 def _may_have_seen(test: Test, data: OwnData, step: int) -> bool:
-    """The training loop names a table with the test rows in it, and none without them."""
     start = data.recorded.start_of(step)
-    read = [rows for one in data.recorded.snapshots if start <= one.step <= step for rows in one.reads]
-    large = [rows for rows in read if len(rows) > len(test.rows)]
-    return bool(large) and all(np.isin(rows, test.rows).any() for rows in large)
+    loops = [one for one in data.recorded.snapshots if start <= one.step <= step and one.moment in ("before", "loop")]
+    return name_only_the_whole_table(loops, test, data.dataset.size)

@@ -25,7 +25,7 @@ from grader.analysis.own_fits.recorded import Held, Origin
 from grader.analysis.task import Task
 from grader.evidence import SolverRun
 
-_LIKE = {"l1": "Lasso", "l2": "Ridge", "none": "LinearRegression"}
+_LIKE = {"l1": "Lasso", "l2": "Ridge", "none": "LinearRegression", "sum": "LinearRegression"}
 _MOST_RUNS = 20
 
 
@@ -109,7 +109,7 @@ class PenaltyReader:
         """A formula's result counts too. It is a series of one."""
         series: dict[tuple[str, int, int], list[Held]] = defaultdict(list)
         for held in self._recorded.tables:
-            is_own = held.origin.method in ("loop", "formula") and not held.origin.is_typed
+            is_own = not held.origin.solver and not held.origin.is_typed
             if held.is_a_vector and is_own and held.origin.step >= self._start and np.isfinite(held.flat).all():
                 series[held.name, held.numbers.size, self._recorded.start_of(held.origin.step)].append(held)
         for (_, count, _), states in series.items():
@@ -139,7 +139,7 @@ def _penalty_in_the_objective(run: SolverRun, layout: Layout) -> str:
     points, losses = points[np.isfinite(losses) & (losses > 0)], losses[np.isfinite(losses) & (losses > 0)]
     weights, intercept = points[:, layout.is_penalised], points[:, ~layout.is_penalised]
     terms = {"none": [], "l1": [np.abs(weights), np.abs(intercept)], "l2": [weights**2, intercept**2]}
-    terms["both"] = terms["l1"] + terms["l2"]
+    terms |= {"both": terms["l1"] + terms["l2"], "sum": [np.abs(points.sum(axis=1, keepdims=True))]}
     squared = (layout.residuals(points) ** 2).sum(axis=1)
     for error, (name, parts) in (
         itertools.product((squared, np.sqrt(squared)), terms.items()) if len(losses) > 10 else ()

@@ -13,7 +13,7 @@ from grader.analysis.datasets.row_search import assign
 from grader.analysis.own_fits.located import OwnData
 from grader.analysis.own_fits.recorded import Origin
 from grader.analysis.reported.scores import regression_score
-from grader.evidence import Agreement
+from grader.evidence import Agreement, Snapshot
 from grader.results import METRICS
 
 _FEWEST_ROWS, _MOST_WINDOWS, _MOST_TESTS = 8, 30, 60
@@ -37,6 +37,11 @@ def row_sets(data: OwnData) -> list[tuple[Ints, Bools | None]]:
     for rows, possible in found:
         unique.setdefault(rows.tobytes(), (rows, possible))
     return [one for one in unique.values() if len(one[0]) >= _FEWEST_ROWS]
+
+
+def name_only_the_whole_table(snapshots: list[Snapshot], test: Test, size: int) -> bool:
+    """Whether these loops or functions have no table at hand that could be the training rows."""
+    return {one for snapshot in snapshots for one in snapshot.sizes if len(test.rows) < one <= size} == {size}
 
 
 def tests_in(data: OwnData) -> list[Test]:

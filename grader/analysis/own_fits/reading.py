@@ -29,9 +29,13 @@ class OwnWork:
     """About the fit that was added."""
     attempt: Observation | None = None
     """What became of work that gave no fit: it diverged, was typed in, or could not be read."""
+    entered_at: int | None = None
+    """The step before which no code can have worked on the assignment's data."""
 
 
 def with_the_drawn_data(task: Task, recorded: Recorded) -> Task:
+    if not task.dataset.noise and not (task.lecture and task.lecture.noise):
+        return task
     lecture = task.lecture and as_drawn(task.lecture, recorded)
     dataset = as_drawn(task.dataset, recorded)
     named = tuple(replace(one, dataset=dataset, lecture=lecture) for one in task.named_models)
@@ -41,16 +45,17 @@ def with_the_drawn_data(task: Task, recorded: Recorded) -> Task:
 def read_own_work(recorded: Recorded, task: Task) -> OwnWork:
     with np.errstate(all="ignore"):
         data = OwnData(recorded, task.dataset)
-        reading = _read(data, task, data.entered_at) if data.entered_at is not None else None
+        start = data.entered_at
+        reading = None if start is None else _read(data, task, start)
         if isinstance(reading, Found):
-            return OwnWork(_with_its_fit(reading, data), reading.findings)
-        # The lecture's example may have been fitted once more in the assignment's place.
+            return OwnWork(_with_its_fit(reading, data, task), reading.findings)
+        # The lecture's example may have been fitted once more, in the assignment's place.
         lecture = OwnData(recorded, task.lecture) if task.lecture else None
         if lecture and lecture.entered_at is not None and (not reading or reading.free):
-            start = max(lecture.entered_at, data.entered_at or 0)
-            if isinstance(example := _read(lecture, replace(task, dataset=lecture.dataset), start), Found):
-                return OwnWork(_with_its_fit(example, lecture))
-    return OwnWork(recorded.evidence, attempt=reading)
+            for step in dict.fromkeys([max(lecture.entered_at, start or 0), *[lecture.entered_at] * (not reading)]):
+                if isinstance(example := _read(lecture, replace(task, dataset=lecture.dataset), step), Found):
+                    return OwnWork(_with_its_fit(example, lecture, task), entered_at=start)
+    return OwnWork(recorded.evidence, attempt=reading, entered_at=start)
 
 
 def _read(data: OwnData, task: Task, start: int) -> Reading:
@@ -89,8 +94,10 @@ def _readers(data: OwnData, task: Task, start: int) -> Iterator[Callable[[], Rea
         yield lambda: read_any_model(data)
 
 
-def _with_its_fit(found: Found, data: OwnData) -> Evidence:
+def _with_its_fit(found: Found, data: OwnData, task: Task) -> Evidence:
+    """It stands for all the fits of a cross-validation, which would each take long to recognise."""
     evidence = data.recorded.evidence
     first_id = 1 + max((getattr(event, "id", 0) for event in evidence.events), default=0)
     added: list[AnyEvent] = list(found.events(data.dataset, data.recorded.start_of(found.origin.step), first_id))
-    return Evidence(events=sorted([*evidence.events, *added], key=lambda event: event.step))
+    kept = evidence.with_only_fits(()) if task.folds else evidence
+    return Evidence(events=sorted([*kept.events, *added], key=lambda event: event.step))

@@ -173,6 +173,10 @@ class Recorded:
         found += (one for one in self._settled if one.is_a_vector)
         histories = (one for one in self._settled if one.numbers.shape[1] in (count, count + 1) and one.size > count)
         found += (replace(one, numbers=one.numbers[-1:, :count]) for one in histories if one.origin.method == "loop")
+        solved = (
+            one for one in self._settled if one.numbers.shape == (count, count + 1)
+        )  # As elimination leaves them.
+        found += (replace(one, numbers=one.numbers[:, -1:]) for one in solved)
         found += itertools.islice(self._from_several(count, start), _MOST_SETS) if of_numbers else ()
         unique: dict[bytes, Held] = {}
         for one in found:

@@ -46,28 +46,26 @@ class Grown:
 
 
 def read_tree(data: OwnData) -> Reading:
-    readings = [reading for grown in _grown(data) if (reading := _judged(grown, data))]
+    readings = [one for grown in _grown(data) if (one := _judged(grown[0], data) or _judged(grown[1], data))]
     return max(readings, key=lambda one: (-len(one.findings), one.origin.step), default=None)
 
 
-def _grown(data: OwnData) -> Iterator[Grown]:
+def _grown(data: OwnData) -> Iterator[list[Grown]]:
+    """Each tree without the target among its columns, and then with it."""
     recursions: dict[int, list[list[Snapshot]]] = defaultdict(list)
     for call in (one for one in data.recorded.snapshots if one.moment == "call"):
         own = recursions[call.place]
-        if not call.depth:
+        if not call.depth or not own:
             own.append([])
-        own[-1:] = [[*calls, call] for calls in own[-1:]]
+        own[-1].append(call)
     for calls in metered(calls for own in recursions.values() for calls in own if len(calls) > 1):
         tables = [one for one in calls[0].values if one.columns and 3 * one.size >= data.dataset.size]
+        origin = Origin(calls[0].cell, calls[0].step, calls[0].line, "loop")
         for table in sorted(tables, key=lambda one: -len(one.columns)):
             rows = _rows_in_the_data(table, tables, data)
             if rows is not None and (root := _branches(table, calls)).children:
-                yield Grown(
-                    root,
-                    *_features(table, tables, rows, data),
-                    rows,
-                    Origin(calls[0].cell, calls[0].step, calls[0].line, "loop"),
-                )
+                whole = np.array(table.columns).T, table.names or [""] * len(table.columns)
+                yield [Grown(root, *columns, rows, origin) for columns in (_features(table, tables, rows, data), whole)]
                 break
 
 
@@ -79,20 +77,16 @@ def _is_a_list_of_rows(table: Value) -> bool:
 def _rows_in_the_data(table: Value, beside: list[Value], data: OwnData) -> Ints | None:
     dataset = data.dataset
     if _is_a_list_of_rows(table):
-        is_of_the_data = max(table.columns[0]) < dataset.size and (
-            table.size == dataset.size or table.size > len(getattr(dataset, "attributes"))
-        )
-        return np.array(table.columns[0], np.intp) if is_of_the_data and (data.entered_at or np.inf) < np.inf else None
+        # The lecture's smaller table has its rows numbered from 0 too.
+        rows = np.array(table.columns[0], np.intp)
+        return rows if (table.size == dataset.size or rows.max() >= table.size) and rows.max() < dataset.size else None
     located = (one.rows for one in data.tables if np.array_equal(one.held.numbers, np.array(table.columns).T))
+    columns = [column for one in beside if one.size == table.size for column in one.columns]
     for rows in (np.arange(table.size), np.array(table.rows, np.intp), *located) if len(table.columns) > 1 else ():
-        columns = (column for one in beside if one.size == table.size for column in one.columns)
-        if (
-            len(rows) == table.size
-            and rows.max() < dataset.size
-            and any(has_the_same_groups(one, dataset.classes[rows].tolist()) for one in columns)
-        ):
+        is_in_range = len(rows) == table.size and 0 <= rows.min() <= rows.max() < dataset.size
+        if is_in_range and any(has_the_same_groups(one, dataset.classes[rows].tolist()) for one in columns):
             return rows
-    return None
+    return next(iter(located), None)
 
 
 def _features(table: Value, beside: list[Value], rows: Ints, data: OwnData) -> tuple[Floats, list[str]]:
@@ -123,33 +117,37 @@ def _cells(table: Value, names: list[str]) -> list[tuple[object, ...]]:
 
 
 def _branches(table: Value, calls: list[Snapshot]) -> Branch:
-    path = [Branch(np.arange(table.size))]
+    path = [root := Branch(np.arange(table.size))]
     for call in calls[1:]:
         own = next((one for one in call.values if one.name == table.name and one.columns), None)
-        del path[call.depth :]
-        if own is None or len(path) < call.depth:
-            continue
-        taken = {row for child in path[-1].children for row in child.rows.tolist()}
-        free = [row for row in path[-1].rows.tolist() if row not in taken]
-        if own.rows and table.rows:
-            keys, wanted = [(one,) for one in table.rows], [(one,) for one in own.rows]
-        else:
-            names = [name for name in own.names if name in table.names]
-            keys, wanted = _cells(table, names), _cells(own, names)  # type: ignore[assignment]
-        rows = []
-        for key in wanted:
-            if (row := next((row for row in free if keys[row] == key), None)) is not None:
-                free.remove(row)
-                rows.append(row)
-        if len(rows) == len(path[-1].rows):  # A question that every row answers alike.
-            path.append(path[-1])
-        elif len(rows) == len(wanted):
-            path[-1].children.append(child := Branch(np.array(rows)))
-            path.append(child)
-    for branch in list(path[0].splits):  # A side that is already pure may get no call of its own.
+        # A queue tells no depth, so every branch so far stays on the path, and the latest that fits is the parent.
+        path = path if call.depth < 0 else path[: call.depth]
+        parents = path[::-1] if call.depth < 0 else path[call.depth - 1 :]
+        for parent, rows in ((one, _rows_among(own, table, one)) for one in parents if own):
+            if rows is not None:
+                is_a_part = len(rows) < len(parent.rows)  # Every row may answer a question alike.
+                path.append(Branch(rows) if is_a_part else parent)
+                parent.children += path[-1:] if is_a_part else []
+                break
+    for branch in list(root.splits):  # A side that is already pure may get no call of its own.
         if len(rest := np.setdiff1d(branch.rows, np.concatenate([one.rows for one in branch.children]))):
             branch.children.append(Branch(rest))
-    return path[0]
+    return root
+
+
+def _rows_among(own: Value, table: Value, parent: Branch) -> Ints | None:
+    """Where a call's rows stand in the root's table, if the parent has them all and gave them to no other child."""
+    names = [name for name in own.names if name in table.names]
+    keys, wanted = (
+        [(row,) for row in one.rows] if own.rows and table.rows and len(own.columns) > 1 else _cells(one, names)
+        for one in (table, own)
+    )
+    taken = {row for child in parent.children for row in child.rows.tolist()}
+    free = defaultdict(list)
+    for row in (row for row in parent.rows.tolist() if row not in taken):
+        free[keys[row]].append(row)
+    rows = [free[key].pop() for key in wanted if free[key]]
+    return np.array(rows) if len(rows) == len(wanted) else None
 
 
 def _judged(grown: Grown, data: OwnData) -> Found | None:

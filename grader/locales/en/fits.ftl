@@ -23,6 +23,7 @@ wrong-method--penalty = The assignment asks for { $wanted ->
     }. This fit adds { $used ->
         [l1] their absolute values
         [l2] their squares
+        [sum] their plain sum, in which the signs cancel
        *[none] nothing
     }.
     .hint = Check the last term of the function that is minimised, and which function you pass on.
@@ -75,6 +76,8 @@ test-rows-seen--folds-all-rows = Each curve is fitted on all the rows, so it has
     .hint = Inside the loop, fit on the training rows only.
 test-rows-seen--folds-reversed = Each curve is fitted on one fold and tested on all the others. It should be the other way round.
     .hint = The training rows come first in what KFold gives, and the test rows second.
+test-rows-seen--neighbours = The neighbours seem to be searched among all the rows, so each test row finds itself.
+    .hint = Measure the distances to the training rows only.
 metric-missing--scores = The score of each point is never shown.
     .hint = Work out the dot product of the weights with each point, and print it.
 metric-missing--boundary = The weights are found, but the boundary is never shown.

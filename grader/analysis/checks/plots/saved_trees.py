@@ -18,6 +18,8 @@ def check_saved_trees(
     models: Mapping[int, Model], evidence: Evidence, notebook: Notebook, *, has_tree: bool
 ) -> Iterator[Observation]:
     """A tree in the saved outputs that the rerun did not draw."""
+    if any(model.fit.own and model.fit.tree for model in models.values()):
+        return  # Its own code may print it just as the library would.
     shown_before: set[int | None] = set()
     for cell in notebook.code_cells:
         drawn = [drawing.fit for drawing in evidence.drawings if drawing.cell == cell.number]

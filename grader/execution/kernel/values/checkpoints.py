@@ -11,7 +11,7 @@ from grader.execution.kernel.provenance.rewriting import UNTRACED
 
 WATCHER, LOOKS_LEFT = "_grader_watcher", "_grader_looks_left"
 """The built-in names under which the notebook's code finds these."""
-Moment = Literal["before", "round", "loop", "return", "call"]
+Moment = Literal["before", "round", "loop", "return", "call", "pop"]
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,13 @@ class Checkpoints(ast.NodeTransformer):
 
     def visit_While(self, node: ast.While) -> list[ast.stmt]:
         return self.visit_For(node)
+
+    def visit_Assign(self, node: ast.Assign) -> list[ast.stmt]:
+        """Taking the next piece of work from a stack or a queue stands for a recursive call."""
+        self.generic_visit(node)
+        if isinstance(node.value, ast.Call) and getattr(node.value.func, "attr", "") in ("pop", "popleft"):
+            return [node, self._checkpoint(node, "pop", names_in(node.targets[0]))]
+        return [node]
 
     def visit_ClassDef(self, node: ast.ClassDef) -> ast.ClassDef:
         outside, self._class = self._class, node.name

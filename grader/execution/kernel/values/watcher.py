@@ -20,7 +20,7 @@ from grader.execution.kernel.values.agreements import Agreements
 from grader.execution.kernel.values.checkpoints import Checkpoint, Checkpoints, Comparisons, names_in
 from grader.execution.kernel.values.plain_values import Plain, taken_apart
 
-_LOOKS = {"before": 3, "round": 12, "loop": 12, "return": 12, "call": 120}
+_LOOKS = {"before": 3, "round": 12, "loop": 12, "return": 12, "call": 120, "pop": 120}
 """For each checkpoint, in each top-level statement. Twelve rounds show all the folds of a cross-validation."""
 _VALUES_IN_A_RUN, _VALUES_IN_A_ROUND = 500_000, 2000
 _MOST_LITERALS = 2000
@@ -68,9 +68,12 @@ class Watcher:
             fields: dict[str, Any] = {"place": number}
             if checkpoint.moment == "call":
                 fields["depth"] = sum(code is frame.f_code for code in _callers(frame))
+            elif checkpoint.moment == "pop":
+                fields["depth"] = -1 if self._left[number] < _LOOKS["pop"] - 1 else 0
             elif checkpoint.moment in ("round", "loop"):
                 fields["rounds"] = self._shell.tracer.range_lengths.get((checkpoint.filename, checkpoint.line), 0)
-            self._send(checkpoint.moment, line, self._variables(checkpoint.names, frame.f_locals), **fields)
+            moment = "call" if checkpoint.moment == "pop" else checkpoint.moment
+            self._send(moment, line, self._variables(checkpoint.names, frame.f_locals), **fields)
 
     def _variables(self, names: Iterable[str], scope: Mapping[str, Any]) -> dict[str, Any]:
         """With the global variables that the notebook's functions among them use."""
@@ -83,15 +86,14 @@ class Watcher:
         }
 
     def _send(self, moment: str, line: str, variables: dict[str, Any], **fields: Any) -> None:
-        values, reads = [], []
+        values, sizes = [], set()
         for name, value in variables.items():
             for plain in _quietly(taken_apart(name, value)) if value is not None else ():
-                if moment == "before" and plain.size and (ids := self._ids(plain)):
-                    reads.append(ids)
+                sizes.add(plain.size)
                 if self._has_room(plain, moment) and (moment == "call" or self._is_new(plain)):
                     values.append(self._fields(plain, name, value))
-        if values or reads or moment in ("call", "loop"):
-            self._channel.send_aside("snapshot", moment=moment, line=line, values=values, reads=reads, **fields)
+        if values or moment in ("call", "loop", "before"):
+            self._channel.send_aside("snapshot", moment=moment, line=line, values=values, sizes=sorted(sizes), **fields)
 
     def _has_room(self, plain: Plain, moment: str) -> bool:
         count = np.size(plain.numbers)
