@@ -435,6 +435,7 @@ class Calculation(Event):
     is_recursive: bool
     """Or it uses a class of the notebook's own."""
     uses_a_solver: bool
+    sorts: bool = False
     uses_a_fit: bool
     """It reads something that a library's model gave."""
     columns: list[list[float]]
@@ -763,7 +764,7 @@ class Value(Frozen):
 
     name: str
     size: int = Field(ge=0)
-    """Its number of rows, and 0 for a single number. A long history keeps fewer in `columns`, and a large table none."""
+    """Its rows, and 0 for a single number. A long history keeps fewer in `columns`, and a large table none."""
     columns: list[list[float]] = []
     names: list[str] = []
     words: list[list[str]] = []

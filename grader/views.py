@@ -170,6 +170,8 @@ class ModelPicture(Stored):
     bars: Bars | None = None
     parameters: Parameters | None = None
     tree: TreePicture | None = None
+    losses: Plot | None = None
+    """Step by step, where the notebook kept them."""
 
 
 class ModelView(Stored):

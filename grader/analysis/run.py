@@ -101,7 +101,7 @@ class Run:
             _is_made_as_asked(one, task) and degree in (None, one.settings.get("degree")) for one in accepted
         )
 
-    def with_own_work(self) -> "Run":
+    def with_own_work(self, *, even_beside_a_library: bool = False) -> "Run":
         """With the data that the notebook drew, and the fit that its own code made."""
         if self.task is None or self.is_abridged:
             return self
@@ -110,7 +110,11 @@ class Run:
         run = self if task is self.task else replace(self, task=task)
         if task.folds and (by_the_library := cross_validated_fits(self.evidence, task)):
             return replace(run, evidence=self.evidence.with_only_fits(by_the_library))
-        if not (wanted := next((one for one in task.models if one.folds or run._lacks_an_answer_to(one)), None)):
+        if not (
+            wanted := next(
+                (one for one in task.models if even_beside_a_library or one.folds or run._lacks_an_answer_to(one)), None
+            )
+        ):
             return run
         own = read_own_work(recorded, wanted)
         events = [

@@ -77,8 +77,9 @@ class Task:
     """How the model may be computed. Empty for any way."""
     loss_within: float | None = None
     """The share by which its loss may exceed the least possible."""
+    rate: float = 0
     steps: int = 0
-    """The number that the assignment gives a loop, for naming the cause when it stops short."""
+    """What the assignment gives a descent. They only serve to name the cause when it fails."""
     penalty: str = ""
     boundary: str = ""
     folds: int = 0

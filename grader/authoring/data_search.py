@@ -56,17 +56,9 @@ class Data:
 
 def find_data(model: Model, evidence: Evidence, files: Mapping[str, bytes]) -> Data | None:
     """A table as it was loaded, typed in or generated. Never one that the solution has cleaned or cut."""
-    name = _OWN_NAME if _OWN_NAME not in files else f"rubric-{_OWN_NAME}"
-    held: dict[str, list[RawTable]] = {"loader": [], "file": [], "joined": [], "own": []}
-    for frame in evidence.frames:
-        own_name = TABLE_AS_READ if frame.origin in ("file", "joined") else name
-        held[frame.origin].append(RawTable(own_name, frame.csv.encode(), frame.class_names))
-    read = _files_read(evidence, files)
-    given = [RawTable(name, files[name]) for name in read if name.casefold().endswith(TABLES)]
-    nameless = (_with_a_header(files[name]) for name in read if extension(name) in MAY_BE_TABLES)
-    held["file"] = held["file"] or [RawTable(TABLE_AS_READ, content) for content in nameless if content]
-    # pandas' own reading of a file serves where that has no header, or an unusual format.
-    loaded = [*given, *held["file"], *held["loader"]]
+    name, read = name_for_own_data(files), _files_read(evidence, files)
+    held = _frames_by_origin(evidence, files)
+    loaded = loaded_tables(evidence, files)
     joined = [source for source in held["joined"] if _is_only_joined(source, [*held["file"], *held["loader"]])]
     found = []
     for source in (*loaded, *joined):
@@ -88,12 +80,34 @@ def find_data(model: Model, evidence: Evidence, files: Mapping[str, bytes]) -> D
     return fallback
 
 
+def name_for_own_data(files: Mapping[str, bytes]) -> str:
+    return _OWN_NAME if _OWN_NAME not in files else f"rubric-{_OWN_NAME}"
+
+
+def loaded_tables(evidence: Evidence, files: Mapping[str, bytes]) -> list[RawTable]:
+    """pandas' own reading of a file serves where that has no header, or an unusual format."""
+    held, read = _frames_by_origin(evidence, files), _files_read(evidence, files)
+    given = [RawTable(name, files[name]) for name in read if name.casefold().endswith(TABLES)]
+    return [*given, *held["file"], *held["loader"]]
+
+
+def _frames_by_origin(evidence: Evidence, files: Mapping[str, bytes]) -> dict[str, list[RawTable]]:
+    held: dict[str, list[RawTable]] = {"loader": [], "file": [], "joined": [], "own": []}
+    for frame in evidence.frames:
+        name = TABLE_AS_READ if frame.origin in ("file", "joined") else name_for_own_data(files)
+        held[frame.origin].append(RawTable(name, frame.csv.encode(), frame.class_names))
+    read = (name for name in _files_read(evidence, files) if extension(name) in MAY_BE_TABLES)
+    nameless = (_with_a_header(files[name]) for name in read)
+    held["file"] = held["file"] or [RawTable(TABLE_AS_READ, content) for content in nameless if content]
+    return held
+
+
 def _with_a_header(content: bytes) -> bytes:
     """For a file of bare numbers, as NumPy reads one. Empty for any other."""
     rows = (row for row in rows_of(content) if not row[0].startswith("#"))
     if not (first := next(rows, None)) or as_number(first[0]) is None:
         return b""
-    return _as_csv([f"x{at}" for at in range(len(first))], itertools.chain([first], rows))
+    return as_csv([f"x{at}" for at in range(len(first))], itertools.chain([first], rows))
 
 
 def _files_read(evidence: Evidence, files: Mapping[str, bytes]) -> list[str]:
@@ -155,7 +169,7 @@ def _without_what_was_replaced(data: Data, model: Model) -> Data:
     return Data(data.source, table, matched) if matched and matched.labelling.is_exact else data
 
 
-def _dataset(columns: Columns, table: DataTable, problem: ProblemType) -> Dataset | None:
+def dataset_in(columns: Columns, table: DataTable, problem: ProblemType) -> Dataset | None:
     try:
         return dataset_of(columns, table, problem, "")
     except ValueError:
@@ -163,7 +177,7 @@ def _dataset(columns: Columns, table: DataTable, problem: ProblemType) -> Datase
 
 
 def _match(columns: Columns, table: DataTable, model: Model) -> Match | None:
-    dataset = _dataset(columns, table, model.fit.problem)
+    dataset = dataset_in(columns, table, model.fit.problem)
     found = dataset and match(model.table, model.fit.labels, model.fit.row_hints, dataset)
     return by_its_sources(found, model.fit) if found else None
 
@@ -185,7 +199,7 @@ def _possible_tables(columns: Columns, model: Model, evidence: Evidence) -> Iter
     yield (described(columns, name) for name in likely)
     if not model.is_classifier:
         yield (described(columns, name) for name in varied if name not in likely)
-    elif dataset := _dataset(columns, described(columns, None), "clustering"):
+    elif dataset := dataset_in(columns, described(columns, None), "clustering"):
         features = match(model.table, [""] * model.table.size, model.fit.row_hints, dataset)
         if features:
             yield with_grouped_targets(columns, features.rows.tolist(), model.fit.labels, evidence.splits)
@@ -213,17 +227,17 @@ def _without_results(columns: Columns, model: Model) -> bytes:
         return np.allclose(cells.numbers, results, rtol=1e-9, atol=0)
 
     kept = {name: cells.cells for name, cells in columns.items() if not holds_them(cells)}
-    return _as_csv(list(kept), zip(*kept.values(), strict=True))
+    return as_csv(list(kept), zip(*kept.values(), strict=True))
 
 
 def _as_fitted(model: Model) -> bytes:
     names = model.table.names or [f"x{column}" for column in range(model.X.shape[1])]
     columns = {name: [f"{value:.10g}" for value in column] for name, column in zip(names, model.X.T, strict=True)}
     columns |= {} if model.fit.problem == "clustering" else {"target": model.fit.labels}
-    return _as_csv(list(columns), zip(*columns.values(), strict=True))
+    return as_csv(list(columns), zip(*columns.values(), strict=True))
 
 
-def _as_csv(header: list[str], rows: Iterable[Sequence[str]]) -> bytes:
+def as_csv(header: list[str], rows: Iterable[Sequence[str]]) -> bytes:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(itertools.chain([header], rows))
     return text.getvalue().encode()

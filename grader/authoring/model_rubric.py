@@ -37,6 +37,7 @@ def template_values(found: Data, answers: list[SolutionModel], free: Collection[
         "columns": columns,
         "answers": answers,
         "free": free,
+        "properties": {},
         "floors": {answer.name: _floor(answer, free) for answer in answers},
         "is_a_lone_tree": "model" not in free and [(one.name, one.estimators) for one in answers] == [("", [TREE])],
         "has_outputs": not any(check_outputs_saved(first.model.fit, first.run.evidence, first.run.notebook)),

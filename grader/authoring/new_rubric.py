@@ -1,5 +1,6 @@
 """Writes a rubric from what a solution was seen to do."""
 
+import json
 import math
 import tempfile
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -7,6 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from grader.analysis.own_fits.located import OwnData
+from grader.analysis.own_fits.recorded import Recorded
 from grader.analysis.questions.parts import Expected
 from grader.analysis.questions.solution import answers_in
 from grader.analysis.questions.work import Work
@@ -14,8 +17,9 @@ from grader.analysis.run import Run
 from grader.authoring import criteria, model_rubric, parts
 from grader.authoring.assignment_text import AssignmentText
 from grader.authoring.criteria import Draft
-from grader.authoring.data_search import find_data
+from grader.authoring.data_search import find_data, name_for_own_data
 from grader.authoring.handout import handout, title_of
+from grader.authoring.own_solution import find_own_fit, may_be_by_hand, properties_of
 from grader.authoring.refusals import failures_in, nothing_to_check, require_a_sound_model, require_a_whole_run
 from grader.authoring.solution import account_of, answers_of, presented_models
 from grader.authoring.templating import render, require_empty
@@ -98,7 +102,7 @@ def write_rubric(
         run, files = _run_solution(solution, notebook, choices, runner)
         work = work_of(notebook, run.evidence)
         answers = answers_in(work)
-        plan = _plan(solution, run, work, answers, free, files)
+        plan = _plan_for_own_code(run, work, free, files, runner) or _plan(solution, run, work, answers, free, files)
         contents = files | plan.tables | {f"reference/{solution.stem}.ipynb": solution.read_bytes()}
         account = plan.account
         if truth := choices.truth:
@@ -169,6 +173,32 @@ def _plan(
     criteria.share_out(drafts, 100)
     parts.add_floors(drafts, work)
     return _Plan("questions.toml.j2", plain, drafts, [], [*unchecked, *failures_in(run)], {})
+
+
+def _plan_for_own_code(
+    run: Run, work: Work, free: Mapping[str, list[Freedom]], files: Mapping[str, bytes], runner: Runner
+) -> _Plan | None:
+    """None unless the solution has no questions, and a fit by hand that can be verified on data that stays the same."""
+    if work.sections or not may_be_by_hand(run.evidence) or run.incidents.blockages:
+        return None
+    recording = replace(runner, recording=Recording(values=True, comparisons=True))
+    if not (own := find_own_fit(run, recording.plainly(run.notebook, files), files)):
+        return None
+    found, answer = own[0], replace(own[1], text=AssignmentText.of(work.notebook))
+    if found.source.name == name_for_own_data(files) and not run.evidence.reads and "rand" in work.code:
+        again = Recorded(recording.plainly(run.notebook, files, seed=1))
+        if OwnData(again, found.matched.dataset).entered_at is None:
+            return None
+    everywhere = free.get("", [])
+    values = model_rubric.template_values(found, [answer], everywhere)
+    values |= {"is_drawn": answer.is_drawn, "properties": properties_of(answer, is_any_model="model" in everywhere)}
+    values |= {"points": model_rubric.model_points(values, 100), "lost_with": model_rubric.UNSOUND}
+    seen, lacking = account_of([answer])
+    seen += [
+        f"  - required: {key} = {json.dumps(value)} ({meaning})"
+        for key, (value, meaning) in values["properties"].items()
+    ]
+    return _Plan("rubric.toml.j2", values, [], seen, lacking, {found.source.name: found.source.content})
 
 
 def _plan_for_a_model(

@@ -216,6 +216,7 @@ def _done(draft: Draft, answer: Expected) -> str:
         "preparation": f"gives a model {'scaled' if answer.form == 'scaler' else answer.form} columns",
         "model": "fits a model" if "model" in draft.free else f"fits {answer.name}",
         "experiment": f"tries several values of {tried}",
+        "sequence": f"prints {answer.text}, worked out and not typed in",
         "variable": f"makes a variable with the values of {answer.name}, under any name",
     }[answer.kind]
 

@@ -48,6 +48,8 @@ class SolutionModel:
     def estimators(self) -> list[str]:
         """A student's own subclass counts as the library's class, and another library's boosting as this one's."""
         fit = self.model.fit
+        if fit.own:
+            return [self.model.family or "any"]
         if TREE in fit.kinds:
             return [TREE]
         return estimators_like((fit.wraps or [fit.library_estimator])[0])
@@ -66,6 +68,7 @@ class SolutionModel:
     @property
     def main_metric(self) -> str | None:
         shown = [name for name in _USUAL_FIRST if name in self.metrics and self.text.asks_for_scores]
+        shown = [] if self.run.task and self.run.task.folds else shown  # Any error will do for the folds.
         return next((name for name in shown if name in self.text.metrics), next(iter(shown), None))
 
     @property
@@ -93,6 +96,8 @@ class SolutionModel:
 
     @cached_property
     def is_drawn(self) -> bool:
+        if (own := self.model.fit.own) and self.model.is_classifier:
+            return own.is_shown and self.model.family == "tree"
         if self.model.is_classifier:
             return self.model.fit.id in self.run.evidence.drawn_fits
         assert self.run.task
@@ -134,7 +139,9 @@ def account_of(answers: list[SolutionModel]) -> tuple[list[str], list[str]]:
 def _unchecked(answers: list[SolutionModel], run: Run) -> Iterator[str]:
     evidence = run.evidence
     for model in (answer.model for answer in answers):
-        if model.family not in ("tree", "linear", "k-means"):
+        if model.fit.own and not model.family:
+            yield "What the solution's model is inside. Any model is graded by its predictions for held-out rows."
+        elif not model.fit.own and model.family not in ("tree", "linear", "k-means"):
             yield f"What {model.fit.estimator} learns inside. Its data, settings, predictions and figures are checked."
         if (made := list(map(model.data.name_of, model.data.derived))) and not model.data.mixing:
             yield f"The values of columns that the solution makes itself: {listing(made, _MOST_NAMES)}."
@@ -143,4 +150,4 @@ def _unchecked(answers: list[SolutionModel], run: Run) -> Iterator[str]:
     yield from failures_in(run)
     if evidence.all_fits[0].after_chance and _GENERATES.search(run.notebook.code):
         yield "The solution draws unseeded random numbers. If they make its data, a student's is not recognised."
-    yield "Explanations in text cells, and any algorithm that a student writes by hand: its points wait for you."
+    yield "Explanations in text cells. An algorithm by hand that the grader does not recognise waits for you."

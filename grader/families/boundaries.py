@@ -1,4 +1,4 @@
-"""What makes a straight boundary between two classes right. A library's fit and a student's own are held to the same."""
+"""What makes a straight boundary between two classes right. It holds for a library's fit and a student's own."""
 
 from collections.abc import Iterable, Iterator
 
@@ -8,7 +8,7 @@ from grader.analysis.datasets.dataset import Bools, Floats
 from grader.analysis.datasets.labels import as_values
 from grader.evidence import Plot
 
-_SAME_DIRECTION = 0.02
+SAME_DIRECTION = 0.02
 """The sine of the angle. A solver gets far nearer, and two stray numbers seldom do."""
 _NEWTON_STEPS = 25
 
@@ -25,7 +25,7 @@ def separates(scores: Floats, is_positive: Bools) -> bool:
     return bool((signed > 0).all() or (signed < 0).all())
 
 
-def are_parallel(one: Floats, other: Floats, slack: float = _SAME_DIRECTION) -> bool:
+def are_parallel(one: Floats, other: Floats, slack: float = SAME_DIRECTION) -> bool:
     first, second = (vector / (np.linalg.norm(vector) or np.nan) for vector in (one, other))
     return bool(min(np.linalg.norm(first - second), np.linalg.norm(first + second)) <= slack)
 

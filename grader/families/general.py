@@ -61,4 +61,5 @@ class GeneralModel(Model):
             plot=pictures.plot_of(self, evaluations),
             bars=pictures.importance_bars(self, importances) if len(importances) == len(self.data.encodings) else None,
             parameters=pictures.cluster_table(self) if self.fit.problem == "clustering" else None,
+            losses=pictures.loss_plot(self.fit.own.losses if self.fit.own else []),
         )

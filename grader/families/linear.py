@@ -7,15 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.polynomial import Polynomial
 
-from grader.analysis.datasets.dataset import Floats, Ints
+from grader.analysis.datasets.dataset import Bools, Floats, Ints
 from grader.analysis.datasets.labels import as_values
 from grader.analysis.datasets.preparation import as_in_training
 from grader.analysis.datasets.units import Scale, scale_of
 from grader.analysis.models import digest
 from grader.analysis.reported.evaluations import Evaluation
 from grader.evidence import Fit
-from grader.families import pictures
-from grader.families.boundaries import in_the_order_of_weights
+from grader.families import boundaries, pictures
 from grader.families.general import GeneralModel
 from grader.text import Text
 from grader.views import Bars, ModelPicture
@@ -26,6 +25,15 @@ LEAST_SQUARES = ("LinearRegression", *FUNCTIONS)
 _WELL_CONDITIONED = 1e4
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LONGEST_FORMULA = 5
+NO_ERROR = 1e-9
+"""Of the target's variance. An exact fit leaves rounding errors, which are no loss to compare with."""
+
+
+def least_squares(A: Floats, y: Floats) -> Floats:
+    """The weights with the least squared error. High powers differ so much in size that columns are scaled first."""
+    sizes = np.maximum(np.abs(A).max(axis=0), np.finfo(float).tiny)
+    weights: Floats = np.linalg.lstsq(A / sizes, y)[0] / sizes
+    return weights
 
 
 class LinearModel(GeneralModel):
@@ -68,7 +76,7 @@ class LinearModel(GeneralModel):
     @cached_property
     def _classes(self) -> list[str]:
         """In the order of the weights."""
-        return in_the_order_of_weights(self.fit.labels)
+        return boundaries.in_the_order_of_weights(self.fit.labels)
 
     @property
     def penalty(self) -> str:
@@ -129,6 +137,22 @@ class LinearModel(GeneralModel):
         return bool(np.abs((truth - predicted) @ (centred / centred.std(axis=0))).max() <= 1e-3 * np.abs(truth).sum())
 
     @cached_property
+    def losses(self) -> tuple[float, float]:
+        """Its own on the training rows, and the least possible: the squared error, or the log loss of two classes."""
+        scores = self.X @ self.weights[0] + self.intercepts[0]
+        if self.is_classifier:
+            return boundaries.log_loss(scores, self.is_positive), boundaries.least_log_loss(self.X, self.is_positive)
+        A, truth = np.column_stack([np.ones(len(self.X)), self.X]), np.array(self.labels, float)
+        loss, least = (float(((one - truth) ** 2).sum()) for one in (scores, A @ least_squares(A, truth)))
+        return loss, max(least, NO_ERROR * float(np.var(truth)) * len(truth))
+
+    @property
+    def is_positive(self) -> Bools:
+        """Of two classes, whether each row has the one that positive scores stand for."""
+        is_positive: Bools = np.array(self.labels) == self._classes[-1]
+        return is_positive
+
+    @cached_property
     def parameters(self) -> Mapping[str, list[float]]:
         if self.is_classifier:
             return {}
@@ -162,8 +186,11 @@ class LinearModel(GeneralModel):
 
     def picture(self, evaluations: Sequence[Evaluation]) -> ModelPicture:
         formula = self._formula()
-        own = {"formula": formula, "bars": None if formula else self._bars()}
-        return super().picture(evaluations).model_copy(update=own)
+        picture = super().picture(evaluations)
+        own: dict[str, object] = {"formula": formula, "bars": None if formula else self._bars()}
+        if picture.plot and self.is_classifier and len(self.weights) == 1 and not picture.plot.regions:
+            own |= {"plot": pictures.with_the_boundary(picture.plot, self, self.weights[0], self.intercepts[0])}
+        return picture.model_copy(update=own)
 
     def _formula(self) -> Text | None:
         curve = self._in_own_units

@@ -11,6 +11,7 @@ from grader.analysis.datasets.units import Scale, in_own_units, scale_of
 from grader.analysis.models import Model
 from grader.analysis.reported.evaluations import Evaluation, by_scope
 from grader.analysis.reported.scores import centres_of
+from grader.families.boundaries import in_the_order_of_weights
 from grader.text import Text, in_every_language
 from grader.views import Bars, Marks, Parameters, Plot, Regions
 from grader.words import worded
@@ -20,6 +21,7 @@ _MOST_POINTS = 300
 _MOST_BARS = 12
 _MOST_COLUMNS = 6
 _CURVE_POINTS = 80
+_STEEP = 100
 
 
 def marks(kind: Any, x: Floats, y: Floats, group: int | None = None) -> Marks:
@@ -96,6 +98,43 @@ def _class_plot(model: Model, tested: Evaluation | None) -> Plot | None:
         regions=regions,
         legend=list(model.class_labels.values()),
         about=sentences(*about),
+    )
+
+
+def with_the_boundary(plot: Plot, model: Model, weights: Floats, intercept: float) -> Plot:
+    """Between two classes: a line through two columns, or a curve of probabilities along one."""
+    if model.X.shape[1] > 2 or not all(scale_of(one) for one in model.data.encodings) or not weights.any():
+        return plot
+    low, high = model.X.min(axis=0), model.X.max(axis=0)
+    points = np.linspace(low - (high - low) / 10, high + (high - low) / 10, 3 * _CURVE_POINTS)
+    if len(weights) == 1:
+        along, place = in_own_units(model.data, points)[:, 0], in_own_units(model.data, -intercept / weights[None])[0]
+        shares = (1 + np.tanh((points @ weights + intercept) / 2)) / 2
+        is_upper = list(model.class_labels)[-1] == in_the_order_of_weights(model.labels)[-1]
+        added = [marks("line", along, shares if is_upper else 1 - shares)]
+        added += (
+            [marks("dashes", np.repeat(place, 2), np.array([0, 1]))] if along.min() < place[0] < along.max() else []
+        )
+    else:
+        steep = int(np.abs(weights * (high - low)).argmax())  # Solved for this column, the line has no gaps.
+        ends = points[[0, -1], steep]
+        points[:, steep] = -(intercept + points[:, 1 - steep] * weights[1 - steep]) / weights[steep]
+        inside = points[(ends[0] <= points[:, steep]) & (points[:, steep] <= ends[1])]
+        added = [marks("line", *in_own_units(model.data, inside[[0, -1]]).T)] if len(inside) else []
+    about = joined(plot.about, worded("picture-probability" if len(weights) == 1 else "picture-boundary"))
+    return plot.model_copy(update={"marks": [*added, *plot.marks], "about": about}) if added else plot
+
+
+def loss_plot(losses: Sequence[tuple[float, float]]) -> Plot | None:
+    if not losses:
+        return None
+    steps, heights = np.transpose(losses)
+    is_steep = heights.min() > 0 and heights.max() > _STEEP * heights.min()
+    return Plot(
+        x_title=worded("picture-losses.step"),
+        y_title=worded("picture-losses.logarithm" if is_steep else "picture-losses.loss"),
+        marks=[marks("line", steps, np.log10(heights) if is_steep else heights, 0)],
+        about=worded("picture-losses"),
     )
 
 

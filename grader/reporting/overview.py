@@ -11,7 +11,7 @@ from grader.records import Answer
 from grader.reporting.claims import model_faults, verdict_label
 from grader.reporting.pages import render, table_script
 from grader.reporting.plot_drawing import picture_html
-from grader.reporting.report import settings_text
+from grader.reporting.report import caption_of
 from grader.reporting.terminal import score_text
 from grader.reporting.tree_drawing import tree_svg
 from grader.results import LESS_IS_BETTER, ClassResults, Result
@@ -131,7 +131,7 @@ def _group(members: list[tuple[Result, Answer, str]], words: Words) -> _Group:
     if isinstance(picture, TreePicture):
         return _Group("", tree_svg(picture, words), students, name)
     title = f"{words.of(answer.title)} · " if answer.title else ""
-    caption = f"{title}{picture.estimator}: {settings_text(picture, words)}"
+    caption = f"{title}{caption_of(picture, words)}"
     return _Group(caption, picture_html(picture, words, is_small=True), students, name)
 
 

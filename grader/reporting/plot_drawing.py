@@ -53,6 +53,7 @@ def picture_html(picture: ModelPicture, words: Words, *, is_small: bool = False)
             picture=picture,
             is_small=is_small,
             plot=_plot_svg(picture.plot, words) if picture.plot else "",
+            losses=_plot_svg(picture.losses, words) if picture.losses and not is_small else "",
             tree=tree_svg(picture.tree, words) if picture.tree else "",
         )
     )

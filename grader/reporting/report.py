@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from markupsafe import Markup
 
 from grader.codes import Trait, has_trait
+from grader.evidence import OWN_CODE
 from grader.lms.times import parse_time
 from grader.reporting import claims
 from grader.reporting.notebook_html import notebook_html
@@ -57,6 +58,7 @@ def report_page(result: Result, details: Details, title: str, words: Words) -> s
         time_text=_time_text,
         tree_svg=lambda picture: tree_svg(picture, words, marks),
         question_text=lambda question: question_text(question, words),
+        caption_of=lambda picture: caption_of(picture, words),
         settings_text=lambda picture: settings_text(picture, words),
     )
 
@@ -98,6 +100,13 @@ def _contrasts(contrast: Contrast, kind: str, words: Words) -> Iterator[str]:
 def _time_text(as_the_lms_wrote_it: str | None) -> str:
     moment = parse_time(as_the_lms_wrote_it)
     return f"{moment:%Y-%m-%d %H:%M %Z}".strip() if moment else as_the_lms_wrote_it or ""
+
+
+def caption_of(picture: ModelPicture, words: Words) -> str:
+    """The notebook's own code has no defaults to speak of."""
+    if picture.estimator != OWN_CODE:
+        return f"{picture.estimator}: {settings_text(picture, words)}"
+    return ": ".join([words.say("model.own"), *([settings_text(picture, words)] if picture.settings else [])])
 
 
 def settings_text(picture: TreePicture | ModelPicture, words: Words) -> str:

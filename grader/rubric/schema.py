@@ -194,6 +194,7 @@ class Requires(TomlTable):
     shuffled: StrictBool | None = None
     method: Annotated[tuple[Method, ...], BeforeValidator(_methods)] = ()
     loss_within: Annotated[float, PlainValidator(_share)] | None = None
+    rate: Annotated[float, Field(gt=0)] | None = None
     steps: Annotated[int, Field(ge=1, strict=True)] | None = None
     penalty: Literal["l1", "l2"] | None = None
     boundary: Literal["separates", "discriminant", "logistic"] | None = None

@@ -53,6 +53,7 @@ def _task(file: RubricFile, name: str, dataset: Dataset, lecture: Dataset | None
         lecture_columns=tuple((column.mean, column.deviation) for column in sketch),
         methods=requires.method,
         loss_within=requires.loss_within,
+        rate=requires.rate or 0,
         steps=requires.steps or 0,
         penalty=requires.penalty or "",
         boundary=requires.boundary or "",

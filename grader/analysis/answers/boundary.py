@@ -22,16 +22,18 @@ def verify(part: Part, graded: GeneralModel, context: Context) -> Iterator[Obser
     if not isinstance(graded, LinearModel) or not graded.is_valid_for_task or len(graded.weights) > 1:
         return
     scores, kind = graded.X @ graded.weights[0] + graded.intercepts[0], context.task.boundary
-    is_positive = np.array(graded.labels) == boundaries.in_the_order_of_weights(graded.labels)[-1]
+    is_positive = graded.is_positive
     wrong = str(int(((scores > 0) != is_positive).sum()))
-    if kind == "logistic" and not boundaries.is_likeliest(graded.X, is_positive, scores, context.task.loss_tolerance):
-        least = boundaries.least_log_loss(graded.X, is_positive)
+    levels = [level.name for level in graded.data.dataset.target.levels]
+    if kind == "logistic" and any(
+        label in levels and levels[at] != label for label, at in graded.data.labelling.classes.items()
+    ):
+        yield at_the_fit("wrong-result", graded, "flipped")
+    elif kind == "logistic" and not boundaries.is_likeliest(graded.X, is_positive, scores, context.task.loss_tolerance):
         is_flipped = boundaries.separates(scores, is_positive) and graded.fit.own and graded.fit.own.has_moved
-        yield (
-            at_the_fit("wrong-result", graded, "flipped")
-            if is_flipped
-            else stopped_short(graded, context, boundaries.log_loss(scores, is_positive), least)
-        )
+        found = at_the_fit("wrong-result", graded, "flipped") if is_flipped else stopped_short(graded, context)
+        # A library's default penalty keeps it from the optimum on purpose.
+        yield from [found] if graded.fit.own else []
     elif kind == "discriminant" and not boundaries.is_a_discriminant(graded.X, is_positive, graded.weights[0]):
         has_moved = not graded.fit.own or graded.fit.own.has_moved
         yield (

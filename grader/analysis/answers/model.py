@@ -8,6 +8,7 @@ from grader.analysis.answers.candidates import meant_as_answers
 from grader.analysis.answers.missing import FITTING_CALLS, unrecorded_fit
 from grader.analysis.checks.context import Context
 from grader.analysis.checks.data.causes import Causes
+from grader.analysis.checks.data.typed_values import cell_that_types
 from grader.analysis.checks.setup import check_setup
 from grader.analysis.notebook.announcements import announces_a_bad_example
 from grader.analysis.task import Part
@@ -24,6 +25,10 @@ def verify(part: Part, graded: GeneralModel, context: Context) -> Iterator[Obser
     causes = Causes(graded, context.evidence, context.notebook, task)
     may_be_another = _may_lack_the_real_model(graded, context)
     for observation in map(causes.traced, (*found, *context.method.about_rows(graded, task))):
+        if graded.fit.own and observation.code == "data-altered":  # No stages lead to such a fit.
+            observation = replace(
+                observation, cell=cell_that_types(graded.data, context.notebook, graded.fit.cell) or observation.cell
+            )
         yield as_suspected(observation) if may_be_another else observation
     yield from _about_the_one_passed_over(graded, context)
 

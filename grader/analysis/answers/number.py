@@ -72,7 +72,7 @@ def verify(part: Part, graded: GeneralModel, context: Context) -> Iterator[Obser
 
 
 def _about_own_predictions(name: str, graded: GeneralModel, context: Context) -> list[Observation] | None:
-    """No source ties a value to a fit by hand, so it is known by its digits. None where nothing of the kind is shown."""
+    """No source ties a value to a fit by hand, so it is known by its digits. None where none is shown."""
     evidence, own = context.evidence, context.evaluations_of(graded)
     tests = [one for one in own if one.scope == "held-out"] or [one for one in own if one.prediction] or own
     shown, is_a_share = ShownNumbers(evidence, graded.fit.step), graded.is_classifier

@@ -2,27 +2,25 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from grader.analysis.checks.context import Context
-from grader.analysis.datasets.labels import as_values
-from grader.analysis.own_fits.designs import least_squares
 from grader.analysis.task import Part
 from grader.families.general import GeneralModel
 from grader.families.k_means import KMeansModel, is_at_rest
-from grader.families.linear import LinearModel
+from grader.families.linear import LEAST_SQUARES, LinearModel
 from grader.observations import Detail, Observation, as_suspected, unchecked
 from grader.words import worded
+
+_FEW_ROUNDS = 4
 
 
 def at_the_fit(code: str, model: GeneralModel, variant: str = "", **details: Detail) -> Observation:
     return Observation(code, model.fit.cell, {"line": model.fit.site.line, **details}, variant)
 
 
-def stopped_short(model: GeneralModel, context: Context, loss: float, least: float) -> Observation:
+def stopped_short(model: LinearModel, context: Context) -> Observation:
     """Says as much of the cause as the run shows."""
     own, wanted = model.fit.own, context.task.steps
-    details = {"loss": f"{loss:.5g}", "least": f"{least:.5g}"}
+    details = dict(zip(("loss", "least"), (f"{one:.5g}" for one in model.losses), strict=True))
     if own and not own.has_moved:
         return at_the_fit("not-converged", model, "unmoved")
     if own and own.method == "formula":
@@ -34,27 +32,30 @@ def stopped_short(model: GeneralModel, context: Context, loss: float, least: flo
 
 def verify_optimum(part: Part, graded: GeneralModel, context: Context) -> Iterator[Observation]:
     """A library's fit is held to it only where the rubric says how near is near enough."""
-    task, found = context.task, None
-    if not graded.is_valid_for_task or not (graded.fit.own or task.loss_within):
+    task, own = context.task, graded.fit.own
+    if not graded.is_valid_for_task or not (own or task.loss_within):
         return
     if isinstance(graded, KMeansModel) and not is_at_rest(graded.X, graded.clusters):
         found = at_the_fit("not-converged", graded, "centres")
         # From another random start, the student's own run may have come to rest in as many rounds.
-        yield as_suspected(found) if graded.fit.own and graded.fit.own.rounds > 4 else found
-    truth, predicted = as_values(graded.labels), as_values(graded.training_predictions)
-    if not isinstance(graded, LinearModel) or graded.is_classifier or graded.penalty != "none" or task.penalty:
-        return
+        yield as_suspected(found) if own and own.rounds > _FEW_ROUNDS else found
+    is_plain = (
+        isinstance(graded, LinearModel) and graded.penalty == "none" and (own or graded.fit.estimator in LEAST_SQUARES)
+    )
     if (
-        truth is not None
-        and predicted is not None
-        and len(truth) == len(predicted)
-        and graded.settings["fit_intercept"]
+        is_plain
+        and isinstance(graded, LinearModel)
+        and not graded.is_classifier
+        and not task.penalty
+        and len(graded.weights) == 1
     ):
-        A = np.column_stack([np.ones(len(truth)), graded.X])
-        loss, least = (float(((one - truth) ** 2).sum()) for one in (predicted, A @ least_squares(A, truth)))
-        if not loss <= least * (1 + task.loss_tolerance) + 1e-9 * np.var(truth) * len(truth):
-            found = stopped_short(graded, context, loss, least)
-            yield found if task.loss_within else as_suspected(found)
+        loss, least = graded.losses
+        if (
+            graded.settings["fit_intercept"]
+            and not graded.fit.is_weighted
+            and not loss <= least * (1 + task.loss_tolerance)
+        ):
+            yield stopped_short(graded, context) if task.loss_within else as_suspected(stopped_short(graded, context))
 
 
 def verify_method(part: Part, graded: GeneralModel, context: Context) -> Iterator[Observation]:

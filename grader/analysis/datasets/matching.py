@@ -281,7 +281,7 @@ def _convinces(candidate: Match) -> bool:
 
 
 def _is_whole(candidate: Match) -> bool:
-    """A data set of a handful of rows has few bits to give. All its rows, with a measurement and the labels, will do."""
+    """A tiny data set has few bits to give. All its rows, with a measurement and the labels, will do."""
     has_a_measurement = any(one and one.line and not len(one.mistyped) for one in candidate.encodings)
     is_all = len(candidate.rows) == candidate.dataset.size == len(set(candidate.rows.tolist()))
     return is_all and has_a_measurement and candidate.labelling.is_exact and candidate.dataset.problem != "clustering"

@@ -10,8 +10,9 @@ import numpy as np
 from grader.analysis.budget import metered
 from grader.analysis.datasets.dataset import Floats, Ints
 from grader.analysis.datasets.labels import has_the_same_groups
+from grader.analysis.datasets.units import Scale
 from grader.analysis.own_fits.found import Found, Reading, as_an_array, divergence, loss_history
-from grader.analysis.own_fits.located import OwnData
+from grader.analysis.own_fits.located import OwnData, usual_scales
 from grader.analysis.own_fits.recorded import Held, Origin
 from grader.analysis.reported.scores import centres_of, squared_distances
 from grader.analysis.task import Task
@@ -43,7 +44,7 @@ def read_clusters(data: OwnData, task: Task, start: int) -> Reading:
         for one in recorded.tables
         if one.origin.step >= start and not one.origin.is_typed and one.origin.method != "library"
     ]
-    labelled = list(itertools.islice(_labellings(data, recorded.tables, start), _MOST_CANDIDATES))
+    labelled = list(itertools.islice(_labellings(recorded.tables, data.dataset.size, start), _MOST_CANDIDATES))
     solved = [
         Held("", np.array(run.result)[:, None], recorded.origin_in(run))
         for run in recorded.solvers
@@ -63,6 +64,17 @@ def read_clusters(data: OwnData, task: Task, start: int) -> Reading:
                 centres_of(X, clusters), held, 0.03 * X.std(axis=0)
             ):
                 found.append(Clustering(X, attributes, clusters, origin))
+    # A column of the data, such as the species, is no clustering.
+    known = [one.values.tolist() for one in data.dataset.attributes if one.is_discrete]
+    found, settling = (
+        [
+            one
+            for one in own
+            if not any(has_the_same_groups(column, one.clusters.tolist()) for column in known)
+            or one.origin.method == "loop"
+        ]
+        for own in (found, settling)
+    )
     if not found and not settling:
         diverged = divergence(recorded, start)
         return diverged and replace(diverged, variant="centres")
@@ -81,29 +93,27 @@ def read_clusters(data: OwnData, task: Task, start: int) -> Reading:
 
 
 def _tables(data: OwnData, task: Task) -> Iterator[tuple[set[str], Floats]]:
-    """The required columns and each set that a recorded table holds, in each unit that the notebook has."""
+    """The required columns and each set that a recorded table holds, in each usual unit and each that it has."""
     dataset = data.dataset
     sets = [[one for one in dataset.attributes if one.name in task.attributes]]
     sets += [[one for one in table.attributes(dataset) if not one.is_discrete] for table in reversed(data.tables)]
-    for attributes in list(
-        {tuple(one): one for one in sets if one and (len(one) > 1 or len(dataset.attributes) == 1)}.values()
-    )[:_MOST_TABLES]:
-        for scales in zip(*map(data.scales, attributes), strict=False):
-            X = np.column_stack(
-                [scale.encoded(data.values_of(one)) for one, scale in zip(attributes, scales, strict=True)]
-            )
+    unique = {tuple(one) for one in sets if len(one) >= min(2, len(dataset.attributes))}
+    for attributes in sorted(unique, key=lambda one: sets.index(list(one)))[:_MOST_TABLES]:
+        columns = [data.values_of(one) for one in attributes]
+        whitened = ([Scale(slope=1 / float(values.std())), *usual_scales(values)[1::2]] for values in columns)
+        own = list(zip(*map(data.scales, attributes), strict=False))
+        for scales in (*own, *(zip(*whitened, strict=True) if data.recorded.solvers or len(own) == 1 else ())):
+            X = np.column_stack([scale.encoded(values) for values, scale in zip(columns, scales, strict=True)])
             if np.isfinite(X).all():
                 yield {one.name for one in attributes}, X
 
 
-def _labellings(data: OwnData, tables: list[Held], start: int) -> Iterator[tuple[Ints, Origin]]:
-    """The latest first. A column of the data, such as the species, is no clustering."""
-    known = [one.values for one in data.dataset.attributes if one.is_discrete]
-    for held in (one for one in reversed(tables) if len(one.numbers) == data.dataset.size and one.origin.step >= start):
+def _labellings(tables: list[Held], size: int, start: int) -> Iterator[tuple[Ints, Origin]]:
+    """The latest first."""
+    for held in (one for one in reversed(tables) if len(one.numbers) == size and one.origin.step >= start):
         for column in held.numbers.T[-3:] if held.origin.method != "library" and not held.origin.solver else ():
             values, clusters = np.unique(column, return_inverse=True)
-            is_known = any(has_the_same_groups(own.tolist(), clusters.tolist()) for own in known)
-            if 1 < len(values) <= _MOST_CLUSTERS and not is_known:
+            if 1 < len(values) <= min(_MOST_CLUSTERS, size // 3):
                 yield clusters, held.origin
 
 

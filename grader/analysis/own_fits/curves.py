@@ -8,7 +8,7 @@ import numpy as np
 
 from grader.analysis.budget import metered
 from grader.analysis.datasets.dataset import Floats
-from grader.analysis.own_fits.designs import Design, designs_in, layouts, least_squares
+from grader.analysis.own_fits.designs import Design, designs_in, layouts
 from grader.analysis.own_fits.found import (
     Found,
     Reading,
@@ -20,10 +20,11 @@ from grader.analysis.own_fits.found import (
     unread_work,
 )
 from grader.analysis.own_fits.located import OwnData
-from grader.analysis.own_fits.recorded import Held, Origin, ShownNumbers
+from grader.analysis.own_fits.recorded import HUGE, Held, Origin, ShownNumbers
 from grader.analysis.task import Task
 from grader.evidence import SolverRun
-from grader.observations import Observation
+from grader.families.linear import NO_ERROR, least_squares
+from grader.observations import Observation, moved
 
 _HIGHEST_DEGREE = 12
 _EXACT = 1e-6
@@ -45,8 +46,13 @@ class Problem:
         return losses
 
     @cached_property
+    def spread(self) -> float:
+        """The loss of a flat line."""
+        return float(np.var(self.y)) * len(self.y)
+
+    @cached_property
     def least_loss(self) -> float:
-        return max(float(self.losses(self.best)), 1e-9 * float(np.var(self.y)) * len(self.y))
+        return max(float(self.losses(self.best)), NO_ERROR * self.spread)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +62,8 @@ class Curve:
     """The intercept comes first."""
     origin: Origin
     is_drawn: bool = False
+    may_be_luck: bool = False
+    """Two single numbers that are near the best, and that nothing shows to belong together."""
 
     @cached_property
     def excess(self) -> float:
@@ -63,7 +71,12 @@ class Curve:
 
     @property
     def explains_something(self) -> bool:
-        return bool(self.problem.losses(self.weights) < np.var(self.problem.y) * len(self.problem.y))
+        return bool(self.problem.losses(self.weights) < self.problem.spread)
+
+    @property
+    def has_learned(self) -> bool:
+        """Where the columns explain little, any flat line is near the least loss."""
+        return self.excess * self.problem.least_loss <= (self.problem.spread - self.problem.least_loss) / 10
 
     @property
     def degree(self) -> int:
@@ -108,7 +121,7 @@ class CurveReader:
         if stopped := [one for one in computed if self._has_stopped_short(one)]:
             return self._found(min(stopped, key=lambda one: one.excess))
         if diverged := divergence(self._recorded, self._start):
-            return diverged
+            return self._at_its_rate(diverged)
         if missed := [
             one
             for one in computed
@@ -148,17 +161,11 @@ class CurveReader:
                 by_count[count] = self._recorded.parameters(count, self._start, of_numbers=are_apart)
             sets = by_count[count]
             for weights in layouts(np.array([one.flat for one in sets])) if sets else ():
-                losses = problem.losses(weights)
-                for at in np.flatnonzero(losses < problem.y @ problem.y).tolist():
-                    curve, origin = Curve(problem, weights[at], sets[at].origin), sets[at].origin
-                    is_a_lucky_pair = (
-                        origin.method == "formula"
-                        and not origin.is_typed
-                        and not sets[at].size
-                        and curve.excess > _EXACT
-                    )
-                    if not is_a_lucky_pair or (curve.explains_something and all(map(self._shown.has, curve.weights))):
-                        yield curve
+                for at in np.flatnonzero(problem.losses(weights) < problem.y @ problem.y).tolist():
+                    curve = Curve(problem, weights[at], origin := sets[at].origin)
+                    is_loose = origin.method == "formula" and not sets[at].size and curve.excess > _EXACT
+                    is_shown = is_loose and curve.excess < 1 and all(map(self._shown.has, curve.weights))
+                    yield replace(curve, may_be_luck=is_loose and not is_shown)
 
     @cached_property
     def _shown(self) -> ShownNumbers:
@@ -167,6 +174,7 @@ class CurveReader:
     def _right(self, curves: list[Curve]) -> list[Curve]:
         """A library's own fits are recorded as they are, and need no reading."""
         right = [one for one in curves if one.excess <= self._task.loss_tolerance and not one.origin.is_typed]
+        right = [one for one in right if not one.may_be_luck and one.has_learned]
         has_fits = any(fit.step >= self._start for fit in self._recorded.evidence.all_fits)
         return [one for one in right if one.origin.method != "library" or not has_fits]
 
@@ -174,7 +182,8 @@ class CurveReader:
         """Weights may be in units that were never recorded. The curve still shows in a plot, or in its predictions."""
         recorded = self._recorded
         plots = [plot for plot in recorded.evidence.plots if plot.step > self._start]
-        predictions = [one for one in recorded.tables if one.origin.step >= self._start and one.moment != "round"]
+        predictions = [one for one in recorded.tables if one.origin.step > self._start and one.moment != "round"]
+        copies = {(one.held.origin.step, at) for one in self._data.tables for at in one.columns}
         for problem in metered(one for one in self.problems if one.design.attribute):
             own, degree = problem.design.X[:, 0], problem.design.X.shape[1]
             series = [
@@ -186,7 +195,8 @@ class CurveReader:
                 (own, y, one.origin, False)
                 for one in predictions
                 if len(one.numbers) == len(own)
-                for y in one.numbers.T[-3:]
+                for at, y in list(enumerate(one.numbers.T))[-3:]
+                if one.is_a_vector or (one.origin.step, at) not in copies
             ]
             for x, y, origin, is_drawn in series:
                 spans_the_data = min(x.max(), own.max()) - max(x.min(), own.min()) > max(np.ptp(own) / 2, np.ptp(x) / 4)
@@ -224,14 +234,35 @@ class CurveReader:
 
     def _of_another_curve(self) -> Observation | None:
         """A solver that starts from zero weights has the target's own sum of squares as its first loss."""
-        for run in (one for one in reversed(self._recorded.solvers) if one.step >= self._start and one.losses):
-            for problem in (one for one in self.problems if one.design.X.shape[1] in self._degrees):
-                factor = float(problem.y @ problem.y) / (run.losses[0] or np.inf)
-                if np.isclose(factor, [1, 2, len(problem.y), 2 * len(problem.y)]).any() and run.succeeded:
-                    if (loss := min(run.losses) * factor) > problem.least_loss * (1 + self._task.loss_tolerance):
-                        details = {"loss": f"{loss:.5g}", "least": f"{problem.least_loss:.5g}"}
-                        return mistake("wrong-result", self._recorded.origin_in(run), "other-curve", **details)
+        runs = [one for one in self._recorded.solvers if one.step >= self._start and one.losses and one.succeeded]
+        for problem in (one for one in self.problems if one.design.X.shape[1] in self._degrees):
+            usual = [1, 2, len(problem.y), 2 * len(problem.y)]
+            factors = ((run, float(problem.y @ problem.y) / (run.losses[0] or np.inf)) for run in runs)
+            ends = [(min(run.losses) * factor, run) for run, factor in factors if np.isclose(factor, usual).any()]
+            if ends and min(loss for loss, _ in ends) > problem.least_loss * (1 + self._task.loss_tolerance):
+                details = {"loss": f"{ends[-1][0]:.5g}", "least": f"{problem.least_loss:.5g}"}
+                return mistake("wrong-result", self._recorded.origin_in(ends[-1][1]), "other-curve", **details)
         return None
+
+    def _at_its_rate(self, diverged: Observation) -> Observation:
+        """The assignment's rate is in no variable by then, and a larger one is."""
+        wanted, latest = (
+            self._task.rate,
+            {
+                one.name: one
+                for one in self._recorded.values
+                if not one.size and one.origin.cell <= (diverged.cell or 0)
+            },
+        )
+        rates = [one for one in latest.values() if one.origin.is_typed and 0.99 * wanted < one.flat[0] < 1]
+        if not wanted or len({one.flat[0] for one in rates}) != 1 or np.isclose(rates[0].flat[0], wanted):
+            return diverged
+        used = {"used": np.format_float_positional(rates[0].flat[0]), "wanted": np.format_float_positional(wanted)}
+        found = replace(diverged, variant="rate").with_details(**used)
+        typed = self._recorded.typed_in(
+            rates[0].flat[0], max(one.step for one in self._recorded.snapshots if one.cell == diverged.cell)
+        )
+        return moved(found, typed.cell, typed.line) if typed else found
 
     def _through_the_origin(self) -> Found | None:
         held = [one for one in self._recorded.values if one.numbers.size == 1 and one.origin.step >= self._start]
@@ -255,7 +286,7 @@ class CurveReader:
 
 def _polynomial_through(x: Floats, y: Floats, degree: int) -> Floats | None:
     """Its weights, if the points lie on one of just this degree."""
-    if len(np.unique(x)) < degree + 1 + (degree > 1) or not np.isfinite(y).all() or not np.ptp(y):
+    if len(np.unique(x)) < degree + 1 + (degree > 1) or not (np.abs(y) < HUGE).all() or not np.ptp(y):
         return None
     A = x[:, None] ** np.arange(degree + 1)
     weights, slack = least_squares(A, y), 1e-7 * np.ptp(y)

@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from grader.analysis.datasets.dataset import Attribute, Floats, Ints
-from grader.analysis.datasets.units import Scale
 from grader.analysis.own_fits.located import OwnData
 
 _MOST_DESIGNS, _FEW_ATTRIBUTES = 40, 4
@@ -20,11 +19,10 @@ class Design:
     X: Floats
     rows: Ints
     attribute: Attribute | None = None
-    scale: Scale = Scale()
-    """Both are given where the first column is one attribute, and any others are its powers."""
+    """Given where the first column is one attribute, and any others are its powers."""
 
     def with_powers(self, degree: int) -> "Design":
-        return Design(self.X[:, :1] ** np.arange(1, degree + 1), self.rows, self.attribute, self.scale)
+        return Design(self.X[:, :1] ** np.arange(1, degree + 1), self.rows, self.attribute)
 
     @cached_property
     def with_ones(self) -> Floats:
@@ -40,7 +38,7 @@ def designs_in(data: OwnData) -> list[Design]:
     if len(dataset.attributes) == len(measured) == 1:
         [one], values = measured, data.values_of(measured[0])
         found += [
-            Design(scale.encoded(values[rows])[:, None], rows, one, scale)
+            Design(scale.encoded(values[rows])[:, None], rows, one)
             for rows in reversed(samples.values())
             for scale in data.scales(one)
         ]
@@ -59,7 +57,7 @@ def designs_in(data: OwnData) -> list[Design]:
         ]
         if np.isfinite(numbers).all() and kept:
             found.append(
-                Design(numbers[:, kept], table.rows, *(table.columns.get(kept[0], ()) if len(kept) == 1 else ()))
+                Design(numbers[:, kept], table.rows, *(table.columns.get(kept[0], ())[:1] if len(kept) == 1 else ()))
             )
     unique: dict[bytes, Design] = {}
     for design in found:
@@ -74,10 +72,3 @@ def layouts(weights: Floats) -> Iterator[Floats]:
     if weights.shape[1] > 2:
         yield np.roll(weights, 1, axis=1)
         yield np.roll(weights[:, ::-1], 1, axis=1)
-
-
-def least_squares(A: Floats, y: Floats) -> Floats:
-    """The weights with the least squared error. High powers differ so much in size that columns are scaled first."""
-    sizes = np.maximum(np.abs(A).max(axis=0), np.finfo(float).tiny)
-    weights: Floats = np.linalg.lstsq(A / sizes, y)[0] / sizes
-    return weights

@@ -1,6 +1,7 @@
 """Reads a cross-validation of polynomials that the notebook runs itself: its folds, and the errors that it shows."""
 
 import itertools
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,17 +9,16 @@ from functools import cached_property
 import numpy as np
 
 from grader.analysis.budget import metered
-from grader.analysis.datasets.dataset import MOST, Floats, Ints
+from grader.analysis.datasets.dataset import MOST, Bools, Floats, Ints
 from grader.analysis.datasets.labels import as_values
-from grader.analysis.own_fits.designs import least_squares
 from grader.analysis.own_fits.found import Found, Reading, as_labels, linear_fields, mistake, unread_work
 from grader.analysis.own_fits.located import OwnData
 from grader.analysis.own_fits.recorded import Origin
-from grader.analysis.reported.scores import regression_score
+from grader.analysis.reported.scores import regression_scores
 from grader.analysis.task import Task
 from grader.evidence import Evidence
+from grader.families.linear import least_squares
 from grader.observations import unchecked
-from grader.results import METRICS
 
 _HIGHEST_DEGREE, _MOST_DIVISIONS = 15, 12
 _FEWEST_SHOWN = 3
@@ -28,10 +28,15 @@ _FEWEST_SHOWN = 3
 class Scored:
     folds: list[Ints]
     degree: int
-    metric: str
+    form: tuple[str, float]
+    """The metric, and a factor. A lecture's loss is often half the squared error."""
     scores: Floats
-    summaries: list[float]
-    """The ways to make one number of them."""
+    summaries: Floats
+    """The ways to make one number of them: their mean, the metric of all the rows together, and their sum."""
+
+    @property
+    def metric(self) -> str:
+        return self.form[0]
 
 
 def cross_validated_fits(evidence: Evidence, task: Task) -> list[int]:
@@ -65,13 +70,17 @@ class FoldReader:
         for variant, rows_of in sides.items():
             for folds in metered(self._seen_divisions[-2:] if variant else self._divisions):
                 scored = self._computed(folds, rows_of)
-                # A plain fit of all the rows has the same mean error, and is no mistake.
-                if scored and (variant != "all-rows" or self._holds(scored.scores, 1e-6).all()):
+                if scored and (variant != "all-rows" or self._never_leaves_a_fold_out(scored)):
                     return self._found(scored, variant)
-        if self._divisions[:1] != self._seen_divisions[:1] or not self._seen_divisions:
+        if not self._seen_divisions or not self._held:
             return unread_work(self._recorded, self._start)
-        return unchecked(
-            "metric-unchecked", "metric-missing", self._held[-1].origin.cell if self._held else None, metric="score"
+        return unchecked("by-hand", "no-model", self._held[-1].origin.cell, line=self._held[-1].origin.line)
+
+    def _never_leaves_a_fold_out(self, scored: Scored) -> bool:
+        """A plain fit of all the rows has the same mean error, and beside a cross-validation it is no mistake."""
+        sizes = {len(fit.labels) for fit in self._recorded.evidence.all_fits if fit.step >= self._start}
+        return bool(self._holds(scored.scores, 1e-6).all()) or (
+            len(self._recorded.evidence.all_fits) > 1 and sizes == {len(self._all)}
         )
 
     @cached_property
@@ -99,7 +108,7 @@ class FoldReader:
 
     @cached_property
     def _divisions(self) -> list[list[Ints]]:
-        """Folds may also be cut from a shuffled list in the very line that uses them. Only matching errors prove those."""
+        """Folds may also be cut from a list in the very line that uses them. Only matching errors prove those."""
         size, count = len(self._all), self._task.folds
         orders = [*self._data.row_orders, *(one.rows for one in self._data.tables), self._all]
         whole = {one.tobytes(): one for one in orders if len(set(one.tolist())) == size}.values()
@@ -114,43 +123,51 @@ class FoldReader:
         return divisions[:_MOST_DIVISIONS]
 
     def _computed(self, folds: list[Ints], rows_of: Callable[[Ints, Ints], tuple[Ints, Ints]]) -> Scored | None:
-        """The scores of these folds that the notebook worked out. Those that it shows come first, the best of them."""
+        """Of the scores of these folds that the notebook worked out, the best that it shows, or else any."""
         tried = list(self._scores(folds, [rows_of(np.setdiff1d(self._all, fold), fold) for fold in folds]))
-        held = [
-            one
-            for one in tried
-            if self._holds(one.scores, 1e-3).all() or self._holds(np.array(one.summaries), 1e-7).any()
-        ]
-        for _, alike in (
-            itertools.groupby(sorted(tried, key=lambda one: one.metric), lambda one: one.metric) if not held else ()
-        ):
-            shown = [one for one in alike if (seen := self._shown.of(one.summaries[0])) and seen.number.is_precise]
-            held += (
-                shown
-                if len(shown) >= _FEWEST_SHOWN
-                and not self._recorded.are_typed(
-                    [self._shown.of(one.summaries[0]).number.value for one in shown], 10**9
-                )
-                else []
-            )  # type: ignore[union-attr]
-        metric = next((one.metric for one in held if self._is_shown(one)), None)
-        alike_ones = [one for one in held if one.metric == metric and self._is_shown(one)] or held[:1]
-        return min(alike_ones, key=lambda one: one.summaries[0] * (-1 if one.metric == "r2" else 1), default=None)
+        held = [one for one in tried if self._holds(one.scores, 1e-3).all() or self._holds(one.summaries, 1e-7).any()]
+        held = held or self._only_printed(tried)
+        shown = [one for one in held if self._is_shown(one)]
+        alike = [one for one in shown if one.form == shown[0].form] or held[:1]
+        return min(alike, key=lambda one: one.summaries[0] * (-1 if one.metric == "r2" else 1), default=None)
+
+    def _only_printed(self, tried: list[Scored]) -> list[Scored]:
+        """One printed number may fit by chance, but not the same summary for several degrees, or a long one."""
+        alike: dict[object, list[Scored]] = defaultdict(list)
+        for one in tried:
+            for at, summary in enumerate(one.summaries):
+                number = seen.number if (seen := self._shown.of(summary)) else None
+                if (
+                    number
+                    and number.is_precise
+                    and not self._recorded.are_typed([number.value], seen.step if seen else 0)
+                ):
+                    alike[one.form, at] += [one] * (_FEWEST_SHOWN if number.digits > _FEWEST_SHOWN + 2 else 1)
+        return next((own for own in alike.values() if len(own) >= _FEWEST_SHOWN), [])
 
     def _scores(self, folds: list[Ints], sides: list[tuple[Ints, Ints]]) -> Iterator[Scored]:
-        for degree in range(1, min(_HIGHEST_DEGREE + 1, len(sides[0][0]))):
-            A = self._powers[:, : degree + 1]
-            pairs = [(self._y[test], A[test] @ least_squares(A[fit], self._y[fit])) for fit, test in sides]
-            truth, predicted = map(np.concatenate, zip(*pairs, strict=True))
-            for metric in METRICS["regression"]:
-                scores = np.array([regression_score(metric, *pair) for pair in pairs])
-                pooled = regression_score(metric, truth, predicted)
-                yield Scored(folds, degree, metric, scores, [scores.mean(), pooled, scores.sum()])
-                if metric in ("sse", "mse"):  # The lecture's loss is half of it.
-                    yield Scored(folds, degree, metric, scores / 2, [scores.mean() / 2, pooled / 2])
+        highest = min(_HIGHEST_DEGREE, min(len(fitted) for fitted, _ in sides) - 1)
+        predicted = [self._predictions(fitted, tested, highest) for fitted, tested in sides]
+        truths = [self._y[tested] for _, tested in sides]
+        by_fold = [regression_scores(*pair) for pair in zip(truths, predicted, strict=True)]
+        for metric, pooled in regression_scores(np.concatenate(truths), np.hstack(predicted)).items():
+            table = np.column_stack([one[metric] for one in by_fold])
+            summaries = np.column_stack([table.mean(axis=1), pooled, table.sum(axis=1)])
+            for degree, factor in itertools.product(
+                range(1, highest + 1), (1, 0.5) if metric in ("sse", "mse") else (1,)
+            ):
+                yield Scored(folds, degree, (metric, factor), table[degree] * factor, summaries[degree] * factor)
 
-    def _holds(self, values: Floats, tolerance: float) -> Floats:
-        return (np.abs(self._numbers - values[:, None]) <= tolerance * np.abs(values[:, None])).any(axis=1)  # type: ignore[no-any-return]
+    def _predictions(self, fitted: Ints, tested: Ints, highest: int) -> Floats:
+        """A row for each degree from 0. In an orthogonal basis, each degree only adds one term to the fit below it."""
+        basis, triangle = np.linalg.qr(self._powers[fitted, : highest + 1])
+        terms = np.linalg.solve(triangle.T, self._powers[tested, : highest + 1].T) * (self._y[fitted] @ basis)[:, None]
+        predictions: Floats = terms.cumsum(axis=0)
+        return predictions
+
+    def _holds(self, values: Floats, tolerance: float) -> Bools:
+        is_held: Bools = (np.abs(self._numbers - values[:, None]) <= tolerance * np.abs(values[:, None])).any(axis=1)
+        return is_held
 
     def _is_shown(self, scored: Scored) -> bool:
         return any(map(self._shown.has, scored.summaries)) or all(map(self._shown.has, scored.scores))

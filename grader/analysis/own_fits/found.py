@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from grader.analysis.datasets.dataset import Dataset, Floats, Ints
-from grader.analysis.own_fits.recorded import Origin, Recorded
+from grader.analysis.own_fits.recorded import HUGE, Origin, Recorded
 from grader.evidence import (
     OWN_CODE,
     AnyEvent,
@@ -22,7 +22,6 @@ from grader.evidence import (
 )
 from grader.observations import Observation, unchecked
 
-_HUGE = 1e30
 _MOST_LOSSES = 100
 
 
@@ -55,8 +54,8 @@ class Found:
         yield Table(id=first_id, columns=self.X.T.tolist(), names=self.names, **place)
         yield Fit(
             id=first_id + 1, estimator=run.function if run else OWN_CODE, table=first_id, labels=self.labels,
-            problem=dataset.problem, row_hints=[self.rows.tolist()], site=Site(line=origin.line), own=own, by_chance=True,
-            **place, **self.fields,
+            problem=dataset.problem, row_hints=[self.rows.tolist()], site=Site(line=origin.line), own=own,
+            by_chance=True, **place, **self.fields,
         )  # fmt: skip
         if self.response:
             yield ModelResponse(fit=first_id + 1, **self.response, **place)
@@ -106,7 +105,7 @@ def divergence(recorded: Recorded, start: int) -> Observation | None:
     ]
     looped = [(one.origin, one.flat) for one in recorded.values if one.moment == "loop" and one.numbers.size <= 20]
     for origin, numbers in sorted([*solved, *looped], key=lambda pair: pair[0].step):
-        if origin.step >= start and not (np.abs(numbers) < _HUGE).all():
+        if origin.step >= start and not (np.abs(numbers) < HUGE).all():
             return mistake("diverged", origin, "solver" if origin.solver else "")
     return None
 
@@ -122,16 +121,18 @@ def unread_work(recorded: Recorded, start: int) -> Observation | None:
     last = max(
         (one for one in origins if one.step >= start), key=lambda one: (bool(one.solver), one.step), default=None
     )
-    return last and unchecked("by-hand", "no-model", last.cell, line=last.line)
+    return unchecked("by-hand", "no-model", last.cell, line=last.line) if last else None
 
 
-def loss_history(recorded: Recorded, origin: Origin, final_losses: Sequence[float]) -> list[tuple[float, float]]:
+def loss_history(
+    recorded: Recorded, origin: Origin, final_losses: Sequence[float] | Floats
+) -> list[tuple[float, float]]:
     """A recorded series that falls, and ends near the fit's loss in one of its usual forms."""
     start = recorded.start_of(origin.step)
     for held in (one for one in reversed(recorded.tables) if one.origin.step >= start and len(one.numbers) > 4):
         for series in held.numbers.T[:4] if held.moment != "round" else ():
             falls = series[0] > 1.1 * series[-1] > 0 and np.mean(np.diff(series) <= 1e-12) > 0.7
-            if falls and series.max() < _HUGE and any(abs(series[-1] - loss) < 0.2 * loss for loss in final_losses):
+            if falls and series.max() < HUGE and any(abs(series[-1] - loss) < 0.2 * loss for loss in final_losses):
                 steps = np.linspace(0, max(origin.rounds, held.size), len(series))
                 kept = np.unique(np.linspace(0, len(series) - 1, _MOST_LOSSES, dtype=int))
                 return list(zip(steps[kept].tolist(), series[kept].tolist(), strict=True))

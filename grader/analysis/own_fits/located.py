@@ -10,7 +10,7 @@ from grader.analysis.budget import metered
 from grader.analysis.datasets.dataset import MOST, Attribute, Bools, Dataset, Floats, Ints
 from grader.analysis.datasets.row_search import assign
 from grader.analysis.datasets.units import Scale
-from grader.analysis.own_fits.recorded import Held, Recorded
+from grader.analysis.own_fits.recorded import HUGE, Held, Recorded
 
 FEWEST_ROWS = 4
 _MOST_PAIRS = 500_000
@@ -37,7 +37,8 @@ class Located:
 def usual_scales(values: Floats) -> list[Scale]:
     """As it is, standardised by either deviation, and from 0 to 1."""
     spreads = [(values.mean(), values.std()), (values.mean(), values.std(ddof=1)), (values.min(), np.ptp(values))]
-    return [Scale(), *(Scale(slope=1 / (spread or 1), intercept=-origin / (spread or 1)) for origin, spread in spreads)]
+    pairs = ((float(origin), float(spread) or 1) for origin, spread in spreads)
+    return [Scale(), *(Scale(slope=1 / spread, intercept=-origin / spread) for origin, spread in pairs)]
 
 
 class OwnData:
@@ -51,6 +52,8 @@ class OwnData:
 
     def _with_rows_first(self) -> Iterator[Held]:
         for held in (one for one in self.recorded.tables if one.moment != "call" and one.numbers.size):
+            if (np.abs(held.numbers) > HUGE).any():
+                continue
             if len(held.numbers) == held.size >= FEWEST_ROWS:
                 yield held
             if held.size < FEWEST_ROWS < held.numbers.shape[1]:  # As in `np.array([x, y])`.
@@ -147,8 +150,7 @@ class OwnData:
         if (
             held.size * self.dataset.size > _MOST_PAIRS
             or held.size > self.dataset.size
-            or held.moment == "round"
-            and held.size < 5
+            or (held.moment == "round" and held.size < 5)
         ):
             return None
         possible, columns = np.ones((held.size, self.dataset.size), bool), dict[int, tuple[Attribute, Scale]]()
@@ -186,7 +188,8 @@ class OwnData:
 
     @cached_property
     def _all_values(self) -> Floats:
-        return np.unique(np.concatenate([[], *(one.flat[:2000] for one in self.recorded.tables)]).round(6))
+        values: Floats = np.concatenate([[], *(one.flat[:2000] for one in self.recorded.tables)]).round(6)
+        return values
 
     @cached_property
     def row_orders(self) -> list[Ints]:
@@ -216,4 +219,5 @@ def _is_a_scaling(scale: Scale, attribute: Attribute, column: Floats) -> bool:
     spread = np.ptp(column)
     is_centred = abs(column.mean()) < spread / 4 or abs(column.min()) < spread / 8
     is_proportional = abs(scale.intercept) < _ROUNDED * spread
-    return attribute.is_discrete or (scale.slope > 0 and (is_centred or is_proportional or np.isclose(scale.slope, 1)))
+    is_shifted = abs(scale.slope - 1) < 1e-6
+    return attribute.is_discrete or bool(scale.slope > 0 and (is_centred or is_proportional or is_shifted))

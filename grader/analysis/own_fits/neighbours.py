@@ -47,7 +47,7 @@ class NeighbourReader:
         for test in metered(tests_in(self._data)):
             setups = list(self._setups(test))
             measured = [one for one in setups if self._has_its_distances(test, one)]
-            for setup in measured or ([] if self._is_a_librarys(test) else setups):
+            for setup in measured or (setups if self._recorded.sorts and not self._is_a_librarys(test) else []):
                 shares = self._agreement(test, setup)
                 if k := self._likeliest_k(shares, is_measured=bool(measured)):
                     explained.append((test, setup, k))
@@ -76,14 +76,15 @@ class NeighbourReader:
         return any(has_the_same_groups(labels, own) for labels in given)
 
     def _setups(self, test: Test) -> Iterator[Setup]:
-        """The likeliest first: the columns of the latest table, as they are, with all other rows to vote."""
+        """The likeliest first: the required columns, as they are, with all other rows to vote."""
         dataset, everything = self._dataset, np.arange(self._dataset.size)
         tables = [one for one in self._data.tables if one.held.origin.step <= test.origin.step]
         sets = [[own for own in one.attributes(dataset) if not own.is_discrete] for one in reversed(tables)]
         wanted = [one for one in dataset.attributes if one.name in self._task.attributes]
-        sets = [*(one for one in sets if len(one) > 1), wanted]
+        sets = [wanted, *(one for one in sets if len(one) > 1)]
         others = (rows for rows, _ in row_sets(self._data) if not np.isin(rows, test.rows).any())
         voters = [np.setdiff1d(everything, test.rows), *itertools.islice(others, 2), everything]
+        voters += [test.rows] if 2 * len(test.rows) > dataset.size else []  # It may be scored on its own rows.
         unique = {len(one): one for one in reversed(voters) if 0 < len(one) * len(test.rows) <= _MOST_PAIRS}
         for attributes in list({tuple(one): one for one in sets if one}.values())[:_MOST_SETS]:
             raw = np.column_stack([self._data.values_of(one) for one in attributes])
@@ -136,7 +137,7 @@ class NeighbourReader:
             if not one.size and one.name.split(".")[-1].lower() in ("k", "n_neighbors")
         ]
         typed = [number for one in reversed(self._recorded.literals) for number in one.values if number > 2]
-        wanted = self._task.required_settings.get("n_neighbors")
+        wanted = self._task.required_settings.get("n_neighbors", 0)
         return next((int(k) for k in (wanted, *held, *typed, *(fitting if is_measured else [1])) if k in fitting), None)
 
     def _found(self, test: Test, setup: Setup, k: int) -> Found:
@@ -160,13 +161,10 @@ class NeighbourReader:
 
     def _doubts(self, test: Test, setup: Setup, k: int) -> Iterator[Observation]:
         """On easy data, a vote among all the rows can give the same predictions as a sound one."""
-        start, size = self._recorded.start_of(test.origin.step), self._dataset.size
-        calls = [
-            one for one in self._recorded.snapshots if start <= one.step <= test.origin.step and one.moment == "return"
-        ]
-        if len(setup.training) < size and name_only_the_whole_table(calls, test, size):
-            if (
-                not self._has_its_distances(test, setup)
-                and self._agreement(test, replace(setup, training=np.arange(size)))[k - 1] == 1
-            ):
-                yield as_suspected(mistake("test-rows-seen", test.origin, "neighbours"))
+        steps, size = range(self._recorded.start_of(test.origin.step), test.origin.step + 1), self._dataset.size
+        calls = [one for one in self._recorded.snapshots if one.step in steps and one.moment == "return"]
+        if len(setup.training) == size or not name_only_the_whole_table(calls, test, size):
+            return
+        among_all = self._agreement(test, replace(setup, training=np.arange(size)))
+        if among_all[k - 1] == 1 and not self._has_its_distances(test, setup):
+            yield as_suspected(mistake("test-rows-seen", test.origin, "neighbours"))

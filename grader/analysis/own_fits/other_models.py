@@ -25,7 +25,7 @@ def read_any_model(data: OwnData) -> Reading:
         tables = [one for one in data.tables if len(one.rows) == len(test.rows) and one.attributes(dataset)]
         widest = max((one.attributes(dataset) for one in reversed(tables)), key=len, default=None)
         attributes = widest or [one for one in dataset.attributes if one.role != "identifier"]
-        X = np.column_stack([np.nan_to_num(one.values, nan=np.nanmedian(one.values)) for one in attributes])
+        X = np.column_stack([np.nan_to_num(one.values, nan=float(np.nanmedian(one.values))) for one in attributes])
         if dataset.problem == "classification":
             labels, answers = (
                 class_names(dataset, one.astype(np.intp)) for one in (dataset.classes[rows], test.predicted)

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from grader.analysis.budget import metered
-from grader.analysis.datasets.dataset import Floats
+from grader.analysis.datasets.dataset import Bools, Floats
 from grader.analysis.own_fits.curves import CurveReader, Problem
-from grader.analysis.own_fits.designs import least_squares
 from grader.analysis.own_fits.found import (
     Found,
     Reading,
@@ -24,9 +23,10 @@ from grader.analysis.own_fits.located import OwnData
 from grader.analysis.own_fits.recorded import Held, Origin
 from grader.analysis.task import Task
 from grader.evidence import SolverRun
+from grader.families.linear import least_squares
 
 _LIKE = {"l1": "Lasso", "l2": "Ridge", "none": "LinearRegression", "sum": "LinearRegression"}
-_MOST_RUNS = 20
+_MOST_RUNS, _MOST_STATES = 20, 14
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,9 +42,9 @@ class Layout:
         return self.problem.design.with_ones[:, self.order]
 
     @property
-    def is_penalised(self) -> Floats:
+    def is_penalised(self) -> Bools:
         """Whether the intercept is penalised too is the student's choice."""
-        return np.array(self.order) > 0  # type: ignore[return-value]
+        return np.array([column > 0 for column in self.order])
 
     def residuals(self, weights: Floats) -> Floats:
         return weights @ self.A.T - self.problem.y
@@ -79,14 +79,9 @@ class PenaltyReader:
 
     def _suitability(self, fit: Penalised) -> tuple[bool, bool, bool, int]:
         design = fit.layout.problem.design
-        is_a_sample = len(design.rows) < self._size
-        has_the_degree = design.X.shape[1] == self._task.required_settings.get("degree")
-        return (
-            has_the_degree,
-            is_a_sample == bool(self._task.split.held_out),
-            bool(fit.weights[fit.layout.is_penalised].any()),
-            fit.origin.step,
-        )
+        has_the_degree = design.X.shape[1] == self._task.required_settings.get("degree", design.X.shape[1])
+        has_the_rows = not self._task.split.held_out or len(design.rows) < self._size
+        return has_the_degree, has_the_rows, bool(fit.weights[fit.layout.is_penalised].any()), fit.origin.step
 
     def _layouts(self, count: int) -> Iterator[Layout]:
         for problem in metered(self._problems):
@@ -114,39 +109,50 @@ class PenaltyReader:
                 series[held.name, held.numbers.size, self._recorded.start_of(held.origin.step)].append(held)
         for (_, count, _), states in series.items():
             results = [one for one in states if one.moment != "round"][-12:] or states[-1:]
-            for result, layout in itertools.product(results, list(self._layouts(count))):
-                residuals = layout.residuals(result.flat)
-                if count > 2 and np.var(residuals) < np.var(layout.problem.y):
-                    earlier = [one.flat for one in states if one.origin.step <= result.origin.step][-14:]
-                    if penalty := _penalty_at_rest(result.flat, layout) or _penalty_in_the_steps(earlier, layout):
-                        yield Penalised(layout, result.flat, result.origin, penalty)
+            layouts = list(self._layouts(count)) if count > 2 else []
+            for result in results:
+                earlier = [one.flat for one in states if one.origin.step <= result.origin.step][-_MOST_STATES:]
+                if fit := _explained(result, earlier, layouts):
+                    yield fit
 
     def _found(self, fit: Penalised) -> Found:
         problem, residuals = fit.layout.problem, fit.layout.residuals(fit.weights)
         weights = np.zeros(problem.design.X.shape[1] + 1)
         weights[0] = -residuals.mean()
         weights[fit.layout.order] = fit.weights
-        fields = linear_fields(weights[1:], weights[0], _LIKE[fit.penalty], penalty=fit.penalty) | {
-            "changed": ["penalty"]
-        }
+        fields = linear_fields(weights[1:], weights[0], _LIKE[fit.penalty], penalty=fit.penalty)
         losses = loss_history(self._recorded, fit.origin, np.geomspace(0.5, 200, 30) * np.var(residuals))
         return Found(fit.origin, problem.design.X, as_labels(problem.y), problem.design.rows, fields, losses)
+
+
+def _explained(result: Held, earlier: list[Floats], layouts: list[Layout]) -> Penalised | None:
+    """The layouts are tried from the one that fits best, since weights that mean something have a small error."""
+    weights = result.flat
+    unexplained = {one: np.var(one.residuals(weights)) / np.var(one.problem.y) for one in layouts}
+    fitting = sorted((one for one in layouts if unexplained[one] < 1), key=unexplained.__getitem__)
+    for layout in fitting:
+        if penalty := _penalty_at_rest(weights, layout) or _penalty_in_the_steps(earlier, layout):
+            return Penalised(layout, weights, result.origin, penalty)
+    # Zeros do not tell which rows were fitted. Where the notebook holds a sample, that is the likelier.
+    smallest = min(fitting, key=lambda one: len(one.problem.y), default=None)
+    return Penalised(smallest, weights, result.origin, "l1") if smallest and _has_zeros(result, smallest) else None
 
 
 def _penalty_in_the_objective(run: SolverRun, layout: Layout) -> str:
     """The objective's values must be an exact sum of the squared error and the usual penalties."""
     points, losses = np.array(run.points), np.array(run.losses)
-    points, losses = points[np.isfinite(losses) & (losses > 0)], losses[np.isfinite(losses) & (losses > 0)]
+    is_usable = np.isfinite(losses) & (losses != 0)
+    points, losses = points[is_usable], losses[is_usable]
     weights, intercept = points[:, layout.is_penalised], points[:, ~layout.is_penalised]
     terms = {"none": [], "l1": [np.abs(weights), np.abs(intercept)], "l2": [weights**2, intercept**2]}
-    terms |= {"both": terms["l1"] + terms["l2"], "sum": [np.abs(points.sum(axis=1, keepdims=True))]}
+    terms |= {"both": terms["l1"] + terms["l2"], "sum": [np.abs(total := points.sum(axis=1, keepdims=True)), total]}
     squared = (layout.residuals(points) ** 2).sum(axis=1)
     for error, (name, parts) in (
         itertools.product((squared, np.sqrt(squared)), terms.items()) if len(losses) > 10 else ()
     ):
         A = np.column_stack([error, *(part.sum(axis=1) for part in parts)]) / losses[:, None]
         factors = least_squares(A, np.ones(len(A)))
-        if np.abs(A @ factors - 1).max() < 1e-7 and (factors[:2] > 0).all():
+        if np.abs(A @ factors - 1).max() < 1e-7 and ((factors[:2] > 0).all() or name == "sum"):
             return "l1" if name == "both" else name
     return ""
 
@@ -159,10 +165,18 @@ def _penalty_at_rest(weights: Floats, layout: Layout) -> str:
     pull = -residuals @ columns
     if (np.abs(pull) < 1e-6 * np.linalg.norm(columns, axis=0) * np.linalg.norm(residuals)).all():
         return "none"
-    if own.all() and np.ptp(pull / own) < 1e-2 * np.mean(pull / own):
+    if len(own) > 2 and own.all() and np.ptp(pull / own) < 1e-2 * np.mean(pull / own):
         return "l2"
-    # Only that penalty leaves weights at exactly zero, as coordinate descent does long before it is at rest.
-    return "l1" if own.any() and not own.all() else ""
+    strengths = pull[own != 0] * np.sign(own[own != 0])
+    if len(strengths) > 2 and np.ptp(strengths) < 1e-2 * strengths.mean():
+        return "l1"
+    return ""
+
+
+def _has_zeros(result: Held, layout: Layout) -> bool:
+    """Only the lasso's search leaves weights at exactly zero, as coordinate descent does long before it is at rest."""
+    own = result.flat[layout.is_penalised]
+    return result.origin.method in ("loop", "library") and bool((own % 1).any()) and not own.all()
 
 
 def _penalty_in_the_steps(states: list[Floats], layout: Layout) -> str:

@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from grader.analysis.own_fits.boundaries import BoundaryReader
+from grader.analysis.own_fits.boundary.discriminants import DiscriminantReader
+from grader.analysis.own_fits.boundary.logistic import LogisticReader
+from grader.analysis.own_fits.boundary.scores import ScoreReader
 from grader.analysis.own_fits.clusters import read_clusters
 from grader.analysis.own_fits.curves import CurveReader
 from grader.analysis.own_fits.drawn_data import as_drawn
@@ -19,7 +21,13 @@ from grader.analysis.own_fits.recorded import Recorded
 from grader.analysis.own_fits.trees import read_tree
 from grader.analysis.task import TREE, Task
 from grader.evidence import AnyEvent, Evidence
+from grader.families.linear import LEAST_SQUARES
 from grader.observations import Observation
+
+_BOUNDARY_READERS: dict[str, type[ScoreReader | DiscriminantReader]] = {
+    "separates": ScoreReader,
+    "discriminant": DiscriminantReader,
+}
 
 
 @dataclass(frozen=True)
@@ -71,23 +79,18 @@ def _read(data: OwnData, task: Task, start: int) -> Reading:
 def _readers(data: OwnData, task: Task, start: int) -> Iterator[Callable[[], Reading]]:
     problem = data.dataset.problem
     if task.folds:
-        yield from [FoldReader(data, task, start).read] if problem == "regression" else []
+        if problem == "regression" and len(data.dataset.attributes) == 1:
+            yield FoldReader(data, task, start).read
         return
-    if problem == "regression" and task.asks_for("linear", "LinearRegression", "polyfit", "Ridge", "Lasso"):
+    if problem == "regression" and task.asks_for("linear", *LEAST_SQUARES):
         yield (PenaltyReader if task.penalty else CurveReader)(data, task, start).read
-    if (
-        problem == "classification"
-        and len(data.dataset.target.levels) == 2
-        and task.asks_for("linear", "LogisticRegression")
-    ):
-        reader = BoundaryReader(data, task, start)
-        yield {"separates": reader.read_scores, "discriminant": reader.read_discriminant}.get(
-            task.boundary, reader.read_logistic
-        )
-    if problem == "classification" and task.asks_for("tree", TREE):
-        yield lambda: read_tree(data)
-    if problem == "classification" and task.asks_for("neighbours", "KNeighborsClassifier"):
-        yield NeighbourReader(data, task).read
+    if problem == "classification":
+        if len(data.dataset.target.levels) == 2 and task.asks_for("linear", "LogisticRegression"):
+            yield _BOUNDARY_READERS.get(task.boundary, LogisticReader)(data, task, start).read
+        if task.asks_for("tree", TREE):
+            yield lambda: read_tree(data)
+        if task.asks_for("neighbours", "KNeighborsClassifier"):
+            yield NeighbourReader(data, task).read
     if problem == "clustering" and task.asks_for("k-means", "KMeans"):
         yield lambda: read_clusters(data, task, start)
     if problem != "clustering" and not task.estimators:

@@ -16,6 +16,8 @@ from grader.analysis.reported.reader import printed_texts
 from grader.analysis.reported.vocabulary import normalised
 from grader.evidence import Evidence, Literals, Method, Snapshot, SolverRun
 
+HUGE = 1e30
+"""No data is this large, so the loop that made such a number has run off."""
 _ITERATED = 3
 """A variable that changed in so many rounds is what its loop works on."""
 _NEAR_NUMBERS, _MOST_SETS = 10, 3000
@@ -55,7 +57,7 @@ class Held:
 
     @property
     def is_a_vector(self) -> bool:
-        return self.size > 0 and min(self.numbers.shape) == 1
+        return self.size > 0 and min(self.numbers.shape) == 1 and not any(self.words)
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,7 @@ class ShownNumbers:
         ]
         lines = ((cell, step, line) for cell, step, text in metered(self.texts) for line in text.splitlines())
         found = (Shown(number, cell, step, line) for cell, step, line in lines for number in numbers_in(line))
-        self.all = list(itertools.islice(found, _MOST_SHOWN))
+        self.all: list[Shown] = list(itertools.islice(found, _MOST_SHOWN))
         self.values = np.array([one.number.value for one in self.all])
         self._slack = np.array([one.number.slack for one in self.all])
         drawn = [points.y for plot in evidence.plots if plot.step >= start for points in (*plot.lines, *plot.dots)]
@@ -87,10 +89,10 @@ class ShownNumbers:
 
     def of(self, value: float) -> Shown | None:
         """The last that is a fair rounding of it. A whole number is one only of itself."""
-        for one in (self.all[at] for at in np.flatnonzero(np.abs(self.values - value) <= self._slack)[::-1]):
-            if one.number.could_be(value) and (
-                not one.number.is_whole or abs(one.number.value - value) < 1e-3 * abs(value) + 1e-9
-            ):
+        near: list[int] = np.flatnonzero(np.abs(self.values - value) <= self._slack).tolist()
+        for one in (self.all[at] for at in reversed(near)):
+            is_exact = abs(one.number.value - value) < 1e-3 * abs(value) + 1e-9
+            if one.number.could_be(value) and (is_exact or not one.number.is_whole):
                 return one
         return None
 
@@ -114,19 +116,22 @@ class Recorded:
 
     def _values(self) -> Iterator[Held]:
         changes: Counter[str] = Counter()
+        unpacked: dict[float, Origin] = {}  # A loop may keep its best weights in one tuple.
         for snapshot in metered(self.snapshots):
-            if snapshot.moment in ("round", "loop"):
-                changes.update(value.name for value in snapshot.values)
+            is_of_a_loop = snapshot.moment in ("round", "loop")
+            changes.update(value.name for value in snapshot.values if is_of_a_loop)
             for value in snapshot.values:
                 numbers = np.array(value.columns, float).T if value.columns else np.empty((0, 0))
-                is_iterated = snapshot.moment in ("round", "loop") and changes[value.name] >= _ITERATED
+                is_iterated = is_of_a_loop and changes[value.name] >= _ITERATED
                 method: Method = "library" if value.is_from_a_library else "loop" if is_iterated else "formula"
-                origin = self.origin_of(
-                    numbers, Origin(snapshot.cell, snapshot.step, snapshot.line, method, snapshot.rounds)
-                )
-                yield Held(
-                    value.name, numbers, origin, value.size, snapshot.moment, value.names, value.words, value.rows
-                )
+                origin = Origin(snapshot.cell, snapshot.step, snapshot.line, method, snapshot.rounds)
+                origin = self.origin_of(numbers, origin)
+                if origin.method == "loop" and 1 < numbers.size <= _NEAR_NUMBERS:
+                    unpacked |= dict.fromkeys(numbers.ravel().tolist(), origin)
+                elif not value.size and (source := unpacked.get(numbers[0, 0])) and source.cell == origin.cell:
+                    origin = replace(source, step=origin.step) if numbers[0, 0] else origin
+                fields = value.size, snapshot.moment, value.names, value.words, value.rows
+                yield Held(value.name, numbers, origin, *fields)
             if snapshot.moment == "statement":
                 changes.clear()
 
@@ -163,6 +168,11 @@ class Recorded:
         cells = itertools.pairwise(self.evidence.events)
         ends = [one.step for one in self.snapshots if one.moment == "statement"]
         return sorted([*ends, *(one.step for one, following in cells if one.cell != following.cell)])
+
+    @cached_property
+    def sorts(self) -> bool:
+        """Whether any statement puts values in order, as a search for the nearest must."""
+        return any(one.sorts for one in self.evidence.calculations)
 
     def shown_from(self, step: int) -> ShownNumbers:
         return ShownNumbers(self.evidence, step)

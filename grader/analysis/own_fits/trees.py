@@ -1,5 +1,6 @@
 """Reads a decision tree from the rows that each call of a recursive function received, whatever holds its nodes."""
 
+import itertools
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -65,7 +66,9 @@ def _grown(data: OwnData) -> Iterator[list[Grown]]:
             rows = _rows_in_the_data(table, tables, data)
             if rows is not None and (root := _branches(table, calls)).children:
                 whole = np.array(table.columns).T, table.names or [""] * len(table.columns)
-                yield [Grown(root, *columns, rows, origin) for columns in (_features(table, tables, rows, data), whole)]
+                yield [
+                    Grown(root, X, names, rows, origin) for X, names in (_features(table, tables, rows, data), whole)
+                ]
                 break
 
 
@@ -138,22 +141,27 @@ def _branches(table: Value, calls: list[Snapshot]) -> Branch:
 def _rows_among(own: Value, table: Value, parent: Branch) -> Ints | None:
     """Where a call's rows stand in the root's table, if the parent has them all and gave them to no other child."""
     names = [name for name in own.names if name in table.names]
-    keys, wanted = (
-        [(row,) for row in one.rows] if own.rows and table.rows and len(own.columns) > 1 else _cells(one, names)
-        for one in (table, own)
-    )
+    has_ids = own.rows and table.rows and len(own.columns) > 1
+    keys, wanted = ([(row,) for row in one.rows] if has_ids else _cells(one, names) for one in (table, own))
     taken = {row for child in parent.children for row in child.rows.tolist()}
-    free = defaultdict(list)
-    for row in (row for row in parent.rows.tolist() if row not in taken):
-        free[keys[row]].append(row)
-    rows = [free[key].pop() for key in wanted if free[key]]
-    return np.array(rows) if len(rows) == len(wanted) else None
+    free = [row for row in parent.rows.tolist() if row not in taken]
+    # Without the columns that it was split on, a row may look like one of another branch.
+    dropped = [name for name in table.names if name not in own.names]
+    branch_of = _cells(table, dropped) if dropped and names else [()] * table.size
+    groups = [[row for row in free if branch_of[row] == key] for key in {branch_of[row] for row in free}]
+    for rows in (*(one for one in groups if len(one) == len(wanted)), free):
+        by_key = defaultdict(list)
+        for row in rows:
+            by_key[keys[row]].append(row)
+        if len(found := [by_key[key].pop() for key in wanted if by_key[key]]) == len(wanted):
+            return np.array(found)
+    return None
 
 
 def _judged(grown: Grown, data: OwnData) -> Found | None:
     dataset, X = data.dataset, grown.X
     classes, splits = dataset.classes[grown.rows], list(grown.root.splits)
-    columns = [_column_behind(branch, X) for branch in splits]
+    columns = [_column_between([child.rows for child in branch.children], X) for branch in splits]
     if None in columns:
         return None
     # The function may be given columns that it is told not to use.
@@ -187,25 +195,16 @@ def _judged(grown: Grown, data: OwnData) -> Found | None:
     )
 
 
-def _column_behind(branch: Branch, X: Floats) -> int | None:
-    """One whose values tell the children apart: by ranges, or else by single values."""
-    return _column_between([child.rows for child in branch.children], X)
-
-
 def _column_between(parts: list[Ints], X: Floats) -> int | None:
+    """One whose values tell the parts apart: by ranges, or else by one of its few values against the others."""
     by_value = None
     for at, column in enumerate(X.T):
         ranges = sorted((column[rows].min(), column[rows].max()) for rows in parts)
-        if all(low[1] < high[0] for low, high in zip(ranges, ranges[1:], strict=False)):
+        if all(low[1] < high[0] for low, high in itertools.pairwise(ranges)):
             return at
         values = [set(column[rows].tolist()) for rows in parts]
-        if (
-            by_value is None
-            and min(map(len, values))
-            == 1
-            < min(len(rows) for rows in parts) + (len(set(column.tolist())) < len(column) / 2)
-            and sum(map(len, values)) == len(set().union(*values))
-        ):
+        are_apart = sum(map(len, values)) == len(set().union(*values)) and min(map(len, values)) == 1
+        if by_value is None and are_apart and 2 * len(set(column.tolist())) < len(column):
             by_value = at
     return by_value
 
@@ -279,4 +278,4 @@ class _NodeBuilder:
         single = next(one[0] for one in values if not np.ptp(one))
         self.X = np.column_stack([self.X, self.X[:, column] == single])
         self.names = [*self.names, self.names[column] and f"{self.names[column]}_{single:g}"]
-        return self.X.shape[1] - 1
+        return len(self.names) - 1

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 from grader.analysis.notebook.announcements import section_of
 from grader.analysis.questions.parts import AskedPart, Expected, Verdict
@@ -36,7 +37,8 @@ def printed_sequences(work: Work) -> Iterator[Printed]:
         for line in text.splitlines():
             alike[re.sub(r"[\s_]+", "", _WHOLE.sub("#", line))].append(_numbers(line))
         columns = (list(column) for lines in alike.values() for column in zip(*lines, strict=True))
-        found = [*map(_numbers, _WORD.split(text)), *map(_numbers, text.splitlines()), *columns]
+        runs = [*_WORD.split(text), *re.findall(r"[\[({]([^\[\](){}]*)", text)]
+        found = [*map(_numbers, runs), *map(_numbers, text.splitlines()), *columns]
         for phrase in {
             own for own in _WORD.findall(text) if text.count(own) >= _FEWEST
         }:  # All on one line, with a unit each.
@@ -67,17 +69,16 @@ def verify(part: AskedPart, work: Work) -> Verdict:
     for one in reversed(printed):
         has_its_steps = {after - before for before, after in itertools.pairwise(one.values)} == steps
         is_near = len(set(one.values) & set(wanted)) > len(wanted) / 2 or has_its_steps
+        is_near |= max(wanted) <= max(one.values) < max(wanted) + max(steps)  # Another rule, over the same range.
         if is_near or section_of(work.notebook, one.cell) == "assignment":
             return _verdict("wrong", one, work)
     shown = {number for _, _, text in printed_texts(work.evidence) for number in _numbers(text)}
     return Verdict("unchecked" if shown >= set(wanted) else "missing")
 
 
-def _verdict(outcome: str, printed: Printed, work: Work) -> Verdict:
-    display = _display_of(printed, work)
-    return Verdict(
-        outcome, printed.cell, display.line if display else "", printed.text, "sequence" * (outcome == "wrong")
-    )  # type: ignore[arg-type]
+def _verdict(outcome: Literal["right", "typed", "wrong"], printed: Printed, work: Work) -> Verdict:
+    line = display.line if (display := _display_of(printed, work)) else ""
+    return Verdict(outcome, printed.cell, line, printed.text, "sequence" if outcome == "wrong" else "")
 
 
 def _display_of(printed: Printed, work: Work) -> Display | None:

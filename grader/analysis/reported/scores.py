@@ -10,15 +10,20 @@ _MOST_SILHOUETTE_ROWS = 3000
 
 
 def regression_score(name: str, truth: Floats, predicted: Floats) -> float:
+    return float(regression_scores(truth, predicted)[name])
+
+
+def regression_scores(truth: Floats, predicted: Floats) -> dict[str, Floats]:
+    """Each metric, for one row of predictions or for several."""
     errors = truth - predicted
-    squared, spread = float(errors @ errors), float(np.sum((truth - truth.mean()) ** 2))
+    squared, spread = (errors**2).sum(axis=-1), float(np.sum((truth - truth.mean()) ** 2))
     return {
-        "r2": 1 - squared / spread if spread else float(not squared),
         "mse": squared / len(truth),
-        "rmse": math.sqrt(squared / len(truth)),
-        "mae": float(np.abs(errors).mean()),
         "sse": squared,
-    }[name]
+        "rmse": np.sqrt(squared / len(truth)),
+        "mae": np.abs(errors).mean(axis=-1),
+        "r2": 1 - squared / spread if spread else squared == 0,
+    }
 
 
 def centres_of(X: Floats, clusters: Ints) -> Floats:

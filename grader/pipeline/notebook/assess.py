@@ -21,6 +21,7 @@ from grader.scoring.pricing import priced, terms_of
 from grader.scoring.tally import Tally, tally
 
 _FOR_A_TREE = {"no-model": "no-tree", "model-unchecked": "tree-unchecked"}
+_OF_A_WRONG_FIT = ("wrong-result", "not-converged", "diverged")
 
 
 @dataclass(frozen=True)
@@ -107,6 +108,7 @@ def _best_for(
 
 def _assessed(choices: list[ModelAnswer], run: Run, rubric: Rubric, also: Sequence[Observation]) -> Assessment:
     observations = [*map(in_a_trees_words, run.observations(choices)), *also]
+    observations = [_waiting_unless_priced(one, rubric) for one in observations]
     if len(choices) == len(run.task.models if run.task else ()):
         is_charged = any(verdict.variant == "classes" for verdict in run.verdicts.values())
         observations = [one for one in observations if not (is_charged and one.code == "auc-of-classes")]
@@ -121,6 +123,13 @@ def _assessed(choices: list[ModelAnswer], run: Run, rubric: Rubric, also: Sequen
         ]
     pairs = priced(observations, rubric.file, is_blank=not run.notebook.code_cells)
     return Assessment(run, choices, pairs, tally([price for _, price in pairs], terms_of(rubric.file)))
+
+
+def _waiting_unless_priced(found: Observation, rubric: Rubric) -> Observation:
+    """A rubric that was written for a library's models may not say what a wrong fit by hand costs."""
+    if found.mistake not in _OF_A_WRONG_FIT or rubric.file.criterion_for(found.mistake, found.model):
+        return found
+    return replace(found, free=True, review=True, might_be="no-model", is_suspected=False)
 
 
 def in_a_trees_words(found: Observation) -> Observation:

@@ -85,7 +85,7 @@ class Runner:
         run = Run(notebook, cells, evidence, task, substitutions)
         if job.recording.values:
             run = self.analysed(run, Run.with_own_work)
-        elif evidence.calculations and self.analysed(run, lambda run: run.lacks_a_library_answer):
+        elif any(evidence.calculations) and self.analysed(run, lambda run: run.lacks_a_library_answer):
             return self._run(notebook, cells, files, records_values=True)
         wanted = self.analysed(run, Run.experiments) if run.may_need_experiments else []
         outcomes = [(experiment, run_experiment(experiment, stand_ins.job, self.executor)) for experiment in wanted]

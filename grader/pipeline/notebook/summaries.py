@@ -59,7 +59,7 @@ def tree_summary(model: TreeModel, run: Run, verdict: Verdict | None = None) -> 
         estimator=model.fit.estimator,
         settings=model.tree.settings.model_dump(exclude_defaults=True),
         attributes=[attribute.name for attribute in model.match.attributes] if model.match else model.table.names or [],
-        drawn=bool(drawings_of(model, run.evidence)),
+        drawn=model.fit.own.is_shown if model.fit.own else bool(drawings_of(model, run.evidence)),
         training_accuracy=model.training_accuracy,
         held_out_accuracy=held_out_accuracy(model, run.evaluations),
         cross_validated_accuracy=estimate.cross_validated if estimate else None,

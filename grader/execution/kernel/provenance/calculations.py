@@ -20,6 +20,7 @@ _SOLVERS = {
     "lmplot", "OLS", "ols", "Logit", "GLM", "kmeans", "kmeans2", "k_means", "fcluster", "KDTree", "cKDTree",
     "NearestNeighbors", "backward", "Dataset", "DMatrix", "Pool",
 }  # fmt: skip
+_SORTS = {"argsort", "argpartition", "argmin", "sorted", "sort", "sort_values", "nsmallest", "idxmin", "query"}
 _LIBRARY_FITS = {"polyfit", "lstsq", "linregress"}
 _LOOPS = (ast.For, ast.While, ast.comprehension)
 _MOST_CALCULATIONS = 200
@@ -57,6 +58,7 @@ class Calculations:
             self._channel.send(
                 "calculation", line=line, operations=operations, repeats=repeats, uses_a_solver=uses_a_solver,
                 is_recursive=any(map(_is_recursive, own)), uses_a_fit=uses_a_fit, columns=self._columns(names),
+                sorts=not _SORTS.isdisjoint(called),
             )  # fmt: skip
 
     def _definitions_used(self, statement: ast.stmt) -> list[ast.stmt]:

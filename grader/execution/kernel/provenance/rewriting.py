@@ -88,12 +88,10 @@ class Rewriter:
         return next((scope for scope, names in reversed(self._scopes) if name in names), 0), name
 
     def _block(self, statements: list[ast.stmt]) -> list[ast.stmt]:
-        return [new for statement in statements for new in self._statement(statement)]
+        return [new for one in statements for new in ([one] if hasattr(one, UNTRACED) else self._statement(one))]
 
     def _statement(self, node: ast.stmt) -> list[ast.stmt]:
         match node:
-            case _ if hasattr(node, UNTRACED):
-                pass
             case ast.Assign(targets):
                 return self._assignment(node, targets)
             case ast.AugAssign(target) | ast.AnnAssign(target, _, ast.expr()):

@@ -58,7 +58,7 @@ class SolverProbe:
     def _send(self, solver: Any, call: dict[str, Any], result: Any, calls: list[tuple[list[float], float]]) -> None:
         self._recorder.tracer.wake()  # The objective's many calls have ended the tracing.
         found = result[0] if isinstance(result, tuple) else getattr(result, "x", result)
-        start = next((call[name] for name in ("x0", "p0") if call.get(name) is not None), [])
+        start: Any = next((call[name] for name in ("x0", "p0") if call.get(name) is not None), [])
         if np.size(found) <= _MOST_PARAMETERS:
             self._recorder.channel.send_aside(
                 "solver", function=solver.__name__, line=self._recorder.site().get("line", ""),
