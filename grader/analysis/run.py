@@ -24,6 +24,7 @@ from grader.analysis.experiments import Experiment, Outcomes, suggests_a_leak, s
 from grader.analysis.models import Model, recognise
 from grader.analysis.notebook.substitutions import Substitution, made_before
 from grader.analysis.own_fits.folds import cross_validated_fits
+from grader.analysis.own_fits.located import OwnData
 from grader.analysis.own_fits.reading import read_own_work, with_the_drawn_data
 from grader.analysis.own_fits.recorded import Recorded
 from grader.analysis.questions.implied import Verdicts
@@ -116,7 +117,7 @@ class Run:
             )
         ):
             return run
-        own = read_own_work(recorded, wanted)
+        own = read_own_work(OwnData(recorded, wanted.dataset), wanted)
         events = [
             one for one in own.evidence.events if not isinstance(one, Calculation) or one.step > (own.entered_at or 0)
         ]

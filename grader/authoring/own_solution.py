@@ -7,9 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from grader.analysis.answers.handwritten import has_an_algorithm
+from grader.analysis.answers.plot import check_plot
 from grader.analysis.datasets.dataset import Dataset
-from grader.analysis.own_fits.located import FEWEST_ROWS
-from grader.analysis.own_fits.recorded import Held, Recorded
+from grader.analysis.own_fits.located import FEWEST_ROWS, OwnData
+from grader.analysis.own_fits.reading import read_own_work
+from grader.analysis.own_fits.recorded import Held, Recorded, ShownNumbers
 from grader.analysis.run import ModelAnswer, Run
 from grader.analysis.task import Task
 from grader.authoring.data_search import Data, RawTable, as_csv, dataset_in, loaded_tables, name_for_own_data
@@ -20,18 +23,13 @@ from grader.families.linear import LinearModel
 from grader.rubric.datasets import MOST_LEVELS
 
 _MOST_TARGETS, _MOST_SIZES = 20, 3
-_LOOSEST = 0.25
+_LOOSEST = 0.1
 """An instructor's descent may stop this far above the least loss, and still be read as one."""
-_OPERATIONS_OF_AN_ALGORITHM = 4
 _DISQUALIFYING = ("wrong-result", "wrong-method", "not-converged", "wrong-split", "test-rows-seen", "no-model")
 
 
 def may_be_by_hand(evidence: Evidence) -> bool:
-    """Beside a library's model, a little arithmetic is usual."""
-    own = [one for one in evidence.calculations if not one.uses_a_fit]
-    if not any(fit.kinds for fit in evidence.all_fits):
-        return bool(evidence.calculations)
-    return any(one.uses_a_solver or (one.repeats and one.operations >= _OPERATIONS_OF_AN_ALGORITHM) for one in own)
+    return has_an_algorithm(evidence) if any(fit.kinds for fit in evidence.all_fits) else bool(evidence.calculations)
 
 
 def find_own_fit(run: Run, evidence: Evidence, files: Mapping[str, bytes]) -> tuple[Data, SolutionModel] | None:
@@ -42,12 +40,10 @@ def find_own_fit(run: Run, evidence: Evidence, files: Mapping[str, bytes]) -> tu
     for source in (one for one in sources if one.columns):
         tables = ((described(source.columns, target), problem) for target, problem in _targets(source))
         datasets = [(table, one) for table, problem in tables if (one := dataset_in(source.columns, table, problem))]
+        held = {dataset: OwnData(recorded, dataset) for _, dataset in datasets}
         tasks = [(table, task) for table, dataset in datasets for task in _tasks(dataset)]
-        # A few numbers can pass for weights, and much for a model of any kind, so those are tried last.
-        for table, task in sorted(
-            tasks, key=lambda pair: (not pair[1].estimators, pair[1].asks_for("linear", "k-means"))
-        ):
-            if answer := _answer(replace(run, evidence=evidence, task=task)):
+        for table, task in sorted(tasks, key=lambda pair: _looseness(pair[1])):
+            if answer := _answer(replace(run, evidence=evidence, task=task), held[task.dataset]):
                 found.append((Data(source, table, answer.model.data), answer))
                 break
         if found and source in loaded:  # The solution's own tables are then only made from this one.
@@ -55,23 +51,31 @@ def find_own_fit(run: Run, evidence: Evidence, files: Mapping[str, bytes]) -> tu
     return max(found, key=lambda pair: pair[1].model.fit.step, default=None)
 
 
-def _answer(run: Run) -> SolutionModel | None:
+def _looseness(task: Task) -> tuple[bool, bool, bool]:
+    """A few numbers can pass for the weights of a line, and much for a model of any kind, so those are tried last."""
+    return not task.estimators, task.dataset.problem == "regression", task.dataset.problem == "classification"
+
+
+def _answer(run: Run, data: OwnData) -> SolutionModel | None:
     """The solution's own fit for this task, if it has one without a fault."""
-    run = run.with_own_work(even_beside_a_library=True)
-    if not run.task or not any(fit.own for fit in run.evidence.all_fits):
+    assert run.task
+    own = read_own_work(data, run.task)
+    if not any(fit.own for fit in own.evidence.all_fits):
         return None
+    run = replace(run, evidence=own.evidence, own_findings=own.findings)
+    assert run.task
     model, others = next(one for one in run.models.values() if one.fit.own), len(run.evidence.all_fits) - 1
     is_an_aside = others and model.fit.method in ("library", "formula") and not run.task.folds
-    is_loose = model.fit.method == "formula" and isinstance(model, LinearModel) and not model.is_classifier
-    if (
-        is_loose
-        and isinstance(model, LinearModel)
-        and not (run.task.folds or run.task.penalty)
-        and not math.isclose(*model.losses, rel_tol=1e-4)
-    ):
-        return None
     if not model.match or not model.is_valid_for_task or is_an_aside:
         return None
+    if isinstance(model, LinearModel) and not model.is_classifier and not (run.task.folds or run.task.penalty):
+        shown = ShownNumbers(run.evidence, model.fit.step)
+        is_presented = math.prod(map(shown.chance_of, [*model.weights[0], *model.intercepts])) < 1e-4 or not check_plot(
+            model, run.context(run.task)
+        )
+        # Among all pairs of columns, some line is near any few numbers. The real one is shown, or exactly the best.
+        if not math.isclose(*model.losses, rel_tol=1e-3) and (model.fit.method == "formula" or not is_presented):
+            return None
     found = run.observations([ModelAnswer(run.task, model)])
     return None if any(one.mistake in _DISQUALIFYING for one in found) else SolutionModel(model, run)
 

@@ -1,4 +1,4 @@
-"""Recognises an algorithm that was written by hand. Only a person can say whether it is right."""
+"""Recognises an algorithm that was written by hand, and that no reader could verify. It waits for a person."""
 
 from dataclasses import replace
 
@@ -8,7 +8,7 @@ from grader.analysis.budget import metered
 from grader.analysis.checks.context import Context
 from grader.analysis.datasets.dataset import NEARLY_ALL
 from grader.analysis.datasets.row_search import best_reading
-from grader.evidence import Calculation
+from grader.evidence import Calculation, Evidence
 from grader.observations import Observation, unchecked
 
 _FEWEST_VALUES = 5
@@ -40,6 +40,12 @@ def handwritten(context: Context, data_from: int | None, *, must_be_plain: bool)
     seen_in = max(results)
     observation = unchecked("by-hand", "no-model", main.cell, line=main.line)
     return replace(observation, seen_in=None if seen_in == main.cell else seen_in)
+
+
+def has_an_algorithm(evidence: Evidence) -> bool:
+    """Beside a library's model, a little arithmetic is usual."""
+    own = (one for one in evidence.calculations if not one.uses_a_fit)
+    return any(one.uses_a_solver or (one.repeats and one.operations >= _OPERATIONS_OF_AN_ALGORITHM) for one in own)
 
 
 def _is_an_algorithm(calculation: Calculation, context: Context) -> bool:

@@ -1,6 +1,5 @@
 """Why a run has no model on the assignment's data, and whether that is the student's doing."""
 
-import math
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -58,8 +57,7 @@ class MissingModel:
         tried_the_library = mistake.variant not in ("", "lecture", "unfinished") or mistake.code == "wrong-estimator"
         is_only_a_helper = mistake.variant == "other-data" and not on_other_data[-1].fit.kinds
         must_be_plain = (tried_the_library and not is_only_a_helper) or any(model.match for model in self._models)
-        is_read = any(model.fit.own and model.fit.cell >= (self._data_from or 0) for model in self._models)
-        if not is_read and (by_hand := handwritten(self.context, self._data_from, must_be_plain=must_be_plain)):
+        if by_hand := handwritten(self.context, self._data_from, must_be_plain=must_be_plain):
             return by_hand
         if on_other_data and self._may_be_the_assignments(on_other_data[-1]):
             return self._unchecked(on_other_data[-1].fit.cell, "unrecognised")
@@ -126,7 +124,7 @@ class MissingModel:
     def _not_refitted(self, lecture_model: Model) -> Observation:
         """The lecture's cells are right as they are. The call is missing where the new data meets the old model."""
         fit, notebook, evidence = lecture_model.fit, self.context.notebook, self.context.evidence
-        if section_of(notebook, fit.cell) == "assignment" or (fit.own and fit.cell >= (self._data_from or math.inf)):
+        if section_of(notebook, fit.cell) == "assignment":
             return Observation("no-model", fit.cell, {"line": fit.site.line}, "stale")
         later = [cell for cell in notebook.code_cells if cell.number > fit.cell]
         data_in = next((cell.number for cell in later if self._brings_the_data(cell.source)), None)

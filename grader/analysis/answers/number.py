@@ -77,6 +77,8 @@ def _about_own_predictions(name: str, graded: GeneralModel, context: Context) ->
     tests = [one for one in own if one.scope == "held-out"] or [one for one in own if one.prediction] or own
     shown, is_a_share = ShownNumbers(evidence, graded.fit.step), graded.is_classifier
     typed = {value.number for value in context.method.subjects.values if value.is_typed and value.label.names}
+    if any(one.prediction and one.scope == "training" for one in tests) and graded.is_classifier:
+        return []  # That the training rows are scored is named itself.
     for expected in (value for one in tests if one.can_be_scored for _, value in readings(name, one)[:1]):
         seen = shown.of(expected)
         is_typed = seen is not None and seen.number in typed and context.task.requires_computing

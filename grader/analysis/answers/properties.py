@@ -81,7 +81,7 @@ def verify_folds(part: Part, graded: GeneralModel, context: Context) -> Iterator
     if counted := [event for event in own if len(event.scores) > 1]:
         details = {"count": str(len(counted[-1].scores)), "wanted": str(wanted)}
         yield Observation("wrong-split", counted[-1].cell, details, "folds")
-    elif own or context.attempt or any(fit.in_fold for fit in context.evidence.all_fits):
+    elif own or context.attempt or graded.fit.in_fold or graded.table.size < graded.data.dataset.size:
         yield unchecked("metric-unchecked", "metric-missing", graded.fit.cell, metric="score")
     else:
         yield at_the_fit("wrong-method", graded, "no-folds", wanted=str(wanted))

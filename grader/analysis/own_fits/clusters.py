@@ -18,7 +18,8 @@ from grader.analysis.reported.scores import centres_of, squared_distances
 from grader.analysis.task import Task
 from grader.families.k_means import is_at_rest, nearest_centres
 
-_MOST_CLUSTERS, _MOST_TABLES, _MOST_CANDIDATES = 12, 12, 60
+_MOST_CLUSTERS, _MOST_TABLES, _MOST_CANDIDATES = 12, 12, 150
+_FEW_CLUSTERS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,14 +51,14 @@ def read_clusters(data: OwnData, task: Task, start: int) -> Reading:
         for run in recorded.solvers
         if run.step >= start
     ]
-    found, settling = [], []
+    found, settling = list[Clustering](), list[Clustering]()
     for attributes, X in metered(_tables(data, task)):
         centres = list(itertools.islice(_centres([*own, *solved], X.shape[1]), _MOST_CANDIDATES))
         for clusters, origin in labelled:
             one = Clustering(X, attributes, clusters, origin)
             has_centres = any(_are_the_same(one.centres, held, 1e-6 * X.std(axis=0)) for held, _ in centres)
-            found += [one] if is_at_rest(X, clusters) and (has_centres or not one.moved) else []
-            settling += [one] if has_centres else []
+            if has_centres:  # Without them, any two groups that lie far apart would pass.
+                (found if is_at_rest(X, clusters) else settling).append(one)
         for held, origin in centres:
             clusters = nearest_centres(X, held)
             if len(set(clusters.tolist())) == len(held) and _are_the_same(
@@ -118,7 +119,12 @@ def _labellings(tables: list[Held], size: int, start: int) -> Iterator[tuple[Int
 
 
 def _centres(tables: list[Held], width: int) -> Iterator[tuple[Floats, Origin]]:
-    """As rows of a table, as one flat result, or as a list for each column. The latest first."""
+    """As a table, as one flat result, or as a list for each column or for each centre. The latest first."""
+    single = list({one.name: one for one in tables if one.numbers.shape == (width, 1)}.values())
+    runs = [(count, at) for count in range(2, _FEW_CLUSTERS + 1) for at in range(len(single) - count + 1)]
+    for count, at in runs[-_MOST_CANDIDATES // 2 :]:
+        if np.isfinite(centres := np.array([one.flat for one in single[at : at + count]])).all():
+            yield centres, single[at].origin
     for at, held in reversed(list(enumerate(tables))):
         shapes = [held.numbers] if held.numbers.shape[1] == width else []
         if held.origin.solver and not held.numbers.size % width:

@@ -117,6 +117,9 @@ class CurveReader:
             return self._found(
                 max(allowed, key=lambda one: (-round(one.excess, 1), one.origin.method == "loop", one.origin.step))
             )
+        if any(one.origin.method == "formula" and one.excess > _EXACT for one in wanted):
+            # No formula stops just short of the best, so a search made it that was not followed.
+            return unread_work(self._recorded, self._start) or self._found(wanted[-1])
         computed = [one for one in curves if not one.origin.is_typed and self._task.allows(one.origin.method)]
         if stopped := [one for one in computed if self._has_stopped_short(one)]:
             return self._found(min(stopped, key=lambda one: one.excess))
@@ -149,8 +152,21 @@ class CurveReader:
         degrees = {1, *self._degrees, *(size - 1 for size in sizes if 2 < size <= _HIGHEST_DEGREE + 1)}
         for design in designs_in(self._data):
             powers = [design.with_powers(one) for one in sorted(degrees) if one < len(design.rows) - 2 or one == 1]
-            found += [Problem(one, y[one.rows]) for one in (powers if design.attribute else [design]) for y in targets]
+            known = (y[design.rows] for y in (*targets, *self._rounded_targets) if np.isfinite(y[design.rows]).all())
+            found += [Problem(one, y) for y in known for one in (powers if design.attribute else [design])]
         return found
+
+    @cached_property
+    def _rounded_targets(self) -> list[Floats]:
+        """Of samples that were rounded after they had been picked. Other rows are NaN."""
+        found, target = {}, self._data.dataset.target
+        for table in (one for one in self._data.tables if len(one.rows) < len(target.values)):
+            for at in (at for at, (attribute, _) in table.columns.items() if attribute is target):
+                if not np.allclose(column := table.held.numbers[:, at], table.unrounded(self._data)[:, at], rtol=1e-6):
+                    values = np.full(len(target.values), np.nan)
+                    values[table.rows] = column
+                    found[values.tobytes()] = values
+        return list(found.values())[-2:]
 
     def _of_weights(self) -> Iterator[Curve]:
         by_count: dict[int, list[Held]] = {}

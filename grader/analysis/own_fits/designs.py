@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from grader.analysis.datasets.dataset import Attribute, Floats, Ints
-from grader.analysis.own_fits.located import OwnData
+from grader.analysis.datasets.labels import has_the_same_groups
+from grader.analysis.own_fits.located import Located, OwnData
 
 _MOST_DESIGNS, _FEW_ATTRIBUTES = 40, 4
 
@@ -20,9 +21,14 @@ class Design:
     rows: Ints
     attribute: Attribute | None = None
     """Given where the first column is one attribute, and any others are its powers."""
+    unrounded: Floats | None = None
 
     def with_powers(self, degree: int) -> "Design":
         return Design(self.X[:, :1] ** np.arange(1, degree + 1), self.rows, self.attribute)
+
+    @property
+    def as_the_data(self) -> Floats:
+        return self.X if self.unrounded is None else self.unrounded
 
     @cached_property
     def with_ones(self) -> Floats:
@@ -48,21 +54,29 @@ def designs_in(data: OwnData) -> list[Design]:
                 [scale.encoded(data.values_of(one)) for one, scale in zip(measured, scales, strict=True)]
             )
             found.append(Design(X, np.arange(dataset.size)))
-    for table in (one for one in data.tables if 3 * len(one.rows) >= dataset.size and one.attributes(dataset)):
-        numbers = table.held.numbers
-        kept = [
-            at
-            for at in np.flatnonzero(np.ptp(numbers, axis=0) > 0).tolist()
-            if table.columns.get(at, (None,))[0] is not dataset.target
-        ]
-        if np.isfinite(numbers).all() and kept:
-            found.append(
-                Design(numbers[:, kept], table.rows, *(table.columns.get(kept[0], ())[:1] if len(kept) == 1 else ()))
-            )
+    tables = (one for one in data.tables if 3 * len(one.rows) >= dataset.size and one.attributes(dataset))
+    found += filter(None, (_of_a_table(one, data) for one in tables))
     unique: dict[bytes, Design] = {}
     for design in found:
         unique.setdefault(design.X[np.argsort(design.rows, kind="stable")].round(7).tobytes(), design)
     return sorted(list(unique.values())[:_MOST_DESIGNS], key=lambda one: -len(one.rows))
+
+
+def _of_a_table(table: Located, data: OwnData) -> Design | None:
+    """Without its ones, and without the target where that is in the same table."""
+    numbers, dataset = table.held.numbers, data.dataset
+    classes = dataset.classes[table.rows].tolist() if dataset.problem == "classification" else None
+    attributes = {at: attribute for at, (attribute, _) in table.columns.items()}
+    kept = [
+        at
+        for at in np.flatnonzero(np.ptp(numbers, axis=0) > 0).tolist()
+        if attributes.get(at) is not dataset.target
+        and not (classes and has_the_same_groups(numbers[:, at].tolist(), classes))
+    ]
+    if not kept or not np.isfinite(numbers[:, kept]).all():
+        return None
+    attribute = attributes.get(kept[0]) if len(kept) == 1 else None
+    return Design(numbers[:, kept], table.rows, attribute, table.unrounded(data)[:, kept])
 
 
 def layouts(weights: Floats) -> Iterator[Floats]:

@@ -1,6 +1,7 @@
 """Reads a cross-validation of polynomials that the notebook runs itself: its folds, and the errors that it shows."""
 
 import itertools
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -18,10 +19,10 @@ from grader.analysis.reported.scores import regression_scores
 from grader.analysis.task import Task
 from grader.evidence import Evidence
 from grader.families.linear import least_squares
-from grader.observations import unchecked
+from grader.observations import as_unchecked, unchecked
 
 _HIGHEST_DEGREE, _MOST_DIVISIONS = 15, 12
-_FEWEST_SHOWN = 3
+_EXACT, _NEAR, _NO_COINCIDENCE = 1e-7, 1e-2, 1e-3
 
 
 @dataclass(frozen=True)
@@ -67,11 +68,16 @@ class FoldReader:
             "all-rows": lambda rest, fold: (self._all, fold),
             "reversed": lambda rest, fold: (fold, rest),
         }
+        unshown = None
         for variant, rows_of in sides.items():
             for folds in metered(self._seen_divisions[-2:] if variant else self._divisions):
                 scored = self._computed(folds, rows_of)
-                if scored and (variant != "all-rows" or self._never_leaves_a_fold_out(scored)):
+                if scored and not self._is_shown(scored):
+                    unshown = unshown or (None if variant else scored)
+                elif scored and (variant != "all-rows" or self._never_leaves_a_fold_out(scored)):
                     return self._found(scored, variant)
+            if unshown:
+                return self._found(unshown, "")
         if not self._seen_divisions or not self._held:
             return unread_work(self._recorded, self._start)
         return unchecked("by-hand", "no-model", self._held[-1].origin.cell, line=self._held[-1].origin.line)
@@ -79,7 +85,7 @@ class FoldReader:
     def _never_leaves_a_fold_out(self, scored: Scored) -> bool:
         """A plain fit of all the rows has the same mean error, and beside a cross-validation it is no mistake."""
         sizes = {len(fit.labels) for fit in self._recorded.evidence.all_fits if fit.step >= self._start}
-        return bool(self._holds(scored.scores, 1e-6).all()) or (
+        return bool(self._holds(scored.scores, _EXACT).all()) or (
             len(self._recorded.evidence.all_fits) > 1 and sizes == {len(self._all)}
         )
 
@@ -125,25 +131,31 @@ class FoldReader:
     def _computed(self, folds: list[Ints], rows_of: Callable[[Ints, Ints], tuple[Ints, Ints]]) -> Scored | None:
         """Of the scores of these folds that the notebook worked out, the best that it shows, or else any."""
         tried = list(self._scores(folds, [rows_of(np.setdiff1d(self._all, fold), fold) for fold in folds]))
-        held = [one for one in tried if self._holds(one.scores, 1e-3).all() or self._holds(one.summaries, 1e-7).any()]
-        held = held or self._only_printed(tried)
-        shown = [one for one in held if self._is_shown(one)]
+        held = list(filter(self._is_held, tried))
+        shown = [one for one in held if self._is_shown(one)] or self._only_printed(tried)
         alike = [one for one in shown if one.form == shown[0].form] or held[:1]
         return min(alike, key=lambda one: one.summaries[0] * (-1 if one.metric == "r2" else 1), default=None)
 
     def _only_printed(self, tried: list[Scored]) -> list[Scored]:
         """One printed number may fit by chance, but not the same summary for several degrees, or a long one."""
-        alike: dict[object, list[Scored]] = defaultdict(list)
+        alike: dict[object, dict[float, tuple[Scored, float]]] = defaultdict(dict)
         for one in tried:
             for at, summary in enumerate(one.summaries):
-                number = seen.number if (seen := self._shown.of(summary)) else None
-                if (
-                    number
-                    and number.is_precise
-                    and not self._recorded.are_typed([number.value], seen.step if seen else 0)
-                ):
-                    alike[one.form, at] += [one] * (_FEWEST_SHOWN if number.digits > _FEWEST_SHOWN + 2 else 1)
-        return next((own for own in alike.values() if len(own) >= _FEWEST_SHOWN), [])
+                seen = self._shown.of(summary)
+                if seen and not self._recorded.are_typed([seen.number.value], seen.step):
+                    chance = min(1, _HIGHEST_DEGREE * self._shown.chance_of(summary))
+                    alike[one.form, at].setdefault(seen.number.value, (one, chance))
+        is_seen = any(tried[0].folds is one for one in self._seen_divisions)
+        likeliest = _NO_COINCIDENCE ** (1 if is_seen else 2)
+        telling = (own.values() for own in alike.values() if math.prod(pair[1] for pair in own.values()) < likeliest)
+        return [one for one, _ in next(telling, [])]
+
+    def _is_held(self, scored: Scored) -> bool:
+        """A solver gets near the least squares. Its errors then count only where they stand in one list."""
+        if self._holds(scored.scores, _EXACT).all() or self._holds(scored.summaries, _EXACT).any():
+            return True
+        lists = (one.flat for one in self._held if one.numbers.size == len(scored.scores))
+        return any(np.abs(np.sort(one) / np.sort(scored.scores) - 1).max() < _NEAR for one in lists)
 
     def _scores(self, folds: list[Ints], sides: list[tuple[Ints, Ints]]) -> Iterator[Scored]:
         highest = min(_HIGHEST_DEGREE, min(len(fitted) for fitted, _ in sides) - 1)
@@ -182,7 +194,12 @@ class FoldReader:
         origin = next((one.origin for one in holders), None) or Origin(last[0].cell, last[0].step)
         origin = replace(origin, method="formula", solver=None, rounds=0)
         findings = [mistake("test-rows-seen", origin, f"folds-{variant}")] if variant else []
-        findings += [] if self._is_shown(scored) else [mistake("metric-missing", origin, metric=scored.metric)]
+        if not self._is_shown(scored):  # Another summary of these errors may be shown in their place.
+            missing = mistake("metric-missing", origin, metric=scored.metric)
+            has_numbers = any(
+                one.number.digits and one.step > self._recorded.start_of(origin.step) for one in self._shown.all
+            )
+            findings.append(as_unchecked(missing) if has_numbers else missing)
         rows = np.setdiff1d(self._all, scored.folds[-1])
         A = self._x[rows, None] ** np.arange(max(scored.degree, 1) + 1)
         weights = least_squares(A, self._y[rows])

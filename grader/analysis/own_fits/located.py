@@ -14,8 +14,9 @@ from grader.analysis.own_fits.recorded import HUGE, Held, Recorded
 
 FEWEST_ROWS = 4
 _MOST_PAIRS = 500_000
-_ROUNDED = 2e-3
-"""Of a column's range. Scaled values may have been rounded."""
+_MOST_DECIMALS = 6
+_ROUNDED = 5e-3
+"""Of a column's range. Values may have been rounded."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,14 @@ class Located:
     """By position."""
     possible: Bools | None = None
     """Where its rows were found by their values: for each, all the data's rows that it could be."""
+
+    def unrounded(self, data: "OwnData") -> Floats:
+        """Scaled values that were then rounded would not be recognised as the data's."""
+        table = self.held.numbers.copy()
+        for at, (attribute, scale) in self.columns.items():
+            exact = scale.encoded(data.values_of(attribute)[self.rows])
+            table[:, at] = np.where(np.isfinite(exact), exact, table[:, at])
+        return table
 
     def attributes(self, dataset: Dataset) -> list[Attribute]:
         held = {attribute for attribute, _ in self.columns.values()}
@@ -48,7 +57,10 @@ class OwnData:
         self.recorded, self.dataset = recorded, dataset
         known = (*dataset.attributes, *([dataset.target] if dataset.problem == "regression" else ()))
         self._known = [one for one in known if one.role != "identifier" and len(one.distinct) > 1]
-        self._tables = list(self._with_rows_first())
+
+    @cached_property
+    def _tables(self) -> list[Held]:
+        return list(self._with_rows_first())
 
     def _with_rows_first(self) -> Iterator[Held]:
         for held in (one for one in self.recorded.tables if one.moment != "call" and one.numbers.size):
@@ -81,17 +93,22 @@ class OwnData:
         )
 
     def values_of(self, attribute: Attribute) -> Floats:
-        """With any slips that the notebook made in typing them. Those are named by the usual check of the data."""
+        """As the notebook last held them: rounded, or with slips, which the usual check of the data names."""
         return self._as_typed.get(attribute, attribute.values)
 
     @cached_property
     def _as_typed(self) -> dict[Attribute, Floats]:
         found = {}
-        for held in (one for one in self._tables if one.size == self.dataset.size and one.origin.is_typed):
+        for held in (one for one in self._tables if one.size == self.dataset.size):
             for attribute in (one for one in self._known if not one.is_discrete):
-                alike = np.isclose(held.numbers, attribute.values[:, None]).mean(axis=0)
-                if alike.max() >= MOST:
-                    found[attribute] = held.numbers[:, alike.argmax()]
+                misses = np.abs(held.numbers - attribute.values[:, None])
+                is_rounded = misses.max(axis=0) < _ROUNDED * np.ptp(attribute.distinct)
+                is_rounded &= (held.numbers == held.numbers.round(_MOST_DECIMALS)).all(axis=0) | (
+                    misses.max(axis=0) < 1e-9
+                )
+                has_slips = ((misses < 1e-9).mean(axis=0) >= MOST) & held.origin.is_typed
+                for at in np.flatnonzero(is_rounded | has_slips)[:1]:
+                    found[attribute] = held.numbers[:, at]
         return found
 
     @cached_property
@@ -123,7 +140,12 @@ class OwnData:
     def _like_an_earlier_one(self, held: Held, earlier: list[Located]) -> Located | None:
         """For rows that were scaled after they had been picked."""
         for one in [one for one in earlier if len(one.rows) == held.size < self.dataset.size][:-3:-1]:
-            if held.size > FEWEST_ROWS + 1 and (columns := self._scaled_columns(held.numbers, one.rows)):
+            is_of_a_search = held.origin.method in ("loop", "solver") and held.is_a_vector
+            if (
+                held.size > FEWEST_ROWS + 1
+                and not is_of_a_search
+                and (columns := self._scaled_columns(held.numbers, one.rows))
+            ):
                 return Located(held, one.rows, columns, one.possible)
         return None
 
@@ -147,33 +169,25 @@ class OwnData:
 
     def _by_values(self, held: Held, copies: list[tuple[Attribute, Scale]]) -> Located | None:
         """For rows that plain Python shuffled or picked, so that they lost their ids."""
-        if (
-            held.size * self.dataset.size > _MOST_PAIRS
-            or held.size > self.dataset.size
-            or (held.moment == "round" and held.size < 5)
-        ):
+        if held.size * self.dataset.size > _MOST_PAIRS or held.size > self.dataset.size:
             return None
         possible, columns = np.ones((held.size, self.dataset.size), bool), dict[int, tuple[Attribute, Scale]]()
-        encoded = [(one, scale, scale.encoded(self.values_of(one))) for one, scale in copies if not one.is_discrete]
+        measured = sorted((pair for pair in copies if not pair[0].is_discrete), key=lambda pair: len(pair[0].distinct))
         for at, column in enumerate(held.numbers.T[: 2 * len(self._known) + 2]):
-            for attribute, scale, values in sorted(encoded, key=lambda one: len(one[0].distinct)):
-                is_new = attribute not in (one for one, _ in columns.values())
-                if (
-                    is_new
-                    and np.ptp(column)
-                    and np.isclose(column[0], values).any()
-                    and np.isclose(column[-1], values).any()
-                ):
-                    narrowed = possible & (np.abs(column[:, None] - values) < 1e-7 * np.abs(values).max())
+            unclaimed = (pair for pair in measured if pair[0] not in (one for one, _ in columns.values()))
+            for attribute, scale in unclaimed if len(set(column.tolist())) >= FEWEST_ROWS else ():
+                values = scale.encoded(self.values_of(attribute))
+                slack = 1e-7 * np.nanmax(np.abs(values))
+                if (np.abs(column[[0, -1], None] - values) < slack).any(axis=1).all():
+                    narrowed = possible & (np.abs(column[:, None] - values) < slack)
                     if narrowed.any(axis=1).all():
                         possible, columns[at] = narrowed, (attribute, scale)
                         break
         if not columns:
             return None
         rows = assign(possible)
-        return Located(
-            held, np.where(possible[np.arange(len(rows)), rows], rows, possible.argmax(axis=1)), columns, possible
-        )
+        others = self._scaled_columns(held.numbers, rows) if len(columns) < held.numbers.shape[1] else {}
+        return Located(held, rows, others | columns, possible)
 
     def scales(self, attribute: Attribute) -> list[Scale]:
         """Its own unit, and each other that the notebook holds it in."""

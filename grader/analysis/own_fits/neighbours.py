@@ -17,7 +17,7 @@ from grader.analysis.task import Task
 from grader.observations import Observation, as_suspected
 
 _MOST_NEIGHBOURS, _MOST_PAIRS, _MOST_SETS = 60, 2_000_000, 5
-_GRID = 40
+_MOST_TRIED, _GRID = 4, 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,15 +39,17 @@ class Setup:
 class NeighbourReader:
     def __init__(self, data: OwnData, task: Task) -> None:
         self._data, self._task, self._dataset, self._recorded = data, task, data.dataset, data.recorded
-        self._count = len(data.dataset.target.levels)
+        self._count, self._row_sets = len(data.dataset.target.levels), row_sets(data)
+        self._shown = data.recorded.shown_from(0)
 
     def read(self) -> Reading:
         explained: list[tuple[Test, Setup, int]] = []
         contradicted = None
-        for test in metered(tests_in(self._data)):
-            setups = list(self._setups(test))
+        for tried, test in enumerate(metered(tests_in(self._data))):
+            # Once some predictions are explained, only those with the required columns could be better.
+            setups = list(self._setups(test, only_as_required=bool(explained or tried > _MOST_TRIED)))
             measured = [one for one in setups if self._has_its_distances(test, one)]
-            for setup in measured or (setups if self._recorded.sorts and not self._is_a_librarys(test) else []):
+            for setup in measured or (setups if self._may_be_a_vote(test) else []):
                 shares = self._agreement(test, setup)
                 if k := self._likeliest_k(shares, is_measured=bool(measured)):
                     explained.append((test, setup, k))
@@ -62,37 +64,48 @@ class NeighbourReader:
         test, setup, _ = reading
         names, wanted = {one.name for one in setup.attributes}, self._task.split.rows or 0
         accuracy = float(np.mean(test.predicted == self._dataset.classes[test.rows]))
-        shown = self._recorded.shown_from(self._recorded.start_of(test.origin.step))
         return (
             names == set(self._task.attributes or names),
             wanted < 1 or len(test.rows) == wanted,
             not np.isin(test.rows, setup.training).any(),
-            shown.has(accuracy) or shown.has(100 * accuracy),
+            self._shown.has(accuracy) or self._shown.has(100 * accuracy),
         )
 
-    def _is_a_librarys(self, test: Test) -> bool:
-        own = test.predicted.tolist()
+    def _may_be_a_vote(self, test: Test) -> bool:
+        """Other models give the same predictions on easy data. Neighbours are sorted, and mostly agree."""
+        own, is_right = test.predicted.tolist(), test.predicted == self._dataset.classes[test.rows]
         given = (one.labels for one in self._recorded.evidence.predictions if len(one.labels) == len(own))
-        return any(has_the_same_groups(labels, own) for labels in given)
+        is_plausible = is_right.mean() > 1.5 / self._count or len(set(self._dataset.classes[test.rows].tolist())) == 1
+        return is_plausible and self._recorded.sorts and not any(has_the_same_groups(one, own) for one in given)
 
-    def _setups(self, test: Test) -> Iterator[Setup]:
+    def _setups(self, test: Test, *, only_as_required: bool) -> Iterator[Setup]:
         """The likeliest first: the required columns, as they are, with all other rows to vote."""
-        dataset, everything = self._dataset, np.arange(self._dataset.size)
+        dataset = self._dataset
         tables = [one for one in self._data.tables if one.held.origin.step <= test.origin.step]
         sets = [[own for own in one.attributes(dataset) if not own.is_discrete] for one in reversed(tables)]
         wanted = [one for one in dataset.attributes if one.name in self._task.attributes]
-        sets = [wanted, *(one for one in sets if len(one) > 1)]
-        others = (rows for rows, _ in row_sets(self._data) if not np.isin(rows, test.rows).any())
-        voters = [np.setdiff1d(everything, test.rows), *itertools.islice(others, 2), everything]
-        voters += [test.rows] if 2 * len(test.rows) > dataset.size else []  # It may be scored on its own rows.
-        unique = {len(one): one for one in reversed(voters) if 0 < len(one) * len(test.rows) <= _MOST_PAIRS}
-        for attributes in list({tuple(one): one for one in sets if one}.values())[:_MOST_SETS]:
+        unique = {tuple(one): one for one in (wanted, *(one for one in sets if len(one) > 1)) if one}
+        for attributes, training in itertools.product(
+            list(unique.values())[: 1 if only_as_required else _MOST_SETS], self._voters(test)
+        ):
             raw = np.column_stack([self._data.values_of(one) for one in attributes])
-            for training in sorted(unique.values(), key=lambda rows: (len(rows) == dataset.size, -len(rows))):
-                by_column = [[*usual_scales(column[training]), *usual_scales(column)[1:]] for column in raw.T]
-                for scales, power in itertools.product(zip(*by_column, strict=True), (2, 1)):
-                    X = np.column_stack([scale.encoded(column) for scale, column in zip(scales, raw.T, strict=True)])
-                    yield Setup(attributes, X, training, power)
+            by_column = [[*usual_scales(column[training]), *usual_scales(column)[1:]] for column in raw.T]
+            for scales, power in itertools.product(zip(*by_column, strict=True), (2, 1)):
+                X = np.column_stack([scale.encoded(column) for scale, column in zip(scales, raw.T, strict=True)])
+                yield Setup(attributes, X, training, power)
+
+    def _voters(self, test: Test) -> list[Ints]:
+        """No table holds all the test rows by chance. One that does is the training table, scored on itself."""
+        everything, held = np.arange(self._dataset.size), [rows for rows, _ in self._row_sets]
+        around = [
+            rows
+            for rows in held
+            if len(everything) / 2 < len(rows) < len(everything) and np.isin(test.rows, rows).all()
+        ]
+        apart = [rows for rows in held if not np.isin(rows, test.rows).any()]
+        voters = [*around[:1], np.setdiff1d(everything, test.rows), *apart[:2], everything]
+        unique = {np.sort(rows).tobytes(): rows for rows in voters if 0 < len(rows) * len(test.rows) <= _MOST_PAIRS}
+        return list(unique.values())
 
     @cached_property
     def _sorted_series(self) -> dict[int, Floats]:
@@ -117,9 +130,10 @@ class NeighbourReader:
         votes = self._dataset.classes[setup.training][order][:, :, None] == np.arange(self._count)
         tally = np.concatenate([np.zeros((len(order), 1, self._count)), votes.cumsum(axis=1)], axis=1)
         ks = np.arange(1, min(_MOST_NEIGHBOURS, len(setup.training)) + 1)
-        nearer, tied = (
-            np.array([np.searchsorted(row, row[ks - 1], side) for row in distances]) for side in ("left", "right")
-        )
+        # For each k, how many are nearer than the k-th, and how many are no further.
+        is_new, places = np.diff(distances, prepend=-1, append=np.inf) > 0, np.arange(distances.shape[1] + 1)
+        nearer = np.maximum.accumulate(places * is_new, axis=1)[:, ks - 1]
+        tied = np.minimum.accumulate(np.where(is_new, places, places[-1])[:, ::-1], axis=1)[:, ::-1][:, ks]
         rows, predicted = np.arange(len(order))[:, None], test.predicted.astype(int)[:, None]
         sure = tally[rows, nearer]
         at_best = np.minimum(tally[rows, tied, predicted], tally[rows, nearer, predicted] + ks - nearer)
@@ -163,6 +177,9 @@ class NeighbourReader:
         """On easy data, a vote among all the rows can give the same predictions as a sound one."""
         steps, size = range(self._recorded.start_of(test.origin.step), test.origin.step + 1), self._dataset.size
         calls = [one for one in self._recorded.snapshots if one.step in steps and one.moment == "return"]
+        if len(setup.training) < size and np.isin(test.rows, setup.training).all():
+            yield mistake("test-rows-seen", test.origin, "own-rows")
+            return
         if len(setup.training) == size or not name_only_the_whole_table(calls, test, size):
             return
         among_all = self._agreement(test, replace(setup, training=np.arange(size)))

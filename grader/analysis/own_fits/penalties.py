@@ -176,7 +176,9 @@ def _penalty_at_rest(weights: Floats, layout: Layout) -> str:
 def _has_zeros(result: Held, layout: Layout) -> bool:
     """Only the lasso's search leaves weights at exactly zero, as coordinate descent does long before it is at rest."""
     own = result.flat[layout.is_penalised]
-    return result.origin.method in ("loop", "library") and bool((own % 1).any()) and not own.all()
+    return (
+        result.origin.method in ("loop", "library") and np.count_nonzero(own % 1) > 1 and len(own) > 3 and not own.all()
+    )
 
 
 def _penalty_in_the_steps(states: list[Floats], layout: Layout) -> str:

@@ -12,11 +12,11 @@ from grader.analysis.datasets.dataset import NEARLY_ALL, Bools, Floats, Ints
 from grader.analysis.datasets.row_search import assign
 from grader.analysis.own_fits.located import OwnData
 from grader.analysis.own_fits.recorded import Origin
-from grader.analysis.reported.scores import regression_score
+from grader.analysis.reported.scores import regression_score, regression_scores
 from grader.evidence import Agreement, Snapshot
-from grader.results import METRICS
 
 _FEWEST_ROWS, _MOST_WINDOWS, _MOST_TESTS = 8, 30, 60
+_NO_COINCIDENCE = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,6 +142,6 @@ def _of_amounts(data: OwnData) -> Iterator[Test]:
             truth, predicted = target.values[rows], scale.decoded(values)
             if 0 < regression_score("r2", truth, predicted) < 1 - 1e-9:
                 sides = ((truth, predicted), (scale.encoded(truth), values))
-                scores = (shown.of(regression_score(name, *pair)) for name in METRICS["regression"] for pair in sides)
-                if any(one and one.number.is_precise for one in scores):
+                scores = (score for pair in sides for score in regression_scores(*pair).values())
+                if min(shown.chance_of(float(score)) for score in scores) < _NO_COINCIDENCE:
                     yield Test(rows, predicted, origin)

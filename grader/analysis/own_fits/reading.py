@@ -12,7 +12,7 @@ from grader.analysis.own_fits.clusters import read_clusters
 from grader.analysis.own_fits.curves import CurveReader
 from grader.analysis.own_fits.drawn_data import as_drawn
 from grader.analysis.own_fits.folds import FoldReader
-from grader.analysis.own_fits.found import Found, Reading
+from grader.analysis.own_fits.found import Found, Reading, mistake, unread_work
 from grader.analysis.own_fits.located import OwnData
 from grader.analysis.own_fits.neighbours import NeighbourReader
 from grader.analysis.own_fits.other_models import read_any_model
@@ -50,20 +50,37 @@ def with_the_drawn_data(task: Task, recorded: Recorded) -> Task:
     return replace(task, dataset=dataset, lecture=lecture, named_models=named)
 
 
-def read_own_work(recorded: Recorded, task: Task) -> OwnWork:
+def read_own_work(data: OwnData, task: Task) -> OwnWork:
+    recorded = data.recorded
     with np.errstate(all="ignore"):
-        data = OwnData(recorded, task.dataset)
         start = data.entered_at
         reading = None if start is None else _read(data, task, start)
         if isinstance(reading, Found):
             return OwnWork(_with_its_fit(reading, data, task), reading.findings)
-        # The lecture's example may have been fitted once more, in the assignment's place.
-        lecture = OwnData(recorded, task.lecture) if task.lecture else None
-        if lecture and lecture.entered_at is not None and (not reading or reading.free):
-            for step in dict.fromkeys([max(lecture.entered_at, start or 0), *[lecture.entered_at] * (not reading)]):
-                if isinstance(example := _read(lecture, replace(task, dataset=lecture.dataset), step), Found):
-                    return OwnWork(_with_its_fit(example, lecture, task), entered_at=start)
-    return OwnWork(recorded.evidence, attempt=reading, entered_at=start)
+        lecture = OwnData(recorded, task.lecture) if task.lecture and (not reading or reading.free) else None
+        if lecture and lecture.entered_at is not None:
+            of_lecture = replace(task, dataset=lecture.dataset)
+            # The lecture's example may have been fitted once more, in the assignment's place.
+            again = _read(lecture, of_lecture, start) if start and start > lecture.entered_at else None
+            if isinstance(again, Found) and _is_the_last_work(again, recorded, start or 0, task):
+                reading = mistake("no-model", again.origin, "stale")
+            elif not reading and isinstance(example := _read(lecture, of_lecture, lecture.entered_at), Found):
+                return OwnWork(_with_its_fit(example, lecture, task, start), entered_at=start)
+    return OwnWork(_with_few_fits(recorded.evidence, task, start), attempt=reading, entered_at=start)
+
+
+def _is_the_last_work(found: Found, recorded: Recorded, start: int, task: Task) -> bool:
+    """Anything after it that could not be read may be the assignment's fit."""
+    if runs := [run for run in recorded.solvers if run.step > start]:
+        return found.origin.solver is runs[-1]
+    unread = None if task.folds else unread_work(recorded, start)
+    return found.origin.step > start and (not unread or found.origin.cell >= (unread.cell or 0))
+
+
+def _with_few_fits(evidence: Evidence, task: Task, start: int | None) -> Evidence:
+    """A cross-validation makes dozens, which would each take long to recognise."""
+    later = [fit.id for fit in evidence.all_fits if start is not None and fit.step > start]
+    return evidence.with_only_fits(later[-2:]) if task.folds else evidence
 
 
 def _read(data: OwnData, task: Task, start: int) -> Reading:
@@ -97,10 +114,9 @@ def _readers(data: OwnData, task: Task, start: int) -> Iterator[Callable[[], Rea
         yield lambda: read_any_model(data)
 
 
-def _with_its_fit(found: Found, data: OwnData, task: Task) -> Evidence:
-    """It stands for all the fits of a cross-validation, which would each take long to recognise."""
+def _with_its_fit(found: Found, data: OwnData, task: Task, keeps_fits_from: int | None = None) -> Evidence:
     evidence = data.recorded.evidence
     first_id = 1 + max((getattr(event, "id", 0) for event in evidence.events), default=0)
     added: list[AnyEvent] = list(found.events(data.dataset, data.recorded.start_of(found.origin.step), first_id))
-    kept = evidence.with_only_fits(()) if task.folds else evidence
-    return Evidence(events=sorted([*kept.events, *added], key=lambda event: event.step))
+    kept = _with_few_fits(evidence, task, keeps_fits_from).events
+    return Evidence(events=sorted([*kept, *added], key=lambda event: event.step))

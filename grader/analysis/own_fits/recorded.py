@@ -96,6 +96,11 @@ class ShownNumbers:
                 return one
         return None
 
+    def chance_of(self, value: float) -> float:
+        """That some other value of its size would seem to be shown too. It is 1 for one that is not shown."""
+        is_near = np.abs(self.values - value) <= abs(value) / 10
+        return min(1, 10 * float(self._slack[is_near].sum()) / abs(value)) if value and self.of(value) else 1
+
     def has(self, value: float) -> bool:
         """As a number, or as the height of a point or a bar."""
         return self.of(value) is not None or bool(np.isclose(self._drawn, value, rtol=1e-6, atol=0).any())
@@ -116,20 +121,21 @@ class Recorded:
 
     def _values(self) -> Iterator[Held]:
         changes: Counter[str] = Counter()
-        unpacked: dict[float, Origin] = {}  # A loop may keep its best weights in one tuple.
+        looped: dict[float, Origin] = {}  # A loop's results are handed on: returned, unpacked or put into a table.
         for snapshot in metered(self.snapshots):
-            is_of_a_loop = snapshot.moment in ("round", "loop")
-            changes.update(value.name for value in snapshot.values if is_of_a_loop)
+            changes.update(value.name for value in snapshot.values if snapshot.moment in ("round", "loop"))
             for value in snapshot.values:
                 numbers = np.array(value.columns, float).T if value.columns else np.empty((0, 0))
-                is_iterated = is_of_a_loop and changes[value.name] >= _ITERATED
+                is_iterated = snapshot.moment != "before" and changes[value.name] >= _ITERATED
                 method: Method = "library" if value.is_from_a_library else "loop" if is_iterated else "formula"
                 origin = Origin(snapshot.cell, snapshot.step, snapshot.line, method, snapshot.rounds)
                 origin = self.origin_of(numbers, origin)
-                if origin.method == "loop" and 1 < numbers.size <= _NEAR_NUMBERS:
-                    unpacked |= dict.fromkeys(numbers.ravel().tolist(), origin)
-                elif not value.size and (source := unpacked.get(numbers[0, 0])) and source.cell == origin.cell:
-                    origin = replace(source, step=origin.step) if numbers[0, 0] else origin
+                few = numbers.ravel().tolist() if 0 < numbers.size <= _NEAR_NUMBERS else []
+                source = looped.get(few[-1]) if few and few[-1] and all(one in looped for one in few) else None
+                if source and origin.method != "library" and (not origin.is_typed or source.cell == origin.cell):
+                    origin = replace(source, step=origin.step)
+                elif origin.method == "loop" and (len(few) > 1 or not origin.is_typed):
+                    looped |= dict.fromkeys(few, origin)
                 fields = value.size, snapshot.moment, value.names, value.words, value.rows
                 yield Held(value.name, numbers, origin, *fields)
             if snapshot.moment == "statement":

@@ -198,7 +198,8 @@ def _judged(grown: Grown, data: OwnData) -> Found | None:
 def _column_between(parts: list[Ints], X: Floats) -> int | None:
     """One whose values tell the parts apart: by ranges, or else by one of its few values against the others."""
     by_value = None
-    for at, column in enumerate(X.T):
+    # Bins tell the parts apart just as the column does that they were made from.
+    for at, column in sorted(enumerate(X.T), key=lambda pair: len(set(pair[1].tolist()))):
         ranges = sorted((column[rows].min(), column[rows].max()) for rows in parts)
         if all(low[1] < high[0] for low, high in itertools.pairwise(ranges)):
             return at

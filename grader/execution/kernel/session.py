@@ -116,8 +116,7 @@ class Session:
             record_answers(self._shell, self._recorder, job.recording)
         if job.recording.values:
             self._recorder.has_fits = True  # Any statement may be one.
-            Watcher(self._shell, notes_comparisons=job.recording.comparisons)
-            SolverProbe(self._recorder).install()
+            SolverProbe(self._recorder, Watcher(self._shell, notes_comparisons=job.recording.comparisons)).install()
         functions = Functions(self._shell, job.recording.functions)
         written = WrittenFiles(self._channel, self._files, job.recording.files)
         for number, source in job.cells:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from grader.analysis.answers.handwritten import has_an_algorithm
 from grader.analysis.budget import metered
 from grader.analysis.questions import files as written
 from grader.analysis.questions import grading
@@ -62,6 +63,7 @@ def _another_order_could_mend(observation: Observation) -> bool:
 
 def assess(notebook: Notebook, files: Mapping[str, bytes], rubric: Rubric, runner: Runner) -> Assessment:
     plain = runner.analysed(runner.top_to_bottom(notebook, files), lambda run: _best(run, rubric))
+    plain = _by_its_own_code(plain, files, rubric, runner) or plain
     if not plain.mistakes or not (rerun := runner.in_saved_order(notebook, files)):
         return plain
     saved = runner.analysed(rerun, lambda run: _best(run, rubric))
@@ -72,6 +74,18 @@ def assess(notebook: Notebook, files: Mapping[str, bytes], rubric: Rubric, runne
     reordered = runner.analysed(saved.run, lambda run: _best(run, rubric, [out_of_order(plain.run, run)]))
     # The saved order explains what top to bottom left in doubt.
     return reordered if reordered.tally.earned >= plain.tally.earned else plain
+
+
+def _by_its_own_code(
+    plain: Assessment, files: Mapping[str, bytes], rubric: Rubric, runner: Runner
+) -> Assessment | None:
+    """A library's model that loses points may be a false start, or only a check of the student's own algorithm."""
+    if not plain.mistakes or not plain.model or plain.model.fit.own or not has_an_algorithm(plain.run.evidence):
+        return None
+    own = runner.analysed(runner.by_its_own_code(plain.run, files), lambda run: _best(run, rubric))
+    fit = own.model.fit if own.model else None
+    is_apart = fit and fit.own and (fit.method != "formula" or fit.problem == "regression")
+    return own if is_apart and own.worth > plain.worth else None
 
 
 def _best(run: Run, rubric: Rubric, also: Sequence[Observation] = ()) -> Assessment:

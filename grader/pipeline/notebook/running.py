@@ -45,6 +45,10 @@ class Runner:
     def top_to_bottom(self, notebook: Notebook, files: Mapping[str, bytes]) -> Run:
         return self._run(notebook, notebook.code_cells, files)
 
+    def by_its_own_code(self, run: Run, files: Mapping[str, bytes]) -> Run:
+        """With the fit that the notebook's own code made, in preference to a library's."""
+        return self._run(run.notebook, run.cells_as_run, files, prefers_own_code=True)
+
     def in_saved_order(self, notebook: Notebook, files: Mapping[str, bytes]) -> Run | None:
         """None where that is the same order."""
         cells = notebook.in_saved_order()
@@ -60,11 +64,11 @@ class Runner:
         return analyse(run)
 
     def _run(
-        self, notebook: Notebook, cells: list[Cell], files: Mapping[str, bytes], *, records_values: bool = False
+        self, notebook: Notebook, cells: list[Cell], files: Mapping[str, bytes], *, prefers_own_code: bool = False
     ) -> Run:
         """Values cost time to record. Unless a fit by hand is likely, that waits until a run has shown no other."""
         sources, recording = [(cell.number, cell.source) for cell in cells], self.recording
-        if self.task and (records_values or _is_likely_by_hand(notebook, self.task)):
+        if self.task and (prefers_own_code or _is_likely_by_hand(notebook, self.task)):
             recording = replace(recording, values=True, comparisons=self.task.dataset.problem == "classification")
         reserve = {name: content for name, content in files.items() if name in self.unnamed}
         job = Job(
@@ -84,9 +88,9 @@ class Runner:
             task = task.with_the_loaded_copy(contents, evidence)
         run = Run(notebook, cells, evidence, task, substitutions)
         if job.recording.values:
-            run = self.analysed(run, Run.with_own_work)
+            run = self.analysed(run, lambda run: run.with_own_work(even_beside_a_library=prefers_own_code))
         elif any(evidence.calculations) and self.analysed(run, lambda run: run.lacks_a_library_answer):
-            return self._run(notebook, cells, files, records_values=True)
+            return self._run(notebook, cells, files, prefers_own_code=True)
         wanted = self.analysed(run, Run.experiments) if run.may_need_experiments else []
         outcomes = [(experiment, run_experiment(experiment, stand_ins.job, self.executor)) for experiment in wanted]
         run = replace(run, outcomes=outcomes) if outcomes else run

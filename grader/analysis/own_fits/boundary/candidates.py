@@ -25,6 +25,8 @@ class Boundary:
     weights: Floats
     """The intercept comes first."""
     origin: Origin
+    held_scores: Floats | None = None
+    """Those that it was read from. They may have been worked out from rounded values."""
 
     @cached_property
     def scores(self) -> Floats:
@@ -81,4 +83,4 @@ class BoundaryReader:
         losses = loss_history(self.recorded, boundary.origin, [loss, loss * len(design.rows)])
         labels = class_names(self.dataset, self.dataset.classes[design.rows])
         fields = linear_fields(weights[1:], weights[0], like)
-        return Found(boundary.origin, design.X, labels, design.rows, fields, losses, findings=findings)
+        return Found(boundary.origin, design.as_the_data, labels, design.rows, fields, losses, findings=findings)

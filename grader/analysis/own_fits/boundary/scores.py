@@ -22,7 +22,7 @@ class ScoreReader(BoundaryReader):
     def read(self) -> Reading:
         self.keep_to_the_whole_table()
         scored = self._without_mere_columns([*self._in_vectors(), *self._in_the_text()]) if self.designs else []
-        visible = [one for one in scored if all(map(self.shown.has, one.scores))]
+        visible = [one for one in scored if one.held_scores is not None and all(map(self.shown.has, one.held_scores))]
         if computed := [one for one in visible if not one.origin.is_typed]:
             return self._best(computed)
         if visible:
@@ -72,7 +72,7 @@ class ScoreReader(BoundaryReader):
             ordered = design.with_ones[np.argsort(design.rows)]
             weights = np.linalg.lstsq(ordered, values)[0]
             if (np.abs(ordered @ weights - values) <= slack).all():
-                found.append(self.boundary(design, weights, origin))
+                found.append(replace(self.boundary(design, weights, origin), held_scores=values))
         return min(found, key=lambda one: round(abs(one.weights[0]) / np.ptp(values), 2), default=None)
 
     def _in_vectors(self) -> Iterator[Boundary]:
@@ -83,7 +83,7 @@ class ScoreReader(BoundaryReader):
             columns += [(np.r_[one.flat, other.flat], other.origin)] if one.flat.size + other.flat.size == size else []
         for values, origin in metered(pair for pair in columns if np.isfinite(pair[0]).all()):
             is_typed = self.recorded.are_typed(values, origin.step) and bool((values % 1).any())
-            if boundary := self._as_scores(values, 2e-3 * np.ptp(values), replace(origin, is_typed=is_typed)):
+            if boundary := self._as_scores(values, 5e-3 * np.ptp(values), replace(origin, is_typed=is_typed)):
                 yield boundary
 
     def _in_the_text(self) -> Iterator[Boundary]:

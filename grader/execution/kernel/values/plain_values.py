@@ -52,10 +52,14 @@ def _members(name: str, value: Any, depth: int) -> Iterator[Plain]:
         members = [(".params", value.params)]
     elif hasattr(type(value), "named_parameters"):  # A PyTorch module.
         members = ((f".{key}", member) for key, member in value.named_parameters())
-    elif module == "__main__" and hasattr(value, "__dict__") and not isinstance(value, type):
+    elif _is_the_notebooks(value) and hasattr(value, "__dict__"):
         members = ((f".{key}", member) for key, member in vars(value).items())
     for suffix, member in itertools.islice(members, _MOST_MEMBERS if depth < _DEEPEST else 0):
         yield from taken_apart(name + suffix, member, depth + 1)
+
+
+def _is_the_notebooks(value: Any) -> bool:
+    return type(value).__module__ == "__main__"
 
 
 def as_an_array(value: Any) -> Any:
@@ -121,7 +125,11 @@ def _flat(row: Any, depth: int = 0) -> list[Any]:
     """Empty if it holds anything but numbers and words."""
     if isinstance(row, _SCALARS):
         return [row]
-    row = as_an_array(row)
+    row = (
+        vars(row)
+        if _is_the_notebooks(row) and hasattr(row, "__dict__") and not isinstance(row, tuple)
+        else as_an_array(row)
+    )
     if isinstance(row, np.ndarray):
         return row.ravel()[: _MOST_COLUMNS + 1].tolist() if row.dtype.kind in "biufU" else []
     members = list(row.values()) if isinstance(row, Mapping) else row if isinstance(row, _SEQUENCES) else ()

@@ -12,6 +12,7 @@ import numpy as np
 
 from grader.execution.kernel.probes.hooks import arguments_by_name, guarded, when_imported
 from grader.execution.kernel.probes.recorder import Recorder
+from grader.execution.kernel.values.watcher import Watcher
 
 _MINIMISERS = (
     "minimize", "minimize_scalar", "fmin", "fmin_bfgs", "fmin_cg", "fmin_powell", "fmin_slsqp", "fmin_tnc",
@@ -25,8 +26,8 @@ _GROWTH = 1.12
 
 
 class SolverProbe:
-    def __init__(self, recorder: Recorder) -> None:
-        self._recorder, self._runs = recorder, 0
+    def __init__(self, recorder: Recorder, watcher: Watcher) -> None:
+        self._recorder, self._watcher, self._runs = recorder, watcher, 0
 
     def install(self) -> None:
         when_imported("scipy.optimize", lambda module: self._watch(module, (*_MINIMISERS, *_FITTERS)))
@@ -47,7 +48,11 @@ class SolverProbe:
                 args = (_noting(args[0], calls), *args[1:])
             elif solver.__name__ in _MINIMISERS:
                 options |= {name: _noting(options[name], calls) for name in options.keys() & {"fun", "func", "f"}}
-            result = solver(*args, **options)
+            self._watcher.is_in_a_solver = True
+            try:
+                result = solver(*args, **options)
+            finally:
+                self._watcher.is_in_a_solver = False
             guarded(
                 solver.__name__, lambda: self._send(solver, arguments_by_name(solver, args, options), result, calls)
             )

@@ -36,6 +36,7 @@ class Watcher:
         self._sent: set[Any] = set()
         self._numbers: dict[str, float] = {}
         self._room, self._filename, self._line = _VALUES_IN_A_RUN, "", ""
+        self.is_in_a_solver = False
         self._agreements = Agreements(shell.channel)
         self.left, self.right = self._agreements.left, self._agreements.right
         setattr(builtins, checkpoints.WATCHER, self)
@@ -62,6 +63,8 @@ class Watcher:
     def look(self, number: int) -> None:
         self._left[number] -= 1
         checkpoint, frame = self._checkpoints[number], sys._getframe(1)
+        if self.is_in_a_solver and checkpoint.moment != "return":
+            return  # The loops of an objective only add up its terms.
         with contextlib.suppress(Exception):
             is_in_this_cell = checkpoint.filename == self._filename
             line = source_line(checkpoint.filename, checkpoint.line) if is_in_this_cell else self._line
