@@ -8,6 +8,7 @@ from typing import NamedTuple, cast
 from grader.analysis.answers import boundary, number, plot, properties, results, score
 from grader.analysis.answers import model as model_answer
 from grader.analysis.answers.candidates import candidates
+from grader.analysis.answers.handwritten import own_algorithm
 from grader.analysis.answers.missing import FITTING_CALLS, MissingModel
 from grader.analysis.answers.model import noun_for
 from grader.analysis.checks.context import Context
@@ -121,7 +122,11 @@ class Run:
         events = [
             one for one in own.evidence.events if not isinstance(one, Calculation) or one.step > (own.entered_at or 0)
         ]
-        return replace(run, evidence=Evidence(events=events), own_findings=own.findings, attempt=own.attempt)
+        evidence, attempt = Evidence(events=events), own.attempt
+        is_read = any(fit.own for fit in evidence.all_fits)
+        if not attempt and not is_read and (wanted.methods or wanted.penalty) and (unread := own_algorithm(evidence)):
+            attempt = unchecked("by-hand", "no-model", unread.cell, line=unread.line) if evidence.all_fits else None
+        return replace(run, evidence=evidence, own_findings=own.findings, attempt=attempt)
 
     def abridged(self, most_models: int) -> "Run":
         """With only the last few models of each kind that is asked for: those that were drawn, if any were."""

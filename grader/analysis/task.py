@@ -11,7 +11,7 @@ from grader.evidence import Evidence, Fit, Method
 from grader.text import Text
 
 TREE = "DecisionTreeClassifier"
-_USUAL_LOSS_WITHIN = 0.01
+_USUAL_LOSS_WITHIN = 0.05
 
 
 @dataclass(frozen=True)

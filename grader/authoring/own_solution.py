@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.analysis.answers.handwritten import has_an_algorithm
+from grader.analysis.answers.handwritten import own_algorithm
 from grader.analysis.answers.plot import check_plot
 from grader.analysis.datasets.dataset import Dataset
 from grader.analysis.own_fits.located import FEWEST_ROWS, OwnData
@@ -29,7 +29,7 @@ _DISQUALIFYING = ("wrong-result", "wrong-method", "not-converged", "wrong-split"
 
 
 def may_be_by_hand(evidence: Evidence) -> bool:
-    return has_an_algorithm(evidence) if any(fit.kinds for fit in evidence.all_fits) else bool(evidence.calculations)
+    return bool(own_algorithm(evidence) if any(fit.kinds for fit in evidence.all_fits) else evidence.calculations)
 
 
 def find_own_fit(run: Run, evidence: Evidence, files: Mapping[str, bytes]) -> tuple[Data, SolutionModel] | None:
@@ -162,7 +162,7 @@ def properties_of(answer: SolutionModel, *, is_any_model: bool) -> dict[str, tup
     if isinstance(model, LinearModel) and not task.penalty and task.boundary in ("", "logistic"):
         loss, least = model.losses
         excess = loss / least - 1 if least > 1e-3 or not model.is_classifier else 0
-        keys["loss_within"] = f"{max(1, math.ceil(200 * excess))}%", "how far the loss may lie above the least possible"
+        keys["loss_within"] = f"{max(5, math.ceil(200 * excess))}%", "how far the loss may lie above the least possible"
     if is_a_descent and own.rounds:
         keys["steps"] = own.rounds, "only named when a shorter loop stops short"
     return keys

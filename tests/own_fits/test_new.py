@@ -18,7 +18,7 @@ SEEDED_DRAW = "np.random.seed(1)\nrandom.seed(1)\n" + c.DRAW
 SOLUTIONS = {
     "descent": (
         [c.POINTS, c.STANDARDISED, c.descent(0.01, x="z"), "print(np.polyfit(x, y, 1))"],
-        {"estimators": ["linear"], "method": "loop", "loss_within": "1%", "steps": 400, "settings": {"degree": 1}},
+        {"estimators": ["linear"], "method": "loop", "loss_within": "5%", "steps": 400, "settings": {"degree": 1}},
     ),
     "several-columns": ([SEVERAL_COLUMNS], {"estimators": ["linear"], "method": "loop"}),
     "lasso": ([SEEDED_DRAW, c.penalised()], {"penalty": "l1", "method": "own", "settings": {"degree": 9}}),

@@ -17,6 +17,9 @@ from grader.families.general import GeneralModel
 from grader.families.linear import LinearModel
 from grader.observations import Observation, unchecked
 
+_LOOKS_THE_SAME = 0.1
+"""The sine of an angle between two lines that the eye would let pass."""
+
 
 def verify(part: Part, graded: GeneralModel, context: Context) -> Iterator[Observation]:
     if not isinstance(graded, LinearModel) or not graded.is_valid_for_task or len(graded.weights) > 1:
@@ -49,27 +52,26 @@ def verify(part: Part, graded: GeneralModel, context: Context) -> Iterator[Obser
     elif graded.X.shape[1] == 1:
         yield from _check_the_number(graded, is_positive, context)
     else:
-        yield from _check_the_line(graded, is_positive, context)
+        yield from _check_the_line(graded, context)
 
 
-def _check_the_line(model: LinearModel, is_positive: Bools, context: Context) -> Iterator[Observation]:
-    """A line along the weights is the axis that the rows are projected on, and claims to be no boundary."""
-    plots = [plot for plot in context.evidence.plots if plot.step > model.fit.step]
+def _check_the_line(model: LinearModel, context: Context) -> Iterator[Observation]:
+    """A line along the weights is the axis that the rows are projected on, unless the plot calls it the boundary."""
+    weights, plots = model.weights[0], (plot for plot in context.evidence.plots if plot.step > model.fit.step)
     lines = [(plot, line) for plot in plots for line in boundaries.drawn_over(model.X, plot)]
-    across = [
-        (plot, line)
-        for plot, line in lines
-        if abs(line[1:] @ model.weights[0]) > 0.02 * np.linalg.norm(line[1:]) * np.linalg.norm(model.weights[0])
-    ]
-    is_fitted = context.task.boundary == "discriminant"
-    if lines and not across and says(normalised(lines[-1][0].title), "boundary"):
-        yield Observation("wrong-figure", lines[-1][0].cell, variant="boundary")
-    elif across and not any(
-        boundaries.separates(model.X @ line[1:] + line[0], is_positive)
-        and (is_fitted or boundaries.are_parallel(line[1:], model.weights[0]) or len(across) > 1)
-        for _, line in across
-    ):
-        yield Observation("wrong-figure", across[-1][0].cell, variant="boundary")
+    across = [(plot, line) for plot, line in lines if not boundaries.are_parallel(line[:0:-1] * [1, -1], weights)]
+    # Another boundary that separates the classes may be one that was tried too, or the other discriminant.
+    takes_any = context.task.boundary == "discriminant" or len(across) > 1
+    for _, line in across:
+        scores = model.X @ line[1:] + line[0]
+        is_its_own = boundaries.are_parallel(
+            line[1:] * model.X.std(axis=0), weights * model.X.std(axis=0), _LOOKS_THE_SAME
+        )
+        divides = context.task.boundary == "logistic" or boundaries.separates(scores, model.is_positive)
+        if divides and (is_its_own or takes_any):
+            return
+    if across or (lines and says(normalised(lines[-1][0].title), "boundary")):
+        yield Observation("wrong-figure", (across or lines)[-1][0].cell, variant="boundary", only_if_charged=True)
 
 
 def _check_the_number(model: LinearModel, is_positive: Bools, context: Context) -> Iterator[Observation]:

@@ -42,10 +42,13 @@ def handwritten(context: Context, data_from: int | None, *, must_be_plain: bool)
     return replace(observation, seen_in=None if seen_in == main.cell else seen_in)
 
 
-def has_an_algorithm(evidence: Evidence) -> bool:
-    """Beside a library's model, a little arithmetic is usual."""
-    own = (one for one in evidence.calculations if not one.uses_a_fit)
-    return any(one.uses_a_solver or (one.repeats and one.operations >= _OPERATIONS_OF_AN_ALGORITHM) for one in own)
+def own_algorithm(evidence: Evidence) -> Calculation | None:
+    """The last statement that is one. Beside a library's model, a little arithmetic is usual."""
+    own = (one for one in reversed(evidence.calculations) if not one.uses_a_fit)
+    is_long = (
+        one for one in own if one.uses_a_solver or (one.repeats and one.operations >= _OPERATIONS_OF_AN_ALGORITHM)
+    )
+    return next(is_long, None)
 
 
 def _is_an_algorithm(calculation: Calculation, context: Context) -> bool:

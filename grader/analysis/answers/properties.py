@@ -1,6 +1,7 @@
 """The answer is a property of what a model learned. It is verified alike, whoever computed the model."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from grader.analysis.checks.context import Context
 from grader.analysis.task import Part
@@ -81,6 +82,8 @@ def verify_folds(part: Part, graded: GeneralModel, context: Context) -> Iterator
     if counted := [event for event in own if len(event.scores) > 1]:
         details = {"count": str(len(counted[-1].scores)), "wanted": str(wanted)}
         yield Observation("wrong-split", counted[-1].cell, details, "folds")
+    elif context.attempt and not context.attempt.free:
+        yield replace(context.attempt, code="wrong-method", variant="stale-folds")
     elif own or context.attempt or graded.fit.in_fold or graded.table.size < graded.data.dataset.size:
         yield unchecked("metric-unchecked", "metric-missing", graded.fit.cell, metric="score")
     else:

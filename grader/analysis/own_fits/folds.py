@@ -143,18 +143,21 @@ class FoldReader:
             for at, summary in enumerate(one.summaries):
                 seen = self._shown.of(summary)
                 if seen and not self._recorded.are_typed([seen.number.value], seen.step):
-                    chance = min(1, _HIGHEST_DEGREE * self._shown.chance_of(summary))
-                    alike[one.form, at].setdefault(seen.number.value, (one, chance))
-        is_seen = any(tried[0].folds is one for one in self._seen_divisions)
-        likeliest = _NO_COINCIDENCE ** (1 if is_seen else 2)
-        telling = (own.values() for own in alike.values() if math.prod(pair[1] for pair in own.values()) < likeliest)
-        return [one for one, _ in next(telling, [])]
+                    alike[one.form, at].setdefault(seen.number.value, (one, self._shown.chance_of(summary)))
+        for own in (list(one.values()) for one in alike.values()):
+            chance = math.comb(_HIGHEST_DEGREE, len(own)) * math.prod(chance for _, chance in own)
+            if chance < _NO_COINCIDENCE ** (1 if self._was_seen(tried[0]) else 2):
+                return [one for one, _ in own]
+        return []
+
+    def _was_seen(self, scored: Scored) -> bool:
+        return any(scored.folds is one for one in self._seen_divisions)
 
     def _is_held(self, scored: Scored) -> bool:
         """A solver gets near the least squares. Its errors then count only where they stand in one list."""
         if self._holds(scored.scores, _EXACT).all() or self._holds(scored.summaries, _EXACT).any():
             return True
-        lists = (one.flat for one in self._held if one.numbers.size == len(scored.scores))
+        lists = (one.flat for one in self._held if one.numbers.size == len(scored.scores) and self._was_seen(scored))
         return any(np.abs(np.sort(one) / np.sort(scored.scores) - 1).max() < _NEAR for one in lists)
 
     def _scores(self, folds: list[Ints], sides: list[tuple[Ints, Ints]]) -> Iterator[Scored]:

@@ -16,8 +16,8 @@ from grader.analysis.own_fits.predictions import Test, name_only_the_whole_table
 from grader.analysis.task import Task
 from grader.observations import Observation, as_suspected
 
-_MOST_NEIGHBOURS, _MOST_PAIRS, _MOST_SETS = 60, 2_000_000, 5
-_MOST_TRIED, _GRID = 4, 40
+_MOST_NEIGHBOURS, _MOST_PAIRS, _MOST_SETS = 100, 2_000_000, 5
+_MOST_TRIED, _MOST_UNMEASURED, _GRID = 4, 20, 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,7 @@ class NeighbourReader:
             # Once some predictions are explained, only those with the required columns could be better.
             setups = list(self._setups(test, only_as_required=bool(explained or tried > _MOST_TRIED)))
             measured = [one for one in setups if self._has_its_distances(test, one)]
-            for setup in measured or (setups if self._may_be_a_vote(test) else []):
+            for setup in measured or (setups if tried < _MOST_UNMEASURED and self._may_be_a_vote(test) else []):
                 shares = self._agreement(test, setup)
                 if k := self._likeliest_k(shares, is_measured=bool(measured)):
                     explained.append((test, setup, k))

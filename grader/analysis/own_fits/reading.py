@@ -65,7 +65,8 @@ def read_own_work(data: OwnData, task: Task) -> OwnWork:
             if isinstance(again, Found) and _is_the_last_work(again, recorded, start or 0, task):
                 reading = mistake("no-model", again.origin, "stale")
             elif not reading and isinstance(example := _read(lecture, of_lecture, lecture.entered_at), Found):
-                return OwnWork(_with_its_fit(example, lecture, task, start), entered_at=start)
+                its_end = max(one.step for one in recorded.evidence.events if one.cell == example.origin.cell)
+                return OwnWork(_with_its_fit(example, lecture, task, start), entered_at=start or its_end)
     return OwnWork(_with_few_fits(recorded.evidence, task, start), attempt=reading, entered_at=start)
 
 

@@ -20,6 +20,7 @@ HUGE = 1e30
 """No data is this large, so the loop that made such a number has run off."""
 _ITERATED = 3
 """A variable that changed in so many rounds is what its loop works on."""
+_MANY_ROUNDS = 20
 _NEAR_NUMBERS, _MOST_SETS = 10, 3000
 _MOST_SHOWN = 5000
 _LIBRARY_SOLVERS = ("kmeans", "kmeans2")
@@ -120,13 +121,16 @@ class Recorded:
         self.tables = [one for one in self.values if one.size]
 
     def _values(self) -> Iterator[Held]:
-        changes: Counter[str] = Counter()
+        changes, has_a_loop = Counter[str](), False
         looped: dict[float, Origin] = {}  # A loop's results are handed on: returned, unpacked or put into a table.
         for snapshot in metered(self.snapshots):
-            changes.update(value.name for value in snapshot.values if snapshot.moment in ("round", "loop"))
+            # A function that the loop calls may see each new value before the next round does.
+            has_a_loop = (has_a_loop or snapshot.moment == "before") and snapshot.moment != "statement"
+            changes.update(value.name for value in snapshot.values if has_a_loop)
+            is_after_many = snapshot.moment == "loop" and snapshot.rounds >= _MANY_ROUNDS
             for value in snapshot.values:
                 numbers = np.array(value.columns, float).T if value.columns else np.empty((0, 0))
-                is_iterated = snapshot.moment != "before" and changes[value.name] >= _ITERATED
+                is_iterated = is_after_many or (snapshot.moment != "before" and changes[value.name] >= _ITERATED)
                 method: Method = "library" if value.is_from_a_library else "loop" if is_iterated else "formula"
                 origin = Origin(snapshot.cell, snapshot.step, snapshot.line, method, snapshot.rounds)
                 origin = self.origin_of(numbers, origin)

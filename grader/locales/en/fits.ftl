@@ -27,6 +27,8 @@ wrong-method--penalty = The assignment asks for { $wanted ->
        *[none] nothing
     }.
     .hint = Check the last term of the function that is minimised, and which function you pass on.
+wrong-method--stale-folds = This cross-validates the lecture's data again, not the assignment's.
+    .hint = Check which variables the function reads. They may be left over from the lecture's cells.
 wrong-method--no-folds = The assignment asks for a cross-validation with { $wanted } folds, but the rows are never divided into folds.
     .hint = For each fold, fit on the other rows and measure the error on that fold. Then show the mean of those errors.
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from grader.analysis.answers.handwritten import has_an_algorithm
+from grader.analysis.answers.handwritten import own_algorithm
 from grader.analysis.budget import metered
 from grader.analysis.questions import files as written
 from grader.analysis.questions import grading
@@ -80,7 +80,7 @@ def _by_its_own_code(
     plain: Assessment, files: Mapping[str, bytes], rubric: Rubric, runner: Runner
 ) -> Assessment | None:
     """A library's model that loses points may be a false start, or only a check of the student's own algorithm."""
-    if not plain.mistakes or not plain.model or plain.model.fit.own or not has_an_algorithm(plain.run.evidence):
+    if not plain.mistakes or not plain.model or plain.model.fit.own or not own_algorithm(plain.run.evidence):
         return None
     own = runner.analysed(runner.by_its_own_code(plain.run, files), lambda run: _best(run, rubric))
     fit = own.model.fit if own.model else None

@@ -43,7 +43,7 @@ class Boundary:
 class BoundaryReader:
     def __init__(self, data: OwnData, task: Task, start: int) -> None:
         self.dataset, self.recorded, self.task, self.start = data.dataset, data.recorded, task, start
-        self.designs = designs_in(data)
+        self.designs = [one for one in designs_in(data) if np.ptp(data.dataset.classes[one.rows])]
         self.shown = data.recorded.shown_from(data.recorded.start_of(start))
 
     def keep_to_the_whole_table(self) -> None:
