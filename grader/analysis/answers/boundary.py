@@ -6,7 +6,7 @@ import numpy as np
 
 from grader.analysis.answers.properties import at_the_fit, stopped_short
 from grader.analysis.checks.context import Context
-from grader.analysis.datasets.dataset import Bools, Floats
+from grader.analysis.datasets.dataset import Floats
 from grader.analysis.own_fits.located import usual_scales
 from grader.analysis.own_fits.recorded import ShownNumbers
 from grader.analysis.reported.numbers import numbers_in
@@ -24,35 +24,47 @@ _LOOKS_THE_SAME = 0.1
 def verify(part: Part, graded: GeneralModel, context: Context) -> Iterator[Observation]:
     if not isinstance(graded, LinearModel) or not graded.is_valid_for_task or len(graded.weights) > 1:
         return
-    scores, kind = graded.X @ graded.weights[0] + graded.intercepts[0], context.task.boundary
-    is_positive = graded.is_positive
-    wrong = str(int(((scores > 0) != is_positive).sum()))
-    levels = [level.name for level in graded.data.dataset.target.levels]
-    if kind == "logistic" and any(
-        label in levels and levels[at] != label for label, at in graded.data.labelling.classes.items()
-    ):
-        yield at_the_fit("wrong-result", graded, "flipped")
-    elif kind == "logistic" and not boundaries.is_likeliest(graded.X, is_positive, scores, context.task.loss_tolerance):
-        is_flipped = boundaries.separates(scores, is_positive) and graded.fit.own and graded.fit.own.has_moved
-        found = at_the_fit("wrong-result", graded, "flipped") if is_flipped else stopped_short(graded, context)
-        # A library's default penalty keeps it from the optimum on purpose.
-        yield from [found] if graded.fit.own else []
-    elif kind == "discriminant" and not boundaries.is_a_discriminant(graded.X, is_positive, graded.weights[0]):
-        has_moved = not graded.fit.own or graded.fit.own.has_moved
-        yield (
-            at_the_fit("wrong-result", graded, "direction")
-            if has_moved
-            else at_the_fit("not-converged", graded, "unmoved")
-        )
-    elif kind != "logistic" and not boundaries.separates(scores, is_positive):
-        is_centred = np.allclose(graded.X.mean(axis=0), 0) or not np.isclose(graded.intercepts[0], 0, atol=1e-3)
-        yield at_the_fit(
-            "wrong-result", graded, "sides" if is_centred else "origin", count=wrong, size=str(len(scores))
-        )
+    checks = {"logistic": _check_likelihood, "discriminant": _check_direction, "separates": _check_sides}
+    if found := checks[context.task.boundary](graded, context):
+        yield found
     elif graded.X.shape[1] == 1:
-        yield from _check_the_number(graded, is_positive, context)
+        yield from _check_the_number(graded, context)
     else:
         yield from _check_the_line(graded, context)
+
+
+def _scores(model: LinearModel) -> Floats:
+    scores: Floats = model.X @ model.weights[0] + model.intercepts[0]
+    return scores
+
+
+def _check_likelihood(model: LinearModel, context: Context) -> Observation | None:
+    levels, own = [level.name for level in model.data.dataset.target.levels], model.fit.own
+    if any(label in levels and levels[at] != label for label, at in model.data.labelling.classes.items()):
+        return at_the_fit("wrong-result", model, "flipped")
+    # A library's default penalty keeps it from the optimum on purpose.
+    if not own or boundaries.is_likeliest(model.X, model.is_positive, _scores(model), context.task.loss_tolerance):
+        return None
+    if own.has_moved and boundaries.separates(_scores(model), model.is_positive):
+        return at_the_fit("wrong-result", model, "flipped")
+    return stopped_short(model, context)
+
+
+def _check_direction(model: LinearModel, context: Context) -> Observation | None:
+    if boundaries.is_a_discriminant(model.X, model.is_positive, model.weights[0]):
+        return _check_sides(model, context)
+    if model.fit.own and not model.fit.own.has_moved:
+        return at_the_fit("not-converged", model, "unmoved")
+    return at_the_fit("wrong-result", model, "direction")
+
+
+def _check_sides(model: LinearModel, context: Context) -> Observation | None:
+    scores = _scores(model)
+    if boundaries.separates(scores, model.is_positive):
+        return None
+    misses_the_rows = np.isclose(model.intercepts[0], 0, atol=1e-3) and not np.allclose(model.X.mean(axis=0), 0)
+    counts = {"count": str(int(((scores > 0) != model.is_positive).sum())), "size": str(len(scores))}
+    return at_the_fit("wrong-result", model, "origin" if misses_the_rows else "sides", **counts)
 
 
 def _check_the_line(model: LinearModel, context: Context) -> Iterator[Observation]:
@@ -74,44 +86,35 @@ def _check_the_line(model: LinearModel, context: Context) -> Iterator[Observatio
         yield Observation("wrong-figure", (across or lines)[-1][0].cell, variant="boundary", only_if_charged=True)
 
 
-def _check_the_number(model: LinearModel, is_positive: Bools, context: Context) -> Iterator[Observation]:
+def _check_the_number(model: LinearModel, context: Context) -> Iterator[Observation]:
     """With one column, the boundary is a number. It may be printed, drawn, or worked out in a text cell."""
     x, own = model.X[:, 0], model.X_in_own_units[:, 0]
     slope, intercept = float(model.weights[0, 0]), float(model.intercepts[0])
-    place = own.mean() + (-intercept / slope - x.mean()) * own.std() / x.std()
-    right: Floats = np.array([scale.encoded(np.array(place)) for scale in usual_scales(own)] + [-intercept / slope])
-    shown = ShownNumbers(context.evidence, model.fit.step)
-    claims = [one for one in shown.all if says(one.text, "boundary") and one.number.digits]
-    if any(
-        abs(one.number.value - value) <= one.number.slack for one in shown.all for value in right if one.number.digits
-    ):
+    boundary, scales = -intercept / slope, usual_scales(own)
+    in_own_units = np.array(own.mean() + (boundary - x.mean()) * own.std() / x.std())
+    right = [boundary, *(float(scale.encoded(in_own_units)) for scale in scales)]
+    shown = [one for one in ShownNumbers(context.evidence, model.fit.step).all if one.number.digits]
+    if any(abs(one.number.value - value) <= one.number.slack for one in shown for value in right):
         return
-    inner = sorted([own[is_positive], own[~is_positive]], key=np.min)
-    gaps = [scale.encoded(np.array([inner[0].max(), inner[1].min()])) for scale in usual_scales(own)]
-
-    def lies_between(value: float) -> bool:
-        return any(low < value < high for low, high in gaps)
-
-    weights = {abs(slope), abs(intercept)}
-    claims = [
-        one
-        for one in claims
-        if one.number.value != 0.5
-        and not any(one.number.could_be(sign * weight) for weight in weights for sign in (1, -1))
-    ]
-    ends = [
-        sorted(np.sort(side)[[0, -1]].tolist() for side in (values[is_positive], values[~is_positive]))
-        for values in (x, own)
-    ]
-    if claims and not any(low[1] < one.number.value < high[0] for low, high in ends for one in claims):
-        details = {"reported": claims[-1].number.text, "expected": f"{-intercept / slope:.4g}", "metric": "boundary"}
-        yield Observation("metric-wrong", claims[-1].cell, details, "boundary")
+    # A line about the boundary may also show the weights, and the probability there.
+    others = (slope, -slope, intercept, -intercept, 0.5)
+    claims = [one for one in shown if says(one.text, "boundary") and not any(map(one.number.could_be, others))]
+    if claims:
+        if not any(_lies_between(one.number.value, values, model) for one in claims for values in (x, own)):
+            details = {"reported": claims[-1].number.text, "expected": f"{boundary:.4g}", "metric": "boundary"}
+            yield Observation("metric-wrong", claims[-1].cell, details, "boundary")
         return
     texts = [normalised(cell.source) for cell in context.notebook.cells[model.fit.cell :] if cell.kind == "markdown"]
-    is_told = claims or any(lies_between(number.value) for text in texts for number in numbers_in(text))
-    if not is_told and not any(plot.lines for plot in context.evidence.plots if plot.step > model.fit.step):
-        yield (
-            unchecked("metric-unchecked", "metric-missing", model.fit.cell, metric="boundary")
-            if texts
-            else at_the_fit("metric-missing", model, "boundary", metric="boundary")
-        )
+    written = [number.value for text in texts for number in numbers_in(text)]
+    is_told = any(_lies_between(value, scale.encoded(own), model) for value in written for scale in scales)
+    if is_told or any(plot.lines for plot in context.evidence.plots if plot.step > model.fit.step):
+        return
+    if texts:
+        yield unchecked("metric-unchecked", "metric-missing", model.fit.cell, metric="boundary")
+    else:
+        yield at_the_fit("metric-missing", model, "boundary", metric="boundary")
+
+
+def _lies_between(value: float, column: Floats, model: LinearModel) -> bool:
+    lower, upper = sorted([column[model.is_positive], column[~model.is_positive]], key=np.min)
+    return bool(lower.max() < value < upper.min())

@@ -40,23 +40,17 @@ def verify_optimum(part: Part, graded: GeneralModel, context: Context) -> Iterat
         found = at_the_fit("not-converged", graded, "centres")
         # From another random start, the student's own run may have come to rest in as many rounds.
         yield as_suspected(found) if own and own.rounds > _FEW_ROUNDS else found
-    is_plain = (
-        isinstance(graded, LinearModel) and graded.penalty == "none" and (own or graded.fit.estimator in LEAST_SQUARES)
-    )
-    if (
-        is_plain
-        and isinstance(graded, LinearModel)
-        and not graded.is_classifier
-        and not task.penalty
-        and len(graded.weights) == 1
-    ):
+    if isinstance(graded, LinearModel) and _aims_at_least_squares(graded) and not task.penalty:
         loss, least = graded.losses
-        if (
-            graded.settings["fit_intercept"]
-            and not graded.fit.is_weighted
-            and not loss <= least * (1 + task.loss_tolerance)
-        ):
-            yield stopped_short(graded, context) if task.loss_within else as_suspected(stopped_short(graded, context))
+        if not loss <= least * (1 + task.loss_tolerance):  # A loss that is not a number fails too.
+            found = stopped_short(graded, context)
+            yield found if task.loss_within else as_suspected(found)
+
+
+def _aims_at_least_squares(model: LinearModel) -> bool:
+    if model.is_classifier or len(model.weights) > 1 or not (model.fit.own or model.fit.estimator in LEAST_SQUARES):
+        return False
+    return bool(model.penalty == "none" and model.settings["fit_intercept"] and not model.fit.is_weighted)
 
 
 def verify_method(part: Part, graded: GeneralModel, context: Context) -> Iterator[Observation]:

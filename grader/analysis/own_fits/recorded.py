@@ -84,22 +84,21 @@ class ShownNumbers:
         self.all: list[Shown] = list(itertools.islice(found, _MOST_SHOWN))
         self.values = np.array([one.number.value for one in self.all])
         self._slack = np.array([one.number.slack for one in self.all])
+        # A whole number is a rounding only of what is all but equal to it.
+        is_whole = [one.number.is_whole for one in self.all]
+        self._slack = np.where(is_whole, np.minimum(self._slack, 1e-3 * np.abs(self.values) + 1e-9), self._slack)
         drawn = [points.y for plot in evidence.plots if plot.step >= start for points in (*plot.lines, *plot.dots)]
         drawn += [row for chart in evidence.charts if chart.step >= start for row in chart.values]
         self._drawn = np.array([height for heights in drawn for height in heights])
 
     def of(self, value: float) -> Shown | None:
-        """The last that is a fair rounding of it. A whole number is one only of itself."""
+        """The last that is a fair rounding of it."""
         near: list[int] = np.flatnonzero(np.abs(self.values - value) <= self._slack).tolist()
-        for one in (self.all[at] for at in reversed(near)):
-            is_exact = abs(one.number.value - value) < 1e-3 * abs(value) + 1e-9
-            if one.number.could_be(value) and (is_exact or not one.number.is_whole):
-                return one
-        return None
+        return next((self.all[at] for at in reversed(near) if self.all[at].number.could_be(value)), None)
 
     def chance_of(self, value: float) -> float:
         """That some other value of its size would seem to be shown too. It is 1 for one that is not shown."""
-        is_near = np.abs(self.values - value) <= abs(value) / 10
+        is_near = np.abs(self.values - value) <= np.maximum(abs(value) / 10, self._slack)
         return min(1, 10 * float(self._slack[is_near].sum()) / abs(value)) if value and self.of(value) else 1
 
     def has(self, value: float) -> bool:
