@@ -14,9 +14,10 @@ IMPORTS = "import matplotlib.pyplot as plt\nimport matplotlib_fontja\nimport num
 FIGURE = "plt.figure(figsize=(12, 8))\n"
 
 
-def _typed(path: str, *names: str) -> str:
+def typed(path: str, *names: str) -> str:
     rows = [line.split(",") for line in (RUBRICS / path).read_text("utf-8").splitlines()[1:]]
-    return "\n".join(f"{name} = np.array([{', '.join(row[at] for row in rows)}])" for at, name in enumerate(names))
+    cells = [[cell if cell[-1].isdigit() else repr(cell) for cell in row] for row in rows]
+    return "\n".join(f"{name} = np.array([{', '.join(row[at] for row in cells)}])" for at, name in enumerate(names))
 
 
 def lines(number: int) -> list[str]:
@@ -27,7 +28,7 @@ def lines(number: int) -> list[str]:
         "print('決定係数', model.score(x[:, None], y))",
     ]
     imports = IMPORTS + "from sklearn.linear_model import LinearRegression"
-    lecture, assignment = (_typed(f"chapter3/{name}.csv", "x", "y") for name in ("ice-cream", "points"))
+    lecture, assignment = (typed(f"chapter3/{name}.csv", "x", "y") for name in ("ice-cream", "points"))
     return numbered(number, [imports, lecture, *steps, "model.predict([[30]])", assignment, *steps])
 
 
@@ -67,7 +68,7 @@ def mixtures(number: int) -> list[str]:
     imports = IMPORTS + "from sklearn.mixture import GaussianMixture"
     lecture = f"x = np.random.default_rng({number}).normal([167.7, 178.4], [6.6, 7.6], (1000, 2)).ravel()"
     return numbered(
-        number, [imports, lecture, *steps, "model.predict([[170]])", _typed("chapter13/values.csv", "x"), *steps]
+        number, [imports, lecture, *steps, "model.predict([[170]])", typed("chapter13/values.csv", "x"), *steps]
     )
 
 

@@ -67,7 +67,7 @@ def new(folder: Path, answers: list[str]) -> float:
     return timed(PROGRAMS / "grader", "new", "task", "--reference", "solution.ipynb", cwd=folder)
 
 
-def time_a_class(folder: Path, task: Path, cells_of: Callable[[int], list[str]], size: int, rounds: int) -> None:
+def time_a_class(folder: Path, task: Path | str, cells_of: Callable[[int], list[str]], size: int, rounds: int) -> None:
     write_class(folder, size, cells_of=cells_of)
     options, pairs = ("--rubric", task), []
     for turn in range(rounds):

@@ -77,6 +77,8 @@ class Recording:
     """The small values that the notebook's own code computes, and the runs of solvers."""
     comparisons: bool = False
     """With those, the classes that it compares."""
+    each_degree: bool = True
+    """Without it, one statement's polynomials on the same rows are recorded once, which is enough to show its folds."""
 
 
 @dataclass(frozen=True)

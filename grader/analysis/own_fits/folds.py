@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -59,7 +59,8 @@ class FoldReader:
         self._shown = self._recorded.shown_from(self._recorded.start_of(start))
         later = [one for one in self._recorded.values if one.origin.step >= start and not one.origin.is_typed]
         self._held = [one for one in later if one.numbers.size <= 200]
-        self._numbers = np.concatenate([[], *(one.flat for one in self._held)])
+        numbers = np.concatenate([[], *(one.flat for one in self._held)])
+        self._numbers = np.sort(numbers[np.isfinite(numbers)])
 
     def read(self) -> Reading:
         sides: dict[str, Callable[[Ints, Ints], tuple[Ints, Ints]]] = {
@@ -85,32 +86,29 @@ class FoldReader:
     def _never_leaves_a_fold_out(self, scored: Scored) -> bool:
         """A plain fit of all the rows has the same mean error, and beside a cross-validation it is no mistake."""
         sizes = {len(fit.labels) for fit in self._recorded.evidence.all_fits if fit.step >= self._start}
-        return bool(self._holds(scored.scores, _EXACT).all()) or (
+        return bool(self._holds(scored.scores).all()) or (
             len(self._recorded.evidence.all_fits) > 1 and sizes == {len(self._all)}
         )
 
     @cached_property
     def _seen_divisions(self) -> list[list[Ints]]:
         """Sets of rows that follow each other, and together hold every row once."""
-        size, tables = len(self._all), self._recorded.evidence.tables
-        of_fits = [
-            np.array(tables[fit.table].columns[0])
-            for fit in self._recorded.evidence.all_fits
-            if fit.step >= self._start
-        ]
-        fitted = [np.flatnonzero(np.isin(self._x.round(6), column.round(6))) for column in of_fits]
+        evidence, everything = self._recorded.evidence, frozenset(self._all.tolist())
+        x = self._x.round(6).tolist()
+        of_fits = (evidence.tables[fit.table].columns[0] for fit in evidence.all_fits if fit.step >= self._start)
+        fitted = [[row for row, one in enumerate(x) if one in own] for own in map(_rounded, of_fits)]
         located = [one.rows for one in self._data.tables if one.held.origin.step >= self._start]
-        found: dict[bytes, list[Ints]] = {}
+        found: dict[tuple[frozenset[int], ...], None] = {}
         for sets in (fitted, self._data.row_orders, located):
-            folds: list[Ints] = []
-            for rows in (np.unique(one) for one in sets if 0 < len(one) < size):
-                fold = rows if 2 * len(rows) <= size else np.setdiff1d(self._all, rows)
-                if not any(np.array_equal(fold, one) for one in folds):
-                    folds = [*(one for one in folds if not np.isin(one, fold).any()), fold]
-                if sum(map(len, folds)) == size:
-                    found.setdefault(np.concatenate(folds).tobytes(), folds)
+            folds: list[frozenset[int]] = []
+            for rows in (frozenset(map(int, one)) for one in sets if 0 < len(one) < len(everything)):
+                fold = rows if 2 * len(rows) <= len(everything) else everything - rows
+                if fold not in folds:
+                    folds = [*filter(fold.isdisjoint, folds), fold]
+                if sum(map(len, folds)) == len(everything):
+                    found[tuple(folds)] = None
                     folds = []
-        return list(found.values())
+        return [[np.array(sorted(fold)) for fold in folds] for folds in found]
 
     @cached_property
     def _divisions(self) -> list[list[Ints]]:
@@ -155,10 +153,19 @@ class FoldReader:
 
     def _is_held(self, scored: Scored) -> bool:
         """A solver gets near the least squares. Its errors then count only where they stand in one list."""
-        if self._holds(scored.scores, _EXACT).all() or self._holds(scored.summaries, _EXACT).any():
+        if self._holds(scored.scores).all() or self._holds(scored.summaries).any():
             return True
-        lists = (one.flat for one in self._held if one.numbers.size == len(scored.scores) and self._was_seen(scored))
-        return any(np.abs(np.sort(one) / np.sort(scored.scores) - 1).max() < _NEAR for one in lists)
+        lists = self._sorted_lists.get(len(scored.scores))
+        is_near = lists is not None and (np.abs(lists / np.sort(scored.scores) - 1).max(axis=1) < _NEAR).any()
+        return bool(is_near) and self._was_seen(scored)
+
+    @cached_property
+    def _sorted_lists(self) -> dict[int, Floats]:
+        """By their length."""
+        lists = defaultdict(list)
+        for one in self._held:
+            lists[one.numbers.size].append(np.sort(one.flat))
+        return {size: np.array(own) for size, own in lists.items()}
 
     def _scores(self, folds: list[Ints], sides: list[tuple[Ints, Ints]]) -> Iterator[Scored]:
         highest = min(_HIGHEST_DEGREE, min(len(fitted) for fitted, _ in sides) - 1)
@@ -180,8 +187,11 @@ class FoldReader:
         predictions: Floats = terms.cumsum(axis=0)
         return predictions
 
-    def _holds(self, values: Floats, tolerance: float) -> Bools:
-        is_held: Bools = (np.abs(self._numbers - values[:, None]) <= tolerance * np.abs(values[:, None])).any(axis=1)
+    def _holds(self, values: Floats) -> Bools:
+        slack = _EXACT * np.abs(values)
+        is_held: Bools = self._numbers.searchsorted(values - slack) < self._numbers.searchsorted(
+            values + slack, "right"
+        )
         return is_held
 
     def _is_shown(self, scored: Scored) -> bool:
@@ -211,3 +221,7 @@ class FoldReader:
         return Found(
             origin, A[:, 1:], as_labels(self._y[rows]), rows, fields, fold_scores=fold_scores, findings=findings
         )
+
+
+def _rounded(column: Sequence[float]) -> set[float]:
+    return set(np.round(column, 6).tolist())

@@ -83,7 +83,9 @@ class Session:
         models.install()
         self._cross_validations = CrossValidationProbe(self._recorder, models)
         self._cross_validations.install()
-        for probe in (LeastSquaresProbe, MetricProbe, PreparationProbe, OwnStepsProbe, ChartProbe, PlotProbe):
+        self._least_squares = LeastSquaresProbe(self._recorder)
+        self._least_squares.install()
+        for probe in (MetricProbe, PreparationProbe, OwnStepsProbe, ChartProbe, PlotProbe):
             probe(self._recorder).install()
         self._loaders.install()
         self._fetchers.install()
@@ -114,6 +116,7 @@ class Session:
         if job.recording.answers:
             self._cross_validations.record_sweeps()
             record_answers(self._shell, self._recorder, job.recording)
+        self._least_squares.records_each_degree = job.recording.each_degree
         if job.recording.values:
             self._recorder.has_fits = True  # Any statement may be one.
             SolverProbe(self._recorder, Watcher(self._shell, notes_comparisons=job.recording.comparisons)).install()

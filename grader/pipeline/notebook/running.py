@@ -69,7 +69,9 @@ class Runner:
         """Values cost time to record. Unless a fit by hand is likely, that waits until a run has shown no other."""
         sources, recording = [(cell.number, cell.source) for cell in cells], self.recording
         if self.task and (prefers_own_code or _is_likely_by_hand(notebook, self.task)):
-            recording = replace(recording, values=True, comparisons=self.task.dataset.problem == "classification")
+            is_classification = self.task.dataset.problem == "classification"
+            recording = replace(recording, values=True, comparisons=is_classification)
+            recording = replace(recording, each_degree=recording.answers or not self.task.folds)
         reserve = {name: content for name, content in files.items() if name in self.unnamed}
         job = Job(
             sources, self.limits, {name: files[name] for name in files if name not in reserve}, _saved_runs(notebook),

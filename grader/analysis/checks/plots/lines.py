@@ -102,9 +102,11 @@ def _follows(curve: Polynomial, x: Floats, y: Floats) -> bool:
         return True
     if len(np.unique(x)) <= curve.degree():
         return False
-    drawn = Polynomial.fit(x, y, curve.degree()).convert()
-    is_such_a_curve = len(drawn.coef) == len(curve.coef) and np.allclose(drawn(x), y)
-    return is_such_a_curve and all(map(_is_a_rounding, drawn.coef, curve.coef))
+    drawn = Polynomial.fit(x, y, curve.degree())
+    if not np.allclose(drawn(x), y):
+        return False
+    weights = drawn.convert().coef
+    return len(weights) == len(curve.coef) and all(map(_is_a_rounding, weights, curve.coef))
 
 
 def _is_a_rounding(drawn: float, right: float) -> bool:

@@ -2,6 +2,7 @@
 
 import functools
 import sys
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,9 @@ from grader.execution.kernel.probes.recorder import Recorder
 class LeastSquaresProbe:
     def __init__(self, recorder: Recorder) -> None:
         self.recorder = recorder
+        self.records_each_degree = True
+        self._fits: dict[int, dict[bytes, int | None]] = defaultdict(dict)
+        """For each statement, the polynomial that was recorded for each set of points."""
 
     def install(self) -> None:
         observers: dict[Any, Observer] = {
@@ -49,11 +53,18 @@ class LeastSquaresProbe:
 
     def _polynomial(self, call: dict[str, Any], lowest_first: Any) -> None:
         x = np.asarray(call["x"], float)
-        if np.size(call["y"]) == len(x) and np.ndim(call["deg"]) == 0:
-            weights = np.append(np.ravel(lowest_first), 0)  # A polynomial of degree 0 has no column of its own.
-            powers = np.column_stack([x**power for power in range(1, max(2, int(call["deg"]) + 1))])
-            fields = {"settings": {"degree": int(call["deg"])}, "is_weighted": call["w"] is not None}
-            self._send("polyfit", powers, (call["x"], call["y"]), weights[1 : powers.shape[1] + 1], weights[0], fields)
+        if np.size(call["y"]) != len(x) or np.ndim(call["deg"]):
+            return
+        degree, fits = int(call["deg"]), self._fits[self.recorder.stages.statement]
+        points = b"" if self.records_each_degree or not degree else x.tobytes() + np.asarray(call["y"]).tobytes()
+        if points and len(fits) > 1 and (earlier := fits.get(points)):
+            self.recorder.repeat_result(earlier)
+            return
+        weights = np.append(np.ravel(lowest_first), 0)  # A polynomial of degree 0 has no column of its own.
+        powers = np.column_stack([x**power for power in range(1, max(2, degree + 1))])
+        fields = {"settings": {"degree": degree}, "is_weighted": call["w"] is not None}
+        given = call["x"], call["y"]
+        fits[points] = self._send("polyfit", powers, given, weights[1 : powers.shape[1] + 1], weights[0], fields)
 
     def _lstsq(self, call: dict[str, Any], result: Any) -> None:
         if np.size(call["b"]) == len(call["a"]):
@@ -66,12 +77,12 @@ class LeastSquaresProbe:
 
     def _send(
         self, function: str, X: Any, given: tuple[Any, ...], weights: Any, intercept: float, fields: dict[str, Any]
-    ) -> None:
+    ) -> int | None:
         x, y = given
         learned = {"coef_": array_fields(np.ravel(weights)), "intercept_": array_fields(intercept)}
         fields |= {"estimator": function, "problem": "regression", "learned": learned}
         fields |= self.recorder.arguments.row_fields(x, y)
-        self.recorder.fit_without_a_model(X, y if isinstance(y, pd.Series) else np.ravel(y), fields, (x, y))
+        return self.recorder.fit_without_a_model(X, y if isinstance(y, pd.Series) else np.ravel(y), fields, (x, y))
 
 
 def _first(result: Any) -> Any:

@@ -175,6 +175,10 @@ class Recorder:
             self._result("fit", fit, fitted.label_sources)
         return fit
 
+    def repeat_result(self, fit: int) -> None:
+        """An earlier fit stands for the running call, which is not recorded."""
+        self._result("fit", fit, self.label_sources[Source("fit", fit)])
+
     def _result(self, kind: Any, event: int | None, label_sources: Sources) -> Provenance:
         """Makes a recorded event the source of what the running call returns."""
         source = Source(kind, event) if event else Source("unknown")
