@@ -64,8 +64,9 @@ def _answer(run: Run, data: OwnData) -> SolutionModel | None:
         return None
     run = replace(run, evidence=own.evidence, own_findings=own.findings)
     assert run.task
-    model, others = next(one for one in run.models.values() if one.fit.own), len(run.evidence.all_fits) - 1
-    is_an_aside = others and model.fit.method in ("library", "formula") and not run.task.folds
+    model = min((one for one in run.models.values() if one.fit.own), key=lambda one: one.fit.id)
+    has_a_library_fit = any(not fit.own for fit in run.evidence.all_fits)
+    is_an_aside = has_a_library_fit and model.fit.method in ("library", "formula") and not run.task.folds
     if not model.match or not model.is_valid_for_task or is_an_aside:
         return None
     if isinstance(model, LinearModel) and not model.is_classifier and not (run.task.folds or run.task.penalty):

@@ -102,6 +102,25 @@ from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import cross_val_score
 print(cross_val_score(LinearRegression(), np.vander(x, 4)[:, :3], y, cv=5).mean())"""
 
+SEVERAL_STRENGTHS = """\
+found = {}
+for strength in (0, 0.1, 10):
+    loss = lambda w: ((np.polyval(w, x) - y) ** 2).mean() + strength * np.abs(w).sum()
+    found[strength] = minimize(loss, np.zeros(10), method="SLSQP").x
+plt.figure(figsize=(2, 2))
+plt.scatter(grid, noisy)
+plt.plot(grid, np.polyval(found[0.1], grid))"""
+PREDICTED_BESIDE_THE_DRAW = """\
+from sklearn.linear_model import Lasso
+model = Lasso(0.01, max_iter=5000).fit(np.vander(x, 10)[:, :-1], y)
+predicted = grid**3 - 3 * grid + 4 + 1.4 * (grid / 2) ** 41"""
+CENTRED_IN_PASSING = """\
+middle, a, b = x.mean(), 0, 0
+for _ in range(300):
+    for value, label in zip(x.tolist(), t.tolist()):
+        miss = label - 1 / (1 + np.exp(-a * (value - middle) - b))
+        a, b = a + 0.05 * miss * (value - middle), b + 0.05 * miss
+print("境界", middle - b / a)"""
 CORRECT = {
     "chapter2 loop": ["for n in range(1, 41):\n    if n % 3 == 0:\n        print(f'{n} は 3 の倍数')"],
     "chapter2 list": ["print('1 から 40 まで:', [n for n in range(3, 41, 3)], '13 個')"],
@@ -119,6 +138,9 @@ CORRECT = {
     ],
     "chapter5 elimination": [c.PRICES, ELIMINATION],
     "chapter6 after-polyfit-and-ridge": [c.DRAW, "np.polyfit(x, y, 9)", c.penalised("(w @ w)"), c.penalised()],
+    "chapter6 draws-one-of-several": [c.DRAW, SEVERAL_STRENGTHS],
+    "chapter6 predicted-beside-the-draw": [c.DRAW, PREDICTED_BESIDE_THE_DRAW],
+    "chapter9 centred-in-passing": [c.SIX_VALUES, CENTRED_IN_PASSING],
     "chapter6 shrinking": [c.DRAW, SHRINKING],
     "chapter6 subgradient": [c.DRAW, SUBGRADIENT],
     "chapter7 second-try": [c.SIX_POINTS, c.CENTRED, "w = [1, 1]\nprint(P @ w)", "w = [1, 0]\nprint(P @ w)"],

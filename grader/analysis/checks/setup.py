@@ -32,6 +32,8 @@ def flaws(model: Model, task: Task) -> tuple[bool, int]:
 
 
 def _trivial(model: Model) -> Observation:
+    if model.fit.own:
+        return Observation("trivial-model", model.fit.cell, {"line": model.fit.site.line}, "own")
     if not isinstance(model, TreeModel):
         return Observation("trivial-model", model.fit.cell, {"estimator": model.fit.estimator}, "any")
     settings = model.tree.settings.model_dump(exclude_defaults=True)

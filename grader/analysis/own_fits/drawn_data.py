@@ -10,7 +10,7 @@ from grader.analysis.own_fits.recorded import Recorded
 
 _FEWEST_ROWS = 10
 _LEAST_ROUGHNESS = 0.1
-"""Of the noise's range. A fitted curve also lies near the known one, but smoothly."""
+"""The usual bend from row to row, as a share of the noise's range. A fitted curve is also near, but smooth."""
 
 
 def as_drawn(dataset: Dataset, recorded: Recorded) -> Dataset:
@@ -22,11 +22,8 @@ def as_drawn(dataset: Dataset, recorded: Recorded) -> Dataset:
     draws = []
     for rows, values in _columns_with_rows(dataset, recorded):
         noise = (values - curve[rows])[np.argsort(rows)]
-        if (
-            low - slack <= noise.min()
-            and noise.max() <= high + slack
-            and np.diff(noise).std() > _LEAST_ROUGHNESS * (high - low)
-        ):
+        is_rough = np.median(np.abs(np.diff(noise, 2))) > _LEAST_ROUGHNESS * (high - low)
+        if is_rough and low - slack <= noise.min() and noise.max() <= high + slack:
             draws.append((rows, values))
     if not draws:
         return dataset

@@ -42,6 +42,8 @@ class Found:
     fold_scores: tuple[str, list[float]] | None = None
     findings: Sequence[Observation] = ()
     """What only the recorded values show about it."""
+    others: Sequence["Found"] = ()
+    """Further fits that the notebook compares it with. Any of them may be the one that it shows."""
 
     def events(self, dataset: Dataset, step: int, first_id: int) -> Iterator[AnyEvent]:
         """As the probes would have recorded a library's model."""

@@ -1,5 +1,6 @@
 """Finds the assignment's rows and columns among the recorded values, in whatever units the notebook holds them."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -198,6 +199,10 @@ class OwnData:
             for one in usual_scales(values)[1:]
             if np.isin(one.encoded(values).round(6), self._all_values).mean() > MOST
         ]
+        # A notebook that keeps the mean may subtract it wherever a value is used.
+        mean, numbers = float(values.mean()), (one.flat[0] for one in self.recorded.values if one.numbers.size == 1)
+        if self.dataset.problem == "classification" and any(math.isclose(one, mean) for one in numbers):
+            found.append(Scale(intercept=-mean))
         return list({(round(one.slope, 9), round(one.intercept, 7)): one for one in (Scale(), *found)}.values())
 
     @cached_property

@@ -17,7 +17,7 @@ from grader.analysis.task import Task
 from grader.observations import Observation, as_suspected
 
 _MOST_NEIGHBOURS, _MOST_PAIRS, _MOST_SETS = 100, 2_000_000, 5
-_MOST_TRIED, _MOST_UNMEASURED, _GRID = 4, 20, 40
+_MOST_TRIED, _MOST_UNMEASURED, _GRID, _USUAL_K = 4, 20, 40, 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,7 +150,8 @@ class NeighbourReader:
             for one in reversed(self._recorded.values)
             if not one.size and one.name.split(".")[-1].lower() in ("k", "n_neighbors")
         ]
-        typed = [number for one in reversed(self._recorded.literals) for number in one.values if number > 2]
+        # A larger number in the code is a count of rows, with which a vote by distance would agree too.
+        typed = [number for one in reversed(self._recorded.literals) for number in one.values if 2 < number < _USUAL_K]
         wanted = self._task.required_settings.get("n_neighbors", 0)
         return next((int(k) for k in (wanted, *held, *typed, *(fitting if is_measured else [1])) if k in fitting), None)
 

@@ -3,7 +3,7 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -26,7 +26,7 @@ from grader.evidence import SolverRun
 from grader.families.linear import least_squares
 
 _LIKE = {"l1": "Lasso", "l2": "Ridge", "none": "LinearRegression", "sum": "LinearRegression"}
-_MOST_RUNS, _MOST_STATES = 20, 14
+_MOST_RUNS, _MOST_STATES, _MOST_OTHERS = 20, 14, 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +66,9 @@ class PenaltyReader:
     def read(self) -> Reading:
         fits = [*self._of_solvers(), *self._of_loops()]
         if wanted := [one for one in fits if one.penalty == self._task.penalty]:
-            return self._found(max(wanted, key=self._suitability))
+            best = max(wanted, key=self._suitability)
+            others = [self._found(one) for one in fits[-_MOST_OTHERS:] if one is not best]
+            return replace(self._found(best), others=others)
         if diverged := divergence(self._recorded, self._start):
             return diverged
         unread, read = unread_work(self._recorded, self._start), {one.origin.step for one in fits}

@@ -20,7 +20,7 @@ from grader.analysis.own_fits.penalties import PenaltyReader
 from grader.analysis.own_fits.recorded import Recorded
 from grader.analysis.own_fits.trees import read_tree
 from grader.analysis.task import TREE, Task
-from grader.evidence import AnyEvent, Evidence
+from grader.evidence import Evidence
 from grader.families.linear import LEAST_SQUARES
 from grader.observations import Observation
 
@@ -117,7 +117,8 @@ def _readers(data: OwnData, task: Task, start: int) -> Iterator[Callable[[], Rea
 
 def _with_its_fit(found: Found, data: OwnData, task: Task, keeps_fits_from: int | None = None) -> Evidence:
     evidence = data.recorded.evidence
-    first_id = 1 + max((getattr(event, "id", 0) for event in evidence.events), default=0)
-    added: list[AnyEvent] = list(found.events(data.dataset, data.recorded.start_of(found.origin.step), first_id))
-    kept = _with_few_fits(evidence, task, keeps_fits_from).events
-    return Evidence(events=sorted([*kept, *added], key=lambda event: event.step))
+    events = list(_with_few_fits(evidence, task, keeps_fits_from).events)
+    for one in (found, *found.others):
+        first_id = 1 + max((getattr(event, "id", 0) for event in (*evidence.events, *events)), default=0)
+        events += one.events(data.dataset, data.recorded.start_of(one.origin.step), first_id)
+    return Evidence(events=sorted(events, key=lambda event: event.step))

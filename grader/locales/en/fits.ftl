@@ -103,3 +103,5 @@ picture-losses = The loss as the notebook recorded it, step by step.
     .step = Step
     .loss = Loss
     .logarithm = Loss (common logarithm)
+trivial-model--own = This model gives the same answer whatever the input.
+    .hint = Print what it learned. A very strong penalty, a single cluster, or as many neighbours as rows leaves it nothing to learn.
