@@ -10,13 +10,14 @@ demo:
 	@PYTHON="$(PYTHON)" sh scripts/install.sh .
 	$(BIN)/grader grade examples/class --roster examples/roster.csv --out out/demo
 	$(BIN)/grader grade examples/class --roster examples/roster.csv --rubric examples/marking.toml --out out/marking >/dev/null
-	for chapter in chapter3 chapter10 chapter12 chapter13; do \
+	for chapter in chapter3 chapter4 chapter10 chapter12 chapter13; do \
 		$(BIN)/grader grade examples/$$chapter --rubric $$chapter --out out/$$chapter >/dev/null || exit; done
 	test -d out/wine-rubric || $(BIN)/grader new out/wine-rubric --reference examples/wine/solution.ipynb --free q3:seed >/dev/null
 	$(BIN)/grader grade examples/wine/class --rubric out/wine-rubric --out out/wine >/dev/null
 	@echo
 	@echo "The overview:             out/demo/index.html"
 	@echo "Other models:             out/chapter3/index.html, and likewise for chapters 10, 12 and 13"
+	@echo "A fit written by hand:    out/chapter4/index.html"
 	@echo "Question by question:     out/wine/index.html"
 	@echo "Decide, mark and export:  $(BIN)/grader review out/marking"
 

@@ -151,10 +151,11 @@ def test_the_worked_rubric(grade, tmp_path):
     assert (without_the_lecture.score, without_the_lecture.pending, without_the_lecture.max_score) == (90, 5, 100)
 
 
-def test_the_followed_notebook_gets_the_output_that_the_docs_show(cli):
-    cells = [cell.strip() for cell in re.split(r"# Cell \d\n", example("grading.md", "python"))[1:]]
-    write(Path("chapter11.ipynb"), cells)
-    command, *shown = example("grading.md", "text").splitlines()
+@pytest.mark.parametrize("page", ["grading.md", "by-hand.md"])
+def test_the_followed_notebook_gets_the_output_that_the_docs_show(cli, page):
+    cells = [cell.strip() for cell in re.split(r"# Cell \d\n", example(page, "python"))[1:]]
+    command, *shown = example(page, "text").splitlines()
+    write(Path(command.split()[3]), cells)
     assert cli(*command.split()[2:]).out.splitlines() == shown
 
 

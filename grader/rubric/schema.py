@@ -32,7 +32,6 @@ _BROKEN_BY = {
     "held_out_rows": "wrong-split",
     "shuffled": "wrong-split",
     "method": "wrong-method",
-    "loss_within": "wrong-result",
     "penalty": "wrong-method",
     "boundary": "wrong-result",
     "folds": "wrong-split",
