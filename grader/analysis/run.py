@@ -206,7 +206,9 @@ class Run:
         # Beside the student's own attempt, a fit that is made otherwise than asked is only there for comparison.
         as_asked = [model for model in accepted if _is_made_as_asked(model, task)]
         own = [model for model in accepted if model.fit.own]
-        accepted = own or as_asked or ([] if self.attempt else accepted)
+        accepted = (
+            [model for model in own if model in as_asked] or own or as_asked or ([] if self.attempt else accepted)
+        )
         return candidates([model for model in accepted if model not in taken], context)
 
     def generalisation(self, model: GeneralModel) -> Generalisation | None:

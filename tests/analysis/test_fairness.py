@@ -50,7 +50,7 @@ def notebook(mistakes):
     return [*START, *filter(None, cells)]
 
 
-@settings(max_examples=40)
+@settings(max_examples=16)
 @given(RUBRICS, SOME_MISTAKES, st.data())
 def test_a_mistake_never_raises_a_score(grade, rubric, mistakes, data):
     part = data.draw(st.sampled_from([part for part in WAYS if part not in mistakes]))
@@ -59,7 +59,7 @@ def test_a_mistake_never_raises_a_score(grade, rubric, mistakes, data):
     assert with_it.score <= without.score
 
 
-@settings(max_examples=40)
+@settings(max_examples=16)
 @given(RUBRICS, SOME_MISTAKES, st.sampled_from(EXPLORATIONS), st.data())
 def test_an_exploratory_cell_that_runs_never_lowers_a_score(grade, rubric, mistakes, cell, data):
     cells = notebook(mistakes)

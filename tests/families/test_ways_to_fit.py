@@ -3,7 +3,7 @@
 import pytest
 
 from tests.families.course import IMPORTS, iris_rubric
-from tests.notebooks import charged, pending
+from tests.notebooks import charged
 
 DATA = {"classification": "X, y = iris.data, iris.target", "regression": "X, y = iris.data[:, :3], iris.data[:, 3]"}
 SPLIT = "A, B, a, b = train_test_split(X, y, random_state=0)"
@@ -59,7 +59,7 @@ def test_a_leak_is_seen_through_principal_components(graded):
 def test_learning_in_steps_loses_nothing(graded):
     steps = "model = SGDRegressor()\nfor _ in range(5):\n    model.partial_fit(A, a)"
     result = graded("regression", SPLIT, steps, SCORE)
-    assert (result.score + result.pending, charged(result), bool(pending(result))) == (100, [], True)
+    assert (result.score, charged(result)) == (100, [])
 
 
 def test_a_students_own_estimator_is_asked_only_what_the_student_asks(run):

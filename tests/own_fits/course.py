@@ -149,3 +149,14 @@ for epoch in range(200):
     W2 -= hidden.T @ error
 predicted = (np.tanh(X_test @ W1) @ W2).argmax(axis=1)
 print("test accuracy", (predicted == y_test).mean())"""
+
+SIXTY_VALUES = typed("chapter13/values.csv", "x")
+MIXTURE = """\
+means = np.array([10.0, 20.0])
+for _ in range(20):
+    shares = np.exp(-((x[:, None] - means) ** 2) / 16)
+    shares /= shares.sum(axis=1, keepdims=True)
+    means = x @ shares / shares.sum(axis=0)
+print("means:", *means)
+plt.figure(figsize=(2, 2))
+plt.hist(x)"""

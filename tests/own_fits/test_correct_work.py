@@ -1,5 +1,7 @@
 """A right fit gets every point without a look, however it is written."""
 
+import textwrap
+
 import pytest
 
 from tests import notebooks
@@ -121,6 +123,13 @@ for _ in range(300):
         miss = label - 1 / (1 + np.exp(-a * (value - middle) - b))
         a, b = a + 0.05 * miss * (value - middle), b + 0.05 * miss
 print("境界", middle - b / a)"""
+DRAWN_IN_MAIN = f"""\
+def search(x, y):
+{textwrap.indent(SHRINKING, "    ")}
+def main():
+{textwrap.indent(c.DRAW, "    ")}
+    search(x, y)
+main()"""
 CORRECT = {
     "chapter2 loop": ["for n in range(1, 41):\n    if n % 3 == 0:\n        print(f'{n} は 3 の倍数')"],
     "chapter2 list": ["print('1 から 40 まで:', [n for n in range(3, 41, 3)], '13 個')"],
@@ -141,6 +150,8 @@ CORRECT = {
     "chapter6 draws-one-of-several": [c.DRAW, SEVERAL_STRENGTHS],
     "chapter6 predicted-beside-the-draw": [c.DRAW, PREDICTED_BESIDE_THE_DRAW],
     "chapter9 centred-in-passing": [c.SIX_VALUES, CENTRED_IN_PASSING],
+    "chapter6 before-a-ridge": [c.DRAW, c.penalised(), c.penalised("(w @ w)")],
+    "chapter6 drawn-in-main": [DRAWN_IN_MAIN],
     "chapter6 shrinking": [c.DRAW, SHRINKING],
     "chapter6 subgradient": [c.DRAW, SUBGRADIENT],
     "chapter7 second-try": [c.SIX_POINTS, c.CENTRED, "w = [1, 1]\nprint(P @ w)", "w = [1, 0]\nprint(P @ w)"],

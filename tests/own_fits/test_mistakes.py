@@ -13,6 +13,9 @@ BELLS = "def curve(w, x):\n    return w[0] + sum(w[k] * np.exp(-((x - 5 * k) ** 
 NO_INTERCEPT = "a, b = (x @ y) / (x @ x), 0"
 WRONG_VARIANCE = "a = np.cov(x, y)[0, 1] / np.var(x)\nb = y.mean() - a * x.mean()"
 LECTURES_COLOURS = "blue, pink = P[colours == 'red'].mean(axis=0), P[colours == 'green'].mean(axis=0)"
+SHUFFLED_APART = """\
+X, y = np.random.permutation(X), np.random.permutation(y)
+X_train, X_test, y_train, y_test = X[:100], X[100:], y[:100], y[100:]"""
 EVERY_COLUMN = "list(df)"
 
 # The cells after the imports, the code, the cell to change among them, and words of the message.
@@ -21,6 +24,12 @@ MISTAKES = {
     "chapter2 others": (["for n in range(1, 41):\n    if n % 3:\n        print(n)"], "answer-wrong", 1, "1, 2, 4"),
     "chapter2 typed": ([f"print{tuple(range(3, 41, 3))}"], "answer-typed", 1, "typed in"),
     "chapter3 formula": ([c.POINTS, WRONG_VARIANCE, c.LINE], "wrong-result", 2, "171.49"),
+    "chapter3 far-off": (
+        [c.POINTS, c.FORMULA.replace("b = y.mean()", "b = y.sum()"), c.LINE],
+        "wrong-result",
+        2,
+        "158",
+    ),
     "chapter3 no-intercept": ([c.POINTS, NO_INTERCEPT, c.LINE], "wrong-settings", 2, "fit_intercept=False"),
     "chapter3 typed": ([c.POINTS, "a, b = -0.6143, 118.59", c.LINE], "no-model", 2, "typed in"),
     "chapter3 not-drawn": ([c.POINTS, c.FORMULA, "print(a, b)"], "no-figure", 2, "never drawn"),
@@ -58,6 +67,10 @@ MISTAKES = {
     "cross-validation four": ([c.FORTY, c.folds(4)], "wrong-split", 2, "has 4"),
     "cross-validation none": ([c.FORTY, "print(np.polyfit(x, y, 3))"], "wrong-method", 2, "never divided"),
     "chapter10 among-all-rows": ([c.PETALS, c.SPLIT, c.vote("X", "y"), c.ACCURACY], "wrong-split", 4, "all of them"),
+    "chapter10 shuffled-apart": (
+        [c.PETALS, SHUFFLED_APART, c.vote(), c.ACCURACY],
+        *("labels-misaligned", 2, "different row orders"),
+    ),
     "chapter10 furthest": ([c.PETALS, c.SPLIT, c.vote(nearest="[-5:]"), c.ACCURACY], "wrong-result", 4, "vote"),
     "chapter10 divisor": (
         [c.PETALS, c.SPLIT, c.vote(), "print('正解率', np.sum(predicted == y_test) / 100)"],

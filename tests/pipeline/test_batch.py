@@ -46,7 +46,13 @@ def test_the_example_class(grade_class):
 
 @pytest.mark.parametrize(
     ("chapter", "expected"),
-    [("chapter3", [100, 85, 100]), ("chapter4", [100, 70, 60]), ("chapter10", [100, 85]), ("chapter12", [100, 100, 75]), ("chapter13", [100, 95])],
+    [
+        ("chapter3", [100, 85, 100]),
+        ("chapter4", [100, 70, 60]),
+        ("chapter10", [100, 85]),
+        ("chapter12", [100, 100, 75]),
+        ("chapter13", [100, 95]),
+    ],
 )
 def test_the_example_classes_of_other_chapters(grade_class, chapter, expected):
     assert list(scores(grade_class(ROOT / "examples" / chapter, "--rubric", chapter)).values()) == expected

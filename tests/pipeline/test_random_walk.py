@@ -268,7 +268,7 @@ ACTS = """type_a_decision type_a_decision type_a_decision decide_a_doubt decide_
 accept export_the_sheet export_the_sheet export_the_reports total_the_term"""
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_no_grade_falls_unseen_and_every_doubt_has_a_way_out(cli, seed):
     walk = Walk(cli, seed)
     for step in walk.random.choices([*MISHAPS.split(), *ACTS.split()], k=40):

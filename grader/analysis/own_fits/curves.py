@@ -141,7 +141,28 @@ class CurveReader:
             for one in curves
             if one.origin.is_typed and one.explains_something and (one.is_drawn or one.excess < 0.1)
         ]
-        return unread or (mistake("no-model", typed[0].origin, "typed") if typed else None)
+        if typed and not unread:
+            return mistake("no-model", typed[0].origin, "typed")
+        return unread or (None if right else next(filter(None, map(self._of_a_wrong_formula, computed)), None))
+
+    def _of_a_wrong_formula(self, curve: Curve) -> Found | None:
+        """A line that is drawn in the data's units, with a slope and an intercept that were worked out from it."""
+        design, has_fits = (
+            curve.problem.design,
+            any(fit.step >= self._start for fit in self._recorded.evidence.all_fits),
+        )
+        if has_fits or not (curve.is_drawn and design.attribute and curve.degree == 1 and curve.weights.all()):
+            return None
+        numbers = [one for one in self._recorded.values if one.numbers.size <= 2 and one.origin.step > self._start]
+        holders = [
+            next((one for one in numbers if not one.origin.is_typed and np.isclose(one.flat, weight).any()), None)
+            for weight in curve.weights
+        ]
+        if not all(holders) or not np.allclose(design.X[:, 0], design.attribute.values[design.rows]):
+            return None
+        slope_is_right = np.isclose(curve.weights[1], curve.problem.best[1])
+        holder = holders[0 if slope_is_right else 1]
+        return self._found(replace(curve, origin=holder.origin)) if holder else None
 
     @cached_property
     def problems(self) -> list[Problem]:

@@ -80,7 +80,12 @@ class OwnData:
         lacking = set(np.abs(telling.distinct).round(6).tolist())
         most_lacking = (1 - MOST) * len(lacking)
         appeared = [(one.step, np.array(one.values)) for one in self.recorded.literals if len(one.values) > 2]
-        appeared += [(one.origin.step, one.flat) for one in self.recorded.tables if not _counts_up(one.flat)]
+        # A function's tables may be seen only as it returns, long after it has worked on them.
+        appeared += [
+            (self.recorded.start_of(one.origin.step) + 1 if one.moment == "return" else one.origin.step, one.flat)
+            for one in self.recorded.tables
+            if not _counts_up(one.flat)
+        ]
         for step, values in metered(sorted(appeared, key=lambda pair: pair[0])):
             found = lacking.intersection(np.abs(values).round(6).tolist())
             # A class may be typed in by itself, but a value or two are in any table.
@@ -116,6 +121,7 @@ class OwnData:
     def tables(self) -> list[Located]:
         """In the order in which they appeared."""
         found: list[Located] = []
+        unplaced: list[Held] = []
         copies = {(attribute, 1.0, 0.0): (attribute, Scale()) for attribute in self._known}
         for held in metered(self._tables):
             located = self._in_a_known_order(held) or self._by_values(held, list(copies.values()))
@@ -123,7 +129,10 @@ class OwnData:
             for attribute, scale in located.columns.values() if located else ():
                 copies.setdefault((attribute, round(scale.slope, 9), round(scale.intercept, 9)), (attribute, scale))
             found += [located] if located else []
-        return found
+            unplaced += [held] if not located and held.moment == "before" else []
+        # Inside a function, a loop's design may be seen before the columns that it was made from.
+        found += filter(None, [self._like_an_earlier_one(held, found) for held in unplaced])
+        return sorted(found, key=lambda one: one.held.origin.step)
 
     def _in_a_known_order(self, held: Held) -> Located | None:
         orders = (

@@ -12,7 +12,7 @@ from grader.analysis.datasets.dataset import NEARLY_ALL, Attribute, Floats, Ints
 from grader.analysis.datasets.labels import has_the_same_groups
 from grader.analysis.own_fits.found import Found, Reading, class_names, mistake
 from grader.analysis.own_fits.located import OwnData, usual_scales
-from grader.analysis.own_fits.predictions import Test, name_only_the_whole_table, row_sets, tests_in
+from grader.analysis.own_fits.predictions import Test, name_only_the_whole_table, row_sets, shuffled_apart, tests_in
 from grader.analysis.task import Task
 from grader.observations import Observation, as_suspected
 
@@ -58,7 +58,10 @@ class NeighbourReader:
                     contradicted = contradicted or mistake("wrong-result", test.origin, "votes")
             if explained and all(self._suitability(explained[-1])):
                 break
-        return self._found(*max(explained, key=self._suitability)) if explained else contradicted
+        best = max(explained, key=self._suitability, default=None)
+        if not contradicted and not (best and self._suitability(best)[0]) and (origin := shuffled_apart(self._data)):
+            return mistake("labels-misaligned", origin)
+        return self._found(*best) if best else contradicted
 
     def _suitability(self, reading: tuple[Test, Setup, int]) -> tuple[bool, ...]:
         test, setup, _ = reading

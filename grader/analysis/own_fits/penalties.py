@@ -105,8 +105,10 @@ class PenaltyReader:
     def _of_loops(self) -> Iterator[Penalised]:
         """A formula's result counts too. It is a series of one."""
         series: dict[tuple[str, int, int], list[Held]] = defaultdict(list)
+        solving = {self._recorded.start_of(run.step) for run in self._recorded.solvers}
         for held in self._recorded.tables:
-            is_own = not held.origin.solver and not held.origin.is_typed
+            is_a_trial = held.moment == "return" and self._recorded.start_of(held.origin.step) in solving
+            is_own = not held.origin.solver and not held.origin.is_typed and not is_a_trial
             if held.is_a_vector and is_own and held.origin.step >= self._start and np.isfinite(held.flat).all():
                 series[held.name, held.numbers.size, self._recorded.start_of(held.origin.step)].append(held)
         for (_, count, _), states in series.items():

@@ -16,7 +16,7 @@ from grader.analysis.reported.scores import regression_score, regression_scores
 from grader.evidence import Agreement, Snapshot
 
 _FEWEST_ROWS, _MOST_WINDOWS, _MOST_TESTS = 8, 30, 60
-_NO_COINCIDENCE = 0.05
+_NO_COINCIDENCE, _ABOVE_CHANCE = 0.05, 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +42,24 @@ def row_sets(data: OwnData) -> list[tuple[Ints, Bools | None]]:
 def name_only_the_whole_table(snapshots: list[Snapshot], test: Test, size: int) -> bool:
     """Whether these loops or functions have no table at hand that could be the training rows."""
     return {one for snapshot in snapshots for one in snapshot.sizes if len(test.rows) < one <= size} == {size}
+
+
+def shuffled_apart(data: OwnData) -> Origin | None:
+    """Where the whole table and its labels parted, if the last predictions miss those labels as guesses would."""
+    classes = data.dataset.classes
+    compared = [one for one in data.recorded.evidence.all(Agreement) if len(one.first) >= _FEWEST_ROWS]
+    tables = [one for one in data.tables if len(one.rows) == len(classes) and one.attributes(data.dataset)]
+    vectors = (one for one in data.recorded.tables if one.is_a_vector and one.numbers.size == len(classes))
+    columns = [one for one in vectors if np.array_equal(np.sort(one.flat), np.sort(classes))]
+    if not (tables and columns and compared):
+        return None
+    table, labels, sides = tables[-1], columns[-1], np.array([compared[-1].first, compared[-1].second])
+    ends = labels.flat[:_FEWEST_ROWS], labels.flat[-_FEWEST_ROWS:]
+    uses_them = any((side[:_FEWEST_ROWS] == ends[0]).all() or (side[-_FEWEST_ROWS:] == ends[1]).all() for side in sides)
+    by_chance = np.bincount(classes).max() / len(classes) + _ABOVE_CHANCE
+    if uses_them and max(np.mean(sides[0] == sides[1]), np.mean(labels.flat == classes[table.rows])) < by_chance:
+        return max(table.held.origin, labels.origin, key=lambda origin: origin.step)
+    return None
 
 
 def tests_in(data: OwnData) -> list[Test]:
