@@ -45,20 +45,22 @@ def name_only_the_whole_table(snapshots: list[Snapshot], test: Test, size: int) 
 
 
 def shuffled_apart(data: OwnData) -> Origin | None:
-    """Where the whole table and its labels parted, if the last predictions miss those labels as guesses would."""
+    """Where the labels got an order that no table has, if every prediction misses them as guesses would."""
     classes = data.dataset.classes
-    compared = [one for one in data.recorded.evidence.all(Agreement) if len(one.first) >= _FEWEST_ROWS]
     tables = [one for one in data.tables if len(one.rows) == len(classes) and one.attributes(data.dataset)]
     vectors = (one for one in data.recorded.tables if one.is_a_vector and one.numbers.size == len(classes))
-    columns = [one for one in vectors if np.array_equal(np.sort(one.flat), np.sort(classes))]
-    if not (tables and columns and compared):
+    labels = next((one for one in reversed(list(vectors)) if np.array_equal(np.sort(one.flat), np.sort(classes))), None)
+    if not tables or not labels:
         return None
-    table, labels, sides = tables[-1], columns[-1], np.array([compared[-1].first, compared[-1].second])
-    ends = labels.flat[:_FEWEST_ROWS], labels.flat[-_FEWEST_ROWS:]
-    uses_them = any((side[:_FEWEST_ROWS] == ends[0]).all() or (side[-_FEWEST_ROWS:] == ends[1]).all() for side in sides)
-    by_chance = np.bincount(classes).max() / len(classes) + _ABOVE_CHANCE
-    if uses_them and max(np.mean(sides[0] == sides[1]), np.mean(labels.flat == classes[table.rows])) < by_chance:
-        return max(table.held.origin, labels.origin, key=lambda origin: origin.step)
+    first, last = labels.flat[:_FEWEST_ROWS].tolist(), labels.flat[-_FEWEST_ROWS:].tolist()
+    scores = [
+        np.mean(np.equal(one.first, one.second))
+        for one in data.recorded.evidence.all(Agreement)
+        if any(side[:_FEWEST_ROWS] == first or side[-_FEWEST_ROWS:] == last for side in (one.first, one.second))
+    ]
+    in_step = [np.mean(labels.flat == classes[rows]) for rows in (slice(None), *(one.rows for one in tables))]
+    if scores and max(*scores, *in_step) < np.bincount(classes).max() / len(classes) + _ABOVE_CHANCE:
+        return max(tables[-1].held.origin, labels.origin, key=lambda origin: origin.step)
     return None
 
 
