@@ -211,6 +211,8 @@ class LinearModel(GeneralModel):
         columns = self.data.varying
         effects = (self.weights * np.nanstd(self.X, axis=0))[:, columns]
         labels = [pictures.column_label(self, column) for column in columns]
+        if self.curve is not None and len(columns) == self.curve.degree():
+            return None  # The powers of one column pull against each other, so no weight means much by itself.
         if len(effects) > 1:
             return pictures.bars(worded("picture-weights.sizes"), labels, np.abs(effects).mean(axis=0))
         title = worded("picture-weights")

@@ -130,10 +130,11 @@ def loss_plot(losses: Sequence[tuple[float, float]]) -> Plot | None:
         return None
     steps, heights = np.transpose(losses)
     is_steep = heights.min() > 0 and heights.max() > _STEEP * heights.min()
+    is_long = steps.max() >= 100_000  # So many digits would not fit under the axis.
     return Plot(
-        x_title=worded("picture-losses.step"),
+        x_title=worded("picture-losses.thousands" if is_long else "picture-losses.step"),
         y_title=worded("picture-losses.logarithm" if is_steep else "picture-losses.loss"),
-        marks=[marks("line", steps, np.log10(heights) if is_steep else heights, 0)],
+        marks=[marks("line", steps / 1000 if is_long else steps, np.log10(heights) if is_steep else heights, 0)],
         about=worded("picture-losses"),
     )
 

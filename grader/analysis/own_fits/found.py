@@ -54,8 +54,9 @@ class Found:
             has_moved=not run or len(run.start) != len(run.result) or not np.allclose(run.start, run.result, atol=1e-3),
         )  # fmt: skip
         yield Table(id=first_id, columns=self.X.T.tolist(), names=self.names, **place)
+        estimator = run.function if run and origin.method == "library" else OWN_CODE
         yield Fit(
-            id=first_id + 1, estimator=run.function if run else OWN_CODE, table=first_id, labels=self.labels,
+            id=first_id + 1, estimator=estimator, table=first_id, labels=self.labels,
             problem=dataset.problem, row_hints=[self.rows.tolist()], site=Site(line=origin.line), own=own,
             by_chance=True, **place, **self.fields,
         )  # fmt: skip

@@ -101,6 +101,7 @@ picture-boundary = The line is the boundary between the classes.
 picture-probability = The curve is the probability of the upper class, and the dashed line is the boundary.
 picture-losses = The loss as the notebook recorded it, step by step.
     .step = Step
+    .thousands = Step (thousands)
     .loss = Loss
     .logarithm = Loss (common logarithm)
 trivial-model--own = This model gives the same answer whatever the input.

@@ -101,6 +101,7 @@ picture-boundary = 直線は、クラスの境界です。
 picture-probability = 曲線は上側のクラスの確率で、破線は決定境界です。
 picture-losses = ノートブックが記録した、損失の推移です。
     .step = 更新の回数
+    .thousands = 更新の回数（千回）
     .loss = 損失
     .logarithm = 損失（常用対数）
 trivial-model--own = このモデルは、どんな入力にも同じ答えを返します。
