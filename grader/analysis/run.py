@@ -300,7 +300,7 @@ class Run:
 
 
 def _is_made_as_asked(model: GeneralModel, task: Task) -> bool:
-    return task.allows(model.fit.method) and task.penalty in ("", getattr(model, "penalty", ""))
+    return properties.has_an_allowed_method(model, task) and task.penalty in ("", getattr(model, "penalty", ""))
 
 
 def _about(task: Task, model: GeneralModel | None, observation: Observation) -> Observation:

@@ -164,6 +164,4 @@ def properties_of(answer: SolutionModel, *, is_any_model: bool) -> dict[str, tup
         loss, least = model.losses
         excess = loss / least - 1 if least > 1e-3 or not model.is_classifier else 0
         keys["loss_within"] = f"{max(5, math.ceil(200 * excess))}%", "how far the loss may lie above the least possible"
-    if is_a_descent and own.rounds:
-        keys["steps"] = own.rounds, "only named when a shorter loop stops short"
     return keys

@@ -88,7 +88,9 @@ class SolutionModel:
     def is_tested(self) -> bool:
         own = self.run.evaluations_by_model.get(self.model, [])
         is_cross_validated = any(one.model is self.model for one in self.run.cross_validated)
-        return is_cross_validated or any(one.scope == "held-out" and one.prediction for one in own)
+        # A line by hand is never asked to predict, so only its shown score tells.
+        scored = {one.evaluation for one in self.run.measurements if self.model.fit.own}
+        return is_cross_validated or any(one.scope == "held-out" and (one.prediction or one in scored) for one in own)
 
     @property
     def is_shuffled(self) -> bool:

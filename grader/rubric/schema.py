@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, StrictBool, model_validator
@@ -101,6 +101,8 @@ def _share(value: object) -> float:
 def _methods(value: object) -> object:
     """ "own" is short for every way but a library's fit."""
     names = value if isinstance(value, list) else [value]
+    if not names or any(name not in ("own", *get_args(Method)) for name in names):
+        raise ValueError(f"choose from own, {', '.join(get_args(Method))}")
     return [one for name in names for one in (("loop", "formula", "solver") if name == "own" else (name,))]
 
 
@@ -194,7 +196,7 @@ class Requires(TomlTable):
     method: Annotated[tuple[Method, ...], BeforeValidator(_methods)] = ()
     loss_within: Annotated[float, PlainValidator(_share)] | None = None
     rate: Annotated[float, Field(gt=0)] | None = None
-    steps: Annotated[int, Field(ge=1, strict=True)] | None = None
+    steps: Annotated[int, Field(ge=1)] | None = None
     penalty: Literal["l1", "l2"] | None = None
     boundary: Literal["separates", "discriminant", "logistic"] | None = None
     folds: Annotated[int, Field(ge=2, strict=True)] | None = None

@@ -16,6 +16,8 @@ LECTURES_COLOURS = "blue, pink = P[colours == 'red'].mean(axis=0), P[colours == 
 SHUFFLED_APART = """\
 X, y = np.random.permutation(X), np.random.permutation(y)
 X_train, X_test, y_train, y_test = X[:100], X[100:], y[:100], y[100:]"""
+TYPED_CENTRES = "centres = np.array([[5.006, 3.428], [5.774, 2.692], [6.813, 3.074]])\nprint(centres)"
+FAR_CENTRE = "np.array([[5, 3], [7, 3], [50, 50]])"
 EVERY_COLUMN = "list(df)"
 
 # The cells after the imports, the code, the cell to change among them, and words of the message.
@@ -71,6 +73,8 @@ MISTAKES = {
         [c.PETALS, SHUFFLED_APART, c.vote(), c.ACCURACY],
         *("labels-misaligned", 2, "different row orders"),
     ),
+    "chapter12 typed": ([c.SEPALS, TYPED_CENTRES], "no-model", 2, "typed in"),
+    "chapter12 empty-cluster": ([c.SEPALS, c.lloyd().replace("X[[0, 60, 120]]", FAR_CENTRE)], "diverged", 2, "NaN"),
     "chapter10 furthest": ([c.PETALS, c.SPLIT, c.vote(nearest="[-5:]"), c.ACCURACY], "wrong-result", 4, "vote"),
     "chapter10 divisor": (
         [c.PETALS, c.SPLIT, c.vote(), "print('正解率', np.sum(predicted == y_test) / 100)"],

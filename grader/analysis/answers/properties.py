@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from grader.analysis.checks.context import Context
-from grader.analysis.task import Part
+from grader.analysis.task import Part, Task
 from grader.families.general import GeneralModel
 from grader.families.k_means import KMeansModel, is_at_rest
 from grader.families.linear import LEAST_SQUARES, LinearModel
@@ -21,7 +21,8 @@ def at_the_fit(code: str, model: GeneralModel, variant: str = "", **details: Det
 def stopped_short(model: LinearModel, context: Context) -> Observation:
     """Says as much of the cause as the run shows."""
     own, wanted = model.fit.own, context.task.steps
-    details = dict(zip(("loss", "least"), (f"{one:.5g}" for one in model.losses), strict=True))
+    loss, least = (f"{one:.5g}" if one < 1e5 or one > 1e12 else f"{one:,.0f}" for one in model.losses)
+    details = {"loss": loss, "least": least, "measure": "log" if model.is_classifier else "squares"}
     if own and not own.has_moved:
         return at_the_fit("not-converged", model, "unmoved")
     if own and own.method == "formula":
@@ -53,13 +54,18 @@ def _aims_at_least_squares(model: LinearModel) -> bool:
     return bool(model.penalty == "none" and model.settings["fit_intercept"] and not model.fit.is_weighted)
 
 
+def has_an_allowed_method(model: GeneralModel, task: Task) -> bool:
+    """Only weights have a formula. Any other model that the notebook's own code builds comes from its loops."""
+    is_looped = model.fit.method == "formula" and not isinstance(model, LinearModel)
+    return task.allows(model.fit.method) or (is_looped and task.allows("loop"))
+
+
 def verify_method(part: Part, graded: GeneralModel, context: Context) -> Iterator[Observation]:
-    if not context.task.allows(graded.fit.method):
-        wanted = (
-            worded("method-own")
-            if "formula" in context.task.methods
-            else [worded(f"method-{one}") for one in context.task.methods]
-        )
+    if not has_an_allowed_method(graded, context.task):
+        methods = context.task.methods
+        wanted = [
+            worded(f"method-{one}") for one in (["own"] if len(methods) == 3 and "library" not in methods else methods)
+        ]
         yield at_the_fit("wrong-method", graded, used=worded(f"method-{graded.fit.method}"), wanted=wanted)
 
 

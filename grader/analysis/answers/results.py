@@ -10,7 +10,7 @@ from grader.analysis.reported.evaluations import Evaluation
 from grader.analysis.task import Part
 from grader.families.general import GeneralModel
 from grader.families.tree.model import TreeModel
-from grader.observations import Observation, first_of_each, unchecked
+from grader.observations import Observation, as_suspected, first_of_each, unchecked
 from grader.results import METRICS
 
 
@@ -53,11 +53,14 @@ def _check_test(graded: Model, context: Context) -> Iterator[Observation]:
     tests = [one for one in context.evaluations if one.scope in ("held-out", "unknown")]
     tests = [one for one in tests if counts(one.model, graded, context) and not _is_of_another_table(one, context)]
     values = (one for one in context.method.subjects.values if not one.number.is_whole and one.exact is not None)
-    shown = {test for value in values for test in context.method.subjects.of(value)}
+    is_never_asked = graded.fit.own and not any(one.prediction for one in context.evaluations_of(graded))
+    shown = {test for value in values if not is_never_asked for test in context.method.subjects.of(value)}
     if not any(others) and not any((not one.truth and len(one.predicted) > 1) or one in shown for one in tests):
-        yield Observation(
+        found = Observation(
             "test-rows-seen", scored[-1].cell, {"line": scored[-1].line}, "untested", only_if_charged=True
         )
+        # For a line by hand, a test's value may be shown in a form that was not recognised.
+        yield as_suspected(found) if is_never_asked else found
 
 
 def _is_of_another_table(test: Evaluation, context: Context) -> bool:

@@ -11,12 +11,13 @@ from grader.analysis.budget import metered
 from grader.analysis.datasets.dataset import Floats, Ints
 from grader.analysis.datasets.labels import has_the_same_groups
 from grader.analysis.datasets.units import Scale
-from grader.analysis.own_fits.found import Found, Reading, as_an_array, divergence, loss_history
+from grader.analysis.own_fits.found import Found, Reading, as_an_array, divergence, loss_history, mistake, unread_work
 from grader.analysis.own_fits.located import OwnData, usual_scales
 from grader.analysis.own_fits.recorded import Held, Origin
 from grader.analysis.reported.scores import centres_of, squared_distances
 from grader.analysis.task import Task
 from grader.families.k_means import is_at_rest, nearest_centres
+from grader.observations import Observation
 
 _MOST_CLUSTERS, _MOST_TABLES, _MOST_CANDIDATES = 12, 12, 150
 _FEW_CLUSTERS = 5
@@ -60,11 +61,8 @@ def read_clusters(data: OwnData, task: Task, start: int) -> Reading:
             if has_centres:  # Without them, any two groups that lie far apart would pass.
                 (found if is_at_rest(X, clusters) else settling).append(one)
         for held, origin in centres:
-            clusters = nearest_centres(X, held)
-            if len(set(clusters.tolist())) == len(held) and _are_the_same(
-                centres_of(X, clusters), held, 0.03 * X.std(axis=0)
-            ):
-                found.append(Clustering(X, attributes, clusters, origin))
+            if (at_rest := _clusters_at_rest(X, held)) is not None:
+                found.append(Clustering(X, attributes, at_rest, origin))
     # A column of the data, such as the species, is no clustering.
     known = [one.values.tolist() for one in data.dataset.attributes if one.is_discrete]
     found, settling = (
@@ -78,7 +76,7 @@ def read_clusters(data: OwnData, task: Task, start: int) -> Reading:
     )
     if not found and not settling:
         diverged = divergence(recorded, start)
-        return diverged and replace(diverged, variant="centres")
+        return replace(diverged, variant="centres") if diverged else _typed_centres(data, task, start)
     wanted = task.required_settings.get("n_clusters")
 
     def suitability(one: Clustering) -> tuple[bool, bool, int, int]:
@@ -91,6 +89,22 @@ def read_clusters(data: OwnData, task: Task, start: int) -> Reading:
     losses = loss_history(recorded, best.origin, [float(squared_distances(best.X, best.clusters).sum())])
     origin = next((one.origin for one in solved if one.origin.step <= best.origin.step), best.origin)
     return Found(origin, best.X, list(map(str, best.clusters.tolist())), np.arange(len(best.X)), fields, losses)
+
+
+def _typed_centres(data: OwnData, task: Task, start: int) -> Observation | None:
+    typed = [one for one in data.recorded.tables if one.origin.is_typed and one.origin.step >= start]
+    for _, X in _tables(data, task) if not unread_work(data.recorded, start) else ():
+        for held, origin in _centres(typed, X.shape[1]):
+            if _clusters_at_rest(X, held) is not None:
+                return mistake("no-model", origin, "typed")
+    return None
+
+
+def _clusters_at_rest(X: Floats, centres: Floats) -> Ints | None:
+    """Each row's nearest centre, if those centres are all but the means of their rows."""
+    clusters = nearest_centres(X, centres)
+    are_all_used = len(set(clusters.tolist())) == len(centres)
+    return clusters if are_all_used and _are_the_same(centres_of(X, clusters), centres, 0.03 * X.std(axis=0)) else None
 
 
 def _tables(data: OwnData, task: Task) -> Iterator[tuple[set[str], Floats]]:

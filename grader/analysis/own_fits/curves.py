@@ -114,9 +114,7 @@ class CurveReader:
             right = self._right(curves)
         wanted = [one for one in right if not self._degrees or one.degree in self._degrees]
         if allowed := [one for one in wanted if self._task.allows(one.origin.method)]:
-            return self._found(
-                max(allowed, key=lambda one: (-round(one.excess, 1), one.origin.method == "loop", one.origin.step))
-            )
+            return self._found(max(allowed, key=self._suitability))
         if any(one.origin.method == "formula" and one.excess > _EXACT for one in wanted):
             # No formula stops just short of the best, so a search made it that was not followed.
             return unread_work(self._recorded, self._start) or self._found(wanted[-1])
@@ -136,14 +134,18 @@ class CurveReader:
         unread = unread_work(self._recorded, self._start)
         if right and (not unread or right[-1].origin.method in ("loop", "solver")):
             return self._found((wanted or right)[-1])
-        typed = [
-            one
-            for one in curves
-            if one.origin.is_typed and one.explains_something and (one.is_drawn or one.excess < 0.1)
-        ]
-        if typed and not unread:
-            return mistake("no-model", typed[0].origin, "typed")
-        return unread or (None if right else next(filter(None, map(self._of_a_wrong_formula, computed)), None))
+        astray = filter(None, map(self._of_a_wrong_formula, [] if right else computed))
+        return unread or self.typed_in(curves) or next(astray, None)
+
+    def _suitability(self, curve: Curve) -> tuple[float, bool, bool, int, float]:
+        """The same weights are near the best for all the rows, and nearer for those that they were fitted on."""
+        is_shown = all(map(self._shown.has, curve.weights))
+        return -round(curve.excess, 1), curve.origin.method == "loop", is_shown, curve.origin.step, -curve.excess
+
+    def typed_in(self, curves: list[Curve] | None = None) -> Observation | None:
+        typed = (one for one in curves or self._of_weights() if one.origin.is_typed and one.explains_something)
+        first = next((one for one in typed if one.is_drawn or one.excess < 0.1), None)
+        return mistake("no-model", first.origin, "typed") if first else None
 
     def _of_a_wrong_formula(self, curve: Curve) -> Found | None:
         """A line that is drawn in the data's units, with a slope and an intercept that were worked out from it."""
@@ -197,12 +199,21 @@ class CurveReader:
                 are_apart = count <= 4 or count - 1 in self._degrees or not problem.design.attribute
                 by_count[count] = self._recorded.parameters(count, self._start, of_numbers=are_apart)
             sets = by_count[count]
+            yield from self._without_an_intercept(problem)
             for weights in layouts(np.array([one.flat for one in sets])) if sets else ():
                 for at in np.flatnonzero(problem.losses(weights) < problem.y @ problem.y).tolist():
                     curve = Curve(problem, weights[at], origin := sets[at].origin)
                     is_loose = origin.method == "formula" and not sets[at].size and curve.excess > _EXACT
                     is_shown = is_loose and curve.excess < 1 and all(map(self._shown.has, curve.weights))
                     yield replace(curve, may_be_luck=is_loose and not is_shown)
+
+    def _without_an_intercept(self, problem: Problem) -> Iterator[Curve]:
+        """Centred data needs none. A single slope may only be a correlation, unless a loop found it."""
+        table = np.column_stack([problem.design.X, problem.y])
+        if (np.abs(table.mean(axis=0)) < 1e-9 * table.std(axis=0)).all():
+            for held in self._recorded.parameters(problem.design.X.shape[1], self._start, of_numbers=False):
+                if held.numbers.size > 1 or held.origin.method == "loop":
+                    yield Curve(problem, np.append(0, held.flat), held.origin)
 
     @cached_property
     def _shown(self) -> ShownNumbers:

@@ -106,7 +106,11 @@ def divergence(recorded: Recorded, start: int) -> Observation | None:
     solved = [
         (recorded.origin_in(run), np.array([*run.result, min(run.losses, default=0)])) for run in recorded.solvers
     ]
-    looped = [(one.origin, one.flat) for one in recorded.values if one.moment == "loop" and one.numbers.size <= 20]
+    small = [one for one in recorded.values if one.numbers.size <= 20]
+    # A value is recorded once, so a table that ends as it was in an early round is last seen there.
+    stuck = {one.name: one for one in small if one.size}.values()
+    ends = [*(one for one in small if one.moment == "loop"), *(one for one in stuck if one.moment == "round")]
+    looped = [(one.origin, one.flat) for one in ends]
     for origin, numbers in sorted([*solved, *looped], key=lambda pair: pair[0].step):
         if origin.step >= start and not (np.abs(numbers) < HUGE).all():
             return mistake("diverged", origin, "solver" if origin.solver else "")

@@ -61,7 +61,7 @@ class Penalised:
 class PenaltyReader:
     def __init__(self, data: OwnData, task: Task, start: int) -> None:
         self._recorded, self._task, self._start, self._size = data.recorded, task, start, data.dataset.size
-        self._problems = CurveReader(data, task, start).problems
+        self._curves = CurveReader(data, task, start)
 
     def read(self) -> Reading:
         fits = [*self._of_solvers(), *self._of_loops()]
@@ -77,7 +77,7 @@ class PenaltyReader:
         )
         if fits and not has_other_runs and (not unread or unread.cell in {one.origin.cell for one in fits}):
             return self._found(max(fits, key=lambda one: (one.penalty != "none", self._suitability(one))))
-        return unread
+        return unread or self._curves.typed_in()
 
     def _suitability(self, fit: Penalised) -> tuple[bool, bool, bool, int]:
         design = fit.layout.problem.design
@@ -86,7 +86,7 @@ class PenaltyReader:
         return has_the_degree, has_the_rows, bool(fit.weights[fit.layout.is_penalised].any()), fit.origin.step
 
     def _layouts(self, count: int) -> Iterator[Layout]:
-        for problem in metered(self._problems):
+        for problem in metered(self._curves.problems):
             columns = list(range(1, problem.design.X.shape[1] + 1))
             if count == len(columns) + 1:
                 yield from (Layout(problem, one) for one in ([0, *columns], [*columns[::-1], 0], [*columns, 0]))

@@ -117,7 +117,9 @@ def _readers(data: OwnData, task: Task, start: int) -> Iterator[Callable[[], Rea
 
 def _with_its_fit(found: Found, data: OwnData, task: Task, keeps_fits_from: int | None = None) -> Evidence:
     evidence = data.recorded.evidence
-    events = list(_with_few_fits(evidence, task, keeps_fits_from).events)
+    kept = [fit.id for fit in data.recorded.library_fits]
+    ready_made = evidence if len(kept) == len(evidence.all_fits) else evidence.with_only_fits(kept)
+    events = list(_with_few_fits(ready_made, task, keeps_fits_from).events)
     for one in (found, *found.others):
         first_id = 1 + max((getattr(event, "id", 0) for event in (*evidence.events, *events)), default=0)
         events += one.events(data.dataset, data.recorded.start_of(one.origin.step), first_id)

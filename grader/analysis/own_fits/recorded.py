@@ -14,7 +14,7 @@ from grader.analysis.datasets.dataset import Floats
 from grader.analysis.reported.numbers import Number, numbers_in
 from grader.analysis.reported.reader import printed_texts
 from grader.analysis.reported.vocabulary import normalised
-from grader.evidence import Evidence, Literals, Method, Snapshot, SolverRun
+from grader.evidence import Evidence, Fit, Literals, Method, Snapshot, SolverRun
 
 HUGE = 1e30
 """No data is this large, so the loop that made such a number has run off."""
@@ -114,8 +114,9 @@ class Recorded:
         for typed in reversed(self.literals):
             self._typed_at |= dict.fromkeys(map(_key, typed.values), typed.step)
         self._solved = {number: run for run in self.solvers for number in run.result if number not in run.start}
-        learned = (array.values for fit in evidence.all_fits for array in fit.learned.values())
-        self._learned = {number for numbers in learned for number in numbers if number % 1}
+        systems = [fit for fit in evidence.all_fits if _solves_a_system(fit)]
+        self.library_fits = [fit for fit in evidence.all_fits if not _solves_a_system(fit)]
+        self._learned, self._of_systems = _learned_by(self.library_fits), _learned_by(systems)
         self.values = list(self._values())
         self.tables = [one for one in self.values if one.size]
 
@@ -130,7 +131,8 @@ class Recorded:
             for value in snapshot.values:
                 numbers = np.array(value.columns, float).T if value.columns else np.empty((0, 0))
                 is_iterated = is_after_many or (snapshot.moment != "before" and changes[value.name] >= _ITERATED)
-                method: Method = "library" if value.is_from_a_library else "loop" if is_iterated else "formula"
+                is_ready_made = value.is_from_a_library and self._of_systems.isdisjoint(numbers.ravel()[:2].tolist())
+                method: Method = "library" if is_ready_made else "loop" if is_iterated else "formula"
                 origin = Origin(snapshot.cell, snapshot.step, snapshot.line, method, snapshot.rounds)
                 origin = self.origin_of(numbers, origin)
                 few = numbers.ravel().tolist() if 0 < numbers.size <= _NEAR_NUMBERS else []
@@ -247,3 +249,13 @@ def _together(group: list[Held]) -> Held:
 
 def _key(number: float) -> float:
     return float(f"{abs(number):.13g}")
+
+
+def _learned_by(fits: list[Fit]) -> set[float]:
+    return {number for fit in fits for array in fit.learned.values() for number in array.values if number % 1}
+
+
+def _solves_a_system(fit: Fit) -> bool:
+    """`lstsq` may be one step of a formula: on the normal equations, or with a penalty's rows of zeros added."""
+    count = len(fit.learned["coef_"].values) if fit.estimator == "lstsq" else 0
+    return count > 1 and (len(fit.labels) == count or (count > 2 and set(fit.labels[1 - count :]) == {"0"}))

@@ -32,7 +32,10 @@ wrong-method--stale-folds = This cross-validates the lecture's data again, not t
 wrong-method--no-folds = The assignment asks for a cross-validation with { $wanted } folds, but the rows are never divided into folds.
     .hint = For each fold, fit on the other rows and measure the error on that fold. Then show the mean of those errors.
 
-wrong-result = This fit's sum of squared errors is { $loss }, and the best fit's is { $least }.
+wrong-result = This fit's { $measure ->
+        [log] log loss
+       *[squares] sum of squared errors
+    } is { $loss }, and the best fit's is { $least }.
     .label = Wrong result
     .hint = Compare each formula with its definition. np.cov divides by n − 1, and np.var by n.
 wrong-result--other-curve = This fit is not of the polynomial that is asked for. Its sum of squared errors is { $loss }, and that polynomial's is { $least }.
@@ -45,17 +48,28 @@ wrong-result--direction = This direction is not the one that sets the two classe
     .hint = minimize looks for the smallest value, so give it the distance with a minus sign. Check too that the classes' means are those of the assignment's data.
 wrong-result--flipped = The boundary is in the right place, but each side predicts the other class.
     .hint = Compare your labels with the assignment's. In the likelihood, rows with label 1 take p, and the others 1 − p.
+wrong-result--uphill = Each step of this loop makes the loss larger.
+    .hint = The sign of the update is the wrong way round. Subtract the gradient of the loss.
 wrong-result--votes = The distances are right, but these predictions are not what the nearest rows vote for.
     .hint = Sort by distance with the smallest first, take the labels of those very rows, and pick the commonest.
 wrong-result--splits = This tree does not choose the split with the largest gain.
     .hint = The gain is the impurity before the split, minus the weighted impurity after it. Keep the split where that is largest.
 
-not-converged = The loop stops before it reaches the best fit. Its error is { $loss }, and { $least } is possible.
+not-converged = The loop stops before it reaches the best fit. Its { $measure ->
+        [log] log loss
+       *[squares] sum of squared errors
+    } is { $loss }, and { $least } is possible.
     .label = Stopped too early
     .hint = Check the learning rate and the number of steps. A mean in the gradient, in place of a sum, also makes every step smaller.
-not-converged--steps = The loop takes { $steps } steps, and the assignment asks for { $wanted }. Its error is still { $loss }, and { $least } is possible.
+not-converged--steps = The loop takes { $steps } steps, and the assignment asks for { $wanted }. Its { $measure ->
+        [log] log loss
+       *[squares] sum of squared errors
+    } is still { $loss }, and { $least } is possible.
     .hint = Change the number of steps. It may be left over from the lecture's example.
-not-converged--solver = The search stops before it reaches the best fit. Its error is { $loss }, and { $least } is possible.
+not-converged--solver = The search stops before it reaches the best fit. Its { $measure ->
+        [log] log loss
+       *[squares] sum of squared errors
+    } is { $loss }, and { $least } is possible.
     .hint = Standardise the data first, or use the method that the lecture uses.
 not-converged--unmoved = The solver returns the very values that it started from, even if it reports success.
     .hint = Around the start, the function is too flat for it to find a direction. Standardise the data first.

@@ -1,10 +1,12 @@
 """Reads a logistic regression. Many pairs of numbers separate easy classes, so only the result of a search counts."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
 
 import numpy as np
 
+from grader.analysis.datasets.dataset import Floats
 from grader.analysis.own_fits.boundary.candidates import Boundary, BoundaryReader
 from grader.analysis.own_fits.designs import Design, layouts
 from grader.analysis.own_fits.found import Reading, divergence, mistake, unread_work
@@ -13,7 +15,7 @@ from grader.analysis.own_fits.recorded import Origin
 from grader.families import boundaries
 
 _LIKE = "LogisticRegression"
-_MOST_RUNS = 20
+_MOST_RUNS, _EXACT = 20, 1e-7
 
 
 class LogisticReader(BoundaryReader):
@@ -28,6 +30,8 @@ class LogisticReader(BoundaryReader):
             return None
         if solved:
             return self.found(solved[-1], _LIKE)
+        if descended := self._of_a_descent(searched):
+            return descended
         typed = [one for one in held if one.origin.is_typed and (one.weights % 1).all() and self._is_likeliest(one)]
         return (
             divergence(self.recorded, self.start)
@@ -35,21 +39,47 @@ class LogisticReader(BoundaryReader):
             or next((mistake("no-model", one.origin, "typed") for one in typed), None)
         )
 
+    def _of_a_descent(self, searched: list[Boundary]) -> Reading:
+        for design in (one for one in self.designs if one.X.shape[1] > 1):
+            for slopes, is_uphill in self._ends_of_descents(design):
+                ends = [one for one in searched if one.design is design and np.array_equal(one.weights[1:], slopes)]
+                if (end := min(ends, key=self._loss, default=None)) and not _rests_under_a_penalty(end):
+                    return mistake("wrong-result", end.origin, "uphill") if is_uphill else self.found(end, _LIKE)
+        return None
+
+    def _ends_of_descents(self, design: Design) -> Iterator[tuple[Floats, bool]]:
+        """From zero weights, the first step lies along the likelihood's gradient. That shows what a loop works on."""
+        count, gradient = design.X.shape[1], (self.dataset.classes[design.rows] - 0.5) @ design.X
+        vectors = [one for one in self.recorded.tables if one.is_a_vector and one.origin.step >= self.start]
+        vectors = [one for one in vectors if 0 <= one.numbers.size - count <= 1 and one.flat.any()]
+        for first, slopes in itertools.product(vectors, (slice(count), slice(-count, None))):
+            if first.moment == "round" and boundaries.are_parallel(first.flat[slopes], gradient, _EXACT):
+                last = [one for one in vectors if one.name == first.name][-1].flat[slopes]
+                yield last, max(first.flat[slopes] @ gradient, last @ gradient) < 0
+
+    @staticmethod
+    def _loss(boundary: Boundary) -> float:
+        return boundaries.log_loss(boundary.scores, boundary.is_positive)
+
+    @cached_property
+    def _least_loss(self) -> Callable[[Design], float]:
+        return cache(lambda design: boundaries.least_log_loss(design.X, self.dataset.classes[design.rows] == 1))
+
     def _is_searched(self, boundary: Boundary) -> bool:
         """A library's fit that is recorded needs no reading."""
         method = boundary.origin.method
         return method in ("loop", "solver") or (method == "library" and not self.recorded.evidence.all_fits)
 
     def _is_likeliest(self, boundary: Boundary) -> bool:
-        loss = boundaries.log_loss(boundary.scores, boundary.is_positive)
-        return loss < np.log(2) and boundaries.is_likeliest(
+        return self._loss(boundary) < np.log(2) and boundaries.is_likeliest(
             boundary.design.X, boundary.is_positive, boundary.scores, self.task.loss_tolerance
         )
 
     def _doubtfulness(self, boundary: Boundary) -> tuple[bool, bool, float]:
+        """The same weights are near the best for all the rows, and nearer for those that they were fitted on."""
         place_is_shown = self.shown.has(-boundary.weights[0] / boundary.weights[1])
-        loss = boundaries.log_loss(boundary.scores, boundary.is_positive)
-        return not place_is_shown, not all(map(self.shown.has, boundary.weights)), loss
+        excess = self._loss(boundary) - self._least_loss(boundary.design)
+        return not place_is_shown, not all(map(self.shown.has, boundary.weights)), excess
 
     def _drawn_probabilities(self) -> Iterator[Boundary]:
         """The weights may be in a unit that was never recorded."""
@@ -80,3 +110,9 @@ class LogisticReader(BoundaryReader):
                     # Far from the start, the notebook may clip its probabilities.
                     if (np.isclose(np.abs(run.losses), forms, rtol=1e-4, atol=1e-300).mean(axis=1) > 0.7).any():
                         yield boundary
+
+
+def _rests_under_a_penalty(boundary: Boundary) -> bool:
+    """The student may have added one on purpose. The likelihood then pulls along the weights themselves."""
+    pull = (boundary.is_positive - (1 + np.tanh(boundary.scores / 2)) / 2) @ boundary.design.X
+    return boundaries.are_parallel(pull, boundary.weights[1:], 1e-3)
