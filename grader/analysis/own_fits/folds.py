@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -69,6 +69,10 @@ class FoldReader:
             "all-rows": lambda rest, fold: (self._all, fold),
             "reversed": lambda rest, fold: (fold, rest),
         }
+        # The usual case needs no search for the rows of the notebook's tables.
+        for folds in (one for one in self._fitted_divisions[-1:] if len(one) == self._task.folds):
+            if (scored := self._computed(folds, sides[""])) and self._is_shown(scored):
+                return self._found(scored, "")
         unshown = None
         for variant, rows_of in sides.items():
             for folds in metered(self._seen_divisions[-2:] if variant else self._divisions):
@@ -91,24 +95,19 @@ class FoldReader:
         )
 
     @cached_property
+    def _fitted_divisions(self) -> list[list[Ints]]:
+        """By the rows that the library's fits were given."""
+        evidence, x = self._recorded.evidence, self._x.round(6).tolist()
+        columns = (evidence.tables[fit.table].columns[0] for fit in evidence.all_fits if fit.step >= self._start)
+        fitted = ([row for row, one in enumerate(x) if one in own] for own in map(_rounded, columns))
+        return _divisions_among([fitted], len(x))
+
+    @cached_property
     def _seen_divisions(self) -> list[list[Ints]]:
-        """Sets of rows that follow each other, and together hold every row once."""
-        evidence, everything = self._recorded.evidence, frozenset(self._all.tolist())
-        x = self._x.round(6).tolist()
-        of_fits = (evidence.tables[fit.table].columns[0] for fit in evidence.all_fits if fit.step >= self._start)
-        fitted = [[row for row, one in enumerate(x) if one in own] for own in map(_rounded, of_fits)]
         located = [one.rows for one in self._data.tables if one.held.origin.step >= self._start]
-        found: dict[tuple[frozenset[int], ...], None] = {}
-        for sets in (fitted, self._data.row_orders, located):
-            folds: list[frozenset[int]] = []
-            for rows in (frozenset(map(int, one)) for one in sets if 0 < len(one) < len(everything)):
-                fold = rows if 2 * len(rows) <= len(everything) else everything - rows
-                if fold not in folds:
-                    folds = [*filter(fold.isdisjoint, folds), fold]
-                if sum(map(len, folds)) == len(everything):
-                    found[tuple(folds)] = None
-                    folds = []
-        return [[np.array(sorted(fold)) for fold in folds] for folds in found]
+        known = {np.concatenate(one).tobytes() for one in self._fitted_divisions}
+        held = _divisions_among([self._data.row_orders, located], len(self._all))
+        return [*self._fitted_divisions, *(one for one in held if np.concatenate(one).tobytes() not in known)]
 
     @cached_property
     def _divisions(self) -> list[list[Ints]]:
@@ -149,7 +148,8 @@ class FoldReader:
         return []
 
     def _was_seen(self, scored: Scored) -> bool:
-        return any(scored.folds is one for one in self._seen_divisions)
+        is_fitted = any(scored.folds is one for one in self._fitted_divisions)
+        return is_fitted or any(scored.folds is one for one in self._seen_divisions)
 
     def _is_held(self, scored: Scored) -> bool:
         """A solver gets near the least squares. Its errors then count only where they stand in one list."""
@@ -225,3 +225,18 @@ class FoldReader:
 
 def _rounded(column: Sequence[float]) -> set[float]:
     return set(np.round(column, 6).tolist())
+
+
+def _divisions_among(series: Iterable[Iterable[Collection[int]]], size: int) -> list[list[Ints]]:
+    """Sets of rows that follow each other in one series, and together hold every row once."""
+    everything, found = frozenset(range(size)), dict[tuple[frozenset[int], ...], None]()
+    for sets in series:
+        folds: list[frozenset[int]] = []
+        for rows in (frozenset(map(int, one)) for one in sets if 0 < len(one) < size):
+            fold = rows if 2 * len(rows) <= size else everything - rows
+            if fold not in folds:
+                folds = [*filter(fold.isdisjoint, folds), fold]
+            if sum(map(len, folds)) == size:
+                found[tuple(folds)] = None
+                folds = []
+    return [[np.array(sorted(fold)) for fold in folds] for folds in found]

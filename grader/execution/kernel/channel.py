@@ -12,6 +12,8 @@ from grader.execution.job import EVIDENCE_BYTES, MEGABYTE, Limits
 _CELL_TEXT_CHARACTERS = 100_000
 _MOST_OUTPUTS = 20_000
 _DIGIT = re.compile(r"\d")
+_CAN_WAIT, _MOST_WAITING_BYTES = ("snapshot", "literals", "stage", "table"), 50_000
+"""Each write wakes the supervisor. These events mean nothing without a later one, so they are written with it."""
 _PICTURE_SHARE = 0.8
 """Pictures stop first, so that figures printed later can still be read."""
 
@@ -34,6 +36,7 @@ class Channel:
         self._pending_stream = "stdout"
         self._pending: list[str] = []
         self._notes: set[tuple[int, str, str]] = set()
+        self._unwritten = bytearray()
 
     def connect(self, pipe: BinaryIO, limits: Limits, paths: dict[str, str]) -> None:
         """`paths` gives what to show in place of each folder of this machine."""
@@ -43,6 +46,7 @@ class Channel:
         self._output_bytes = self.evidence_bytes = 0
         self._pending.clear()
         self._notes.clear()
+        self._unwritten.clear()
 
     def begin_cell(self, cell: int) -> None:
         self.flush()
@@ -127,9 +131,13 @@ class Channel:
             return 0
         text = json.dumps({"cell": self.cell, **fields}, ensure_ascii=False, separators=(",", ":"))
         line = text.encode(errors="replace") + b"\n"
+        self._unwritten += line
+        if fields["event"] in _CAN_WAIT and len(self._unwritten) < _MOST_WAITING_BYTES:
+            return len(line)
         self.busy = True
         try:
-            self._pipe.write(line)
+            self._pipe.write(self._unwritten)
+            self._unwritten.clear()
             self._pipe.flush()
         finally:
             self.busy = False

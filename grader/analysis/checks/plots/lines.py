@@ -9,7 +9,7 @@ from numpy.polynomial import Polynomial
 from grader.analysis.budget import metered
 from grader.analysis.checks.context import Context
 from grader.analysis.datasets.dataset import Floats
-from grader.analysis.datasets.units import scale_of
+from grader.analysis.datasets.units import Scale, scale_of
 from grader.analysis.models import Model
 from grader.analysis.notebook.code import code_of
 from grader.evidence import Plot, Points
@@ -86,11 +86,17 @@ def _curves(model: Model) -> Iterator[Polynomial]:
     if model.curve is None:
         return
     across = next(filter(None, map(scale_of, model.data.encodings)))
-    up = scale_of(model.data.labelling.encoding)
-    for curve in (model.curve, model.curve(Polynomial([-across.intercept / across.slope, 1 / across.slope]))):
+    up, curves = scale_of(model.data.labelling.encoding), [model.curve]
+    if _changes_the_unit(across):
+        curves.append(model.curve(Polynomial([-across.intercept / across.slope, 1 / across.slope])))
+    for curve in curves:
         yield curve
-        if up and up.curve is np.positive:
+        if up and up.curve is np.positive and _changes_the_unit(up):
             yield (curve - up.intercept) / up.slope
+
+
+def _changes_the_unit(scale: Scale) -> bool:
+    return abs(scale.slope - 1) + abs(scale.intercept) > 1e-9
 
 
 def _follows(curve: Polynomial, x: Floats, y: Floats) -> bool:
