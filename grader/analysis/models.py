@@ -288,11 +288,14 @@ class _Input:
         return isinstance(other, _Input) and self._digest == other._digest
 
 
-@lru_cache(maxsize=32)
-def _match_either(given: _Input, dataset: Dataset, lecture: Dataset | None) -> tuple[Match | None, Match | None]:
+@lru_cache(maxsize=64)
+def _match(given: _Input, dataset: Dataset) -> Match | None:
     """A sweep fits the same table many times, and so does much of a class."""
-    in_lecture = lecture and match(given.table, given.labels, given.hints, lecture)
-    in_assignment = match(given.table, given.labels, given.hints, dataset)
+    return match(given.table, given.labels, given.hints, dataset)
+
+
+def _match_either(given: _Input, dataset: Dataset, lecture: Dataset | None) -> tuple[Match | None, Match | None]:
+    in_lecture, in_assignment = lecture and _match(given, lecture), _match(given, dataset)
     if in_lecture and (not in_assignment or _is_rather_the_lectures(in_lecture, in_assignment)):
         return None, in_lecture
     if lecture and in_assignment and not in_assignment.labelling.is_exact:

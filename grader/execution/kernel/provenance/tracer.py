@@ -112,6 +112,10 @@ class Tracer:
     def wake(self) -> None:
         self._budget, self.is_on = _QUIET_UNITS, True
 
+    def sleep(self) -> None:
+        """For code that is about to be repeated many times, with the same sources."""
+        self._budget, self.is_on = -1, False
+
     @property
     def running(self) -> Unit | None:
         return self._stack[-1] if self._stack and threading.get_ident() == self._thread else None

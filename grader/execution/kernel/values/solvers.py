@@ -21,6 +21,8 @@ _MINIMISERS = (
 _FITTERS = ("curve_fit", "least_squares", "leastsq")
 _CLUSTERERS = ("kmeans", "kmeans2")
 _MOST_RUNS, _MOST_PARAMETERS = 200, 500
+_TRACED_CALLS = 2
+"""Of an objective. The later ones compute from the same sources."""
 _GROWTH = 1.12
 """Of the gaps between the calls that are noted. A few dozen then span any run."""
 
@@ -45,9 +47,10 @@ class SolverProbe:
             self._runs += 1
             calls: list[tuple[list[float], float]] = []
             if solver.__name__ in _MINIMISERS and args:
-                args = (_noting(args[0], calls), *args[1:])
+                args = (self._noting(args[0], calls), *args[1:])
             elif solver.__name__ in _MINIMISERS:
-                options |= {name: _noting(options[name], calls) for name in options.keys() & {"fun", "func", "f"}}
+                named = options.keys() & {"fun", "func", "f"}
+                options |= {name: self._noting(options[name], calls) for name in named}
             self._watcher.is_in_a_solver = True
             try:
                 result = solver(*args, **options)
@@ -72,20 +75,21 @@ class SolverProbe:
                 points=[point for point, _ in calls], losses=[loss for _, loss in calls],
             )  # fmt: skip
 
+    def _noting(self, objective: Any, calls: list[tuple[list[float], float]]) -> Any:
+        count = due = 0.0
 
-def _noting(objective: Any, calls: list[tuple[list[float], float]]) -> Any:
-    count = due = 0.0
+        @functools.wraps(objective)
+        def noted(point: Any, *args: Any, **options: Any) -> Any:
+            nonlocal count, due
+            loss = objective(point, *args, **options)
+            if (count := count + 1) > due:
+                due = count * _GROWTH
+                guarded("", lambda: calls.append((np.ravel(point).tolist(), _first_number(loss))))
+                if count == _TRACED_CALLS:
+                    self._recorder.tracer.sleep()
+            return loss
 
-    @functools.wraps(objective)
-    def noted(point: Any, *args: Any, **options: Any) -> Any:
-        nonlocal count, due
-        loss = objective(point, *args, **options)
-        if (count := count + 1) > due:
-            due = count * _GROWTH
-            guarded("", lambda: calls.append((np.ravel(point).tolist(), _first_number(loss))))
-        return loss
-
-    return noted
+        return noted
 
 
 def _first_number(loss: Any) -> float:
