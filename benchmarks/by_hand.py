@@ -118,7 +118,8 @@ NOTEBOOKS = {
 def main(size: int, rounds: int, rubrics: tuple[str, ...]) -> None:
     with tempfile.TemporaryDirectory() as temporary:
         for name in rubrics or NOTEBOOKS:
-            time_a_class(Path(temporary, name), name, partial(numbered, cells=NOTEBOOKS[name]), size, rounds)
+            turns = 1 if name == "chapter4" else rounds  # Its million steps take a class a quarter of an hour a turn.
+            time_a_class(Path(temporary, name), name, partial(numbered, cells=NOTEBOOKS[name]), size, turns)
 
 
 if __name__ == "__main__":
