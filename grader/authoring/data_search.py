@@ -57,8 +57,8 @@ class Data:
 def find_data(model: Model, evidence: Evidence, files: Mapping[str, bytes]) -> Data | None:
     """A table as it was loaded, typed in or generated. Never one that the solution has cleaned or cut."""
     name, read = name_for_own_data(files), _files_read(evidence, files)
-    held = _frames_by_origin(evidence, files)
-    loaded = loaded_tables(evidence, files)
+    held = tables_by_origin(evidence, files)
+    loaded = loaded_among(held)
     joined = [source for source in held["joined"] if _is_only_joined(source, [*held["file"], *held["loader"]])]
     found = []
     for source in (*loaded, *joined):
@@ -84,20 +84,19 @@ def name_for_own_data(files: Mapping[str, bytes]) -> str:
     return _OWN_NAME if _OWN_NAME not in files else f"rubric-{_OWN_NAME}"
 
 
-def loaded_tables(evidence: Evidence, files: Mapping[str, bytes]) -> list[RawTable]:
+def loaded_among(held: Mapping[str, list[RawTable]]) -> list[RawTable]:
     """pandas' own reading of a file serves where that has no header, or an unusual format."""
-    held, read = _frames_by_origin(evidence, files), _files_read(evidence, files)
-    given = [RawTable(name, files[name]) for name in read if name.casefold().endswith(TABLES)]
-    return [*given, *held["file"], *held["loader"]]
+    return [*held["given"], *held["file"], *held["loader"]]
 
 
-def _frames_by_origin(evidence: Evidence, files: Mapping[str, bytes]) -> dict[str, list[RawTable]]:
+def tables_by_origin(evidence: Evidence, files: Mapping[str, bytes]) -> dict[str, list[RawTable]]:
     held: dict[str, list[RawTable]] = {"loader": [], "file": [], "joined": [], "own": []}
     for frame in evidence.frames:
         name = TABLE_AS_READ if frame.origin in ("file", "joined") else name_for_own_data(files)
         held[frame.origin].append(RawTable(name, frame.csv.encode(), frame.class_names))
-    read = (name for name in _files_read(evidence, files) if extension(name) in MAY_BE_TABLES)
-    nameless = (_with_a_header(files[name]) for name in read)
+    read = _files_read(evidence, files)
+    held["given"] = [RawTable(name, files[name]) for name in read if name.casefold().endswith(TABLES)]
+    nameless = (_with_a_header(files[name]) for name in read if extension(name) in MAY_BE_TABLES)
     held["file"] = held["file"] or [RawTable(TABLE_AS_READ, content) for content in nameless if content]
     return held
 

@@ -15,7 +15,15 @@ from grader.analysis.own_fits.reading import read_own_work
 from grader.analysis.own_fits.recorded import Held, Recorded, ShownNumbers
 from grader.analysis.run import ModelAnswer, Run
 from grader.analysis.task import Task
-from grader.authoring.data_search import Data, RawTable, as_csv, dataset_in, loaded_tables, name_for_own_data
+from grader.authoring.data_search import (
+    Data,
+    RawTable,
+    as_csv,
+    dataset_in,
+    loaded_among,
+    name_for_own_data,
+    tables_by_origin,
+)
 from grader.authoring.data_tables import described
 from grader.authoring.solution import SolutionModel
 from grader.evidence import Evidence, ProblemType
@@ -35,7 +43,7 @@ def may_be_by_hand(evidence: Evidence) -> bool:
 def find_own_fit(run: Run, evidence: Evidence, files: Mapping[str, bytes]) -> tuple[Data, SolutionModel] | None:
     """`run` has surveyed the data, and `evidence` is of a run that recorded the values."""
     recorded, found = Recorded(evidence), []
-    loaded = loaded_tables(run.evidence, files)
+    loaded = loaded_among(tables_by_origin(run.evidence, files))
     sources = [*loaded, *_own_tables(recorded, name_for_own_data(files))]
     for source in (one for one in sources if one.columns):
         tables = ((described(source.columns, target), problem) for target, problem in _targets(source))

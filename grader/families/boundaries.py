@@ -42,6 +42,12 @@ def is_a_discriminant(X: Floats, is_positive: Bools, weights: Floats) -> bool:
     )
 
 
+def probabilities(scores: Floats) -> Floats:
+    """Of the positive class. In this form, large scores do not overflow."""
+    shares: Floats = (1 + np.tanh(scores / 2)) / 2
+    return shares
+
+
 def log_loss(scores: Floats, is_positive: Bools) -> float:
     return float(np.logaddexp(0, np.where(is_positive, -scores, scores)).mean())
 
@@ -57,7 +63,7 @@ def least_log_loss(X: Floats, is_positive: Bools) -> float:
     A = np.column_stack([np.ones(len(X)), (X - X.mean(axis=0)) / np.maximum(X.std(axis=0), 1e-12)])
     weights = np.zeros(A.shape[1])
     for _ in range(_NEWTON_STEPS):
-        shares = (1 + np.tanh(A @ weights / 2)) / 2
+        shares = probabilities(A @ weights)
         curvature = (A.T * shares * (1 - shares)) @ A + 1e-6 * np.eye(len(weights))
         weights += np.linalg.solve(curvature, A.T @ (is_positive - shares) - 1e-6 * weights)
     return log_loss(A @ weights, is_positive)

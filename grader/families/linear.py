@@ -138,13 +138,19 @@ class LinearModel(GeneralModel):
         return bool(np.abs((truth - predicted) @ (centred / centred.std(axis=0))).max() <= 1e-3 * np.abs(truth).sum())
 
     @cached_property
+    def scores(self) -> Floats:
+        """Of the training rows, where the model has a single set of weights."""
+        scores: Floats = self.X @ self.weights[0] + self.intercepts[0]
+        return scores
+
+    @cached_property
     def losses(self) -> tuple[float, float]:
         """Its own on the training rows, and the least possible: the squared error, or the log loss of two classes."""
-        scores = self.X @ self.weights[0] + self.intercepts[0]
         if self.is_classifier:
-            return boundaries.log_loss(scores, self.is_positive), boundaries.least_log_loss(self.X, self.is_positive)
+            least = boundaries.least_log_loss(self.X, self.is_positive)
+            return boundaries.log_loss(self.scores, self.is_positive), least
         A, truth = np.column_stack([np.ones(len(self.X)), self.X]), np.array(self.labels, float)
-        loss, least = (float(((one - truth) ** 2).sum()) for one in (scores, A @ least_squares(A, truth)))
+        loss, least = (float(((one - truth) ** 2).sum()) for one in (self.scores, A @ least_squares(A, truth)))
         return loss, max(least, NO_ERROR * float(np.var(truth)) * len(truth))
 
     @property

@@ -11,7 +11,7 @@ from grader.analysis.datasets.units import Scale, in_own_units, scale_of
 from grader.analysis.models import Model
 from grader.analysis.reported.evaluations import Evaluation, by_scope
 from grader.analysis.reported.scores import centres_of
-from grader.families.boundaries import in_the_order_of_weights
+from grader.families.boundaries import in_the_order_of_weights, probabilities
 from grader.text import Text, in_every_language
 from grader.views import Bars, Marks, Parameters, Plot, Regions
 from grader.words import worded
@@ -109,7 +109,7 @@ def with_the_boundary(plot: Plot, model: Model, weights: Floats, intercept: floa
     points = np.linspace(low - (high - low) / 10, high + (high - low) / 10, 3 * _CURVE_POINTS)
     if len(weights) == 1:
         along, place = in_own_units(model.data, points)[:, 0], in_own_units(model.data, -intercept / weights[None])[0]
-        shares = (1 + np.tanh((points @ weights + intercept) / 2)) / 2
+        shares = probabilities(points @ weights + intercept)
         is_upper = list(model.class_labels)[-1] == in_the_order_of_weights(model.labels)[-1]
         added = [marks("line", along, shares if is_upper else 1 - shares)]
         added += (

@@ -22,12 +22,13 @@ iris = load_iris()"""
 LECTURE, ASSIGNMENT = markdown("## 例題"), markdown("## 課題")
 
 
-def _typed(path, *names):
+def typed(path, *names):
     rows = [line.split(",") for line in (RUBRICS / path).read_text().splitlines()[1:]]
-    return "\n".join(f"{name} = np.array([{', '.join(row[at] for row in rows)}])" for at, name in enumerate(names))
+    cells = [[cell if cell[-1].isdigit() else repr(cell) for cell in row] for row in rows]
+    return "\n".join(f"{name} = np.array([{', '.join(row[at] for row in cells)}])" for at, name in enumerate(names))
 
 
-POINTS, ICE_CREAM = _typed("chapter3/points.csv", "x", "y"), _typed("chapter3/ice-cream.csv", "x", "y")
+POINTS, ICE_CREAM = typed("chapter3/points.csv", "x", "y"), typed("chapter3/ice-cream.csv", "x", "y")
 LINE = "a, b = np.polyfit(x, y, 1)"
 PLOT = "plt.scatter(x, y)\nplt.plot(x, a * x + b)"
 
@@ -40,7 +41,7 @@ ACCURACY = "print('正解率:', (model.predict(X_test) == y_test).mean())"
 K_MEANS = "model = KMeans(n_clusters=3, random_state=0).fit(X)\ncentres = model.cluster_centers_"
 CLUSTERS = "plt.scatter(X[:, 0], X[:, 1], c=model.labels_)\nplt.scatter(centres[:, 0], centres[:, 1])"
 
-VALUES = _typed("chapter13/values.csv", "x")
+VALUES = typed("chapter13/values.csv", "x")
 HEIGHTS = "x = np.concatenate([np.random.normal(167.7, 6.6, 1000), np.random.normal(178.4, 7.6, 1000)])"
 MIXTURE = "model = GaussianMixture(2, covariance_type='spherical', random_state=0).fit(x[:, None])"
 

@@ -1,13 +1,6 @@
 """Cells that work the course's assignments by hand. Every student here is made up."""
 
-from grader.resources import RUBRICS
-
-
-def typed(path, *names):
-    rows = [line.split(",") for line in (RUBRICS / path).read_text().splitlines()[1:]]
-    cells = [[cell if cell[-1].isdigit() else repr(cell) for cell in row] for row in rows]
-    return "\n".join(f"{name} = np.array([{', '.join(row[at] for row in cells)}])" for at, name in enumerate(names))
-
+from tests.families.course import typed
 
 IMPORTS = """\
 import random
@@ -150,7 +143,6 @@ for epoch in range(200):
 predicted = (np.tanh(X_test @ W1) @ W2).argmax(axis=1)
 print("test accuracy", (predicted == y_test).mean())"""
 
-SIXTY_VALUES = typed("chapter13/values.csv", "x")
 MIXTURE = """\
 means = np.array([10.0, 20.0])
 for _ in range(20):

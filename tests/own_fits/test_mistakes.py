@@ -136,6 +136,12 @@ def test_what_cannot_be_read_waits_at_its_cell(grade, rubric):
     assert finding(result, "by-hand").cell == len(UNREAD[rubric])
 
 
+@pytest.mark.parametrize("rubric", ["chapter11", "chapter13"])
+def test_the_cell_that_shows_its_results_is_at_hand(grade, rubric):
+    cells = [c.IMPORTS, *UNREAD[rubric]]
+    assert finding(grade(cells, rubric), "by-hand").seen_in == len(cells)
+
+
 def test_a_wrong_fit_waits_where_the_rubric_has_no_price_for_it(grade, tmp_path):
     (tmp_path / "rubric.toml").write_text(
         'extends = "chapter3"\nrequires.loss_within = false\ncriteria.model.deduct.wrong-result = false'

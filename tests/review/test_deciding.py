@@ -9,6 +9,7 @@ import pytest
 
 from grader.pipeline.notebook import grading
 from grader.scoring.recording import recorded
+from tests.families.course import VALUES
 from tests.files import make_tree
 from tests.notebooks import CORRECT, DRAW, FIT, FITTED, PREPARE, ROOT, START, Saved, as_bytes, failing, markdown
 from tests.own_fits import course as by_hand
@@ -284,7 +285,7 @@ def test_giving_the_pending_points_leaves_a_deduction_standing(new_visitor, cli)
 
 
 def test_an_algorithm_by_hand_is_decided_with_its_code_and_figure_in_view(new_visitor, cli):
-    make_tree(Path("class"), {"S2001.ipynb": as_bytes([by_hand.IMPORTS, by_hand.SIXTY_VALUES, by_hand.MIXTURE])})
+    make_tree(Path("class"), {"S2001.ipynb": as_bytes([by_hand.IMPORTS, VALUES, by_hand.MIXTURE])})
     cli("grade", "class", "--rubric", "chapter13", "--out", "out", "--lang", "en")
     page = new_visitor(path=Path("out")).doubt("S2001")
     assert page.texts(".choices b")[:2] == ["100 / 100", "10 / 100"]

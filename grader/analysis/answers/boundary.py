@@ -33,19 +33,14 @@ def verify(part: Part, graded: GeneralModel, context: Context) -> Iterator[Obser
         yield from _check_the_line(graded, context)
 
 
-def _scores(model: LinearModel) -> Floats:
-    scores: Floats = model.X @ model.weights[0] + model.intercepts[0]
-    return scores
-
-
 def _check_likelihood(model: LinearModel, context: Context) -> Observation | None:
     levels, own = [level.name for level in model.data.dataset.target.levels], model.fit.own
     if any(label in levels and levels[at] != label for label, at in model.data.labelling.classes.items()):
         return at_the_fit("wrong-result", model, "flipped")
     # A library's default penalty keeps it from the optimum on purpose.
-    if not own or boundaries.is_likeliest(model.X, model.is_positive, _scores(model), context.task.loss_tolerance):
+    if not own or boundaries.is_likeliest(model.X, model.is_positive, model.scores, context.task.loss_tolerance):
         return None
-    if own.has_moved and boundaries.separates(_scores(model), model.is_positive):
+    if own.has_moved and boundaries.separates(model.scores, model.is_positive):
         return at_the_fit("wrong-result", model, "flipped")
     return stopped_short(model, context)
 
@@ -59,7 +54,7 @@ def _check_direction(model: LinearModel, context: Context) -> Observation | None
 
 
 def _check_sides(model: LinearModel, context: Context) -> Observation | None:
-    scores = _scores(model)
+    scores = model.scores
     if boundaries.separates(scores, model.is_positive):
         return None
     misses_the_rows = np.isclose(model.intercepts[0], 0, atol=1e-3) and not np.allclose(model.X.mean(axis=0), 0)

@@ -45,17 +45,17 @@ def handwritten(context: Context, data_from: int | None, *, must_be_plain: bool)
 def own_algorithm(evidence: Evidence) -> Calculation | None:
     """The last statement that is one. Beside a library's model, a little arithmetic is usual."""
     own = (one for one in reversed(evidence.calculations) if not one.uses_a_fit)
-    is_long = (
-        one for one in own if one.uses_a_solver or (one.repeats and one.operations >= _OPERATIONS_OF_AN_ALGORITHM)
-    )
-    return next(is_long, None)
+    return next((one for one in own if one.uses_a_solver or _is_long_enough(one)), None)
+
+
+def _is_long_enough(calculation: Calculation) -> bool:
+    return calculation.repeats and calculation.operations >= _OPERATIONS_OF_AN_ALGORITHM
 
 
 def _is_an_algorithm(calculation: Calculation, context: Context) -> bool:
     """The lecture's entropy and gains, worked out for the assignment's table, are not yet a tree."""
-    is_long_enough = calculation.repeats and calculation.operations >= _OPERATIONS_OF_AN_ALGORITHM
     is_long = calculation.operations >= 2 * _OPERATIONS_OF_AN_ALGORITHM  # It may only start from a library's result.
-    is_a_whole = calculation.is_recursive or (is_long_enough and not context.task.has_lecture_gains)
+    is_a_whole = calculation.is_recursive or (_is_long_enough(calculation) and not context.task.has_lecture_gains)
     return is_a_whole and (calculation.is_recursive or not calculation.uses_a_fit or is_long)
 
 

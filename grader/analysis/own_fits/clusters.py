@@ -63,17 +63,7 @@ def read_clusters(data: OwnData, task: Task, start: int) -> Reading:
         for held, origin in centres:
             if (at_rest := _clusters_at_rest(X, held)) is not None:
                 found.append(Clustering(X, attributes, at_rest, origin))
-    # A column of the data, such as the species, is no clustering.
-    known = [one.values.tolist() for one in data.dataset.attributes if one.is_discrete]
-    found, settling = (
-        [
-            one
-            for one in own
-            if not any(has_the_same_groups(column, one.clusters.tolist()) for column in known)
-            or one.origin.method == "loop"
-        ]
-        for own in (found, settling)
-    )
+    found, settling = _without_columns(found, data), _without_columns(settling, data)
     if not found and not settling:
         diverged = divergence(recorded, start)
         return replace(diverged, variant="centres") if diverged else _typed_centres(data, task, start)
@@ -89,6 +79,16 @@ def read_clusters(data: OwnData, task: Task, start: int) -> Reading:
     losses = loss_history(recorded, best.origin, [float(squared_distances(best.X, best.clusters).sum())])
     origin = next((one.origin for one in solved if one.origin.step <= best.origin.step), best.origin)
     return Found(origin, best.X, list(map(str, best.clusters.tolist())), np.arange(len(best.X)), fields, losses)
+
+
+def _without_columns(clusterings: list[Clustering], data: OwnData) -> list[Clustering]:
+    """A column of the data, such as the species, is no clustering, unless a loop arrived at it."""
+    known = [one.values.tolist() for one in data.dataset.attributes if one.is_discrete]
+    return [
+        one
+        for one in clusterings
+        if one.origin.method == "loop" or not any(has_the_same_groups(own, one.clusters.tolist()) for own in known)
+    ]
 
 
 def _typed_centres(data: OwnData, task: Task, start: int) -> Observation | None:
@@ -112,8 +112,8 @@ def _tables(data: OwnData, task: Task) -> Iterator[tuple[set[str], Floats]]:
     dataset = data.dataset
     sets = [[one for one in dataset.attributes if one.name in task.attributes]]
     sets += [[one for one in table.attributes(dataset) if not one.is_discrete] for table in reversed(data.tables)]
-    unique = {tuple(one) for one in sets if len(one) >= min(2, len(dataset.attributes))}
-    for attributes in sorted(unique, key=lambda one: sets.index(list(one)))[:_MOST_TABLES]:
+    unique = dict.fromkeys(tuple(one) for one in sets if len(one) >= min(2, len(dataset.attributes)))
+    for attributes in list(unique)[:_MOST_TABLES]:
         columns = [data.values_of(one) for one in attributes]
         whitened = ([Scale(slope=1 / float(values.std())), *usual_scales(values)[1::2]] for values in columns)
         own = list(zip(*map(data.scales, attributes), strict=False))

@@ -149,10 +149,7 @@ class CurveReader:
 
     def _of_a_wrong_formula(self, curve: Curve) -> Found | None:
         """A line that is drawn in the data's units, with a slope and an intercept that were worked out from it."""
-        design, has_fits = (
-            curve.problem.design,
-            any(fit.step >= self._start for fit in self._recorded.evidence.all_fits),
-        )
+        design, has_fits = curve.problem.design, self._recorded.fits_from(self._start)
         if has_fits or not (curve.is_drawn and design.attribute and curve.degree == 1 and curve.weights.all()):
             return None
         numbers = [one for one in self._recorded.values if one.numbers.size <= 2 and one.origin.step > self._start]
@@ -223,7 +220,7 @@ class CurveReader:
         """A library's own fits are recorded as they are, and need no reading."""
         right = [one for one in curves if one.excess <= self._task.loss_tolerance and not one.origin.is_typed]
         right = [one for one in right if not one.may_be_luck and one.has_learned]
-        has_fits = any(fit.step >= self._start for fit in self._recorded.evidence.all_fits)
+        has_fits = self._recorded.fits_from(self._start)
         return [one for one in right if one.origin.method != "library" or not has_fits]
 
     def _of_heights(self, known: list[Curve]) -> Iterator[Curve]:
@@ -294,14 +291,8 @@ class CurveReader:
 
     def _at_its_rate(self, diverged: Observation) -> Observation:
         """The assignment's rate is in no variable by then, and a larger one is."""
-        wanted, latest = (
-            self._task.rate,
-            {
-                one.name: one
-                for one in self._recorded.values
-                if not one.size and one.origin.cell <= (diverged.cell or 0)
-            },
-        )
+        wanted, cell = self._task.rate, diverged.cell or 0
+        latest = {one.name: one for one in self._recorded.values if not one.size and one.origin.cell <= cell}
         rates = [one for one in latest.values() if one.origin.is_typed and 0.99 * wanted < one.flat[0] < 1]
         if not wanted or len({one.flat[0] for one in rates}) != 1 or np.isclose(rates[0].flat[0], wanted):
             return diverged

@@ -89,7 +89,7 @@ class FoldReader:
 
     def _never_leaves_a_fold_out(self, scored: Scored) -> bool:
         """A plain fit of all the rows has the same mean error, and beside a cross-validation it is no mistake."""
-        sizes = {len(fit.labels) for fit in self._recorded.evidence.all_fits if fit.step >= self._start}
+        sizes = {len(fit.labels) for fit in self._recorded.fits_from(self._start)}
         return bool(self._holds(scored.scores).all()) or (
             len(self._recorded.evidence.all_fits) > 1 and sizes == {len(self._all)}
         )
@@ -98,7 +98,7 @@ class FoldReader:
     def _fitted_divisions(self) -> list[list[Ints]]:
         """By the rows that the library's fits were given."""
         evidence, x = self._recorded.evidence, self._x.round(6).tolist()
-        columns = (evidence.tables[fit.table].columns[0] for fit in evidence.all_fits if fit.step >= self._start)
+        columns = (evidence.tables[fit.table].columns[0] for fit in self._recorded.fits_from(self._start))
         fitted = ([row for row, one in enumerate(x) if one in own] for own in map(_rounded, columns))
         return _divisions_among([fitted], len(x))
 

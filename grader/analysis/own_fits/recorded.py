@@ -117,6 +117,7 @@ class Recorded:
         systems = [fit for fit in evidence.all_fits if _solves_a_system(fit)]
         self.library_fits = [fit for fit in evidence.all_fits if not _solves_a_system(fit)]
         self._learned, self._of_systems = _learned_by(self.library_fits), _learned_by(systems)
+        self._shown: dict[int, ShownNumbers] = {}
         self.values = list(self._values())
         self.tables = [one for one in self.values if one.size]
 
@@ -186,7 +187,13 @@ class Recorded:
         return any(one.sorts for one in self.evidence.calculations)
 
     def shown_from(self, step: int) -> ShownNumbers:
-        return ShownNumbers(self.evidence, step)
+        """Several readers ask for the same, and `grader new` tries each on many tables."""
+        if step not in self._shown:
+            self._shown[step] = ShownNumbers(self.evidence, step)
+        return self._shown[step]
+
+    def fits_from(self, step: int) -> list[Fit]:
+        return [fit for fit in self.evidence.all_fits if fit.step >= step]
 
     def parameters(self, count: int, start: int, *, of_numbers: bool = True) -> list[Held]:
         """Every set of so many numbers that could be a model's weights, from that step on, as one column."""

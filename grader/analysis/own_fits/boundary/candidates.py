@@ -33,6 +33,10 @@ class Boundary:
         return self.design.with_ones @ self.weights
 
     @property
+    def loss(self) -> float:
+        return boundaries.log_loss(self.scores, self.is_positive)
+
+    @property
     def separates(self) -> bool:
         return boundaries.separates(self.scores, self.is_positive)
 
@@ -79,8 +83,7 @@ class BoundaryReader:
             weights = -weights
         names = class_names(self.dataset, np.array([0, 1]))
         weights = weights if boundaries.in_the_order_of_weights(names) == names else -weights
-        loss = boundaries.log_loss(boundary.scores, boundary.is_positive)
-        losses = loss_history(self.recorded, boundary.origin, [loss, loss * len(design.rows)])
+        losses = loss_history(self.recorded, boundary.origin, [boundary.loss, boundary.loss * len(design.rows)])
         labels = class_names(self.dataset, self.dataset.classes[design.rows])
         fields = linear_fields(weights[1:], weights[0], like)
         return Found(boundary.origin, design.as_the_data, labels, design.rows, fields, losses, findings=findings)

@@ -43,7 +43,7 @@ class LogisticReader(BoundaryReader):
         for design in (one for one in self.designs if one.X.shape[1] > 1):
             for slopes, is_uphill in self._ends_of_descents(design):
                 ends = [one for one in searched if one.design is design and np.array_equal(one.weights[1:], slopes)]
-                if (end := min(ends, key=self._loss, default=None)) and not _rests_under_a_penalty(end):
+                if (end := min(ends, key=lambda one: one.loss, default=None)) and not _rests_under_a_penalty(end):
                     return mistake("wrong-result", end.origin, "uphill") if is_uphill else self.found(end, _LIKE)
         return None
 
@@ -57,10 +57,6 @@ class LogisticReader(BoundaryReader):
                 last = [one for one in vectors if one.name == first.name][-1].flat[slopes]
                 yield last, max(first.flat[slopes] @ gradient, last @ gradient) < 0
 
-    @staticmethod
-    def _loss(boundary: Boundary) -> float:
-        return boundaries.log_loss(boundary.scores, boundary.is_positive)
-
     @cached_property
     def _least_loss(self) -> Callable[[Design], float]:
         return cache(lambda design: boundaries.least_log_loss(design.X, self.dataset.classes[design.rows] == 1))
@@ -71,14 +67,14 @@ class LogisticReader(BoundaryReader):
         return method in ("loop", "solver") or (method == "library" and not self.recorded.evidence.all_fits)
 
     def _is_likeliest(self, boundary: Boundary) -> bool:
-        return self._loss(boundary) < np.log(2) and boundaries.is_likeliest(
+        return boundaries.is_likeliest(
             boundary.design.X, boundary.is_positive, boundary.scores, self.task.loss_tolerance
         )
 
     def _doubtfulness(self, boundary: Boundary) -> tuple[bool, bool, float]:
         """The same weights are near the best for all the rows, and nearer for those that they were fitted on."""
         place_is_shown = self.shown.has(-boundary.weights[0] / boundary.weights[1])
-        excess = self._loss(boundary) - self._least_loss(boundary.design)
+        excess = boundary.loss - self._least_loss(boundary.design)
         return not place_is_shown, not all(map(self.shown.has, boundary.weights)), excess
 
     def _drawn_probabilities(self) -> Iterator[Boundary]:
@@ -114,5 +110,5 @@ class LogisticReader(BoundaryReader):
 
 def _rests_under_a_penalty(boundary: Boundary) -> bool:
     """The student may have added one on purpose. The likelihood then pulls along the weights themselves."""
-    pull = (boundary.is_positive - (1 + np.tanh(boundary.scores / 2)) / 2) @ boundary.design.X
+    pull = (boundary.is_positive - boundaries.probabilities(boundary.scores)) @ boundary.design.X
     return boundaries.are_parallel(pull, boundary.weights[1:], 1e-3)
