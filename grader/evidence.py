@@ -542,6 +542,11 @@ class Failure(Event):
     after_chance: bool = False
     call: str = ""
     """The notebook's call, such as `df.corr()`, if a library raised the error."""
+    unknown: str = ""
+    alternatives: list[str] = []
+    """A name that was not found, and the closest ones that exist."""
+    columns: list[str] = []
+    """Those with gaps or words, where a model refused its table for that."""
 
 
 class Note(Event):
@@ -569,7 +574,7 @@ class Frame(Event):
 
 
 class Timing(Event):
-    """The processor time that a cell took. Recorded only for writing a rubric."""
+    """The processor time that a cell took."""
 
     event: Literal["timing"] = "timing"
     seconds: float
@@ -973,6 +978,12 @@ class Evidence(Frozen):
     @cached_property
     def frames(self) -> list[Frame]:
         return [event for event in self.events if isinstance(event, Frame)]
+
+    @property
+    def seconds(self) -> float:
+        """The cells' processor time. It is endless where one had to be stopped."""
+        was_stopped = any(failure.kind in ("timeout", "notebook-timeout") for failure in self.failures)
+        return math.inf if was_stopped else sum(timing.seconds for timing in self.all(Timing))
 
     @property
     def reads(self) -> list[Note]:

@@ -60,6 +60,14 @@ class Price(Stored):
     """The position of the failure that kept this from running."""
 
 
+class ProvenMend(Stored):
+    cell: int
+    old: str
+    new: str
+    score: float
+    """The automatic score of the notebook with it."""
+
+
 class RecordedFinding(Stored):
     code: str
     subject: str = ""
@@ -68,6 +76,10 @@ class RecordedFinding(Stored):
     cell: int | None = None
     seen_in: int | None = None
     line: str = ""
+    heading: str = ""
+    mend: ProvenMend | None = None
+    also_in: int | None = None
+    """Where it stood before a likelier cause was found. A decision may name that cell too."""
     message: Text
     hint: Text
     needs_review: bool = False

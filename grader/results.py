@@ -35,6 +35,14 @@ class _Model(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
 
+class Mend(_Model):
+    """An edit that was tried: the finding went, and no new one came. It replaces the first `old` in the cell."""
+
+    cell: int
+    old: str
+    new: str
+
+
 class Finding(_Model):
     code: str
     id: str = ""
@@ -46,7 +54,11 @@ class Finding(_Model):
     message: str
     hint: str = ""
     line: str = ""
-    """A line of the cell, by which to find it: Colab shows no cell numbers."""
+    heading: str = ""
+    """A line of the cell, and the nearest heading above it. Colab shows no cell numbers to find a cell by."""
+    mend: Mend | None = None
+    mended_score: Points | None = None
+    """The automatic score of the notebook with that mend."""
     points: Points = 0
     """What it cost."""
     pending: Points = 0

@@ -58,9 +58,11 @@ class Words:
             message = self.say("prepared-above", message=message)
         if details.get("extra"):
             return message, self.say("colab-extra")
+        if (reason := details.get("reason")) and self._bundle.has_message(str(reason)):
+            return message, self.say(str(reason))
         has_own_hint = "hint" in self._bundle.get_message(name).attributes
         hint = self.say(f"{name if has_own_hint else observation.code}.hint", **details)
-        return message, self.say("with-mend", hint=hint, mend=details["mend"]) if details.get("mend") else hint
+        return message, hint
 
     def points(self, earned: float, pending: float, most: float) -> str:
         numbers = {"score": number_text(earned), "max": number_text(most), "pending": number_text(pending)}

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.analysis.notebook.excerpts import excerpt
 from grader.authoring.omissions import omissions
 from grader.execution.executors import Executor
 from grader.families.comparison import is_shown_as_a_tree
@@ -12,10 +11,10 @@ from grader.families.general import GeneralModel
 from grader.intake.shared_files import read_shared_files
 from grader.observations import Observation
 from grader.pipeline.notebook.answer_key import load_key, runner_for, solution_limits
+from grader.pipeline.notebook.places import placed
 from grader.pipeline.notebook.solutions import assess_solutions
 from grader.reporting.terminal import finding_lines
 from grader.rubric.loading import Rubric, load_rubric
-from grader.scoring.recording import recorded
 from grader.scoring.settling import as_finding
 from grader.words import Words
 
@@ -44,9 +43,7 @@ def validate_rubric(
         for position, charge in solution.tally.charges.items():
             observation = solution.priced[position][0]
             if charge.lost or observation.review:
-                finding = as_finding(
-                    recorded(observation, line=excerpt(observation, solution.run.notebook)), words.lang
-                )
+                finding = as_finding(placed(observation, solution.run.notebook), words.lang)
                 finding.points, finding.pending = charge.lost, charge.pending
                 lines += [f"    {line}" for line in finding_lines(finding, words)]
             shortfalls += [observation] if charge.lost or charge.pending else []

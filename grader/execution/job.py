@@ -79,6 +79,8 @@ class Recording:
     """With those, the classes that it compares."""
     each_degree: bool = True
     """Without it, one statement's polynomials on the same rows are recorded once, which is enough to show its folds."""
+    pictures: bool = True
+    """Without it, a figure is observed but not drawn. That is enough for a run which no report shows."""
 
 
 @dataclass(frozen=True)

@@ -327,6 +327,7 @@ class SubmissionFile(TomlTable):
 class Feedback(TomlTable):
     submission_file: SubmissionFile | None = None
     show_reference_in_self_check: bool = False
+    show_mends_in_self_check: bool = True
     held_out_accuracy: bool = False
     handout_cells: dict[ConfusionCell, ConfusionCell] = {}
 

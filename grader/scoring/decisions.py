@@ -177,11 +177,12 @@ def is_named_by(typed: str, finding: RecordedFinding) -> bool:
     """
     parts = _FINDING.fullmatch(typed)
     is_the_only_one = has_trait(finding.code, Trait.LEAVES_NO_MODEL)
+    cells = finding.cell, finding.seen_in, finding.also_in
     return (
         parts is not None
         and _is_the_same_fault(parts["code"], finding.code)
         and parts["subject"] in (None, plain(finding.subject))
-        and (is_the_only_one or parts["cell"] in (None, str(finding.cell), str(finding.seen_in)))
+        and (is_the_only_one or parts["cell"] in (None, *map(str, cells)))
     )
 
 

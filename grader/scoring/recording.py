@@ -4,13 +4,10 @@ from grader.observations import Observation
 from grader.records import Price, Record, RecordedFinding, Terms
 from grader.resources import LANGUAGES
 from grader.results import Status
-from grader.text import one_line
 from grader.words import Words
 
-_LONGEST_LINE = 200
 
-
-def recorded(observation: Observation, price: Price | None = None, line: str = "") -> RecordedFinding:
+def recorded(observation: Observation, price: Price | None = None) -> RecordedFinding:
     wording = {lang: Words(lang).message_and_hint(observation) for lang in LANGUAGES}
     return RecordedFinding(
         code=observation.code,
@@ -18,7 +15,6 @@ def recorded(observation: Observation, price: Price | None = None, line: str = "
         model=observation.model,
         cell=observation.cell,
         seen_in=observation.seen_in,
-        line=one_line(line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}…"),
         message={lang: message for lang, (message, _) in wording.items()},
         hint={lang: hint for lang, (_, hint) in wording.items()},
         needs_review=observation.review,

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from grader.records import CriterionTerms, Record, RecordedFinding
-from grader.results import CriterionScore, Finding
+from grader.results import CriterionScore, Finding, Mend
 from grader.scoring.tally import Tally, tally, total
 
 
@@ -66,6 +66,7 @@ def settle(record: Record, judgement: Judgement, lang: str) -> Settlement:
 
 def as_finding(recorded: RecordedFinding, lang: str) -> Finding:
     """Return a recorded finding as a `Finding` in one language, without any cost yet."""
+    mend = recorded.mend
     return Finding(
         code=recorded.code,
         id=recorded.id,
@@ -74,6 +75,9 @@ def as_finding(recorded: RecordedFinding, lang: str) -> Finding:
         message=recorded.message[lang],
         hint=recorded.hint[lang],
         line=recorded.line,
+        heading=recorded.heading,
+        mend=Mend(cell=mend.cell, old=mend.old, new=mend.new) if mend else None,
+        mended_score=mend.score if mend else None,
         model=recorded.model,
         criterion=recorded.price.criterion,
         needs_review=recorded.needs_review,

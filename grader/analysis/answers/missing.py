@@ -105,6 +105,11 @@ class MissingModel:
             return Observation("no-model", blockage.cause.cell, variant=variant, caused_by=blockage.cause)
         if on_other_data:
             last = on_other_data[-1]
+            for use in self.context.evidence.predictions:  # It is asked about all the assignment's rows, unrefitted.
+                is_asked = use.fit == last.fit.id and use.cell > last.fit.cell
+                if is_asked and len(use.labels) == self.context.task.dataset.size != last.table.size:
+                    details = {"fit": str(last.fit.cell), "line": use.site.line}
+                    return Observation("no-model", use.cell, details, "not-refitted")
             return Observation("no-model", last.fit.cell, {"rows": str(last.table.size)}, "other-data")
         of_lecture = [model for model in self._models if model.is_on_lecture_data]
         if of_lecture and not any(model.match for model in self._models):

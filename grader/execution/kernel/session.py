@@ -111,7 +111,7 @@ class Session:
         process = os.getpid()
         if job.surveys_data:
             self._shell.after_statement.append(Survey(self._loaders, self._shell.user_ns).look_at)
-        if job.sample:
+        if not job.recording.pictures:
             figures.make_no_pictures(self._shell)
         if job.recording.answers:
             self._cross_validations.record_sweeps()
@@ -133,8 +133,7 @@ class Session:
             if os.getpid() != process:  # The cell forked; only the original goes on.
                 _exit(0)
             hooks.guarded("files", written.send_new)
-            if job.surveys_data:
-                self._channel.send("timing", seconds=sum(os.times()[:4]) - started)
+            self._channel.send("timing", seconds=sum(os.times()[:4]) - started)
         if job.recording.functions and job.cells:
             self._may_time_out_at = time.monotonic()
             with contextlib.suppress(CellTimeout):

@@ -35,7 +35,7 @@ def on_a_sample(job: Job, sample: Sample) -> Job:
         name: _some_rows(content, sample) if extension(name) in (".csv", ".tsv", *PLAIN_TEXT) else content
         for name, content in job.files.items()
     }
-    return replace(job, files=files, sample=sample, recording=Recording(answers=True))
+    return replace(job, files=files, sample=sample, recording=Recording(answers=True, pictures=False))
 
 
 def _some_rows(content: bytes, sample: Sample) -> bytes:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from grader.analysis.notebook.excerpts import excerpt
 from grader.analysis.notebook.traces import traces
 from grader.analysis.questions.parts import AnswerKey
 from grader.codes import Trait, has_trait
@@ -20,13 +19,15 @@ from grader.observations import unreadable, unsure
 from grader.pipeline.notebook.answer_key import load_key, runner_for
 from grader.pipeline.notebook.assess import Assessment, assess
 from grader.pipeline.notebook.details import answers_of, compared_models, details_of, shown_answers
+from grader.pipeline.notebook.mending import Mender
+from grader.pipeline.notebook.places import placed
 from grader.pipeline.notebook.solution_files import SolutionFiles
 from grader.pipeline.notebook.solutions import load_references
 from grader.pipeline.notebook.summaries import metric_summaries, model_summary, summary_of_the_tree
 from grader.records import Record, Terms
 from grader.rubric.loading import Rubric
 from grader.scoring.pricing import terms_of
-from grader.scoring.recording import record_without_score, recorded
+from grader.scoring.recording import record_without_score
 from grader.views import Details
 
 _log = logging.getLogger("grader")
@@ -67,7 +68,13 @@ class Grader:
         return terms_of(self.rubric.file)
 
     def grade(
-        self, notebook: Notebook, own_files: Mapping[str, Path], executor: Executor, *, shows_reference: bool = True
+        self,
+        notebook: Notebook,
+        own_files: Mapping[str, Path],
+        executor: Executor,
+        *,
+        shows_reference: bool = True,
+        offers_mends: bool = True,
     ) -> Graded:
         files = offered_files(notebook, self.shared_files, own_files)
         files = {name: content for name, content in files.items() if not self.solution_files.include(name, content)}
@@ -78,10 +85,13 @@ class Grader:
         graded = compared_models(assessment, references, shows_reference=shows_reference)
         details = details_of(assessment, graded, self.rubric, shows_reference=shows_reference)
         answers = answers_of(graded, details)
+        advice = Mender(assessment, files, self.rubric, runner).advice(with_mends=offers_mends)
         record = Record(
             status="graded",
             terms=self.terms,
-            findings=[recorded(found, price, excerpt(found, notebook)) for found, price in assessment.priced],
+            findings=[
+                placed(found, notebook, price, advice.get(at)) for at, (found, price) in enumerate(assessment.priced)
+            ],
             tree=summary_of_the_tree(assessment.choices, run, {one.task.name: one.verdict for one in graded}),
             models=[model_summary(one.model, run, one.task.name, one.verdict) for one in graded],
             metrics=metric_summaries(run) if run.task else [],

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.analysis.budget import metered
-from grader.analysis.notebook.excerpts import excerpt
 from grader.analysis.run import Run
 from grader.codes import Trait, has_trait
 from grader.errors import UnreadableError, UsageError
@@ -23,6 +22,7 @@ from grader.lms.identity import Identity
 from grader.notebook import Notebook
 from grader.observations import Observation, unsure
 from grader.pipeline.notebook.grading import Graded, Grader
+from grader.pipeline.notebook.places import placed
 from grader.pipeline.notebook.running import Runner, out_of_order
 from grader.pipeline.notebook.solution_files import is_called_a_solution
 from grader.pipeline.notebook.summaries import metric_summaries, model_summary, tree_summary
@@ -32,7 +32,6 @@ from grader.results import CheckSummary, Inspection, OtherFigure, Result, Submis
 from grader.scoring.attempts import Contender, counted
 from grader.scoring.decide import Circumstances, decide
 from grader.scoring.decisions import Decision
-from grader.scoring.recording import recorded
 from grader.scoring.settling import as_finding
 from grader.views import Details
 from grader.words import Words
@@ -88,12 +87,18 @@ class Checker:
     def _grade(self, candidate: Candidate, beside: dict[str, Path], handed_in: dict[str, Path]) -> Graded:
         if candidate.notebook is None:
             return self.grader.refused(candidate.refusal or UnreadableError("not-notebook"))
-        shows_reference = not self.for_student or self.grader.rubric.file.feedback.show_reference_in_self_check
+        feedback = self.grader.rubric.file.feedback
         try:
             files = harmless_among(candidate.notebook, beside) | _without_solutions(
                 files_named(candidate.notebook, handed_in)
             )
-            return self.grader.grade(candidate.notebook, files, self.executor, shows_reference=shows_reference)
+            return self.grader.grade(
+                candidate.notebook,
+                files,
+                self.executor,
+                shows_reference=not self.for_student or feedback.show_reference_in_self_check,
+                offers_mends=not self.for_student or feedback.show_mends_in_self_check,
+            )
         except UsageError:
             raise
         except Exception as error:
@@ -152,7 +157,7 @@ def _inspection(run: Run, reordering: list[Observation], words: Words) -> Inspec
             for scores in run.evidence.other_scores
             if scores.function and scores.values and math.isfinite(scores.values[0])
         ],
-        findings=[as_finding(recorded(one, line=excerpt(one, run.notebook)), words.lang) for one in found],
+        findings=[as_finding(placed(one, run.notebook), words.lang) for one in found],
     )
 
 

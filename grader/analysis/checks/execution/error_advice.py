@@ -6,6 +6,7 @@ from grader.evidence import Failure
 
 _CAUSES = {
     "text-column": r"could not convert string to float",
+    "gaps": r"^ValueError: Input (?:X )?contains NaN",
     "full-width": r"invalid (?:non-printable )?character",
     "indent": r"^(?:Indentation|Tab)Error",
     "syntax": r"^SyntaxError",

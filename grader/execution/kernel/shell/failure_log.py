@@ -1,10 +1,13 @@
 """Reports each exception of the notebook, with the earlier failure that caused it and the calls that it blocks."""
 
 import ast
+import contextlib
+from typing import Any
 
 from grader.execution.job import Job
 from grader.execution.kernel.channel import Channel
 from grader.execution.kernel.colab.input_replay import InputReplay
+from grader.execution.kernel.shell.clues import clues
 from grader.execution.kernel.shell.consequences import Consequences, Origin
 from grader.execution.kernel.shell.failures import OUTSIDE_CAUSES, classify, may_come_from_the_environment, source_of
 from grader.execution.kernel.shell.randomness import Randomness
@@ -65,9 +68,15 @@ class FailureLog:
         self._channel.send(
             "failure", kind=kind, name=name, message=message, line=line, subject=self._shown(subject),
             cause=earlier and earlier.cell, blocked_calls=self._consequences.calls_reached(blocked),
-            after_chance=self._randomness.used, call=self._shown(call),
+            after_chance=self._randomness.used, call=self._shown(call), **({} if earlier else self._clues(error)),
         )  # fmt: skip
         return goes_on
+
+    def _clues(self, error: BaseException) -> dict[str, Any]:
+        """Looking at the notebook's objects can run its code, which may fail again."""
+        with contextlib.suppress(Exception):
+            return clues(error)
+        return {}
 
     def _earlier_cause(self, error: BaseException, kind: str, code: str, failed_on_colab: bool) -> Origin | None:
         if kind not in ("error", "file"):

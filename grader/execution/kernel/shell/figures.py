@@ -36,9 +36,14 @@ def install(shell: InteractiveShell) -> None:
 
 
 def make_no_pictures(shell: InteractiveShell) -> None:
-    """For a run that no report shows. Observers still see each figure."""
+    """For a run that no report shows. Observers still see each figure, and one pixel stands for its picture."""
+
+    def pixel(figure: Figure) -> str | None:
+        _Picture(figure.canvas).skip()  # type: ignore[arg-type]
+        return base64.b64encode(png_of(1, [bytes(4)])).decode() if figure.axes or figure.lines else None
+
     assert shell.display_formatter
-    shell.display_formatter.formatters["image/png"].for_type(Figure, lambda figure: _Picture(figure.canvas).skip())
+    shell.display_formatter.formatters["image/png"].for_type(Figure, pixel)
 
 
 def observe_figures(observer: Callable[[Figure], None]) -> None:

@@ -1,0 +1,157 @@
+"""Edits for a cell that fails."""
+
+import ast
+import re
+import unicodedata
+from collections.abc import Iterator
+from difflib import get_close_matches
+
+from grader.analysis.mends.edits import Edit, Replacement
+from grader.analysis.mends.mistake import Mistake
+from grader.analysis.mends.statements import base_name, called, keyword, literal
+
+_CODE_AND_TEXT = re.compile(r"""("[^"\n]*"|'[^'\n]*'|#.*)|[^\x00-\x7f]""")
+_PUNCTUATION = {"、": ",", "。": ".", "“": '"', "”": '"', "‘": "'", "’": "'", "「": "[", "」": "]", "−": "-"}
+_MOST_PLACES = 60
+
+
+def correct_the_spelling(mistake: Mistake) -> Iterator[Edit]:
+    """The run recorded the name that was not found, and the closest ones that exist."""
+    if not (failure := mistake.failure) or not failure.unknown:
+        return
+    cell = mistake.run.notebook.cell(failure.cell)
+    for name in failure.alternatives:
+        start = max(0, cell.source.find(failure.line))
+        places = [found.span() for found in re.finditer(rf"(?<!\w){re.escape(failure.unknown)}(?!\w)", cell.source)]
+        places = [place for place in places if place[0] >= start]
+        for chosen in (places, places[:1]):
+            yield Edit(tuple((cell.number, Replacement(*place, name)) for place in chosen))
+
+
+def correct_the_syntax(mistake: Mistake) -> Iterator[Edit]:
+    """Most of these do not parse, and are dropped without a run."""
+    if not (failure := mistake.failure) or failure.name not in ("SyntaxError", "IndentationError", "TabError"):
+        return
+    source = mistake.run.notebook.cell(failure.cell).source
+
+    def edit(*replacements: tuple[int, int, str]) -> Edit:
+        return Edit(tuple((failure.cell, Replacement(*one)) for one in replacements))
+
+    wide = (found for found in _CODE_AND_TEXT.finditer(source) if not found[1] and not found[0].isidentifier())
+    yield edit(*((*one.span(), _PUNCTUATION.get(one[0], unicodedata.normalize("NFKC", one[0]))) for one in wide))
+    lines = list(re.finditer(r"^([ \t]*)(\S.*?)[ \t]*(?:#[^'\"\n]*)?$", source, re.M))
+    at = next((at for at, line in enumerate(lines) if line[2] in failure.line), 0)
+    indents = dict.fromkeys([*(line[1] for line in reversed(lines[:at])), *(line[1] for line in lines[at:]), "    "])
+    for line in lines[at : at + 1] if failure.name != "SyntaxError" else ():
+        yield from (edit((*line.span(1), indent)) for indent in indents)
+    for line in (*lines[at : at + 1], *lines[max(0, at - 1) : at], *lines[at + 1 :][:_MOST_PLACES]):
+        start, end = line.span(2)
+        yield from (edit((end, end, ending)) for ending in (":", ")", "]", "}", ",", "})", "'", '"'))
+        yield edit((end - 1, end, ""))
+        closers = [start + found.start() for found in re.finditer(r"[)\],]", line[2])][-_MOST_PLACES:]
+        yield from (edit((place, place, sign)) for place in reversed(closers) for sign in ("]", "'", '"'))
+        yield from (
+            edit((start + found.start(), start + found.start(), ","))
+            for found in re.finditer(r"(?<=[\w'\")\]]) +(?=[\w'\"])", line[2])
+        )
+        if found := re.match(r"(?:if|elif|while) [^=]*[^=!<>](=)[^=]", line[2]):
+            yield edit((start + found.start(1), start + found.end(1), "=="))
+
+
+def correct_the_call(mistake: Mistake) -> Iterator[Edit]:
+    """A pair of brackets or an axis is missing, or an attribute is called."""
+    message = mistake.failure.message if mistake.failure else ""
+    for statement in mistake.quoted:
+        for call in statement.calls("drop") if "not found in axis" in message else ():
+            if not keyword(call, "axis", "columns") or literal(getattr(keyword(call, "axis"), "value", None)) == 0:
+                yield statement.set_keyword(call, "axis", "1")
+        for part in statement.nodes(ast.Subscript):
+            if isinstance(part.slice, ast.Tuple) and all(isinstance(literal(one), str) for one in part.slice.elts):
+                yield statement.wrap(part.slice, "[", "]")
+        for call in statement.calls() if "not callable" in message else ():
+            if not call.args and not call.keywords:
+                yield statement.replace(call, statement.text(call.func))
+
+
+def correct_the_setting(mistake: Mistake) -> Iterator[Edit]:
+    """scikit-learn's error names the setting, and the words that it allows. A number may stand in quotes."""
+    message = mistake.failure.message if mistake.failure else ""
+    for statement in mistake.suspects if "parameter of" in message else ():
+        for given in (one for one in statement.nodes(ast.keyword) if f"'{one.arg}' parameter" in message):
+            value = literal(given.value)
+            if isinstance(value, str):
+                allowed = re.findall(r"'(\w+)'", message.partition("among")[2].partition("Got")[0])
+                closest = get_close_matches(value.casefold(), allowed, 1)
+                yield statement.replace(given.value, statement.spelled(closest[0]) if closest else value)
+
+
+def give_it_rows(mistake: Mistake) -> Iterator[Edit]:
+    """scikit-learn wants a row for each value. The edit goes where the values are made, if that is near."""
+    if mistake.detail("cause") != "shape":
+        return
+    for statement in mistake.quoted:
+        for given in (
+            call.args[0]
+            for call in statement.calls(
+                "fit", "predict", "score", "fit_predict", "fit_transform", "transform", "score_samples"
+            )
+            if call.args
+        ):
+            for place, value in mistake.program.origins(statement, given):
+                if isinstance(value, ast.Subscript) and isinstance(literal(value.slice), str):
+                    yield place.wrap(value.slice, "[", "]")
+                elif isinstance(value, ast.List) and statement.calls("predict"):
+                    yield place.wrap(value, "[", "]")
+                elif isinstance(value, ast.List):
+                    yield place.wrap(value, "np.array(", ").reshape(-1, 1)")
+                else:
+                    yield place.wrap(value, "", ".reshape(-1, 1)")
+
+
+def make_it_an_array(mistake: Mistake) -> Iterator[Edit]:
+    for statement in mistake.suspects if mistake.detail("cause") == "list" else ():
+        if statement.targets and isinstance(statement.value, ast.List) and statement.value.elts:
+            yield statement.wrap(statement.value, "np.array(", ")")
+
+
+def code_the_words(mistake: Mistake) -> Iterator[Edit]:
+    if mistake.detail("cause") != "text-column":
+        return
+    for statement, call in mistake.calls("train_test_split", "fit"):
+        for place, value in mistake.program.origins(statement, call.args[0]) if call.args else ():
+            if called(value) != "train_test_split" and not (
+                isinstance(value, ast.Name) and called(call) == "fit" and any(mistake.calls("train_test_split"))
+            ):
+                yield place.wrap(value, "pd.get_dummies(", ")")
+
+
+def prepare_it_like_the_others(mistake: Mistake) -> Iterator[Edit]:
+    """A line that fills or codes one column is repeated for the column, or the table, that the error is about."""
+    columns = mistake.failure.columns if mistake.failure else []
+    functions = ("fillna",) if mistake.detail("cause") == "gaps" else ("map", "replace", "fit_transform")
+    tables = [
+        name for one in mistake.suspects for name in sorted(one.reads) if name in mistake.program.variables_at(one)
+    ]
+    tables = [
+        name
+        for name in dict.fromkeys(tables)
+        if any(called(one.value).startswith("read_") for one in mistake.program.writers(name, mistake.quoted[0]))
+    ]
+    for loop in (one for one in mistake.program.statements if isinstance(one.node, ast.For) and columns):
+        if any(one.calls(*functions) for one in mistake.program.body(loop)):
+            named = [one for one in loop.nodes(ast.List) if isinstance(literal(one), list) and one.elts]
+            yield from (loop.wrap(one.elts[-1], "", f", {loop.spelled(columns)[1:-1]}") for one in named)
+    examples = [
+        one
+        for one in mistake.program.statements
+        if one.calls(*functions) and one.strings() and one.targets and not one.lines[1:]
+    ]
+    for example in (
+        sorted(examples, key=lambda one: (one.strings()[0].value not in columns, -one.order))
+        if len(columns) == 1
+        else ()
+    ):
+        own_table, own_column = base_name(example.targets[0]), example.text(example.strings()[0])
+        code = example.text().replace(own_column, example.spelled(columns[0]))
+        for table in [own_table] if example.parent else tables:
+            yield example.insert_after(re.sub(rf"\b{re.escape(own_table)}\b", table, code))

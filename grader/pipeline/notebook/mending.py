@@ -1,0 +1,176 @@
+"""Tries the proposed edits, each by grading the edited notebook, and keeps those that mend a mistake."""
+
+import itertools
+import logging
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from grader.analysis.mends.causes import at_its_likely_cause
+from grader.analysis.mends.edits import Quote
+from grader.analysis.mends.mistake import Mistake
+from grader.analysis.mends.program import Program
+from grader.analysis.mends.proposals import Proposal, proposals
+from grader.codes import MISTAKE_BEHIND, Trait, has_trait
+from grader.observations import Observation, moved
+from grader.pipeline.notebook.assess import Assessment, assess
+from grader.pipeline.notebook.running import Runner
+from grader.records import ProvenMend
+from grader.rubric.loading import Rubric
+from grader.scoring.pricing import terms_of
+from grader.scoring.tally import tally
+from grader.text import value_text
+
+_log = logging.getLogger("grader")
+_TRIALS_FOR_A_MISTAKE, _TRIALS_FOR_A_NOTEBOOK = 6, 10
+_SECONDS_FOR_A_NOTEBOOK = 15
+"""Of processor time, for all its trials. A notebook that takes longer by itself gets none."""
+_GONE_ONCE_SAVED_AGAIN = ("saved-differs", "saved-tree", "outputs-missing")
+"""A trial still has the old code's saved outputs. The student will run the cells and save."""
+_WORTH_MENDING_FOR_FREE = ("by-hand", "submission-file")
+
+
+@dataclass(frozen=True)
+class Advice:
+    found: Observation
+    """The finding at the line to change."""
+    mend: ProvenMend | None = None
+
+
+@dataclass
+class Mender:
+    original: Assessment
+    files: Mapping[str, bytes]
+    rubric: Rubric
+    runner: Runner
+    _proven: dict[int, Advice] = field(default_factory=dict)
+    _tried: dict[Quote, Assessment] = field(default_factory=dict)
+
+    def advice(self, *, with_mends: bool) -> dict[int, Advice]:
+        """By the position of each mistake among the findings. A failure in here costs the student only the advice."""
+        likely = {}
+        try:
+            likely = {position: Advice(at_its_likely_cause(mistake)) for position, mistake in self._mistakes.items()}
+            for position, mistake in self._mistakes.items() if with_mends else ():
+                for proposal in itertools.islice(proposals(mistake), _TRIALS_FOR_A_MISTAKE):
+                    if position in self._proven or (proposal.quote not in self._tried and not self._has_room):
+                        break
+                    self._try(proposal, position, likely)
+        except Exception as error:
+            if self.runner.executor.is_closed:
+                raise
+            _log.debug("the search for a mend failed", exc_info=error)
+        return likely | self._proven
+
+    @cached_property
+    def _mistakes(self) -> dict[int, Mistake]:
+        """By position, the costliest first. A failure goes before all, since others may follow from it."""
+        original, charges = self.original, self.original.tally.charges
+        found = {position: original.priced[position][0] for position in charges}
+        stopped = {one.cell for position, one in found.items() if charges[position].lost}
+        positions = [
+            position
+            for position, one in found.items()
+            if not (one.free or one.is_suspected)
+            or one.code in _WORTH_MENDING_FOR_FREE
+            or (one.code == "cell-error" and one.cell in stopped)
+        ]
+        positions.sort(key=lambda position: (found[position].code != "cell-error", -charges[position].lost))
+        program, answers = (
+            Program(original.run.cells_as_run if positions else []),
+            {one.task.name: one for one in original.choices},
+        )
+        return {
+            position: Mistake(
+                found[position], original.run, program, *answers.get(found[position].model, (original.run.task, None))
+            )
+            for position in positions
+        }
+
+    @property
+    def _has_room(self) -> bool:
+        spent = sum(trial.run.evidence.seconds for trial in self._tried.values())
+        is_in_time = spent + self.original.run.evidence.seconds <= _SECONDS_FOR_A_NOTEBOOK
+        return is_in_time and len(self._tried) < _TRIALS_FOR_A_NOTEBOOK
+
+    def _try(self, proposal: Proposal, position: int, likely: Mapping[int, Advice]) -> None:
+        quote = proposal.quote
+        if quote not in self._tried:
+            self._tried[quote] = self._graded_with(quote)
+        trial = self._tried[quote]
+        _log.debug("tried %s: %s", quote, [found.code for found in trial.observations])
+        new = Counter(map(_identity, trial.observations)) - Counter(map(_identity, self.original.observations))
+        remarks = {code for code, *_ in new} - {*_GONE_ONCE_SAVED_AGAIN}
+        score = self._score_unless_lower(trial, ignored=[code for code, *_ in new if code in _GONE_ONCE_SAVED_AGAIN])
+        if (
+            score is None
+            or not self._is_gone(position, trial)
+            or not all(_was_only_hidden(code, trial) for code in remarks)
+        ):
+            return
+        # An edit that brings a remark to light still shows where the mistake is, but it is not offered.
+        mend = None if remarks else ProvenMend(**quote._asdict(), score=score)
+        for own in (one for one in self._mistakes if one not in self._proven and self._is_gone(one, trial)):
+            found = replace(
+                likely[own].found, seen_in=self._mistakes[own].found.seen_in, cell=self._mistakes[own].found.cell
+            )
+            found = found.with_details(reason=proposal.reason, is_prepared_above="")
+            self._proven[own] = Advice(moved(found, quote.cell, quote.first_line), mend)
+
+    def _graded_with(self, quote: Quote) -> Assessment:
+        notebook, limits = self.original.run.notebook, self.runner.limits
+        cells = [
+            replace(cell, source=cell.source.replace(quote.old, quote.new, 1)) if cell.number == quote.cell else cell
+            for cell in notebook.cells
+        ]
+        seconds = min(_SECONDS_FOR_A_NOTEBOOK, limits.notebook_seconds or _SECONDS_FOR_A_NOTEBOOK)
+        runner = replace(
+            self.runner,
+            limits=replace(limits, notebook_seconds=seconds),  # An edit can make a loop endless.
+            recording=replace(self.runner.recording, pictures=False),
+        )
+        return assess(replace(notebook, cells=cells), self.files, self.rubric, runner)
+
+    def _score_unless_lower(self, trial: Assessment, ignored: list[str]) -> float | None:
+        """None too where more points would be pending, or where a cell fails that did not."""
+        skipped = [position for position, (found, _) in enumerate(trial.priced) if found.code in ignored]
+        after, before = (
+            tally([price for _, price in trial.priced], terms_of(self.rubric.file), skipped),
+            self.original.tally,
+        )
+        is_worse = after.earned < before.earned or after.possible - after.earned > before.possible - before.earned
+        return None if is_worse or _failures(trial) - _failures(self.original) else after.earned
+
+    def _is_gone(self, position: int, trial: Assessment) -> bool:
+        found = self.original.priced[position][0]
+        if _identity(found) in (_identity(observation) for observation, _ in trial.priced):
+            return False
+        # A wrong value also goes when the grader can no longer tell what it is, so a right one must stand in its place.
+        measured = [
+            one for one in self.original.run.measurements if (one.name, one.cell) == (found.subject, found.cell)
+        ]
+        if found.code not in ("metric-wrong", "metric-arguments-swapped") or not measured:
+            return True
+        right = [
+            one
+            for one in trial.run.measurements
+            if (one.name, one.cell, one.diagnosis) == (found.subject, found.cell, "right")
+        ]
+        is_the_expected = any(value_text(one.expected) == found.details.get("expected") for one in right)
+        return is_the_expected or len(right) > sum(one.diagnosis == "right" for one in measured)
+
+
+def _identity(found: Observation) -> tuple[str, str, str, int | None]:
+    """An edit may move a finding to another cell, and it is still the same finding. Failures differ by their cells."""
+    return found.code, found.subject, found.model, found.cell if has_trait(found.code, Trait.STOPS_A_CELL) else None
+
+
+def _was_only_hidden(code: str, trial: Assessment) -> bool:
+    """Whether a new finding is a free remark, and not a milder form of some mistake."""
+    is_free = all(found.free and not found.review for found in trial.observations if found.code == code)
+    return is_free and code not in MISTAKE_BEHIND and not has_trait(code, Trait.CAN_COST)
+
+
+def _failures(assessment: Assessment) -> set[tuple[int, str]]:
+    return {(failure.cell, failure.name) for failure in assessment.run.evidence.failures}
