@@ -376,8 +376,6 @@ class Drawing(Event):
     function: str
     feature_names: list[str] | None = None
     class_names: list[str] | None = None
-    variable: str = ""
-    """The variable that the function's result was assigned to."""
     site: Site = Site()
 
 

@@ -51,6 +51,8 @@ class Cell:
     saved: Saved = Saved()
     pictures: dict[str, str] = field(default_factory=dict, repr=False)
     """Those pasted into a text cell: data URLs by name."""
+    id: str = field(default="", repr=False)
+    """By which Colab finds it."""
 
     @property
     def is_self_check(self) -> bool:

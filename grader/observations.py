@@ -36,7 +36,7 @@ class Observation:
     """For the parts of a criterion, their share of its points."""
 
     def with_details(self, **details: Detail) -> "Observation":
-        """Any code may have a `line`, a `reason` in place of its hint, and the flag `is_prepared_above`."""
+        """Any code may have a `line`, a `mend_reason` in place of its hint, and the flag `is_prepared_above`."""
         return replace(self, details={**self.details, **details})
 
     @property

@@ -380,6 +380,18 @@ class Result(_Model):
         same_cell = [other for other in self.findings if other is not finding and other.cell == finding.cell]
         return [other for other in same_cell if not other.points and not other.pending]
 
+    def is_a_cause(self, finding: Finding) -> bool:
+        """Whether it is the failure that another finding's points were lost for."""
+        costly = (other for other in self.findings if other.points)
+        return has_trait(finding.code, Trait.STOPS_A_CELL) and any(finding in self.causes_of(other) for other in costly)
+
+    @property
+    def pending_findings(self) -> list[Finding]:
+        """Those that points wait for, after the ones that say why the grader is in doubt."""
+        pending = [finding for finding in self.findings if finding.pending]
+        reasons = [finding for finding in self.findings if pending and finding.code == "saved-tree"]
+        return self.with_causes([*reasons, *pending])
+
     def with_causes(self, findings: list[Finding]) -> list[Finding]:
         each_once = {id(shown): shown for finding in findings for shown in (finding, *self.causes_of(finding))}
         return list(each_once.values())

@@ -71,6 +71,10 @@ class Contrast(Stored):
     """The names of columns that stand for no single attribute."""
     altered: list[Text] = []
     """Attributes with values that are not the assignment's."""
+    scaled: Literal["yours", "theirs"] | None = None
+    """Which of the two scales its columns, where the other does not."""
+    predicts: tuple[Text, Text] | None = None
+    """What each predicts, where that differs."""
 
 
 class TreeView(Stored):
@@ -93,8 +97,11 @@ class MetricRow(Stored):
     expected: MetricValue | None
     reference: MetricValue | None = None
     reported: MetricValue | None = None
+    saved: str | None = None
+    """What the student's own run showed in its place, if that differs. Empty where it could not be read."""
     detail: str = ""
-    outcome: Literal["right", "wrong", "unsure"] | None = None
+    outcome: Literal["right", "wrong", "unsure", "faulted"] | None = None
+    """A faulted value is worked out rightly, and costs points for another reason."""
     cell: int | None = None
 
 
@@ -203,6 +210,8 @@ class ShownCell(Stored):
     number: int
     kind: Literal["code", "markdown", "raw"]
     source: str
+    id: str = ""
+    """By which Colab finds the cell."""
     pictures: dict[str, str] = {}
     outputs: list[ShownOutput] = []
     saved: list[ShownOutput] = []

@@ -31,6 +31,7 @@ from grader.analysis.own_fits.recorded import Recorded
 from grader.analysis.questions.implied import Verdicts
 from grader.analysis.reported.cross_validated import CrossValidated, cross_validated
 from grader.analysis.reported.evaluations import Evaluation, Measurement, evaluations
+from grader.analysis.reported.saved_values import SavedValues
 from grader.analysis.task import Part, Task
 from grader.codes import Trait, has_trait
 from grader.evidence import (
@@ -248,7 +249,18 @@ class Run:
         if any(observation.might_be in ("no-model", "no-figure") for observation in found):
             saved_trees = []  # Why the run lacks it has been said.
         about_lecture = check_lecture(self.context(self.task), self.lecture_steps)
-        return [*found, *saved_trees, *about_lecture, *self._remarks]
+        return [*map(self._noting_the_rerun, found), *saved_trees, *about_lecture, *self._remarks]
+
+    def _noting_the_rerun(self, found: Observation) -> Observation:
+        """A student would look in vain for a figure that their own, unseeded run did not give."""
+        own = (one for one in self.measurements if (one.name, one.cell) == (found.subject, found.cell))
+        by_chance = [one for one in own if "reported" in found.details and one.evaluation.model.fit.by_chance]
+        differs = any(self.saved_values.in_place_of(one.reported, one.cell) for one in by_chance)
+        return found.with_details(is_from_the_rerun="yes") if differs else found
+
+    @cached_property
+    def saved_values(self) -> SavedValues:
+        return SavedValues(self.evidence, self.notebook)
 
     def _unless_the_grader_caused_it(self, found: list[Observation]) -> Iterator[Observation]:
         """A mistake waits for a person if it rests on another file, or on values that an excused failure left stale."""

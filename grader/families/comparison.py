@@ -1,5 +1,6 @@
 """How a student's model compares with the reference solutions."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any, TypeGuard
@@ -29,6 +30,14 @@ def _settings(model: GeneralModel) -> dict[str, Any]:
     return {name: value for name, value in model.settings.items() if name not in ("random_state", "n_jobs")}
 
 
+def _is_scaled(model: GeneralModel) -> bool | None:
+    """None for a model that scaling does not change."""
+    if model.fit.tree or model.family == "ensemble" or model.curve is not None:
+        return None
+    lines = (one.line for one in model.data.encodings if one and one.line and not one.attribute.is_discrete)
+    return any(not math.isclose(abs(slope), 1) for slope, _ in lines)
+
+
 def summarise(model: GeneralModel, name: str, evaluations: Sequence[Evaluation]) -> Reference:
     return Reference(
         name=name,
@@ -41,6 +50,7 @@ def summarise(model: GeneralModel, name: str, evaluations: Sequence[Evaluation])
         metrics=scores_of(model, evaluations),
         outline=outline(model) if is_shown_as_a_tree(model) else None,
         picture=model.picture(evaluations),
+        is_scaled=_is_scaled(model),
     )
 
 
@@ -78,10 +88,13 @@ def contrast(model: GeneralModel, reference: Reference) -> Contrast:
     own_rows, their_rows = Counter(data.rows.tolist()), Counter(reference.rows)
     theirs = [attribute for attribute in data.dataset.attributes if attribute.name in reference.attributes]
     altered = {encoding.attribute for encoding in data.encodings if encoding and len(encoding.mistyped)}
+    is_scaled, predicted = _is_scaled(model), data.labelling.attribute if data.labelling.kind == "other" else None
     return Contrast(
+        scaled=None if {is_scaled, reference.is_scaled} != {True, False} else "yours" if is_scaled else "theirs",
+        predicts=(predicted.label, data.dataset.target.label) if predicted else None,
         settings={name: pair for name, pair in differing.items() if pair[0] != pair[1]},
         rows=None if own_rows == their_rows else (len(data.rows), len(reference.rows), (own_rows & their_rows).total()),
-        left_out=[attribute.label for attribute in theirs if attribute not in data.attributes],
+        left_out=[attribute.label for attribute in theirs if attribute not in (*data.attributes, predicted)],
         added=[attribute.label for attribute in data.attributes if attribute not in theirs],
         own_columns=listing([data.name_of(column) for column in data.derived], _MOST_NAMES),
         altered=[attribute.label for attribute in data.attributes if attribute in altered]

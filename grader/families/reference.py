@@ -28,6 +28,7 @@ class Reference(BaseModel):
     metrics: dict[Scope, dict[str, Value]]
     outline: Outline | None
     picture: ModelPicture | None = None
+    is_scaled: bool | None = None
 
     def without_its_answer(self) -> "Reference":
         return self.model_copy(update={"outline": None, "metrics": {}, "picture": None})

@@ -19,6 +19,7 @@ _MOST_OUTPUTS_SHOWN = 1000
 _NOTEBOOK_KEYS = re.compile(rb'"(?:nbformat|cells|worksheets)"\s*:')
 _PRINTS = re.compile(r"^(?:print|display)\(|^\w+\.fit\(.*\)\s*\Z", re.M)
 """A cell that ends in a bare `fit` shows the model."""
+_CELL_ID = re.compile(r"[\w-]{1,64}", re.ASCII)
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -132,7 +133,8 @@ def _text(value: Any) -> str:
 def _cell(number: int, raw: dict[str, Any]) -> Cell:
     kind, source = raw.get("cell_type"), _text(raw.get("source", raw.get("input")))
     if kind == "code":
-        return Cell(number, "code", source, _saved(raw))
+        own_id = _text(_field(raw, "metadata", "id") or raw.get("id"))
+        return Cell(number, "code", source, _saved(raw), id=own_id if _CELL_ID.fullmatch(own_id) else "")
     if kind == "heading":
         return Cell(number, "markdown", f"# {source}")
     return Cell(number, "markdown" if kind == "markdown" else "raw", source, pictures=dict(_pictures(raw)))

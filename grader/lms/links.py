@@ -14,6 +14,7 @@ _LINK = re.compile(
     r"(?:[\w\-.~:/?#@!$&*+,;=%]|\(\w{1,50}\)){4,2000}",
     re.ASCII | re.IGNORECASE,
 )
+_SHARED_FILE = re.compile(r"\.com/(?:drive/(?!folders|u/)|file/d/|open\?id=)([\w-]{10,100})", re.ASCII)
 _MOST_LINKS = 20
 
 
@@ -31,6 +32,12 @@ def host_of(link: str) -> str:
 
 def is_a_share_link(link: str) -> bool:
     return host_of(link) in SHARE_HOSTS
+
+
+def colab_address(link: str) -> str:
+    """Return where Colab opens the file that a share link leads to, or "" for any other link."""
+    found = _SHARED_FILE.search(link) if host_of(link) in SHARE_HOSTS[:2] else None
+    return f"https://{SHARE_HOSTS[0]}/drive/{found[1]}" if found else ""
 
 
 def _all_links(text: str) -> Iterator[str]:

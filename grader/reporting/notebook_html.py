@@ -3,7 +3,7 @@
 import base64
 import itertools
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any
 from urllib.parse import unquote
@@ -68,13 +68,14 @@ def _markdown(source: str) -> str:
     return PASTED_PICTURE.sub(lambda found: by_number.pop(found[0], ""), html)
 
 
-_LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
+_LEXER, _FORMATTER = PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
 
 
-def _highlighted(source: str) -> str:
+def _highlighted(source: str, marked: Collection[int | None] = ()) -> str:
     """A class shares most of its lines, so each is coloured once, unless a string may span several."""
     spans_lines = '"""' in source or "'''" in source
-    return "".join(map(_coloured, [source] if spans_lines else source.split("\n")))
+    lines = "".join(map(_coloured, [source] if spans_lines else source.split("\n"))).split("\n")
+    return "\n".join(f"<mark>{line}</mark>" if number in marked else line for number, line in enumerate(lines, 1))
 
 
 @lru_cache(maxsize=1024)
@@ -93,9 +94,18 @@ def _template() -> Template:
     return template
 
 
-def notebook_html(shown: Sequence[ShownCell], notes: Mapping[int, Markup], words: Words) -> Markup:
-    """`notes` go below their cells."""
-    cells = [_as_nbformat(cell, words, notes.get(cell.number, "")) for cell in shown]
+def notebook_html(
+    shown: Sequence[ShownCell],
+    notes: Mapping[int, Markup],
+    words: Words,
+    marked: Collection[tuple[int | None, int | None]] = (),
+) -> Markup:
+    """`notes` go below their cells. Each of `marked` is a cell and a line in it."""
+    cells = [
+        _as_nbformat(cell, words, notes.get(cell.number, ""))
+        | {"marked": [line for number, line in marked if number == cell.number]}
+        for cell in shown
+    ]
     labels = {name: words.say(f"notebook.{name}") for name in ("figure", "rerun", "silent", "saved", "saved-is-cut")}
     return Markup(_template().render(nb={"cells": cells}, resources={"labels": labels}))
 

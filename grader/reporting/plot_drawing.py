@@ -2,20 +2,23 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from markupsafe import Markup
 
 from grader.reporting.pages import render
 from grader.reporting.tree_drawing import tree_svg
-from grader.views import Marks, ModelPicture, Plot, Regions
+from grader.text import Text
+from grader.views import Marks, ModelPicture, ModelView, Plot, Regions
 from grader.words import Words
 
 _WIDTH, _HEIGHT = 380, 290
 _LEFT, _RIGHT, _TOP, _BOTTOM = 58, 372, 8, 248
 _MARGIN = 0.05
 _TICKS = 5
+_COLOURS = 10
+_NAMED_COLOURS = {"orange": 0, "blue": 1, "green": 2, "purple": 3, "pink": 4, "red": 4}
 _TITLE_WIDTH, _DIGIT_WIDTH = 26, 8
 
 
@@ -44,34 +47,72 @@ class _Axis:
         return [(self.place(number * step), f"{number * step:.8g}") for number in numbers]
 
 
-def picture_html(picture: ModelPicture, words: Words, *, is_small: bool = False) -> Markup:
-    """A small one leaves out all but its main part."""
+def pictures_html(view: ModelView, words: Words) -> list[tuple[ModelPicture, Markup]]:
+    """The student's and the reference's. Plots of the same two columns get the same axes, the same way round."""
+    yours, theirs = view.yours, view.theirs
+    if theirs is None:
+        return [(yours, picture_html(yours, words))]
+    if yours.plot and theirs.plot and _titles(yours.plot) == _titles(theirs.plot)[::-1]:
+        yours = yours.model_copy(update={"plot": _transposed(yours.plot)})
+    plots = (
+        [yours.plot, theirs.plot] if yours.plot and theirs.plot and _titles(yours.plot) == _titles(theirs.plot) else []
+    )
+    in_view = [marks for plot in plots for marks in plot.marks]
+    return [(picture, picture_html(picture, words, in_view=in_view)) for picture in (yours, theirs)]
+
+
+def _titles(plot: Plot) -> tuple[Text, Text | None]:
+    return plot.x_title, plot.y_title
+
+
+def _transposed(plot: Plot) -> Plot:
+    regions = plot.regions and Regions(
+        x=plot.regions.y, y=plot.regions.x, groups=list(map(list, zip(*plot.regions.groups, strict=True)))
+    )
+    marks = [one.model_copy(update={"x": one.y, "y": one.x}) for one in plot.marks]
+    return plot.model_copy(
+        update={"x_title": plot.y_title, "y_title": plot.x_title, "marks": marks, "regions": regions}
+    )
+
+
+def picture_html(
+    picture: ModelPicture, words: Words, *, is_small: bool = False, in_view: Sequence[Marks] = ()
+) -> Markup:
+    """A small one leaves out all but its main part. The plot's axes also span the marks `in_view`."""
     return Markup(
         render(
             "picture.html.j2",
             words,
             picture=picture,
             is_small=is_small,
-            plot=_plot_svg(picture.plot, words) if picture.plot else "",
+            colours=_colours(picture.plot) if picture.plot else [],
+            plot=_plot_svg(picture.plot, words, in_view) if picture.plot else "",
             losses=_plot_svg(picture.losses, words) if picture.losses and not is_small else "",
             tree=tree_svg(picture.tree, words) if picture.tree else "",
         )
     )
 
 
-def _plot_svg(plot: Plot, words: Words) -> Markup:
+def _colours(plot: Plot) -> list[int]:
+    """For each group, its place in the style sheet's palette. Classes that are named after colours get those."""
+    named = [_NAMED_COLOURS.get(name["en"].casefold(), -1) for name in plot.legend]
+    return named if named and -1 not in named and len(set(named)) == len(named) else list(range(_COLOURS))
+
+
+def _plot_svg(plot: Plot, words: Words, in_view: Sequence[Marks] = ()) -> Markup:
     is_a_histogram = any(marks.kind == "columns" for marks in plot.marks)
-    heights = [value for marks in plot.marks for value in marks.y]
+    heights = [value for marks in in_view or plot.marks for value in marks.y]
     up = _Axis.around(
         heights if plot.y_title else [-0.5, max(heights, default=0) + 0.5], _BOTTOM, _TOP, from_zero=is_a_histogram
     )
     left = max([_LEFT, *(_TITLE_WIDTH + _DIGIT_WIDTH * len(label) for _, label in up.ticks)])
-    across = _Axis.around([value for marks in plot.marks for value in marks.x], left, _RIGHT)
+    across = _Axis.around([value for marks in in_view or plot.marks for value in marks.x], left, _RIGHT)
     return Markup(
         render(
             "plot.svg.j2",
             words,
             plot=plot,
+            colours=_colours(plot),
             size=(_WIDTH, _HEIGHT),
             frame=(left, _RIGHT, _TOP, _BOTTOM),
             across=across.ticks,

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator
 
-from grader.results import ClassResults, Finding, Inspection, Metric, Result
+from grader.results import ClassResults, Finding, Inspection, Mend, Metric, Result
 from grader.scoring import figures
 from grader.text import listing, number_text, one_line, value_text
 from grader.words import Words
@@ -33,13 +33,18 @@ def standing(result: Result, words: Words) -> str:
 
 
 def finding_lines(finding: Finding, words: Words) -> list[str]:
-    cell = f"{words.say('cell', number=finding.cell)}: " if finding.cell else ""
+    place = words.say("cell-under" if finding.heading else "cell", number=finding.cell or 0, heading=finding.heading)
     cost = f" ({words.say('points-lost', points=number_text(finding.points))})" if finding.points else ""
     cost += f" ({words.say('points-pending', points=number_text(finding.pending))})" if finding.pending else ""
-    lines = [f"{cell}{finding.message}{cost}"]
-    lines += [f"| {finding.line}"] if finding.line else []
+    lines = [f"{place}: {finding.message}{cost}" if finding.cell else f"{finding.message}{cost}"]
+    lines += [f"| {finding.line}"] if finding.line and not finding.mend else []
     lines += [words.say("seen-in", number=finding.seen_in)] if finding.seen_in else []
-    return [*lines, f"{words.say('hint')}: {finding.hint}"] if finding.hint else lines
+    lines += [f"{words.say('hint')}: {finding.hint}"] if finding.hint else []
+    if mend := finding.mend:
+        for label, code in (("mend.before", mend.old), ("mend.after", mend.new)):
+            lines += [words.say(label), *(f"| {one_line(line)}" for line in code.strip("\n").split("\n"))]
+        lines.append(words.say("mend.score", score=number_text(finding.mended_score or 0)))
+    return lines
 
 
 def about_the_check(result: Result, words: Words) -> list[str]:
@@ -56,20 +61,24 @@ def check_text(result: Result, words: Words) -> str:
     if result.submission.other_notebooks and result.submission.file:
         lines.append(words.say("graded-file", file=result.submission.file))
     costly = [finding for finding in result.findings if finding.points or result.score is None]
-    pending = [finding for finding in result.findings if finding.pending]
     if any(finding.code == "instructor-checks" for finding in result.findings):
         lines.append(words.say("check-partial"))
     elif not costly and not result.needs_review:
         lines.append(words.say("full-marks" if result.findings and result.is_final else "all-correct"))
-    sections = {"fix-first": result.with_causes(costly), "not-checked": result.with_causes(pending)}
+    sections = {"fix-first": result.with_causes(costly), "not-checked": result.pending_findings}
     sections["remarks"] = [
         finding for finding in result.findings if not any(finding in shown for shown in sections.values())
     ]
     titles = {criterion.id: one_line(criterion.title) for criterion in result.criteria}
+    shown_mends: list[Mend | None] = []
     for heading, findings in sections.items():
         lines += ["", words.say(heading)] if findings else []
         for finding in findings:
-            first, *rest = finding_lines(finding, words)
+            # One mend may remove several findings, and it is shown with the first.
+            first, *rest = finding_lines(
+                finding.model_copy(update={"mend": None}) if finding.mend in shown_mends else finding, words
+            )
+            shown_mends.append(finding.mend)
             is_an_answer = finding.code.startswith(("answer-", "instructor-")) and finding.criterion in titles
             title = titles[finding.criterion or ""] if is_an_answer else ""
             lines += _bulleted([f"[{title}] {first}" if title not in first else first, *rest])

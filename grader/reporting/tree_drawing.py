@@ -52,7 +52,12 @@ def branches(question: Question, words: Words) -> list[str]:
 
 
 def question_text(question: Question | None, words: Words) -> str:
-    return f"{words.of(question.subject)}: {' / '.join(branches(question, words))}" if question else ""
+    if question is None:
+        return ""
+    sides = branches(question, words)
+    kind = "levels" if question.levels else "gaps" if question.threshold is None else "threshold"
+    details = {"first": sides[0], "second": sides[1], "threshold": question.threshold or ""}
+    return words.say(f"question.{kind}", subject=question.subject, **details)
 
 
 def tree_svg(picture: TreePicture, words: Words, marks: Mapping[str, int] | None = None) -> Markup:

@@ -60,6 +60,9 @@ def masked_report(standing: Standing, mask: Callable[[str], str]) -> tuple[Resul
         attempt.file = mask(attempt.file)
     for finding in result.findings:
         finding.message, finding.hint, finding.line = mask(finding.message), mask(finding.hint), mask(finding.line)
+        finding.heading = mask(finding.heading)
+        if mend := finding.mend:
+            mend.old, mend.new = mask(mend.old), mask(mend.new)
     cells = details.cells and [masked_cell(cell, mask) for cell in details.cells]
     return result, details.model_copy(update={"cells": cells, "imported_html": mask(details.imported_html)})
 

@@ -135,8 +135,9 @@ class MissingModel:
         data_in = next((cell.number for cell in later if self._brings_the_data(cell.source)), None)
         if data_in is None:
             data_in = next((cell.number for cell in later if section_of(notebook, cell.number) == "assignment"), None)
-        if data_in is None:
-            return Observation("no-model", variant="lecture")
+        if data_in is None:  # It may have been entered above the lecture's last fit.
+            entered = next((cell.number for cell in notebook.code_cells if self._holds_the_values(cell.source)), None)
+            return Observation("no-model", entered, variant="lecture")
         uses: list[Drawing | Prediction] = [*evidence.drawings, *evidence.predictions]
         stale = sorted((use for use in uses if use.fit == fit.id and use.cell >= data_in), key=lambda use: use.step)
         if not stale:

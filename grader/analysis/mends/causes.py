@@ -3,6 +3,7 @@ function is called, and that line is often innocent.
 """
 
 import ast
+from collections.abc import Iterator
 from dataclasses import replace
 
 from grader.analysis.answers.missing import FITTING_CALLS
@@ -15,100 +16,122 @@ _OF_A_MISSING_MODEL = ("no-model", "no-tree")
 _OF_COLUMNS = ("target-leak", "missing-feature", "wrong-features", "identifier-feature")
 _OF_A_CALCULATION = ("metric-wrong", "answer-wrong")
 _OF_AN_ALGORITHM = ("wrong-result", "not-converged", "diverged", "test-rows-seen", "wrong-method", "wrong-settings")
-_OF_A_LABEL = ("other-metric", "held-out", "axes", "other-model", "stale", "labels")
+_OF_A_METRIC = ("score", "_error", "_matrix", "_report")
+_TAKES_COLUMNS = {"drop", "get_dummies", "select_dtypes", "to_numpy"}
+_MOST_TYPED_WEIGHTS = 10
+_OF_A_LABEL = ("other-metric", "squared", "held-out", "axes", "other-model", "stale", "labels")
 
 
 def at_its_likely_cause(mistake: Mistake) -> Observation:
-    found, is_by_hand = mistake.found, bool(mistake.model and mistake.model.fit.own)
-    if found.code in _OF_A_MISSING_MODEL:
-        return _about_a_missing_model(mistake)
-    place = None
-    if found.code in _OF_COLUMNS and is_by_hand:
-        place = _choice_of_columns(mistake)
-    elif found.code in _OF_A_CALCULATION and found.variant not in _OF_A_LABEL:
-        place = _calculation(mistake)
-    elif found.code in _OF_AN_ALGORITHM and (is_by_hand or found.variant.startswith("folds")):
-        place = _own_function(mistake)
-    return _at(replace(found, details={**found.details, "is_prepared_above": ""}), place) if place else found
+    found = mistake.found
+    if found.code in _OF_A_MISSING_MODEL and (explained := _why_no_model_is_fitted(mistake)):
+        return explained
+    if found.variant in ("blocked", "stopped", "not-run") and mistake.failure and mistake.failure.line:
+        return found.with_details(line=mistake.failure.line)
+    place = next(_likely_causes(mistake), None)
+    return _at(found.with_details(is_prepared_above=""), place) if place else found
+
+
+def _likely_causes(mistake: Mistake) -> Iterator[Statement]:
+    code, variant = mistake.found.code, mistake.found.variant
+    is_by_hand = bool(mistake.model and mistake.model.fit.own) or variant.startswith("folds")
+    if variant in ("typed", "sides", "other-data"):
+        yield from _typed_values(mistake)
+    if code in _OF_A_MISSING_MODEL and not mistake.found.cell and not variant:
+        yield from _last_work(mistake)
+    elif code in _OF_COLUMNS and is_by_hand:
+        yield from _choices_of_columns(mistake)
+    elif code in _OF_A_CALCULATION and variant not in _OF_A_LABEL:
+        yield from _calculations(mistake)
+    elif code == "by-hand" or (code in _OF_AN_ALGORITHM and is_by_hand):
+        yield from _own_functions(mistake, mistake.quoted[:1])
+    elif code == "metric-missing" and not variant:  # It belongs beside the values that are shown.
+        shown = [one.cell for one in mistake.run.measurements if one.cell >= (mistake.found.cell or 0)]
+        yield from reversed(mistake.program.in_cell(max(shown, default=None)))
+    elif variant == "file-rows":
+        yield from (statement for statement, _ in mistake.calls("dropna", "head", "sample"))
 
 
 def _at(found: Observation, statement: Statement) -> Observation:
     return moved(found, statement.cell.number, statement.lines[0].strip())
 
 
-def _about_a_missing_model(mistake: Mistake) -> Observation:
+def _why_no_model_is_fitted(mistake: Mistake) -> Observation | None:
     found, program = mistake.found, mistake.program
-    if found.variant in ("", "lecture", "unfinished"):
-        for function in (
-            one.function for one in reversed(program.statements) if one.function and one.calls(*FITTING_CALLS)
-        ):
-            [name] = function.binds
-            if not any(user.calls() for user in program.users(name, function)):
-                return _at(replace(found, variant="uncalled").with_details(function=name), function)
+    fitting = [one.function for one in reversed(program.statements) if one.function and one.calls(*FITTING_CALLS)]
+    for function in fitting if found.variant in ("", "lecture", "unfinished") else ():
+        [name] = function.binds
+        if not any(user.calls() for user in program.users(name, function)):
+            return _at(replace(found, variant="uncalled").with_details(function=name), function)
     if found.variant in ("lecture", "stale", "other-data") and (stale := stale_values(mistake)):
-        names, cell = (
-            sorted(stale.statements[-1].binds or stale.statements[-1].writes),
-            stale.statements[-1].cell.number,
+        last = stale.statements[-1]
+        details = {"names": ", ".join(sorted(last.binds or last.writes)), "made": str(last.cell.number)}
+        return _at(replace(found, variant="left-over").with_details(**details), stale.renewal)
+    return None
+
+
+def _last_work(mistake: Mistake) -> Iterator[Statement]:
+    """What stands in place of the model: the student's own rule, or else the last thing that is worked out."""
+    work = [one for one in mistake.program.statements if one.targets and not one.parent and one.reads]
+    yield from _own_functions(mistake, work[-1:])
+    yield from work[-1:]
+
+
+def _typed_values(mistake: Mistake) -> Iterator[Statement]:
+    """The nearest assignment of nothing but typed values, unless the quoted line has numbers of its own."""
+    for statement in mistake.program.leading_to(mistake.quoted):
+        numbers = [one for one in statement.nodes(ast.Constant) if isinstance(one.value, int | float)]
+        if (
+            statement in mistake.quoted
+            and any(isinstance(one.value, float) for one in numbers)
+            and not statement.calls(*FITTING_CALLS)
+        ):
+            return
+        is_a_table = len(numbers) > _MOST_TYPED_WEIGHTS
+        is_typed = (
+            numbers
+            and statement.targets
+            and statement.reads <= {"np", "pd"}
+            and statement.called <= {"array", "DataFrame"}
         )
-        return _at(replace(found, variant="left-over").with_details(names=names, made=str(cell)), stale.renewal)
-    work = [one for one in program.statements if one.targets and not one.parent and not _only_types_data(one)]
-    return _at(found, work[-1]) if work and not found.variant and not found.cell else found
+        if is_typed and is_a_table == (mistake.found.variant == "other-data") and not statement.parent:
+            yield statement
 
 
-def _only_types_data(statement: Statement) -> bool:
-    return not statement.calls() and not statement.reads
-
-
-def _choice_of_columns(mistake: Mistake) -> Statement | None:
-    """The nearest statement that takes columns from a table. No recorded stage leads to a fit by hand."""
+def _choices_of_columns(mistake: Mistake) -> Iterator[Statement]:
+    """The statements that take columns from a table. No recorded stage leads to a fit by hand."""
     for statement in (one for one in mistake.suspects if one.targets and not one.parent):
         picks_several = any(isinstance(part.slice, ast.List) for part in statement.nodes(ast.Subscript))
         takes_all = any(one.attr in ("data", "values") for one in statement.nodes(ast.Attribute))
         is_a_range = any(not isinstance(literal(pick), int) for pick in column_picks(statement))
-        if (
-            picks_several
-            or takes_all
-            or is_a_range
-            or statement.calls("drop", "get_dummies", "select_dtypes", "to_numpy")
-        ):
-            return statement
-    return None
+        if picks_several or takes_all or is_a_range or statement.called & _TAKES_COLUMNS:
+            yield statement
 
 
-def _calculation(mistake: Mistake) -> Statement | None:
+def _calculations(mistake: Mistake) -> Iterator[Statement]:
     """A line that only shows a value is innocent. The nearest one that works it out is not."""
-    for statement in mistake.suspects if mistake.quoted and not mistake.quoted[0].calls(*_metrics(mistake)) else ():
-        if statement.calls(*FITTING_CALLS, "predict") and not statement.nodes(ast.BinOp):
-            return None
-        if _calculates(statement) or statement.calls(*_metrics(mistake)):
-            return statement
-    return None
-
-
-def _metrics(mistake: Mistake) -> list[str]:
-    names = (name for one in mistake.suspects for name in one.called)
-    return ["score", *(name for name in names if name.endswith(("_score", "_error", "_matrix", "_report")))]
+    for statement in mistake.program.leading_to(mistake.quoted[:1]):
+        if _calculates(statement) or any(name.endswith(_OF_A_METRIC) for name in statement.called):
+            yield statement
+        elif statement.calls(*FITTING_CALLS, "predict"):
+            return
 
 
 def _calculates(statement: Statement) -> bool:
-    """Giving a share in per cent is not working it out."""
-    operations = [
-        one
-        for one in statement.nodes(ast.BinOp)
-        if literal(one.right) != 100 and not isinstance(literal(one.left), str)
-    ]
-    return bool(operations or statement.nodes(ast.Compare))
+    """Giving a share in per cent is not working it out, nor is putting words together."""
+    operations = (one for one in statement.nodes(ast.BinOp) if literal(one.right) != 100)
+    return bool(statement.nodes(ast.Compare)) or any(not isinstance(literal(one.left), str) for one in operations)
 
 
-def _own_function(mistake: Mistake) -> Statement | None:
-    """The quoted line only calls the student's function, and that has not served the lecture's example before."""
-    quoted = mistake.quoted[:1]
-    own = [*quoted, *(one for loop in quoted for one in mistake.program.body(loop))]
-    if any(_calculates(one) and one.writes for one in own):
-        return None
-    for function in (one for one in mistake.program.leading_to(own) if isinstance(one.node, ast.FunctionDef)):
-        [name], body = function.binds, mistake.program.body(function)
-        callers = {user.cell.number for user in mistake.program.users(name, function) if not user.function}
-        if min(callers, default=mistake.found.cell or 0) >= (mistake.found.cell or 0) and any(map(_calculates, body)):
-            return function
-    return None
+def _own_functions(mistake: Mistake, callers: list[Statement]) -> Iterator[Statement]:
+    """Where these only call the student's function. One that has served the lecture's example is right as it is."""
+    program = mistake.program
+    callers = [*callers, *(one for loop in callers for one in program.body(loop))]
+    if not callers or any(_calculates(one) and one.writes for one in callers):
+        return
+    for function in (one for one in program.leading_to(callers) if isinstance(one.node, ast.FunctionDef)):
+        [name] = function.binds
+        cells = [user.cell.number for user in program.users(name, function) if not user.function]
+        is_used_earlier = any(cell < callers[0].cell.number - 1 for cell in cells)
+        if not is_used_earlier and any(map(_calculates, program.body(function))):
+            yield function

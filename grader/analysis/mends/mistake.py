@@ -59,7 +59,7 @@ class Mistake:
     def quoted(self) -> list[Statement]:
         """The statements that the finding points at. Where the run recorded no line, the whole cell counts."""
         found, program = self.found, self.program
-        if found.cell is None:
+        if found.cell is None or (found.variant == "lecture" and has_trait(found.code, Trait.LEAVES_NO_MODEL)):
             return [one for one in reversed(program.statements) if one.calls(*FITTING_CALLS)][:1]
         at_the_line = program.at(found.cell, excerpt(found, self.run.notebook))
         if at_the_line and found.details.get("line"):

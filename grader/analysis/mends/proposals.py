@@ -36,6 +36,7 @@ _SLIPS: list[Proposer] = [
     slips.start_the_count_once,
     slips.raise_to_the_power,
     slips.bracket_the_sum,
+    slips.square_each_term,
     slips.cover_every_row,
     slips.turn_the_axis,
     slips.take_the_nearest,
@@ -53,6 +54,7 @@ PROPOSERS: dict[str, list[Proposer]] = {
     "no-model": _OF_A_MISSING_MODEL,
     "no-tree": _OF_A_MISSING_MODEL,
     "by-hand": _SLIPS,
+    "feature-unclear": [columns.spell_the_levels],
     "wrong-estimator": [settings.make_it_a_classifier],
     "regression-tree": [settings.make_it_a_classifier],
     "wrong-settings": [settings.set_as_required, slips.cover_every_row, slips.raise_to_the_power, *_UNUSED_WORK],
@@ -98,7 +100,8 @@ PROPOSERS: dict[str, list[Proposer]] = {
         formulas.read_the_matrix_in_order, formulas.follow_the_definition, *_SLIPS, formulas.take_the_root,
         formulas.call_the_named_metric, operators.count_the_right_answers, variables.compare_with_the_labels,
         *_UNUSED_WORK, unused.compute_again, formulas.exchange_the_errors, formulas.divide_by_the_rows,
-        formulas.flatten_one_side, variables.exchange_the_labels, rows.use_the_other_part, operators.turn_a_sign,
+        formulas.flatten_one_side, variables.exchange_the_labels, variables.return_them_in_order,
+        rows.use_the_other_part, operators.turn_a_sign,
         variables.use_another_variable,
     ],
     "metric-missing": [unused.call_the_function, *_UNUSED_WORK],
@@ -127,6 +130,7 @@ PROPOSERS: dict[str, list[Proposer]] = {
         errors.correct_the_setting, unused.keep_the_object, unused.add_the_brackets, unused.return_the_result,
         rows.reorder_the_split, *_UNUSED_WORK, columns.spell_the_levels, errors.prepare_it_like_the_others,
         errors.give_it_rows, slips.turn_the_axis, slips.raise_to_the_power, errors.make_it_an_array,
+        errors.take_its_values, formulas.predict_the_classes,
         errors.code_the_words, unused.compute_again, columns.order_the_columns_alike, drawings.name_the_features,
         rows.use_the_other_part, rows.leave_out_a_step, variables.exchange_the_arguments,
         variables.use_another_variable,
@@ -141,6 +145,8 @@ def reason_of(proposer: Proposer) -> str:
 def proposals(mistake: Mistake) -> Iterator[Proposal]:
     """Each once, and only those that leave the cell valid Python."""
     seen = set()
+    if mistake.found.variant in ("blocked", "stopped"):  # The failure behind it is what is mended.
+        return
     for proposer in PROPOSERS.get(mistake.found.code, []):
         for edit in (one for one in proposer(mistake) if one.cell):
             source = mistake.run.notebook.cell(edit.cell or 0).source

@@ -18,9 +18,9 @@ class Stale:
 def stale_values(mistake: Mistake) -> Stale | None:
     program, renewals = mistake.program, {}
     suspects = sorted((one for one in mistake.suspects if not one.function), key=lambda one: one.order)
+    if not (last := max(mistake.quoted, key=program.moment, default=None)):
+        return None
     for statement in (one for one in suspects if one.writes and not isinstance(one.node, ast.FunctionDef)):
-        users = [one for one in mistake.suspects if any(statement in program.writers(name, one) for name in one.reads)]
-        last = max(users, key=program.moment, default=statement)
         for name in statement.reads - statement.writes:
             for writer in (
                 one for one in program.writers(name, last) if not one.is_an_import and one.order > statement.order

@@ -1,4 +1,4 @@
-"""Reads the student's own names out of a recorded call, and writes one-line mends with them."""
+"""Reads the student's own names out of a recorded call."""
 
 import ast
 import re
@@ -16,9 +16,7 @@ class Call:
     """Each part is code, and empty where it is not known."""
 
     receiver: str = ""
-    function: str = ""
     arguments: tuple[str, ...] = ()
-    keywords: tuple[str, ...] = ()
 
     @classmethod
     @lru_cache(maxsize=256)
@@ -34,18 +32,12 @@ class Call:
             return ast.get_source_segment(site.call, part) or ""
 
         receiver = code(node.func.value) if isinstance(node.func, ast.Attribute) else ""
-        return cls(receiver, code(node.func), tuple(map(code, node.args)), tuple(map(code, node.keywords)))
+        return cls(receiver, tuple(map(code, node.args)))
 
     def argument(self, position: int) -> str:
         """Empty if it is too long to quote."""
         code = self.arguments[position] if position < len(self.arguments) else ""
         return code if len(code) <= _LONGEST_NAME and "\n" not in code else ""
-
-    def with_arguments(self, *first: str) -> str:
-        """The call with its first arguments replaced. Empty unless all of it is known and fits on a line."""
-        code = f"{self.function}({', '.join([*first, *self.arguments[len(first) :], *self.keywords])})"
-        is_known = all(first) and len(self.arguments) >= len(first) and self.function.replace(".", "").isidentifier()
-        return code if is_known and "\n" not in code and len(code) <= 2 * _LONGEST_NAME else ""
 
 
 @dataclass(frozen=True)
@@ -60,15 +52,6 @@ def split_names(evidence: Evidence, before_step: int) -> SplitNames | None:
     """The variables that `train_test_split` filled, if it filled only one set of four."""
     found = {tuple(split.variables) for split in evidence.splits if split.step < before_step and split.variables}
     return SplitNames(*found.pop()) if len(found) == 1 else None
-
-
-def fit_on_training_rows(fit: Fit, evidence: Evidence) -> str:
-    """The call to `fit`, with the training part of the notebook's split. Empty where that is not certain."""
-    names = None if fit.site.in_function else split_names(evidence, fit.step)
-    call = Call.at(fit.site)
-    # Further arguments, such as weights, and columns picked in the call would have to change too.
-    is_plain = len(call.arguments) == 2 and not call.keywords and all(map(str.isidentifier, call.arguments))
-    return call.with_arguments(names.training_table, names.training_labels) if names and is_plain else ""
 
 
 def names_training_rows(variable: str) -> bool:

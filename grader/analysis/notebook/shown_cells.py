@@ -22,6 +22,7 @@ def shown_cells(notebook: Notebook, all_outputs: Iterable[CellOutput]) -> list[S
             number=cell.number,
             kind=cell.kind,
             source=cell.source,
+            id=cell.id,
             pictures=cell.pictures,
             outputs=_shown(outputs[cell.number]),
         )

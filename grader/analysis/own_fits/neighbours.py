@@ -36,6 +36,12 @@ class Setup:
         return distances
 
 
+def _is_a_part(test: Test, whole: Test, setup: Setup) -> bool:
+    """Some of the rows of a test that is explained already. On so few, another setup may agree by chance."""
+    is_held_out = not np.isin(whole.rows, setup.training).any()
+    return is_held_out and test.origin == whole.origin and set(test.rows.tolist()) < set(whole.rows.tolist())
+
+
 class NeighbourReader:
     def __init__(self, data: OwnData, task: Task) -> None:
         self._data, self._task, self._dataset, self._recorded = data, task, data.dataset, data.recorded
@@ -46,6 +52,8 @@ class NeighbourReader:
         explained: list[tuple[Test, Setup, int]] = []
         contradicted = None
         for tried, test in enumerate(metered(tests_in(self._data))):
+            if any(_is_a_part(test, whole, setup) for whole, setup, _ in explained):
+                continue
             # Once some predictions are explained, only those with the required columns could be better.
             setups = list(self._setups(test, only_as_required=bool(explained or tried > _MOST_TRIED)))
             measured = [one for one in setups if self._has_its_distances(test, one)]

@@ -135,7 +135,6 @@ class Measurement:
     as_shown: str = ""
     """Such as "95%", for a value that was typed."""
     line: str = ""
-    mend: str = ""
     is_typed: bool = False
 
     @property

@@ -4,13 +4,12 @@ import math
 from collections.abc import Iterator, Sequence
 
 from grader.analysis.budget import metered
-from grader.analysis.notebook.calls import Call
 from grader.analysis.reported.call_subjects import CallSubjects, Subject
 from grader.analysis.reported.confusion import Confusion, Value
 from grader.analysis.reported.evaluations import Diagnosis, Evaluation, Measurement
 from grader.analysis.reported.reader import ShownValue
 from grader.analysis.reported.vocabulary import normalised, says
-from grader.evidence import Evidence, MetricCall, Site
+from grader.evidence import Evidence, MetricCall
 
 
 def measure_calls(
@@ -51,14 +50,8 @@ def _measure(call: MetricCall, subject: Subject) -> Iterator[Measurement]:
             diagnosis = "other-labels" if not subject.has_the_labels else "swapped" if subject.swapped else "wrong"
         yield Measurement(
             name, reported, expected, diagnosis, call.cell, call.step, evaluation, detail,
-            line=call.site.line, mend=the_right_way_round(call.site) if diagnosis == "swapped" else "",
+            line=call.site.line,
         )  # fmt: skip
-
-
-def the_right_way_round(site: Site) -> str:
-    code = Call.at(site)
-    is_a_metric = not code.function.endswith((".score", ".from_estimator")) and not site.in_function
-    return code.with_arguments(code.argument(1), code.argument(0)) if is_a_metric else ""
 
 
 def _values(

@@ -11,8 +11,10 @@ from grader.analysis.models import Model
 from grader.analysis.reported.confusion import Value
 from grader.analysis.reported.cross_validated import CrossValidated
 from grader.analysis.reported.evaluations import DOUBTFUL, Evaluation, Measurement, by_scope
+from grader.analysis.reported.saved_values import SavedValues
+from grader.observations import Observation
 from grader.results import METRICS, Scope
-from grader.text import Text, in_every_language, number_text
+from grader.text import Text, in_every_language, number_text, value_text
 from grader.views import MetricRow, Misclassified, Performance
 
 _OUTCOMES: dict[str, Any] = {"right": "right"} | dict.fromkeys(DOUBTFUL, "unsure")
@@ -28,6 +30,8 @@ def performances(
     evaluations: Sequence[Evaluation],
     measurements: Sequence[Measurement],
     reference: Mapping[Scope, Mapping[str, Value]],
+    saved: SavedValues,
+    costly: Sequence[Observation],
 ) -> list[Performance]:
     """Training and held-out rows are always shown. Other rows are shown only where the student reported on them."""
     if not model.is_valid_for_task or model.fit.problem != model.data.dataset.problem:
@@ -44,7 +48,8 @@ def performances(
             evaluation = measurement.evaluation
             by_rows.setdefault(_rows_of(evaluation), (evaluation, []))[1].append(measurement)
         for position, (evaluation, measured) in enumerate(list(by_rows.values())[:_MOST_SECTIONS]):
-            rows = list(_metric_rows(evaluation, measured, {} if position else reference.get(scope, {})))
+            theirs = {} if position else reference.get(scope, {})
+            rows = list(_metric_rows(evaluation, _each_once(measured), theirs, saved, costly))
             sections.append(_performance(model, evaluation, rows))
     return sections
 
@@ -96,24 +101,49 @@ def _performance(model: Model, evaluation: Evaluation, metrics: list[MetricRow])
     )
 
 
+def _each_once(measured: list[Measurement]) -> list[Measurement]:
+    """A call, its printed result and a correction further down are one figure, and the last of them stands for it."""
+    last: dict[tuple[str, str, str], Measurement] = {}
+    for one in sorted(measured, key=lambda one: (one.cell, one.diagnosis != "right", one.step)):
+        if one.other_metric:  # What was computed rightly is shown under another name.
+            last = {key: own for key, own in last.items() if (own.name, own.diagnosis) != (one.other_metric, "right")}
+        last[one.name, one.detail, value_text(one.reported if one.expected is None else one.expected)] = one
+    return list(last.values())
+
+
 def _metric_rows(
-    evaluation: Evaluation, measured: list[Measurement], reference: Mapping[str, Value]
+    evaluation: Evaluation,
+    measured: list[Measurement],
+    reference: Mapping[str, Value],
+    saved: SavedValues,
+    costly: Sequence[Observation],
 ) -> Iterator[MetricRow]:
     usual = METRICS[evaluation.model.fit.problem]
     for name in dict.fromkeys([*usual, *(report.name for report in measured)]):
-        distinct = {repr((report.reported, report.detail)): report for report in measured if report.name == name}
-        for report in list(distinct.values())[-_MOST_REPORTS:]:
+        reports = [report for report in measured if report.name == name]
+        for report in reports[-_MOST_REPORTS:]:
+            is_charged = report.diagnosis == "right" and any(_is_about(found, report) for found in costly)
             yield MetricRow(
                 name=name,
                 expected=report.expected,
                 reference=None if report.detail else reference.get(name),
                 reported=report.reported,
+                saved=saved.in_place_of(report.reported, report.cell),
                 detail=report.detail,
-                outcome=_OUTCOMES.get(report.diagnosis, "wrong"),
+                outcome="faulted" if is_charged else _OUTCOMES.get(report.diagnosis, "wrong"),
                 cell=report.cell,
             )
-        if not distinct and isinstance(value := evaluation.value(name), float) and math.isfinite(value):
+        if not reports and isinstance(value := evaluation.value(name), float) and math.isfinite(value):
             yield MetricRow(name=name, expected=value, reference=reference.get(name))
+
+
+def _is_about(found: Observation, report: Measurement) -> bool:
+    """A value that is worked out rightly can still cost points: for its rows, its label or its names."""
+    if found.variant in ("axes", "matrix"):
+        return report.name == "confusion_matrix"
+    is_of_any_metric = found.code == "test-rows-seen" or found.variant == "report"
+    is_its_own = is_of_any_metric or (found.code == "metric-wrong" and found.subject == report.name)
+    return is_its_own and report.cell == (found.seen_in or found.cell)
 
 
 def _value_in(attribute: Attribute, row: int) -> Text:

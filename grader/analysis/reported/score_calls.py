@@ -10,7 +10,6 @@ import numpy as np
 from grader.analysis.budget import metered
 from grader.analysis.datasets.dataset import NEARLY_ALL, Bools, Floats
 from grader.analysis.reported.evaluations import Diagnosis, Evaluation, Measurement
-from grader.analysis.reported.metric_calls import the_right_way_round
 from grader.analysis.reported.scores import regression_score
 from grader.evidence import Evidence, ScoreCall
 
@@ -80,7 +79,7 @@ def _judged(
         diagnosis = "swapped" if has_the_labels and swapped else "other-labels"
     return Measurement(
         call.name, call.value, expected, diagnosis, call.cell, call.step, evaluation,
-        line=call.site.line, mend=the_right_way_round(call.site) if diagnosis == "swapped" else "",
+        line=call.site.line,
     )  # fmt: skip
 
 

@@ -17,6 +17,8 @@ from grader.results import METRICS
 
 _MOST_EVALUATIONS = 200
 
+_LEAST_PER_CENT = 20
+
 
 class Subjects:
     """A run's shown values, with the models and rows that they may describe."""
@@ -84,7 +86,9 @@ def measurement(
     value: ShownValue, name: str, evaluation: Evaluation, diagnosis: Diagnosis, expected: float | None = None
 ) -> Measurement:
     number = value.number
-    reported = number.share if name in METRICS["classification"] or number.is_percent else number.value
+    # A wrong share may exceed 1, as 19 / 15 does. That is not 1.27%.
+    is_in_per_cent = number.is_percent or (name in METRICS["classification"] and number.value >= _LEAST_PER_CENT)
+    reported = number.share if is_in_per_cent else number.value
     if diagnosis == "right" and expected is not None and math.isfinite(expected):
         # A fraction may carry a percent sign, and a share may be in per cent without one.
         reported = min((reported, number.value, number.share), key=lambda reading: abs(reading - expected))

@@ -15,7 +15,7 @@ tree-unverified--own = Some splits of this tree are not the best by entropy or b
     .hint = Try every column and every threshold at each node. Weight each side's impurity by its number of rows.
 
 wrong-method = This fit is made by { $used }, but the assignment asks for { $wanted }.
-    .label = Another method than required
+    .label = Not the required method
     .hint = Work the fit out in the way that the assignment describes. This one may stay for comparison.
 wrong-method--penalty = The assignment asks for { $wanted ->
         [l1] the lasso, which adds the absolute values of the weights to the error
@@ -73,13 +73,13 @@ not-converged--solver = The search stops before it reaches the best fit. Its { $
     .hint = Standardise the data first, or use the method that the lecture uses.
 not-converged--unmoved = The solver returns the very values that it started from, even if it reports success.
     .hint = Around the start, the function is too flat for it to find a direction. Standardise the data first.
-not-converged--centres = The centres have not come to rest. Another round would still move rows to other clusters.
+not-converged--centres = The centres are still moving. Another round would move some rows to other clusters.
     .hint = Repeat both steps, assigning the rows and taking the means, until the centres no longer change.
 
-diverged = This loop runs off to infinity or NaN.
-    .label = Ran off to infinity
+diverged = The values in this loop grow to infinity or become NaN.
+    .label = Values grow without limit
     .hint = Check that the learning rate is the assignment's, and that the gradient is subtracted. A rate that is too large overshoots further at each step.
-diverged--rate = The loop runs off to infinity or NaN. Its learning rate is { $used }, and the assignment asks for { $wanted }.
+diverged--rate = The values in this loop grow to infinity or become NaN. Its learning rate is { $used }, and the assignment asks for { $wanted }.
     .hint = Change the rate before the loop. It may be left over from the lecture's example.
 diverged--centres = A centre becomes NaN in this loop.
     .hint = The mean of no rows is NaN. Start from centres that lie among the data.

@@ -8,7 +8,7 @@ model = Your model
         [hand-written] The fit that your own code makes
        *[other] The { $estimator } fitted
     } in cell { $cell } was graded (rows: { $rows }).
-    .several = You fitted { $count } models of this kind on the assignment's data. The one that is set up best counts, so experiments cost nothing.
+    .several = You fitted { $count } models of this kind on the assignment's data. The best one counts. Trying things out costs nothing.
 
 picture-classes = Each dot is a training row, in the colour of its class.
     .regions = The background shows what the model answers at each place.

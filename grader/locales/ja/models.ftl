@@ -8,7 +8,7 @@ model = あなたのモデル
         [hand-written] 自作のモデル
        *[other] {" "}{ $estimator }
     }（{ $rows } 行）を採点しました。
-    .several = 課題のデータで学習した { $count } 個のうち、課題の条件に最もよく合うものを選んでいます。試しに作ったモデルで減点されることはありません。
+    .several = 課題のデータで学習したモデルは { $count } 個あります。課題の条件に最もよく合うものを採点しました。試しに作ったモデルで減点されることはありません。
 
 picture-classes = 点は学習データで、色はクラスを表します。
     .regions = 背景の色は、その位置でのモデルの予測です。
@@ -16,7 +16,7 @@ picture-classes = 点は学習データで、色はクラスを表します。
 picture-neighbours = テストデータの 1 つから、多数決に使われる { $count } 個の近傍へ線を引いています。
 picture-line = 線はモデルの予測、細い縦線は学習データでの誤差（残差）です。
     .tested = 白抜きの点はテストデータです。
-picture-agreement = 点が破線に近いほど、その行をよく予測できています。
+picture-agreement = 点が破線に近いほど、そのデータをよく予測できています。
 picture-actual = { $name }（実際の値）
 picture-predicted = { $name }（予測値）
 picture-weights = 各列の影響（係数 × 標準偏差）

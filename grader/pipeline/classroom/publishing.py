@@ -12,6 +12,7 @@ from grader.gradebook.decisions.decisions_file import example_file, parse_decisi
 from grader.gradebook.migrations.results_folder import has_unapplied_decisions
 from grader.gradebook.standing import Standing
 from grader.gradebook.store.backups import described
+from grader.gradebook.submissions.timeline import text_versions
 from grader.pipeline.classroom.class_results import about_unknown_decisions, class_results
 from grader.pipeline.classroom.output_folder import OutputFolder
 from grader.pipeline.classroom.recovery import (
@@ -20,6 +21,7 @@ from grader.pipeline.classroom.recovery import (
     follow_a_move,
     last_decisions,
 )
+from grader.pipeline.classroom.submitted import own_colab_notebook
 from grader.reporting.grade_tables import as_csv, as_xlsx, grade_rows
 from grader.reporting.overview import overview_page
 from grader.results import ClassResults, Result
@@ -187,7 +189,8 @@ def stale_reports(folder: OutputFolder, standings: Sequence[Standing]) -> dict[s
 def report_of(standing: Standing) -> str:
     from grader.reporting.report import report_page  # Brings in nbconvert, which is slow to import.
 
-    return report_page(standing.result, standing.details, standing.words.of(standing.assignment.title), standing.words)
+    title = standing.words.of(standing.assignment.title)
+    return report_page(standing.result, standing.details, title, standing.words, own_colab_notebook(standing))
 
 
 def stamp_of(standing: Standing) -> str:
@@ -195,4 +198,4 @@ def stamp_of(standing: Standing) -> str:
     timed = standing.counted_attempt
     record = timed.attempt.record if timed else None
     parts = standing.result.model_dump_json(), record, standing.assignment.title, standing.words.lang, exact_version()
-    return digest_of(parts)[:16]
+    return digest_of([parts, text_versions(standing.attempts), standing.student.identity.links])[:16]

@@ -13,7 +13,7 @@ from grader.gradebook.standing import Standing
 from grader.gradebook.store.contents import Attempt
 from grader.gradebook.store.database import Store
 from grader.intake.notebook_file import parse_notebook
-from grader.lms.links import PAGE_SUFFIXES, TEXT_SUFFIXES, host_of, is_a_share_link, links_in
+from grader.lms.links import PAGE_SUFFIXES, TEXT_SUFFIXES, colab_address, host_of, is_a_share_link, links_in
 from grader.text import PASTED_PICTURE, decoded
 from grader.views import ShownCell
 
@@ -73,6 +73,14 @@ def links_of(standing: Standing) -> list[Link]:
     for link in _all_links(standing):
         found.setdefault(link.url, link)
     return sorted(found.values(), key=lambda link: not link.is_a_share_link)
+
+
+def own_colab_notebook(standing: Standing) -> str:
+    """Return its address, going by the newest link that was handed in. One in a notebook may be the lecture's."""
+    for links in (*map(links_in, online_texts(standing).values()), standing.student.identity.links):
+        if addresses := set(map(colab_address, links)) - {""}:
+            return addresses.pop() if len(addresses) == 1 else ""
+    return ""
 
 
 def _all_links(standing: Standing) -> Iterator[Link]:

@@ -73,18 +73,21 @@ def details_of(assessment: Assessment, graded: list[Compared], rubric: Rubric, *
     if graded and not rubric.file.models and is_shown_as_a_tree(tree := graded[0].model):
         trees_fitted = sum(model.fit.tree is not None for model in run.context(graded[0].task).accepted)
         view = tree_view(tree, graded[0].reference, trees_fitted)
-        return details.model_copy(update={"tree": view, "performances": _performances(graded[0], run)})
-    return details.model_copy(update={"models": [_view(one, run) for one in graded]})
+        return details.model_copy(update={"tree": view, "performances": _performances(graded[0], assessment)})
+    return details.model_copy(update={"models": [_view(one, assessment) for one in graded]})
 
 
-def _performances(graded: Compared, run: Run) -> list[Performance]:
-    theirs = graded.reference.metrics if graded.reference else {}
-    own = performances(graded.model, run.evaluations, run.measurements, theirs)
+def _performances(graded: Compared, assessment: Assessment) -> list[Performance]:
+    run, theirs = assessment.run, graded.reference.metrics if graded.reference else {}
+    costly = [
+        assessment.priced[at][0] for at, charge in assessment.tally.charges.items() if any(charge.price.costs.values())
+    ]
+    own = performances(graded.model, run.evaluations, run.measurements, theirs, run.saved_values, costly)
     return [*own, *cross_validations(graded.model, run.cross_validated)]
 
 
-def _view(graded: Compared, run: Run) -> ModelView:
-    reference = graded.reference
+def _view(graded: Compared, assessment: Assessment) -> ModelView:
+    run, reference = assessment.run, graded.reference
     return ModelView(
         name=graded.task.name,
         title=graded.task.label,
@@ -92,7 +95,7 @@ def _view(graded: Compared, run: Run) -> ModelView:
         theirs=reference.picture if reference else None,
         contrast=contrast(graded.model, reference) if reference and reference.picture else None,
         models_fitted=sum(not model.fit.stands_for_folds for model in run.context(graded.task).accepted),
-        performances=_performances(graded, run),
+        performances=_performances(graded, assessment),
     )
 
 

@@ -28,7 +28,7 @@ _SECONDS_FOR_A_NOTEBOOK = 15
 """Of processor time, for all its trials. A notebook that takes longer by itself gets none."""
 _GONE_ONCE_SAVED_AGAIN = ("saved-differs", "saved-tree", "outputs-missing")
 """A trial still has the old code's saved outputs. The student will run the cells and save."""
-_WORTH_MENDING_FOR_FREE = ("by-hand", "submission-file")
+_WORTH_MENDING_FOR_FREE = ("by-hand", "feature-unclear", "submission-file", "prepared-differently")
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,7 @@ class Mender:
             found = replace(
                 likely[own].found, seen_in=self._mistakes[own].found.seen_in, cell=self._mistakes[own].found.cell
             )
-            found = found.with_details(reason=proposal.reason, is_prepared_above="")
+            found = found.with_details(mend_reason=proposal.reason, is_prepared_above="")
             self._proven[own] = Advice(moved(found, quote.cell, quote.first_line), mend)
 
     def _graded_with(self, quote: Quote) -> Assessment:
@@ -147,18 +147,13 @@ class Mender:
         if _identity(found) in (_identity(observation) for observation, _ in trial.priced):
             return False
         # A wrong value also goes when the grader can no longer tell what it is, so a right one must stand in its place.
-        measured = [
-            one for one in self.original.run.measurements if (one.name, one.cell) == (found.subject, found.cell)
-        ]
-        if found.code not in ("metric-wrong", "metric-arguments-swapped") or not measured:
+        before, after = (
+            [one for one in own.run.measurements if one.name == found.subject] for own in (self.original, trial)
+        )
+        if not found.code.startswith("metric") or "expected" not in found.details or not before:
             return True
-        right = [
-            one
-            for one in trial.run.measurements
-            if (one.name, one.cell, one.diagnosis) == (found.subject, found.cell, "right")
-        ]
-        is_the_expected = any(value_text(one.expected) == found.details.get("expected") for one in right)
-        return is_the_expected or len(right) > sum(one.diagnosis == "right" for one in measured)
+        right = [value_text(one.expected) for one in after if one.diagnosis == "right"]
+        return found.details["expected"] in right or len(right) > sum(one.diagnosis == "right" for one in before)
 
 
 def _identity(found: Observation) -> tuple[str, str, str, int | None]:

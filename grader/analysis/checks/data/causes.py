@@ -9,7 +9,7 @@ from grader.analysis.checks.data.lineage import Lineage, only_takes_rows
 from grader.analysis.checks.data.typed_values import cell_that_types, line_holding
 from grader.analysis.datasets.dataset import Attribute
 from grader.analysis.models import Model
-from grader.analysis.notebook.calls import Call, fit_on_training_rows, is_fitted_on_test_rows
+from grader.analysis.notebook.calls import Call, is_fitted_on_test_rows
 from grader.analysis.task import Task
 from grader.evidence import Evidence, Stage
 from grader.notebook import Notebook
@@ -167,10 +167,10 @@ class Causes:
     def _lost_rows(self, found: Observation) -> Observation:
         lineage, least, fit = self._lineage, self._task.least_rows, self._model.fit
         if is_fitted_on_test_rows(fit):
-            mend = fit_on_training_rows(fit, self._evidence)
-            return replace(found, variant="test-part").with_details(line=fit.site.line, mend=mend)
+            return replace(found, variant="test-part").with_details(line=fit.site.line)
         if stage := lineage.last_loss(lineage.of_table, lambda stage: stage.size >= least):
-            return self._at(stage, found)
+            is_a_split = any(split.cell == stage.cell for split in self._evidence.splits)
+            return self._at(stage, replace(found, variant="split") if is_a_split else found)
         if any(stage.size >= least for stage in lineage.of_table):
             return self._at_the_call(found)
         return self._typed_table(found)

@@ -49,7 +49,9 @@ def check_target(model: Model) -> Observation | None:
     if data.leaks and (data.mixing or len(data.leaks) == len(data.varying) > 2 or data.leaks[_MOST_NAMED:]):
         return Observation("target-leak", cell, {"column": target}, "mixed")
     if data.leaks:
-        return Observation("target-leak", cell, {"column": [data.plain_names[column] for column in data.leaks]})
+        # In an array, the column that holds the target has no name of its own.
+        names = [data.plain_names[at] if data.names[at] or data.encodings[at] else target for at in data.leaks]
+        return Observation("target-leak", cell, {"column": list(dict.fromkeys(names))})
     return None
 
 

@@ -1,4 +1,4 @@
-"""Finds the statement that let the answer in among the features, and a line that takes it out again."""
+"""Finds the statement that let the answer in among the features."""
 
 from dataclasses import replace
 
@@ -7,7 +7,6 @@ import numpy as np
 from grader.analysis.checks.data.lineage import Lineage
 from grader.analysis.datasets.dataset import Attribute
 from grader.analysis.datasets.matching import Match, gives_away
-from grader.analysis.notebook.code import code_of
 from grader.evidence import Stage
 from grader.notebook import Notebook
 from grader.observations import Observation, moved
@@ -29,7 +28,7 @@ def leak_at_its_origin(found: Observation, data: Match, lineage: Lineage, notebo
     for stage in sorted(tables, key=lambda stage: not stage.sources):
         if own_names := _leaking_columns(stage, names, data, lineage):
             if all(own_names):
-                found = found.with_details(column=own_names, mend=_removal(stage, own_names, notebook))
+                found = found.with_details(column=own_names)
             return moved(found, stage.cell, stage.line)
     return None
 
@@ -54,13 +53,3 @@ def _leaking_columns(stage: Stage, names: list[str], data: Match, lineage: Linea
         return []
     classes, columns = data.dataset.classes[rows].tolist(), zip(stage.names, stage.columns, strict=True)
     return [name for name, column in columns if gives_away(np.array(column), classes, data.dataset, rows)]
-
-
-def _removal(stage: Stage, names: list[str], notebook: Notebook) -> str:
-    """Empty if code further down asks for the column by name, and would fail without it."""
-    code = "\n".join(cell.source for cell in notebook.code_cells if cell.number >= stage.cell)
-    below = code.partition(stage.line)[2].splitlines()
-    # A line that reads the column from another table is not affected.
-    affected = [line for line in below if stage.variable in line or not code_of(line).indexed]
-    is_needed = any(f"{quote}{name}{quote}" in line for line in affected for name in names for quote in "'\"")
-    return f"{stage.variable} = {stage.variable}.drop(columns={names!r})" if stage.sources and not is_needed else ""

@@ -14,7 +14,6 @@ from grader.analysis.datasets.matching import numbers
 from grader.analysis.datasets.preparation import Mismatch, as_in_training, mismatch_in_rows
 from grader.analysis.models import Model
 from grader.analysis.notebook.announcements import announces, announces_a_bad_example
-from grader.analysis.notebook.calls import Call
 from grader.analysis.reported.evaluations import Measurement, step_fitted_again
 from grader.analysis.reported.subjects import Subjects
 from grader.analysis.task import Task
@@ -145,7 +144,6 @@ class Predictions:
             column=names[found.column],
             columns=names,
             line=prediction.site.line,
-            mend=self._mend(prediction, model, found),
         )
         stages = self._evidence.stages
         shared = {stage.id for stage in ancestry(model.fit.table_from, stages)}
@@ -158,22 +156,6 @@ class Predictions:
         return (
             moved(observation, own[-1].cell, own[-1].line) if len({stage.cell for stage in own}) == 1 else observation
         )
-
-    def _mend(self, prediction: Prediction, model: Model, found: Mismatch) -> str:
-        """For a scaler that was fitted on the whole training table, and then either skipped or fitted again."""
-        scalers = [one for one in self._evidence.preparations if one.kind == "scaler" and one.step < prediction.step]
-        if found.kind != "scale" or len(scalers) != 1 + found.is_rescaled:
-            return ""
-        names = {Call.at(one.site).receiver for one in scalers}
-        sites = [prediction.site, *(one.site for one in scalers)]
-        given = Call.at(scalers[-1].site if found.is_rescaled else prediction.site).argument(0)
-        is_for_training = scalers[0].step < model.fit.step and scalers[0].width == model.table.width
-        is_in_sight = (
-            len(names) == 1 and all(map(str.isidentifier, names)) and not any(one.in_function for one in sites)
-        )
-        encoding = model.data.encodings[found.column]
-        is_scaled = encoding is not None and encoding.line != (1, 0)
-        return f"{names.pop()}.transform({given})" if given and is_for_training and is_in_sight and is_scaled else ""
 
     def _misdescribed(self) -> Iterator[Observation]:
         """Rows that are not the data set's, whose codes contradict the words that they were made from."""

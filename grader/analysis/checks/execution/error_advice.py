@@ -18,6 +18,7 @@ _CAUSES = {
     "continuous": r"Unknown label type",
     "shape": r"Expected (?:a )?2(?:D|-dimensional)",
     "list": r"can't multiply sequence by non-int|unsupported operand type.*'list'",
+    "file": r"^FileNotFoundError",
     "import": r"^(?:ModuleNotFound|Import)Error",
 }
 

@@ -11,7 +11,7 @@ from grader.evidence import Evidence, Failure
 from grader.execution.environment import COLAB_EXTRA
 from grader.execution.filenames import file_name
 from grader.notebook import Notebook
-from grader.observations import Observation, as_suspected, unsure
+from grader.observations import Detail, Observation, as_suspected, unsure
 
 # Import names on Colab's image that a course like this meets. Others are excused by their saved outputs.
 _ON_COLAB = frozenset(
@@ -136,7 +136,8 @@ def _observe(failure: Failure, followers: list[Failure], evidence: Evidence, not
     if saved.ran_cleanly and failure.after_chance and _could_be_bad_luck(failure):
         return unsure("chance-error", cell, "", **details)
     cause = "removed" if advice.removed_api(failure) else advice.likely_cause(failure)
-    return Observation("cell-error", cell, {**details, "cause": cause}, review=saved.ran_cleanly)
+    known: dict[str, Detail] = {**details, "cause": cause, "columns": failure.columns or "none"}
+    return Observation("cell-error", cell, known, review=saved.ran_cleanly)
 
 
 def _observe_limit(failure: Failure, followers: list[Failure], evidence: Evidence, notebook: Notebook) -> Observation:
@@ -174,7 +175,7 @@ def _was_installed(package: str, evidence: Evidence) -> bool:
 def _could_be_bad_luck(failure: Failure) -> bool:
     """Another random split can leave a class out, or a count at zero. It cannot remove a method or an argument."""
     is_about_values = failure.name in _ERRORS_OF_VALUES and not advice.removed_api(failure)
-    return is_about_values and advice.likely_cause(failure) in ("other", "column")
+    return is_about_values and advice.likely_cause(failure) in ("other", "column", "gaps")
 
 
 def remarks(evidence: Evidence, substitutions: Sequence[Substitution] = ()) -> Iterator[Observation]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from grader.analysis.budget import metered
 from grader.analysis.models import Model
-from grader.analysis.notebook.calls import Call
 from grader.analysis.reported.numbers import Number
 from grader.analysis.reported.reader import ShownValue
 from grader.analysis.reported.subjects import Subjects
@@ -70,13 +69,11 @@ def check_importances(subjects: Subjects) -> Iterator[Observation]:
 
 
 def _finding(importances: _Importances, column: int, text: str, line: str, cell: int) -> Observation:
-    data, site = importances.model.data, importances.model.fit.site
-    table = Call.at(site).argument(0) if all(data.names) and not site.in_function else ""
+    data = importances.model.data
     return Observation("importance-names", cell, free=True).with_details(
         name=data.plain_names[importances.columns_named(text)[0]],
         actual=data.plain_names[column],
         value=number_text(importances.values[column]),
-        mend=f"{table}.columns" if table.isidentifier() else "",
         line=line,
     )
 

@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 
 from grader.analysis.budget import metered
-from grader.analysis.datasets.class_names import classes_named, in_the_right_order, names_another_class, right_order
+from grader.analysis.datasets.class_names import classes_named, names_another_class, right_order
 from grader.analysis.datasets.dataset import Floats
 from grader.analysis.notebook.excerpts import line_with
 from grader.analysis.reported.evaluations import Evaluation, Measurement
@@ -36,11 +36,9 @@ def check_report_names(evidence: Evidence, measurements: Sequence[Measurement]) 
         if not model.is_valid_for_task or not all(label in model.data.labelling.classes for label in call.labels):
             continue
         if names_another_class(call.class_names, call.labels, model.data):
-            mended = in_the_right_order(call.class_names, call.labels, model.data)
             wrong = Observation("wrong-class-names", call.cell, variant="report").with_details(
                 names=call.class_names,
                 order=right_order(call.class_names, call.labels, model.data),
-                mend=f"target_names={mended!r}" if mended else "",
                 line=call.site.line,
             )
         elif wrong and wrong.cell != call.cell:

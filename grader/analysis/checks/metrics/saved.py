@@ -1,14 +1,12 @@
 """Compares the metrics in the saved outputs with those of the rerun."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
-from functools import cache
 
 from grader.analysis.budget import metered
 from grader.analysis.reported.evaluations import Measurement
-from grader.analysis.reported.numbers import Number, numbers_in
-from grader.analysis.reported.reader import printed_texts
-from grader.analysis.reported.vocabulary import normalised
+from grader.analysis.reported.numbers import Number
+from grader.analysis.reported.saved_values import SavedValues
 from grader.evidence import Evidence
 from grader.notebook import Notebook
 from grader.observations import Observation, unsure
@@ -19,19 +17,12 @@ _MANY_ROWS, _SHARE_OF_ROWS = 25, 0.02
 
 def check_saved_metrics(measured: list[Measurement], evidence: Evidence, notebook: Notebook) -> Iterator[Observation]:
     """Seeded work prints the same numbers every time. Unseeded work need not."""
-    printed = defaultdict(list)
-    for cell, _, text in printed_texts(evidence):
-        printed[cell].append(text)
-
-    @cache
-    def shown(cell: int) -> tuple[set[Number], set[Number]]:
-        return set(numbers_in("\n".join(printed[cell]))), set(numbers_in(normalised(notebook.cell(cell).saved.text)))
-
+    shown = SavedValues(evidence, notebook).by_cell
     for measurement in metered(measured):
         model, value = measurement.evaluation.model, measurement.reported
         if isinstance(value, list) or not model.is_reproducible or not model.is_the_same_in_every_version:
             continue
-        now, saved = shown(measurement.cell)
+        now, saved = map(set, shown.get(measurement.cell, ([], [])))
         if now == saved or "..." in notebook.cell(measurement.cell).saved.text:  # pandas cut the saved table short.
             continue
         shown_now, shown_then = (

@@ -31,7 +31,7 @@ def check_metrics(measured: list[Measurement], answers: Sequence[Model] = ()) ->
         observation = _observe(measurement)
         later = last_right.get(measurement.key, measurement)
         if not observation.free and later.step > measurement.step and later.cell != measurement.cell:
-            observation = replace(observation, code="metric-corrected", variant="", free=True).with_details(mend="")
+            observation = replace(observation, code="metric-corrected", variant="", free=True)
         elif not observation.free and answers and not any(one.is_same_model_as(model) for one in answers):
             variant = "swapped" if measurement.diagnosis == "swapped" else ""
             observation = replace(observation, code="experiment-metric", variant=variant, free=True, review=True)
@@ -47,9 +47,10 @@ def _observe(measurement: Measurement) -> Observation:
         "reported": measurement.as_shown or value_text(measurement.reported),
         "expected": value_text(measurement.expected),
         "line": measurement.line,
-        "mend": measurement.mend,
     } | ({"other_metric": measurement.other_metric} if measurement.other_metric else {})
     cell = measurement.cell
+    if {measurement.name, measurement.other_metric} in ({"deviation", "variance"}, {"rmse", "mse"}):
+        return Observation("metric-wrong", cell, details, "squared")
     if measurement.diagnosis in _CAUSES:
         return Observation("metric-wrong", cell, details, measurement.diagnosis)
     return {

@@ -9,14 +9,12 @@ from grader.analysis.checks.context import Context
 from grader.analysis.datasets.class_names import (
     NEGATION,
     classes_named,
-    in_the_right_order,
     names_another_class,
     right_order,
 )
 from grader.analysis.datasets.dataset import mentioned, words
 from grader.analysis.datasets.encodings import Encoding
 from grader.analysis.models import Model
-from grader.analysis.notebook.calls import Call
 from grader.analysis.notebook.code import code_of
 from grader.analysis.task import Task
 from grader.evidence import Drawing, Evidence, Output
@@ -97,21 +95,14 @@ def _is_a_picture(output: Output) -> bool:
 
 
 def _never_shown(drawing: Drawing) -> Observation:
-    mend = f"print({drawing.variable})" if drawing.variable and drawing.function == "export_text" else ""
-    details = {"function": drawing.function, "line": drawing.site.line, "mend": mend}
-    return Observation("no-figure", drawing.cell, details, "unshown")
+    return Observation("no-figure", drawing.cell, {"function": drawing.function, "line": drawing.site.line}, "unshown")
 
 
 def _check_names(drawing: Drawing, model: TreeModel, task: Task) -> Iterator[Observation]:
     if drawing.feature_names is None:
         yield Observation("unnamed-features", drawing.cell, free=True)
     elif model.has_enough_rows_to_tell:
-        site = model.fit.site
-        table = Call.at(site).argument(0) if all(model.data.names) and not site.in_function else ""
-        for found in _check_feature_names(drawing.feature_names, drawing.cell, model, task):
-            # Where the table's own name for the column is the false one, its columns are no mend.
-            is_mended = table.isidentifier() and drawing.feature_names != model.data.names
-            yield found.with_details(mend=f"feature_names=list({table}.columns)" if is_mended else "")
+        yield from _check_feature_names(drawing.feature_names, drawing.cell, model, task)
     if drawing.class_names and model.data.labelling.kind == "target":
         yield from _check_class_names(drawing.class_names, drawing.cell, model, task)
 
@@ -179,10 +170,8 @@ def _check_class_names(names: list[str], cell: int, model: TreeModel, task: Task
     is_foreign = any(claim is None and name in foreign for claim, name in zip(claims, names, strict=True))
     is_one_name_for_all = len(set(names)) == 1 < len(names)
     if is_foreign or is_one_name_for_all or names_another_class(names, labels, model.data):
-        mended = in_the_right_order(names, labels, model.data)
-        yield Observation("wrong-class-names", cell).with_details(
-            names=names, order=right_order(names, labels, model.data), mend=f"class_names={mended!r}" if mended else ""
-        )
+        found = Observation("wrong-class-names", cell, variant="foreign" if is_foreign or is_one_name_for_all else "")
+        yield found.with_details(names=names, order=right_order(names, labels, model.data))
 
 
 def _is_a_mere_code(name: str) -> bool:

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from grader.analysis.checks.split.scored_rows import ScoredRows
-from grader.analysis.notebook.calls import Call, fit_on_training_rows, split_names
+from grader.analysis.notebook.calls import Call
 from grader.analysis.notebook.code import code_of
-from grader.evidence import Stage
+from grader.analysis.notebook.excerpts import line_with
 from grader.observations import Observation, moved
 
 
@@ -21,14 +21,18 @@ def at_its_cause(found: Observation, rows: ScoredRows, *, is_only_mislabelled: b
     if is_training_table or rows.is_the_whole_table:
         found = replace(found, variant="other-rows")
         place = rows.prediction.cell, rows.prediction.site.line
-        return found if is_only_mislabelled else moved(found.with_details(mend=_rescore(rows)), *place)
+        return found if is_only_mislabelled else moved(found, *place)
     if rows.copied_in:
         return moved(replace(found, variant="copied"), rows.copied_in.cell, rows.copied_in.line)
     if rows.seen_count < rows.size or (is_fitted_on_a_part and rows.size != model.table.size):
         found = replace(found, variant="overlap")
         picked = next((stage for stage in rows.own_stages if stage.size == rows.size), None)
         return moved(found, picked.cell, picked.line) if picked else found
-    return moved(found.with_details(mend=_refit(rows)), *_choice_of_training_rows(rows))
+    splits = [split for split in rows.evidence.splits if split.step < rows.prediction.step]
+    if splits and splits[0].step > model.fit.step and splits[0].cell != model.fit.cell:
+        line = line_with(rows.notebook.cell(splits[-1].cell).source, "train_test_split(")
+        return moved(replace(found, variant="split-later").with_details(fit=str(model.fit.cell)), splits[-1].cell, line)
+    return moved(found, *_choice_of_training_rows(rows))
 
 
 def _choice_of_training_rows(rows: ScoredRows) -> tuple[int, str]:
@@ -41,28 +45,3 @@ def _choice_of_training_rows(rows: ScoredRows) -> tuple[int, str]:
             if cell.number <= fit.cell and fit.site.call in cell.source:
                 return cell.number, fit.site.call
     return fit.cell, fit.site.line
-
-
-def _straight_from_the_split(stage_ids: list[int], rows: ScoredRows) -> Stage | None:
-    """A mend that names the split's variables is sure only if nothing has been done to them since."""
-    stages = [rows.evidence.stages[stage] for stage in stage_ids if stage in rows.evidence.stages]
-    return stages[0] if len(stages) == 1 and "train_test_split" in stages[0].line else None
-
-
-def _rescore(rows: ScoredRows) -> str:
-    prediction, call = rows.prediction, Call.at(rows.prediction.site)
-    names = split_names(rows.evidence, prediction.step)
-    is_plain_score = call.function.endswith(".score") and len(call.arguments) == 2 and not call.keywords
-    if not names or not is_plain_score or prediction.site.in_function or rows.code != names.training_table:
-        return ""
-    is_unchanged = _straight_from_the_split(prediction.table_from, rows)
-    return call.with_arguments(names.test_table, names.test_labels) if is_unchanged else ""
-
-
-def _refit(rows: ScoredRows) -> str:
-    fit, tested = rows.evaluation.model.fit, _straight_from_the_split(rows.prediction.table_from, rows)
-    names = split_names(rows.evidence, fit.step)
-    if not names or not tested or rows.code != names.test_table:
-        return ""
-    is_of_that_split = fit.table_from in (tested.sources, [tested.id])
-    return fit_on_training_rows(fit, rows.evidence) if is_of_that_split else ""

@@ -82,7 +82,8 @@ def name_the_columns_in_order(mistake: Mistake) -> Iterator[Edit]:
         for typed in (one for one in statement.nodes(ast.List) if one not in _picked(statement) or statement.targets):
             names = _names(typed)
             own = [next((name for name in names if attribute.is_called(name)), "") for attribute in known]
-            if "columns" in statement.text() and sorted(own) == sorted(names[: len(own)]):
+            own = list(filter(None, own))
+            if "columns" in statement.text() and own[2:] and sorted(own) == sorted(names[: len(own)]):
                 yield statement.replace(typed, statement.spelled([*own, *names[len(own) :]]))
 
 
@@ -98,21 +99,19 @@ def predict_the_target(mistake: Mistake) -> Iterator[Edit]:
             node.value for node in statement.strings() if node.value in used and statement in cell
         ):
             exchanged = {name: target, target: name}
-            yield together(
-                [
-                    one.replace(node, one.spelled(exchanged[node.value]))
-                    for one in cell
-                    for node in one.strings()
-                    if node.value in exchanged
-                ]
+            both = [(one, node) for one in cell for node in one.strings() if node.value in exchanged]
+            edits = [together([one.replace(node, one.spelled(exchanged[str(node.value)])) for one, node in both])]
+            edits.append(
+                together(
+                    [
+                        statement.replace(node, statement.spelled(target))
+                        for node in statement.strings()
+                        if node.value == name
+                    ]
+                )
             )
-            yield together(
-                [
-                    statement.replace(node, statement.spelled(target))
-                    for node in statement.strings()
-                    if node.value == name
-                ]
-            )
+            is_picked_alone = any(_picked(one) for one in cell) and all(node.value != target for _, node in both)
+            yield from edits[is_picked_alone:]
         for column in (one for one in column_picks(statement) if isinstance(literal(one), int)):
             yield from (statement.replace(column, end) for end in ("0", "-1"))
 
@@ -145,7 +144,17 @@ def spell_the_levels(mistake: Mistake) -> Iterator[Edit]:
             unknown = [key for key in keys if isinstance(literal(key), str) and literal(key) not in levels]
             meant = [(key, _level_meant(literal(key), levels, mistake)) for key in unknown]
             yield together([statement.replace(key, statement.spelled(level)) for key, level in meant if level])
+        named = [one for one in (dataset.attributes if dataset else ()) if one.mention_in(statement.text())]
         for table in statement.nodes(ast.Dict):
+            for own in ([level.name for level in one.levels] for one in named if len(one.levels) == len(table.keys)):
+                if set(own).isdisjoint(map(literal, table.keys)):  # They are in another language.
+                    yield together(
+                        [
+                            statement.replace(key, statement.spelled(name))
+                            for key, name in zip(table.keys, own, strict=True)
+                            if key
+                        ]
+                    )
             if [literal(value) for value in table.values] in ([0, 0], [1, 1]):
                 yield statement.replace(table.values[1], str(1 - literal(table.values[1])))
 
@@ -210,6 +219,6 @@ def _other_ranges(statement: Statement, *, wider: bool) -> Iterator[Edit]:
     for part in (one for one in column_picks(statement) if isinstance(one, ast.Slice)):
         low, high = literal(part.lower) or 0, literal(part.upper) or 0
         if isinstance(low, int) and isinstance(high, int):
-            for start, end in ((low, high + step), (low - step, high)):
+            for start, end in ((low, high + step), (low - step, high), (low + 1, high + 1)):
                 if start >= 0 and (part.upper or end <= 0):
                     yield statement.replace(part, f"{start or ''}:{end or ''}")

@@ -69,7 +69,12 @@ def colour_by_cluster(mistake: Mistake) -> Iterator[Edit]:
             for call in made.calls("fit")
         ]
         for code in (*clusters[::-1], *(f"{base_name(model)}.labels_" for model in fitted)):
-            yield together([statement.replace(colour, code) for colour in colours])
+            for place, colour in (pair for given in colours for pair in mistake.program.origins(statement, given)):
+                # A variable that holds the true classes for other lines too must keep them.
+                is_its_own = place is statement or (
+                    place.order > max(one.order for one, _ in mistake.calls("fit", "fit_predict"))
+                )
+                yield from [place.replace(colour, code)] if is_its_own else []
 
 
 def draw_in_the_same_unit(mistake: Mistake) -> Iterator[Edit]:

@@ -114,6 +114,17 @@ def make_it_an_array(mistake: Mistake) -> Iterator[Edit]:
             yield statement.wrap(statement.value, "np.array(", ")")
 
 
+def take_its_values(mistake: Mistake) -> Iterator[Edit]:
+    """A DataFrame is indexed as an array is."""
+    for statement in (
+        mistake.quoted if mistake.failure and mistake.failure.name in ("InvalidIndexError", "KeyError") else ()
+    ):
+        for part in (one for one in statement.nodes(ast.Subscript) if isinstance(one.slice, ast.Tuple)):
+            yield from (
+                place.wrap(table, "", ".values") for place, table in mistake.program.origins(statement, part.value)
+            )
+
+
 def code_the_words(mistake: Mistake) -> Iterator[Edit]:
     if mistake.detail("cause") != "text-column":
         return

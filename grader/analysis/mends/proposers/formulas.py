@@ -149,7 +149,8 @@ def call_the_named_metric(mistake: Mistake) -> Iterator[Edit]:
 def take_the_root(mistake: Mistake) -> Iterator[Edit]:
     """Or leave it out: a variance or a squared error stands for its root, or the reverse."""
     metrics = {mistake.detail("metric"), mistake.found.variant}
-    for statement in mistake.suspects:
+    # The root belongs where the variance is taken from the model, so that every later use has it.
+    for statement in sorted(mistake.suspects, key=lambda one: "covariances_" not in one.text()):
         if metrics & {"mse", "variance", "root"}:
             for root in (call for call in statement.calls("sqrt") if call.args):
                 yield statement.replace(root, statement.text(root.args[0]))
@@ -170,7 +171,7 @@ def _squares(statement: Statement) -> list[ast.expr]:
         call.args[2] if call.args[2:] else getattr(keyword(call, "scale"), "value", None)
         for call in statement.calls("pdf")
     ]
-    return [*filter(None, spreads), *squares]
+    return squares or list(filter(None, spreads))
 
 
 def flatten_one_side(mistake: Mistake) -> Iterator[Edit]:
@@ -190,6 +191,13 @@ def rank_by_probability(mistake: Mistake) -> Iterator[Edit]:
     for statement, call in mistake.calls("predict_proba"):
         for part in (one for one in statement.nodes(ast.Subscript) if one.value is call):
             yield statement.replace(part.slice, ":, 1")
+
+
+def predict_the_classes(mistake: Mistake) -> Iterator[Edit]:
+    for statement, call in mistake.calls("predict_proba"):
+        column = next((one for one in statement.nodes(ast.Subscript) if one.value is call), None)
+        picked = statement.splice(statement.span(call)[1], statement.span(column)[1], "") if column else Edit()
+        yield statement.rename_call(call, "predict") + picked
 
 
 def leave_out_the_index(mistake: Mistake) -> Iterator[Edit]:

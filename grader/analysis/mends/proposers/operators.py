@@ -40,14 +40,11 @@ def turn_the_update(mistake: Mistake) -> Iterator[Edit]:
 
 def turn_the_objective(mistake: Mistake) -> Iterator[Edit]:
     """`minimize` is given what is to be made large."""
-    for statement in (one for one in mistake.suspects if isinstance(one.node, ast.Return)):
-        if (
-            statement.value
-            and statement.function
-            and any(statement.function.binds & one.reads for one, _ in mistake.calls("minimize"))
-        ):
-            if not statement.text(statement.value).startswith("-"):
-                yield statement.replace(statement.value, f"-{statement.operand(statement.value)}")
+    given = {name for statement, _ in mistake.calls("minimize") for name in statement.reads}
+    for statement in (one for one in mistake.suspects if one.function and one.function.binds & given):
+        match statement.node:
+            case ast.Return(ast.expr() as value) if not statement.text(value).startswith("-"):
+                yield statement.replace(value, f"-{statement.operand(value)}")
 
 
 def pick_the_other_end(mistake: Mistake) -> Iterator[Edit]:

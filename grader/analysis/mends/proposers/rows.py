@@ -16,6 +16,10 @@ _STEPS = {
     "cell-error": ("head", "dropna"),
 }
 _TRAINING, _TEST = 0, 1
+_OTHER_ORDERS: dict[int, list[tuple[int, ...]]] = {
+    2: [(1, 0)],
+    4: [(0, 2, 1, 3), (1, 0, 3, 2), (0, 1, 3, 2), (1, 0, 2, 3)],
+}
 
 
 def leave_out_a_step(mistake: Mistake) -> Iterator[Edit]:
@@ -50,7 +54,7 @@ def reorder_the_split(mistake: Mistake) -> Iterator[Edit]:
     """`train_test_split` returns each argument's training part and then its test part."""
     for statement, _ in mistake.calls("train_test_split"):
         targets, names = statement.targets, list(map(statement.text, statement.targets))
-        for order in {2: [(1, 0)], 4: [(0, 2, 1, 3), (1, 0, 3, 2), (0, 1, 3, 2), (1, 0, 2, 3)]}.get(len(names), []):
+        for order in _OTHER_ORDERS.get(len(names), []):
             parts = [names[position] for position in order]
             is_by_name = all(map(names_training_rows, parts[::2])) or all(map(names_test_rows, parts[1::2]))
             if is_by_name or not any(names_training_rows(name) or names_test_rows(name) for name in names):

@@ -54,6 +54,17 @@ def bracket_the_sum(mistake: Mistake) -> Iterator[Edit]:
                 yield statement.wrap(left.right, "(", "") + statement.wrap(right, "", ")")
 
 
+def square_each_term(mistake: Mistake) -> Iterator[Edit]:
+    """`sum(a - b) ** 2` stands for `sum((a - b) ** 2)`."""
+    for statement in mistake.suspects:
+        for power in statement.nodes(ast.BinOp):
+            match power:
+                case ast.BinOp(
+                    ast.Call(args=[ast.BinOp(op=ast.Sub()) as difference]) as total, ast.Pow(), ast.Constant(2)
+                ) if called(total) in ("sum", "mean"):
+                    yield statement.replace(power, f"{statement.text(total.func)}(({statement.text(difference)}) ** 2)")
+
+
 def _repeats(part: ast.expr, other: ast.expr) -> bool:
     """Whether the other is made from the same variable, as a mean or a total is."""
     return any(isinstance(node, ast.Name) and node.id == base_name(part) for node in ast.walk(other))

@@ -8,13 +8,13 @@ from difflib import SequenceMatcher
 
 from grader.analysis.mends.edits import Edit, together
 from grader.analysis.mends.mistake import Mistake
-from grader.analysis.mends.program import Program
-from grader.analysis.mends.statements import Statement, base_name, called, literal, receiver
+from grader.analysis.mends.statements import Statement, base_name, called, literal
+from grader.analysis.notebook.calls import names_test_rows, names_training_rows
 
 _MOST_READERS = 12
 _LIKELY, _POSSIBLE = 2.4, 1.2
 """Levels of `_likelihood`. A likely variable is tried before the edits that suit the mistake's kind."""
-_MISTYPED = 0.8
+_ONLY_SHOWS = {"print", "display", "head", "tail", "len", "describe", "info", "round", "format"}
 _KINDS = {
     "file": ("read_csv", "read_excel"),
     "prediction": ("predict", "fit_predict", "predict_proba", "labels_"),
@@ -35,11 +35,12 @@ def use_another_variable(mistake: Mistake) -> Iterator[Edit]:
 def _substitutions(mistake: Mistake) -> list[tuple[float, Edit]]:
     program, rated = mistake.program, []
     for distance, reader in enumerate(mistake.suspects[:_MOST_READERS]):
-        variables, best = program.variables_at(reader) | program.functions_at(reader), {}
+        variables = program.variables_at(reader) | program.functions_at(reader)
+        best: dict[str, tuple[float, str]] = {}
         for name, other in itertools.product(sorted(reader.reads & variables.keys()), variables):
             if other in reader.reads or not _could_stand_for(name, other, reader, mistake):
                 continue
-            likelihood = _likelihood(name, other, variables, program) - distance / 20
+            likelihood = _likelihood(name, other, variables, mistake) - distance / 20
             best[name] = max(best.get(name, (_LIKELY, "")), (likelihood, other))
             rated.append((likelihood, _renamed([reader], name, other)))
             # The old name may stand in the next lines too.
@@ -68,32 +69,44 @@ def _could_stand_for(name: str, other: str, reader: Statement, mistake: Mistake)
 def give_it_the_old_name(mistake: Mistake) -> Iterator[Edit]:
     """A new value is never used: its name is mistyped, or a function goes on reading the old one."""
     program = mistake.program
-    edits: dict[int, dict[str, Edit]] = defaultdict(dict)
+    edits: dict[int, dict[str, tuple[float, Edit]]] = defaultdict(dict)
     for reader in mistake.suspects[:_MOST_READERS]:
         variables = program.variables_at(reader)
         for name, other in itertools.product(sorted(reader.reads & variables.keys()), variables):
-            made, is_numbered = variables[other], name in other or other in name
-            is_meant = _likeness(name, other) >= _MISTYPED and not is_numbered if not reader.function else name in other
-            if is_meant and made.order > variables[name].order and not program.users(other, made) and not made.function:
-                stored = [node for node in made.nodes(ast.Name) if node.id == other]
-                edits[made.cell.number][other] = together([made.replace(node, name) for node in stored])
-    return (together(list(own.values())) for own in edits.values())
+            made, old = variables[other], variables[name]
+            is_left_over = old.order < made.order and old.cell is not made.cell and old.cell is not reader.cell
+            # With a name such as `data2`, the student meant to tell the two apart.
+            if is_left_over and (name in other) == bool(reader.function) and not program.users(other, made):
+                edit = together([made.replace(node, name) for node in made.nodes(ast.Name) if node.id == other])
+                likelihood, own = _likelihood(name, other, variables, mistake), edits[made.cell.number]
+                if likelihood > own.get(other, (_LIKELY,))[0]:
+                    own[other] = likelihood, edit
+    return (together([edit for _, edit in own.values()]) for own in edits.values())
 
 
 def _renamed(readers: list[Statement], name: str, other: str) -> Edit:
     return together([one.replace(node, other) for one in readers for node in one.loads if node.id == name])
 
 
-def _likelihood(name: str, other: str, variables: dict[str, Statement], program: Program) -> float:
+def _likelihood(name: str, other: str, variables: dict[str, Statement], mistake: Mistake) -> float:
     """How much speaks for `other` having been meant. Each sign counts up to 1."""
     old, new = variables[name], variables[other]
-    if _kind(old) != _kind(new) or old is new or _kind(new) == "file":
+    are_twins = names_test_rows(name) != names_test_rows(other) or names_training_rows(name) != names_training_rows(
+        other
+    )
+    if _kind(old) != _kind(new) or old is new or _kind(new) == "file" or are_twins:
         return 0
-    users = program.users(other, new)
-    is_only_shown = all(isinstance(one.node, ast.Expr) and not one.writes for one in users)
+    users, fit = mistake.program.users(other, new), mistake.model.fit if mistake.model else None
+    is_idle = all(isinstance(one.node, ast.Expr) and one.called <= _ONLY_SHOWS for one in users)
+    is_graded = (
+        _kind(new) == "fit"
+        and fit is not None
+        and any(other in one.writes for one in mistake.program.at(fit.cell, fit.site.line))
+    )
     is_newer = new.order > old.order
-    is_made_alike = max(_likeness(old.text(old.value)[:80], new.text(new.value)[:80]), name in new.reads)
-    return is_only_shown * (1 if is_newer else 0.5) + 0.7 * is_newer + is_made_alike + _likeness(name, other)
+    made_alike = max(_likeness(old.text(old.value)[:80], new.text(new.value)[:80]), is_idle and name in new.reads)
+    use = 1.5 if is_graded or not users else is_idle
+    return use * (1 if is_newer else 0.4) + 0.7 * is_newer + made_alike + _likeness(name, other)
 
 
 def _likeness(one: str, other: str) -> float:
@@ -111,13 +124,18 @@ def _kind(definition: Statement) -> str:
 
 
 def exchange_the_arguments(mistake: Mistake) -> Iterator[Edit]:
-    is_of_a_metric = mistake.found.code.startswith("metric")
     for statement, call in mistake.calls():
         is_a_metric = called(call).endswith(("_score", "_matrix", "_report", "crosstab", "from_predictions"))
-        is_own = not receiver(call) and (made := mistake.program.definition(called(call), statement))
-        is_own = is_own and made is not None and isinstance(made.node, ast.FunctionDef)
-        if call.args[1:] and (is_own or (is_a_metric if is_of_a_metric else called(call) in _TAKES_A_PAIR)):
+        takes_a_pair = is_a_metric if mistake.found.code.startswith("metric") else called(call) in _TAKES_A_PAIR
+        if call.args[1:] and (takes_a_pair or called(call) in mistake.program.functions_at(statement)):
             yield statement.exchange(*call.args[:2])
+
+
+def return_them_in_order(mistake: Mistake) -> Iterator[Edit]:
+    """A function returns its values in another order than they are unpacked in."""
+    for statement in (one for one in mistake.suspects if isinstance(one.node, ast.Return)):
+        values = statement.value.elts if isinstance(statement.value, ast.Tuple) else []
+        yield from (statement.exchange(*pair) for pair in reversed(list(itertools.pairwise(values))))
 
 
 def exchange_all_arguments(mistake: Mistake) -> Iterator[Edit]:
@@ -154,13 +172,19 @@ def _positions(statement: Statement) -> list[ast.expr]:
 
 
 def compare_with_the_labels(mistake: Mistake) -> Iterator[Edit]:
-    """The predictions are compared with themselves, or with the labels of other rows."""
+    """One side is compared with itself, or the predictions with the labels of other rows."""
     splits = [one for one, _ in mistake.calls("train_test_split") if len(one.targets) == 4]
     labels = [one.text(one.targets[3]) for one in splits[:1]]
     labels += [statement.text(call.args[1]) for statement, call in mistake.calls("fit") if call.args[1:]][:1]
-    for statement, call in mistake.calls() if mistake.found.variant == "other-labels" else ():
+    for statement, call in mistake.calls():
         if call.args[1:] and called(call).endswith(("score", "_matrix", "_report")):
-            yield from (statement.replace(call.args[called(call) == "score"], name) for name in labels)
+            first, second = map(statement.text, call.args[:2])
+            made = mistake.program.variables_at(statement)
+            predictions = [name for name in made if _kind(made[name]) == "prediction"]
+            if first == second and first not in predictions:
+                yield from (statement.replace(call.args[1], name) for name in reversed(predictions))
+            elif first == second or mistake.found.variant == "other-labels":
+                yield from (statement.replace(call.args[called(call) == "score"], name) for name in labels)
 
 
 def exchange_the_labels(mistake: Mistake) -> Iterator[Edit]:
@@ -185,4 +209,6 @@ def exchange_the_labels(mistake: Mistake) -> Iterator[Edit]:
 
 def _computed(statement: Statement, call: ast.Call) -> list[ast.expr]:
     fields = [field.value for field in statement.nodes(ast.FormattedValue)]
-    return fields or [argument for argument in call.args[1:] if literal(argument) is None]
+    values = fields or [argument for argument in call.args[1:] if literal(argument) is None]
+    # Exchanging variables would hide that their names are wrong too.
+    return [value for value in values if not isinstance(value, ast.Name)]

@@ -133,7 +133,6 @@ class ModelProbe:
             self.recorder.channel.send(
                 "drawing",
                 site=self.recorder.site(),
-                variable="".join(self.recorder.tracer.variables_being_bound()[:1]),
                 **fields,
             )
 
