@@ -97,6 +97,8 @@ class MetricRow(Stored):
     expected: MetricValue | None
     reference: MetricValue | None = None
     reported: MetricValue | None = None
+    part: Text | None = None
+    """The component that it describes."""
     saved: str | None = None
     """What the student's own run showed in its place, if that differs. Empty where it could not be read."""
     detail: str = ""

@@ -56,12 +56,14 @@ class Words:
             message = self.say("with-followers", message=message, cells=followers)
         if details.get("is_prepared_above"):
             message = self.say("prepared-above", message=message)
+        if about := details.get("about_cell"):
+            message = self.say("in-cell", message=message, number=about)
         if details.get("is_from_the_rerun"):
             message = self.say("with-rerun", message=message)
         if details.get("extra"):
             return message, self.say("colab-extra")
         if reason := details.get("mend_reason"):
-            return message, self.say(str(reason))
+            return message, self.say(str(reason), **details)
         has_own_hint = "hint" in self._bundle.get_message(name).attributes
         hint = self.say(f"{name if has_own_hint else observation.code}.hint", **details)
         return message, hint

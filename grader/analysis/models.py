@@ -38,6 +38,8 @@ class Model:
     is_asked_for: bool = True
     """It is of a kind that the assignment accepts. Only the metrics of such a model are judged."""
     response: ModelResponse | None = None
+    required: tuple[str, ...] = ()
+    """The attributes that the assignment names. A picture shows those where it can, as the reference's does."""
 
     family: ClassVar[str] = ""
     works_on_a_sample: ClassVar[bool] = True
@@ -187,6 +189,10 @@ class Model:
             label: levels[classes[label]].label if label in classes else in_every_language(label) for label in labels
         }
 
+    def part_with(self, name: str, value: float) -> Text | None:
+        """What its picture calls the one component that has this parameter's value."""
+        return None
+
     def is_same_model_as(self, other: "Model") -> bool:
         return self is other or (other.could_be_the_answer and self.signature == other.signature)
 
@@ -197,13 +203,13 @@ def digest(content: object) -> str:
 
 def recognise(evidence: Evidence, task: Task | None, class_of: Callable[[Fit, Table], type[Model]]) -> dict[int, Model]:
     """Every fitted model by its id. `class_of` picks the family for each fit."""
-    models = {}
+    models, required = {}, tuple(task.attributes or ()) if task else ()
     for fit in metered(evidence.all_fits):
         table = evidence.tables[fit.table]
         kind = class_of(fit, table)
         is_asked_for = not task or any(wanted.accepts(fit, kind.family) for wanted in task.models)
         found = _data_behind(fit, evidence, task, is_asked_for=is_asked_for) if task else (None, False, None)
-        models[fit.id] = kind(fit, table, *found, is_asked_for, evidence.responses.get(fit.id))
+        models[fit.id] = kind(fit, table, *found, is_asked_for, evidence.responses.get(fit.id), required)
     return models
 
 

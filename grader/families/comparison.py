@@ -12,7 +12,7 @@ from grader.families.tree.model import TreeModel, comparable
 from grader.families.tree.outline import outline
 from grader.families.tree.ties import differs_only_through_ties
 from grader.results import Verdict
-from grader.text import listing
+from grader.text import in_every_language, listing
 from grader.views import Contrast
 
 _NEARLY_ALL_ROWS = 0.95
@@ -89,14 +89,20 @@ def contrast(model: GeneralModel, reference: Reference) -> Contrast:
     theirs = [attribute for attribute in data.dataset.attributes if attribute.name in reference.attributes]
     altered = {encoding.attribute for encoding in data.encodings if encoding and len(encoding.mistyped)}
     is_scaled, predicted = _is_scaled(model), data.labelling.attribute if data.labelling.kind == "other" else None
+    leaking = [
+        in_every_language(data.names[at]) if data.names[at] else data.dataset.target.label
+        for at in data.leaks[:1]
+        if at in data.derived
+    ]
+    own_columns = [] if predicted else [column for column in data.derived if column not in data.leaks]
     return Contrast(
         scaled=None if {is_scaled, reference.is_scaled} != {True, False} else "yours" if is_scaled else "theirs",
         predicts=(predicted.label, data.dataset.target.label) if predicted else None,
         settings={name: pair for name, pair in differing.items() if pair[0] != pair[1]},
         rows=None if own_rows == their_rows else (len(data.rows), len(reference.rows), (own_rows & their_rows).total()),
         left_out=[attribute.label for attribute in theirs if attribute not in (*data.attributes, predicted)],
-        added=[attribute.label for attribute in data.attributes if attribute not in theirs],
-        own_columns=listing([data.name_of(column) for column in data.derived], _MOST_NAMES),
+        added=[attribute.label for attribute in data.attributes if attribute not in theirs] + leaking,
+        own_columns=listing([data.name_of(column) for column in own_columns], _MOST_NAMES),
         altered=[attribute.label for attribute in data.attributes if attribute in altered]
         + ([data.dataset.target.label] if data.labelling.mistyped else []),
     )

@@ -12,6 +12,7 @@ from grader.analysis.reported.evaluations import Evaluation
 from grader.evidence import Fit
 from grader.families import pictures
 from grader.families.general import GeneralModel
+from grader.text import Text
 from grader.views import ModelPicture, Parameters, Plot
 from grader.words import worded
 
@@ -82,11 +83,20 @@ class Mixture(GeneralModel):
         plot = self._densities() if self.X.shape[1] == 1 else picture.plot and self._with_ellipses(picture.plot)
         return picture.model_copy(update={"plot": plot, "parameters": self._table()})
 
+    @cached_property
+    def _order(self) -> list[int]:
+        """The components from left to right."""
+        across = self._in_own_units[0][:, pictures.leftmost_column(self) if self.match else 0]
+        return sorted(range(len(across)), key=across.__getitem__)
+
     def _components(self) -> list[tuple[float, Floats, Floats]]:
-        """From left to right."""
-        return sorted(
-            zip(self.weights.tolist(), *self._in_own_units, strict=True), key=lambda component: component[1][0]
-        )
+        means, covariances = self._in_own_units
+        return [(float(self.weights[at]), means[at], covariances[at]) for at in self._order]
+
+    def part_with(self, name: str, value: float) -> Text | None:
+        values = np.reshape(self.parameters.get(name, []), (1 if name == "weight" else 2, len(self.weights), -1))
+        owners = np.flatnonzero(np.isclose(values, value).any(axis=(0, 2)))
+        return worded("picture-component", number=self._order.index(owners[0]) + 1) if len(owners) == 1 else None
 
     def _table(self) -> Parameters:
         shown = range(min(self.X.shape[1], _MOST_COLUMNS))
@@ -128,4 +138,5 @@ class Mixture(GeneralModel):
             outline = 2 * (axes * np.sqrt(np.abs(spreads))) @ [np.cos(angles), np.sin(angles)] + mean[columns, None]
             marks.append(pictures.marks("dashes", *outline))
         about = pictures.joined(plot.about, worded("picture-ellipses"))
-        return plot.model_copy(update={"marks": marks, "about": about})
+        legend = [worded("picture-component", number=number + 1) for number in range(len(plot.legend))]
+        return plot.model_copy(update={"marks": marks, "about": about, "legend": legend})

@@ -56,12 +56,17 @@ def plot_of(model: Model, evaluations: Sequence[Evaluation]) -> Plot | None:
 
 
 def telling_columns(model: Model, groups: Ints) -> list[int]:
-    """The one or two columns that set the groups furthest apart, measurements first."""
+    """The one or two columns that set the groups furthest apart. Required ones come first, then measurements."""
 
-    def separation(column: int) -> tuple[bool, float]:
-        values = np.nan_to_num(model.X[:, column])
+    def separation(column: int) -> tuple[bool, bool, float]:
+        values, encoding = np.nan_to_num(model.X[:, column]), model.data.encodings[column]
         means = np.bincount(groups, values) / np.maximum(np.bincount(groups), 1)
-        return len(np.unique(values)) > 2 * (groups.max() + 1), float(np.var(means[groups]) / np.var(values))
+        is_required = encoding is not None and encoding.attribute.name in model.required
+        return (
+            is_required,
+            len(np.unique(values)) > 2 * (groups.max() + 1),
+            float(np.var(means[groups]) / np.var(values)),
+        )
 
     return sorted(sorted(model.data.varying, key=separation, reverse=True)[:2])
 
@@ -190,10 +195,19 @@ def _regression_plot(model: Model, trained: Evaluation | None, tested: Evaluatio
     return Plot(x_title=column_label(model, column), y_title=target, marks=found, about=about)
 
 
+def leftmost_column(model: Model) -> int:
+    """In the data's own order, which the reference has, whichever order the student chose."""
+    known = model.data.dataset.attributes
+    places = [
+        known.index(one.attribute) if one and one.attribute in known else len(known) for one in model.data.encodings
+    ]
+    return int(np.argmin(places))
+
+
 def clusters_in_order(model: Model) -> Ints:
     """Numbered from left to right, so that equal clusterings get equal colours. Rows of no cluster come last."""
     labels, groups = np.unique(model.labels, return_inverse=True)
-    first = centres_of(np.nan_to_num(model.X), groups)[:, 0]
+    first = centres_of(np.nan_to_num(model.X), groups)[:, leftmost_column(model)]
     ranks: Ints = np.argsort(np.lexsort((first, labels == "-1")))[groups]
     return ranks
 

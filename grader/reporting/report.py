@@ -44,6 +44,7 @@ def report_page(result: Result, details: Details, title: str, words: Words, cola
         for cell, found in by_cell.items()
     }
     differences = details.tree.differences if details.tree else []
+    is_valid = result.tree is not None and result.tree.verdict == "valid"
     marks = {difference.rows: number for number, difference in enumerate(differences, 1)}
     return render(
         "report.html.j2",
@@ -60,7 +61,7 @@ def report_page(result: Result, details: Details, title: str, words: Words, cola
         state_of=lambda criterion: claims.state_of(result, criterion, details),
         objections=lambda criterion: claims.objections(result, criterion, details),
         verdict=lambda name="": _verdict(result, details, name, words),
-        contrasts=list(_tree_contrasts(details.tree, words)) if details.tree else [],
+        contrasts=list(_tree_contrasts(details.tree, words, is_valid=is_valid)) if details.tree else [],
         model_contrasts=lambda view: list(_contrasts(view.contrast, "model", words)) if view.contrast else [],
         pictures_html=lambda view: pictures_html(view, words),
         is_a_mistake=lambda code: has_trait(code, Trait.CAN_COST),
@@ -81,13 +82,13 @@ def _verdict(result: Result, details: Details, name: str, words: Words) -> str:
     return words.say(sentence, faults=labels, noun=noun) if sentence else ""
 
 
-def _tree_contrasts(tree: TreeView, words: Words) -> Iterator[str]:
+def _tree_contrasts(tree: TreeView, words: Words, *, is_valid: bool) -> Iterator[str]:
     if (contrast := tree.contrast) is None:
         return
     yield from _contrasts(contrast, "tree", words)
     if tree.is_weighted and "class_weight" not in contrast.settings:
         yield words.say("contrast.weighted")
-    elif contrast == Contrast():
+    elif contrast == Contrast() and is_valid:
         yield words.say("contrast.coding" if tree.takes_the_best_split else "contrast.chance")
 
 

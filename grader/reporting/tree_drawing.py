@@ -10,8 +10,8 @@ from grader.reporting.pages import render
 from grader.views import Outline, Question, TreePicture
 from grader.words import Words
 
-_FONT, _LINE, _PADDING = 12, 15, 7
-_GAP, _LEVEL_GAP, _MARGIN = 8, 36, 12
+_FONT, _LINE, _PADDING = 12, 15, 5
+_GAP, _LEVEL_GAP, _MARGIN = 6, 36, 10
 _LONGEST_TEXT = 24
 _MOST_COUNT_LINES = 4
 
@@ -31,7 +31,7 @@ class _Box:
 
     @property
     def width(self) -> float:
-        return max(52, _text_width(self.title) * 1.12, *map(_text_width, self.lines)) + 2 * _PADDING
+        return max(44, _text_width(self.title) * 1.12, *map(_text_width, self.lines)) + 2 * _PADDING
 
     @property
     def branch_width(self) -> float:

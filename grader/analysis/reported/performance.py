@@ -128,6 +128,9 @@ def _metric_rows(
                 expected=report.expected,
                 reference=None if report.detail else reference.get(name),
                 reported=report.reported,
+                part=evaluation.model.part_with(name, report.expected)
+                if isinstance(report.expected, float) and name in evaluation.model.parameters
+                else None,
                 saved=saved.in_place_of(report.reported, report.cell),
                 detail=report.detail,
                 outcome="faulted" if is_charged else _OUTCOMES.get(report.diagnosis, "wrong"),

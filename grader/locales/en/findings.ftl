@@ -29,6 +29,7 @@ name-auc = AUC
 with-followers = { $message } (These cells stopped as a result: { $cells }.)
 prepared-above = { $message } (The data is used here, and prepared above.)
 with-rerun = { $message } (These figures are from the grader's run. Yours differ by chance.)
+in-cell = In cell { $number }: { $message }
 
 ## The tree
 

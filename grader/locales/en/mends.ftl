@@ -105,4 +105,4 @@ mend-give-it-rows = scikit-learn needs a table, with a row for each item. Even o
 mend-make-it-an-array = A Python list cannot do arithmetic. Turn it into an array with np.array.
 mend-take-its-values = Only an array can be indexed with [rows, column]. .values turns a DataFrame into one.
 mend-code-the-words = A model can use only numbers. pd.get_dummies turns columns of words into numbers.
-mend-prepare-it-like-the-others = One column still has gaps or words. Prepare it as you did the other, in the test data too.
+mend-prepare-it-like-the-others = The column { $columns } still has gaps or words. Prepare it as you did the other, in the test data too.

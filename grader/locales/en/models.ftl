@@ -34,5 +34,5 @@ picture-weight = Weight
 picture-mean = Mean of { $name }
 picture-deviation = Standard deviation of { $name }
 picture-density = Density
-picture-densities = The bars are the data. Each coloured curve is one component, and the dashed curve is their sum.
+picture-densities = The bars are the data. Each coloured curve is one component, and the dashed curve is their sum. Components are numbered from the left here, so your own numbers may differ.
 picture-ellipses = Each ellipse lies two standard deviations from a component's mean.

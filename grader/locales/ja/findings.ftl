@@ -29,6 +29,7 @@ name-auc = AUC
 with-followers = { $message }（この影響で、セル { $cells } も止まりました。）
 prepared-above = { $message }（データを使っているのはここですが、準備しているのはこれより上です。）
 with-rerun = { $message }（数値は採点時に実行した結果です。手元の値とは、乱数の出方で違います。）
+in-cell = セル { $number }：{ $message }
 
 ## The tree
 

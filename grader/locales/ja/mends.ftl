@@ -105,4 +105,4 @@ mend-give-it-rows = scikit-learn には、1 件を 1 行とする 2 次元のデ
 mend-make-it-an-array = Python のリストのままでは計算できません。np.array で配列にしましょう。
 mend-take-its-values = 「[行, 列]」の形で取り出せるのは、NumPy の配列です。DataFrame は .values で配列にできます。
 mend-code-the-words = モデルに渡せるのは数値だけです。文字の列は、pd.get_dummies で数値にしましょう。
-mend-prepare-it-like-the-others = 欠損値や文字が残っている列があります。ほかの列と同じ前処理を、テストデータも含めて行いましょう。
+mend-prepare-it-like-the-others = 「{ $columns }」の列に、欠損値や文字が残っています。ほかの列と同じ前処理を、テストデータも含めて行いましょう。

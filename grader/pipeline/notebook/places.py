@@ -20,6 +20,9 @@ def placed(
     found: Observation, notebook: Notebook, price: Price | None = None, advice: Advice | None = None
 ) -> RecordedFinding:
     shown = advice.found if advice else found
+    if shown.seen_in and not found.seen_in and shown.variant == found.variant:
+        # A message that says "this cell" or "here" now stands beside another cell.
+        shown = shown.with_details(about_cell=str(shown.seen_in))
     return recorded(shown, price).model_copy(
         update={
             "line": _cut(excerpt(shown, notebook), _LONGEST_LINE),
