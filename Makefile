@@ -36,6 +36,7 @@ test-windows: install
 
 benchmark: install
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/mends.py
 	$(BIN)/python benchmarks/chapters.py
 	$(BIN)/python benchmarks/by_hand.py
 	$(BIN)/python benchmarks/questions.py

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import pandas as pd
 import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 from grader.cli.main import run as run_cli
 from grader.execution.executors import LocalExecutor, can_confine
@@ -15,7 +16,7 @@ from grader.execution.job import Job, Limits
 from grader.intake.notebook_file import parse_notebook
 from grader.intake.own_files import offered_files
 from grader.intake.shared_files import read_shared_files
-from grader.pipeline.notebook import single
+from grader.pipeline.notebook import mending, single
 from grader.pipeline.notebook.running import Runner
 from grader.pipeline.notebook.setup import build_grader
 from grader.rubric.loading import load_rubric
@@ -33,6 +34,26 @@ def _own_cache(tmp_path_factory):
         patch.delenv("GITHUB_STEP_SUMMARY", raising=False)
         patch.delenv("GITHUB_OUTPUT", raising=False)
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _without_trials():
+    """Most tests are about finding a mistake. Trying its mends would run each of their notebooks several times."""
+    with pytest.MonkeyPatch.context() as patch:
+        usual = mending.TRIALS_FOR_A_MISTAKE
+        patch.setattr(mending, "TRIALS_FOR_A_MISTAKE", 0)
+        yield usual
+
+
+@pytest.fixture
+def _with_trials(_without_trials, monkeypatch):
+    monkeypatch.setattr(mending, "TRIALS_FOR_A_MISTAKE", _without_trials)
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program("chromium"), args=["--disable-background-networking"])
 
 
 @pytest.fixture(scope="session")

@@ -21,6 +21,7 @@ from tests.conftest import do_without
 from tests.files import make_tree
 from tests.processes import GRADER, eventually, printed, succeed
 
+pytestmark = pytest.mark.xdist_group("sandbox")  # So that each version's executor starts only once.
 SECRET = "only-the-instructor-knows-this"
 IMPORTS = "import os, socket, subprocess, sys, ctypes, resource"
 

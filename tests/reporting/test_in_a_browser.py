@@ -2,12 +2,12 @@ from pathlib import Path
 
 import pypdfium2
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import grader
-from tests.conftest import program
 from tests.notebooks import CORRECT, DRAW, FITTED, PREPARE, ROOT, SPLIT, START, failing, markdown, write
 
+pytestmark = pytest.mark.xdist_group("reports")
 MARKUP = (
     "</pre></div></textarea><script>top.ran = 1</script><img src=x onerror='top.ran = 1'>"
     "<img src='http://127.0.0.1:9/seen'><a href='javascript:top.ran = 1'>a</a><style>main{display:none}</style>"
@@ -42,16 +42,12 @@ CROWDED = [
 
 
 @pytest.fixture
-def page():
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=program("chromium"), args=["--disable-background-networking"]
-        )
-        page = browser.new_page(viewport={"width": 360, "height": 700})
-        page.requested = []
-        page.on("request", lambda request: page.requested.append(request.url))
-        yield page
-        browser.close()
+def page(chromium):
+    page = chromium.new_page(viewport={"width": 360, "height": 700})
+    page.requested = []
+    page.on("request", lambda request: page.requested.append(request.url))
+    yield page
+    page.context.close()
 
 
 def assert_safe_and_narrow(page):

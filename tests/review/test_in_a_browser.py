@@ -6,9 +6,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.conftest import program
 from tests.processes import eventually
 from tests.review.conftest import decisions, running_server
 
@@ -16,24 +15,21 @@ pytestmark = pytest.mark.xdist_group("review")
 
 
 @pytest.fixture
-def window():
+def window(chromium):
     """Opens windows that share nothing. No script may fail, and no request may leave the server."""
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=program("chromium"), args=["--disable-background-networking"]
-        )
-        troubles = []
+    troubles = []
 
-        def opened(url):
-            page = browser.new_page(viewport={"width": 1280, "height": 720})
-            page.on("pageerror", troubles.append)
-            page.on("request", lambda request: request.url.startswith((url, "data:")) or troubles.append(request.url))
-            page.goto(url)
-            return page
+    def opened(url):
+        page = chromium.new_page(viewport={"width": 1280, "height": 720})
+        page.on("pageerror", troubles.append)
+        page.on("request", lambda request: request.url.startswith((url, "data:")) or troubles.append(request.url))
+        page.goto(url)
+        return page
 
-        yield opened
-        browser.close()
-        assert troubles == []
+    yield opened
+    for context in chromium.contexts:
+        context.close()
+    assert troubles == []
 
 
 def press(page, *keys):

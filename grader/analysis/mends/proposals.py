@@ -92,8 +92,8 @@ PROPOSERS: dict[str, list[Proposer]] = {
     "no-figure": [unused.show_the_drawing, unused.call_the_function],
     "wrong-figure": [
         formulas.take_the_root, drawings.span_the_data, *_UNUSED_WORK, unused.fit_again, unused.compute_again,
-        drawings.colour_by_cluster, drawings.draw_in_the_same_unit, variables.exchange_the_results,
-        operators.turn_a_sign, variables.exchange_the_arguments, *_SLIPS, variables.use_another_variable,
+        drawings.colour_by_cluster, drawings.draw_in_the_same_unit, operators.turn_a_sign,
+        variables.exchange_the_results, variables.exchange_the_arguments, *_SLIPS, variables.use_another_variable,
     ],
     "metric-arguments-swapped": [variables.exchange_all_arguments, variables.exchange_the_arguments],
     "metric-wrong": [
@@ -104,6 +104,7 @@ PROPOSERS: dict[str, list[Proposer]] = {
         rows.use_the_other_part, operators.turn_a_sign,
         variables.use_another_variable,
     ],
+    "handout-labels": [formulas.read_the_matrix_in_order, formulas.exchange_the_errors],
     "metric-missing": [unused.call_the_function, *_UNUSED_WORK],
     "wrong-method": [*_UNUSED_WORK, variables.use_another_variable],
     "wrong-result": [

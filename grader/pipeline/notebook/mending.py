@@ -23,12 +23,12 @@ from grader.scoring.tally import tally
 from grader.text import value_text
 
 _log = logging.getLogger("grader")
-_TRIALS_FOR_A_MISTAKE, _TRIALS_FOR_A_NOTEBOOK = 6, 10
-_SECONDS_FOR_A_NOTEBOOK = 15
+TRIALS_FOR_A_MISTAKE, TRIALS_FOR_A_NOTEBOOK = 6, 10
+SECONDS_FOR_A_NOTEBOOK = 15
 """Of processor time, for all its trials. A notebook that takes longer by itself gets none."""
 _GONE_ONCE_SAVED_AGAIN = ("saved-differs", "saved-tree", "outputs-missing")
 """A trial still has the old code's saved outputs. The student will run the cells and save."""
-_WORTH_MENDING_FOR_FREE = ("by-hand", "feature-unclear", "submission-file", "prepared-differently")
+_WORTH_MENDING_FOR_FREE = ("by-hand", "feature-unclear", "handout-labels", "submission-file", "prepared-differently")
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Mender:
         try:
             likely = {position: Advice(at_its_likely_cause(mistake)) for position, mistake in self._mistakes.items()}
             for position, mistake in self._mistakes.items() if with_mends else ():
-                for proposal in itertools.islice(proposals(mistake), _TRIALS_FOR_A_MISTAKE):
+                for proposal in itertools.islice(proposals(mistake), TRIALS_FOR_A_MISTAKE):
                     if position in self._proven or (proposal.quote not in self._tried and not self._has_room):
                         break
                     self._try(proposal, position, likely)
@@ -91,8 +91,8 @@ class Mender:
     @property
     def _has_room(self) -> bool:
         spent = sum(trial.run.evidence.seconds for trial in self._tried.values())
-        is_in_time = spent + self.original.run.evidence.seconds <= _SECONDS_FOR_A_NOTEBOOK
-        return is_in_time and len(self._tried) < _TRIALS_FOR_A_NOTEBOOK
+        is_in_time = spent + self.original.run.evidence.seconds <= SECONDS_FOR_A_NOTEBOOK
+        return is_in_time and len(self._tried) < TRIALS_FOR_A_NOTEBOOK
 
     def _try(self, proposal: Proposal, position: int, likely: Mapping[int, Advice]) -> None:
         quote = proposal.quote
@@ -124,7 +124,7 @@ class Mender:
             replace(cell, source=cell.source.replace(quote.old, quote.new, 1)) if cell.number == quote.cell else cell
             for cell in notebook.cells
         ]
-        seconds = min(_SECONDS_FOR_A_NOTEBOOK, limits.notebook_seconds or _SECONDS_FOR_A_NOTEBOOK)
+        seconds = min(SECONDS_FOR_A_NOTEBOOK, limits.notebook_seconds or SECONDS_FOR_A_NOTEBOOK)
         runner = replace(
             self.runner,
             limits=replace(limits, notebook_seconds=seconds),  # An edit can make a loop endless.

@@ -67,13 +67,14 @@ def sum_in_place_of_the_mean(mistake: Mistake) -> Iterator[Edit]:
 
 
 def turn_a_sign(mistake: Mistake) -> Iterator[Edit]:
-    """A boundary is solved for with a lost minus, or as the inverse of its fraction."""
-    for statement in mistake.suspects:
+    """A boundary is minus one weight over the other. Its minus may be lost, or its fraction upside down."""
+    for statement in mistake.suspects if mistake.found.variant == "boundary" else ():
         for fraction in (one for one in statement.nodes(ast.BinOp) if isinstance(one.op, ast.Div)):
             top = fraction.left.operand if isinstance(fraction.left, ast.UnaryOp) else fraction.left
             if all(isinstance(side, ast.Subscript | ast.Name) for side in (top, fraction.right)):
-                yield statement.exchange(top, fraction.right)
-                yield statement.replace(fraction.left, ("-" if top is fraction.left else "") + statement.text(top))
+                sides = statement.text(top), statement.text(fraction.right)
+                for above, below in (sides, sides[::-1]):
+                    yield statement.replace(fraction.left, f"-{above}") + statement.replace(fraction.right, below)
 
 
 def move_the_range(mistake: Mistake) -> Iterator[Edit]:

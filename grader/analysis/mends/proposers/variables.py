@@ -16,7 +16,7 @@ _LIKELY, _POSSIBLE = 2.4, 1.2
 """Levels of `_likelihood`. A likely variable is tried before the edits that suit the mistake's kind."""
 _ONLY_SHOWS = {"print", "display", "head", "tail", "len", "describe", "info", "round", "format"}
 _KINDS = {
-    "file": ("read_csv", "read_excel"),
+    "file": ("read_csv", "read_excel", "load_iris"),
     "prediction": ("predict", "fit_predict", "predict_proba", "labels_"),
     "fit": ("fit", "polyfit", "minimize", "lstsq", "linregress"),
 }
@@ -105,7 +105,7 @@ def _likelihood(name: str, other: str, variables: dict[str, Statement], mistake:
     )
     is_newer = new.order > old.order
     made_alike = max(_likeness(old.text(old.value)[:80], new.text(new.value)[:80]), is_idle and name in new.reads)
-    use = 1.5 if is_graded or not users else is_idle
+    use = 1.5 if is_graded or not users or _kind(new) == "function" else is_idle
     return use * (1 if is_newer else 0.4) + 0.7 * is_newer + made_alike + _likeness(name, other)
 
 
