@@ -17,7 +17,6 @@ from grader.evidence import Table
 
 _CONVINCING_BITS = 16
 _CONVINCING_LABELS = 10
-_ALL_BUT_A_FEW = 0.95
 _MOST_COLUMNS = 2000
 _MANY_ROWS = 100
 _ANOTHER_MIXTURE = 0.1
@@ -220,24 +219,11 @@ def match(table: Table, labels: Sequence[str], hints: Sequence[Sequence[int]], d
     found = [candidate for candidate in found if _convinces(candidate)]
     if table.is_whole and (searched_rows := _search(X, labels, dataset)) is not None:
         searched = _read(X, names, labels, dataset, searched_rows, orders)
-        if any(_only_confuses_equal_rows(candidate, searched) for candidate in found):
-            return searched
         # The search chose these rows because they fit, so their fit proves less.
         discounted = replace(searched, was_searched=True, bits=searched.bits - len(X) * math.log2(dataset.size) / 2)
         if _convinces(discounted) or (searched.is_clean and _convinces(searched) and not searched.derived):
             found.append(discounted)
     return max(found, key=lambda candidate: (len(candidate.attributes), candidate.bits), default=None)
-
-
-def _only_confuses_equal_rows(hinted: Match, searched: Match) -> bool:
-    """Ids that were followed by content may exchange equal rows of two classes. The labels are still right."""
-    classes = hinted.dataset.classes
-    are_sound = searched.labelling.is_exact and searched.is_clean and searched.attributes == hinted.attributes
-    return (
-        hinted.labelling.kind == "misaligned"
-        and are_sound
-        and np.mean(classes[hinted.rows] == classes[searched.rows]) > _ALL_BUT_A_FEW
-    )
 
 
 def _with_doubles(rows: Sequence[int], labels: Sequence[str]) -> list[int]:

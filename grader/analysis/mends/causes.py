@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from grader.analysis.answers.missing import FITTING_CALLS
 from grader.analysis.mends.mistake import Mistake
+from grader.analysis.mends.proposers.errors import made_for_another_table
 from grader.analysis.mends.staleness import stale_values
 from grader.analysis.mends.statements import Statement, column_picks, literal
 from grader.observations import Observation, moved
@@ -28,13 +29,15 @@ def at_its_likely_cause(mistake: Mistake) -> Observation:
         return explained
     if found.variant in ("blocked", "stopped", "not-run") and mistake.failure and mistake.failure.line:
         return found.with_details(line=mistake.failure.line)
+    if found.code == "metric-missing" and not found.variant:
+        return _beside_the_other_metrics(mistake)
     place = next(_likely_causes(mistake), None)
     return _at(found.with_details(is_prepared_above=""), place) if place else found
 
 
 def _likely_causes(mistake: Mistake) -> Iterator[Statement]:
     code, variant = mistake.found.code, mistake.found.variant
-    is_by_hand = bool(mistake.model and mistake.model.fit.own) or variant.startswith("folds")
+    is_by_hand = bool(mistake.model and mistake.model.fit.own) or variant.startswith("folds") or code == "wrong-result"
     if variant in ("typed", "sides", "other-data"):
         yield from _typed_values(mistake)
     if code in _OF_A_MISSING_MODEL and not mistake.found.cell and not variant:
@@ -45,9 +48,11 @@ def _likely_causes(mistake: Mistake) -> Iterator[Statement]:
         yield from _calculations(mistake)
     elif code == "by-hand" or (code in _OF_AN_ALGORITHM and is_by_hand):
         yield from _own_functions(mistake, mistake.quoted[:1])
-    elif code == "metric-missing" and not variant:  # It belongs beside the values that are shown.
-        shown = [one.cell for one in mistake.run.measurements if one.cell >= (mistake.found.cell or 0)]
-        yield from reversed(mistake.program.in_cell(max(shown, default=None)))
+        yield from (one for one in _calculations(mistake) if one.writes and _only_draws(mistake))
+    elif (code, variant) == ("wrong-figure", "line"):
+        yield from (one for one in _calculations(mistake) if _only_draws(mistake))
+    elif code == "cell-error" and (example := made_for_another_table(mistake)):
+        yield example
     elif variant == "file-rows":
         yield from (statement for statement, _ in mistake.calls("dropna", "head", "sample"))
 
@@ -68,6 +73,14 @@ def _why_no_model_is_fitted(mistake: Mistake) -> Observation | None:
         details = {"names": ", ".join(sorted(last.binds or last.writes)), "made": str(last.cell.number)}
         return _at(replace(found, variant="left-over").with_details(**details), stale.renewal)
     return None
+
+
+def _beside_the_other_metrics(mistake: Mistake) -> Observation:
+    """A missing metric belongs where the others are shown, and not at the fit."""
+    found = mistake.found
+    shown = [one.cell for one in mistake.run.measurements if one.cell >= (found.cell or 0)]
+    statements = mistake.program.in_cell(max(shown, default=None))
+    return replace(_at(found, statements[-1]), seen_in=None) if statements else found
 
 
 def _last_work(mistake: Mistake) -> Iterator[Statement]:
@@ -108,9 +121,14 @@ def _choices_of_columns(mistake: Mistake) -> Iterator[Statement]:
             yield statement
 
 
+def _only_draws(mistake: Mistake) -> bool:
+    return all(one.calls("plot", "scatter") and not _calculates(one) for one in mistake.quoted[:1])
+
+
 def _calculations(mistake: Mistake) -> Iterator[Statement]:
     """A line that only shows a value is innocent. The nearest one that works it out is not."""
-    for statement in mistake.program.leading_to(mistake.quoted[:1]):
+    drawn = [one for one in mistake.program.in_cell(mistake.found.cell) if one.calls("plot") and _only_draws(mistake)]
+    for statement in mistake.program.leading_to([*drawn, *mistake.quoted[:1]]):
         if _calculates(statement) or any(name.endswith(_OF_A_METRIC) for name in statement.called):
             yield statement
         elif statement.calls(*FITTING_CALLS, "predict"):

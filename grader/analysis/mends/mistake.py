@@ -60,7 +60,8 @@ class Mistake:
         """The statements that the finding points at. Where the run recorded no line, the whole cell counts."""
         found, program = self.found, self.program
         if found.cell is None or (found.variant == "lecture" and has_trait(found.code, Trait.LEAVES_NO_MODEL)):
-            return [one for one in reversed(program.statements) if one.calls(*FITTING_CALLS)][:1]
+            fits = [one for one in reversed(program.statements) if one.calls(*FITTING_CALLS)]
+            return fits[:1] or program.statements[-1:]
         at_the_line = program.at(found.cell, excerpt(found, self.run.notebook))
         if at_the_line and found.details.get("line"):
             return at_the_line[::-1]

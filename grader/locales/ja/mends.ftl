@@ -15,6 +15,7 @@ mend-compute-again = データを入れ替えても、前に計算した変数�
 
 mend-use-the-new-variable = 新しい変数を作ってありますが、ここでは前の変数を使っています。新しいほうに替えましょう。
 mend-use-another-variable = 必要なものとは別の変数や関数を使っています。それぞれの名前の中身を確かめましょう。
+mend-use-the-idle-variable = このために作った変数が、どこでも使われていません。ここで渡しましょう。
 mend-give-it-the-old-name = この変数は、どこでも使われていません。あとのコードは別の名前を使っていて、そこには古い値が残っています。
 mend-exchange-the-arguments = 最初の 2 つの引数が、逆の順になっています。
 mend-exchange-all-arguments = 1 つ目の引数に正解を、2 つ目の引数に予測を渡しましょう。
@@ -68,6 +69,7 @@ mend-read-the-matrix-in-order = confusion_matrix は、TN、FP、FN、TP の順�
 mend-exchange-the-errors = FP は、1 と予測して実際は 0 だった数です。FN はその逆で、0 と予測して実際は 1 だった数です。
 mend-follow-the-definition = 式が定義と違っています。TP と TN は、1 や 0 と予測して当たった数です。FP と FN は、1 や 0 と予測して外れた数です。
 mend-divide-by-the-rows = 予測したデータの件数で割りましょう。len( ) を使うと、件数を間違えません。
+mend-give-it-in-per-cent = 割合に % を付けて表示するときは、100 倍しましょう。
 mend-call-the-named-metric = 関数やその設定が、表示している指標の名前と合っていません。
 mend-take-the-root = 標準偏差は分散の平方根で、RMSE は MSE の平方根です。covariances_ に入っているのは分散です。
 mend-flatten-one-side = 片方だけが縦長の 2 次元配列なので、すべての組み合わせを比べています。1 次元にそろえましょう。
@@ -81,14 +83,17 @@ mend-count-the-right-answers = 予測と正解が等しい（==）ものを数�
 mend-turn-the-update = 更新の符号が逆です。損失が小さくなる向きに進めましょう。
 mend-turn-the-objective = minimize は最小値を探します。最大にしたい値は、マイナスを付けて渡しましょう。
 mend-pick-the-other-end = 最大と最小を取り違えています。
+mend-call-the-alike-function = 必要なものとは別の値を返す関数です。max は値を、argmax はその位置を返します。std は var の平方根です。
 mend-sum-in-place-of-the-mean = 和の代わりに平均を使うと、課題の学習率では 1 回の更新が小さくなりすぎます。
 mend-turn-a-sign = 境界の式を解き直しましょう。符号と、分子・分母を確かめます。
+mend-add-in-place-of-subtracting = 足し算と引き算を取り違えています。式を手で計算し直してみましょう。
 mend-move-the-range = range は、指定しなければ 0 から始まります。終わりの数は含まれません。
 mend-add-to-the-count = 変数に足していくには += と書きます。= や =+ では、毎回上書きされます。
 mend-start-the-count-once = 数える変数は、繰り返しの前に 1 回だけ 0 にしましょう。
 mend-raise-to-the-power = 累乗は ** と書きます。* は掛け算で、^ は Python では累乗になりません。
 mend-bracket-the-sum = 割り算は、足し算や引き算より先に計算されます。先に計算したい部分をかっこで囲みましょう。
 mend-square-each-term = 先にそれぞれの差を 2 乗してから、合計しましょう。
+mend-subtract-the-targets = 誤差は、予測と実際の y との差です。x との差ではありません。
 mend-cover-every-row = 繰り返しが 1 回足りません。位置は 0 から数え、range は終わりの数を含みません。
 mend-turn-the-axis = データ 1 件が 1 行になるようにします。.shape を表示して確かめましょう。axis=0 なら、列ごとの結果になります。
 mend-take-the-nearest = 並べ替えると、距離の小さいものが先頭に来ます。先頭から取り出しましょう。
@@ -105,4 +110,5 @@ mend-give-it-rows = scikit-learn には、1 件を 1 行とする 2 次元のデ
 mend-make-it-an-array = Python のリストのままでは計算できません。np.array で配列にしましょう。
 mend-take-its-values = 「[行, 列]」の形で取り出せるのは、NumPy の配列です。DataFrame は .values で配列にできます。
 mend-code-the-words = モデルに渡せるのは数値だけです。文字の列は、pd.get_dummies で数値にしましょう。
+mend-make-the-column-there-too = この列を、片方の表にしか作っていません。もう一方の表にも作りましょう。
 mend-prepare-it-like-the-others = 「{ $columns }」の列に、欠損値や文字が残っています。ほかの列と同じ前処理を、テストデータも含めて行いましょう。

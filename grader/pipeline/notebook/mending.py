@@ -28,7 +28,11 @@ SECONDS_FOR_A_NOTEBOOK = 15
 """Of processor time, for all its trials. A notebook that takes longer by itself gets none."""
 _GONE_ONCE_SAVED_AGAIN = ("saved-differs", "saved-tree", "outputs-missing")
 """A trial still has the old code's saved outputs. The student will run the cells and save."""
-_WORTH_MENDING_FOR_FREE = ("by-hand", "feature-unclear", "handout-labels", "submission-file", "prepared-differently")
+_WORTH_MENDING_FOR_FREE = (
+    "by-hand", "feature-unclear", "metric-unchecked", "handout-labels", "percent-sign", "submission-file",
+    "prepared-differently",
+)  # fmt: skip
+"""Doubts and remarks that a slip may be behind. A mend never changes what a finding costs."""
 
 
 @dataclass(frozen=True)

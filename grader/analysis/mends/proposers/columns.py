@@ -6,7 +6,7 @@ from difflib import SequenceMatcher, get_close_matches
 
 from grader.analysis.mends.edits import Edit, together
 from grader.analysis.mends.mistake import Mistake
-from grader.analysis.mends.statements import Statement, base_name, column_picks, keyword, literal
+from grader.analysis.mends.statements import Statement, base_name, column_picks, keyword, literal, receiver
 from grader.text import as_number
 
 
@@ -41,6 +41,8 @@ def take_in_the_column(mistake: Mistake) -> Iterator[Edit]:
             yield statement.wrap(picked.elts[-1], "", f", {statement.spelled(names)[1:-1]}")
         for dropped in (one for one in _dropped(statement) if isinstance(one, ast.List)):
             yield from (statement.remove(one, dropped.elts) for one in dropped.elts if literal(one) in names)
+        for call in statement.calls("select_dtypes"):  # It drops the columns of words, which only needed coding.
+            yield statement.replace(call, f"pd.get_dummies({statement.text(receiver(call))})")
         yield from _other_ranges(statement, wider=True)
 
 
@@ -118,6 +120,10 @@ def predict_the_target(mistake: Mistake) -> Iterator[Edit]:
 
 def order_the_columns_alike(mistake: Mistake) -> Iterator[Edit]:
     """Two lists name the same columns, or nearly. The later one is to follow the earlier."""
+    fitted = [one.text(call.args[0]) for one, call in mistake.calls("fit") if call.args]
+    for statement, call in mistake.calls("predict", "score") if mistake.found.variant == "order" else ():
+        if call.args and not isinstance(call.args[0], ast.Name) and not _picked(statement):
+            yield from (statement.replace(call.args[0], table) for table in fitted[:1] if "train" not in table)
     lists = [(one, picked) for one in sorted(mistake.suspects, key=lambda one: one.order) for picked in _picked(one)]
     for at, (statement, picked) in enumerate(lists):
         for names in (_names(earlier) for _, earlier in lists[:at]):

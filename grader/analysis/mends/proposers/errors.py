@@ -8,7 +8,7 @@ from difflib import get_close_matches
 
 from grader.analysis.mends.edits import Edit, Replacement
 from grader.analysis.mends.mistake import Mistake
-from grader.analysis.mends.statements import base_name, called, keyword, literal
+from grader.analysis.mends.statements import Statement, base_name, called, keyword, literal
 
 _CODE_AND_TEXT = re.compile(r"""("[^"\n]*"|'[^'\n]*'|#.*)|[^\x00-\x7f]""")
 _PUNCTUATION = {"、": ",", "。": ".", "“": '"', "”": '"', "‘": "'", "’": "'", "「": "[", "」": "]", "−": "-"}
@@ -134,6 +134,28 @@ def code_the_words(mistake: Mistake) -> Iterator[Edit]:
                 isinstance(value, ast.Name) and called(call) == "fit" and any(mistake.calls("train_test_split"))
             ):
                 yield place.wrap(value, "pd.get_dummies(", ")")
+
+
+def made_for_another_table(mistake: Mistake) -> Statement | None:
+    """The statement that makes the column which the failing one misses, as for the training table alone."""
+    failure = mistake.failure
+    missing = re.findall(r"'([^']+)'", failure.message) if failure and failure.name == "KeyError" else []
+    for statement in (
+        one for one in mistake.program.statements if mistake.quoted and one.order < mistake.quoted[0].order
+    ):
+        made = (
+            part for part in statement.targets if isinstance(part, ast.Subscript) and literal(part.slice) in missing
+        )
+        if any(base_name(part) not in mistake.quoted[0].reads for part in made):
+            return statement
+    return None
+
+
+def make_the_column_there_too(mistake: Mistake) -> Iterator[Edit]:
+    if (example := made_for_another_table(mistake)) and not example.lines[1:]:
+        own = re.escape(base_name(example.targets[0]))
+        for table in dict.fromkeys(map(base_name, mistake.quoted[0].nodes(ast.Subscript))):
+            yield example.insert_after(re.sub(rf"\b{own}\b", table, example.text()))
 
 
 def prepare_it_like_the_others(mistake: Mistake) -> Iterator[Edit]:

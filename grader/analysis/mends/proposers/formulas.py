@@ -200,6 +200,13 @@ def predict_the_classes(mistake: Mistake) -> Iterator[Edit]:
         yield statement.rename_call(call, "predict") + picked
 
 
+def give_it_in_per_cent(mistake: Mistake) -> Iterator[Edit]:
+    for statement in mistake.quoted:
+        values = [field.value for field in statement.nodes(ast.FormattedValue)]
+        values = values or [one for call in statement.calls("print") for one in call.args if literal(one) is None]
+        yield from (statement.replace(value, f"{statement.operand(value)} * 100") for value in values[-1:])
+
+
 def leave_out_the_index(mistake: Mistake) -> Iterator[Edit]:
     for statement in reversed(mistake.program.statements) if mistake.found.variant == "file-index" else ():
         yield from (statement.set_keyword(call, "index", "False") for call in statement.calls("to_csv"))

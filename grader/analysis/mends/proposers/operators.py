@@ -10,6 +10,7 @@ from grader.analysis.mends.statements import Statement, called, keyword, literal
 _OPPOSITES = {
     "+": "-", "-": "+", "+=": "-=", "-=": "+=", "<": ">", ">": "<", "<=": ">=", ">=": "<=", "!=": "==", "//": "/",
 }  # fmt: skip
+_ALIKE_FUNCTIONS = {"max": "argmax", "min": "argmin", "sort": "argsort", "std": "var"}
 _OTHER_FUNCTIONS = {"argmax": "argmin", "argmin": "argmax", "max": "min", "min": "max", "idxmax": "idxmin"}
 
 
@@ -59,6 +60,19 @@ def pick_the_other_end(mistake: Mistake) -> Iterator[Edit]:
             yield statement.replace(part, statement.text(part.value))
         for test in statement.nodes(ast.Compare):
             yield from _turned(statement, test.left, test.comparators[0], "< > <= >=")
+
+
+def call_the_alike_function(mistake: Mistake) -> Iterator[Edit]:
+    """The largest value is taken for its position, or a deviation for a variance."""
+    for statement, call in mistake.calls(*_ALIKE_FUNCTIONS):
+        if statement.called.isdisjoint({"linspace", "arange", "mean"}):  # Ranges and standardising are right so.
+            yield statement.rename_call(call, _ALIKE_FUNCTIONS[called(call)])
+
+
+def add_in_place_of_subtracting(mistake: Mistake) -> Iterator[Edit]:
+    for statement in (one for one in mistake.suspects if one.cell.number == mistake.found.cell):
+        for operation in statement.nodes(ast.BinOp):
+            yield from _turned(statement, operation.left, operation.right, "+ -")
 
 
 def sum_in_place_of_the_mean(mistake: Mistake) -> Iterator[Edit]:

@@ -1,6 +1,7 @@
 """Slips of a character or two that look wrong by themselves, whatever they lead to."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from grader.analysis.mends.edits import Edit, together
@@ -22,10 +23,15 @@ def add_to_the_count(mistake: Mistake) -> Iterator[Edit]:
 def start_the_count_once(mistake: Mistake) -> Iterator[Edit]:
     """A count starts from 1, or from 0 again in every round."""
     for total in (one for one in mistake.suspects if isinstance(one.node, ast.AugAssign) and one.loops):
-        for start in (one for name in total.binds for one in mistake.program.writers(name, total) if one.targets):
-            if start.value and literal(start.value) == 1 and "+=" in total.text():
+        for start in (one for name in total.binds for one in mistake.program.writers(name, total) if one.value):
+            if (
+                start.value
+                and literal(start.value) == 1
+                and isinstance(start.node, ast.Assign)
+                and "+=" in total.text()
+            ):
                 yield start.replace(start.value, "0")
-            elif literal(start.value) == 0 and start.loops[:1] == total.loops[:1]:
+            elif literal(start.value) == 0 and start is not total and start.loops[:1] == total.loops[:1]:
                 first, last = start.span(start.node)
                 removed = start.splice(first - len(start.indent) - 1, last, "")
                 yield total.loops[0].insert_before(start.text()) + removed
@@ -63,6 +69,16 @@ def square_each_term(mistake: Mistake) -> Iterator[Edit]:
                     ast.Call(args=[ast.BinOp(op=ast.Sub()) as difference]) as total, ast.Pow(), ast.Constant(2)
                 ) if called(total) in ("sum", "mean"):
                     yield statement.replace(power, f"{statement.text(total.func)}(({statement.text(difference)}) ** 2)")
+
+
+def subtract_the_targets(mistake: Mistake) -> Iterator[Edit]:
+    """In `f(x) - x`, the inputs stand where the true values belong."""
+    for statement in mistake.suspects:
+        for difference in (one for one in statement.nodes(ast.BinOp) if isinstance(one.op, ast.Sub)):
+            for curve, side in ((difference.left, difference.right), (difference.right, difference.left)):
+                given = curve.args if isinstance(curve, ast.Call) and called(curve) not in ("mean", "min") else []
+                if isinstance(side, ast.Name) and side.id in map(statement.text, given):
+                    yield statement.replace(side, re.sub("(?<![a-z])x", "y", side.id))
 
 
 def _repeats(part: ast.expr, other: ast.expr) -> bool:

@@ -123,6 +123,17 @@ def _kind(definition: Statement) -> str:
     return "fit" if is_an_estimator else next((kind for kind, names in _KINDS.items() if name in names), "data")
 
 
+def use_the_idle_variable(mistake: Mistake) -> Iterator[Edit]:
+    """A value that is made and never used belongs in the call that draws or predicts."""
+    for statement, call in mistake.calls("plot", "predict"):
+        variables = mistake.program.variables_at(statement)
+        idle = [
+            name for name, made in variables.items() if len(made.targets) == 1 and not mistake.program.users(name, made)
+        ]
+        for name in sorted(idle, key=lambda name: -variables[name].order)[:2]:
+            yield from (statement.replace(given, name) for given in call.args[called(call) == "plot" :][:1])
+
+
 def exchange_the_arguments(mistake: Mistake) -> Iterator[Edit]:
     for statement, call in mistake.calls():
         is_a_metric = called(call).endswith(("_score", "_matrix", "_report", "crosstab", "from_predictions"))

@@ -68,6 +68,8 @@ def returned(value: Any, inputs: Sequence[Input], function: str, keywords: Seque
             return ids
         if size == len(provenance.rows) and function not in _REORDERS:
             return provenance.rows
+    if known and function == "permutation" and np.ndim(value) <= 2 and pd.DataFrame(value).duplicated().any():
+        return None  # Equal rows may have other labels, and nothing tells which went where.
     ids = by_content(value, *known[0]) if known and size >= _FEWEST_ROWS else None
     return None if ids is None or (ids == MADE_UP).any() else ids
 
