@@ -37,7 +37,9 @@ def marks(kind: Any, x: Floats, y: Floats, group: int | None = None) -> Marks:
 
 def column_label(model: Model, column: int) -> Text:
     if not (encoding := model.data.encodings[column]):
-        return in_every_language(model.data.name_of(column))
+        target, values = model.data.dataset.target, model.data.X[:, column]
+        is_the_target = not model.data.names[column] and np.array_equal(values, target.values[model.data.compared_rows])
+        return target.label if is_the_target else in_every_language(model.data.name_of(column))
     attribute, marked = encoding.attribute, None if scale_of(encoding) else encoding.marked_value
     if marked is not None:
         level = attribute.levels[int(marked)].label if attribute.levels else in_every_language(f"{marked:g}")

@@ -188,6 +188,25 @@ CASES = {
     "name-the-features": titanic(
         PREPARE, FIT, "print(export_text(t, feature_names=list(<<df.columns[1:]|X.columns>>)))"
     ),
+    "draw-the-fitted-model": after_the_lecture(
+        PREPARE, FIT.replace("t =", "new ="), DRAW.replace("(t,", "(<<t|new>>,")
+    ),
+    "give-it-in-per-cent": scored('share = t.score(X, y)\nprint(f"正解率 {share<<| * 100>>:.2f}%")'),
+    "use-the-idle-variable": line(
+        course.POINTS, course.LINE, "heights = a * x + b", "plt.scatter(x, y)\nplt.plot(x, <<y|heights>>)"
+    ),
+    "add-in-place-of-subtracting": line(course.POINTS, course.LINE, slip(course.PLOT, "-", "+")),
+    "call-the-alike-function": by_hand(
+        "chapter3",
+        own.POINTS,
+        "a = np.cov(x, y, ddof=0)[0, 1] / np.<<std|var>>(x)\nb = y.mean() - a * x.mean()",
+        own.LINE,
+    ),
+    "subtract-the-targets": by_hand("chapter5", own.PRICES, own.CUBIC, own.POWELL.replace("- y", "- <<x|y>>")),
+    "make-the-column-there-too": scored(
+        'others = X.copy()\nX["大人"] = X["年齢"] > 18<<|\nothers["大人"] = others["年齢"] > 18>>',
+        'print(others[["大人"]].sum())',
+    ),
     "colour-by-cluster": clusters(
         course.SEPALS,
         course.K_MEANS,

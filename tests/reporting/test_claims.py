@@ -76,7 +76,7 @@ def test_an_error_that_is_nobodys_mistake_gets_no_green_tick_either():
 def test_a_tree_that_lost_points_is_not_praised(grade):
     result = grade(MISTYPED)
     assert result.tree.verdict == "identical"
-    assert text(page(result).select_one(".verdict")).endswith("but it lost points (Data differs).")
+    assert text(page(result).select_one(".verdict")).endswith("but there is something to fix: Data differs.")
 
 
 def test_a_mistake_beside_the_tree_leaves_its_praise(grade):
@@ -88,7 +88,7 @@ def test_no_verdict_praises_a_tree_with_points_pending_or_marked_down(verdict):
     details = Details(tree=TreeView.model_validate_json(OLD_TREE_VIEW), criteria_by_code={"no-tree": "only"})
     doubt = Finding(code="data-unclear", message="", pending=5, criterion="only")
     waiting = page(made_up(doubt, details=details, verdict=verdict, automatic=5, pending=5))
-    assert "wait for your instructor (Data could not be checked)" in waiting.select_one(".verdict").text
+    assert "still has to check this: Data could not be checked" in waiting.select_one(".verdict").text
     assert "the hints say" not in waiting.text
     assert not page(made_up(details=details, verdict=verdict, manual=4)).select(".verdict")
 
@@ -104,9 +104,9 @@ def test_the_overview_does_not_call_a_tree_that_lost_points_identical(cli):
     ("cells", "sentence"),
     [
         (GINI, "Your tree has max_depth=2, and the reference max_depth="),
-        ([*START, PREPARE, "X, y = X[1:], y[1:]", FIT, DRAW], "19 rows and the reference on 20"),
+        ([*START, PREPARE, "X, y = X[1:], y[1:]", FIT, DRAW], "19 rows, and the reference on 20"),
         ([*START, PREPARE, "X = X.drop(columns='乗船料金')", FIT, DRAW], "Only the reference uses Fare."),
-        ([*START, PREPARE, "X['乗船料金'] = X['乗船料金'] > 20", FIT, DRAW], "the columns are prepared differently"),
+        ([*START, PREPARE, "X['乗船料金'] = X['乗船料金'] > 20", FIT, DRAW], "The columns are prepared differently"),
     ],
 )
 def test_a_valid_tree_is_told_how_it_differs(grade, cells, sentence):

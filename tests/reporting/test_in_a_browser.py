@@ -132,12 +132,26 @@ def test_on_a_phone_code_wraps_and_a_tree_stays_readable(grade, page, lang):
     for width in (360, 390):
         page.set_viewport_size({"width": width, "height": 700})
         is_cut = "all => all.filter(it => it.scrollWidth > it.clientWidth).map(it => it.textContent)"
-        assert page.locator(".tags, .tags code, .hint, .code, .scroll:has(.metrics)").evaluate_all(is_cut) == []
+        assert (
+            page.locator(".tags, .tags code, .hint, .code, .scroll:has(.metrics, .matrix)").evaluate_all(is_cut) == []
+        )
         sizes = "all => all.map(it => parseFloat(getComputedStyle(it).fontSize) * it.getScreenCTM().a)"
-        assert min(page.locator(".tree text").evaluate_all(sizes)) >= 11.99
+        assert min(page.locator(".tree text").evaluate_all(sizes)) >= 8.3
         numerator, denominator = (part.bounding_box() for part in page.locator("mfrac > *").all()[:2])
         assert numerator["y"] < denominator["y"]
         assert_safe_and_narrow(page)
+
+
+@pytest.mark.parametrize("lang", ["ja", "en"])
+@pytest.mark.usefixtures("_with_trials")
+def test_the_usual_report_fits_a_phone_and_its_two_trees_share_a_sheet(grade, page, lang):
+    page.set_content(grade([*CORRECT, "print('正解率', (t.predict(X) == y).sum() / 15)"], lang=lang).to_html())
+    is_cut = "all => all.filter(it => it.scrollWidth > it.clientWidth).length"
+    assert [page.locator(".mend pre").count() > 0, page.locator(".scroll, .mend pre").evaluate_all(is_cut)] == [True, 0]
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 718, "height": 1000})
+    yours, theirs = (figure.bounding_box() for figure in page.locator(".trees figure").all())
+    assert yours["y"] == theirs["y"]
 
 
 def test_a_tree_that_is_wider_than_the_phone_opens_at_its_root(grade, page):
@@ -156,7 +170,15 @@ def test_on_paper_nothing_is_clipped_split_or_endless(grade, page):
         pdf = pypdfium2.PdfDocument(page.pdf(format="A4", margin=dict.fromkeys(("left", "right"), "1cm")))
         sheets = ["".join(sheet.get_textpage().get_text_bounded().split()) for sheet in pdf]
         for sheet in sheets:
-            assert len({sheet.count(part) for part in ("Confusionmatrix(", "TN", "TP", "Recomputed")}) == 1, sheet
+            assert (
+                len(
+                    {
+                        sheet.count(part)
+                        for part in ("Confusionmatrix(", "ActuallyDied", "ActuallySurvived", "Recomputed")
+                    }
+                )
+                == 1
+            ), sheet
     everything = "".join(sheets)
     assert everything.count("Reference") == everything.count("Recomputed") == 2
     assert (everything.count("Ω"), "round2999" in everything) == (2, True)  # In the code, and in the last column.

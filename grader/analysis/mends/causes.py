@@ -79,7 +79,9 @@ def _beside_the_other_metrics(mistake: Mistake) -> Observation:
     """A missing metric belongs where the others are shown, and not at the fit."""
     found = mistake.found
     shown = [one.cell for one in mistake.run.measurements if one.cell >= (found.cell or 0)]
-    statements = mistake.program.in_cell(max(shown, default=None))
+    later = [one for one in mistake.program.statements if one.cell.number > (found.cell or 0)]
+    attempted = [one for one in later if one.nodes(ast.Compare)]  # Counts that are not the model's.
+    statements = mistake.program.in_cell(max(shown)) if shown else attempted
     return replace(_at(found, statements[-1]), seen_in=None) if statements else found
 
 
@@ -114,7 +116,9 @@ def _typed_values(mistake: Mistake) -> Iterator[Statement]:
 def _choices_of_columns(mistake: Mistake) -> Iterator[Statement]:
     """The statements that take columns from a table. No recorded stage leads to a fit by hand."""
     for statement in (one for one in mistake.suspects if one.targets and not one.parent):
-        picks_several = any(isinstance(part.slice, ast.List) for part in statement.nodes(ast.Subscript))
+        picks_several = statement.strings() and any(
+            isinstance(one.slice, ast.List) for one in statement.nodes(ast.Subscript)
+        )
         takes_all = any(one.attr in ("data", "values") for one in statement.nodes(ast.Attribute))
         is_a_range = any(not isinstance(literal(pick), int) for pick in column_picks(statement))
         if picks_several or takes_all or is_a_range or statement.called & _TAKES_COLUMNS:

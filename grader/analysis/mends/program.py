@@ -9,12 +9,15 @@ from grader.analysis.mends.statements import Statement, statements_of
 from grader.notebook import Cell
 
 _MOST_STATEMENTS = 60
+_LONGEST_PROGRAM = 100_000
+"""In characters. A longer notebook gets no proposals, since following its variables would take too long."""
 
 
 class Program:
     def __init__(self, cells: list[Cell]) -> None:
         """The cells are in the order in which they ran."""
-        self.cells, self.statements = cells, statements_of(cells)
+        is_small = sum(len(cell.source) for cell in cells) <= _LONGEST_PROGRAM
+        self.statements = statements_of(cells) if is_small else []
         self._writers: dict[str, list[Statement]] = defaultdict(list)
         self._readers: dict[str, list[Statement]] = defaultdict(list)
         for statement in self.statements:

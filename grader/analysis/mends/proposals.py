@@ -1,5 +1,6 @@
 """Which edits are worth a run for each kind of mistake, and in which order."""
 
+import itertools
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -21,6 +22,8 @@ from grader.analysis.mends.proposers import (
 from grader.analysis.mends.statements import syntax_tree
 
 Proposer = Callable[[Mistake], Iterator[Edit]]
+_MOST_EDITS = 300
+"""Of one kind. Each is parsed, which takes time in a long cell."""
 
 
 class Proposal(NamedTuple):
@@ -55,7 +58,7 @@ PROPOSERS: dict[str, list[Proposer]] = {
     "no-model": _OF_A_MISSING_MODEL,
     "no-tree": _OF_A_MISSING_MODEL,
     "by-hand": [*_SLIPS, operators.call_the_alike_function],
-    "metric-unchecked": [unused.return_the_result],
+    "metric-unchecked": [formulas.read_the_matrix_in_order, unused.return_the_result],
     "feature-unclear": [columns.spell_the_levels],
     "wrong-estimator": [settings.make_it_a_classifier],
     "regression-tree": [settings.make_it_a_classifier],
@@ -93,9 +96,10 @@ PROPOSERS: dict[str, list[Proposer]] = {
     "wrong-feature-names": [drawings.name_the_features, *_UNUSED_WORK],
     "no-figure": [unused.show_the_drawing, unused.call_the_function, variables.use_the_idle_variable],
     "wrong-figure": [
-        formulas.take_the_root, drawings.span_the_data, *_UNUSED_WORK, unused.fit_again, unused.compute_again,
-        drawings.colour_by_cluster, drawings.draw_in_the_same_unit, operators.turn_a_sign,
-        variables.exchange_the_results, variables.exchange_the_arguments, *_SLIPS, variables.use_another_variable,
+        drawings.draw_the_fitted_model, formulas.take_the_root, drawings.span_the_data, *_UNUSED_WORK, unused.fit_again,
+        unused.compute_again, drawings.colour_by_cluster, drawings.draw_in_the_same_unit, operators.turn_a_sign,
+        variables.exchange_the_results, operators.add_in_place_of_subtracting, variables.exchange_the_arguments,
+        *_SLIPS, variables.use_another_variable,
     ],
     "metric-arguments-swapped": [variables.exchange_all_arguments, variables.exchange_the_arguments],
     "metric-wrong": [
@@ -111,8 +115,8 @@ PROPOSERS: dict[str, list[Proposer]] = {
     "metric-missing": [unused.call_the_function, *_UNUSED_WORK],
     "wrong-method": [*_UNUSED_WORK, variables.use_another_variable],
     "wrong-result": [
-        *_SLIPS, *_UNUSED_WORK, unused.compute_again, operators.turn_the_objective, operators.call_the_alike_function,
-        operators.pick_the_other_end, operators.turn_the_update, columns.spell_the_levels,
+        *_SLIPS, *_UNUSED_WORK, unused.compute_again, operators.turn_the_objective, operators.pick_the_other_end,
+        operators.call_the_alike_function, operators.turn_the_update, columns.spell_the_levels,
         variables.use_another_variable,
     ],
     "not-converged": [
@@ -132,13 +136,13 @@ PROPOSERS: dict[str, list[Proposer]] = {
     "answer-missing": [unused.call_the_function],
     "cell-error": [
         errors.correct_the_syntax, imports.add_the_import, errors.correct_the_spelling, errors.correct_the_call,
-        errors.correct_the_setting, unused.keep_the_object, unused.add_the_brackets, unused.return_the_result,
-        rows.reorder_the_split, *_UNUSED_WORK, columns.spell_the_levels, errors.prepare_it_like_the_others,
-        errors.make_the_column_there_too, variables.use_the_idle_variable, errors.give_it_rows, slips.turn_the_axis,
-        slips.raise_to_the_power, errors.make_it_an_array, errors.take_its_values, formulas.predict_the_classes,
-        errors.code_the_words, unused.compute_again, columns.order_the_columns_alike, drawings.name_the_features,
-        rows.use_the_other_part, rows.leave_out_a_step, variables.exchange_the_arguments,
-        variables.use_another_variable,
+        errors.correct_the_setting, drawings.draw_the_fitted_model, unused.keep_the_object, unused.add_the_brackets,
+        unused.return_the_result, rows.reorder_the_split, *_UNUSED_WORK, columns.spell_the_levels,
+        errors.prepare_it_like_the_others, errors.make_the_column_there_too, variables.use_the_idle_variable,
+        errors.give_it_rows, slips.turn_the_axis, slips.raise_to_the_power, errors.make_it_an_array,
+        errors.take_its_values, formulas.predict_the_classes, errors.code_the_words, unused.compute_again,
+        columns.order_the_columns_alike, drawings.name_the_features, rows.use_the_other_part, rows.leave_out_a_step,
+        variables.exchange_the_arguments, variables.use_another_variable,
     ],
 }  # fmt: skip
 
@@ -153,7 +157,7 @@ def proposals(mistake: Mistake) -> Iterator[Proposal]:
     if mistake.found.variant in ("blocked", "stopped"):  # The failure behind it is what is mended.
         return
     for proposer in PROPOSERS.get(mistake.found.code, []):
-        for edit in (one for one in proposer(mistake) if one.cell):
+        for edit in (one for one in itertools.islice(proposer(mistake), _MOST_EDITS) if one.cell):
             source = mistake.run.notebook.cell(edit.cell or 0).source
             if (quote := edit.quoted(source)) and quote not in seen:
                 seen.add(quote)

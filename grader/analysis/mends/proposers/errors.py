@@ -76,13 +76,13 @@ def correct_the_call(mistake: Mistake) -> Iterator[Edit]:
 def correct_the_setting(mistake: Mistake) -> Iterator[Edit]:
     """scikit-learn's error names the setting, and the words that it allows. A number may stand in quotes."""
     message = mistake.failure.message if mistake.failure else ""
-    for statement in mistake.suspects if "parameter of" in message else ():
-        for given in (one for one in statement.nodes(ast.keyword) if f"'{one.arg}' parameter" in message):
-            value = literal(given.value)
-            if isinstance(value, str):
-                allowed = re.findall(r"'(\w+)'", message.partition("among")[2].partition("Got")[0])
+    allowed = re.findall(r"'(\w+)'", message.partition("among")[2].partition("Got")[0])
+    for statement in mistake.suspects:
+        for given in (one for one in statement.nodes(ast.keyword) if f"'{one.arg}' parameter of" in message):
+            place, node = mistake.program.origins(statement, given.value)[0]
+            if isinstance(value := literal(node), str):
                 closest = get_close_matches(value.casefold(), allowed, 1)
-                yield statement.replace(given.value, statement.spelled(closest[0]) if closest else value)
+                yield place.replace(node, place.spelled(closest[0]) if closest else value)
 
 
 def give_it_rows(mistake: Mistake) -> Iterator[Edit]:

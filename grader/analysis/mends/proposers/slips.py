@@ -94,9 +94,11 @@ def cover_every_row(mistake: Mistake) -> Iterator[Edit]:
                 yield statement.replace(call, f"range({statement.text(end)})")
             case [*_, ast.BinOp(end, ast.Sub(), ast.Constant(1))]:
                 yield statement.replace(call.args[-1], statement.text(end))
+            case [*_, ast.Constant(int(count)) as end] if mistake.task and count == mistake.task.dataset.size - 1:
+                yield statement.replace(end, str(count + 1))
             case [*_, end] if "degree=" in mistake.detail("wanted") and not isinstance(end, ast.BinOp):
-                count = literal(end)
-                yield statement.replace(end, str(count + 1) if isinstance(count, int) else f"{statement.text(end)} + 1")
+                typed = literal(end)
+                yield statement.replace(end, str(typed + 1) if isinstance(typed, int) else f"{statement.text(end)} + 1")
 
 
 def _tries_settings(loop: Statement, mistake: Mistake) -> bool:

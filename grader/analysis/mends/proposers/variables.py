@@ -74,7 +74,9 @@ def give_it_the_old_name(mistake: Mistake) -> Iterator[Edit]:
         variables = program.variables_at(reader)
         for name, other in itertools.product(sorted(reader.reads & variables.keys()), variables):
             made, old = variables[other], variables[name]
-            is_left_over = old.order < made.order and old.cell is not made.cell and old.cell is not reader.cell
+            is_left_over = (
+                old.order < made.order and name not in made.reads and old.cell not in (made.cell, reader.cell)
+            )
             # With a name such as `data2`, the student meant to tell the two apart.
             if is_left_over and (name in other) == bool(reader.function) and not program.users(other, made):
                 edit = together([made.replace(node, name) for node in made.nodes(ast.Name) if node.id == other])
