@@ -21,9 +21,8 @@ MISTAKES = [
     ("display(X)", "dispaly(X)"),
     ("DecisionTreeClassifier(", "DecisionTreeClassifier(min_samples_leaf=15, "),
     ("71.2833", "17.2833"),
-    # No edit mends the last two, so all their trials are in vain.
-    ("t.score(X, y)", "(t.predict(X) == y).mean() ** 2"),
     ("pd.get_dummies(df, drop_first=True)", "pd.get_dummies(df, drop_first=True).sample(20, replace=True)"),
+    ("t.score(X, y)", "(t.predict(X) == y).mean() ** 2"),  # No edit mends this one, so its trials are in vain.
 ]
 LECTURES_CELLS = 7
 GRADE = """\

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import pandas as pd
 import pytest
 from hypothesis import settings
-from playwright.sync_api import sync_playwright
 
 from grader.cli.main import run as run_cli
 from grader.execution.executors import LocalExecutor, can_confine
@@ -52,6 +51,8 @@ def _with_trials(_without_trials, monkeypatch):
 
 @pytest.fixture(scope="module")
 def chromium():
+    from playwright.sync_api import sync_playwright  # The tests that are repeated without root have no browser.
+
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program("chromium"), args=["--disable-background-networking"])
 

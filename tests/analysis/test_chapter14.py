@@ -56,7 +56,7 @@ def test_overfitting_and_the_passenger_number_are_pointed_out(grade14):
     result = grade14(FILL, XY, 'X["PassengerId"] = df["PassengerId"]', FIT.replace("max_depth=3, ", ""), DRAW)
     assert (codes(result), result.score) == (["identifier-feature", "overfitting"], 100)
     assert result.tree.cross_validated_accuracy < 0.85 < result.tree.training_accuracy == 1
-    assert "cross-validated" in result.to_html()
+    assert "cross-validation" in result.to_html()
 
 
 def test_held_out_accuracy_is_reported_beside_training_accuracy(grade14):

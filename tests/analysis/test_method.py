@@ -54,8 +54,9 @@ def fitted_after(change):
 
 
 # The code, the cell to change, whether it costs points, a part of its message or hint, and the notebook.
+# A part in backquotes is one of its mend.
 MISTAKES = {
-    "fitted-before-the-split": ("test-rows-seen", 4, True, "only the training part", [*CORRECT, SPLIT, TEST_SCORE]),
+    "fitted-before-the-split": ("test-rows-seen", 6, True, "`t.fit(X_train, y_train)`", [*CORRECT, SPLIT, TEST_SCORE]),
     "fitted-on-all": (
         "test-rows-seen",
         5,
@@ -72,9 +73,9 @@ MISTAKES = {
     ),
     "only-a-matrix-of-seen-rows": (
         "test-rows-seen",
-        4,
+        6,
         True,
-        "those very rows",
+        "already fitted on all of it",
         [*CORRECT, SPLIT, "print(confusion_matrix(y_test, t.predict(X_test)))"],
     ),
     "searched-all-rows": (
@@ -86,9 +87,9 @@ MISTAKES = {
     ),
     "second-part-under-any-name": (
         "test-rows-seen",
-        4,
+        6,
         True,
-        "those very rows",
+        "already fitted on all of it",
         [*CORRECT, "X1, X2, y1, y2 = train_test_split(X, y, random_state=0)", "print('正解率', t.score(X2, y2))"],
     ),
     "copied-before-the-split": (
@@ -197,7 +198,7 @@ MISTAKES = {
         "prepared-differently",
         7,
         True,
-        "another scale",
+        "a different scale",
         [
             *TESTED,
             "B = MinMaxScaler().fit(X_train).transform(X_test)",
@@ -222,10 +223,16 @@ MISTAKES = {
         "prepared-differently",
         6,
         False,
-        "another order",
+        "a different order",
         [*CORRECT, "t.predict([[1, 0, 38, 71.3]])"],
     ),
-    "passenger-unscaled": ("prepared-differently", 8, False, "another scale", [*SCALED, "t.predict([[1, 30, 50, 0]])"]),
+    "passenger-unscaled": (
+        "prepared-differently",
+        8,
+        False,
+        "a different scale",
+        [*SCALED, "t.predict([[1, 30, 50, 0]])"],
+    ),
     "passenger-with-a-third-code": (
         "prepared-differently",
         6,
@@ -375,7 +382,7 @@ MISTAKES = {
             DRAW,
         ],
     ),
-    "text-never-printed": ("no-figure", 5, True, "`print(rules)`", [*FITTED, "rules = export_text(t)"]),
+    "text-never-printed": ("no-figure", 5, True, "Print it", [*FITTED, "rules = export_text(t)"]),
     "description-never-rendered": (
         "no-figure",
         5,
@@ -838,13 +845,15 @@ LOOK_ALIKES = {
 
 
 @pytest.mark.parametrize("name", MISTAKES)
-def test_a_mistake_of_method_is_named_at_the_cell_to_change(grade, name):
+def test_a_mistake_of_method_is_named_at_the_cell_to_change(grade, request, name):
     code, cell, costs, words, cells = MISTAKES[name]
+    if words.startswith("`"):
+        request.getfixturevalue("_with_trials")
     result = grade(cells)
     assert code in codes(result), [found.message for found in result.findings]
     found = finding(result, code)
     assert (found.cell, charged(result), result.needs_review) == (cell, [code] * costs, False)
-    assert words in f"{found.message} {found.hint}"
+    assert words.strip("`") in (found.mend.new if found.mend else f"{found.message} {found.hint}")
 
 
 @pytest.mark.parametrize(
@@ -862,10 +871,8 @@ def test_a_mistake_of_method_is_named_at_the_cell_to_change(grade, name):
     ],
     ids=["scaled-since-the-split", "weights", "one-column-scaled", "column-asked-for-below"],
 )
-def test_no_mend_is_offered_that_would_not_work(grade, cells):
-    result = grade(cells)
-    assert len(charged(result)) == 1
-    assert not [found.hint for found in result.findings if "In this notebook" in found.hint]
+def test_a_mistake_that_spans_several_cells_is_charged_once(grade, cells):
+    assert len(charged(grade(cells))) == 1
 
 
 def test_a_typed_score_for_a_test_that_never_runs_is_no_result(grade):

@@ -53,7 +53,7 @@ X, y = pd.concat([X, between], ignore_index=True), [*y_train, 1, 1]"""
 
 MISTAKES = {
     "invented-rows": ("no-tree", 2, [IMPORTS, "DecisionTreeClassifier().fit(np.random.rand(20, 4), [0, 1] * 10)"]),
-    "nothing-fitted": ("no-tree", None, [*START, PREPARE]),
+    "nothing-fitted": ("no-tree", 3, [*START, PREPARE]),
     "lecture-only": ("no-tree", None, [IMPORTS, LECTURE, DRAW]),
     "not-refitted": ("no-tree", 5, [IMPORTS, LECTURE, TABLE, PREPARE, DRAW]),
     "other-data": (
@@ -61,7 +61,7 @@ MISTAKES = {
         2,
         [IMPORTS, "from sklearn.datasets import *\nDecisionTreeClassifier().fit(*load_iris(return_X_y=True))"],
     ),
-    "printed-a-tree": ("no-tree", None, [*START, "print('|--- 性別_male <= 0.50\\n正解率 0.95')"]),
+    "printed-a-tree": ("no-tree", 2, [*START, "print('|--- 性別_male <= 0.50\\n正解率 0.95')"]),
     "forest": (
         "wrong-estimator",
         4,

@@ -183,6 +183,7 @@ def test_an_origin_out_of_sight_is_not_guessed(grade):
     assert "used here, and prepared above" in found.message
 
 
+@pytest.mark.usefixtures("_with_trials")
 def test_a_leak_is_called_by_the_students_name_and_mended_in_their_variables(grade):
     cells = [
         *START,
@@ -193,7 +194,7 @@ def test_a_leak_is_called_by_the_students_name_and_mended_in_their_variables(gra
     ]
     for lang in ("en", "ja"):
         found = finding(grade(cells, lang=lang), "target-leak")
-        assert "`特徴 = 特徴.drop(columns=['死亡'])`" in found.hint
+        assert ("死亡" in found.mend.new, found.mended_score) == (True, 100)
         assert not [word for word in ("生存結果", "Survival") if word in found.message + found.hint]
 
 
@@ -215,12 +216,19 @@ def test_a_tree_that_was_not_fitted_again_never_points_at_the_lecture(grade, las
     assert finding(grade([IMPORTS, LECTURE, TABLE, PREPARE, *last]), "no-tree").cell == cell
 
 
+@pytest.mark.usefixtures("_with_trials")
 def test_swapped_arguments_are_shown_the_right_way_round(grade):
     result = grade([*START, PREPARE, FIT, DRAW, "予測 = t.predict(X)\nprint(recall_score(予測, y, zero_division=0))"])
-    assert "`recall_score(y, 予測, zero_division=0)`" in finding(result, "metric-arguments-swapped").hint
+    assert "recall_score(y, 予測, zero_division=0)" in finding(result, "metric-arguments-swapped").mend.new
 
 
 def test_too_many_tables_end_the_trail_and_cost_nothing(grade):
     many = "\n".join(f"part{number} = df.head(3)" for number in range(1001))
     result = grade([*START, many, "X, y = pd.get_dummies(df), df['生存結果']", FIT, DRAW])
     assert (charged(result), finding(result, "target-leak").cell, result.needs_review) == (["target-leak"], 5, False)
+
+
+def test_a_popped_column_counts_as_the_labels(grade):
+    prepare = 'y = df.pop("生存結果")\nX = pd.get_dummies(df, drop_first=True)'
+    result = grade([*START, prepare, FIT, DRAW, 'print("正解率", (t.predict(X) == y).sum() / 15)'])
+    assert charged(result) == ["metric-wrong"]

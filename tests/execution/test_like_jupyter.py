@@ -4,6 +4,7 @@ import os
 import nbformat
 from nbconvert.preprocessors import ExecutePreprocessor
 
+from grader.evidence import Timing
 from grader.execution.executors import LocalExecutor, can_confine
 from tests.conftest import program
 from tests.notebooks import CORRECT, SPLIT
@@ -114,9 +115,13 @@ def test_nothing_is_installed(run):
     assert (printed(evidence), [failure.kind for failure in evidence.failures]) == ("done\n", ["package"])
 
 
+def without_timing(evidence):
+    return [event for event in evidence.events if not isinstance(event, Timing)]
+
+
 def test_without_fork_the_evidence_is_the_same(run, monkeypatch):
     cells = [*CORRECT, "print(np.random.rand())", "import os; os._exit(1)", "print('after')"]
     forked = run(*cells)
     monkeypatch.delattr(os, "fork")
     with contextlib.closing(LocalExecutor(confine=False)) as fresh:
-        assert run(*cells, using=fresh) == forked
+        assert without_timing(run(*cells, using=fresh)) == without_timing(forked)

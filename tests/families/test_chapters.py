@@ -46,6 +46,8 @@ BOTH_SHUFFLED = "X = np.random.permutation(X)\ny = np.random.permutation(y)"
 TWO_COMPONENTS = "from sklearn.decomposition import PCA\nX = PCA(2).fit_transform(iris.data)"
 ELBOW = "[KMeans(k).fit(X).inertia_ for k in range(1, 9)]"
 LECTURES_MEANS = [HEIGHTS, MIXTURE, "m = model.means_"]
+# Some flowers have equal petals and different species, so a shuffled row cannot be told by its values.
+WITH_ONE_SEED = "np.random.seed(1)\nX = np.random.permutation(X)\nnp.random.seed(1)\ny = np.random.permutation(y)"
 DENSITY = "grid = np.linspace({}, 100)[:, None]\nplt.plot(grid, np.exp(model.score_samples(grid)))"
 
 CORRECT = {
@@ -78,6 +80,7 @@ CORRECT = {
         "probabilities": [*DIVIDED, NEIGHBOURS, "print(np.mean(model.predict_proba(X_test).argmax(1) == y_test))"],
         "row-by-row": [*DIVIDED, NEIGHBOURS, ROW_BY_ROW],
         "in-a-title": [*DIVIDED, NEIGHBOURS, "plt.plot()\nplt.title(f'{np.mean(model.predict(X_test) == y_test)}')"],
+        "shuffled-with-one-seed": [PETALS, WITH_ONE_SEED, CUT, NEIGHBOURS, ACCURACY],
         "many-splits": [PETALS, MANY_SPLITS],
         "three-folds": [PETALS, "print(cross_val_score(KNeighborsClassifier(), X, y, cv=3).mean())"],
     },
@@ -104,7 +107,7 @@ MISTAKES = {
     "chapter3": {
         "lecture-only": ([ICE_CREAM, LINE, PLOT], "no-model", None),
         "never-refitted": ([ICE_CREAM, LINE, POINTS, PLOT], "no-model", 5),
-        "points-only": ([POINTS, "plt.scatter(x, y)"], "no-model", None),
+        "points-only": ([POINTS, "plt.scatter(x, y)"], "no-model", 2),
         "swapped": ([POINTS, LINE.replace("x, y", "y, x"), PLOT], "wrong-target", 3),
         "lectures-y": ([ICE_CREAM, POINTS.splitlines()[0], LINE, PLOT], "wrong-target", 4),
         "sorted-apart": ([POINTS, "y = np.sort(y)", LINE, PLOT], "labels-misaligned", 3),
@@ -124,7 +127,7 @@ MISTAKES = {
     },
     "chapter10": {
         "lecture-only": ([SEPALS, SHUFFLE, CUT, NEIGHBOURS, ACCURACY], "no-model", None),
-        "stale": ([SEPALS, SHUFFLE, CUT, NEIGHBOURS, ASSIGNMENT, PETALS, NEIGHBOURS, ACCURACY], "no-model", 8),
+        "stale": ([SEPALS, SHUFFLE, CUT, NEIGHBOURS, ASSIGNMENT, PETALS, NEIGHBOURS, ACCURACY], "no-model", 7),
         "all-columns": (["X, y = iris.data, iris.target", SHUFFLE, CUT, NEIGHBOURS, ACCURACY], "wrong-features", 2),
         "unshuffled": ([PETALS, CUT, NEIGHBOURS, ACCURACY], "wrong-split", 3),
         "shuffled-apart": ([PETALS, BOTH_SHUFFLED, CUT, NEIGHBOURS], "labels-misaligned", 3),

@@ -52,8 +52,8 @@ def test_each_named_model_is_graded_and_pictured(grade, two_models):
 @pytest.mark.parametrize(
     ("cells", "expected"),
     [
-        ([TREE, SCORES[0]], {"no-model:forest": {"forest": 50}}),
-        ([TREE, SCORES[0], INVENTED[1]], {"no-model:forest": {"forest": 50}}),
+        ([TREE, SCORES[0]], {"no-model:forest@3": {"forest": 50}}),
+        ([TREE, SCORES[0], INVENTED[1]], {"no-model:forest@3": {"forest": 50}}),
         ([TREE, FOREST, *SCORES, INVENTED[1]], {"metric-wrong:forest.accuracy@7": {"forest": 20}}),
         ([TREE, FOREST, *SCORES, INVENTED[0]], {"metric-wrong:tree.accuracy@7": {"results": 5}}),
         ([TREE, SCORES[0], FOREST], {"metric-missing:forest.accuracy@5": {"forest": 20}}),

@@ -188,6 +188,7 @@ CASES = {
     "name-the-features": titanic(
         PREPARE, FIT, "print(export_text(t, feature_names=list(<<df.columns[1:]|X.columns>>)))"
     ),
+    "name-the-importances": scored("print(pd.Series(t.feature_importances_, <<df.columns[1:]|X.columns>>))"),
     "draw-the-fitted-model": after_the_lecture(
         PREPARE, FIT.replace("t =", "new ="), DRAW.replace("(t,", "(<<t|new>>,")
     ),
@@ -201,6 +202,25 @@ CASES = {
         own.POINTS,
         "a = np.cov(x, y, ddof=0)[0, 1] / np.<<std|var>>(x)\nb = y.mean() - a * x.mean()",
         own.LINE,
+    ),
+    "square-each-term": by_hand(
+        "chapter5",
+        own.PRICES,
+        own.CUBIC,
+        "loss = lambda w: <<np.sum(curve(w, x) - y) ** 2|np.sum((curve(w, x) - y) ** 2)>>",
+        "w = minimize(loss, np.zeros(4), method='Powell').x\nprint(w)",
+    ),
+    "span-the-data": (
+        "chapter13",
+        [
+            course.IMPORTS,
+            course.HEIGHTS,
+            course.MIXTURE,
+            course.VALUES,
+            course.MIXTURE,
+            "grid = np.linspace(<<140, 210|x.min(), x.max()>>, 100)[:, None]\n"
+            "plt.plot(grid, np.exp(model.score_samples(grid)))",
+        ],
     ),
     "subtract-the-targets": by_hand("chapter5", own.PRICES, own.CUBIC, own.POWELL.replace("- y", "- <<x|y>>")),
     "make-the-column-there-too": scored(

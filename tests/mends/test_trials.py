@@ -113,6 +113,12 @@ def test_no_mend_does_the_work_or_gives_the_answer(grade, rubric, cells):
     assert mends(result) == []
 
 
+def test_a_loop_takes_the_assignments_rate(grade, tmp_path):
+    (tmp_path / "r.toml").write_text('format = 1\nextends = "chapter4"\nrequires = { rate = 0.01, steps = 400 }')
+    cells = [own.IMPORTS, own.POINTS, own.STANDARDISED, "rate = 0.9", own.descent(x="z")]
+    assert [mend.new for mend in mends(grade(cells, tmp_path / "r.toml"))] == ["rate = 0.01"]
+
+
 def test_a_rubric_keeps_mends_out_of_the_self_check_only(cli):
     Path("r.toml").write_text('format = 1\nextends = "chapter11"\nfeedback.show_mends_in_self_check = false')
     notebook = write(Path("class/a.ipynb"), NOT_KEPT)

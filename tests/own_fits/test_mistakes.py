@@ -83,8 +83,8 @@ MISTAKES = {
     "chapter11 worst-split": ([notebooks.TABLE, c.grow("max"), "print(rules)"], "wrong-result", 2, "largest gain"),
     "chapter11 target": ([notebooks.TABLE, c.grow(columns=EVERY_COLUMN), "print(rules)"], "target-leak", 2, "answer"),
     "chapter11 not-shown": ([notebooks.TABLE, c.grow()], "no-figure", 2, "never shown"),
-    "chapter12 one-round": ([c.SEPALS, c.lloyd(1, "[0, 1, 2]")], "not-converged", 2, "come to rest"),
-    "chapter12 petals": ([c.PETALS, c.lloyd()], "wrong-features", 2, "Petal length"),
+    "chapter12 one-round": ([c.SEPALS, c.lloyd(1, "[0, 1, 2]")], "not-converged", 2, "still moving"),
+    "chapter12 petals": ([c.PETALS, c.lloyd()], "wrong-features", 1, "Petal length"),
     "chapter12 two-clusters": ([c.SEPALS, c.lloyd(start="[0, 60]")], "wrong-settings", 2, "n_clusters=2"),
 }
 

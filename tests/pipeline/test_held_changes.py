@@ -164,7 +164,7 @@ def test_a_kept_grade_is_no_bonus(exported, cli):
     kept = "students.b2.keep_grade = { adds = 65, for_losses = { tree = 65 } }"
     DECISIONS.write_text(f"everyone.points.tree = 0\n{kept}")
     assert (exported()["b2"], result("b2").kept_points) == ("95", 65)
-    assert "Added for the fall from your earlier grade" in Path("grading/reports/b2.html").read_text("utf-8")
+    assert "Added so that your earlier grade stands" in Path("grading/reports/b2.html").read_text("utf-8")
     rows = csv.DictReader(Path("grading/grades.csv").read_text("utf-8-sig").splitlines())
     assert [row["kept_points"] for row in rows] == ["", "65", "", ""]
     DECISIONS.write_text(kept)

@@ -127,6 +127,13 @@ def test_each_slip_in_a_file_is_named_and_the_class_is_ranked(cli, contest):
     assert [link.text for link in page.select(".ranking a")][:2] == ["better", "right"]
 
 
+@pytest.mark.usefixtures("_with_trials")
+def test_a_file_with_an_index_is_mended(cli, contest):
+    cli(*CONTEST)
+    notebook = write(Path("a.ipynb"), [START, SLIPS["index"][0]])
+    assert SAVE in cli("check", notebook, "--rubric", "contest", "--data", "data").out
+
+
 def test_the_hidden_labels_may_have_a_title(cli, contest):
     Path("data/truth.csv").write_text("Labels of week 9,\n,\n" + contest[["id", "sales"]].to_csv(index=False))
     assert "on the hidden labels" in cli(*CONTEST).out

@@ -81,7 +81,7 @@ def test_a_result(graded, name):
 @pytest.mark.parametrize(
     ("cells", "cell", "words"),
     [
-        ([SPLIT, LOGISTIC.replace("Regression()", "Regression(C=0.001)"), AUC], 3, "another C"),
+        ([SPLIT, LOGISTIC.replace("Regression()", "Regression(C=0.001)"), AUC], 3, "C is not the one"),
         ([SPLIT, "model = linear_model.LogisticRegression().fit(A / 99, a)\nB = B / 50", AUC], 3, "not scaled"),
         ([SPLIT, LOGISTIC, AUC.replace("(b", "(a").replace("(B", "(A")], 4, "fitted on"),
     ],
@@ -145,3 +145,9 @@ def test_metrics_agree_with_the_library(seed):
         "explained_variance": metrics.explained_variance_score(truth, predicted),
     }
     assert {name: own.values(name)[0][0] for name in expected} == pytest.approx(expected)
+
+
+@pytest.mark.usefixtures("_with_trials")
+def test_a_mend_of_an_answer_comes_from_the_students_code_alone(graded):
+    result = graded(TESTED, ["# Q1", SPLIT, LOGISTIC, "print(roc_auc_score(b, model.predict(B)))"])
+    assert (result.findings[0].mend.new, result.findings[0].mended_score) == (AUC, 10)

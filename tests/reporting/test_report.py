@@ -9,15 +9,15 @@ def test_trees_are_told_in_the_datas_own_words_whatever_the_encoding(grade):
     yours, theirs = page(grade([*START, PREPARE, scaled, DRAW], lang="ja")).select("svg.tree")
     for drawing in (yours, theirs):
         assert [title.text for title in drawing.select("title")][:2] == [
-            "性別: 女性 / 男性",
-            "乗船料金: ≤ 7.89 / > 7.89",
+            "性別が「女性」か「男性」か",
+            "乗船料金が 7.89 以下かどうか",
         ]
 
 
 def test_a_tie_is_marked_in_both_trees_and_explained(grade):
     report = page(grade([*START, PREPARE, FIT.replace("=0", "=1"), DRAW]))
     assert len(report.select(".differs")) == 2
-    assert "A tie" in report.select_one(".difference").text
+    assert "exactly as good" in report.select_one(".difference").text
 
 
 def test_gains_matrix_metrics_and_misclassified_passengers(grade):

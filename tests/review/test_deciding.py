@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.pipeline.notebook import grading
+from grader.pipeline.notebook import places
 from grader.scoring.recording import recorded
 from tests.families.course import VALUES
 from tests.files import make_tree
@@ -295,7 +295,7 @@ def test_an_algorithm_by_hand_is_decided_with_its_code_and_figure_in_view(new_vi
 
 
 def test_a_doubt_names_and_opens_the_cell_where_it_showed(cli, monkeypatch, new_visitor):
-    monkeypatch.setattr(grading, "recorded", lambda found, *rest: recorded(replace(found, seen_in=1), *rest))
+    monkeypatch.setattr(places, "recorded", lambda found, *rest: recorded(replace(found, seen_in=1), *rest))
     make_tree(Path("class"), {"S2001.ipynb": as_bytes([markdown("$p^2$"), *UNCHECKED])})
     cli("grade", "class", "--out", "other", "--lang", "en")
     page = new_visitor(path=Path("other")).doubt("S2001")

@@ -96,11 +96,9 @@ def _typed_values(mistake: Mistake) -> Iterator[Statement]:
     """The nearest assignment of nothing but typed values, unless the quoted line has numbers of its own."""
     for statement in mistake.program.leading_to(mistake.quoted):
         numbers = [one for one in statement.nodes(ast.Constant) if isinstance(one.value, int | float)]
-        if (
-            statement in mistake.quoted
-            and any(isinstance(one.value, float) for one in numbers)
-            and not statement.calls(*FITTING_CALLS)
-        ):
+        listed = [item for one in statement.nodes(ast.List) for item in one.elts if item in numbers]
+        has_its_own = len(listed) > 1 or any(isinstance(one.value, float) for one in numbers)
+        if statement in mistake.quoted and has_its_own and not statement.calls(*FITTING_CALLS):
             return
         is_a_table = len(numbers) > _MOST_TYPED_WEIGHTS
         is_typed = (

@@ -94,6 +94,7 @@ PROPOSERS: dict[str, list[Proposer]] = {
     ],
     "wrong-class-names": [drawings.name_the_classes, columns.code_the_levels_alike],
     "wrong-feature-names": [drawings.name_the_features, *_UNUSED_WORK],
+    "importance-names": [drawings.name_the_importances],
     "no-figure": [unused.show_the_drawing, unused.call_the_function, variables.use_the_idle_variable],
     "wrong-figure": [
         drawings.draw_the_fitted_model, formulas.take_the_root, drawings.span_the_data, *_UNUSED_WORK, unused.fit_again,

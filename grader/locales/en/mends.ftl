@@ -59,6 +59,7 @@ mend-take-the-assignments-numbers = Use the number that the assignment names. Th
 
 mend-name-the-classes = Give one name for each of this model's classes, the smallest value's first.
 mend-name-the-features = The names must be those of the table that was passed to fit, in the same order.
+mend-name-the-importances = The importances follow the columns that were passed to fit. Take the names from that table.
 mend-draw-the-fitted-model = Pass the variable that holds the tree which you fitted for the assignment.
 mend-colour-by-cluster = Colour the points by the clusters that the model found.
 mend-draw-in-the-same-unit = The centres are in scaled units, and the points are not. inverse_transform turns the centres back.

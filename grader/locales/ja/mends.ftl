@@ -59,6 +59,7 @@ mend-take-the-assignments-numbers = 課題で指定された数に直しまし�
 
 mend-name-the-classes = このモデルのクラスの名前を、値の小さいクラスから順に並べましょう。
 mend-name-the-features = fit に渡した表の列の名前を、同じ順番で渡しましょう。
+mend-name-the-importances = 重要度は、fit に渡した表の列の順に並んでいます。名前も、その表から取りましょう。
 mend-draw-the-fitted-model = 課題のデータで学習した木が入っている変数を渡しましょう。
 mend-colour-by-cluster = 点は、モデルが見つけたクラスタで色分けしましょう。
 mend-draw-in-the-same-unit = 中心はスケーリング後の値で、点は元の値です。中心を inverse_transform で元の単位に戻しましょう。

@@ -30,7 +30,7 @@ _GONE_ONCE_SAVED_AGAIN = ("saved-differs", "saved-tree", "outputs-missing")
 """A trial still has the old code's saved outputs. The student will run the cells and save."""
 _WORTH_MENDING_FOR_FREE = (
     "by-hand", "feature-unclear", "metric-unchecked", "handout-labels", "percent-sign", "submission-file",
-    "prepared-differently",
+    "prepared-differently", "importance-names",
 )  # fmt: skip
 """Doubts and remarks that a slip may be behind. A mend never changes what a finding costs."""
 

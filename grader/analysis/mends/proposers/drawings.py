@@ -1,6 +1,7 @@
 """Edits to what a picture or a report shows, and to the names in it."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from grader.analysis.mends.edits import Edit, together
@@ -47,6 +48,15 @@ def name_the_features(mistake: Mistake) -> Iterator[Edit]:
                 yield place.replace(value, f"list({table}.columns)")
         for own in [names] if names else _names_of_the_columns(mistake):
             yield place.replace(value, place.spelled(own))
+
+
+def name_the_importances(mistake: Mistake) -> Iterator[Edit]:
+    """They stand beside the columns of another table than the one that was fitted."""
+    table = Call.at(mistake.model.fit.site).argument(0) if mistake.model else ""
+    for statement in mistake.suspects if table.isidentifier() else ():
+        for columns in (one for one in statement.nodes(ast.Attribute) if one.attr == "columns"):
+            whole = next((one for one in statement.nodes(ast.Subscript) if one.value is columns), columns)
+            yield statement.replace(whole, f"{table}.columns")
 
 
 def _names_of_the_columns(mistake: Mistake) -> list[list[str]]:
@@ -102,7 +112,7 @@ def draw_in_the_same_unit(mistake: Mistake) -> Iterator[Edit]:
 
 def span_the_data(mistake: Mistake) -> Iterator[Edit]:
     fit = mistake.model.fit if mistake.model and mistake.found.variant == "range" else None
-    table = Call.at(fit.site).argument(0).partition(".")[0] if fit else ""
+    table = re.split(r"[.\[]", Call.at(fit.site).argument(0))[0] if fit else ""
     for statement, call in mistake.calls("linspace", "arange"):
         if table.isidentifier() and call.args[1:]:
             yield statement.replace(call.args[0], f"{table}.min()") + statement.replace(call.args[1], f"{table}.max()")

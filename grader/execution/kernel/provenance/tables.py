@@ -109,12 +109,18 @@ def derived(value: Any, site: Site, inputs: Sequence[Input], keys: Sequence[Any]
     else:
         columns = _columns(value, site, [*inputs, *_elements(inputs)], sources)
         if isinstance(value, pd.Series) and site.name == "pop" and inputs[0][1].names is not None:
-            sources, columns = selection(value, site, inputs[:1], [value.name])
+            sources, columns = _popped(value.name, inputs[0][1]), None
         elif columns is not None:
             sources = only(sources, *OF_ALL_COLUMNS).union(*set(columns))
         if site.name == "query" or (site.name in _TAKES_SOME_ROWS and has(sources, "prediction")):
             sources |= as_filters(named_columns(site, inputs[0][1])) if site.name == "query" else PARTIAL
     return _with_layout(value, sources if has(sources, *RESULTS) else without(sources, "typed", "size"), ids, columns)
+
+
+def _popped(name: Any, table: Provenance) -> Sources:
+    """The column has left the table by now, so only the table's provenance still knows its name."""
+    own = [column for known, column in zip(table.names, table.columns or (), strict=False) if known == name]
+    return only(table.sources, *OF_ALL_COLUMNS).union(*own) if own else table.sources
 
 
 def _elements(inputs: Sequence[Input]) -> list[Input]:
