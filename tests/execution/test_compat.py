@@ -11,6 +11,7 @@ from sklearn.dummy import DummyClassifier
 from sklearn.svm import SVC
 
 from grader.execution.kernel import compat
+from tests.processes import printed
 
 BaseSVC = SVC.__base__
 X, Y = np.arange(20.0).reshape(10, 2), [0, 1] * 5
@@ -75,3 +76,8 @@ def test_a_generator_without_a_seed_takes_the_given_bits(monkeypatch):
     monkeypatch.setattr(np.random.bit_generator, "randbits", np.random.bit_generator.randbits)
     compat.seed_unseeded_generators(lambda count: 7)
     assert np.random.default_rng().random() == np.random.default_rng(7).random()
+
+
+def test_a_failing_cell_leaves_no_traceback_in_the_history(run):
+    evidence = run("1 / 0", "print(any(getattr(get_ipython().history_manager, 'exceptions', {}).values()))")
+    assert (len(evidence.failures), printed(evidence)) == (1, "False\n")

@@ -65,6 +65,11 @@ def finish_display(hook: Any) -> None:
     hook._is_active = False
 
 
+def keep_no_tracebacks(shell: Any) -> None:
+    """IPython 9 colours each error's traceback for its history, which takes longer than a whole small notebook."""
+    shell._format_exception_for_storage = lambda error: {}
+
+
 def seed_unseeded_generators(random_bits: Callable[[int], int]) -> None:
     """NumPy 2.0 to 2.3: a generator without a seed, such as `default_rng()`, takes its entropy from this function."""
     import numpy as np

@@ -105,6 +105,7 @@ class NotebookShell(InteractiveShell):
         assert shell.extension_manager
         shell.extension_manager.loaded.add("autoreload")
         shell.enable_matplotlib("inline")
+        compat.keep_no_tracebacks(shell)
         return shell
 
     def run_notebook_cell(self, source: str) -> None:
