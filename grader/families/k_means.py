@@ -10,6 +10,9 @@ from grader.analysis.datasets.units import in_own_units
 from grader.analysis.reported.scores import centres_of, squared_distances
 from grader.evidence import Fit
 from grader.families.general import GeneralModel
+from grader.families.pictures import clusters_in_order
+from grader.text import Text
+from grader.words import worded
 
 _NEGLIGIBLE_GAIN = 0.005
 """Of the inertia. Libraries too stop when another round would gain no more."""
@@ -58,3 +61,9 @@ class KMeansModel(GeneralModel):
     def parameters(self) -> Mapping[str, list[float]]:
         decoded = in_own_units(self.data, self.centres) if self.match else self.centres
         return {"centre": [*self.centres.ravel().tolist(), *decoded.ravel().tolist()]}
+
+    def part_with(self, name: str, value: float) -> Text | None:
+        centres = np.reshape(self.parameters[name], (2, *self.centres.shape))
+        owners = np.flatnonzero(np.isclose(centres, value).any(axis=(0, 2)))
+        numbers = {*clusters_in_order(self)[np.isin(np.array(self.fit.labels, int), owners)].tolist()}
+        return worded("picture-cluster", number=numbers.pop() + 1) if len(numbers) == 1 else None

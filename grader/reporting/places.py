@@ -28,11 +28,17 @@ def colab_link(finding: Finding, details: Details, notebook: str) -> str:
 
 
 def before_and_after(mend: Mend) -> tuple[Markup, Markup]:
-    """Each with the words marked in which it differs from the other."""
-    old, new = (_TOKEN.findall(text.strip("\n")) for text in (mend.old, mend.new))
+    """Each with the words marked in which it differs from the other. A line that is in both has no mark."""
+    old, new = (text.strip("\n").split("\n") for text in (mend.old, mend.new))
+    kept = {*old} & {*new}
+    old, new = (_words(lines, kept) for lines in (old, new))
     before = after = Markup()
     for change, *span in difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         removed, added = escape("".join(old[span[0] : span[1]])), escape("".join(new[span[2] : span[3]]))
         before += Markup("<del>{}</del>").format(removed) if removed and change != "equal" else removed
         after += Markup("<ins>{}</ins>").format(added) if added and change != "equal" else added
     return before, after
+
+
+def _words(lines: list[str], kept_whole: set[str]) -> list[str]:
+    return [word for line in lines for word in (*([line] if line in kept_whole else _TOKEN.findall(line)), "\n")][:-1]

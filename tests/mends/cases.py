@@ -248,6 +248,13 @@ CASES = {
     "follow-the-definition": scored(COUNTS, "recall = tp / (tp + <<tn|fn>>)", 'print("再現率", recall)'),
     "divide-by-the-rows": scored(f'{PREDICT}\nprint("正解率", (pred == y).sum() / <<15|len(pred)>>)'),
     "call-the-named-metric": scored(f"{PREDICT}\nr = <<precision|recall>>_score(y, pred)", 'print("再現率", r)'),
+    "leave-out-the-root": line(
+        course.POINTS,
+        course.LINE,
+        course.PLOT,
+        "pred = a * x + b",
+        "print('MSE:', <<np.sqrt(mean_squared_error(y, pred))|mean_squared_error(y, pred)>>)",
+    ),
     "take-the-root": (
         "chapter13",
         [

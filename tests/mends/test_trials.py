@@ -8,6 +8,8 @@ import pytest
 from grader.analysis.mends import proposals
 from grader.analysis.mends.edits import Edit, Replacement
 from grader.pipeline.notebook import mending
+from grader.reporting.places import before_and_after
+from grader.results import Mend
 from tests.families import course
 from tests.mends.cases import CASES, wrong
 from tests.notebooks import (
@@ -155,3 +157,8 @@ def test_the_students_code_stays_text_in_a_mend(grade):
     before, after = report.select(".lead .mend pre")
     assert (before.text, text(before.select_one("del")), text(after.select_one("ins"))) == (last, "15", "len(pred)")
     assert not report.select("script")
+
+
+def test_only_the_added_lines_are_marked():
+    before, after = before_and_after(Mend(cell=1, old="f(X)\nf(y)", new="seed(0)\nf(X)\nseed(0)\nf(y)"))
+    assert (before, after) == ("f(X)\nf(y)", "<ins>seed(0)\n</ins>f(X)\n<ins>seed(0)\n</ins>f(y)")

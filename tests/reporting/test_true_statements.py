@@ -117,6 +117,12 @@ def test_a_figure_is_listed_once_and_is_green_only_if_it_is_free(grade, cell, ex
     assert outcomes(page(grade([*CORRECT, cell]))) == expected
 
 
+def test_a_centre_has_the_number_of_its_cluster_in_the_picture(grade):
+    shown = "model = KMeans(3, random_state=0).fit(X)\nprint('中心', model.cluster_centers_[:, 0].max())"
+    report = page(grade([course.IMPORTS, course.SEPALS, shown], "chapter12"))
+    assert [text(row.small) for row in report.select(".metrics tr:has(.outcome)")] == ["Cluster 3"]
+
+
 def test_components_are_numbered_alike_in_each_table(grade):
     shown = "for mean in sorted(model.means_.ravel(), reverse=True):\n    print('平均', round(mean, 3))"
     report = page(grade([course.IMPORTS, course.VALUES, course.MIXTURE, shown], "chapter13"))

@@ -104,12 +104,12 @@ PROPOSERS: dict[str, list[Proposer]] = {
     ],
     "metric-arguments-swapped": [variables.exchange_all_arguments, variables.exchange_the_arguments],
     "metric-wrong": [
-        formulas.read_the_matrix_in_order, formulas.follow_the_definition, *_SLIPS, formulas.take_the_root,
-        formulas.call_the_named_metric, operators.count_the_right_answers, variables.compare_with_the_labels,
-        *_UNUSED_WORK, unused.compute_again, formulas.exchange_the_errors, formulas.divide_by_the_rows,
-        formulas.flatten_one_side, variables.exchange_the_labels, variables.return_them_in_order,
-        rows.use_the_other_part, operators.turn_a_sign, operators.add_in_place_of_subtracting,
-        variables.use_another_variable,
+        formulas.read_the_matrix_in_order, formulas.follow_the_definition, *_SLIPS, formulas.leave_out_the_root,
+        formulas.take_the_root, formulas.call_the_named_metric, operators.count_the_right_answers,
+        variables.compare_with_the_labels, *_UNUSED_WORK, unused.compute_again, formulas.exchange_the_errors,
+        formulas.divide_by_the_rows, formulas.flatten_one_side, variables.exchange_the_labels,
+        variables.return_them_in_order, rows.use_the_other_part, operators.turn_a_sign,
+        operators.add_in_place_of_subtracting, variables.use_another_variable,
     ],
     "percent-sign": [formulas.give_it_in_per_cent],
     "handout-labels": [formulas.read_the_matrix_in_order, formulas.exchange_the_errors],
@@ -131,8 +131,8 @@ PROPOSERS: dict[str, list[Proposer]] = {
     "submission-file": [formulas.leave_out_the_index],
     # An answer's mend takes nothing from the solution, so that it cannot give the answer away.
     "answer-wrong": [
-        formulas.leave_out_the_index, formulas.take_the_root, formulas.rank_by_probability, *_UNUSED_WORK, *_SLIPS,
-        rows.prepare_alike, rows.use_the_other_part, operators.move_the_range,
+        formulas.leave_out_the_index, formulas.take_the_root, formulas.leave_out_the_root, formulas.rank_by_probability,
+        *_UNUSED_WORK, *_SLIPS, rows.prepare_alike, rows.use_the_other_part, operators.move_the_range,
     ],
     "answer-missing": [unused.call_the_function],
     "cell-error": [

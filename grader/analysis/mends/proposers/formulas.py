@@ -147,17 +147,20 @@ def call_the_named_metric(mistake: Mistake) -> Iterator[Edit]:
 
 
 def take_the_root(mistake: Mistake) -> Iterator[Edit]:
-    """Or leave it out: a variance or a squared error stands for its root, or the reverse."""
-    metrics = {mistake.detail("metric"), mistake.found.variant}
+    """A variance or a squared error stands for its root."""
+    if {mistake.detail("metric"), mistake.found.variant}.isdisjoint({"rmse", "deviation", "squared", "variance"}):
+        return
     # The root belongs where the variance is taken from the model, so that every later use has it.
     for statement in sorted(mistake.suspects, key=lambda one: "covariances_" not in one.text()):
-        if metrics & {"mse", "variance", "root"}:
-            for root in (call for call in statement.calls("sqrt") if call.args):
-                yield statement.replace(root, statement.text(root.args[0]))
-        if metrics & {"rmse", "deviation", "squared", "variance"}:
-            made = mistake.program.definition("np", statement)
-            for square in _squares(statement):
-                yield statement.wrap(square, "np.sqrt(", ")") if made else statement.wrap(square, "(", ") ** 0.5")
+        has_numpy = mistake.program.definition("np", statement)
+        for square in _squares(statement):
+            yield statement.wrap(square, "np.sqrt(", ")") if has_numpy else statement.wrap(square, "(", ") ** 0.5")
+
+
+def leave_out_the_root(mistake: Mistake) -> Iterator[Edit]:
+    if {mistake.detail("metric"), mistake.found.variant} & {"mse", "variance", "root"}:
+        for statement, root in mistake.calls("sqrt"):
+            yield from (statement.replace(root, statement.text(square)) for square in root.args[:1])
 
 
 def _squares(statement: Statement) -> list[ast.expr]:
