@@ -27,7 +27,7 @@ def grade_notebook(
     """Grade one notebook, or the folder that holds it.
 
     `sandbox=None` confines the notebook where this machine can, and runs it anyway where it cannot.
-    `for_student` leaves the reference out of the report, unless the rubric allows it in a self-check.
+    `for_student` makes it a self-check, which shows the reference and mends only where the rubric allows that.
     """
     with local_executor(sandbox, hidden=[Path(path)]) as executor:
         from grader.pipeline.notebook.setup import build_grader

@@ -78,7 +78,7 @@ CODES: dict[str, Trait] = {
     "feature-unclear": _REMARK,
     "rows-added": _REMARK,
     # The drawing
-    "no-figure": _MISTAKE | Trait.BESIDE_THE_MODEL,
+    "no-figure": _MISTAKE | Trait.BESIDE_THE_MODEL | Trait.HAS_A_CAUSE,
     "wrong-figure": _MISTAKE | Trait.ABOUT_THE_DRAWING,
     "wrong-feature-names": _MISTAKE_IN_DATA | Trait.ABOUT_THE_DRAWING,
     "wrong-class-names": _MISTAKE_IN_DATA | Trait.ABOUT_THE_DRAWING,
@@ -87,7 +87,7 @@ CODES: dict[str, Trait] = {
     # Metrics
     "metric-wrong": _MISTAKE | Trait.BESIDE_THE_MODEL,
     "metric-arguments-swapped": _MISTAKE | Trait.ONE_CAUSE | Trait.BESIDE_THE_MODEL,
-    "metric-missing": _MISTAKE | Trait.BESIDE_THE_MODEL,
+    "metric-missing": _MISTAKE | Trait.BESIDE_THE_MODEL | Trait.HAS_A_CAUSE,
     "test-rows-seen": _MISTAKE | Trait.ONE_CAUSE | Trait.BESIDE_THE_MODEL,
     "percent-sign": Trait.WORTH_TEACHING,
     "text-differs": Trait.WORTH_TEACHING,

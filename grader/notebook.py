@@ -53,6 +53,8 @@ class Cell:
     """Those pasted into a text cell: data URLs by name."""
     id: str = field(default="", repr=False)
     """By which Colab finds it."""
+    line_break: str = field(default="\n", repr=False)
+    """The one in the file. The source always has a line feed."""
 
     @property
     def is_self_check(self) -> bool:

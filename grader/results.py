@@ -42,6 +42,18 @@ class Mend(_Model):
     old: str
     new: str
 
+    @property
+    def old_lines(self) -> list[str]:
+        return _lines(self.old)
+
+    @property
+    def new_lines(self) -> list[str]:
+        return _lines(self.new)
+
+
+def _lines(code: str) -> list[str]:
+    return code.replace("\r\n", "\n").strip("\n").split("\n")
+
 
 class Finding(_Model):
     code: str
@@ -374,11 +386,16 @@ class Result(_Model):
         return next((attempt for attempt in self.attempts if attempt.counts), None)
 
     def causes_of(self, finding: Finding) -> list[Finding]:
-        """What stopped the finding's cell. That is the thing to mend, though it is not charged a second time."""
+        """What stopped the finding's cell. That is the thing to mend."""
         if not finding.cell or not has_trait(finding.code, Trait.HAS_A_CAUSE):
             return []
-        same_cell = [other for other in self.findings if other is not finding and other.cell == finding.cell]
-        return [other for other in same_cell if not other.points and not other.pending]
+        failures = [one for one in self.findings if has_trait(one.code, Trait.STOPS_A_CELL)]
+        return [
+            one
+            for one in self.findings
+            if (one in failures and finding.cell in (one.cell, one.seen_in))
+            or (one is not finding and one.cell == finding.cell and not (one.points or one.pending))
+        ]
 
     def is_a_cause(self, finding: Finding) -> bool:
         """Whether it is the failure that another finding's points were lost for."""
@@ -393,7 +410,8 @@ class Result(_Model):
         return self.with_causes([*reasons, *pending])
 
     def with_causes(self, findings: list[Finding]) -> list[Finding]:
-        each_once = {id(shown): shown for finding in findings for shown in (finding, *self.causes_of(finding))}
+        """Each after what caused it."""
+        each_once = {id(shown): shown for finding in findings for shown in (*self.causes_of(finding), finding)}
         return list(each_once.values())
 
     def to_html(self) -> str:

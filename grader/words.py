@@ -57,7 +57,9 @@ class Words:
         if details.get("is_prepared_above"):
             message = self.say("prepared-above", message=message)
         if about := details.get("about_cell"):
-            message = self.say("in-cell", message=message, number=about)
+            rest = message.removeprefix(self.say("this-cell"))
+            name_of_it = "in-cell" if rest == message else "this-cell.elsewhere"
+            message = self.say(name_of_it, message=message, rest=rest.lstrip(), number=about)
         if details.get("is_from_the_rerun"):
             message = self.say("with-rerun", message=message)
         if details.get("extra"):

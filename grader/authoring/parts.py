@@ -210,7 +210,7 @@ def _shown(draft: Draft, answer: Expected) -> str:
 def _done(draft: Draft, answer: Expected) -> str:
     tried = ", ".join(name for claim in answer.claims for name in claim.tried)
     return {
-        "function": f"{answer.name}() returns what yours does, for {len(answer.calls)} sets of arguments",
+        "function": f"{answer.name}() returns what yours does, for the arguments tried ({len(answer.calls)})",
         "file": f"writes {answer.name} with {listing((answer.table or [[]])[0], 6)} and {len(answer.table) - 1} rows",
         "split": "holds rows out" if "settings" in draft.free else f"splits the rows as in cell {answer.cell}",
         "preparation": f"gives a model {'scaled' if answer.form == 'scaler' else answer.form} columns",

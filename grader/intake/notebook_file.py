@@ -124,17 +124,24 @@ def _items(value: Any) -> list[Any]:
     return value if isinstance(value, list) else []
 
 
+def _joined(value: Any) -> str:
+    return value if isinstance(value, str) else "".join(part for part in _items(value) if isinstance(part, str))
+
+
 def _text(value: Any) -> str:
-    text = value if isinstance(value, str) else "".join(part for part in _items(value) if isinstance(part, str))
+    text = _joined(value)
     whole = text if text.isascii() else _LONE_SURROGATE.sub("\ufffd", text)  # Pictures are long, and ASCII.
     return whole.replace("\r\n", "\n")
 
 
 def _cell(number: int, raw: dict[str, Any]) -> Cell:
-    kind, source = raw.get("cell_type"), _text(raw.get("source", raw.get("input")))
+    saved_source = raw.get("source", raw.get("input"))
+    kind, source = raw.get("cell_type"), _text(saved_source)
     if kind == "code":
         own_id = _text(_field(raw, "metadata", "id") or raw.get("id"))
-        return Cell(number, "code", source, _saved(raw), id=own_id if _CELL_ID.fullmatch(own_id) else "")
+        line_break = "\r\n" if "\r\n" in _joined(saved_source) else "\n"
+        own_id = own_id if _CELL_ID.fullmatch(own_id) else ""
+        return Cell(number, "code", source, _saved(raw), id=own_id, line_break=line_break)
     if kind == "heading":
         return Cell(number, "markdown", f"# {source}")
     return Cell(number, "markdown" if kind == "markdown" else "raw", source, pictures=dict(_pictures(raw)))

@@ -3,7 +3,7 @@
 import re
 from xml.etree import ElementTree
 
-from grader.reporting.terminal import about_the_check, finding_lines, score_text, standing
+from grader.reporting.terminal import about_the_check, finding_lines, score_text, standing, with_each_mend_once
 from grader.results import CriterionScore, Result
 from grader.text import LOG_COMMAND, one_line
 from grader.words import Words
@@ -21,7 +21,10 @@ def criterion_feedback(result: Result, criterion: CriterionScore, words: Words) 
     findings = result.with_causes([finding for finding in costly if finding.criterion == criterion.id] or costly[:1])
     score = words.points(criterion.points, criterion.pending, criterion.max_points)
     return "\n".join(
-        [f"{criterion.title}: {score}", *(line for finding in findings for line in finding_lines(finding, words))]
+        [
+            f"{criterion.title}: {score}",
+            *(line for finding in with_each_mend_once(findings) for line in finding_lines(finding, words)),
+        ]
     )
 
 
@@ -70,7 +73,7 @@ def github_annotations(result: Result, file: str, words: Words) -> str:
         filter(None, [score_text(result, words), standing(result, words), *about_the_check(result, words)])
     )
     commands = [f"::notice title=grader::{_data(score)}"]
-    for finding in result.findings:
+    for finding in with_each_mend_once(result.with_causes(result.findings)):
         level = "error" if finding.points or result.score is None else "warning" if finding.needs_review else "notice"
         title, message = words.say(f"{finding.code}.label"), "\n".join(finding_lines(finding, words))
         commands.append(f"::{level} file={_property(file)},title={_property(title)}::{_data(message)}")
@@ -85,7 +88,7 @@ def github_summary(result: Result, words: Words) -> str:
         for criterion in result.criteria:
             points = words.points(criterion.points, criterion.pending, criterion.max_points)
             lines.append(f"| {_markdown(criterion.title)} | {points} |")
-    for finding in result.findings[:_MOST_SUMMARISED]:
+    for finding in with_each_mend_once(result.with_causes(result.findings))[:_MOST_SUMMARISED]:
         lines += ["", f"### {words.say(f'{finding.code}.label')}", ""]
         # GitHub links addresses and @names even when they are escaped, but never inside a code block.
         lines += [f"    {line.replace('<', '‹')}" for line in finding_lines(finding, words)]

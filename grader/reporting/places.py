@@ -14,7 +14,10 @@ _TOKEN = re.compile(r"\w+|\s|[^\w\s]")
 def line_number(finding: Finding, details: Details) -> int | None:
     """Counted from 1, within its cell."""
     source = next((cell.source for cell in details.cells or () if cell.number == finding.cell), "")
-    start = source.count("\n", 0, max(0, source.find(finding.mend.old))) if finding.mend else 0
+    start = 0
+    if mend := finding.mend:  # The quoted line may also stand above the one that is changed.
+        changed = (at for at, (old, new) in enumerate(zip(mend.old_lines, mend.new_lines, strict=False)) if old != new)
+        start = source.count("\n", 0, max(0, source.find("\n".join(mend.old_lines)))) + next(changed, 0)
     lines, quoted = [line.strip() for line in source.split("\n")], finding.line.removesuffix("…")
     alike = [at for at, line in enumerate(lines) if quoted and at >= start and quoted in line]
     return min(alike, key=lambda at: lines[at] != quoted) + 1 if alike else None
@@ -29,9 +32,8 @@ def colab_link(finding: Finding, details: Details, notebook: str) -> str:
 
 def before_and_after(mend: Mend) -> tuple[Markup, Markup]:
     """Each with the words marked in which it differs from the other. A line that is in both has no mark."""
-    old, new = (text.strip("\n").split("\n") for text in (mend.old, mend.new))
-    kept = {*old} & {*new}
-    old, new = (_words(lines, kept) for lines in (old, new))
+    kept = {*mend.old_lines} & {*mend.new_lines}
+    old, new = (_words(lines, kept) for lines in (mend.old_lines, mend.new_lines))
     before = after = Markup()
     for change, *span in difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         removed, added = escape("".join(old[span[0] : span[1]])), escape("".join(new[span[2] : span[3]]))

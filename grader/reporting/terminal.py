@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator
 
-from grader.results import ClassResults, Finding, Inspection, Mend, Metric, Result
+from grader.results import ClassResults, Finding, Inspection, Metric, Result
 from grader.scoring import figures
 from grader.text import listing, number_text, one_line, value_text
 from grader.words import Words
@@ -41,10 +41,22 @@ def finding_lines(finding: Finding, words: Words) -> list[str]:
     lines += [words.say("seen-in", number=finding.seen_in)] if finding.seen_in else []
     lines += [f"{words.say('hint')}: {finding.hint}"] if finding.hint else []
     if mend := finding.mend:
-        for label, code in (("mend.before", mend.old), ("mend.after", mend.new)):
-            lines += [words.say(label), *(f"| {one_line(line)}" for line in code.strip("\n").split("\n"))]
+        for label, code in (("mend.before", mend.old_lines), ("mend.after", mend.new_lines)):
+            # Tabs are kept, since code that mixes them with spaces does not run.
+            lines += [words.say(label), *("| " + "\t".join(map(one_line, line.split("\t"))) for line in code)]
         lines.append(words.say("mend.score", score=number_text(finding.mended_score or 0)))
     return lines
+
+
+def with_each_mend_once(findings: list[Finding]) -> list[Finding]:
+    """One mend may remove several findings, and it is shown with the first."""
+    mends = [finding.mend for finding in findings]
+    return [
+        finding.model_copy(update={"mend": None, "hint": ""})
+        if finding.mend and finding.mend in mends[:at]
+        else finding
+        for at, finding in enumerate(findings)
+    ]
 
 
 def about_the_check(result: Result, words: Words) -> list[str]:
@@ -70,15 +82,11 @@ def check_text(result: Result, words: Words) -> str:
         finding for finding in result.findings if not any(finding in shown for shown in sections.values())
     ]
     titles = {criterion.id: one_line(criterion.title) for criterion in result.criteria}
-    shown_mends: list[Mend | None] = []
+    advised = iter(with_each_mend_once([finding for findings in sections.values() for finding in findings]))
     for heading, findings in sections.items():
         lines += ["", words.say(heading)] if findings else []
-        for finding in findings:
-            # One mend may remove several findings, and it is shown with the first.
-            first, *rest = finding_lines(
-                finding.model_copy(update={"mend": None}) if finding.mend in shown_mends else finding, words
-            )
-            shown_mends.append(finding.mend)
+        for finding in itertools.islice(advised, len(findings)):
+            first, *rest = finding_lines(finding, words)
             is_an_answer = finding.code.startswith(("answer-", "instructor-")) and finding.criterion in titles
             title = titles[finding.criterion or ""] if is_an_answer else ""
             lines += _bulleted([f"[{title}] {first}" if title not in first else first, *rest])

@@ -91,7 +91,11 @@ CASES = {
         "def ridge(w):\n    return ((np.polyval(w, x) - y) ** 2).mean() + 0.1 * (w**2).sum()\nlasso([1.0])",
         "w = minimize(<<ridge|lasso>>, np.zeros(10), method='SLSQP').x\nprint(w)",
     ),
-    "give-it-the-old-name": after_the_lecture(PREPARE.replace("\ny =", "\n<<Y|y>> ="), FIT, DRAW),
+    "give-it-the-old-name": (
+        "chapter11",
+        [IMPORTS, LECTURE, slip(TABLE, "titanic", "df"), *PREPARE.splitlines(), FIT, DRAW],
+    ),
+    "retype-the-name": after_the_lecture(PREPARE.replace("\ny =", "\n<<Y|y>> ="), FIT, DRAW),
     "exchange-the-arguments": line(course.POINTS, "a, b = np.polyfit(<<y, x|x, y>>, 1)", course.PLOT),
     "exchange-all-arguments": scored(
         f'{PREDICT}\nprint("適合率", precision_score(<<pred, y|y, pred>>))\n'
@@ -248,6 +252,17 @@ CASES = {
     "follow-the-definition": scored(COUNTS, "recall = tp / (tp + <<tn|fn>>)", 'print("再現率", recall)'),
     "divide-by-the-rows": scored(f'{PREDICT}\nprint("正解率", (pred == y).sum() / <<15|len(pred)>>)'),
     "call-the-named-metric": scored(f"{PREDICT}\nr = <<precision|recall>>_score(y, pred)", 'print("再現率", r)'),
+    "exchange-the-formulas": scored(
+        PREDICT,
+        COUNTS,
+        'print("適合率", tp / (tp + <<fn|fp>>))\nprint("再現率", tp / (tp + <<fp|fn>>))',
+    ),
+    "compare-each-value": prepared(
+        'df["性別"] = [1 if one == "female" or <<|one == >>"Female" else 0 for one in df["性別"]]', FEATURES
+    ),
+    "leave-out-the-repeat": prepared(f"{CODED}\nprint(len(df))\n<<|# >>{CODED}", FEATURES),
+    "rename-the-variable": scored("<<len|my_len>> = len(y)\nprint(<<len|my_len>>)", "print(len(X))"),
+    "retype-in-half-width": scored("print(1,<<\u3000| >>2)"),
     "leave-out-the-root": line(
         course.POINTS,
         course.LINE,
@@ -321,7 +336,7 @@ CASES = {
     "move-the-range": ("chapter2", ["for n in range(<<|1, >>4<<0|1>>):\n    if n % 3 == 0:\n        print(n)"]),
     "add-the-import": ("chapter11", [f"{IMPORTS}<<|\nimport math>>", TABLE, PREPARE, FIT, DRAW, "print(math.log2(2))"]),
     "correct-the-spelling": prepared(slip(PREPARE, "get_dummy", "get_dummies")),
-    "correct-the-syntax": prepared(slip(PREPARE, "，", ",")),
+    "correct-the-syntax": prepared(PREPARE.replace("True)", "True<<|)>>")),
     "correct-the-call": prepared(f'{CODED}\nX = df.drop("生存結果"<<|, axis=1>>)\n{TARGET}'),
     "correct-the-setting": titanic(PREPARE, slip(FIT, "entoropy", "entropy"), DRAW),
     "give-it-rows": line(

@@ -9,16 +9,20 @@ from tests.notebooks import (
     CORRECT,
     FIT,
     IMPORTS,
+    LECTURE,
     PREDICT,
     PREPARE,
     SPLIT,
     START,
+    TABLE,
     failing,
+    markdown,
 )
 from tests.own_fits import course as own
 
 TREE = "chapter11"
 FOLDS = "\n    ".join(["def errors_of_folds():", *own.folds(tested="rest").splitlines()])
+MISTYPED = "df['y'] = [89, 86, 77, 80, 68, 37, 58, 62, 58, 60]"
 UNPROVEN = {
     "a formula above its print": (
         TREE, wrong(CASES["follow-the-definition"][1]), "recall = tp / (tp + tn)", "fraction"
@@ -53,6 +57,25 @@ UNPROVEN = {
         [course.IMPORTS, course.POINTS, course.LINE, "line = 1.355 * x + 2.5", "plt.scatter(x, y)\nplt.plot(x, line)"],
         "line = 1.355 * x + 2.5",
         "what the fit returned",
+    ),
+    "the lecture's columns": (
+        "chapter10",
+        [course.IMPORTS, markdown("# 課題"), course.SEPALS, course.SHUFFLE, course.CUT, course.NEIGHBOURS],
+        course.SEPALS,
+        "just the columns",
+    ),
+    "a failure before the fit": (
+        TREE,
+        [IMPORTS, LECTURE, markdown("# 課題"), TABLE, failing('X = df[["曜日"]]', "KeyError"), FIT],
+        'X = df[["曜日"]]',
+        "Fix the error",
+    ),
+    "a column typed into an empty table": (
+        "chapter3",
+        [course.IMPORTS, "df = pd.DataFrame()\ndf['x'] = [50, 55, 62, 68, 75, 88, 90, 92, 94, 99]", MISTYPED,
+         "a, b = np.polyfit(df['x'], df['y'], 1)\nplt.plot(df['x'], a * df['x'] + b)"],
+        MISTYPED,
+        "assignment's",
     ),
     "a missing file": (
         TREE,

@@ -14,6 +14,8 @@ from tests.families import course
 from tests.mends.cases import CASES, wrong
 from tests.notebooks import (
     CORRECT,
+    COUNTS,
+    DRAW,
     FITTED,
     PREDICT,
     PREPARE,
@@ -58,6 +60,31 @@ def test_an_edit_that_does_not_mend_is_not_offered(grade, proposing, new):
     result = grade(WRONG_ACCURACY)
     assert (charged(result), mends(result)) == (["metric-wrong"], [])
     assert "fraction" in result.findings[0].hint
+
+
+def test_an_edit_that_leaves_the_failing_work_out_is_no_mend(grade, proposing):
+    proposing("cell-error", 4, "t =", "# t =")
+    result = grade(never_run([*START, PREPARE, "t = DecisionTreeClassifier().fit(X, y[:5])"]))
+    assert (result.score, mends(result)) == (10, [])
+
+
+def test_a_correct_unpacking_is_not_bent_to_fit_a_wrong_formula(grade):
+    result = grade([*CORRECT, COUNTS, 'print("再現率", tp / (tp + fp))'])
+    assert [mend.new for mend in mends(result)] == ['print("再現率", tp / (tp + fn))']
+
+
+def test_a_mend_keeps_the_files_tabs_and_line_breaks(cli):
+    function = "def fitted():\r\n\tt = DecisionTreeClassifier(max_depth=3)\r\n\tt.fit(X, y)\r\nt = fitted()"
+    notebook = write(Path("a.ipynb"), never_run([*START, PREPARE, function, DRAW]))
+    assert "| \tt.fit(X, y)\n    | \treturn t\n" in cli("check", notebook).out
+    findings = json.loads(cli("check", notebook, "--format", "json").out)["findings"]
+    assert {one["mend"]["new"] for one in findings if one["mend"]} == {"\tt.fit(X, y)\r\n\treturn t"}
+    assert cli("check", notebook, "--format", "github").out.count("return t") == 1
+
+
+def test_the_second_of_two_equal_lines_is_marked(grade):
+    report = page(grade(wrong(CASES["leave-out-the-repeat"][1])))
+    assert "print" in "".join(one.text for one in report.select_one("#cell-3 mark").previous_siblings)
 
 
 def test_an_edit_that_loops_for_ever_is_given_up(grade, proposing, monkeypatch):

@@ -8,7 +8,8 @@ from dataclasses import replace
 
 from grader.analysis.answers.missing import FITTING_CALLS
 from grader.analysis.mends.mistake import Mistake
-from grader.analysis.mends.proposers.errors import made_for_another_table
+from grader.analysis.mends.proposers.columns import lectures_columns
+from grader.analysis.mends.proposers.errors import hides_a_function, made_for_another_table
 from grader.analysis.mends.staleness import stale_values
 from grader.analysis.mends.statements import Statement, column_picks, literal
 from grader.observations import Observation, moved
@@ -51,7 +52,7 @@ def _likely_causes(mistake: Mistake) -> Iterator[Statement]:
         yield from (one for one in _calculations(mistake) if one.writes and _only_draws(mistake))
     elif (code, variant) == ("wrong-figure", "line"):
         yield from (one for one in _calculations(mistake) if _only_draws(mistake))
-    elif code == "cell-error" and (example := made_for_another_table(mistake)):
+    elif code == "cell-error" and (example := hides_a_function(mistake) or made_for_another_table(mistake)):
         yield example
     elif variant == "file-rows":
         yield from (statement for statement, _ in mistake.calls("dropna", "head", "sample"))
@@ -68,6 +69,14 @@ def _why_no_model_is_fitted(mistake: Mistake) -> Observation | None:
         [name] = function.binds
         if not any(user.calls() for user in program.users(name, function)):
             return _at(replace(found, variant="uncalled").with_details(function=name), function)
+    for failure in mistake.run.evidence.failures if found.variant == "stale" else ():
+        if failure.kind == "error" and any(one.cell.number == failure.cell != found.cell for one in mistake.suspects):
+            return moved(
+                replace(found, variant="unprepared").with_details(fit=str(found.cell)), failure.cell, failure.line
+            )
+    if picks := lectures_columns(mistake):
+        wanted = [attribute.label for attribute in mistake.required_attributes]
+        return _at(replace(found, variant="columns").with_details(wanted=wanted), picks[0])
     if found.variant in ("lecture", "stale", "other-data") and (stale := stale_values(mistake)):
         last = stale.statements[-1]
         details = {"names": ", ".join(sorted(last.binds or last.writes)), "made": str(last.cell.number)}

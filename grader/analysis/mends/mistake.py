@@ -41,6 +41,11 @@ class Mistake:
         known = [*self.task.dataset.attributes, self.task.dataset.target] if self.task else []
         return [attribute for attribute in known if attribute.label in labels]
 
+    @property
+    def required_attributes(self) -> list[Attribute]:
+        names = (self.task.attributes or ()) if self.task else ()
+        return [one for one in self.task.dataset.attributes if one.name in names] if self.task else []
+
     def name_for(self, attribute: Attribute) -> str:
         """What the student calls its column."""
         has_data = self.model and self.model.match

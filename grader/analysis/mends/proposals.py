@@ -22,6 +22,8 @@ from grader.analysis.mends.proposers import (
 from grader.analysis.mends.statements import syntax_tree
 
 Proposer = Callable[[Mistake], Iterator[Edit]]
+FOLLOWS_A_FAILURE = ("blocked", "stopped")
+"""The variants of a finding that is mended by mending the failure behind it."""
 _MOST_EDITS = 300
 """Of one kind. Each is parsed, which takes time in a long cell."""
 
@@ -32,7 +34,12 @@ class Proposal(NamedTuple):
     """The id of the message that says why it helps. Each proposer has one, in `mends.ftl`."""
 
 
-_UNUSED_WORK: list[Proposer] = [unused.keep_the_result, variables.give_it_the_old_name, variables.use_the_new_variable]
+_UNUSED_WORK: list[Proposer] = [
+    unused.keep_the_result,
+    variables.retype_the_name,
+    variables.use_the_new_variable,
+    variables.give_it_the_old_name,
+]
 """Work that has no effect shows what the student meant, whatever went wrong for want of it."""
 _SLIPS: list[Proposer] = [
     slips.add_to_the_count,
@@ -45,6 +52,7 @@ _SLIPS: list[Proposer] = [
     slips.turn_the_axis,
     slips.take_the_nearest,
     slips.divide_alike,
+    slips.compare_each_value,
     unused.return_the_result,
 ]
 _OF_A_MISSING_MODEL: list[Proposer] = [
@@ -52,13 +60,15 @@ _OF_A_MISSING_MODEL: list[Proposer] = [
     *_UNUSED_WORK,
     unused.fit_again,
     unused.compute_again,
+    columns.pick_the_required_columns,
     variables.use_another_variable,
 ]
 PROPOSERS: dict[str, list[Proposer]] = {
     "no-model": _OF_A_MISSING_MODEL,
     "no-tree": _OF_A_MISSING_MODEL,
     "by-hand": [*_SLIPS, operators.call_the_alike_function],
-    "metric-unchecked": [formulas.read_the_matrix_in_order, unused.return_the_result],
+    "metric-unchecked": [formulas.read_the_matrix_in_order, formulas.rank_by_probability, *_SLIPS],
+    "result-repeated": [variables.use_the_new_variable, unused.compute_again],
     "feature-unclear": [columns.spell_the_levels],
     "wrong-estimator": [settings.make_it_a_classifier],
     "regression-tree": [settings.make_it_a_classifier],
@@ -70,7 +80,10 @@ PROPOSERS: dict[str, list[Proposer]] = {
     ],
     "target-leak": [*_UNUSED_WORK, columns.leave_out_the_column],
     "identifier-feature": [*_UNUSED_WORK, columns.leave_out_the_column],
-    "missing-feature": [*_UNUSED_WORK, columns.spell_the_levels, columns.take_in_the_column],
+    "missing-feature": [
+        slips.leave_out_the_repeat, slips.compare_each_value, *_UNUSED_WORK, columns.spell_the_levels,
+        columns.take_in_the_column,
+    ],
     "wrong-features": [*_UNUSED_WORK, columns.name_the_columns_in_order, columns.pick_the_required_columns],
     "data-altered": [columns.retype_the_value, columns.spell_the_levels, rows.leave_out_a_step],
     "labels-misaligned": [
@@ -107,8 +120,8 @@ PROPOSERS: dict[str, list[Proposer]] = {
         formulas.read_the_matrix_in_order, formulas.follow_the_definition, *_SLIPS, formulas.leave_out_the_root,
         formulas.take_the_root, formulas.call_the_named_metric, operators.count_the_right_answers,
         variables.compare_with_the_labels, *_UNUSED_WORK, unused.compute_again, formulas.exchange_the_errors,
-        formulas.divide_by_the_rows, formulas.flatten_one_side, variables.exchange_the_labels,
-        variables.return_them_in_order, rows.use_the_other_part, operators.turn_a_sign,
+        formulas.exchange_the_formulas, formulas.divide_by_the_rows, formulas.flatten_one_side,
+        variables.exchange_the_labels, variables.return_them_in_order, rows.use_the_other_part, operators.turn_a_sign,
         operators.add_in_place_of_subtracting, variables.use_another_variable,
     ],
     "percent-sign": [formulas.give_it_in_per_cent],
@@ -134,16 +147,17 @@ PROPOSERS: dict[str, list[Proposer]] = {
         formulas.leave_out_the_index, formulas.take_the_root, formulas.leave_out_the_root, formulas.rank_by_probability,
         *_UNUSED_WORK, *_SLIPS, rows.prepare_alike, rows.use_the_other_part, operators.move_the_range,
     ],
-    "answer-missing": [unused.call_the_function],
+    "answer-missing": [unused.call_the_function, unused.add_the_brackets],
     "cell-error": [
-        errors.correct_the_syntax, imports.add_the_import, errors.correct_the_spelling, errors.correct_the_call,
-        errors.correct_the_setting, drawings.draw_the_fitted_model, unused.keep_the_object, unused.add_the_brackets,
-        unused.return_the_result, rows.reorder_the_split, *_UNUSED_WORK, columns.spell_the_levels,
-        errors.prepare_it_like_the_others, errors.make_the_column_there_too, variables.use_the_idle_variable,
-        errors.give_it_rows, slips.turn_the_axis, slips.raise_to_the_power, errors.make_it_an_array,
-        errors.take_its_values, formulas.predict_the_classes, errors.code_the_words, unused.compute_again,
-        columns.order_the_columns_alike, drawings.name_the_features, rows.use_the_other_part, rows.leave_out_a_step,
-        variables.exchange_the_arguments, variables.use_another_variable,
+        errors.retype_in_half_width, errors.correct_the_syntax, errors.rename_the_variable, slips.leave_out_the_repeat,
+        imports.add_the_import, errors.correct_the_spelling, errors.correct_the_call, errors.correct_the_setting,
+        drawings.draw_the_fitted_model, unused.keep_the_object, unused.add_the_brackets, unused.return_the_result,
+        rows.reorder_the_split, *_UNUSED_WORK, columns.spell_the_levels, errors.prepare_it_like_the_others,
+        errors.make_the_column_there_too, variables.use_the_idle_variable, errors.give_it_rows, slips.turn_the_axis,
+        slips.raise_to_the_power, errors.make_it_an_array, errors.take_its_values, formulas.predict_the_classes,
+        errors.code_the_words, unused.compute_again, columns.order_the_columns_alike, drawings.name_the_features,
+        rows.use_the_other_part, rows.leave_out_a_step, variables.exchange_the_arguments,
+        variables.use_another_variable,
     ],
 }  # fmt: skip
 
@@ -155,7 +169,7 @@ def reason_of(proposer: Proposer) -> str:
 def proposals(mistake: Mistake) -> Iterator[Proposal]:
     """Each once, and only those that leave the cell valid Python."""
     seen = set()
-    if mistake.found.variant in ("blocked", "stopped"):  # The failure behind it is what is mended.
+    if mistake.found.variant in FOLLOWS_A_FAILURE:
         return
     for proposer in PROPOSERS.get(mistake.found.code, []):
         for edit in (one for one in itertools.islice(proposer(mistake), _MOST_EDITS) if one.cell):

@@ -30,6 +30,8 @@ with-followers = { $message } (These cells stopped as a result: { $cells }.)
 prepared-above = { $message } (The data is used here, and prepared above.)
 with-rerun = { $message } (These figures are from the grader's run. Yours differ by chance.)
 in-cell = In cell { $number }: { $message }
+this-cell = This cell
+    .elsewhere = Cell { $number } { $rest }
 
 ## The tree
 
@@ -40,6 +42,10 @@ no-tree--lecture = The lecture's tree is here, but no tree was fitted on the ass
     .hint = Keep the lecture's example as it is. Below it, enter the assignment's table and take the same steps with that.
 no-tree--stale = This fits the lecture's data again, not the assignment's.
     .hint = A variable that you pass here is left over from the lecture's cells. Make it anew from the assignment's data, just before this line.
+no-tree--columns = This picks the columns of the lecture's example. The assignment asks for “{ $wanted }”.
+    .hint = Pick just the columns that the assignment names.
+no-tree--unprepared = This cell stopped before it had prepared the assignment's data. So cell { $fit } fits the lecture's data again.
+    .hint = Fix the error here. Then run all cells again from the top.
 no-tree--not-refitted = This cell still uses the tree from cell { $fit }. That tree was not fitted on the assignment's data.
     .hint = Changing the variables does not retrain a tree. Just before this line, call fit again with the assignment's data. The lecture's cells can stay as they are.
 no-tree--uncalled = The function { $function } fits the tree, but it is never called.
@@ -131,6 +137,10 @@ no-model--lecture = The lecture's example is here, but no model was fitted on th
     .hint = Keep the lecture's example as it is. Below it, prepare the assignment's data and take the same steps with that.
 no-model--stale = This fits the lecture's data again, not the assignment's.
     .hint = A variable that you pass here is left over from the lecture's cells. Make it anew from the assignment's data, just before this line.
+no-model--columns = This picks the columns of the lecture's example. The assignment asks for “{ $wanted }”.
+    .hint = Pick just the columns that the assignment names.
+no-model--unprepared = This cell stopped before it had prepared the assignment's data. So cell { $fit } fits the lecture's data again.
+    .hint = Fix the error here. Then run all cells again from the top.
 no-model--not-refitted = This cell still uses the model from cell { $fit }. That model was not fitted on the assignment's data.
     .hint = Changing the variables does not retrain a model. Just before this line, fit it again with the assignment's data.
 no-model--uncalled = The function { $function } fits the model, but it is never called.
@@ -240,7 +250,7 @@ data-altered = “{ $column }” differs from the assignment's data (rows affect
     .label = Data differs
     .hint = Compare this line with the assignment's table. A slip in typing or converting a value is the usual cause.
 data-altered--rows-missing = The assignment's table has { $size } rows, and not all of them were entered. Row { $row }, for one, is missing.
-    .hint = Copy the table again, down to its last row. len( ) of it should be { $size }.
+    .hint = Copy the whole table again. len( ) of it should be { $size }.
 too-few-rows = The model is fitted on only { $rows } of the { $size } rows. At least { $least } are needed.
     .label = Too few rows
     .hint = Some rows are lost here or above. Print len( ) of the table after each step to see where.
@@ -309,7 +319,7 @@ rows-added = The { $noun } is also fitted on rows that are not in the assignment
     .label = Rows added
 missing-feature = “{ $column }” is not among the features.
     .label = Attribute left out
-    .hint = Was it left out when you picked the columns? A column of words can be used once pd.get_dummies has turned it into numbers.
+    .hint = Keep this column: do not drop it, and include it where you pick the columns. If it holds words, turn them into numbers, as pd.get_dummies does.
 missing-feature--emptied = “{ $column }” is among the features, but its values have been lost. It is now the same in every row.
     .hint = Display the column after this line. map gives NaN for every value that is not spelled exactly as one of its keys, and so does running it twice.
 missing-feature--optional = Not used as a feature: { $column }. That is fine if you meant it.
@@ -495,7 +505,7 @@ cell-error = This cell stopped with an error: { $error }
         [lengths] The two arguments have different numbers of rows. Are training and test data mixed up?
         [columns-differ] Pass the same columns, in the same order, as when you fitted the model.
         [continuous] The target does not hold class labels. Check the second argument of fit.
-        [shape] scikit-learn needs a row for each value. Pass x.reshape(-1, 1), or df[["x"]] with two brackets.
+        [shape] scikit-learn needs a table. For one item of data, write [[1, 2, 3]] with two brackets. For one column, pass x.reshape(-1, 1) or df[["x"]].
         [list] A Python list cannot do arithmetic. Turn it into an array with np.array first.
         [import] Check the spelling of what you import.
         [removed] This way of writing it has been removed from the library. Use its replacement.

@@ -16,6 +16,7 @@ mend-compute-again = A variable keeps its old value when the data changes. Work 
 mend-use-the-new-variable = You made a new variable for this, but the old one is still used here. Use the new one.
 mend-use-another-variable = This uses another variable or function than the one that is needed. Check what each name holds.
 mend-use-the-idle-variable = You made a variable for this, but it is never used. Pass it here.
+mend-retype-the-name = This name is spelled differently from the one that the code below uses. So that one still holds the old value.
 mend-give-it-the-old-name = Nothing uses this variable. The code below reads another name, which still holds the old value.
 mend-exchange-the-arguments = The first two arguments are the wrong way round.
 mend-exchange-all-arguments = Pass the true labels first and the predictions second.
@@ -39,6 +40,7 @@ mend-retype-the-value = One value is mistyped. Compare it with the assignment's 
 ## Rows
 
 mend-leave-out-a-step = This drops rows, or changes their order or values, for all the code that follows.
+mend-leave-out-the-repeat = The same line has already run above. The second time, it converts values that are converted already.
 mend-reorder-the-split = train_test_split returns the training features, the test features, the training labels and the test labels, in that order.
 mend-split-both-alike = These two calls pick different rows. With the same random_state, they pick the same.
 mend-shuffle-both-alike = Each shuffle gives another order. Set the same seed before both, so that the rows stay together.
@@ -50,7 +52,7 @@ mend-prepare-alike = Fit the scaler once, on the training data. Put all other da
 
 ## Settings
 
-mend-set-as-required = The value comes from here. Change it to the one that the assignment names.
+mend-set-as-required = Give this setting the value that the assignment names.
 mend-lift-the-limit = This setting keeps the model from learning. Leave it out, or loosen it.
 mend-make-it-a-classifier = A Regressor predicts numbers. To predict classes, use the Classifier.
 mend-take-the-assignments-numbers = Use the number that the assignment names. This one may be left over from the lecture.
@@ -69,6 +71,7 @@ mend-span-the-data = Make the x values run from the smallest to the largest of t
 
 mend-read-the-matrix-in-order = confusion_matrix holds TN, FP, FN and TP, in that order. T and F say whether a prediction was right. P and N say whether it was class 1 or class 0.
 mend-exchange-the-errors = FP counts rows that are predicted as 1 and are really 0. FN counts the reverse.
+mend-exchange-the-formulas = Precision divides by TP + FP, all that were predicted as 1. Recall divides by TP + FN, all that really are 1.
 mend-follow-the-definition = The formula differs from the definition. TP and TN count right predictions of class 1 and class 0. FP and FN count wrong ones.
 mend-divide-by-the-rows = Divide by the number of rows that you predicted. len( ) counts them for you.
 mend-give-it-in-per-cent = To show a share with a percent sign, multiply it by 100.
@@ -101,12 +104,15 @@ mend-cover-every-row = The loop leaves out one round. Positions start at 0, and 
 mend-turn-the-axis = Each row must be one item of data. Print .shape to check. axis=0 gives a result for each column.
 mend-take-the-nearest = Sorting puts the smallest distances first. The nearest are at the start.
 mend-divide-alike = np.cov divides by n − 1, and np.var by n. Make both divide by the same.
+mend-compare-each-value = A value that stands alone after or always counts as true. Write the comparison on both sides.
 
 ## Errors
 
 mend-add-the-import = This name must be imported before it is used.
 mend-correct-the-spelling = There is no such name. Check its spelling, and its capital letters.
-mend-correct-the-syntax = Python cannot read this code. A bracket, a sign or an indent is missing, extra or full-width.
+mend-rename-the-variable = This variable has the name of a function, which can then no longer be called. Give it another name, and restart the session.
+mend-retype-in-half-width = There is a full-width space or sign in the code. Retype it in half-width.
+mend-correct-the-syntax = Python cannot read this code. A bracket, a sign or an indent is missing or extra.
 mend-correct-the-call = Check the brackets and the arguments. Several columns need [[ ]], and drop needs axis=1 for a column.
 mend-correct-the-setting = The library does not accept this value. Check its spelling, and write numbers without quotes.
 mend-give-it-rows = scikit-learn needs a table, with a row for each item. Even one column or one item must have that shape.

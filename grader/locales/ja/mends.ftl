@@ -16,6 +16,7 @@ mend-compute-again = データを入れ替えても、前に計算した変数�
 mend-use-the-new-variable = 新しい変数を作ってありますが、ここでは前の変数を使っています。新しいほうに替えましょう。
 mend-use-another-variable = 必要なものとは別の変数や関数を使っています。それぞれの名前の中身を確かめましょう。
 mend-use-the-idle-variable = このために作った変数が、どこでも使われていません。ここで渡しましょう。
+mend-retype-the-name = この変数の名前が、あとのコードで使っている名前と少し違います。そのため、あとのコードは古い値のままです。
 mend-give-it-the-old-name = この変数は、どこでも使われていません。あとのコードは別の名前を使っていて、そこには古い値が残っています。
 mend-exchange-the-arguments = 最初の 2 つの引数が、逆の順になっています。
 mend-exchange-all-arguments = 1 つ目の引数に正解を、2 つ目の引数に予測を渡しましょう。
@@ -39,6 +40,7 @@ mend-retype-the-value = 値に打ち間違いがあります。課題の表と�
 ## Rows
 
 mend-leave-out-a-step = この処理で、行が減ったり、並びや値が変わったりしています。あとのコードは、その変わったデータを使います。
+mend-leave-out-the-repeat = 同じコードを、上ですでに実行しています。変換したあとの値を、もう一度変換してしまいます。
 mend-reorder-the-split = train_test_split は、学習用の説明変数、テスト用の説明変数、学習用の目的変数、テスト用の目的変数の順に返します。
 mend-split-both-alike = 2 回の呼び出しで、別々の行が選ばれています。random_state を同じにすると、同じ行が選ばれます。
 mend-shuffle-both-alike = シャッフルするたびに、別の順番になります。どちらの前にも同じシードを指定すると、行の対応が保たれます。
@@ -50,7 +52,7 @@ mend-prepare-alike = スケーラーの fit は、学習データで 1 回だけ
 
 ## Settings
 
-mend-set-as-required = 設定の値は、ここで決まっています。課題で指定された値に直しましょう。
+mend-set-as-required = この設定を、課題で指定された値にしましょう。
 mend-lift-the-limit = この設定のために、モデルが学習できていません。設定を外すか、ゆるめましょう。
 mend-make-it-a-classifier = Regressor は数値を予測します。クラスを予測するときは Classifier を使いましょう。
 mend-take-the-assignments-numbers = 課題で指定された数に直しましょう。講義の例の値が残っているのかもしれません。
@@ -69,6 +71,7 @@ mend-span-the-data = x の範囲を、新しいデータの最小値から最大
 
 mend-read-the-matrix-in-order = confusion_matrix は、TN、FP、FN、TP の順に並んでいます。T と F は予測が当たったか外れたかを、P と N は予測が 1 か 0 かを表します。
 mend-exchange-the-errors = FP は、1 と予測して実際は 0 だった数です。FN はその逆で、0 と予測して実際は 1 だった数です。
+mend-exchange-the-formulas = 適合率は、1 と予測した数（TP + FP）で割ります。再現率は、実際に 1 である数（TP + FN）で割ります。
 mend-follow-the-definition = 式が定義と違っています。TP と TN は、1 や 0 と予測して当たった数です。FP と FN は、1 や 0 と予測して外れた数です。
 mend-divide-by-the-rows = 予測したデータの件数で割りましょう。len( ) を使うと、件数を間違えません。
 mend-give-it-in-per-cent = 割合に % を付けて表示するときは、100 倍しましょう。
@@ -101,12 +104,15 @@ mend-cover-every-row = 繰り返しが 1 回足りません。位置は 0 から
 mend-turn-the-axis = データ 1 件が 1 行になるようにします。.shape を表示して確かめましょう。axis=0 なら、列ごとの結果になります。
 mend-take-the-nearest = 並べ替えると、距離の小さいものが先頭に来ます。先頭から取り出しましょう。
 mend-divide-alike = np.cov は n − 1 で割り、np.var は n で割ります。割る数をそろえましょう。
+mend-compare-each-value = or のあとに値だけを書くと、条件がいつも成り立ってしまいます。or の両側に == の式を書きましょう。
 
 ## Errors
 
 mend-add-the-import = この名前は、使う前に import する必要があります。
 mend-correct-the-spelling = この名前は見つかりません。つづりと、大文字・小文字を確かめましょう。
-mend-correct-the-syntax = Python がこのコードを読めません。かっこ・記号・インデントに、抜けや余分、全角の文字があります。
+mend-rename-the-variable = 変数に関数と同じ名前を付けたため、その関数を呼び出せなくなっています。名前を変えて、セッションを再起動しましょう。
+mend-retype-in-half-width = コードの中に、全角のスペースか記号があります。半角で入力し直しましょう。
+mend-correct-the-syntax = Python がこのコードを読めません。かっこ、記号、字下げのどれかが、足りないか余っています。
 mend-correct-the-call = かっこと引数を確かめましょう。複数の列は [[ ]] で選びます。列を drop するには axis=1 が必要です。
 mend-correct-the-setting = この値は、設定として使えません。つづりを確かめ、数は引用符なしで書きましょう。
 mend-give-it-rows = scikit-learn には、1 件を 1 行とする 2 次元のデータを渡します。1 列だけ、1 件だけのときも同じです。

@@ -11,7 +11,7 @@ from grader.analysis.mends.causes import at_its_likely_cause
 from grader.analysis.mends.edits import Quote
 from grader.analysis.mends.mistake import Mistake
 from grader.analysis.mends.program import Program
-from grader.analysis.mends.proposals import Proposal, proposals
+from grader.analysis.mends.proposals import FOLLOWS_A_FAILURE, Proposal, proposals
 from grader.codes import MISTAKE_BEHIND, Trait, has_trait
 from grader.observations import Observation, moved
 from grader.pipeline.notebook.assess import Assessment, assess
@@ -30,7 +30,7 @@ _GONE_ONCE_SAVED_AGAIN = ("saved-differs", "saved-tree", "outputs-missing")
 """A trial still has the old code's saved outputs. The student will run the cells and save."""
 _WORTH_MENDING_FOR_FREE = (
     "by-hand", "feature-unclear", "metric-unchecked", "handout-labels", "percent-sign", "submission-file",
-    "prepared-differently", "importance-names",
+    "prepared-differently", "importance-names", "result-repeated",
 )  # fmt: skip
 """Doubts and remarks that a slip may be behind. A mend never changes what a finding costs."""
 
@@ -114,13 +114,19 @@ class Mender:
         ):
             return
         # An edit that brings a remark to light still shows where the mistake is, but it is not offered.
-        mend = None if remarks else ProvenMend(**quote._asdict(), score=score)
+        mend = None if remarks else self._as_saved(quote, score)
         for own in (one for one in self._mistakes if one not in self._proven and self._is_gone(one, trial)):
             found = replace(
                 likely[own].found, seen_in=self._mistakes[own].found.seen_in, cell=self._mistakes[own].found.cell
             )
             found = found.with_details(mend_reason=proposal.reason, is_prepared_above="")
             self._proven[own] = Advice(moved(found, quote.cell, quote.first_line), mend)
+
+    def _as_saved(self, quote: Quote, score: float) -> ProvenMend:
+        """With the file's own line breaks, so that `old` can be found in it."""
+        line_break = self.original.run.notebook.cell(quote.cell).line_break
+        old, new = (code.replace("\n", line_break) for code in (quote.old, quote.new))
+        return ProvenMend(cell=quote.cell, old=old, new=new, score=score)
 
     def _graded_with(self, quote: Quote) -> Assessment:
         notebook, limits = self.original.run.notebook, self.runner.limits
@@ -148,7 +154,10 @@ class Mender:
 
     def _is_gone(self, position: int, trial: Assessment) -> bool:
         found = self.original.priced[position][0]
-        if _identity(found) in (_identity(observation) for observation, _ in trial.priced):
+        # A failure also goes when the work that failed is left out, so what it blocked must go with it.
+        beside = (one for one, _ in self.original.priced if one.cell == found.cell and found.code == "cell-error")
+        blocked = (one for one in beside if one.variant in FOLLOWS_A_FAILURE)
+        if {*map(_identity, (found, *blocked))} & {_identity(observation) for observation, _ in trial.priced}:
             return False
         # A wrong value also goes when the grader can no longer tell what it is, so a right one must stand in its place.
         before, after = (

@@ -6,7 +6,7 @@ from functools import partial
 
 from grader.analysis.checks.data.leak_causes import leak_at_its_origin
 from grader.analysis.checks.data.lineage import Lineage, only_takes_rows
-from grader.analysis.checks.data.typed_values import cell_that_types, line_holding
+from grader.analysis.checks.data.typed_values import cell_that_types, line_holding, typed_numbers
 from grader.analysis.datasets.dataset import Attribute
 from grader.analysis.models import Model
 from grader.analysis.notebook.calls import Call, is_fitted_on_test_rows
@@ -190,7 +190,8 @@ class Causes:
             if any(lineage.holds(attribute, source) for source in sources):
                 return self._at(stage, found)
             cell = None if sources else cell_that_types(self._data, self._notebook, stage.cell)
-            if cell or not sources:
+            # A column may be typed into a table that is there already.
+            if not sources or value in typed_numbers(self._notebook.cell(stage.cell).source):
                 clues = [str(found.details["column"])] if attribute.levels else [number_text(value)]
                 line = line_holding(self._notebook.cell(cell or stage.cell).source, clues) or stage.line
                 return moved(found, cell or stage.cell, line)

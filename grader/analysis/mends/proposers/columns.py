@@ -7,6 +7,7 @@ from difflib import SequenceMatcher, get_close_matches
 from grader.analysis.mends.edits import Edit, together
 from grader.analysis.mends.mistake import Mistake
 from grader.analysis.mends.statements import Statement, base_name, column_picks, keyword, literal, receiver
+from grader.analysis.notebook.announcements import section_of
 from grader.text import as_number
 
 
@@ -48,14 +49,15 @@ def take_in_the_column(mistake: Mistake) -> Iterator[Edit]:
 
 def pick_the_required_columns(mistake: Mistake) -> Iterator[Edit]:
     """The assignment names them, and so does the finding."""
-    wanted, known = mistake.attributes("wanted"), mistake.task.dataset.attributes if mistake.task else ()
+    wanted, known = mistake.required_attributes, mistake.task.dataset.attributes if mistake.task else ()
+    is_the_lectures = mistake.found.code != "wrong-features"
     places = [known.index(attribute) for attribute in wanted if attribute in known]
     if not places:
         return
     is_a_range = places == list(range(places[0], places[-1] + 1))
     positions = f"{places[0]}:{places[-1] + 1}" if is_a_range else str(places)
     names = list(map(mistake.name_for, wanted))
-    for statement in mistake.suspects:
+    for statement in lectures_columns(mistake) if is_the_lectures else mistake.suspects:
         yield from (statement.replace(picked, statement.spelled(names)) for picked in _picked(statement))
         for columns in column_picks(statement):
             if isinstance(columns, ast.Slice | ast.List):
@@ -71,6 +73,14 @@ def pick_the_required_columns(mistake: Mistake) -> Iterator[Edit]:
                 yield statement.wrap(table, "", f"[{statement.spelled(names)}]")
         if statement.calls("drop") and statement.targets and statement.value:
             yield statement.replace(statement.value, f"{base_name(statement.value)}[{statement.spelled(names)}]")
+
+
+def lectures_columns(mistake: Mistake) -> list[Statement]:
+    """Where the assignment's own cells pick the columns of the lecture's example again, from the same table."""
+    if mistake.found.variant != "stale" or not mistake.required_attributes:
+        return []
+    own = (one for one in mistake.suspects if section_of(mistake.run.notebook, one.cell.number) == "assignment")
+    return [one for one in own if one.targets and (_picked(one) or column_picks(one))]
 
 
 def _whole_tables(mistake: Mistake, names: list[str]) -> set[str]:

@@ -6,12 +6,13 @@ import unicodedata
 from collections.abc import Iterator
 from difflib import get_close_matches
 
-from grader.analysis.mends.edits import Edit, Replacement
+from grader.analysis.mends.edits import Edit, Replacement, together
 from grader.analysis.mends.mistake import Mistake
 from grader.analysis.mends.statements import Statement, base_name, called, keyword, literal
 
 _CODE_AND_TEXT = re.compile(r"""("[^"\n]*"|'[^'\n]*'|#.*)|[^\x00-\x7f]""")
 _PUNCTUATION = {"、": ",", "。": ".", "“": '"', "”": '"', "‘": "'", "’": "'", "「": "[", "」": "]", "−": "-"}
+_OF_SYNTAX = ("SyntaxError", "IndentationError", "TabError")
 _MOST_PLACES = 60
 
 
@@ -28,17 +29,25 @@ def correct_the_spelling(mistake: Mistake) -> Iterator[Edit]:
             yield Edit(tuple((cell.number, Replacement(*place, name)) for place in chosen))
 
 
+def retype_in_half_width(mistake: Mistake) -> Iterator[Edit]:
+    if (failure := mistake.failure) and failure.name in _OF_SYNTAX:
+        found = _CODE_AND_TEXT.finditer(mistake.run.notebook.cell(failure.cell).source)
+        wide = (one for one in found if not one[1] and not one[0].isidentifier())
+        plain = (
+            Replacement(*one.span(), _PUNCTUATION.get(one[0], unicodedata.normalize("NFKC", one[0]))) for one in wide
+        )
+        yield Edit(tuple((failure.cell, one) for one in plain))
+
+
 def correct_the_syntax(mistake: Mistake) -> Iterator[Edit]:
     """Most of these do not parse, and are dropped without a run."""
-    if not (failure := mistake.failure) or failure.name not in ("SyntaxError", "IndentationError", "TabError"):
+    if not (failure := mistake.failure) or failure.name not in _OF_SYNTAX:
         return
     source = mistake.run.notebook.cell(failure.cell).source
 
     def edit(*replacements: tuple[int, int, str]) -> Edit:
         return Edit(tuple((failure.cell, Replacement(*one)) for one in replacements))
 
-    wide = (found for found in _CODE_AND_TEXT.finditer(source) if not found[1] and not found[0].isidentifier())
-    yield edit(*((*one.span(), _PUNCTUATION.get(one[0], unicodedata.normalize("NFKC", one[0]))) for one in wide))
     lines = list(re.finditer(r"^([ \t]*)(\S.*?)[ \t]*(?:#[^'\"\n]*)?$", source, re.M))
     at = next((at for at, line in enumerate(lines) if line[2] in failure.line), 0)
     indents = dict.fromkeys([*(line[1] for line in reversed(lines[:at])), *(line[1] for line in lines[at:]), "    "])
@@ -146,7 +155,9 @@ def made_for_another_table(mistake: Mistake) -> Statement | None:
         made = (
             part for part in statement.targets if isinstance(part, ast.Subscript) and literal(part.slice) in missing
         )
-        if any(base_name(part) not in mistake.quoted[0].reads for part in made):
+        tables = (mistake.program.definition(name, mistake.quoted[0]) for name in mistake.quoted[0].reads)
+        is_there_yet = all(one.cell.number <= statement.cell.number for one in tables if one and one.calls("read_csv"))
+        if is_there_yet and any(base_name(part) not in mistake.quoted[0].reads for part in made):
             return statement
     return None
 
@@ -188,3 +199,23 @@ def prepare_it_like_the_others(mistake: Mistake) -> Iterator[Edit]:
         code = example.text().replace(own_column, example.spelled(columns[0]))
         for table in [own_table] if example.parent else tables:
             yield example.insert_after(re.sub(rf"\b{re.escape(own_table)}\b", table, code))
+
+
+def hides_a_function(mistake: Mistake) -> Statement | None:
+    """The assignment that gave a value the name of a function which the failing statement calls."""
+    is_no_function = mistake.failure and "not callable" in mistake.failure.message
+    for statement in mistake.quoted[:1] if is_no_function else ():
+        for name in (call.func.id for call in statement.calls() if isinstance(call.func, ast.Name)):
+            made = mistake.program.definition(name, statement)
+            if made and name in map(made.text, made.targets) and not isinstance(made.value, ast.Lambda):
+                return made
+    return None
+
+
+def rename_the_variable(mistake: Mistake) -> Iterator[Edit]:
+    if made := hides_a_function(mistake):
+        later = [one for one in mistake.program.in_cell(made.cell.number) if one.order >= made.order]
+        for name in made.binds & mistake.quoted[0].called:
+            uses = [(one, node) for one in later for node in one.nodes(ast.Name) if node.id == name]
+            values = ((one, node) for one, node in uses if all(call.func is not node for call in one.calls()))
+            yield together([one.replace(node, f"my_{name}") for one, node in values])

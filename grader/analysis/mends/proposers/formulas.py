@@ -67,15 +67,29 @@ def _picked_rightly(statement: Statement, name: str, value: ast.expr | None) -> 
 
 
 def exchange_the_errors(mistake: Mistake) -> Iterator[Edit]:
-    """FP is counted where FN should be, and the reverse."""
-    counted = [
-        (one, name) for one in mistake.program.statements for name in one.nodes(ast.Name) if name.id in one.binds
-    ]
-    counted = [(one, name) for one, name in counted if literal(one.value) != 0 and name not in one.loads]
-    last = {_role(name.id): (one, name) for one, name in counted}
+    """FP is counted where FN should be, and the reverse. Counts that a matrix gives are left to its order."""
+    last = _last_counts(mistake)
     if {"fp", "fn"} <= last.keys() and any(last[role][0] in mistake.suspects for role in ("fp", "fn")):
         (one, positive), (other, negative) = last["fp"], last["fn"]
-        yield one.replace(positive, negative.id) + other.replace(negative, positive.id)
+        if not (one.calls("ravel", "flatten", "confusion_matrix") or isinstance(one.value, ast.Subscript | ast.Name)):
+            yield one.replace(positive, negative.id) + other.replace(negative, positive.id)
+
+
+def exchange_the_formulas(mistake: Mistake) -> Iterator[Edit]:
+    """Precision has recall's formula, and the reverse."""
+    names = [name.id for role, (_, name) in _last_counts(mistake).items() if role in ("fp", "fn")]
+    other = dict(zip(names, reversed(names), strict=True))
+    formulas = [one for one in mistake.suspects if len(one.reads & other.keys()) == 1 and "/" in one.text()]
+    for cell in dict.fromkeys(one.cell.number for one in formulas):
+        own = [one for one in mistake.program.in_cell(cell) if len(one.reads & other.keys()) == 1 and "/" in one.text()]
+        if len({name for one in own for name in one.reads & other.keys()}) == 2:
+            yield together([one.replace(name, other[name.id]) for one in own for name in one.loads if name.id in other])
+
+
+def _last_counts(mistake: Mistake) -> dict[str, tuple[Statement, ast.Name]]:
+    """Where each of TP, TN, FP and FN last gets a value."""
+    named = ((one, name) for one in mistake.program.statements for name in one.nodes(ast.Name) if name.id in one.binds)
+    return {_role(name.id): (one, name) for one, name in named if literal(one.value) != 0 and name not in one.loads}
 
 
 def follow_the_definition(mistake: Mistake) -> Iterator[Edit]:

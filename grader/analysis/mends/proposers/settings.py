@@ -17,7 +17,11 @@ _POSITIONS = {
     "KFold": ("n_splits", 0),
 }
 """The setting that each takes without its name, and its place among the arguments."""
-_LIMITS = ("min_samples_leaf", "min_samples_split", "min_impurity_decrease", "ccp_alpha", "max_iter", "n_neighbors")
+_LIMITS = {
+    "min_samples_leaf": 1, "min_samples_split": 2, "min_impurity_decrease": 0, "ccp_alpha": 0, "max_iter": 300,
+    "n_neighbors": 5,
+}  # fmt: skip
+"""Settings that can leave a model nothing to learn, each with a value that does not."""
 
 
 def set_as_required(mistake: Mistake) -> Iterator[Edit]:
@@ -60,6 +64,13 @@ def lift_the_limit(mistake: Mistake) -> Iterator[Edit]:
     for statement, call in mistake.calls(mistake.model.fit.estimator if mistake.model else ""):
         for limit in (one for one in call.keywords if one.arg in _LIMITS):
             yield statement.remove(limit, [*call.args, *call.keywords])
+    for statement in mistake.suspects:
+        entries = (entry for table in statement.nodes(ast.Dict) for entry in zip(table.keys, table.values, strict=True))
+        yield from (
+            statement.replace(value, str(_LIMITS[literal(key)]))
+            for key, value in entries
+            if isinstance(key, ast.Constant) and key.value in _LIMITS
+        )
 
 
 def make_it_a_classifier(mistake: Mistake) -> Iterator[Edit]:

@@ -135,3 +135,23 @@ def divide_alike(mistake: Mistake) -> Iterator[Edit]:
     for statement, call in mistake.calls("cov") if any(mistake.calls("var")) else ():
         if not keyword(call, "ddof", "bias"):
             yield statement.set_keyword(call, "ddof", "0")
+
+
+def compare_each_value(mistake: Mistake) -> Iterator[Edit]:
+    """`x == "a" or "b"` is always true."""
+    for statement in mistake.suspects:
+        for either in statement.nodes(ast.BoolOp):
+            match either:
+                case ast.BoolOp(ast.Or(), [ast.Compare(left, [ast.Eq()]), *others]):
+                    bare = (one for one in others if isinstance(one, ast.Constant))
+                    yield together([statement.wrap(one, f"{statement.text(left)} == ", "") for one in bare])
+
+
+def leave_out_the_repeat(mistake: Mistake) -> Iterator[Edit]:
+    """A line that converts a value stands twice, so the second converts what is converted already."""
+    for statement in (one for one in mistake.suspects if not one.lines[1:] and not one.parent):
+        converted = statement.reads.intersection(map(base_name, statement.targets))
+        if any(
+            one.text() == statement.text() for name in converted for one in mistake.program.writers(name, statement)
+        ):
+            yield statement.wrap(statement.node, "# ", "")

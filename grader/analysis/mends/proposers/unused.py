@@ -88,6 +88,8 @@ def return_the_result(mistake: Mistake) -> Iterator[Edit]:
         body = mistake.program.body(function)
         last = [one for one in body if one.parent is function][-1]
         returns = [one for one in body if isinstance(one.node, ast.Return)]
+        if not returns and isinstance(last.node, ast.Expr) and not last.writes and not last.calls("print", "display"):
+            yield last.wrap(last.node, "return ", "")
         if not returns:
             for name in list(dict.fromkeys(name for one in reversed(body) for name in sorted(one.writes) if name))[:2]:
                 yield last.insert_after(f"return {name}")

@@ -2,6 +2,7 @@
 
 import ast
 import itertools
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from difflib import SequenceMatcher
@@ -14,6 +15,8 @@ from grader.analysis.notebook.calls import names_test_rows, names_training_rows
 _MOST_READERS = 12
 _LIKELY, _POSSIBLE = 2.4, 1.2
 """Levels of `_likelihood`. A likely variable is tried before the edits that suit the mistake's kind."""
+_MISTYPED = 0.75
+"""How alike two names are where one is a slip for the other."""
 _ONLY_SHOWS = {"print", "display", "head", "tail", "len", "describe", "info", "round", "format"}
 _KINDS = {
     "file": ("read_csv", "read_excel", "load_iris"),
@@ -56,6 +59,10 @@ def _substitutions(mistake: Mistake) -> list[tuple[float, Edit]]:
 
 def _could_stand_for(name: str, other: str, reader: Statement, mistake: Mistake) -> bool:
     """Where both tables were recorded, the other must be as wide, and have the columns that are taken from it."""
+    changed = re.sub(rf"\b{re.escape(name)}\b", other, reader.text(reader.value))
+    beside = (one for one in mistake.program.in_cell(reader.cell.number) if one.targets and reader.targets)
+    if any(one.text(one.value) == changed for one in beside):  # Two variables would hold the same.
+        return False
     stages = {stage.variable: stage for stage in mistake.run.evidence.stages.values()}
     if name not in stages or other not in stages:
         return True
@@ -66,8 +73,17 @@ def _could_stand_for(name: str, other: str, reader: Statement, mistake: Mistake)
     return columns <= set(stages[other].names) and bool(stages[name].columns[1:]) == bool(stages[other].columns[1:])
 
 
+def retype_the_name(mistake: Mistake) -> Iterator[Edit]:
+    """A new value is never used, since its name is mistyped."""
+    return _renamings(mistake, _MISTYPED)
+
+
 def give_it_the_old_name(mistake: Mistake) -> Iterator[Edit]:
-    """A new value is never used: its name is mistyped, or a function goes on reading the old one."""
+    """A new value is never used, and several cells or a function go on reading the old one."""
+    return _renamings(mistake, 0)
+
+
+def _renamings(mistake: Mistake, least_likeness: float) -> Iterator[Edit]:
     program = mistake.program
     edits: dict[int, dict[str, tuple[float, Edit]]] = defaultdict(dict)
     for reader in mistake.suspects[:_MOST_READERS]:
@@ -77,6 +93,8 @@ def give_it_the_old_name(mistake: Mistake) -> Iterator[Edit]:
             is_left_over = (
                 old.order < made.order and name not in made.reads and old.cell not in (made.cell, reader.cell)
             )
+            if _likeness(name.casefold(), other.casefold()) < least_likeness or (least_likeness and name in other):
+                continue
             # With a name such as `data2`, the student meant to tell the two apart.
             if is_left_over and (name in other) == bool(reader.function) and not program.users(other, made):
                 edit = together([made.replace(node, name) for node in made.nodes(ast.Name) if node.id == other])

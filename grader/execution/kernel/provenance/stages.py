@@ -103,7 +103,8 @@ class StageLog:
             # Every target of `a, b = b, a` is made from the states before it.
             for flow, sources in [(flow, self._states_of(flow.reads)) for flow in flows]:
                 for name in flow.changes:
-                    if flow.is_assignment or name in self._latest:
+                    # A table that started empty has no state until its first column is stored.
+                    if flow.is_assignment or name in self._latest or type(self._variables.get(name)) is pd.DataFrame:
                         self._look_at(name, sources, line_number)
 
     def _look_at(self, name: str, sources: list[_State], line_number: int) -> None:
