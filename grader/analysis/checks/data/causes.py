@@ -191,7 +191,7 @@ class Causes:
                 return self._at(stage, found)
             cell = None if sources else cell_that_types(self._data, self._notebook, stage.cell)
             # A column may be typed into a table that is there already.
-            if not sources or value in typed_numbers(self._notebook.cell(stage.cell).source):
+            if not sources or number_text(value) in typed_numbers(self._notebook.cell(stage.cell).source):
                 clues = [str(found.details["column"])] if attribute.levels else [number_text(value)]
                 line = line_holding(self._notebook.cell(cell or stage.cell).source, clues) or stage.line
                 return moved(found, cell or stage.cell, line)
