@@ -16,6 +16,7 @@ from tests.notebooks import (
     CORRECT,
     COUNTS,
     DRAW,
+    FIT,
     FITTED,
     PREDICT,
     PREPARE,
@@ -66,6 +67,13 @@ def test_an_edit_that_leaves_the_failing_work_out_is_no_mend(grade, proposing):
     proposing("cell-error", 4, "t =", "# t =")
     result = grade(never_run([*START, PREPARE, "t = DecisionTreeClassifier().fit(X, y[:5])"]))
     assert (result.score, mends(result)) == (10, [])
+
+
+def test_a_name_that_was_left_over_in_colab_gets_a_mend_and_stays_pending(grade):
+    result = grade([*START, PREPARE, FIT.replace("(X, y)", "(x, y)"), DRAW])
+    failure = finding(result, "cell-error")
+    assert (result.score, result.pending, failure.mend.new, failure.mended_score) == (10, 90, FIT, 100)
+    assert len(page(result).select(".lead .mend")) == 1
 
 
 def test_a_correct_unpacking_is_not_bent_to_fit_a_wrong_formula(grade):

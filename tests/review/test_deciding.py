@@ -149,6 +149,19 @@ def test_hidden_names_appear_on_no_page(visitor):
         assert [word for word in ("架空", "花子", "S100") if word in page.url + page.content.decode()] == [], page.url
 
 
+@pytest.mark.usefixtures("_with_trials")
+def test_hidden_names_are_left_out_of_a_mend_and_its_heading(cli, new_visitor):
+    cells = [*START, PREPARE, markdown("# S2001"), FIT.replace("(X, y)", "(x, y)") + "  # S2001", DRAW]
+    make_tree(Path("class"), {"S2001.ipynb": as_bytes(cells)})
+    cli("grade", "class", "--out", "out", "--lang", "en")
+    visitor = new_visitor(path=Path("out"))
+    visitor.get("/").submit(form="nav form", names="hidden")
+    page = visitor.student("S2001")
+    report = page.follow("iframe")
+    assert "(X, y) # ■■■" in " ".join(report.html.select_one(".mend").get_text().split())
+    assert "S2001" not in (page.content + report.content).decode()
+
+
 def test_a_students_page_takes_every_kind_of_decision_and_undoes_each_apart(visitor, cli):
     assert visitor.grade("S1007") == (85, 15)
     steps = [

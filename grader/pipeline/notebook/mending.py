@@ -72,7 +72,13 @@ class Mender:
         """By position, the costliest first. A failure goes before all, since others may follow from it."""
         original, charges = self.original, self.original.tally.charges
         found = {position: original.priced[position][0] for position in charges}
-        stopped = {one.cell for position, one in found.items() if charges[position].lost}
+        # In Colab, a name can be left over from a deleted line. Its points are pending, yet the student can mend it.
+        lack_a_name = {cell for cell, error in _failures(original) if error == "NameError"}
+        stopped = {
+            one.cell
+            for position, one in found.items()
+            if charges[position].lost or (charges[position].pending and one.cell in lack_a_name)
+        }
         positions = [
             position
             for position, one in found.items()
