@@ -304,7 +304,6 @@ class Preparation(RowSet):
     kind: Literal["scaler", "search", "statistic", "other"]
     estimator: str
     size: int
-    width: int
     site: Site = Site()
     given: list[list[float]] = []
     """For a PCA, some values of its first columns. The model behind it no longer shows whether they were scaled."""

@@ -389,11 +389,10 @@ class Result(_Model):
         """What stopped the finding's cell. That is the thing to mend."""
         if not finding.cell or not has_trait(finding.code, Trait.HAS_A_CAUSE):
             return []
-        failures = [one for one in self.findings if has_trait(one.code, Trait.STOPS_A_CELL)]
         return [
             one
             for one in self.findings
-            if (one in failures and finding.cell in (one.cell, one.seen_in))
+            if (has_trait(one.code, Trait.STOPS_A_CELL) and finding.cell in (one.cell, one.seen_in))
             or (one is not finding and one.cell == finding.cell and not (one.points or one.pending))
         ]
 

@@ -287,7 +287,7 @@ class Run:
         had_older_libraries = failed_in_a_library or self.evidence.notes("older-library")
         if has_other_data or had_older_libraries or self.evidence.notes("stale-value"):
             return found
-        return [*found, *check_saved_metrics(self.measurements, self.evidence, self.notebook)]
+        return [*found, *check_saved_metrics(self.measurements, self.saved_values, self.notebook)]
 
     def _taken_from(self, own: GeneralModel, graded: list[GeneralModel]) -> frozenset[int]:
         """The other graded models, with every fit of an estimator that only they use."""

@@ -26,8 +26,10 @@ def line_number(finding: Finding, details: Details) -> int | None:
 def colab_link(finding: Finding, details: Details, notebook: str) -> str:
     """Empty unless both the notebook's address and the cell's id are known."""
     cell_id = next((cell.id for cell in details.cells or () if cell.number == finding.cell), "")
+    if not (notebook and cell_id):
+        return ""
     line = line_number(finding, details)
-    return f"{notebook}#scrollTo={cell_id}" + (f"&line={line}" if line else "") if notebook and cell_id else ""
+    return f"{notebook}#scrollTo={cell_id}" + (f"&line={line}" if line else "")
 
 
 def before_and_after(mend: Mend) -> tuple[Markup, Markup]:

@@ -43,8 +43,8 @@ class Mistake:
 
     @property
     def required_attributes(self) -> list[Attribute]:
-        names = (self.task.attributes or ()) if self.task else ()
-        return [one for one in self.task.dataset.attributes if one.name in names] if self.task else []
+        task = self.task
+        return [one for one in task.dataset.attributes if one.name in (task.attributes or ())] if task else []
 
     def name_for(self, attribute: Attribute) -> str:
         """What the student calls its column."""
@@ -73,11 +73,15 @@ class Mistake:
         return list(dict.fromkeys([*at_the_line, *reversed(program.in_cell(found.cell))]))
 
     @cached_property
+    def fitting(self) -> list[Statement]:
+        """The statements at the line that fits the graded model."""
+        return self.program.at(self.model.fit.cell, self.model.fit.site.line) if self.model else []
+
+    @cached_property
     def suspects(self) -> list[Statement]:
         """The quoted statements, those where the mistake showed, and all that they depend on. The nearest are first."""
         shown_in = self.program.in_cell(self.found.seen_in)[::-1]
-        fit = self.model.fit if self.model and not has_trait(self.found.code, Trait.STOPS_A_CELL) else None
-        fitted = self.program.at(fit.cell, fit.site.line) if fit else []
+        fitted = [] if has_trait(self.found.code, Trait.STOPS_A_CELL) else self.fitting
         loops = [one for loop in self.quoted for one in reversed(self.program.body(loop))]
         starts = ([*self.quoted, *loops], fitted, shown_in, self.program.in_cell(self.found.cell)[::-1])
         return list(dict.fromkeys(one for start in starts for one in self.program.leading_to(start)))

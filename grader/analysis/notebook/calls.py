@@ -40,18 +40,10 @@ class Call:
         return code if len(code) <= _LONGEST_NAME and "\n" not in code else ""
 
 
-@dataclass(frozen=True)
-class SplitNames:
-    training_table: str
-    test_table: str
-    training_labels: str
-    test_labels: str
-
-
-def split_names(evidence: Evidence, before_step: int) -> SplitNames | None:
-    """The variables that `train_test_split` filled, if it filled only one set of four."""
+def second_part_of_the_split(evidence: Evidence, before_step: int) -> str | None:
+    """The variable that `train_test_split` put the test table in, if it filled only one set of four."""
     found = {tuple(split.variables) for split in evidence.splits if split.step < before_step and split.variables}
-    return SplitNames(*found.pop()) if len(found) == 1 else None
+    return found.pop()[1] if len(found) == 1 else None
 
 
 def names_training_rows(variable: str) -> bool:

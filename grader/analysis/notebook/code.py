@@ -20,8 +20,6 @@ class Code:
     """Every name and attribute that it uses. An import counts only if it gives the name another one."""
     variables: frozenset[str] = frozenset()
     """Those that it assigns."""
-    indexed: frozenset[str] = frozenset()
-    """Those that it takes a part of with square brackets."""
     has_recursion: bool = False
 
 
@@ -40,8 +38,7 @@ def code_of(source: str) -> Code:
         stored = (node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
         functions = (node for node in nodes if isinstance(node, ast.FunctionDef))
         has_recursion = any(function.name in _calls(list(ast.walk(function))) for function in functions)
-        indexed = (_name(node.value) for node in nodes if isinstance(node, ast.Subscript))
-        return Code(_calls(nodes), frozenset(names - {""}), frozenset(stored), frozenset(indexed), has_recursion)
+        return Code(_calls(nodes), frozenset(names - {""}), frozenset(stored), has_recursion)
     words = frozenset(re.findall(r"\w+", source))
     return Code(words, words)
 

@@ -14,22 +14,26 @@ from grader.notebook import Notebook
 class SavedValues:
     def __init__(self, evidence: Evidence, notebook: Notebook) -> None:
         self._evidence, self._notebook = evidence, notebook
+        self._numbers: dict[int, tuple[list[Number], list[Number]]] = {}
 
     @cached_property
-    def by_cell(self) -> dict[int, tuple[list[Number], list[Number]]]:
-        """The numbers of each cell that printed any: in the rerun, and as it was saved."""
+    def _printed(self) -> dict[int, list[str]]:
         printed = defaultdict(list)
         for cell, _, text in printed_texts(self._evidence):
             printed[cell].append(text)
-        return {
-            cell: (numbers_in("\n".join(texts)), numbers_in(normalised(self._notebook.cell(cell).saved.text)))
-            for cell, texts in sorted(printed.items())
-        }
+        return dict(sorted(printed.items()))
+
+    def numbers_of(self, cell: int) -> tuple[list[Number], list[Number]]:
+        """In the rerun, and as the cell was saved. Outputs can be long, so only the cells asked for are read."""
+        if cell not in self._numbers:
+            now, saved = "\n".join(self._printed.get(cell, ())), normalised(self._notebook.cell(cell).saved.text)
+            self._numbers[cell] = numbers_in(now), numbers_in(saved)
+        return self._numbers[cell]
 
     def in_place_of(self, value: Value, cell: int) -> str | None:
         """None unless the saved output shows another value. Empty where it cannot be told which of its numbers."""
         counts = [count for row in value for count in row] if isinstance(value, list) else []
-        for now, saved in (pair for number, pair in self.by_cell.items() if number >= cell):
+        for now, saved in (self.numbers_of(number) for number in self._printed if number >= cell):
             if isinstance(value, list):
                 values = [number.value for number in now]
                 starts = [at for at in range(len(now)) if values[at : at + len(counts)] == counts]

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 
 from grader.analysis.budget import metered
 from grader.analysis.reported.evaluations import Measurement
 from grader.analysis.reported.numbers import Number
 from grader.analysis.reported.saved_values import SavedValues
-from grader.evidence import Evidence
 from grader.notebook import Notebook
 from grader.observations import Observation, unsure
 from grader.text import number_text
@@ -15,14 +15,18 @@ from grader.text import number_text
 _MANY_ROWS, _SHARE_OF_ROWS = 25, 0.02
 
 
-def check_saved_metrics(measured: list[Measurement], evidence: Evidence, notebook: Notebook) -> Iterator[Observation]:
+def check_saved_metrics(measured: list[Measurement], shown: SavedValues, notebook: Notebook) -> Iterator[Observation]:
     """Seeded work prints the same numbers every time. Unseeded work need not."""
-    shown = SavedValues(evidence, notebook).by_cell
+
+    @cache
+    def distinct(cell: int) -> list[set[Number]]:
+        return list(map(set, shown.numbers_of(cell)))
+
     for measurement in metered(measured):
         model, value = measurement.evaluation.model, measurement.reported
         if isinstance(value, list) or not model.is_reproducible or not model.is_the_same_in_every_version:
             continue
-        now, saved = map(set, shown.get(measurement.cell, ([], [])))
+        now, saved = distinct(measurement.cell)
         if now == saved or "..." in notebook.cell(measurement.cell).saved.text:  # pandas cut the saved table short.
             continue
         shown_now, shown_then = (

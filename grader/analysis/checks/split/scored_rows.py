@@ -9,7 +9,7 @@ from grader.analysis.checks.data.lineage import ancestry
 from grader.analysis.datasets.dataset import Bools, Floats
 from grader.analysis.datasets.encodings import MOST_SLIPS
 from grader.analysis.datasets.matching import numbers
-from grader.analysis.notebook.calls import Call, names_test_rows, names_training_rows, split_names
+from grader.analysis.notebook.calls import Call, names_test_rows, names_training_rows, second_part_of_the_split
 from grader.analysis.notebook.code import code_of
 from grader.analysis.reported.evaluations import Evaluation
 from grader.evidence import Evidence, Prediction, Stage
@@ -50,8 +50,8 @@ class ScoredRows:
         if names_test_rows(self.code):
             variables = (name for cell in self.notebook.code_cells for name in code_of(cell.source).variables)
             return any(map(names_training_rows, variables))
-        names = split_names(self.evidence, self.prediction.step)
-        is_second_part = names is not None and self.code == names.test_table and "train" not in self.code.casefold()
+        second_part = second_part_of_the_split(self.evidence, self.prediction.step)
+        is_second_part = self.code == second_part and "train" not in self.code.casefold()
         return is_second_part and self.size < self.evaluation.model.table.size
 
     @cached_property

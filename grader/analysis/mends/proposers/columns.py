@@ -51,7 +51,7 @@ def pick_the_required_columns(mistake: Mistake) -> Iterator[Edit]:
     """The assignment names them, and so does the finding."""
     wanted, known = mistake.required_attributes, mistake.task.dataset.attributes if mistake.task else ()
     is_the_lectures = mistake.found.code != "wrong-features"
-    places = [known.index(attribute) for attribute in wanted if attribute in known]
+    places = [known.index(attribute) for attribute in wanted]
     if not places:
         return
     is_a_range = places == list(range(places[0], places[-1] + 1))

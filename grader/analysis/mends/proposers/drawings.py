@@ -66,10 +66,7 @@ def _names_of_the_columns(mistake: Mistake) -> list[list[str]]:
 
 def draw_the_fitted_model(mistake: Mistake) -> Iterator[Edit]:
     """The drawing is given an earlier tree, or something that is no tree."""
-    fit = mistake.model.fit if mistake.model else None
-    fitted = [
-        name for one in (mistake.program.at(fit.cell, fit.site.line) if fit else ()) for name in sorted(one.writes)
-    ]
+    fitted = [name for one in mistake.fitting for name in sorted(one.writes)]
     for statement in mistake.quoted:
         given = [call.args[0] for call in statement.calls(*_DRAWS_A_TREE) if call.args]
         yield from (statement.replace(tree, name) for tree in given for name in fitted if name)

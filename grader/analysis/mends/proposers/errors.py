@@ -45,26 +45,26 @@ def correct_the_syntax(mistake: Mistake) -> Iterator[Edit]:
         return
     source = mistake.run.notebook.cell(failure.cell).source
 
-    def edit(*replacements: tuple[int, int, str]) -> Edit:
-        return Edit(tuple((failure.cell, Replacement(*one)) for one in replacements))
+    def edit(start: int, end: int, code: str) -> Edit:
+        return Edit(((failure.cell, Replacement(start, end, code)),))
 
     lines = list(re.finditer(r"^([ \t]*)(\S.*?)[ \t]*(?:#[^'\"\n]*)?$", source, re.M))
     at = next((at for at, line in enumerate(lines) if line[2] in failure.line), 0)
     indents = dict.fromkeys([*(line[1] for line in reversed(lines[:at])), *(line[1] for line in lines[at:]), "    "])
     for line in lines[at : at + 1] if failure.name != "SyntaxError" else ():
-        yield from (edit((*line.span(1), indent)) for indent in indents)
+        yield from (edit(*line.span(1), indent) for indent in indents)
     for line in (*lines[at : at + 1], *lines[max(0, at - 1) : at], *lines[at + 1 :][:_MOST_PLACES]):
         start, end = line.span(2)
-        yield from (edit((end, end, ending)) for ending in (":", ")", "]", "}", ",", "})", "'", '"'))
-        yield edit((end - 1, end, ""))
+        yield from (edit(end, end, ending) for ending in (":", ")", "]", "}", ",", "})", "'", '"'))
+        yield edit(end - 1, end, "")
         closers = [start + found.start() for found in re.finditer(r"[)\],]", line[2])][-_MOST_PLACES:]
-        yield from (edit((place, place, sign)) for place in reversed(closers) for sign in ("]", "'", '"'))
+        yield from (edit(place, place, sign) for place in reversed(closers) for sign in ("]", "'", '"'))
         yield from (
-            edit((start + found.start(), start + found.start(), ","))
+            edit(start + found.start(), start + found.start(), ",")
             for found in re.finditer(r"(?<=[\w'\")\]]) +(?=[\w'\"])", line[2])
         )
         if found := re.match(r"(?:if|elif|while) [^=]*[^=!<>](=)[^=]", line[2]):
-            yield edit((start + found.start(1), start + found.end(1), "=="))
+            yield edit(start + found.start(1), start + found.end(1), "==")
 
 
 def correct_the_call(mistake: Mistake) -> Iterator[Edit]:

@@ -79,9 +79,12 @@ def exchange_the_formulas(mistake: Mistake) -> Iterator[Edit]:
     """Precision has recall's formula, and the reverse."""
     names = [name.id for role, (_, name) in _last_counts(mistake).items() if role in ("fp", "fn")]
     other = dict(zip(names, reversed(names), strict=True))
-    formulas = [one for one in mistake.suspects if len(one.reads & other.keys()) == 1 and "/" in one.text()]
-    for cell in dict.fromkeys(one.cell.number for one in formulas):
-        own = [one for one in mistake.program.in_cell(cell) if len(one.reads & other.keys()) == 1 and "/" in one.text()]
+
+    def is_a_formula(statement: Statement) -> bool:
+        return len(statement.reads & other.keys()) == 1 and "/" in statement.text()
+
+    for cell in dict.fromkeys(one.cell.number for one in mistake.suspects if is_a_formula(one)):
+        own = list(filter(is_a_formula, mistake.program.in_cell(cell)))
         if len({name for one in own for name in one.reads & other.keys()}) == 2:
             yield together([one.replace(name, other[name.id]) for one in own for name in one.loads if name.id in other])
 

@@ -116,13 +116,9 @@ def _likelihood(name: str, other: str, variables: dict[str, Statement], mistake:
     )
     if _kind(old) != _kind(new) or old is new or _kind(new) == "file" or are_twins:
         return 0
-    users, fit = mistake.program.users(other, new), mistake.model.fit if mistake.model else None
+    users = mistake.program.users(other, new)
     is_idle = all(isinstance(one.node, ast.Expr) and one.called <= _ONLY_SHOWS for one in users)
-    is_graded = (
-        _kind(new) == "fit"
-        and fit is not None
-        and any(other in one.writes for one in mistake.program.at(fit.cell, fit.site.line))
-    )
+    is_graded = _kind(new) == "fit" and any(other in one.writes for one in mistake.fitting)
     is_newer = new.order > old.order
     made_alike = max(_likeness(old.text(old.value)[:80], new.text(new.value)[:80]), is_idle and name in new.reads)
     use = 1.5 if is_graded or not users or _kind(new) == "function" else is_idle

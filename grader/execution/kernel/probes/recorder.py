@@ -286,10 +286,10 @@ class Recorder:
     def preparation(self, kind: str, step: Any, X: Any) -> None:
         # These only lead to remarks, so they take no room from a cell's fits.
         if next(self._preparations) < _MOST_PREPARATIONS:
-            size, width = (len(X), 1) if isinstance(X, list) and isinstance(X[0], str) else (*np.shape(X), 1)[:2]
+            size = len(X) if isinstance(X, list) and isinstance(X[0], str) else np.shape(X)[0]
             number, rows = next(self._ids), self.arguments.row_fields(X)
             self.channel.send(
-                "preparation", id=number, kind=kind, estimator=type(step).__name__, size=size, width=width,
+                "preparation", id=number, kind=kind, estimator=type(step).__name__, size=size,
                 site=self.site(), steps=self._steps(self.arguments.provenance(X)), **rows,
                 given=_first_columns(X) if type(step).__name__ == "PCA" else [],
             )  # fmt: skip
@@ -308,7 +308,7 @@ class Recorder:
             ids, fields = self._unsent_statistics.pop(step)
             if numbered := row_numbers(ids):
                 rows = {"entered_with": numbered[0], "row_hints": [numbered[1].tolist()]}
-                self.channel.send("preparation", id=step, kind="statistic", size=len(ids), width=1, **rows, **fields)
+                self.channel.send("preparation", id=step, kind="statistic", size=len(ids), **rows, **fields)
         return steps
 
     def selection(self, predictions: set[Any], line: str) -> None:
