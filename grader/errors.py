@@ -2,6 +2,7 @@
 
 import errno
 from enum import IntEnum
+from typing import Self
 
 _OUT_OF_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 AFTER_A_FULL_DISK = (
@@ -20,6 +21,21 @@ class ExitCode(IntEnum):
     USAGE = 2
     GRADER_FAILED = 3
     INTERRUPTED = 130
+
+
+class Message(str):
+    """An error or a warning as the terminal prints it, with what a page needs to word it in the visitor's language.
+
+    `problem` names an attribute of `problem` in review/locales/*/problems.ftl, and `details` fill it in.
+    """
+
+    problem: str
+    details: dict[str, str | int | list[str]]
+
+    def __new__(cls, text: str, problem: str = "", /, **details: str | int | list[str]) -> Self:
+        message = super().__new__(cls, text)
+        message.problem, message.details = problem, details
+        return message
 
 
 class UsageError(Exception):
