@@ -82,6 +82,7 @@ def grade_class(
     scheduler: str | None = None,
     sandbox: bool = True,
     force: bool = False,
+    dry_run: bool = False,
     same_assignment: bool = False,
     yes: bool | Callable[[str], bool] = False,
     by: str | None = None,
@@ -90,12 +91,13 @@ def grade_class(
     """Add folders, zips or notebooks to the gradebook in `out`, grade what needs it, and write the reports and sheets.
 
     The folder remembers `rubric` to `limits`. `yes` answers, or is asked, whether to take in a doubtful download.
+    With `dry_run`, nothing is stored, and the results' `news` says who would change.
     """
-    with contextlib.closing(_class_executor(scheduler, sandbox, jobs)) as executor:
+    with contextlib.closing(class_executor(scheduler, sandbox, jobs)) as executor:
         sources = as_paths(submissions)
         if isinstance(executor, LocalExecutor) and (sources or force):
             executor.warm_up()
-        from grader.pipeline.classroom.locking import claim
+        from grader.pipeline.classroom.locking import claim, draft_of
         from grader.pipeline.classroom.saved_options import Choices
         from grader.pipeline.commands.grade import ClassRun
 
@@ -109,9 +111,9 @@ def grade_class(
             limits=limits or {},
             reset=reset,
         )
-        with claim(Path(out)) as folder:
+        with (draft_of if dry_run else claim)(Path(out)) as folder:
             run = ClassRun(folder, sources, choices, executor, progress, _asked(yes), who(by), force, same_assignment)
-            return run.run()
+            return run.dry_run() if dry_run else run.run()
 
 
 def current_results(results: PathArgument = "grading", *, by: str | None = None) -> ClassResults:
@@ -158,7 +160,7 @@ def _asked(yes: bool | Callable[[str], bool]) -> Callable[[str], bool]:
     return yes if callable(yes) else lambda question: yes
 
 
-def _class_executor(scheduler: str | None, sandbox: bool, jobs: int | None) -> Executor:
+def class_executor(scheduler: str | None = None, sandbox: bool = True, jobs: int | None = None) -> Executor:
     if scheduler:
         from grader.execution.cluster import ClusterExecutor
 

@@ -13,6 +13,10 @@ Exhibit = Literal["text", "figures", "link", "answer"]
 """A part of a student's work that a person looks at to mark a criterion."""
 
 
+Rate = str | float
+"""The code whose deduction is charged in a criterion, or the share of the criterion's points that is."""
+
+
 class Level(Stored):
     title: Text
     points: float
@@ -46,12 +50,18 @@ class Terms(Stored):
         return {criterion.id: criterion for criterion in self.criteria if criterion.is_manual}
 
 
+Deductions = dict[str, dict[str, float]]
+"""The points that a rubric deducts, by criterion and code."""
+
+
 class Price(Stored):
     """What a finding would cost if it were the only one."""
 
     criterion: str | None = None
     """The one that it belongs to."""
     costs: dict[str, float] = {}
+    rates: dict[str, Rate] = {}
+    """Where each cost comes from, so that it can follow a change of the rubric's points."""
     cause: str = ""
     """Findings with the same cause are charged once."""
     doubt: Literal["unchecked", "suspected"] | None = None
@@ -66,6 +76,8 @@ class ProvenMend(Stored):
     new: str
     score: float
     """The automatic score of the notebook with it."""
+    prices: list[Price] = []
+    """Those of the findings that are left with it."""
 
 
 class RecordedFinding(Stored):
@@ -124,6 +136,8 @@ class Record(Stored):
     shown: dict[str, list[AnswerSummary]] = {}
     """By criterion, what the student gave for its parts."""
     traces: list[Trace] = []
+    share_links: list[str] = []
+    """The Colab and Drive addresses in the notebook's cells."""
     lacking_files: list[str] = []
     files_to_supply: list[str] = []
     """Those of the lacking ones that points are pending for."""

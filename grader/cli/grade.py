@@ -32,6 +32,7 @@ from grader.resources import LANGUAGES
 @click.option("--jobs", type=click.IntRange(1), metavar="N", help="Notebooks at a time.  [default: one per core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run the notebooks on this Dask cluster.")
 @click.option("--force", is_flag=True, help="Run every notebook again, changed or not.")
+@click.option("--dry-run", is_flag=True, help="Print whose results would change, and store nothing.")
 @options.no_sandbox
 def grade(submissions: tuple[Path, ...], out: Path, no_sandbox: bool, yes: bool, **choices: Any) -> ExitCode:
     """Add folders, zips or notebooks to a class, and grade it.
@@ -43,6 +44,9 @@ def grade(submissions: tuple[Path, ...], out: Path, no_sandbox: bool, yes: bool,
         results = grade_class(
             submissions, out=out, sandbox=not no_sandbox, yes=yes or _ask, progress=progress, **choices
         )
+    if choices["dry_run"]:
+        click.echo("\n".join(results.news))
+        return ExitCode.DONE
     from grader.reporting.terminal import class_summary
     from grader.words import Words
 

@@ -130,10 +130,18 @@ def _shut_down(launcher: Launcher, root: Path) -> None:
 class CachingExecutor:
     """Keeps evidence on disk, under a key made of everything that could change it."""
 
-    def __init__(self, inner: Executor, folder: Path, *, force: bool = False, keeps_failures: bool = True) -> None:
+    def __init__(
+        self,
+        inner: Executor,
+        folder: Path,
+        *,
+        force: bool = False,
+        keeps_failures: bool = True,
+        only_reads: bool = False,
+    ) -> None:
         """A solution's failure is not kept: one bad run must not block the rubric for good."""
         self._inner, self._folder, self._force, self._keeps_failures = inner, folder, force, keeps_failures
-        self.parallelism = inner.parallelism
+        self.parallelism, self._only_reads = inner.parallelism, only_reads
 
     @property
     def identity(self) -> str:
@@ -155,6 +163,8 @@ class CachingExecutor:
             except (FileNotFoundError, ValueError):
                 pass
         evidence = self._inner.run(job)
+        if self._only_reads:
+            return evidence
         has_failed = any(failure.kind not in OUTSIDE_CAUSES for failure in evidence.failures)
         if evidence.notes("busy-machine") or (has_failed and not self._keeps_failures):
             path.unlink(missing_ok=True)

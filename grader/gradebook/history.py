@@ -1,14 +1,16 @@
 """Works out the class's standings, and keeps the history of each grade: when it changed, why and by whom."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import cache
 
 from grader.gradebook.decisions.decisions_file import decisions_by_student
 from grader.gradebook.decisions.held_changes import with_grade
 from grader.gradebook.standing import Standing
 from grader.gradebook.store.contents import Assignment, Book, Change, Student
 from grader.gradebook.store.database import Store
+from grader.gradebook.submissions.share_links import students_with_a_link
 from grader.output_names import report_names
 from grader.results import Result
 from grader.scoring.decisions import Decision, Decisions
@@ -16,7 +18,9 @@ from grader.storage import fingerprint
 from grader.version import exact_version
 from grader.words import Words
 
+_NO_DECISION = Decision()
 _WORTH_AN_ENTRY_BY_ITSELF = {"attempts", "decision", "id"}
+_TYPED, _REGRADES = ("decision", "everyone"), ("rubric", "conditions", "grader")
 
 
 def standings(
@@ -24,7 +28,8 @@ def standings(
 ) -> list[Standing]:
     words, own = Words(book.options.lang), decisions_by_student(book.students, decisions)
     reports = report_names(student.identity.student for student in book.students)
-    everyone = fingerprint(decisions.everyone.points)
+    everyone = decisions.everyone.digest
+    with_a_link = students_with_a_link(book, store) if decisions.everyone.points_with_link else set()
     # The lines of a table whose header was deleted become part of the table above.
     lacks_a_table = any(one.confirmed.decision and one.identity.student not in own for one in book.students)
     has_other_points = any(one.basis.get("everyone", everyone) != everyone for one in book.students)
@@ -32,13 +37,14 @@ def standings(
     return [
         Standing(
             student,
-            own.get(student.identity.student, Decision()),
-            decisions.everyone.points,
+            own.get(student.identity.student, _NO_DECISION),
+            decisions.everyone,
             book,
             assignment,
             store,
             words,
             report,
+            has_a_link=student.identity.student in with_a_link,
             has_a_table=student.identity.student in own,
             is_file_in_doubt=is_file_in_doubt,
         )
@@ -46,7 +52,20 @@ def standings(
     ]
 
 
-def confirm_typed_decisions(standings: Sequence[Standing], store: Store) -> None:
+def as_they_stood(standings: Sequence[Standing], stored: Book | None) -> dict[str, Standing]:
+    """Return the students under their present decisions, but as the stored class had them before this run."""
+    if stored is None or stored.assignment is None or stored.assignment.lacks_its_rubric:
+        return {}
+    students = {student.identity.student: student for student in stored.students}
+    pairs = ((one, students.get(one.student.result.student)) for one in standings if one.student.result)
+    return {
+        one.student.identity.student: replace(one, student=before, book=stored, assignment=stored.assignment)
+        for one, before in pairs
+        if before and before.confirmed == one.student.confirmed
+    }
+
+
+def confirm_typed_decisions(standings: Sequence[Standing], stored: Book | None) -> None:
     """Confirm decisions that were typed into the file since the last command.
 
     They are compared with the stored class, as it was before this run changed any grade.
@@ -54,52 +73,82 @@ def confirm_typed_decisions(standings: Sequence[Standing], store: Store) -> None
     edited = [
         one for one in standings if one.student.result and one.decision.as_json() != one.student.confirmed.decision
     ]
-    stored = store.load() if edited else None
-    if stored is None or stored.assignment is None:
-        return
-    as_they_were = {student.identity.student: student for student in stored.students}
+    earlier = as_they_stood(edited, stored)
     for standing in edited:
         student = standing.student
-        assert student.result
-        if stored.assignment.lacks_its_rubric:  # An imported grade includes its decision already.
+        if stored and stored.assignment and stored.assignment.lacks_its_rubric:
+            # An imported grade includes its decision already.
             student.confirmed = student.confirmed.model_copy(update={"decision": standing.decision.as_json()})
-        elif (before := as_they_were.get(student.result.student)) and before.confirmed == student.confirmed:
-            student.confirmed = replace(standing, student=before, book=stored, assignment=stored.assignment).confirmed
+        elif before := earlier.get(student.identity.student):
+            student.confirmed = before.student.confirmed = before.confirmed
 
 
-def update_student(standing: Standing, by: str) -> None:
+def update_student(standing: Standing, by: str, *, earlier: Standing | None = None, undoes: int | None = None) -> None:
     """Copy the standing into its `Student`, and add an entry to their history if something changed.
 
-    This lasts only once the book is saved.
+    `earlier` is the student under the same decisions, as they stood before this run. With it, a typed decision, a new
+    rubric and a new attempt each get an entry of their own. All this lasts only once the book is saved.
     """
-    student, result, basis = standing.student, standing.result, _basis(standing)
+    student, basis = standing.student, _basis(standing)
+    result, binding, confirmed = standing.result, standing.binding, standing.confirmed
     reasons = [name for name, value in basis.items() if student.basis.get(name, value) != value]
-    if standing.given_binding and standing.binding != student.binding and "decision" not in reasons:
+    if standing.given_binding and binding != student.binding and "decision" not in reasons:
         reasons.append("decision")  # It was confirmed, without a change.
-    before = student.result
-    if standing.given_confirmed and before and not reasons:
-        if before.unaccepted and not result.unaccepted:
+    if standing.given_confirmed and student.result and not reasons:
+        if student.result.unaccepted and not result.unaccepted:
             reasons.append("accepted")
-        elif result.excused and standing.confirmed.attempts != student.confirmed.attempts:
+        elif result.excused and confirmed.attempts != student.confirmed.attempts:
             reasons.append("decision")  # The excuse was kept, with new work in view.
-    if before is None or has_changed(before, result) or _WORTH_AN_ENTRY_BY_ITSELF.intersection(reasons):
-        change = Change(
-            at=datetime.now().astimezone(),
-            by=by,
-            run=standing.book.runs,
-            grader=exact_version(),
-            rubric=standing.assignment.name,
-            rubric_version=standing.assignment.version,
-            reasons=(reasons or ["rerun"]) if student.result else ["first"],
-            decision=standing.decision.as_json(),
-            replaced_binding=student.binding,
-            replaced_confirmed=student.confirmed,
-            everyones_points=dict(standing.everyones_points),
-            result=result,
-        )
-        student.history.append(standing.store.add_change(change))
-    student.binding, student.next_binding, student.doubts = standing.binding, None, standing.record.doubts
-    student.result, student.basis, student.confirmed = result, basis, standing.confirmed
+    before, replaced = student.result, (student.binding, student.confirmed)
+    for step, its_reasons in _steps(standing, reasons, earlier):
+        if before is None or has_changed(before, step.result) or _WORTH_AN_ENTRY_BY_ITSELF.intersection(its_reasons):
+            change = Change(
+                at=datetime.now().astimezone(),
+                by=by,
+                run=standing.book.runs,
+                grader=exact_version(),
+                rubric=step.assignment.name,
+                rubric_version=step.assignment.version,
+                reasons=(its_reasons or ["rerun"]) if before else ["first"],
+                decision=step.decision.as_json(),
+                replaced_binding=replaced[0],
+                replaced_confirmed=replaced[1],
+                everyones_points=dict(step.everyones_points),
+                undoes=undoes,
+                result=step.result,
+            )
+            student.history.append(standing.store.add_change(change))
+        before, replaced = step.result, (binding, step.confirmed)
+    student.binding, student.next_binding, student.doubts = binding, None, standing.record.doubts
+    student.result, student.basis, student.confirmed = result, basis, confirmed
+    student.notice_summaries = [notice.summary for notice in result.notices]
+
+
+def _steps(standing: Standing, reasons: list[str], earlier: Standing | None) -> Iterator[tuple[Standing, list[str]]]:
+    """Yield the standing after each separate change, with the reasons that belong to it."""
+    typed = [reason for reason in reasons if reason in _TYPED]
+    if earlier and typed and (reasons := [reason for reason in reasons if reason not in typed]):
+        yield earlier, typed
+    reasons = reasons or typed
+    regraded = [reason for reason in reasons if reason in _REGRADES]
+    if earlier and regraded and "attempts" in reasons:
+        known = [number for number in standing.student.hand_ins if number in earlier.student.hand_ins]
+        yield replace(standing, student=standing.student.model_copy(update={"hand_ins": known})), regraded
+        reasons = [reason for reason in reasons if reason not in regraded]
+    yield standing, reasons
+
+
+def is_up_to_date(standing: Standing) -> bool:
+    """Whether the stored result rests on these decisions and this grader. All else changes only with the result."""
+    basis = standing.student.basis
+    is_the_same = (basis.get("everyone"), basis.get("grader")) == (standing.everyone.digest, _grader_digest())
+    is_whole = standing.student.result is not None and standing.student.next_binding is None
+    return is_the_same and is_whole and had_this_decision(standing)
+
+
+@cache
+def _grader_digest() -> str:
+    return fingerprint(exact_version())
 
 
 def note_export(book: Book, results: Iterable[Result], store: Store) -> None:
@@ -126,7 +175,7 @@ def had_this_decision(standing: Standing) -> bool:
 
 def were_applied(decisions: Decisions, book: Book) -> bool:
     """Whether these are the decisions that the whole class's last results rested on."""
-    own, everyone = decisions_by_student(book.students, decisions), fingerprint(decisions.everyone.points)
+    own, everyone = decisions_by_student(book.students, decisions), decisions.everyone.digest
     return all(
         (student.basis.get("decision"), student.basis.get("everyone"))
         == (fingerprint(own.get(student.identity.student, Decision()).as_json()), everyone)
@@ -144,7 +193,6 @@ def _basis(standing: Standing) -> dict[str, str]:
     parts = {
         "attempts": sorted(standing.student.hand_ins),
         "decision": standing.decision.as_json(),
-        "everyone": standing.everyones_points,
         "rubric": standing.assignment.version,
         "conditions": standing.book.conditions,
         "grader": exact_version(),
@@ -154,4 +202,4 @@ def _basis(standing: Standing) -> dict[str, str]:
         ],
         "id": identity.student,
     }
-    return {name: fingerprint(part) for name, part in parts.items()}
+    return {name: fingerprint(part) for name, part in parts.items()} | {"everyone": standing.everyone.digest}

@@ -14,8 +14,9 @@ from grader.records import Record, Terms
 from grader.results import Grade, Notice, Result, SubmissionSummary
 from grader.scoring.attempts import Contender, counted
 from grader.scoring.decide import Circumstances, decide
-from grader.scoring.decisions import Binding, Decision, Grounds
+from grader.scoring.decisions import Binding, Decision, Everyone, Grounds
 from grader.scoring.lateness import Timing
+from grader.scoring.pricing import repriced
 from grader.scoring.recording import record_without_score
 from grader.storage import fingerprint
 from grader.views import Details
@@ -28,13 +29,15 @@ class Standing:
 
     student: Student
     decision: Decision
-    everyones_points: Mapping[str, float]
+    everyone: Everyone
     book: Book
     assignment: Assignment
     store: Store
     words: Words
     report: str
     """Where the student's report goes, if they have one."""
+    has_a_link: bool = False
+    """Whether the student handed in a share link. It is looked up only where points depend on it."""
     has_a_table: bool = True
     """Whether the decisions file has a table for this student, even an empty one."""
     is_file_in_doubt: bool = False
@@ -45,6 +48,16 @@ class Standing:
     given_binding: Binding | None = None
     given_confirmed: Confirmed | None = None
     """This and `given_binding` are set after an edit on a page, where it is known what the person saw."""
+
+    @property
+    def everyones_points(self) -> Mapping[str, float]:
+        return self.everyone.points | (self.everyone.points_with_link if self.has_a_link else {})
+
+    def take_the_stored_result(self) -> None:
+        """Spare working the result out. Call it only if the stored one rests on all that this standing does."""
+        result = self.__dict__["result"] = self.student.result
+        for notice, summary in zip(result.notices if result else (), self.student.notice_summaries, strict=False):
+            notice.summary = summary
 
     @cached_property
     def attempts(self) -> list[TimedAttempt]:
@@ -209,6 +222,7 @@ class Standing:
             submission=submission,
             timing=timed.timing if timed else Timing(),
             binding=binding,
+            everyone=self.everyone,
             everyones_points=self.everyones_points,
             notices=list(self._notices_about(timed, decision)) if timed else [],
         )
@@ -226,7 +240,17 @@ class Standing:
     def record_of(self, timed: TimedAttempt | None) -> Record:
         if timed is None or timed.attempt.record is None:
             return record_without_score(self.assignment.terms, "missing", Observation("not-submitted"))
-        return self.store.record(timed.attempt.record)
+        if (number := timed.attempt.record) not in self._records:
+            record, deductions = self.store.record(number), self.assignment.deductions
+            keeps_its_prices = deductions is None or timed.attempt.is_imported
+            self._records[number] = (
+                record if keeps_its_prices else repriced(record, self.assignment.terms, deductions or {})
+            )
+        return self._records[number]
+
+    @cached_property
+    def _records(self) -> dict[int, Record]:
+        return {}
 
     @cached_property
     def _notices(self) -> ArrivalNotices:

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
+from grader.text import PASTED_PICTURE
+
 PAGE_SUFFIXES = (".html", ".htm", ".webloc")
 TEXT_SUFFIXES = (*PAGE_SUFFIXES, ".txt", ".md", ".url", ".gdoc")
 """The suffixes of the files in which an LMS, or a student, puts a text or a link."""
@@ -15,7 +17,18 @@ _LINK = re.compile(
     re.ASCII | re.IGNORECASE,
 )
 _SHARED_FILE = re.compile(r"\.com/(?:drive/(?!folders|u/)|file/d/|open\?id=)([\w-]{10,100})", re.ASCII)
-_MOST_LINKS = 20
+_PICTURE = re.compile(r"!\[[^\]\n]{0,100}\]\([^()\n]{0,500}\)|<img\b[^<>]*>")
+_MOST_LINKS, _LONGEST_TEXT = 20, 20_000
+
+
+def shortened(text: str) -> str:
+    """Cut the text to the limit, after removing pasted pictures, each of which would fill it alone."""
+    return PASTED_PICTURE.sub("", text)[:_LONGEST_TEXT]
+
+
+def links_in_cell(source: str) -> list[str]:
+    """Return a cell's links, without the addresses of its pictures."""
+    return links_in(_PICTURE.sub("", shortened(source)))
 
 
 def links_in(text: str) -> list[str]:

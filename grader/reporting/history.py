@@ -1,6 +1,6 @@
 """A student's attempts and the history of their grade, as plain text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import tomlkit
 
@@ -12,7 +12,7 @@ from grader.text import number_text, one_line
 from grader.words import Words
 
 
-def history_text(result: Result, attempts: Sequence[TimedAttempt], changes: Sequence[Change], words: Words) -> str:
+def history_text(result: Result, attempts: Sequence[TimedAttempt], changes: Mapping[int, Change], words: Words) -> str:
     lines = [f"{result.student} {result.name}".strip() + f": {words.grade(result.grade)}"]
     if not result.is_settled:
         lines.append(words.say("history.unsettled", why=why_unsettled(result, words)))
@@ -21,8 +21,9 @@ def history_text(result: Result, attempts: Sequence[TimedAttempt], changes: Sequ
     for summary, timed in zip(result.attempts, attempts, strict=True):
         lines += _attempt_lines(summary, timed, result, words)
     lines += ["", words.say("history.changes")]
-    for before, change in zip([None, *changes], changes, strict=False):
-        lines += _change_lines(change, before, words)
+    entries = list(changes.values())
+    for before, change in zip([None, *entries], entries, strict=False):
+        lines += _change_lines(change, before, changes.get(change.undoes or 0), words)
     return "\n".join(map(one_line, lines))
 
 
@@ -40,11 +41,13 @@ def _attempt_lines(attempt: AttemptSummary, timed: TimedAttempt, result: Result,
     yield f"     {'; '.join(facts)}"
 
 
-def _change_lines(change: Change, before: Change | None, words: Words) -> Iterator[str]:
+def _change_lines(change: Change, before: Change | None, undone: Change | None, words: Words) -> Iterator[str]:
     result = change.result
     step = words.change(before.result.grade, result.grade) if before else words.grade(result.grade)
     yield f"  {change.at:%Y-%m-%d %H:%M %z}  {step}"
     reasons = [words.say(f"reason-{reason}") for reason in change.reasons]
+    if undone:
+        reasons = [words.say("reason-undo", at=f"{undone.at:%Y-%m-%d %H:%M %z}")]
     details = [
         words.say("history.why", reasons=reasons),
         words.say(

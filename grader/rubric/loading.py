@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from grader.analysis.datasets.dataset import Dataset
 from grader.analysis.task import Task
-from grader.errors import UsageError
+from grader.errors import Message, UsageError
 from grader.evidence import ProblemType
 from grader.execution.filenames import closest_name
 from grader.intake.shared_files import NOTHING_PRIVATE, Private, data_files_below
@@ -17,10 +17,18 @@ from grader.rubric.custom_checks import Check, load_check
 from grader.rubric.datasets import read_dataset
 from grader.rubric.schema import DataTable, RubricFile
 from grader.rubric.tasks import task_of
-from grader.toml_files import read_toml, validated
+from grader.text import decoded
+from grader.toml_files import parse_toml, read_bytes, validated
 
-FILE_NAME = "rubric.toml"
+FILE_NAME, OWN_FOLDER = "rubric.toml", "rubric"
 _DATA_TABLES = ("data", "lecture")
+
+
+class RubricEdit(NamedTuple):
+    """What a rubric's file would hold. It is graded with before it is written."""
+
+    path: Path
+    text: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +44,8 @@ class Rubric:
     """Those that the caller names."""
     checks: dict[str, Check]
     """By criterion."""
+    text: str
+    """Its own file's content, or the edit of it that was loaded instead."""
 
     @property
     def data_files(self) -> list[Path]:
@@ -56,15 +66,18 @@ class Rubric:
 
 
 def load_rubric(
-    name_or_path: str | PathLike[str] | None = None, data: Sequence[Path] = (), private: Private = NOTHING_PRIVATE
+    name_or_path: str | PathLike[str] | None = None,
+    data: Sequence[Path] = (),
+    private: Private = NOTHING_PRIVATE,
+    edit: RubricEdit | None = None,
 ) -> Rubric:
     """`data` is offered to notebooks, and searched for a table that the rubric names but does not hold."""
-    path = find_rubric(name_or_path)
-    file = read_rubric_file(path)
+    path, text = edit or (found := find_rubric(name_or_path), text_of(found))
+    file = read_rubric_file(path, text)
     datasets, tables, data_files = {}, {}, list(file.files)
     for key in _DATA_TABLES:
         if isinstance(table := getattr(file, key), DataTable):
-            located = tables[table.file] = _locate(table, data, private, f"{path}: {key}.file")
+            located = tables[table.file] = _locate(table, [*data, *file.files], private, f"{path}: {key}.file")
             data_files += [located, *table.extra_files]
             datasets[key] = _dataset(table, located, file.problem or "classification", f"{path}: {key}")
         elif table:
@@ -83,12 +96,23 @@ def load_rubric(
         for name, criterion in file.criteria.items()
         if criterion.check
     }
-    return Rubric(path, file, task, tables, data_files, list(data), checks)
+    return Rubric(path, file, task, tables, data_files, list(data), checks, text)
 
 
-def read_rubric_file(path: Path) -> RubricFile:
-    """Only its keys, without the files that they name."""
-    return validated(RubricFile, read_with_bases(path), path)
+def text_of(path: Path) -> str:
+    content = read_bytes(path)
+    parse_toml(content, path)  # That refuses a file whose encoding is unclear.
+    return decoded(content)[0]
+
+
+def read_rubric_file(path: Path, text: str | None = None) -> RubricFile:
+    """Only its keys, without the files that they name. `text` stands in for the file's content."""
+    return validated(RubricFile, read_with_bases(path, text), path)
+
+
+def own_rubric(folder: Path) -> Path | None:
+    """The rubric that lies in an assignment's folder, if any."""
+    return next((path for path in (folder / OWN_FOLDER / FILE_NAME, folder / FILE_NAME) if path.is_file()), None)
 
 
 def find_rubric(name_or_path: str | PathLike[str] | None, folder: Path = Path()) -> Path:
@@ -104,11 +128,11 @@ def find_rubric(name_or_path: str | PathLike[str] | None, folder: Path = Path())
     )
 
 
-def read_with_bases(path: Path, extending: Sequence[Path] = ()) -> dict[str, Any]:
+def read_with_bases(path: Path, text: str | None = None, extending: Sequence[Path] = ()) -> dict[str, Any]:
     """The rubric's keys laid over those of the rubric it extends, with every path made absolute."""
     if path in extending:
         raise UsageError(f"{path}: extends: the rubric extends itself.")
-    content = with_current_spellings(read_toml(path))
+    content = with_current_spellings(parse_toml(read_bytes(path) if text is None else text.encode(), path))
     content.setdefault("name", path.parent.name if path.name == FILE_NAME else path.stem)
     for table, key in path_keys(content):
         value = table[key]
@@ -121,7 +145,7 @@ def read_with_bases(path: Path, extending: Sequence[Path] = ()) -> dict[str, Any
         base_path = find_rubric(str(base_name), path.parent)
     except UsageError as error:
         raise UsageError(f"{path}: extends: {error}") from None
-    base = read_with_bases(base_path, [*extending, path])
+    base = read_with_bases(base_path, None, [*extending, path])
     for key in _DATA_TABLES:
         if isinstance(content.get(key), dict) and {"file", "looks_like"} & content[key].keys():
             base.pop(key, None)  # Another table has other columns.
@@ -168,7 +192,8 @@ def _locate(table: DataTable, data: Sequence[Path], private: Private, where: str
     offered += [file for path in data if path.is_dir() for file in data_files_below(path, private)]
     if found := closest_name(table.file.name, map(str, offered)):
         return Path(found)
-    raise UsageError(f"{where}: {table.file.name} was not found. Pass it with --data. {table.source}".strip())
+    text = f"{where}: {table.file.name} was not found. Pass it with --data. {table.source}".strip()
+    raise UsageError(Message(text, "table-missing", file=table.file.name, source=table.source))
 
 
 def _dataset(table: DataTable, path: Path, problem: ProblemType, where: str) -> Dataset:

@@ -1,7 +1,9 @@
 """A rubric as one folder that needs nothing outside it."""
 
+import json
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import tomlkit
 
@@ -21,12 +23,29 @@ def reference_files(rubric: Rubric) -> dict[str, bytes]:
     return {f"{_REFERENCES}/{path.stem}.ipynb": path.read_bytes() for path in paths}
 
 
+def what_is_checked(content: Mapping[str, Any]) -> str:
+    """Return a rubric's keys without those that only price or word its criteria, as a text to compare.
+
+    Whether a criterion or a mistake is worth anything still counts, since that decides what is looked for.
+    """
+
+    def unpriced(criterion: Mapping[str, Any]) -> dict[str, Any]:
+        costs = {code: str(amount).strip("0.% ") != "" for code, amount in criterion.get("deduct", {}).items()}
+        return {**criterion, "title": "", "description": "", "points": bool(criterion["points"]), "deduct": costs}
+
+    criteria = [(name, unpriced(one)) for name, one in content["criteria"].items() if not one.get("manual")]
+    rest = {
+        key: value for key, value in content.items() if key not in ("criteria", "deadline", "attempts", "pass_mark")
+    }
+    return json.dumps([criteria, rest], sort_keys=True, default=str)
+
+
 def as_one_folder(
     rubric: Rubric, references: Mapping[str, bytes], extra: Mapping[str, bytes], *, for_students: bool = False
 ) -> dict[str, bytes]:
     """Each file by its path in the folder. `extra` replaces the rubric's `extra_files`."""
     files = {f"data/{name}": content for name, content in extra.items()}
-    content = read_with_bases(rubric.path)
+    content = read_with_bases(rubric.path, rubric.text)
     for position, (table, key) in enumerate(path_keys(content)):
         if key == "check" and for_students and not table.get("check_in_kit"):
             del table[key]

@@ -288,10 +288,10 @@ class Criterion(TomlTable):
 
     @model_validator(mode="after")
     def _has_one_scorer(self) -> Self:
-        if self.manual and (self.deduct or self.check or self.depends_on_a_model or self.parts or self.lost_with):
-            raise ValueError(
-                "a manual criterion cannot also have deduct, check, model, needs_model, lost_with or parts"
-            )
+        if self.manual and (
+            self.deduct or self.check or self.depends_on_a_model or (self.lost_with and not self.parts)
+        ):
+            raise ValueError("a manual criterion cannot also have deduct, check, model, needs_model or lost_with")
         if not self.manual and (self.show or self.levels):
             raise ValueError("show and levels are for marking by hand, so they need manual = true")
         return self
@@ -371,8 +371,9 @@ class RubricFile(TomlTable):
 
     @property
     def parts(self) -> list[tuple[str, PartTable]]:
-        """Each with its criterion."""
-        return [(name, part) for name, table in self.criteria.items() if table.points for part in table.parts]
+        """Each with its criterion. A question that is marked by hand keeps its parts, and they are not checked."""
+        checked = ((name, table) for name, table in self.criteria.items() if table.points and not table.manual)
+        return [(name, part) for name, table in checked for part in table.parts]
 
     @model_validator(mode="after")
     def _has_something_to_compare_with(self) -> Self:

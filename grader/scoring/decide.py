@@ -1,17 +1,18 @@
 """From one attempt's record and the instructor's decision to its result."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from grader.codes import Trait, has_trait
 from grader.records import Record
 from grader.results import DecisionSummary, Notice, Result, SubmissionSummary
 from grader.scoring import lateness
-from grader.scoring.decisions import Binding, Decision, KeptGrade, is_named_by
+from grader.scoring.decisions import Binding, Decision, Everyone, KeptGrade, is_named_by
 from grader.scoring.figures import criteria_total, losses_in, possible_total
 from grader.scoring.lateness import Deadline, Timing
 from grader.scoring.settling import Judgement, Settlement, settle
 from grader.scoring.tally import total
+from grader.scoring.treatments import Treated, treated
 from grader.text import number_text
 from grader.words import Words
 
@@ -26,7 +27,9 @@ class Circumstances:
     submission: SubmissionSummary = field(default_factory=SubmissionSummary)
     timing: Timing = field(default_factory=Timing)
     binding: Binding | None = None
+    everyone: Everyone = field(default_factory=Everyone)
     everyones_points: Mapping[str, float] = field(default_factory=dict)
+    """Those of the points for everyone that this student gets."""
     notices: Sequence[Notice] = ()
     """Notices about how the attempt arrived."""
 
@@ -43,15 +46,19 @@ class Circumstances:
 def decide(record: Record, decision: Decision, deadline: Deadline | None, circumstances: Circumstances) -> Result:
     """Return the attempt's result. The function is pure: it reads nothing else, and changes no argument."""
     words = circumstances.words
-    judgement = _judgement(record, decision, circumstances)
+    for_everyone = treated(record, circumstances.everyone)
+    own = _judgement(record, decision, circumstances)
+    overruled = [*own.overruled, *_with_what_followed(record, for_everyone.waived)]
+    judgement = replace(own, overruled=overruled, costs=for_everyone.costs)
     settlement = settle(record, judgement, words.lang)
     result = _unscored_result(record, decision, circumstances, settlement)
+    result.comment = _joined(for_everyone, "", decision.comment)
     is_graded_by_hand = bool(decision.points) and not any(part.awaits_marking for part in settlement.criteria)
     if record.status == "graded" or is_graded_by_hand:
         result.status, result.criteria = "graded", settlement.criteria
         result.automatic_score = settlement.automatic_score
         for criterion in result.criteria:
-            criterion.comment = decision.comments.get(criterion.id, "")
+            criterion.comment = _joined(for_everyone, criterion.id, decision.comments.get(criterion.id, ""))
             criterion.answers = record.shown.get(criterion.id, [])
         if deadline:
             result.notices += _charge_lateness(result, decision, deadline, circumstances)
@@ -94,9 +101,19 @@ def _judgement(record: Record, decision: Decision, circumstances: Circumstances)
 
 
 def _overruled(record: Record, decision: Decision) -> list[int]:
-    """The findings that the decision names, and those that are charged in place of a failure that it names."""
+    named = [
+        at for at, one in enumerate(record.findings) if any(is_named_by(typed, one) for typed in decision.overrule)
+    ]
+    return _with_what_followed(record, named)
+
+
+def _joined(for_everyone: Treated, criterion: str, own_comment: str) -> str:
+    return "\n".join(dict.fromkeys(filter(None, [*for_everyone.comments.get(criterion, ()), own_comment])))
+
+
+def _with_what_followed(record: Record, named: list[int]) -> list[int]:
+    """These findings, and those that are charged in place of a failure among them."""
     findings = dict(enumerate(record.findings))
-    named = [at for at, finding in findings.items() if any(is_named_by(typed, finding) for typed in decision.overrule)]
     stopped = {findings[at].cell for at in named if has_trait(findings[at].code, Trait.STOPS_A_CELL)}
     followed = [at for at, one in findings.items() if one.cell in stopped and has_trait(one.code, Trait.HAS_A_CAUSE)]
     return named + followed
@@ -131,7 +148,6 @@ def _unscored_result(
         model=next(iter(record.graded_models), None),
         models=record.graded_models,
         metrics=record.metrics,
-        comment=decision.comment,
         note=decision.note,
         notices=[notice.model_copy() for notice in circumstances.notices],
         submission=circumstances.submission.model_copy(),

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Mapping
 from datetime import datetime
+from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, StringConstraints
@@ -11,6 +12,7 @@ from pydantic import AfterValidator, Field, StringConstraints
 from grader.codes import ALSO_CALLED, CODES, Trait, has_trait
 from grader.records import Record, RecordedFinding, Terms
 from grader.rubric.schema import Moment
+from grader.storage import fingerprint
 from grader.text import plain
 from grader.toml_files import TomlTable, one_of
 from grader.views import Stored
@@ -97,8 +99,7 @@ class Decision(TomlTable):
         return self.from_json(nested)
 
     def changes_to(self, other: "Decision") -> Entries:
-        before, after = self.entries, other.entries
-        return {name: after.get(name) for name in before | after if before.get(name) != after.get(name)}
+        return _differences(self.entries, other.entries)
 
     @property
     def digest(self) -> str:
@@ -132,8 +133,53 @@ def is_a_ruling(entry: str, terms: Terms) -> bool:
     return key in ("reviewed", "overrule", "attempt", "notebook", "keep_grade")
 
 
+class Treatment(TomlTable):
+    """What holds for every student who has one mistake, or who gave one answer."""
+
+    cost: Annotated[float, Field(ge=0, strict=True)] | None = None
+    """What a notebook loses for it, in place of the rubric's price. 0 waives it."""
+    criterion: str = ""
+    """Where the cost is charged, for a mistake that belongs to no criterion."""
+    comment: str = ""
+
+
 class Everyone(TomlTable):
+    """The decisions about the whole class. They also hold for work that comes later."""
+
     points: PointsByCriterion = {}
+    points_with_link: PointsByCriterion = {}
+    mistakes: dict[Annotated[str, AfterValidator(_names_a_finding)], Treatment] = {}
+    answers: dict[str, Treatment] = {}
+    """By the names that `treatments.answers_in` gives."""
+
+    def as_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+    @cached_property
+    def digest(self) -> str:
+        """Gradebooks hold this. For points alone, it is the digest that every release has stored."""
+        content = self.as_json()
+        return fingerprint(self.points if content.keys() <= {"points"} else content)
+
+    @property
+    def entries(self) -> Entries:
+        return {f"{key}.{name}": value for key, table in self.as_json().items() for name, value in table.items()}
+
+    def changed(self, changes: Entries) -> Self:
+        """Return a copy with these entries changed. A value of None removes an entry."""
+        tables: dict[str, dict[str, Any]] = {}
+        for entry, value in {**self.entries, **changes}.items():
+            key, _, name = entry.partition(".")
+            if value not in (None, {}):
+                tables.setdefault(key, {})[name] = value
+        return self.model_validate(tables)
+
+    def changes_to(self, other: "Everyone") -> Entries:
+        return _differences(self.entries, other.entries)
+
+
+def _differences(before: Entries, after: Entries) -> Entries:
+    return {name: after.get(name) for name in before | after if before.get(name) != after.get(name)}
 
 
 class Decisions(TomlTable):

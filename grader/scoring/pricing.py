@@ -1,13 +1,14 @@
 """What a rubric offers, and what it charges for each observation."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from grader.codes import Trait, has_trait
+from grader.codes import ALSO_CALLED, Trait, has_trait
 from grader.observations import Observation
-from grader.records import CriterionTerms, Level, Price, Terms
+from grader.records import CriterionTerms, Deductions, Level, Price, Rate, Record, RecordedFinding, Terms
 from grader.rubric.schema import Criterion, RubricFile
 from grader.scoring.lateness import Deadline
+from grader.scoring.tally import tally
 
 
 def terms_of(rubric: RubricFile) -> Terms:
@@ -27,6 +28,13 @@ def _criterion_terms(name: str, table: Criterion) -> CriterionTerms:
     )
 
 
+def deductions_of(rubric: RubricFile) -> Deductions:
+    return {
+        name: {code: amount.of(table.points) for code, amount in table.deduct.items()}
+        for name, table in rubric.criteria.items()
+    }
+
+
 def deadline_of(rubric: RubricFile) -> Deadline | None:
     if (table := rubric.deadline) is None:
         return None
@@ -44,30 +52,55 @@ def priced(
 ) -> list[tuple[Observation, Price]]:
     """Each observation that is worth showing, with its price. A blank notebook loses even the points for running."""
     sharing = _losing_the_shared_points(observations, rubric)
-    priced_once: list[tuple[Observation, str | None, dict[str, float]]] = []
+    points, deductions = {name: table.points for name, table in rubric.criteria.items()}, deductions_of(rubric)
+    priced_once: list[tuple[Observation, str | None, dict[str, Rate]]] = []
     for observation in observations:
         takes_shared = any(observation is one for one in sharing)
-        criterion, costs = _costs(observation, rubric, is_blank=is_blank, takes_shared=takes_shared)
+        criterion, rates = _rates(observation, rubric, is_blank=is_blank, takes_shared=takes_shared)
         is_a_repeat = observation.model and any(
             own == criterion and _is_the_same_mistake(observation, other) for other, own, _ in priced_once
         )
-        if not is_a_repeat and (not observation.only_if_charged or any(costs.values())):
-            priced_once.append((observation, criterion, costs))
+        if not is_a_repeat and (not observation.only_if_charged or any(_costs(rates, points, deductions).values())):
+            priced_once.append((observation, criterion, {} if observation.free and not observation.might_be else rates))
     positions = {id(observation): position for position, (observation, _, _) in enumerate(priced_once)}
     pairs = []
-    for observation, criterion, costs in priced_once:
+    for observation, criterion, rates in priced_once:
         is_per_model = has_trait(observation.mistake, Trait.LEAVES_NO_MODEL) or (
             criterion and rubric.criteria[criterion].model
         )
         price = Price(
             criterion=criterion,
-            costs={} if observation.free and not observation.might_be else costs,
+            costs=_costs(rates, points, deductions),
+            rates=rates,
             cause=_cause(observation) + (observation.model if is_per_model else ""),
             doubt="unchecked" if observation.might_be else "suspected" if observation.is_suspected else None,
             follows=positions.get(id(observation.caused_by)),
         )
         pairs.append((observation, price))
     return pairs
+
+
+def repriced(record: Record, terms: Terms, deductions: Deductions) -> Record:
+    """Return the record under a rubric that checks the same as its own did, with other points or titles."""
+    points = {criterion.id: criterion.points for criterion in terms.criteria}
+
+    def price_now(price: Price) -> Price:
+        return price.model_copy(update={"costs": _costs(price.rates, points, deductions)}) if price.rates else price
+
+    def finding_now(finding: RecordedFinding) -> RecordedFinding:
+        if mend := finding.mend:
+            mend = mend.model_copy(update={"score": tally([*map(price_now, mend.prices)], terms).earned})
+        return finding.model_copy(update={"price": price_now(finding.price), "mend": mend})
+
+    return record.model_copy(update={"terms": terms, "findings": [*map(finding_now, record.findings)]})
+
+
+def _costs(rates: Mapping[str, Rate], points: Mapping[str, float], deductions: Deductions) -> dict[str, float]:
+    # A share is rounded up, so that losing each third leaves nothing.
+    return {
+        name: deductions[name][rate] if isinstance(rate, str) else math.ceil(round(100 * points[name] * rate, 6)) / 100
+        for name, rate in rates.items()
+    }
 
 
 def _is_the_same_mistake(one: Observation, other: Observation) -> bool:
@@ -97,26 +130,26 @@ def _cause(observation: Observation) -> str:
     return f"{observation.mistake} {observation.subject or observation.details.get('error', '')}"
 
 
-def _costs(
+def _rates(
     observation: Observation, rubric: RubricFile, *, is_blank: bool, takes_shared: bool
-) -> tuple[str | None, dict[str, float]]:
+) -> tuple[str | None, dict[str, Rate]]:
     """The criterion that the mistake belongs to, and its full price in each criterion."""
     code = observation.mistake
     leaves_no_model = has_trait(code, Trait.LEAVES_NO_MODEL)
-    own, costs = None, {}
-    for name, criterion in rubric.criteria.items():
+    own: str | None = None
+    rates: dict[str, Rate] = {}
+    for name, criterion in ((name, one) for name, one in rubric.criteria.items() if not one.manual):
         needs_it = criterion.model == observation.model if criterion.model else takes_shared
         if observation.details.get("criterion") == name:  # The criterion's own check, or some of its parts.
-            # Rounded up, so that losing each third leaves nothing.
-            own, costs[name] = name, math.ceil(round(100 * criterion.points * (observation.share or 1), 6)) / 100
-        elif (amount := criterion.amount_for(code)) and name == rubric.criterion_for(code, observation.model):
+            own, rates[name] = name, observation.share or 1
+        elif criterion.amount_for(code) and name == rubric.criterion_for(code, observation.model):
             # If the model was not seen, nothing about it was checked.
             is_unseen = leaves_no_model and observation.might_be and (needs_it or not rubric.models)
-            own, costs[name] = name, criterion.points if is_unseen else amount.of(criterion.points)
+            own, rates[name] = name, 1 if is_unseen else code if code in criterion.deduct else ALSO_CALLED[code]
         elif leaves_no_model and criterion.depends_on_a_model and needs_it:
-            own, costs[name] = own or (name if criterion.model else None), criterion.points
+            own, rates[name] = own or (name if criterion.model else None), 1
         elif code in criterion.lost_with and criterion.model in ("", observation.model):
-            costs[name] = criterion.points
-        if leaves_no_model and is_blank and not criterion.manual:
-            costs[name] = criterion.points
-    return own, {name: cost for name, cost in costs.items() if rubric.criteria[name].points}
+            rates[name] = 1
+        if leaves_no_model and is_blank:
+            rates[name] = 1
+    return own, {name: rate for name, rate in rates.items() if rubric.criteria[name].points}

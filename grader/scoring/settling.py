@@ -18,6 +18,8 @@ class Judgement:
     is_reviewed: bool = False
     outdated: Collection[str] = ()
     """The criteria whose `points` were given for an earlier notebook. Where this one differs, the rest is pending."""
+    costs: Mapping[int, dict[str, float]] = field(default_factory=dict)
+    """What findings cost in place of their price, by their position."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,11 @@ def settle(record: Record, judgement: Judgement, lang: str) -> Settlement:
     prices = [finding.price for finding in record.findings]
     consequences = {position for position, price in enumerate(prices) if price.follows in judgement.overruled}
     overruled = {*judgement.overruled, *consequences}
-    automatic, remaining = tally(prices, record.terms), tally(prices, record.terms, overruled)
+    decided = [
+        price.model_copy(update={"costs": judgement.costs[position]}) if position in judgement.costs else price
+        for position, price in enumerate(prices)
+    ]
+    automatic, remaining = tally(prices, record.terms), tally(decided, record.terms, overruled)
     shown = sorted({*remaining.charges, *(overruled & automatic.charges.keys())})
     findings = {position: as_finding(record.findings[position], lang) for position in shown}
     criteria, unchecked = [], 0.0

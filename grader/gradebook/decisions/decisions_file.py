@@ -53,8 +53,8 @@ def parse_decisions(content: bytes, path: Path, most_points: Mapping[str, float]
 
 def require_fitting(decisions: Decisions, path: Path, most_points: Mapping[str, float]) -> None:
     """Raise UsageError unless the decisions fit the rubric's criteria and name no student twice."""
-    given = {"everyone": decisions.everyone.points}
-    given |= {f"students.{student}": decision.points for student, decision in decisions.students.items()}
+    given = {f"everyone.{key}": getattr(decisions.everyone, key) for key in ("points", "points_with_link")}
+    given |= {f"students.{student}.points": decision.points for student, decision in decisions.students.items()}
     for table, points in given.items():
         for name, value in points.items():
             try:
@@ -62,7 +62,7 @@ def require_fitting(decisions: Decisions, path: Path, most_points: Mapping[str, 
                 if value > most:
                     raise ValueError(f"the criterion has only {most:g} points. For more, use an adjustment.")
             except ValueError as error:
-                raise UsageError(f"{path}: {table}.points.{name}: {error}") from None
+                raise UsageError(f"{path}: {table}.{name}: {error}") from None
     spellings: dict[str, str] = {}
     for student, decision in decisions.students.items():
         try:
@@ -156,8 +156,10 @@ def _with_the_right_form(key: list[str], why: str, criteria: Collection[str]) ->
     name = key[2] if is_a_students_key else key[-1] if key[0] != "everyone" else "points"
     if key[0] == "saved_comments":
         return _filled('write a list for each criterion: {criterion} = ["A comment.", "Another."]', criteria)
+    if key[0] == "everyone" and key[1:2] in (["mistakes"], ["answers"]):
+        return f'{why.removesuffix(".")}. The form is: no-figure = {{ cost = 0, comment = "Shown to the student." }}'
     if key[0] == "everyone":
-        why += ". [everyone] takes only points"
+        why += ". [everyone] takes only points, points_with_link, mistakes and answers"
     elif not is_a_students_key and key[0] != "format":
         return f'{why}. Put each decision below a line such as [students."A123"].'
     elif name not in _FORMS and why == UNKNOWN_KEY:

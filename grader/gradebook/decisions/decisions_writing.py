@@ -14,7 +14,7 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable
 
 from grader.errors import UsageError
-from grader.scoring.decisions import Decision, Decisions
+from grader.scoring.decisions import Decision, Decisions, Everyone
 
 _HEADER = re.compile(r"^[ \t]*\[[^\n]*", re.M)
 _COMMENT = re.compile(r"""^(?:[^#"'\n]|"(?:\\.|[^"\\\n])*"|'[^'\n]*')*+(#.*)""", re.M)
@@ -40,11 +40,15 @@ def with_saved_comments(text: str, before: Decisions, comments: dict[str, list[s
     return _rewritten(text, {("saved_comments",): comments}, wanted)
 
 
+def with_everyone(text: str, before: Decisions, everyone: Everyone) -> tuple[str, Decisions]:
+    old, new = before.everyone.as_json(), everyone.as_json()
+    tables: Tables = {("everyone", key): new.get(key, {}) for key in old | new if old.get(key) != new.get(key)}
+    return _rewritten(text, tables, before.model_copy(update={"everyone": everyone}))
+
+
 def as_new_file(decisions: Decisions) -> str:
-    tables: dict[Key, Mapping[str, Any]] = {
-        ("everyone",): decisions.everyone.model_dump(exclude_defaults=True),
-        ("saved_comments",): decisions.saved_comments,
-    }
+    tables: dict[Key, Mapping[str, Any]] = {("everyone", key): one for key, one in decisions.everyone.as_json().items()}
+    tables["saved_comments",] = decisions.saved_comments
     tables |= {("students", name): one.model_dump(exclude_defaults=True) for name, one in decisions.students.items()}
     return _rewritten(f"format = {decisions.format}", tables, decisions)[0]
 
@@ -75,9 +79,9 @@ def _parsed(text: str) -> dict[str, Any]:
     with contextlib.suppress(tomllib.TOMLDecodeError):  # What looked like a header may have been inside a text.
         parts = [_parsed_section(section) for section in sections]
         students = [item for part in parts[1:] for item in part.get("students", {}).items()]
-        others = [item for part in parts for item in part.items() if item[0] != "students"]
-        if "students" not in parts[0] and all(len(dict(items)) == len(items) for items in (students, others)):
-            return {**dict(others), "students": dict(students)}
+        others = "".join(section for section, part in zip(sections, parts, strict=True) if "students" not in part)
+        if "students" not in parts[0] and len(dict(students)) == len(students):
+            return {**_parsed_section(others), "students": dict(students)}
     return tomllib.loads(text)
 
 

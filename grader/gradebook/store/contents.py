@@ -9,7 +9,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict
 
 from grader.lms.identity import Identity
-from grader.records import Terms
+from grader.records import Deductions, Terms
 from grader.results import CopyHint, Grade, Result
 from grader.scoring.decisions import Binding
 from grader.scoring.lateness import Deadline
@@ -56,6 +56,8 @@ class HandIn(_Entry):
     sender: Identity
     listed_as: list[Identity] = []
     """The students that this account matched on the last roster that knew it. A group has several."""
+    assigned_to: Identity | None = None
+    """The student whom the instructor gave it to, whatever the roster says."""
     origin: str = ""
     """The path of the download, as the instructor named it."""
     place: str = ""
@@ -125,7 +127,24 @@ class Change(_Entry):
     """The decision's binding before this entry, which an undo restores."""
     replaced_confirmed: Confirmed | None = None
     everyones_points: dict[str, float] = {}
+    undoes: int | None = None
+    """The number of the entry that this one took back."""
     result: Result
+
+
+class ClassChange(_Entry):
+    """One entry of the class's history: a decision about everyone, or an edit of the rubric."""
+
+    at: datetime
+    by: str
+    everyone: tuple[dict[str, Any], dict[str, Any]] | None = None
+    """The decisions about everyone, before and after."""
+    rubric: tuple[str | None, str] | None = None
+    """The rubric's own file, before and after. The first is None where it was another file."""
+    students: int = 0
+    """How many students' results it changed."""
+    undoes: int | None = None
+    """The position of the entry that this one took back."""
 
 
 class Student(_Entry):
@@ -142,6 +161,8 @@ class Student(_Entry):
     confirmed: Confirmed = Confirmed()
     result: Result | None = None
     """The result when it was last worked out and stored."""
+    notice_summaries: list[str] = []
+    """The short form of each of its notices, which a result leaves out."""
     doubts: list[str] = []
     """The doubts of the attempt that counts in `result`, settled or not."""
     basis: dict[str, str] = {}
@@ -162,6 +183,12 @@ class Assignment(_Entry):
     task: dict[str, str] | None = None
     """What tells this assignment from others. It is None until an imported folder is graded with its rubric."""
     version: str = ""
+    checks: str = ""
+    """A digest of what the rubric checks. Records outlast any edit that leaves it as it is."""
+    deductions: Deductions | None = None
+    """None while the records hold only their costs, and not what those come from."""
+    source: str | None = None
+    """The rubric's own file, as it was typed."""
 
     @property
     def lacks_its_rubric(self) -> bool:
@@ -226,6 +253,9 @@ class Book(_Entry):
     """Everyone on the class lists that came inside downloads."""
     earlier_lists: EarlierLists | None = None
     ignored_files: list[str] = []
+    everyone: dict[str, Any] | None = None
+    """The decisions about everyone that the results rest on."""
+    class_history: list[ClassChange] = []
     imported_copy_hints: list[CopyHint] = []
     reports: dict[str, str] = {}
     """Each report on disk, with a digest of what it was drawn from."""

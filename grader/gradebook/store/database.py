@@ -5,6 +5,7 @@ itself is replaced in one transaction, so a run that is stopped changes no grade
 """
 
 import contextlib
+import itertools
 import sqlite3
 import threading
 import zlib
@@ -21,6 +22,7 @@ from grader.storage import PRIVATE, digest_of, replacing
 from grader.views import Details
 
 FORMAT = 2
+_BYTES_IN_ONE_WRITE = 4 * 2**20
 _TABLES = f"""
 BEGIN;
 CREATE TABLE book (content TEXT NOT NULL);
@@ -67,6 +69,7 @@ class Store:
         """Open the file. A draft works on a temporary copy, so what is saved in it does not last."""
         self._path, self._lock = path, threading.RLock()
         self._records: dict[int, Record] = {}
+        self._unsaved_files: dict[str, bytes] = {}
         if not is_a_draft and not path.exists():
             path.touch(PRIVATE)
         with self._explained_errors():
@@ -85,7 +88,7 @@ class Store:
 
     def load(self) -> Book | None:
         """Return the saved book, or None if the gradebook has never been saved."""
-        with self._transaction() as database:
+        with self._lock, self._explained_errors(), self._database as database:
             database.execute("SAVEPOINT reading")  # Another process must not save between two of these tables.
             if not (saved := self._column("SELECT content FROM book")):
                 return None
@@ -117,6 +120,7 @@ class Store:
             for table in ("hand_ins", "students"):
                 database.execute(f"DELETE FROM {table}")
             database.execute(f"PRAGMA user_version = {FORMAT}")
+            self._unsaved_files.clear()  # They have just been written, and a sweep may erase some.
             if sweeps:
                 self._sweep(book)
             database.executemany("INSERT INTO hand_ins VALUES (?, ?)", hand_ins)
@@ -133,18 +137,27 @@ class Store:
 
     def discard_unsaved(self) -> None:
         with self._lock, self._explained_errors():
+            self._unsaved_files.clear()
             self._database.rollback()
 
     def add_file(self, content: bytes) -> str:
+        """Keep a file, and return its digest.
+
+        Files are written a few at a time, or with whatever is saved next, since others must wait during a write.
+        """
         digest = digest_of(content)
-        with self._lock, self._explained_errors():  # Committed with whatever is written next.
-            if not self._column("SELECT 1 FROM files WHERE id = ?", digest):
-                self._database.execute("INSERT INTO files VALUES (?, ?)", (digest, _compressed(content)))
+        with self._lock:
+            if digest not in self._unsaved_files and not self._column("SELECT 1 FROM files WHERE id = ?", digest):
+                self._unsaved_files[digest] = _compressed(content)
+            if sum(map(len, self._unsaved_files.values())) > _BYTES_IN_ONE_WRITE:
+                with self._transaction():
+                    pass
         return digest
 
     def file(self, digest: str) -> bytes:
         with self._explained_errors():
-            return zlib.decompress(self._column("SELECT compressed FROM files WHERE id = ?", digest)[0])
+            unsaved = self._unsaved_files.get(digest)
+            return zlib.decompress(unsaved or self._column("SELECT compressed FROM files WHERE id = ?", digest)[0])
 
     def add_record(self, record: Record, details: Details, key: str | None) -> int:
         """Store a record and return its number. If it has a key, `find_record` offers it for reuse."""
@@ -204,6 +217,8 @@ class Store:
     def _sweep(self, book: Book) -> None:
         files = {copy.file for copy in book.data_copies.values()}
         files.update(file for rubric in book.rubrics.values() for file in rubric.values())
+        edits = (change.rubric for change in book.class_history if change.rubric)
+        files.update(filter(None, [book.assignment.source if book.assignment else None, *itertools.chain(*edits)]))
         for attempt in book.attempts:
             files.update(filter(None, [attempt.notebook, *attempt.files.values(), *attempt.later_files.values()]))
         self._keep_only("files", files)
@@ -229,7 +244,10 @@ class Store:
     @contextlib.contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
         with self._lock, self._explained_errors(), self._database:
+            if self._unsaved_files:
+                self._database.executemany("INSERT OR IGNORE INTO files VALUES (?, ?)", self._unsaved_files.items())
             yield self._database
+            self._unsaved_files.clear()
 
     @contextlib.contextmanager
     def _explained_errors(self) -> Iterator[None]:

@@ -4,12 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from grader.errors import Message, UsageError
 from grader.gradebook.decisions.held_changes import share_of
 from grader.gradebook.store.contents import Book, HandIn, Student
 from grader.gradebook.submissions.matching import on_the_list, reread_canvas_names, sender_of
 from grader.lms.directory import Directory, have_other_names, is_the_group, merged
 from grader.lms.identity import Identity, id_key
 from grader.lms.names import moodle_folder
+from grader.text import one_line
 
 
 def enrol(book: Book) -> None:
@@ -18,6 +20,8 @@ def enrol(book: Book) -> None:
     accounts: dict[str, list[HandIn]] = defaultdict(list)
     for hand_in in book.hand_ins.values():
         accounts[hand_in.account].append(hand_in)
+    assigned = {one.account: one.assigned_to for one in book.hand_ins.values() if one.assigned_to}
+    given_away = {account: accounts.pop(account) for account in assigned}
     matches = on_the_list(accounts, book.class_list)
     listed = {id_key(person.student): Student(identity=person) for person in book.class_list}
     unlisted = []
@@ -36,10 +40,37 @@ def enrol(book: Book) -> None:
             unlisted.append(Student(identity=identity, hand_ins=numbers, is_unlisted=book.options.roster is not None))
     students = [*listed.values(), *unlisted]
     _mark_shared_ids(students)
+    for account, person in assigned.items():
+        _give(given_away[account], person, students, book)
     students += _carry_over(students, book.students)
     for student in students:
         _number_attempts(student, book)
     book.students = sorted(students, key=lambda student: student.identity.student)
+
+
+def assign(book: Book, hand_in: int, typed: str) -> None:
+    """Give a hand-in, and all others of its sender, to the student with this id. An empty id takes that back.
+
+    It takes effect at the next `enrol`. Without a roster, the id may be a new one.
+    """
+    if hand_in not in book.hand_ins:
+        raise UsageError(Message("That hand-in is no longer in the gradebook.", "hand-in-gone"))
+    known = [student.identity for student in book.students if not student.identity.is_unidentified]
+    person = Directory(known).by_id(Identity(typed)) if typed else None
+    if typed and person is None and book.options.roster:
+        raise UsageError(Message(f"{one_line(typed)!r} is not on the roster.", "not-on-the-roster", student=typed))
+    for own in (one for one in book.hand_ins.values() if one.account == book.hand_ins[hand_in].account):
+        own.assigned_to, own.listed_as = (person or Identity(typed, is_certain=True)) if typed else None, []
+
+
+def _give(hand_ins: Sequence[HandIn], person: Identity, students: list[Student], book: Book) -> None:
+    found = Directory([student.identity for student in students]).same_person(person)
+    owner = next((student for student in students if student.identity is found), None)
+    if owner is None:
+        students.append(owner := Student(identity=person, is_unlisted=book.options.roster is not None))
+    if not owner.hand_ins:  # The LMS's own number then leads the grade back to the right row.
+        owner.identity = _as_member(sender_of(hand_ins), owner.identity, owner.identity)
+    owner.hand_ins += [hand_in.id for hand_in in hand_ins]
 
 
 def _as_member(sender: Identity, person: Identity, so_far: Identity) -> Identity:
@@ -84,8 +115,9 @@ def _carry_over(students: Sequence[Student], before: Sequence[Student]) -> list[
         for number in student.hand_ins:
             owners[number].append(student)
     directory = Directory([student.identity for student in students])
-    # Students who handed something in come last, so that their data overwrites the others'.
-    in_order = sorted(before, key=lambda student: bool(student.hand_ins))
+    # Students who handed something in come last, so that their data overwrites the others'. Of two who turn
+    # out to be one, it is the one whose id stays.
+    in_order = sorted(before, key=lambda student: (bool(student.hand_ins), student.identity.student in by_id))
     matches = [(old, directory.same_person(old.identity)) for old in in_order]
     continuing = {found.student for old, found in matches if found and old.hand_ins}
     for old, found in matches:

@@ -31,6 +31,8 @@ def remove_students(book: Book, students: Collection[Student]) -> None:
     book.hand_ins = {number: hand_in for number, hand_in in book.hand_ins.items() if number in kept}
     for hand_in in book.hand_ins.values():
         hand_in.listed_as = [person for person in hand_in.listed_as if person.student not in gone]
+        if hand_in.assigned_to and hand_in.assigned_to.student in gone:
+            hand_in.assigned_to = None
     all_ids = {name for student in students for name in (*student.former_ids, *student.identity.ids.values())} | gone
     all_ids -= {student.identity.student for student in book.students}
     book.listed, book.earlier_lists = [person for person in book.listed if person.student not in all_ids], None

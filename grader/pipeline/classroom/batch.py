@@ -24,7 +24,8 @@ class Batch:
     folder: OutputFolder
     executor: Executor
     conditions: str
-    """A digest of everything but the attempt that could change a record."""
+    """A digest of everything but the attempt and the rubric's points that could change a record."""
+    rubric_version: str
     force: bool
 
     def without_a_record(self) -> list[list[Attempt]]:
@@ -32,7 +33,8 @@ class Batch:
         alike = defaultdict(list)
         for attempt in (attempt for attempt in self.folder.book.attempts if not attempt.is_imported):
             key = self._record_key(attempt)
-            attempt.record = None if self.force else self.folder.store.find_record(key)
+            stored = map(self.folder.store.find_record, () if self.force else (key, self._for_these_points(key)))
+            attempt.record = next(filter(None, stored), None)
             if attempt.record is None:
                 alike[key].append(attempt)
         return list(alike.values())
@@ -62,6 +64,19 @@ class Batch:
         """
         return digest_of([attempt.key, attempt.notebook, self.conditions])
 
+    def _for_these_points(self, key: str) -> str:
+        return digest_of([key, self.rubric_version])
+
+    def cached(self, attempt: Attempt | None) -> Executor:
+        """Return an executor that keeps the evidence of an attempt or, for None, that of the rubric's solutions."""
+        return CachingExecutor(
+            self.executor,
+            self.folder.evidence_of(attempt),
+            force=self.force,
+            keeps_failures=attempt is not None,
+            only_reads=self.folder.is_read_only,
+        )
+
     def _record(self, attempts: list[Attempt], grader: Grader) -> None:
         try:
             graded = self._graded(attempts[0], grader)
@@ -69,8 +84,9 @@ class Batch:
             if is_a_full_disk(error) or self.executor.is_closed:
                 raise
             graded = grader.failed(error)
-        key = self._record_key(attempts[0]) if graded.is_repeatable else None
-        number = self.folder.store.add_record(graded.record, graded.details, key)
+        key = self._record_key(attempts[0])
+        key = self._for_these_points(key) if graded.depends_on_the_points else key
+        number = self.folder.store.add_record(graded.record, graded.details, key if graded.is_repeatable else None)
         for attempt in attempts:
             attempt.record = number
 
@@ -79,6 +95,4 @@ class Batch:
             return grader.refused(UnreadableError(*attempt.refusal or ["not-notebook"]))
         notebook = parse_notebook(self.folder.store.file(attempt.notebook))
         files = {name: self.folder.unpack(digest, f"own/{digest}") for name, digest in attempt.files.items()}
-        return grader.grade(
-            notebook, files, CachingExecutor(self.executor, self.folder.evidence_of(attempt), force=self.force)
-        )
+        return grader.grade(notebook, files, self.cached(attempt))

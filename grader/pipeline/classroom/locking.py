@@ -6,13 +6,14 @@ import logging
 import os
 import shutil
 import stat
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from grader import output_names as names
-from grader.errors import WITHOUT_LOCKS, GraderError, UsageError
+from grader.errors import WITHOUT_LOCKS, GraderError, Message, UsageError
 from grader.gradebook.migrations.formats import count_as_exported, upgrade_from_format_1
 from grader.gradebook.migrations.results_folder import import_results
 from grader.gradebook.store.backups import newest_backup
@@ -24,24 +25,26 @@ from grader.results import ClassResults
 from grader.storage import PRIVATE, make_folder, remove_partial_files
 
 _WRITTEN = (names.OVERVIEW, names.GRADES_CSV, names.GRADES_XLSX, names.REPORTS, names.RESULTS)
+_COMMAND_LOCK, _WRITE_LOCK = "command-lock", "lock"
+"""A command holds the first throughout. It may let go of the second, which is all that a page needs to save."""
 _NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)
 
 
 @contextlib.contextmanager
-def claim(path: Path) -> Iterator[OutputFolder]:
+def claim(path: Path, *, backs_up: bool = True) -> Iterator[OutputFolder]:
     """Lock and open the output folder, creating it if need be. This waits for any other command that holds it."""
-    cache = path / names.CACHE
-    if not cache.is_dir() and not (path / names.GRADEBOOK).exists() and not _holds_results(path):
-        for name in _WRITTEN:
-            if (path / name).exists():
-                raise UsageError(f"{path / name} was not written by `grade`. Choose another folder with --out.")
+    _require_no_other_files(path)
     require_writable(path)
     try:
         make_folder(path, PRIVATE)
     except (PermissionError, NotADirectoryError, FileExistsError) as error:
         raise UsageError(f"{path} cannot be used as the output folder: {error.strerror}.") from error
-    with _locked(path), contextlib.closing(open_store(path)) as store:
-        folder = OutputFolder(path, store, _current_book(path, store, makes_it_private=True))
+    with (
+        _locked(path, _COMMAND_LOCK),
+        _locked(path, _WRITE_LOCK) as lock,
+        contextlib.closing(open_store(path)) as store,
+    ):
+        folder = OutputFolder(path, store, _current_book(path, store, makes_it_private=True), lock=lock)
         inner = (path / name for name in (names.REPORTS, names.EXPORTS, names.BACKUPS))
         remove_partial_files(path, *inner, *folder.evidence.glob("*/"))
         shutil.rmtree(folder.workspace, ignore_errors=True)
@@ -50,7 +53,15 @@ def claim(path: Path) -> Iterator[OutputFolder]:
             yield folder
         finally:
             shutil.rmtree(folder.workspace, ignore_errors=True)
-        try_to_back_up(folder)
+        if backs_up:
+            try_to_back_up(folder)
+
+
+def _require_no_other_files(path: Path) -> None:
+    if not (path / names.CACHE).is_dir() and not (path / names.GRADEBOOK).exists() and not _holds_results(path):
+        for name in (name for name in _WRITTEN if (path / name).exists()):
+            text = f"{path / name} was not written by `grade`. Choose another folder with --out."
+            raise UsageError(Message(text, "name-in-use", file=name))
 
 
 @contextlib.contextmanager
@@ -60,7 +71,7 @@ def claim_graded(path: Path, *, may_be_read_only: bool = False) -> Iterator[Outp
     has_grades = any((path / name).exists() for name in (names.GRADEBOOK, names.RESULTS))
     if not has_grades and not newest_backup(path, names.GRADEBOOK):
         raise UsageError(complaint)
-    with _read_only(path) if may_be_read_only and _is_read_only(path) else claim(path) as folder:
+    with draft_of(path) if may_be_read_only and _is_read_only(path) else claim(path) as folder:
         if folder.book.assignment is None:
             raise UsageError(complaint)
         yield folder
@@ -82,7 +93,8 @@ def open_store(folder: Path, *, is_a_draft: bool = False) -> Store:
 
 def require_writable(path: Path) -> None:
     if _is_read_only(path):
-        raise UsageError(f"{path} is read-only. For this command, copy it to a place where you can write.")
+        text = f"{path} is read-only. For this command, copy it to a place where you can write."
+        raise UsageError(Message(text, "read-only", folder=path.name))
 
 
 def try_to_back_up(folder: OutputFolder) -> None:
@@ -96,9 +108,15 @@ def try_to_back_up(folder: OutputFolder) -> None:
 
 
 @contextlib.contextmanager
-def _read_only(path: Path) -> Iterator[OutputFolder]:
-    with contextlib.closing(open_store(path, is_a_draft=True)) as store:
-        yield OutputFolder(path, store, _current_book(path, store, makes_it_private=False), is_read_only=True)
+def draft_of(path: Path) -> Iterator[OutputFolder]:
+    """Open a temporary copy of the folder's gradebook. Nothing is written to the folder, which need not exist."""
+    _require_no_other_files(path)
+    with (
+        contextlib.closing(open_store(path, is_a_draft=True)) as store,
+        tempfile.TemporaryDirectory(prefix="grader-") as scratch,
+    ):
+        book = _current_book(path, store, makes_it_private=False)
+        yield OutputFolder(path, store, book, is_read_only=True, scratch=Path(scratch))
 
 
 def _is_read_only(path: Path) -> bool:
@@ -127,14 +145,14 @@ def _current_book(path: Path, store: Store, *, makes_it_private: bool) -> Book:
     return book
 
 
-def lock_of(folder: Path, seconds: float) -> contextlib.AbstractContextManager[object]:
+def lock_of(folder: Path, seconds: float, name: str = _WRITE_LOCK) -> contextlib.AbstractContextManager[object]:
     """Take the lock that every writer to the folder holds, or raise Timeout after `seconds`.
 
     The lock is taken by this call, not on entering the context that it returns.
     """
     make_folder(folder / names.CACHE, mode_in(folder))
     try:
-        return FileLock(folder / names.CACHE / "lock").acquire(timeout=seconds)
+        return FileLock(folder / names.CACHE / name).acquire(timeout=seconds, poll_interval=0.01)
     except (OSError, NotImplementedError) as error:
         if isinstance(error, OSError) and error.errno not in _NO_LOCKS:
             raise
@@ -142,14 +160,15 @@ def lock_of(folder: Path, seconds: float) -> contextlib.AbstractContextManager[o
 
 
 @contextlib.contextmanager
-def _locked(folder: Path) -> Iterator[None]:
+def _locked(folder: Path, name: str) -> Iterator[BaseFileLock]:
     try:
-        lock = lock_of(folder, 0)
+        lock = lock_of(folder, 0, name)
     except Timeout:
         logging.getLogger("grader").warning("Waiting for another run that is writing to %s.", folder)
-        lock = lock_of(folder, -1)
-    with lock:
-        yield
+        lock = lock_of(folder, -1, name)
+    with lock as held:
+        assert isinstance(held, BaseFileLock)
+        yield held
 
 
 def _holds_results(path: Path) -> bool:

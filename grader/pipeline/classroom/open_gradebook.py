@@ -3,20 +3,23 @@
 import contextlib
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from filelock import Timeout
 
 from grader import output_names as names
 from grader.errors import BusyError, UsageError
 from grader.gradebook import history
+from grader.gradebook.class_history import note_everyone
 from grader.gradebook.decisions.decisions_file import changed_tables, example_file, parse_decisions, require_fitting
-from grader.gradebook.decisions.decisions_writing import with_decisions, with_saved_comments
+from grader.gradebook.decisions.decisions_writing import with_decisions, with_everyone, with_saved_comments
 from grader.gradebook.decisions.editing import Clash, ConflictError, Edit, clash_of, edited
 from grader.gradebook.decisions.undoing import undone
+from grader.gradebook.previews import Preview, preview_of, with_the_preview_accepted
 from grader.gradebook.standing import Standing
 from grader.gradebook.store.backups import newest_backup
 from grader.gradebook.store.contents import Assignment
@@ -32,8 +35,8 @@ from grader.pipeline.classroom.output_folder import OutputFolder
 from grader.pipeline.classroom.publishing import decide_class
 from grader.pipeline.classroom.recovery import decisions_content, follow_a_move, last_decisions
 from grader.results import Result
-from grader.scoring.decisions import Decisions
-from grader.storage import fingerprint, replace_for_good
+from grader.scoring.decisions import Decisions, Entries
+from grader.storage import replace_for_good
 from grader.text import decoded
 
 _LOCK_TIMEOUT_SECONDS = 6
@@ -60,6 +63,20 @@ class ClassView:
     @cached_property
     def queue(self) -> list[Standing]:
         return [standing for standing in self.standings.values() if standing.doubts]
+
+    def with_everyone(self, changes: Entries) -> tuple[list[Standing], Preview]:
+        """Return the class, and its preview, under other decisions about everyone."""
+        decisions = self.decisions.model_copy(update={"everyone": self.decisions.everyone.changed(changes)})
+        standings = decide_class(self.folder, decisions)
+        return standings, self._preview_of(standings)
+
+    def preview_with_prices(self, prices: Mapping[str, Any]) -> Preview:
+        """Return the preview of a rubric that checks the same, with these fields of the `Assignment` changed."""
+        folder, assignment = self.folder, self.assignment.model_copy(update=prices)
+        return self._preview_of(history.standings(folder.book, assignment, self.decisions, folder.store))
+
+    def _preview_of(self, standings: Sequence[Standing]) -> Preview:
+        return preview_of({student: standing.result for student, standing in self.standings.items()}, standings)
 
     def teammates_of(self, standing: Standing) -> list[Standing]:
         """Return the other students whose grade rests on the same hand-in."""
@@ -94,6 +111,11 @@ class OpenGradebook:
         """The last content of the decisions file that was not blank."""
         self.has_restored_decisions_file = False
 
+    @property
+    def was_replaced(self) -> bool:
+        file = self.path / names.GRADEBOOK
+        return not file.is_file() or file.stat().st_ino != self._inode
+
     def close(self) -> None:
         self._store.close()
 
@@ -124,12 +146,35 @@ class OpenGradebook:
         Teammates can share an entry, so `only` can limit the undo to one student.
         """
         with self.writing() as view:
-            restored = []
+            restored, undone_entries = [], {}
             for student, standing in view.standings.items():
                 own = [number for number in standing.student.history if number in entries]
                 if own and only in (None, student):
                     restored.append(undone(standing, own[-1]))
-            return self._commit(view, restored, by)
+                    undone_entries[student] = own[-1]
+            return self._commit(view, restored, by, undone_entries)
+
+    def change_everyone(self, changes: Entries, stamp: str, by: str, undoes: int | None = None) -> bool:
+        """Change the decisions about everyone, and accept the grades that fall.
+
+        Return False, and change nothing, unless the preview still has the `stamp` of the one that the person saw.
+        """
+        prepared = self.view()
+        standings, preview = prepared.with_everyone(changes)  # This takes a while, so nobody is locked out yet.
+        with self.writing() as view:
+            if view is not prepared:
+                standings, preview = view.with_everyone(changes)
+            if preview.stamp != stamp:
+                return False
+            book, everyone = view.folder.book, view.decisions.everyone.changed(changes)
+            self.save_standings([view.standings[student] for student in view.edited_by_hand])
+            self._write_decisions(view, with_everyone(self._text(view), view.decisions, everyone)[0])
+            for standing in with_the_preview_accepted(standings, preview):
+                history.update_student(standing, by)
+            note_everyone(book, everyone, by, len(preview.changes), undoes)
+            self._store.save_part(book, book.students)
+            self._revision = None
+            return True
 
     def change_saved_comments(self, topic: str, change: Callable[[list[str]], list[str]]) -> None:
         with self.writing() as view:
@@ -169,14 +214,16 @@ class OpenGradebook:
                     self.has_restored_decisions_file = True
 
     def back_up(self) -> None:
-        with self.writing() as view:
-            try_to_back_up(view.folder)
+        """It reads through a connection of its own, so that pages go on being drawn."""
+        with self._folder_lock(), contextlib.closing(open_store(self.path)) as store:
+            try_to_back_up(replace(self.view().folder, store=store))
 
     def save_standings(self, standings: Sequence[Standing]) -> None:
         """Save these standings and the book's own fields. Call it only inside `writing`."""
         assert self._view
         for standing in standings:
             history.update_student(standing, self.by)
+        note_everyone(self._view.folder.book, self._view.decisions.everyone, self.by, len(standings))
         self._store.save_part(self._view.folder.book, [standing.student for standing in standings])
 
     @contextlib.contextmanager
@@ -208,7 +255,9 @@ class OpenGradebook:
         finally:
             self._writer_lock.release()
 
-    def _commit(self, view: ClassView, proposed: Sequence[Standing], by: str) -> list[int]:
+    def _commit(
+        self, view: ClassView, proposed: Sequence[Standing], by: str, undoes: Mapping[str, int] | None = None
+    ) -> list[int]:
         """Save the changed standings, and return the new entries of the history.
 
         The decisions file is authoritative. The bindings are saved before it and the results after it, so stopping at
@@ -228,7 +277,7 @@ class OpenGradebook:
         self._store.save_part(view.folder.book, students)
         self._write_decisions(view, text)
         for new in changed:
-            history.update_student(new, by)
+            history.update_student(new, by, undoes=(undoes or {}).get(new.result.student))
         self._store.save_part(view.folder.book, students)
         standings = view.standings | {new.result.student: new for new in changed}
         self._view = replace(view, decisions=decisions, standings=standings)
@@ -245,7 +294,7 @@ class OpenGradebook:
 
     def _current_folder(self) -> OutputFolder:
         file = self.path / names.GRADEBOOK
-        if not file.is_file() or file.stat().st_ino != self._inode:
+        if self.was_replaced:
             raise UsageError(f"{file} was moved or replaced. Start `grader review` again.")
         if not file.stat().st_size:
             raise damaged(file, "empty")
@@ -277,9 +326,11 @@ class OpenGradebook:
         for new in decide_class(folder, decisions):
             student = new.student.identity.student
             old = known.get(student)
-            is_as_before = old and (old.decision, old.everyones_points) == (new.decision, new.everyones_points)
+            is_as_before = old and (old.decision, old.everyone.digest) == (new.decision, new.everyone.digest)
             standings[student] = old if old and is_as_before else new
-            if not is_as_before and _was_edited_by_hand(new):
+            if not is_as_before and history.is_up_to_date(new):
+                new.take_the_stored_result()
+            elif not is_as_before and _was_edited_by_hand(new):
                 by_hand.add(student)
             _ = standings[student].doubts  # Compute and cache this now, before anything that it rests on can change.
         return ClassView(folder, decisions, standings, frozenset(by_hand))
@@ -291,5 +342,5 @@ def _differs(new: Standing, old: Standing) -> bool:
 
 def _was_edited_by_hand(standing: Standing) -> bool:
     basis = standing.student.basis
-    has_other_points = basis.get("everyone") != fingerprint(standing.everyones_points)
+    has_other_points = basis.get("everyone") != standing.everyone.digest
     return "decision" in basis and (has_other_points or not history.had_this_decision(standing))

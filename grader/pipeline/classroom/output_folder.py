@@ -1,9 +1,13 @@
 """The folder that `grade` writes to, with its gradebook."""
 
+import contextlib
 import os
 import shutil
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from filelock import BaseFileLock
 
 from grader import output_names as names
 from grader.gradebook.store.contents import Attempt, Book, Location
@@ -22,6 +26,21 @@ class OutputFolder:
     """Whether the folder cannot be written to. Its store is then a temporary copy."""
     news: list[str] = field(default_factory=list)
     """Messages about the folder itself that the instructor has not been shown yet."""
+    lock: BaseFileLock | None = None
+    """The lock for writing, which a command holds."""
+    scratch: Path | None = None
+    """A temporary folder that stands in for the workspace, where nothing may be written."""
+
+    @contextlib.contextmanager
+    def shared(self) -> Iterator[None]:
+        """Let the review pages save meanwhile. They change the students and their decisions, and no hand-in."""
+        if self.lock:
+            self.lock.release()
+        try:
+            yield
+        finally:
+            if self.lock:
+                self.lock.acquire()
 
     @property
     def mode(self) -> int:
@@ -34,7 +53,7 @@ class OutputFolder:
     @property
     def workspace(self) -> Path:
         """The folder for unpacked files, which is emptied before and after each command."""
-        return self.path / names.CACHE / "unpacked"
+        return self.scratch or self.path / names.CACHE / "unpacked"
 
     @property
     def evidence(self) -> Path:

@@ -8,6 +8,7 @@ from pathlib import Path
 from grader import output_names as names
 from grader.errors import UsageError
 from grader.gradebook import history
+from grader.gradebook.class_history import note_everyone
 from grader.gradebook.decisions.decisions_file import example_file, parse_decisions
 from grader.gradebook.migrations.results_folder import has_unapplied_decisions
 from grader.gradebook.standing import Standing
@@ -76,13 +77,19 @@ def _require_applied_decisions(folder: OutputFolder) -> None:
 
 
 def publish(
-    folder: OutputFolder, standings: Sequence[Standing], decisions: Decisions, by: str, *, sweeps: bool = False
+    folder: OutputFolder,
+    standings: Sequence[Standing],
+    decisions: Decisions,
+    by: str,
+    *,
+    sweeps: bool = False,
+    earlier: Mapping[str, Standing] | None = None,
 ) -> ClassResults:
     """Save the standings, write the reports and class files, and return the results.
 
     The gradebook is saved first. If this is stopped after that, the next command writes the rest.
     """
-    book, news = folder.book, update_students(folder, standings, by)
+    book, news = folder.book, update_students(folder, standings, by, earlier)
     results = class_results(book, standings, decisions).with_reports_in(folder.path)
     results.news, stale = news, stale_reports(folder, standings)
     if folder.is_read_only:
@@ -102,7 +109,9 @@ def publish(
     return results
 
 
-def update_students(folder: OutputFolder, standings: Sequence[Standing], by: str) -> list[str]:
+def update_students(
+    folder: OutputFolder, standings: Sequence[Standing], by: str, earlier: Mapping[str, Standing] | None = None
+) -> list[str]:
     """Update each student from their standing, and return messages about changed grades and held changes."""
     words, changed = Words(folder.book.options.lang), []
     for standing in standings:
@@ -110,7 +119,9 @@ def update_students(folder: OutputFolder, standings: Sequence[Standing], by: str
         old = before and (before.unaccepted.before if before.unaccepted else before.grade)
         if old and not result.unaccepted and words.grade(old) != words.grade(result.grade):
             changed.append(f"{result.student}: {words.change(old, result.grade)}")
-        history.update_student(standing, by)
+        history.update_student(standing, by, earlier=(earlier or {}).get(result.student))
+    if standings:
+        note_everyone(folder.book, standings[0].everyone, by, len(changed))
     news = [*folder.news]
     folder.news.clear()
     if changed:

@@ -114,8 +114,11 @@ def _match_the_results(decisions: Decisions, folder: OutputFolder) -> bool:
 def _as_the_gradebook_knows(folder: OutputFolder) -> Decisions:
     students = folder.book.students
     last = max((number for student in students for number in student.history[-1:]), default=None)
+    everyone = folder.book.everyone
+    if everyone is None:  # A gradebook from before this was kept has the points in each entry of the history.
+        everyone = {"points": folder.store.change(last).everyones_points if last else {}}
     return Decisions(
-        everyone=Everyone(points=folder.store.change(last).everyones_points if last else {}),
+        everyone=Everyone.model_validate(everyone),
         students={
             student.identity.student: Decision.from_json(student.confirmed.decision)
             for student in students

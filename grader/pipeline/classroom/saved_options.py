@@ -1,22 +1,28 @@
 """Joins a run's options with those that the output folder remembers, and keeps copies of the files that they name."""
 
+import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from grader.errors import UsageError
 from grader.gradebook.store.contents import Assignment, Book, DataCopy, Options, StoredRoster
 from grader.gradebook.submissions.matching import with_what_was_known
 from grader.intake.shared_files import Private, SharedFiles
 from grader.intake.tables import read_table
+from grader.lms.course_roster import lasting_identities
+from grader.lms.identity import Identity
 from grader.lms.roster import read_roster
 from grader.output_names import DECISIONS
 from grader.pipeline.classroom.output_folder import OutputFolder
 from grader.pipeline.classroom.recovery import decisions_content, follow_a_move
 from grader.resources import RUBRICS
-from grader.rubric.loading import FILE_NAME, Rubric, find_rubric, load_rubric, read_rubric_file
-from grader.rubric.packing import as_one_folder, reference_files
-from grader.scoring.pricing import deadline_of, terms_of
+from grader.rubric.editing import editable_text
+from grader.rubric.loading import FILE_NAME, Rubric, RubricEdit, find_rubric, load_rubric, own_rubric, read_rubric_file
+from grader.rubric.packing import as_one_folder, reference_files, what_is_checked
+from grader.rubric.schema import RubricFile
+from grader.scoring.pricing import deadline_of, deductions_of, terms_of
 from grader.storage import digest_of
 from grader.words import Words
 
@@ -33,6 +39,13 @@ class Choices:
     lang: str | None = None
     limits: Mapping[str, float] = field(default_factory=dict)
     reset: bool = False
+    more_data: Sequence[Path] = ()
+    """Data to offer besides what the folder remembers."""
+    course_roster: Path | None = None
+    """A roster that serves every assignment. It is read before `roster`, and only for who is in the class."""
+    rubric_edit: RubricEdit | None = None
+    assigned: Mapping[int, str] = field(default_factory=dict)
+    """The id of the student whom each of these hand-ins is given to."""
 
 
 def update_options(folder: OutputFolder, choices: Choices) -> list[str]:
@@ -46,25 +59,37 @@ def update_options(folder: OutputFolder, choices: Choices) -> list[str]:
     options.limits = {**options.limits, **choices.limits}
     if choices.data:
         options.data = [folder.location_of(path) for path in choices.data]
+    known = {folder.find(location).resolve() for location in options.data}
+    options.data = [
+        *options.data,
+        *(folder.location_of(one) for one in choices.more_data if one.resolve() not in known),
+    ]
     if choices.decisions:
         options.decisions = folder.location_of(choices.decisions)
-    if choices.rubric or not (options.rubric or options.built_in_rubric):
-        path = find_rubric(choices.rubric or _rubric_of_an_import(book))
+    if choices.rubric_edit:
+        options.built_in_rubric, options.rubric = None, folder.location_of(choices.rubric_edit.path)
+    elif choices.rubric or not (options.rubric or options.built_in_rubric):
+        path = find_rubric(choices.rubric or _rubric_of_an_import(book) or own_rubric(folder.path))
         is_built_in = path.parents[1] == RUBRICS
         options.built_in_rubric = path.parent.name if is_built_in else None
         options.rubric = None if is_built_in else folder.location_of(path)
     follow_a_move(folder)
     _require_the_decisions_of_an_import(folder)
+    if choices.course_roster:
+        _store_roster(folder, choices.course_roster, lasting_identities(read_roster(choices.course_roster)))
     return _update_roster(folder, choices.roster)
+
+
+def _store_roster(folder: OutputFolder, path: Path, listed: Sequence[Identity]) -> None:
+    options = folder.book.options
+    people = with_what_was_known(listed, options.roster.people if options.roster else [])
+    options.roster = StoredRoster(people=people, file=folder.location_of(path), digest=digest_of(path.read_bytes()))
 
 
 def _update_roster(folder: OutputFolder, path: Path | None) -> list[str]:
     options = folder.book.options
     if path:
-        people = with_what_was_known(
-            list(read_roster(path).students.values()), options.roster.people if options.roster else []
-        )
-        options.roster = StoredRoster(people=people, file=folder.location_of(path), digest=digest_of(path.read_bytes()))
+        _store_roster(folder, path, list(read_roster(path).students.values()))
     elif options.roster and (remembered := folder.roster_file) and remembered.is_file():
         # It is not read again unasked: by now it may be another assignment's worksheet.
         has_changed = digest_of(remembered.read_bytes()) != options.roster.digest
@@ -110,15 +135,19 @@ def _require_the_decisions_of_an_import(folder: OutputFolder) -> None:
         )
 
 
+def rubric_path(folder: OutputFolder) -> Path:
+    options = folder.book.options
+    return folder.find(options.rubric) if options.rubric else RUBRICS / str(options.built_in_rubric) / FILE_NAME
+
+
 def remembered_rubric(folder: OutputFolder, choices: Choices, private: Private) -> tuple[Rubric, list[str]]:
     """Load the rubric and data that the options name, and return the rubric with messages for the instructor.
 
     Files are read where they lie, so that edits count. The gradebook's copies stand in for any that are gone.
     """
     book, options, words = folder.book, folder.book.options, Words(folder.book.options.lang)
-    path = folder.find(options.rubric) if options.rubric else RUBRICS / str(options.built_in_rubric) / FILE_NAME
-    news, copied = [], []
-    if not path.is_file() and book.assignment:
+    path, news, copied = rubric_path(folder), [], []
+    if not path.is_file() and book.assignment and not choices.rubric_edit:
         news.append(words.say("news-rubric-copy", file=str(path)))
         for name, digest in book.rubrics[book.assignment.version].items():
             folder.unpack(digest, f"rubric/{name}")
@@ -128,7 +157,7 @@ def remembered_rubric(folder: OutputFolder, choices: Choices, private: Private) 
     if not choices.data and (gone := _data_that_is_gone(folder)):
         news.append(words.say("news-data-copy", files=gone))
         copied += gone
-    return load_rubric(path, [*_unpacked_copies(folder, copied), *data], private), news
+    return load_rubric(path, [*_unpacked_copies(folder, copied), *data], private, choices.rubric_edit), news
 
 
 def _unpacked_copies(folder: OutputFolder, names: Sequence[str]) -> list[Path]:
@@ -163,22 +192,40 @@ def describe_assignment(folder: OutputFolder, rubric: Rubric) -> Assignment:
 
     The copy can justify a grade after the rubric's file has changed.
     """
-    if folder.workspace.resolve() in rubric.path.parents and folder.book.assignment:
-        return folder.book.assignment
-    packed = as_one_folder(rubric, reference_files(rubric), {})
+    stored, packed = folder.book.assignment, as_one_folder(rubric, reference_files(rubric), {})
+    others = {name: digest_of(content) for name, content in packed.items() if name != FILE_NAME}
+    checks = digest_of([others, what_is_checked(tomllib.loads(packed[FILE_NAME].decode()))])[:16]
+    if folder.workspace.resolve() in rubric.path.parents and stored:
+        return stored.model_copy(update={"checks": stored.checks or checks, "deductions": deductions_of(rubric.file)})
     files = {name: folder.store.add_file(content) for name, content in packed.items()}
     version = digest_of(files)[:8]
     folder.book.rubrics[version] = files
     return Assignment(
         name=rubric.file.name,
         title=rubric.file.title,
-        terms=terms_of(rubric.file),
-        most_points={name: criterion.points for name, criterion in rubric.file.criteria.items()},
-        deadline=deadline_of(rubric.file),
-        counts=rubric.file.attempts.counts,
         task=task_of(rubric),
         version=version,
+        checks=checks,
+        source=folder.store.add_file(editable_text(rubric.path, rubric.text).encode()),
+        **prices_in(rubric.file, folder.book),
     )
+
+
+def prices_in(rubric: RubricFile, book: Book) -> dict[str, Any]:
+    """Return the fields of an `Assignment` that can change while its records stay."""
+    # Points that were given out of a larger maximum stay valid, so that they can be scaled to the new one.
+    given = [student.confirmed.decision.get("points", {}) for student in book.students]
+    given += [(book.everyone or {}).get(key, {}) for key in ("points", "points_with_link")]
+    return {
+        "terms": terms_of(rubric),
+        "most_points": {
+            name: max([criterion.points, *(points[name] for points in given if name in points)])
+            for name, criterion in rubric.criteria.items()
+        },
+        "deadline": deadline_of(rubric),
+        "counts": rubric.attempts.counts,
+        "deductions": deductions_of(rubric),
+    }
 
 
 def task_of(rubric: Rubric) -> dict[str, str]:

@@ -13,12 +13,18 @@ from grader.gradebook.standing import Standing
 from grader.gradebook.store.contents import Attempt
 from grader.gradebook.store.database import Store
 from grader.intake.notebook_file import parse_notebook
-from grader.lms.links import PAGE_SUFFIXES, TEXT_SUFFIXES, colab_address, host_of, is_a_share_link, links_in
-from grader.text import PASTED_PICTURE, decoded
+from grader.lms.links import (
+    PAGE_SUFFIXES,
+    TEXT_SUFFIXES,
+    colab_address,
+    host_of,
+    is_a_share_link,
+    links_in,
+    links_in_cell,
+    shortened,
+)
+from grader.text import decoded
 from grader.views import ShownCell
-
-_LONGEST_TEXT = 20_000
-_PICTURE = re.compile(r"!\[[^\]\n]{0,100}\]\([^()\n]{0,500}\)|<img\b[^<>]*>")
 
 
 @dataclass(frozen=True)
@@ -88,18 +94,13 @@ def _all_links(standing: Standing) -> Iterator[Link]:
         yield from (Link(url, "text", name) for url in links_in(text))
     yield from (Link(url, "sheet") for url in standing.student.identity.links)
     for cell in standing.details.cells or ():
-        for url in links_in(_PICTURE.sub("", _shortened(cell.source))):
+        for url in links_in_cell(cell.source):
             if cell.kind != "code" or is_a_share_link(url):  # Other addresses in code are those of data.
                 yield Link(url, "notebook", str(cell.number))
 
 
-def _shortened(text: str) -> str:
-    """Cut the text to the limit, after removing pasted pictures, each of which would fill it alone."""
-    return PASTED_PICTURE.sub("", text)[:_LONGEST_TEXT]
-
-
 def _plain_text(name: str, content: bytes) -> str:
-    text = _shortened(decoded(content)[0])
+    text = shortened(decoded(content)[0])
     if not name.casefold().endswith(PAGE_SUFFIXES) or "<" not in text:
         return text.strip()
     try:

@@ -17,9 +17,8 @@ from grader.words import Words
 def student_history(folder: OutputFolder, student: Student, lang: str | None) -> str:
     assert student.result
     attempts = timed_attempts(student, folder.book.hand_ins_of(student))
-    return history_text(
-        student.result, attempts, history_of(student, folder.store), Words(lang or folder.book.options.lang)
-    )
+    changes = dict(zip(student.history, history_of(student, folder.store), strict=True))
+    return history_text(student.result, attempts, changes, Words(lang or folder.book.options.lang))
 
 
 def write_files(folder: OutputFolder, student: Student, to: Path) -> int:

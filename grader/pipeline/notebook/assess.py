@@ -32,6 +32,17 @@ class Assessment:
     """One, or one for each named model."""
     priced: list[tuple[Observation, Price]]
     tally: Tally
+    had_rivals: bool = False
+    """Whether it was preferred, for its points, to another model or another run of the notebook."""
+
+    @property
+    def is_faultless(self) -> bool:
+        return not any(charge.lost or charge.pending for charge in self.tally.charges.values())
+
+    @property
+    def depends_on_the_points(self) -> bool:
+        """Whether a rival might win if the rubric's points were shared out otherwise."""
+        return self.had_rivals and not self.is_faultless
 
     @property
     def model(self) -> GeneralModel | None:
@@ -70,10 +81,14 @@ def assess(notebook: Notebook, files: Mapping[str, bytes], rubric: Rubric, runne
     has_an_answer = plain.model is not None or rubric.task is None
     is_no_better = has_an_answer and saved.mistakes >= plain.mistakes and saved.worth <= plain.worth
     if (saved.model is None and rubric.task is not None) or is_no_better:
-        return plain
+        return _preferred(plain)
     reordered = runner.analysed(saved.run, lambda run: _best(run, rubric, [out_of_order(plain.run, run)]))
     # The saved order explains what top to bottom left in doubt.
-    return reordered if reordered.tally.earned >= plain.tally.earned else plain
+    return _preferred(reordered if reordered.tally.earned >= plain.tally.earned else plain)
+
+
+def _preferred(assessment: Assessment) -> Assessment:
+    return replace(assessment, had_rivals=True)
 
 
 def _by_its_own_code(
@@ -85,7 +100,7 @@ def _by_its_own_code(
     own = runner.analysed(runner.by_its_own_code(plain.run, files), lambda run: _best(run, rubric))
     fit = own.model.fit if own.model else None
     is_apart = fit and fit.own and (fit.method != "formula" or fit.problem == "regression")
-    return own if is_apart and own.worth > plain.worth else None
+    return _preferred(own if is_apart and own.worth > plain.worth else plain)
 
 
 def _best(run: Run, rubric: Rubric, also: Sequence[Observation] = ()) -> Assessment:
@@ -101,7 +116,7 @@ def _best(run: Run, rubric: Rubric, also: Sequence[Observation] = ()) -> Assessm
         taken = [choice.model for choice in chosen.values() if choice.model]
         best = _best_for(task, taken, run, rubric, also) if alone[task.name].model in taken else alone[task.name]
         chosen[task.name] = best.choices[0]
-    return _assessed([chosen[task.name] for task in tasks], run, rubric, also)
+    return _preferred(_assessed([chosen[task.name] for task in tasks], run, rubric, also))
 
 
 def _best_for(
@@ -114,10 +129,10 @@ def _best_for(
         assessment = _assessed([ModelAnswer(task, model)], run, rubric, also)
         if best is None or assessment.worth > best.worth:
             best = assessment
-        if not any(charge.lost or charge.pending for charge in assessment.tally.charges.values()):
+        if assessment.is_faultless:
             break
     assert best
-    return best
+    return _preferred(best) if candidates[1:] else best
 
 
 def _assessed(choices: list[ModelAnswer], run: Run, rubric: Rubric, also: Sequence[Observation]) -> Assessment:

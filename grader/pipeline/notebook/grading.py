@@ -14,6 +14,7 @@ from grader.execution.executors import Executor
 from grader.execution.job import Limits
 from grader.families.reference import Reference
 from grader.intake.own_files import not_named, offered_files
+from grader.lms.links import is_a_share_link, links_in_cell
 from grader.notebook import Notebook
 from grader.observations import unreadable, unsure
 from grader.pipeline.notebook.answer_key import load_key, runner_for
@@ -40,6 +41,8 @@ class Graded:
     details: Details
     is_repeatable: bool = True
     """Grading it again under the same conditions would give the same."""
+    depends_on_the_points: bool = False
+    """Under other points, another of the notebook's models might be graded."""
 
 
 @dataclass(frozen=True)
@@ -99,13 +102,16 @@ class Grader:
             answer=next(iter(answers), None),
             more_answers=answers[1:],
             traces=traces(notebook, self.rubric.task),
+            share_links=[
+                link for cell in notebook.cells for link in links_in_cell(cell.source) if is_a_share_link(link)
+            ],
             lacking_files=_names_lacking(assessment, Trait.LACKS_A_FILE),
             files_to_supply=_files_to_supply(assessment),
             lacking_packages=_names_lacking(assessment, Trait.LACKS_A_PACKAGE),
         )
         # An instructor's own check may depend on anything, and the other two on how busy the machine was.
         is_repeatable = not (self.rubric.checks or run.is_abridged or run.evidence.notes("busy-machine"))
-        return Graded(record, details, is_repeatable)
+        return Graded(record, details, is_repeatable, assessment.depends_on_the_points)
 
     def refused(self, refusal: UnreadableError) -> Graded:
         return Graded(record_without_score(self.terms, "unreadable", unreadable(refusal)), Details())

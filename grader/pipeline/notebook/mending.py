@@ -16,10 +16,10 @@ from grader.codes import MISTAKE_BEHIND, Trait, has_trait
 from grader.observations import Observation, moved
 from grader.pipeline.notebook.assess import Assessment, assess
 from grader.pipeline.notebook.running import Runner
-from grader.records import ProvenMend
+from grader.records import Price, ProvenMend
 from grader.rubric.loading import Rubric
 from grader.scoring.pricing import terms_of
-from grader.scoring.tally import tally
+from grader.scoring.tally import Tally, tally
 from grader.text import value_text
 
 _log = logging.getLogger("grader")
@@ -112,15 +112,16 @@ class Mender:
         _log.debug("tried %s: %s", quote, [found.code for found in trial.observations])
         new = Counter(map(_identity, trial.observations)) - Counter(map(_identity, self.original.observations))
         remarks = {code for code, *_ in new} - {*_GONE_ONCE_SAVED_AGAIN}
-        score = self._score_unless_lower(trial, ignored=[code for code, *_ in new if code in _GONE_ONCE_SAVED_AGAIN])
+        ignored = {code for code, *_ in new} & {*_GONE_ONCE_SAVED_AGAIN}
+        prices = [Price() if found.code in ignored else price for found, price in trial.priced]
         if (
-            score is None
+            self._is_worse(trial, prices)
             or not self._is_gone(position, trial)
             or not all(_was_only_hidden(code, trial) for code in remarks)
         ):
             return
         # An edit that brings a remark to light still shows where the mistake is, but it is not offered.
-        mend = None if remarks else self._as_saved(quote, score)
+        mend = None if remarks else self._as_saved(quote, prices)
         for own in (one for one in self._mistakes if one not in self._proven and self._is_gone(one, trial)):
             found = replace(
                 likely[own].found, seen_in=self._mistakes[own].found.seen_in, cell=self._mistakes[own].found.cell
@@ -128,11 +129,11 @@ class Mender:
             found = found.with_details(mend_reason=proposal.reason, is_prepared_above="")
             self._proven[own] = Advice(moved(found, quote.cell, quote.first_line), mend)
 
-    def _as_saved(self, quote: Quote, score: float) -> ProvenMend:
+    def _as_saved(self, quote: Quote, prices: list[Price]) -> ProvenMend:
         """With the file's own line breaks, so that `old` can be found in it."""
         line_break = self.original.run.notebook.cell(quote.cell).line_break
         old, new = (code.replace("\n", line_break) for code in (quote.old, quote.new))
-        return ProvenMend(cell=quote.cell, old=old, new=new, score=score)
+        return ProvenMend(cell=quote.cell, old=old, new=new, score=self._tally(prices).earned, prices=prices)
 
     def _graded_with(self, quote: Quote) -> Assessment:
         notebook, limits = self.original.run.notebook, self.runner.limits
@@ -148,15 +149,14 @@ class Mender:
         )
         return assess(replace(notebook, cells=cells), self.files, self.rubric, runner)
 
-    def _score_unless_lower(self, trial: Assessment, ignored: list[str]) -> float | None:
-        """None too where more points would be pending, or where a cell fails that did not."""
-        skipped = [position for position, (found, _) in enumerate(trial.priced) if found.code in ignored]
-        after, before = (
-            tally([price for _, price in trial.priced], terms_of(self.rubric.file), skipped),
-            self.original.tally,
-        )
-        is_worse = after.earned < before.earned or after.possible - after.earned > before.possible - before.earned
-        return None if is_worse or _failures(trial) - _failures(self.original) else after.earned
+    def _tally(self, prices: list[Price]) -> Tally:
+        return tally(prices, terms_of(self.rubric.file))
+
+    def _is_worse(self, trial: Assessment, prices: list[Price]) -> bool:
+        """Whether fewer points are earned, more are pending, or a cell fails that did not."""
+        after, before = self._tally(prices), self.original.tally
+        is_lower = after.earned < before.earned or after.possible - after.earned > before.possible - before.earned
+        return is_lower or bool(_failures(trial) - _failures(self.original))
 
     def _is_gone(self, position: int, trial: Assessment) -> bool:
         found = self.original.priced[position][0]
