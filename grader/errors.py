@@ -1,7 +1,9 @@
 """What can go wrong, and the exit status that each outcome gives."""
 
 import errno
+from collections.abc import Sequence
 from enum import IntEnum
+from pathlib import PurePath
 from typing import Self
 
 _OUT_OF_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -23,19 +25,35 @@ class ExitCode(IntEnum):
     INTERRUPTED = 130
 
 
+MessageDetail = str | int | PurePath | dict[str, str] | Sequence[str]
+"""A page shows only a path's last part. A dict has the same words by language, and a `Message` is worded in turn."""
+
+
 class Message(str):
     """An error or a warning as the terminal prints it, with what a page needs to word it in the visitor's language.
 
     `problem` names an attribute of `problem` in review/locales/*/problems.ftl, and `details` fill it in.
+    An f-string or `+` gives a plain str, so add to its text with `with_text`.
     """
 
     problem: str
-    details: dict[str, str | int | list[str]]
+    details: dict[str, MessageDetail]
 
-    def __new__(cls, text: str, problem: str = "", /, **details: str | int | list[str]) -> Self:
+    def __new__(cls, text: str, problem: str = "", /, **details: MessageDetail) -> Self:
         message = super().__new__(cls, text)
         message.problem, message.details = problem, details
         return message
+
+
+def message_of(problem: BaseException | str) -> Message | None:
+    message = problem if isinstance(problem, str) else next(iter(problem.args), None)
+    return message if isinstance(message, Message) else None
+
+
+def with_text(problem: BaseException | str, text: str, /, **details: MessageDetail) -> str:
+    """Return `text` for the terminal, with the page's wording of `problem` if it has one."""
+    message = message_of(problem)
+    return text if message is None else Message(text, message.problem, **(message.details | details))
 
 
 class UsageError(Exception):
