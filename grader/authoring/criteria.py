@@ -24,7 +24,7 @@ from grader.authoring.assignment_text import (
 from grader.authoring.handout import question_text
 from grader.authoring.side_outputs import SideOutputs
 from grader.authoring.solution import SolutionModel
-from grader.errors import UsageError
+from grader.errors import Message, UsageError
 from grader.notebook import Cell, Notebook
 from grader.part_kinds import SHOWN_KINDS, Freedom
 from grader.questions import Section
@@ -68,10 +68,22 @@ def freedoms(options: Collection[str], questions: Sequence[Section]) -> dict[str
         question, _, what = option.casefold().rpartition(":")
         if what not in ("seed", "model", "columns"):
             raise UsageError(
-                f"--free {option}: write seed, model or columns, or one of them after a question: q2:model."
+                Message(
+                    f"--free {option}: write seed, model or columns, or one of them after a question: q2:model.",
+                    "free-unknown",
+                    choice=option,
+                )
             )
         if question and question not in (ids := [one.mark.id for one in questions]):
-            raise UsageError(f"--free {option}: the solution's questions are: {', '.join(ids) or 'none'}.")
+            raise UsageError(
+                Message(
+                    f"--free {option}: the solution's questions are: {', '.join(ids) or 'none'}.",
+                    "free-no-question",
+                    question=question,
+                    count=len(ids),
+                    questions=ids,
+                )
+            )
         free.setdefault(question, []).append(what)  # type: ignore[arg-type]
     return free
 

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from grader.analysis.questions.parts import AskedPart
 from grader.authoring.templating import render, require_empty
 from grader.authoring.wheel import PINNED, write_wheel
-from grader.errors import UsageError
+from grader.errors import Message, UsageError
 from grader.execution.environment import library_versions
 from grader.execution.executors import Executor
 from grader.intake.data_formats import lists_students
@@ -72,8 +72,12 @@ def _refuse_answers(rubric: Rubric, data: dict[str, bytes]) -> None:
     for name, content in data.items():
         if solutions.include(name, content):
             raise UsageError(
-                f"{name} holds a reference solution or hidden labels, and every student would get it. "
-                "Leave it out of the data."
+                Message(
+                    f"{name} holds a reference solution or hidden labels, and every student would get it. "
+                    "Leave it out of the data.",
+                    "kit-holds-answers",
+                    file=name,
+                )
             )
     checks = {
         name: (check_file(one.check), one.check_in_kit) for name, one in rubric.file.criteria.items() if one.check
@@ -82,8 +86,13 @@ def _refuse_answers(rubric: Rubric, data: dict[str, bytes]) -> None:
     for name, (path, is_in_kit) in checks.items():
         if not is_in_kit and path.read_bytes() in packed:
             raise UsageError(
-                f"{path} would go into the kit, and it holds the check of criteria.{name}, which is not let in. "
-                "Move that check into a file of its own, or set check_in_kit = true."
+                Message(
+                    f"{path} would go into the kit, and it holds the check of criteria.{name}, which is not let in. "
+                    "Move that check into a file of its own, or set check_in_kit = true.",
+                    "kit-holds-check",
+                    file=path,
+                    criterion=name,
+                )
             )
 
 
@@ -92,8 +101,12 @@ def _refuse_class_lists(rubric: Rubric) -> None:
     for path in rubric.named_files:
         if path.is_file() and path.resolve() not in meant and lists_students(path):
             raise UsageError(
-                f"{path} seems to list students, and every student would get it. Remove it from extra_files, with "
-                "anything else that is private. If it is the assignment's data, also name it with --data."
+                Message(
+                    f"{path} seems to list students, and every student would get it. Remove it from extra_files, with "
+                    "anything else that is private. If it is the assignment's data, also name it with --data.",
+                    "kit-lists-students",
+                    file=path,
+                )
             )
 
 

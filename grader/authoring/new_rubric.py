@@ -3,7 +3,7 @@
 import json
 import math
 import tempfile
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -20,12 +20,18 @@ from grader.authoring.criteria import Draft
 from grader.authoring.data_search import find_data, name_for_own_data
 from grader.authoring.handout import handout, title_of
 from grader.authoring.own_solution import find_own_fit, may_be_by_hand, properties_of
-from grader.authoring.refusals import failures_in, nothing_to_check, require_a_sound_model, require_a_whole_run
+from grader.authoring.refusals import (
+    failures_in,
+    finding_text,
+    nothing_to_check,
+    require_a_sound_model,
+    require_a_whole_run,
+)
 from grader.authoring.solution import account_of, answers_of, presented_models
 from grader.authoring.templating import render, require_empty
 from grader.authoring.validation import Validation, validate_rubric
 from grader.codes import Trait, has_trait
-from grader.errors import UnreadableError, UsageError
+from grader.errors import Message, UnreadableError, UsageError, with_text
 from grader.evidence import Evidence, Timing
 from grader.execution.executors import CachingExecutor, Executor
 from grader.execution.filenames import TABLES, closest_name, extension
@@ -37,13 +43,12 @@ from grader.intake.tables import read_data, require_within_limits
 from grader.notebook import Notebook
 from grader.observations import Observation
 from grader.part_kinds import Freedom
-from grader.pipeline.notebook.answer_key import SOLUTION_LIMITS, WRITTEN_FILES, work_of
+from grader.pipeline.notebook.answer_key import SOLUTION_LIMITS, WRITTEN_FILES, unusable_solution, work_of
 from grader.pipeline.notebook.running import Runner
 from grader.pipeline.notebook.setup import with_overrides, with_solution_cache
 from grader.questions import questions_set_in
 from grader.rubric.loading import FILE_NAME
 from grader.storage import write_whole
-from grader.words import Words
 
 HANDOUT = "handout.ipynb"
 _TIMES_THE_SOLUTION = 5
@@ -81,24 +86,30 @@ def write_rubric(
 ) -> tuple[Path, list[str]]:
     """The rubric's file, and an account of what it checks and what it cannot.
 
+    The lines that the instructor must act on are `Message`s, whose ids start with `account-`.
     Raises UsageError, and writes nothing, unless the solution gets full marks under that rubric.
     """
     require_empty(folder)
     try:
         notebook = read_notebook(solution)
     except UnreadableError as error:
-        raise UsageError(f"{solution} is not a usable notebook ({error.reason}).") from None
+        raise unusable_solution(solution, error) from None
     free, pass_score = (
         criteria.freedoms(choices.free, questions_set_in(notebook)),
         parts.parsed_pass_score(choices.pass_score),
     )
     if pass_score and not choices.truth:
-        raise UsageError("--pass-score is for a file of predictions, so it needs --truth with their labels.")
+        raise UsageError(
+            Message(
+                "--pass-score is for a file of predictions, so it needs --truth with their labels.",
+                "pass-score-needs-truth",
+            )
+        )
     with tempfile.TemporaryDirectory(prefix="grader-") as scratch:
         # The first `check` then need not run the solution again.
         cached = CachingExecutor(with_solution_cache(executor), Path(scratch, "runs"))
         runner = Runner(executor, with_overrides(SOLUTION_LIMITS, choices.limits), None)
-        progress("Running the solution…")
+        progress(Message("Running the solution…", "step-running"))
         run, files = _run_solution(solution, notebook, choices, runner)
         work = work_of(notebook, run.evidence)
         answers = answers_in(work)
@@ -122,7 +133,7 @@ def write_rubric(
             "keys_of": parts.keys_of,
             "checked_by": parts.checked_by,
         }
-        progress("Grading the solution by its rubric…")
+        progress(Message("Grading the solution by its rubric…", "step-grading"))
         rubric, validation, waived = _draft_that_the_solution_passes(
             plan.template, values, contents, cached, Path(scratch)
         )
@@ -135,15 +146,28 @@ def write_rubric(
         *account,
         *([heading] if any(one.points for one in plan.drafts) else []),
         *parts.account_of_parts(plan.drafts),
-        *(["Not checked (a manual criterion can cover these):"] if plan.unchecked else []),
-        *(f"  - {line}" for line in plan.unchecked),
+        *_account_of_unchecked(plan.unchecked),
         *parts.account_of_extras(plan.drafts),
-        *(["Not charged, since the solution itself would lose points for it:"] if waived else []),
-        *(f"  - {one.mistake}, in cell {one.cell}: {Words('en').message_and_hint(one)[0]}" for one in waived),
+        *_account_of_waived(waived),
         f"Data files, for every notebook and the kit: {', '.join([*plan.tables, *values['extra_files']]) or 'none'}",
         f"Handout, with the questions and no code: {folder / HANDOUT}. Read it through before you hand it out.",
         *validation.lines,
     ]
+
+
+def _account_of_unchecked(lines: Sequence[str]) -> Iterator[str]:
+    if lines:
+        yield Message("Not checked (a manual criterion can cover these):", "account-not-checked")
+    yield from (with_text(line, f"  - {line}") for line in lines)
+
+
+def _account_of_waived(waived: Sequence[Observation]) -> Iterator[str]:
+    if waived:
+        yield Message("Not charged, since the solution itself would lose points for it:", "account-not-charged")
+    for one in waived:
+        finding = finding_text(one)
+        text = f"  - {one.mistake}, in cell {one.cell}: {finding['en']}"
+        yield Message(text, "account-not-charged-finding", cell=one.cell or 0, finding=finding)
 
 
 def _plan(
@@ -158,7 +182,11 @@ def _plan(
     if work.sections:
         require_a_whole_run(run, solution, work)
         drafts, skipped = criteria.by_question(work, answers, free)
-        unchecked = [*parts.drop_unmet(drafts, work), *(f"{title}: it shows and makes nothing." for title in skipped)]
+        unchecked = list(parts.drop_unmet(drafts, work))
+        unchecked += [
+            Message(f"{title}: it shows and makes nothing.", "account-not-checked-question", title=title)
+            for title in skipped
+        ]
         if not drafts:
             raise nothing_to_check(solution)
         return _Plan("questions.toml.j2", plain, drafts, [], [*unchecked, *failures_in(run)], {})
@@ -209,7 +237,13 @@ def _plan_for_a_model(
     if main is None or (found := find_data(main, run.evidence, files)) is None:
         return None
     if not (models := answers_of(run, main, found.matched.dataset, is_any_model="model" in free)):
-        raise UsageError(f"In {solution}, the model of cell {main.fit.cell} has its target among its features.")
+        raise UsageError(
+            Message(
+                f"In {solution}, the model of cell {main.fit.cell} has its target among its features.",
+                "solution-target-leak",
+                cell=str(main.fit.cell),
+            )
+        )
     models = [replace(one, text=AssignmentText.of(work.notebook)) for one in models]
     values = model_rubric.template_values(found, models, free)
     drafts = criteria.by_step(work, answers, free, models)
@@ -253,8 +287,12 @@ def _run_solution(solution: Path, notebook: Notebook, choices: Choices, runner: 
     files |= {name: offered[name] for name in downloaded if name}
     for name in (name for name in files if choices.truth and files[name] == read_data(choices.truth)):
         raise UsageError(
-            f"{name} holds the labels of --truth, and no notebook may get those. Leave it out of --data, and "
-            "remove the lines of the solution that name it."
+            Message(
+                f"{name} holds the labels of --truth, and no notebook may get those. Leave it out of --data, and "
+                "remove the lines of the solution that name it.",
+                "truth-among-data",
+                file=name,
+            )
         )
     return run, files
 
@@ -280,9 +318,16 @@ def _draft_that_the_solution_passes(
         if any(map(_is_grave, validation.shortfalls)):
             break
         waived |= {shortfall.mistake: shortfall for shortfall in validation.shortfalls}
-    raise UsageError(
-        "\n".join(["No rubric was written, since its own solution would fail it.", *validation.lines[1:-1]])
-    )
+    raise UsageError(_fails_its_own_rubric(validation))
+
+
+def _fails_its_own_rubric(validation: Validation) -> Message:
+    """The terminal lists every finding, and a page names the gravest."""
+    text = "\n".join(["No rubric was written, since its own solution would fail it.", *validation.lines[1:-1]])
+    if not validation.shortfalls:
+        return Message(text, "solution-model-invalid")
+    gravest = max(validation.shortfalls, key=_is_grave)
+    return Message(text, "solution-fails-rubric", cell=gravest.cell or 0, finding=finding_text(gravest))
 
 
 def _is_grave(shortfall: Observation) -> bool:

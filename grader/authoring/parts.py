@@ -19,7 +19,7 @@ from grader.analysis.questions.solution import answers_in
 from grader.analysis.questions.work import Work
 from grader.authoring.criteria import Draft, what_it_is
 from grader.authoring.model_rubric import floor_below
-from grader.errors import UsageError
+from grader.errors import Message, UsageError
 from grader.execution.job import Recording, Sample
 from grader.part_kinds import FILE_SCORES, SHOWN_KINDS
 from grader.pipeline.notebook.answer_key import answer_for, labels_in
@@ -54,7 +54,12 @@ def drop_unmet(drafts: Sequence[Draft], work: Work) -> Iterator[str]:
         if verdict.outcome != "right":
             parts[part].answers = [one for one in parts[part].answers if one is not part.expected]
             answer = part.expected
-            yield f"The {answer.kind} of cell {answer.cell}, which the grader cannot compare: {answer.line}"
+            yield Message(
+                f"The {answer.kind} of cell {answer.cell}, which the grader cannot compare: {answer.line}",
+                "account-not-checked-answer",
+                cell=str(answer.cell),
+                line=answer.line,
+            )
 
 
 def mark_chance(drafts: Sequence[Draft], work: Work, runner: Runner, files: Mapping[str, bytes]) -> None:
@@ -99,7 +104,11 @@ def add_samples(
     for start in range(0, len(_SAMPLES), 2):
         if not wanting or work.counts_own_tables:
             return
-        progress("Trying other rows…" if start else "Trying fewer rows, to tell short answers from coincidences…")
+        progress(
+            Message("Trying other rows…", "step-other-rows")
+            if start
+            else Message("Trying fewer rows, to tell short answers from coincidences…", "step-fewer-rows")
+        )
         samples = _SAMPLES[start : start + 2]
         with ThreadPoolExecutor(2) as pool:
             runs = list(pool.map(lambda sample: runner.plainly(work.notebook, files, sample), samples))
@@ -141,7 +150,12 @@ def parsed_pass_score(option: str | None) -> tuple[str, float] | None:
     number = as_number(value.removesuffix("%"))
     if metric not in FILE_SCORES or number is None:
         raise UsageError(
-            f"--pass-score {option}: write METRIC=VALUE, as in accuracy=0.75, with one of: {', '.join(FILE_SCORES)}."
+            Message(
+                f"--pass-score {option}: write METRIC=VALUE, as in accuracy=0.75, "
+                f"with one of: {', '.join(FILE_SCORES)}.",
+                "pass-score-invalid",
+                metrics=FILE_SCORES,
+            )
         )
     return metric, number / 100 if value.endswith("%") else number
 
@@ -150,14 +164,27 @@ def add_truth(drafts: Sequence[Draft], truth: Path, copy: str, pass_score: tuple
     """Returns a line on how the solution does. Raises UsageError if it writes no file for those labels, or fails."""
     written = [(draft, answer) for draft in drafts for answer in draft.answers if answer.kind == "file"]
     if not written:
-        raise UsageError("--truth holds the labels for a CSV file that the solution writes, and it writes none.")
+        raise UsageError(
+            Message(
+                "--truth holds the labels for a CSV file that the solution writes, and it writes none.", "truth-no-file"
+            )
+        )
     draft, file = written[-1]
     labels, predicted = labels_in(truth, file), [row[-1] for row in file.table[1:]]
     true = [labels[row[0]] for row in file.table[1:]]
     has_classes = len(set(true)) <= _MOST_CLASSES
     if has_classes and set(predicted).isdisjoint(true) and None in map(as_number, [*predicted, *true]):
         own, others = (listing(sorted(set(one)), 5) for one in (predicted, true))
-        raise UsageError(f"{truth} has the labels {others}, but the solution's {file.name} has {own}.")
+        raise UsageError(
+            Message(
+                f"{truth} has the labels {others}, but the solution's {file.name} has {own}.",
+                "truth-other-labels",
+                file=truth,
+                labels=others,
+                written=file.name,
+                own=own,
+            )
+        )
     metric = (
         pass_score[0]
         if pass_score
@@ -173,12 +200,31 @@ def add_truth(drafts: Sequence[Draft], truth: Path, copy: str, pass_score: tuple
         pass_score[1] if pass_score else math.floor(100 * (guessing + score) / 2) / 100 if math.isfinite(score) else 0
     )
     if not passes(score, Truth(labels, metric, least)):
-        reached = f"reaches {value_text(score)}" if math.isfinite(score) else "has values that do not suit that metric"
-        raise UsageError(f"The solution's {file.name} {reached}, so it would not pass {metric}={least:g} itself.")
+        raise UsageError(_does_not_pass(file.name, metric, score, least))
     draft.keys[id(file)] = {"truth": copy, "pass_score": {metric: least}}
-    line = f"The solution's {file.name} has {metric} {value_text(score)} on the hidden labels, and {least:g} passes."
-    is_too_easy = metric in ("accuracy", "auc", "r2") and least <= guessing
-    return line + f" So does one value for every row, which scores {value_text(guessing)}." * is_too_easy
+    line = Message(
+        f"The solution's {file.name} has {metric} {value_text(score)} on the hidden labels, and {least:g} passes.",
+        "account-hidden-labels",
+        written=file.name,
+        metric=metric,
+        score=value_text(score),
+        least=f"{least:g}",
+    )
+    if metric in ("accuracy", "auc", "r2") and least <= guessing:
+        text = f"{line} So does one value for every row, which scores {value_text(guessing)}."
+        return Message(text, "account-hidden-labels-too-easy", result=line, guessing=value_text(guessing))
+    return line
+
+
+def _does_not_pass(name: str, metric: str, score: float, least: float) -> Message:
+    outcome = f"so it would not pass {metric}={least:g} itself."
+    if not math.isfinite(score):
+        text = f"The solution's {name} has values that do not suit that metric, {outcome}"
+        return Message(text, "pass-score-unsuited", written=name, metric=metric)
+    text = f"The solution's {name} reaches {value_text(score)}, {outcome}"
+    return Message(
+        text, "pass-score-not-reached", written=name, metric=metric, score=value_text(score), least=f"{least:g}"
+    )
 
 
 def checked_by(draft: Draft, answer: Expected) -> str:
@@ -243,5 +289,11 @@ def account_of_parts(drafts: Sequence[Draft]) -> Iterator[str]:
 
 def account_of_extras(drafts: Sequence[Draft]) -> Iterator[str]:
     if extras := [draft for draft in drafts if not draft.is_asked]:
-        yield "Written with 0 points, since the solution's text does not ask for them. Give one points to require it:"
-        yield from (f"  - {one.id}: {one_line(one.title['en'])}, in cell {one.answers[0].cell}" for one in extras)
+        yield Message(
+            "Written with 0 points, since the solution's text does not ask for them. Give one points to require it:",
+            "account-not-asked",
+        )
+        for one in extras:
+            cell = str(one.answers[0].cell)
+            text = f"  - {one.id}: {one_line(one.title['en'])}, in cell {cell}"
+            yield Message(text, "account-not-asked-step", title=one.title, cell=cell)

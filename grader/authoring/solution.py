@@ -16,6 +16,7 @@ from grader.analysis.run import Run
 from grader.analysis.task import TREE, Task
 from grader.authoring.assignment_text import AssignmentText
 from grader.authoring.refusals import failures_in
+from grader.errors import Message
 from grader.families.general import GeneralModel
 from grader.results import METRICS
 from grader.text import listing
@@ -142,14 +143,36 @@ def _unchecked(answers: list[SolutionModel], run: Run) -> Iterator[str]:
     evidence = run.evidence
     for model in (answer.model for answer in answers):
         if model.fit.own and not model.family:
-            yield "What the solution's model is inside. Any model is graded by its predictions for held-out rows."
+            yield Message(
+                "What the solution's model is inside. Any model is graded by its predictions for held-out rows.",
+                "account-not-checked-own-model",
+            )
         elif not model.fit.own and model.family not in ("tree", "linear", "k-means"):
-            yield f"What {model.fit.estimator} learns inside. Its data, settings, predictions and figures are checked."
+            yield Message(
+                f"What {model.fit.estimator} learns inside. Its data, settings, predictions and figures are checked.",
+                "account-not-checked-inside",
+                model=model.fit.estimator,
+            )
         if (made := list(map(model.data.name_of, model.data.derived))) and not model.data.mixing:
-            yield f"The values of columns that the solution makes itself: {listing(made, _MOST_NAMES)}."
+            yield Message(
+                f"The values of columns that the solution makes itself: {listing(made, _MOST_NAMES)}.",
+                "account-not-checked-columns",
+                columns=listing(made, _MOST_NAMES),
+            )
     if elsewhere := {model.fit.cell for model in run.models.values() if not model.could_be_the_answer}:
-        yield f"Models of other data, or for another kind of problem, in cell {', '.join(map(str, sorted(elsewhere)))}."
+        cells = list(map(str, sorted(elsewhere)))
+        yield Message(
+            f"Models of other data, or for another kind of problem, in cell {', '.join(cells)}.",
+            "account-not-checked-other-models",
+            cells=cells,
+        )
     yield from failures_in(run)
     if evidence.all_fits[0].after_chance and _GENERATES.search(run.notebook.code):
-        yield "The solution draws unseeded random numbers. If they make its data, a student's is not recognised."
-    yield "Explanations in text cells. An algorithm by hand that the grader does not recognise waits for you."
+        yield Message(
+            "The solution draws unseeded random numbers. If they make its data, a student's is not recognised.",
+            "account-not-checked-random",
+        )
+    yield Message(
+        "Explanations in text cells. An algorithm by hand that the grader does not recognise waits for you.",
+        "account-not-checked-text",
+    )

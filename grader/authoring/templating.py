@@ -7,7 +7,7 @@ from typing import Any
 
 import jinja2
 
-from grader.errors import UsageError
+from grader.errors import Message, UsageError
 
 
 def render(template: str, **values: Any) -> str:
@@ -39,4 +39,8 @@ def _inline(value: object) -> str:
 
 def require_empty(folder: Path) -> None:
     if folder.exists() and any(folder.iterdir()):
-        raise UsageError(f"{folder} is not empty. Choose another folder, or remove it first.")
+        raise UsageError(
+            Message(
+                f"{folder} is not empty. Choose another folder, or remove it first.", "folder-not-empty", folder=folder
+            )
+        )

@@ -12,7 +12,7 @@ from grader.analysis.questions.files import as_a_label
 from grader.analysis.questions.parts import AnswerKey, AskedPart, Expected, Truth
 from grader.analysis.questions.solution import answers_in
 from grader.analysis.questions.work import Work
-from grader.errors import UnreadableError, UsageError
+from grader.errors import Message, UnreadableError, UsageError, with_text
 from grader.evidence import Evidence
 from grader.execution.executors import Executor
 from grader.execution.job import LONG_CELL_SECONDS, LONG_NOTEBOOK_SECONDS, Limits, Recording, Sample
@@ -24,7 +24,8 @@ from grader.pipeline.notebook.running import Runner
 from grader.questions import questions_set_in
 from grader.rubric.loading import Rubric
 from grader.rubric.schema import PartTable
-from grader.text import squeezed
+from grader.text import Text, squeezed
+from grader.words import worded
 
 SOLUTION_LIMITS = Limits(LONG_CELL_SECONDS, LONG_NOTEBOOK_SECONDS)
 """A solution is trusted to finish, with or without saved outputs."""
@@ -45,7 +46,13 @@ def read_solution(path: Path, rubric: Rubric) -> Notebook:
     try:
         return read_notebook(path)
     except UnreadableError as error:
-        raise UsageError(f"{rubric.path}: references: {path} is not a usable notebook ({error.reason}).") from None
+        raise unusable_solution(path, error, f"{rubric.path}: references: ") from None
+
+
+def unusable_solution(path: Path, error: UnreadableError, where: str = "") -> UsageError:
+    text = f"{where}{path} is not a usable notebook ({error.reason})."
+    reason = worded(f"unreadable--{error.reason}", detail=error.detail)
+    return UsageError(Message(text, "solution-unreadable", file=path, reason=reason))
 
 
 def solution_limits(rubric: Rubric) -> Limits:
@@ -82,7 +89,7 @@ def load_key(rubric: Rubric, files: Mapping[str, bytes], executor: Executor) -> 
     if location.suffix == ".json":
         return KEY.validate_json(location.with_name(KEY_FILE).read_bytes())
     if not (solutions := [read_solution(path, rubric) for path in solution_paths(rubric)]):
-        raise UsageError(f"{rubric.path}: references: {location} holds no notebook.")
+        raise UsageError(Message(f"{rubric.path}: references: {location} holds no notebook.", "solution-missing"))
     solution = max(solutions, key=lambda one: sum(part.line in one.code for _, part in tables))
     functions: dict[str, list[str]] = {part.name: [] for _, part in tables if part.kind == "function"}
     runner = Runner(
@@ -103,13 +110,7 @@ def _parts(rubric: Rubric, work: Work, on_samples: Mapping[Sample, list[Expected
         in_its_question = [one for one in answers if work.question_at(one.cell, one.position) == name]
         expected = answer_for(table, in_its_question) or answer_for(table, answers)
         if expected is None:
-            failure = next(
-                (f" Its cell {one.cell} fails: {one.name} {one.message}" for one in work.evidence.failures), ""
-            )
-            raise UsageError(
-                f"{where}: the solution gives no {table.kind} at `{table.line or table.name}`. If you changed it, "
-                f"copy its new line into this part, or run `grader new` again.{failure}"
-            )
+            raise UsageError(_no_answer(table, criterion.title, where, work.evidence))
         sample = Sample(table.sample.rows, table.sample.seed) if table.sample else None
         resampled = (
             answer_for(table, [one for one in on_samples[sample] if one.cell == expected.cell]) if sample else None
@@ -121,6 +122,19 @@ def _parts(rubric: Rubric, work: Work, on_samples: Mapping[Sample, list[Expected
             frozenset(criterion.free), table.tolerance, table.colours, table.floor, _truth(table, expected, where),
             sample, resampled, table.picks, table.scored, table.by_chance, table.working, table.either,
         )  # fmt: skip
+
+
+def _no_answer(table: PartTable, criterion: Text, where: str, evidence: Evidence) -> Message:
+    line = table.line or table.name
+    text = (
+        f"{where}: the solution gives no {table.kind} at `{line}`. If you changed it, "
+        "copy its new line into this part, or run `grader new` again."
+    )
+    for failure in evidence.failures:
+        cell, error = str(failure.cell), f"{failure.name} {failure.message}"
+        text += f" Its cell {cell} fails: {error}"
+        return Message(text, "solution-fails-now", criterion=criterion, cell=cell, error=error)
+    return Message(text, "solution-no-answer", criterion=criterion, line=line)
 
 
 def answer_for(table: PartTable, answers: Sequence[Expected]) -> Expected | None:
@@ -155,7 +169,7 @@ def _truth(table: PartTable, expected: Expected, where: str) -> Truth | None:
     try:
         return Truth(labels_in(table.truth, expected), metric, least)
     except UsageError as error:
-        raise UsageError(f"{where}.truth: {error}") from None
+        raise UsageError(with_text(error, f"{where}.truth: {error}")) from None
 
 
 def labels_in(truth: Path, file: Expected) -> dict[str, str]:
@@ -166,15 +180,31 @@ def labels_in(truth: Path, file: Expected) -> dict[str, str]:
     names = list(map(squeezed, header))
     if len(wanted) < 2 or not {squeezed(wanted[0]), squeezed(wanted[-1])} <= set(names):
         raise UsageError(
-            f"{truth} needs the columns of {file.name}: an id first, and the label last. That has {', '.join(wanted)}, "
-            f"and this has {', '.join(header) or 'none'}."
+            Message(
+                f"{truth} needs the columns of {file.name}: an id first, and the label last. "
+                f"That has {', '.join(wanted)}, and this has {', '.join(header) or 'none'}.",
+                "truth-columns",
+                file=truth,
+                written=file.name,
+                wanted=list(wanted),
+            )
         )
     id_at, label_at = (names.index(squeezed(wanted[at])) for at in (0, -1))
     labels = {as_a_label(row[id_at]): as_a_label(row[label_at]) for row in rows}
     if len(labels) < len(rows):
-        raise UsageError(f"{truth} has the same {wanted[0]} more than once.")
+        raise UsageError(
+            Message(f"{truth} has the same {wanted[0]} more than once.", "truth-id-twice", file=truth, column=wanted[0])
+        )
     if lacking := [row[0] for row in file.table[1:] if not labels.get(row[0])]:
         raise UsageError(
-            f"{truth} has no label for {len(lacking)} rows of {file.name}, such as {wanted[0]} {lacking[0]}."
+            Message(
+                f"{truth} has no label for {len(lacking)} rows of {file.name}, such as {wanted[0]} {lacking[0]}.",
+                "truth-lacks-rows",
+                file=truth,
+                written=file.name,
+                count=str(len(lacking)),
+                column=wanted[0],
+                example=lacking[0],
+            )
         )
     return {row[0]: labels[row[0]] for row in file.table[1:]}

@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from grader.analysis.questions.parts import AnswerKey
-from grader.errors import UsageError
+from grader.errors import Message, UsageError
 from grader.execution.executors import Executor
 from grader.families.comparison import summarise
 from grader.families.reference import Reference
@@ -46,7 +46,11 @@ def load_references(
             if model is None or not model.is_valid_for_task:
                 lacking = task.name or task.noun
                 raise UsageError(
-                    f"{rubric.path}: references: {path.name} has no correct {lacking}. `grader validate` says why."
+                    Message(
+                        f"{rubric.path}: references: {path.name} has no correct {lacking}. `grader validate` says why.",
+                        "solution-no-model",
+                        file=path,
+                    )
                 )
             if not any((found.code, found.model) == ("wrong-settings", task.name) for found in solution.observations):
                 references.append(summarise(model, task.name, solution.run.evaluations))
