@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from grader.errors import SheetError, UsageError
+from grader.errors import Message, SheetError, UsageError
 from grader.text import decoded, plain
 
 LARGEST_MB = 50
@@ -80,10 +80,21 @@ def read_sheets(path: Path, name: str = "") -> list[Sheet]:
     name = name or str(path)
     try:
         if path.stat().st_size > LARGEST_MB * 2**20:
-            raise UsageError(f"{name} is larger than {LARGEST_MB} MB.")
+            raise UsageError(
+                Message(
+                    f"{name} is larger than {LARGEST_MB} MB.", "sheet-too-large", file=Path(name), most=str(LARGEST_MB)
+                )
+            )
         content = path.read_bytes()
     except OSError as error:
-        raise UsageError(f"{name} cannot be read: {error.strerror}.") from error
+        raise UsageError(
+            Message(
+                f"{name} cannot be read: {error.strerror}.",
+                "file-unreadable",
+                file=Path(name),
+                reason=error.strerror or "",
+            )
+        ) from error
     return parse_sheets(content, name)
 
 
@@ -95,7 +106,9 @@ def parse_sheets(content: bytes, name: str) -> list[Sheet]:
     try:
         return [_Worksheet(name, content, worksheet) for worksheet in _workbook(content, data_only=True).worksheets]
     except (zipfile.BadZipFile, KeyError, ValueError, OSError, SyntaxError) as error:
-        raise UsageError(f"{name} is not a readable .xlsx file: {error}") from error
+        raise UsageError(
+            Message(f"{name} is not a readable .xlsx file: {error}", "sheet-not-xlsx", file=Path(name))
+        ) from error
 
 
 def is_a_workbook(content: bytes) -> bool:
@@ -114,7 +127,9 @@ class _TextSheet(Sheet):
         try:
             self.rows = list(csv.reader(io.StringIO(self._text, newline=""), delimiter=self.delimiter, strict=True))
         except csv.Error as error:
-            raise UsageError(f"{name} {INVALID_CSV.format(error)}") from error
+            raise UsageError(
+                Message(f"{name} {INVALID_CSV.format(error)}", "sheet-invalid-csv", file=Path(name))
+            ) from error
 
     def changed(self, changes: Changes) -> bytes:
         """Edits the text in place, so that quoting, line ends and every other byte stay."""
@@ -189,7 +204,13 @@ def _old_worksheets(name: str, content: bytes) -> list[Sheet]:
     try:
         workbook = xlrd.open_workbook(file_contents=content, formatting_info=True, logfile=io.StringIO())
     except Exception as error:  # xlrd has no one error for a file that it cannot read.
-        raise UsageError(f"{name} is a damaged or password-protected Excel file. Save it as .xlsx or CSV.") from error
+        raise UsageError(
+            Message(
+                f"{name} is a damaged or password-protected Excel file. Save it as .xlsx or CSV.",
+                "sheet-protected",
+                file=Path(name),
+            )
+        ) from error
 
     def shown(cell: Any) -> str:
         is_a_date = cell.ctype == xlrd.XL_CELL_DATE

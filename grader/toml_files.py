@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from grader.errors import UsageError
+from grader.errors import Message, UsageError, with_text
 from grader.text import decoded, may_be_garbled
 
-UNKNOWN_KEY = "unknown key"
+UNKNOWN_KEY = Message("unknown key", "reason-unknown-key")
 _KANA = re.compile("[ぁ-ヶ]")
 
 
@@ -31,19 +31,32 @@ def read_bytes(path: Path) -> bytes:
     try:
         return path.read_bytes()
     except OSError as error:
-        raise UsageError(f"{path} cannot be read: {error.strerror}.") from error
+        raise UsageError(
+            Message(
+                f"{path} cannot be read: {error.strerror}.", "file-unreadable", file=path, reason=error.strerror or ""
+            )
+        ) from error
 
 
 def parse_toml(content: bytes, path: Path) -> dict[str, Any]:
     text, encoding = decoded(content)
     if may_be_garbled(text, encoding) and not _KANA.search(text):
-        raise UsageError(f"{path} could be in more than one encoding. Save it as UTF-8.")
+        raise UsageError(
+            Message(f"{path} could be in more than one encoding. Save it as UTF-8.", "toml-encoding", file=path)
+        )
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
+        place = re.search(r"\(at line (\d+)", str(error))  # Otherwise it is at the end.
         raise UsageError(
-            f"{path} is not valid TOML: {error}.\n"
-            'Look for full-width characters and curly quotes, and put Japanese keys in straight quotes ("性別").'
+            Message(
+                f"{path} is not valid TOML: {error}.\n"
+                'Look for full-width characters and curly quotes, and put Japanese keys in straight quotes ("性別").',
+                "toml-syntax",
+                file=path,
+                line=place[1] if place else str(len(text.splitlines())),
+                reason=str(error).partition(" (at ")[0],
+            )
         ) from error
 
 
@@ -59,10 +72,19 @@ def validated(
             parts = [str(part) for part in problem["loc"] if part != "[key]"]
             is_unknown = problem["type"] in ("extra_forbidden", "unexpected_keyword_argument")
             why = UNKNOWN_KEY if is_unknown else problem["msg"].removeprefix("Value error, ")
+            if isinstance(cause := problem.get("ctx", {}).get("error"), ValueError):
+                why = with_text(cause, why)
             problems[".".join(parts)] = explain(parts, why) if explain else why
-        raise UsageError(
-            "\n".join(f"{path}: {key}: {why}".replace(": : ", ": ") for key, why in problems.items())
-        ) from None
+        raise UsageError(_about_keys(path, problems)) from None
+
+
+def _about_keys(path: Path, problems: dict[str, str]) -> Message:
+    """The terminal lists every fault, and a page names the first."""
+    text = "\n".join(f"{path}: {key}: {why}".replace(": : ", ": ") for key, why in problems.items())
+    key, why = next(iter(problems.items()))
+    if not key:
+        return Message(text, "toml-invalid", file=path, reason=why)
+    return Message(text, "toml-key", file=path, key=key, reason=why, more=len(problems) - 1)
 
 
 def one_of(word: str, known: Any, what: str) -> str:

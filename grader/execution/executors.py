@@ -4,13 +4,14 @@ import contextlib
 import hashlib
 import os
 import shutil
+import sys
 import tempfile
 import threading
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
-from grader.errors import GraderError, UsageError
+from grader.errors import GraderError, Message, UsageError
 from grader.evidence import Evidence
 from grader.execution import environment
 from grader.execution.gate import Gate
@@ -47,8 +48,12 @@ def can_confine() -> bool:
 def require_confinement() -> None:
     if reason := why_unavailable():
         raise UsageError(
-            f"Notebooks cannot be confined on this machine. {reason}\n"
-            "--no-sandbox goes on without confinement; notebooks can then read and change your files."
+            Message(
+                f"Notebooks cannot be confined on this machine. {reason}\n"
+                "--no-sandbox goes on without confinement; notebooks can then read and change your files.",
+                "no-sandbox",
+                system=sys.platform,
+            )
         )
 
 
@@ -108,7 +113,13 @@ class LocalExecutor:
         try:
             return execute(job, *self.warm_up())
         except OSError as error:
-            raise GraderError(f"the notebook could not be run: {error}") from error
+            raise GraderError(
+                Message(
+                    f"the notebook could not be run: {error}",
+                    "cannot-run",
+                    reason=error.strerror or type(error).__name__,
+                )
+            ) from error
 
     def close(self) -> None:
         with self._lock:

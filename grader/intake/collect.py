@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from grader import output_names
-from grader.errors import UsageError
+from grader.errors import Message, UsageError
 from grader.intake.items import Item
 from grader.intake.layouts import IsKnown, Layout, holds_late_work, with_id_pattern
 from grader.intake.notebook_names import bare_name, names_nobody
@@ -50,7 +50,13 @@ def collect(
         _download(layout, sources, pattern) for layout in _layouts(sources, assignment, is_known, canvas_users)
     ]
     if not any(download.submissions for download in downloads):
-        raise UsageError(f"No submissions were found in {', '.join(map(str, paths))}.")
+        raise UsageError(
+            Message(
+                f"No submissions were found in {', '.join(map(str, paths))}.",
+                "download-empty",
+                files=[path.name for path in paths],
+            )
+        )
     return downloads
 
 
@@ -63,17 +69,22 @@ def _compiled(id_pattern: str) -> re.Pattern[str]:
 
 def _scan(path: Path, scanner: Scanner, *, is_alone: bool) -> Item:
     if not path.exists():
-        raise UsageError(f"{path} does not exist.")
+        raise UsageError(Message(f"{path} does not exist.", "file-missing", file=path))
     for folder in path.resolve().parents:
         is_inside = path.resolve().relative_to(folder).parts[0] in output_names.ALL
         if is_inside and (folder / output_names.GRADEBOOK).exists():
-            raise UsageError(f"{path} was written by the grader, so it is not a submission.")
+            raise UsageError(
+                Message(
+                    f"{path} was written by the grader, so it is not a submission.", "download-is-output", file=path
+                )
+            )
     item = scanner.scan(path)
     if item.refusal and is_alone:
-        size = f"it unpacks to more than {item.refusal.detail} MB, or holds too many files"
-        raise UsageError(
-            f"{path} cannot be opened: {size if item.refusal.reason == 'archive-size' else 'it is damaged'}."
-        )
+        if item.refusal.reason == "archive-size":
+            most = item.refusal.detail
+            text = f"{path} cannot be opened: it unpacks to more than {most} MB, or holds too many files."
+            raise UsageError(Message(text, "download-too-large", file=path, most=most))
+        raise UsageError(Message(f"{path} cannot be opened: it is damaged.", "download-damaged", file=path))
     return item
 
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.errors import UsageError
+from grader.errors import Message, UsageError
 from grader.intake.data_formats import is_data, lists_students
 from grader.intake.tables import LARGEST_TABLE_MB, read_data
 from grader.lms.names import is_named_by_an_lms
@@ -44,9 +44,15 @@ class SharedFiles:
     def read(self) -> dict[str, bytes]:
         sizes = {name: path.stat().st_size for name, path in self.paths.items()}
         if sum(sizes.values()) > LARGEST_MB * 2**20:
+            largest = max(sizes, key=sizes.__getitem__)
             raise UsageError(
-                f"The data files come to more than {LARGEST_MB:,} MB, and {max(sizes, key=sizes.__getitem__)} is the "
-                "largest. Name only those that notebooks need."
+                Message(
+                    f"The data files come to more than {LARGEST_MB:,} MB, and {largest} is the "
+                    "largest. Name only those that notebooks need.",
+                    "data-too-large",
+                    most=f"{LARGEST_MB:,}",
+                    file=largest,
+                )
             )
         return {name: read_data(path) for name, path in self.paths.items()}
 
@@ -61,7 +67,7 @@ def find_shared_files(
     withheld = set()
     for path in paths:
         if not path.exists():
-            raise UsageError(f"The data file or folder {path} does not exist.")
+            raise UsageError(Message(f"The data file or folder {path} does not exist.", "file-missing", file=path))
         if path.is_dir():
             for file in reversed(files_below(path, _DEEPEST_FOLDER, closed)):
                 parts = (unicodedata.normalize("NFC", part) for part in file.relative_to(path).parts)
@@ -71,7 +77,13 @@ def find_shared_files(
                 else:
                     withheld.add(file.resolve())
         elif path.resolve() in closed:
-            raise UsageError(f"{path} is private to this run, so notebooks may not read it. Leave it out of --data.")
+            raise UsageError(
+                Message(
+                    f"{path} is private to this run, so notebooks may not read it. Leave it out of --data.",
+                    "data-private",
+                    file=path,
+                )
+            )
         else:
             named[path.name] = path
     withheld -= {path.resolve() for path in named.values()}

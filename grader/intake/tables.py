@@ -17,7 +17,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from grader import sheets
-from grader.errors import UsageError
+from grader.errors import Message, UsageError, with_text
 from grader.intake.columns import Column, ColumnBuilder
 from grader.text import as_utf_8
 
@@ -35,8 +35,8 @@ Columns = dict[str, Column]
 class TableError(UsageError):
     """Tables are known by their content, so the message lacks its first word, which is the file's name."""
 
-    def about(self, name: object) -> UsageError:
-        return UsageError(f"{name} {self}")
+    def about(self, path: Path) -> UsageError:
+        return UsageError(with_text(self, f"{path} {self}", file=path))
 
 
 class TooLargeError(TableError):
@@ -124,7 +124,7 @@ class Table(Sequence[Row]):
     @cached_property
     def _text(self) -> bytes:
         """As CSV in UTF-8."""
-        _require_a_size(len(self.content), LARGEST_TABLE_MB, "a data table")
+        _require_a_size(len(self.content))
         return _first_worksheet(self.content) if sheets.is_a_workbook(self.content) else as_utf_8(self.content)
 
     @cached_property
@@ -236,7 +236,7 @@ class Table(Sequence[Row]):
             while reader.line_num < len(lines):
                 rows.append(next(reader))
         except csv.Error as error:
-            raise TableError(sheets.INVALID_CSV.format(error)) from error
+            raise TableError(Message(sheets.INVALID_CSV.format(error), "sheet-invalid-csv", file="")) from error
         return rows, end
 
     def _filled(self, rows: list[list[str]]) -> list[list[str]]:
@@ -285,7 +285,11 @@ def read_table(path: Path) -> Table:
     try:
         return _parsed_file(path)
     except OSError as error:
-        raise UsageError(f"{path} cannot be read: {error.strerror}.") from error
+        raise UsageError(
+            Message(
+                f"{path} cannot be read: {error.strerror}.", "file-unreadable", file=path, reason=error.strerror or ""
+            )
+        ) from error
     except TableError as error:
         raise error.about(path) from error
 
@@ -301,34 +305,49 @@ def require_within_limits(path: Path) -> None:
 
 
 def _parsed_file(path: Path) -> Table:
-    _require_a_size(path.stat().st_size, LARGEST_TABLE_MB, "a data table")
+    _require_a_size(path.stat().st_size)
     table = table_of(read_data(path))
     len(table)  # Any fault of the file shows here.
     return table
 
 
-def _require_a_size(size: int, largest_mb: int, what: str, advice: str = "Use fewer rows or columns.") -> None:
-    if size > largest_mb * 2**20:
-        raise TooLargeError(f"is larger than {largest_mb} MB, which is the most for {what}. {advice}")
+def _require_a_size(size: int) -> None:
+    if size > LARGEST_TABLE_MB * 2**20:
+        text = f"is larger than {LARGEST_TABLE_MB} MB, which is the most for a data table. Use fewer rows or columns."
+        raise TooLargeError(Message(text, "table-too-large", file="", most=str(LARGEST_TABLE_MB)))
 
 
 def _require_few_values(rows: int, width: int) -> None:
     if rows * width > MOST_VALUES:
         raise TooLargeError(
-            f"has more than {MOST_VALUES:,} values, which is the most for a data table. "
-            f"With its {width:,} columns, that is {MOST_VALUES // width:,} rows. Use fewer rows or columns."
+            Message(
+                f"has more than {MOST_VALUES:,} values, which is the most for a data table. "
+                f"With its {width:,} columns, that is {MOST_VALUES // width:,} rows. Use fewer rows or columns.",
+                "table-too-many-values",
+                file="",
+                columns=f"{width:,}",
+                rows=f"{MOST_VALUES // width:,}",
+            )
         )
 
 
 def _first_worksheet(content: bytes) -> bytes:
     """A workbook is parsed into an object for each cell, so its limits are lower."""
-    _require_a_size(len(content), sheets.LARGEST_MB, "an Excel file", "Save it as CSV.")
+    if len(content) > sheets.LARGEST_MB * 2**20:
+        why = f"is larger than {sheets.LARGEST_MB} MB, which is the most for an Excel file. Save it as CSV."
+        raise TooLargeError(Message(why, "table-excel-too-large", file=""))
     try:
         rows = sheets.parse_sheets(content, "")[0].rows
     except UsageError as error:
-        raise TableError(str(error).lstrip()) from error
+        raise TableError(with_text(error, str(error).lstrip())) from error
     if len(rows) == sheets.MOST_ROWS and any(rows[-1]):
-        raise TooLargeError(f"has {len(rows):,} rows or more, which is too many for an Excel file. Save it as CSV.")
+        raise TooLargeError(
+            Message(
+                f"has {len(rows):,} rows or more, which is too many for an Excel file. Save it as CSV.",
+                "table-excel-too-large",
+                file="",
+            )
+        )
     text = io.StringIO()
     csv.writer(text).writerows(rows)
     return text.getvalue().encode()

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from grader.errors import SheetError, UsageError
+from grader.errors import Message, SheetError, UsageError
 from grader.lms import feedback
 from grader.lms.identity import Identity
 from grader.lms.links import links_in
@@ -100,17 +100,34 @@ def roster_among(sheets: Sequence[Sheet], name: str) -> Roster:
         if (columns := _columns(cells)).keys() - _NOT_ENOUGH_ALONE
     ]
     if not candidates:
-        raise UsageError(f"{name} has no header row with a student id, such as 学籍番号 or Student ID.")
+        raise UsageError(
+            Message(
+                f"{name} has no header row with a student id, such as 学籍番号 or Student ID.",
+                "roster-no-header",
+                file=Path(name),
+            )
+        )
     _, _, row, _, sheet, columns = max(candidates, key=lambda candidate: candidate[:4])
     roster = Roster(sheet, -row, dict(_students(sheet, -row, columns)))
     if not roster.students:
-        raise UsageError(f"{sheet.name} lists no students below its header.")
+        raise UsageError(
+            Message(f"{sheet.name} lists no students below its header.", "roster-empty", file=Path(sheet.name))
+        )
     _refuse_garbled_names(roster)
     first_rows: dict[str, int] = {}
     for row, student in roster.students.items():
         first = first_rows.setdefault(student.student.casefold(), row)
         if squeezed(roster.students[first].name) != squeezed(student.name):
-            raise UsageError(f"{sheet.name}: rows {first + 1} and {row + 1} give {student.student} to two students.")
+            raise UsageError(
+                Message(
+                    f"{sheet.name}: rows {first + 1} and {row + 1} give {student.student} to two students.",
+                    "roster-id-twice",
+                    file=Path(sheet.name),
+                    first=str(first + 1),
+                    second=str(row + 1),
+                    student=student.student,
+                )
+            )
     return roster
 
 
@@ -139,8 +156,13 @@ def _refuse_garbled_names(roster: Roster) -> None:
         for row, student in roster.students.items():
             if may_be_garbled(student.name, roster.sheet.encoding):
                 raise UsageError(
-                    f"{roster.sheet.name}: the name in row {row + 1} could be in the Windows-1252 encoding or in "
-                    "another, such as Shift_JIS. Save the file as CSV UTF-8 or as .xlsx."
+                    Message(
+                        f"{roster.sheet.name}: the name in row {row + 1} could be in the Windows-1252 encoding or in "
+                        "another, such as Shift_JIS. Save the file as CSV UTF-8 or as .xlsx.",
+                        "roster-encoding",
+                        file=Path(roster.sheet.name),
+                        row=str(row + 1),
+                    )
                 )
 
 
@@ -183,7 +205,15 @@ def _students(sheet: Sheet, header_row: int, columns: dict[str, int]) -> Iterato
             identity = Identity(student, name, ids, is_certain=True, links=_links(headers, cells))
             yield row, _with_submission(identity, value)
         elif name and not is_canvas:
-            raise UsageError(f"{sheet.name}: row {row + 1} ({name}) has no student id.")
+            raise UsageError(
+                Message(
+                    f"{sheet.name}: row {row + 1} ({name}) has no student id.",
+                    "roster-no-id",
+                    file=Path(sheet.name),
+                    row=str(row + 1),
+                    name=name,
+                )
+            )
 
 
 def _links(headers: Sequence[str], cells: Sequence[str]) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from grader.analysis.datasets.dataset import NEARLY_ALL, Attribute, Dataset, Floats, Named, no_target
+from grader.errors import Message, with_text
 from grader.evidence import ProblemType
 from grader.intake.columns import Column
 from grader.intake.tables import Columns, Table, read_table
@@ -27,13 +28,16 @@ _DIGITS = re.compile(r"-?[\d.,]+")
 def read_dataset(table: DataTable, path: Path, problem: ProblemType = "classification") -> Dataset:
     """Raises ValueError, starting with the key at fault."""
     file = read_table(path)
-    columns = columns_of(file, table.target or next(iter(table.columns), ""), path.name)
-    return replace(dataset_of(columns, table, problem, path.name), file_digest=digest_of(file.content))
+    try:
+        columns = columns_of(file, table.target or next(iter(table.columns), ""), path.name)
+        return replace(dataset_of(columns, table, problem, path.name), file_digest=digest_of(file.content))
+    except ValueError as error:
+        raise ValueError(Message(str(error), "table-unfit", file=path, reason=with_text(error, str(error)))) from error
 
 
 def dataset_of(all_columns: Columns, table: DataTable, problem: ProblemType, file_name: str) -> Dataset:
     for name in table.columns:
-        _check(f"columns.{name}", name, list(all_columns), f"a column of {file_name}")
+        _check_column(f"columns.{name}", name, list(all_columns), file_name)
     columns = {name: tidied(cells, table.columns.get(name, ColumnTable())) for name, cells in all_columns.items()}
     left_out: list[int] = []
     if table.target in table.columns and table.columns[table.target].gaps:
@@ -49,7 +53,7 @@ def dataset_of(all_columns: Columns, table: DataTable, problem: ProblemType, fil
     if table.target is None:
         target = no_target(len(next(iter(columns.values()))))
     else:
-        _check("target", table.target, list(columns), f"a column of {file_name}")
+        _check_column("target", table.target, list(columns), file_name)
         read = _measured_target if problem == "regression" else _classes
         cells = columns.pop(table.target)
         target = read(table.target, cells, table)
@@ -59,7 +63,7 @@ def dataset_of(all_columns: Columns, table: DataTable, problem: ProblemType, fil
     names = [level.name for level in target.levels]
     positive = len(names) - 1 if len(names) == 2 else None
     if table.positive is not None:
-        _check("positive", str(table.positive), names, "a class of the target")
+        _check_value("positive", str(table.positive), names, "a class of the target", target.name)
         positive = names.index(str(table.positive))
     attributes = (_attribute(name, cells, table, is_target=False) for name, cells in columns.items())
     has_a_gap = np.zeros(len(target.values), bool)
@@ -96,11 +100,21 @@ def _is_among(cell: str, cells: Sequence[str]) -> bool:
 def _class_of(cell: str, table: DataTable) -> str:
     if table.thresholds:
         if (number := as_number(plain(cell))) is None:
-            raise ValueError(f"thresholds: the target must be a number, but the data has {cell!r}")
+            raise ValueError(
+                Message(
+                    f"thresholds: the target must be a number, but the data has {cell!r}",
+                    "reason-target-word",
+                    value=cell,
+                )
+            )
         return str(sum(number >= threshold for threshold in table.thresholds))
     names = [name for name, cells in table.classes.items() if _is_among(cell, cells)]
     if len(names) != 1:
-        raise ValueError(f"classes: the target's value {cell!r} must be in exactly one class")
+        raise ValueError(
+            Message(
+                f"classes: the target's value {cell!r} must be in exactly one class", "reason-target-value", value=cell
+            )
+        )
     return names[0]
 
 
@@ -111,7 +125,14 @@ def _classes(name: str, cells: Column, table: DataTable) -> Attribute:
     target = _attribute(name, cells, table, is_target=True)
     if not target or np.isnan(target.values).any() or len(target.levels) < 2:
         advice = ' For a number to predict, set problem = "regression".' if not target else ""
-        raise ValueError(f"target: {name!r} needs 2 to {MOST_LEVELS} classes, and one in every row.{advice}")
+        raise ValueError(
+            Message(
+                f"target: {name!r} needs 2 to {MOST_LEVELS} classes, and one in every row.{advice}",
+                "reason-target-classes",
+                column=name,
+                most=str(MOST_LEVELS),
+            )
+        )
     return target
 
 
@@ -119,9 +140,17 @@ def _measured_target(name: str, cells: Column, table: DataTable) -> Attribute:
     values, column = cells.values(_finite_number_of), table.columns.get(name, ColumnTable())
     for row in np.flatnonzero(np.isnan(values)):
         cell = cells.cells[row]
-        raise ValueError(f"target: {name!r} must be a number, but row {row + 1} of the data has {cell!r}")
+        raise ValueError(
+            Message(
+                f"target: {name!r} must be a number, but row {row + 1} of the data has {cell!r}",
+                "reason-not-a-number",
+                column=name,
+                row=str(row + 1),
+                value=cell,
+            )
+        )
     if not np.ptp(values):
-        raise ValueError(f"target: {name!r} is the same in every row")
+        raise ValueError(Message(f"target: {name!r} is the same in every row", "reason-target-constant", column=name))
     return Attribute(name, column.label or in_every_language(name), column.aliases, values=values, is_measured=True)
 
 
@@ -131,7 +160,9 @@ def columns_of(file: Table, known_name: str, file_name: str) -> Columns:
     at, header = next(named, None) or (0, next(file.uneven_rows(), ()))
     columns = file.columns_from(at + 1)
     if len(file) - at < 3 or any(column.words[""] < len(column) for column in columns[len(header) :]):
-        raise ValueError(f"file: {file_name} needs one header row, and rows of data that fit under it")
+        raise ValueError(
+            Message(f"file: {file_name} needs one header row, and rows of data that fit under it", "reason-no-header")
+        )
     return {name: column for name, column in zip(header, columns, strict=False) if name}
 
 
@@ -152,8 +183,13 @@ def _numbers(name: str, cells: Column, column: ColumnTable) -> Floats | None:
         words = (word for word in cells.words if word not in GAPS and as_number(plain(word)) is None)
         if is_mostly_numbers(cells) and (word := next((word for word in words if word not in column.values), None)):
             raise ValueError(
-                f"file: column {name!r} holds numbers, but also {word!r}. "
-                "If that is no slip, list it under the column's `gaps`, or under its `values`."
+                Message(
+                    f"file: column {name!r} holds numbers, but also {word!r}. "
+                    "If that is no slip, list it under the column's `gaps`, or under its `values`.",
+                    "reason-word-among-numbers",
+                    column=name,
+                    value=word,
+                )
             ) from None
     return None
 
@@ -168,7 +204,15 @@ def _words(name: str, cells: Column, column: ColumnTable) -> list[str]:
     words = sorted(set(cells.cells) - set(GAPS))
     twice = spelled_twice(words) if len(words) <= MOST_LEVELS else []
     if not column.values.keys() >= set(twice):
-        raise ValueError(f"file: column {name!r} spells one value both {twice[0]!r} and {twice[1]!r}")
+        raise ValueError(
+            Message(
+                f"file: column {name!r} spells one value both {twice[0]!r} and {twice[1]!r}",
+                "reason-two-spellings",
+                column=name,
+                one=twice[0],
+                other=twice[1],
+            )
+        )
     return words
 
 
@@ -179,11 +223,18 @@ def spelled_twice(words: list[str]) -> list[str]:
     return [word for alike in spellings.values() if len(alike) > 1 for word in alike]
 
 
-def _check(key: str, word: str, known: Sequence[str], what: str) -> None:
+def _check_column(key: str, column: str, known: Sequence[str], file_name: str) -> None:
     try:
-        one_of(word, known, what)
+        one_of(column, known, f"a column of {file_name}")
     except ValueError as error:
-        raise ValueError(f"{key}: {error}") from None
+        raise ValueError(Message(f"{key}: {error}", "reason-no-column", column=column)) from None
+
+
+def _check_value(key: str, value: str, known: Sequence[str], what: str, column: str) -> None:
+    try:
+        one_of(value, known, what)
+    except ValueError as error:
+        raise ValueError(Message(f"{key}: {error}", "reason-no-value", column=column, value=value)) from None
 
 
 def _attribute(name: str, cells: Column, table: DataTable, *, is_target: bool) -> Attribute | None:
@@ -204,7 +255,7 @@ def _attribute(name: str, cells: Column, table: DataTable, *, is_target: bool) -
     if len(names) > MOST_LEVELS:
         return None
     for value in column.values:
-        _check(f"columns.{name}.values", value, names, "a value of this column")
+        _check_value(f"columns.{name}.values", value, names, "a value of this column", name)
     described = {value: column.values.get(value, ValueTable()) for value in names}
     levels = tuple(
         Named(value, entry.label or in_every_language(value), entry.aliases) for value, entry in described.items()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import tomlkit
 
-from grader.errors import UsageError
+from grader.errors import Message, UsageError
 from grader.gradebook.store.contents import Student
 from grader.lms.identity import id_key
 from grader.scoring.decisions import Decision, Decisions
@@ -56,22 +56,50 @@ def require_fitting(decisions: Decisions, path: Path, most_points: Mapping[str, 
     given = {"everyone": decisions.everyone.points}
     given |= {f"students.{student}": decision.points for student, decision in decisions.students.items()}
     for table, points in given.items():
+        who = Message(table, "everyone") if table == "everyone" else table.removeprefix("students.")
         for name, value in points.items():
+            where = f"{path}: {table}.points.{name}"
             try:
                 most = most_points[one_of(name, most_points, "a criterion")]
-                if value > most:
-                    raise ValueError(f"the criterion has only {most:g} points. For more, use an adjustment.")
             except ValueError as error:
-                raise UsageError(f"{path}: {table}.points.{name}: {error}") from None
+                raise UsageError(
+                    Message(f"{where}: {error}", "decision-no-criterion", file=path, student=who, criterion=name)
+                ) from None
+            if value > most:
+                raise UsageError(
+                    Message(
+                        f"{where}: the criterion has only {most:g} points. For more, use an adjustment.",
+                        "decision-too-many-points",
+                        student=who,
+                        criterion=name,
+                        points=f"{value:g}",
+                        most=f"{most:g}",
+                    )
+                )
     spellings: dict[str, str] = {}
     for student, decision in decisions.students.items():
         try:
             for name in decision.comments:
                 one_of(name, most_points, "a criterion")
         except ValueError as error:
-            raise UsageError(f"{path}: students.{student}.comments: {error}") from None
+            raise UsageError(
+                Message(
+                    f"{path}: students.{student}.comments: {error}",
+                    "decision-no-criterion",
+                    file=path,
+                    student=student,
+                    criterion=name,
+                )
+            ) from None
         if spellings.setdefault(id_key(student), student) != student:
-            raise UsageError(f"{path}: students.{student}: this student has two tables.")
+            raise UsageError(
+                Message(
+                    f"{path}: students.{student}: this student has two tables.",
+                    "decision-twice",
+                    file=path,
+                    student=student,
+                )
+            )
 
 
 def tables_of(students: Sequence[Student], decisions: Decisions) -> dict[str, str]:

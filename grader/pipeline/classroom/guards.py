@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 from pathlib import Path
 
-from grader.errors import UsageError
+from grader.errors import Message, UsageError
 from grader.gradebook.history import had_this_decision
 from grader.gradebook.standing import Standing
 from grader.gradebook.store.contents import Assignment, Book, Student
@@ -18,7 +18,7 @@ from grader.resources import RUBRICS
 from grader.rubric.loading import FILE_NAME, read_rubric_file, with_current_spellings
 from grader.rubric.schema import RubricFile
 from grader.scoring.decisions import Decision
-from grader.text import listing, plain, squeezed
+from grader.text import Text, in_every_language, listing, plain, squeezed
 
 _ANOTHER_WEEK = timedelta(days=3)
 _WEEK = re.compile(r"((?<![a-z])(?:week|wk|chapter|ch|hw|homework|assignment|lab|lesson|kadai)|課題|第)[ _-]?(\d+)")
@@ -29,7 +29,9 @@ _MOST_NAMED = 5
 def require_same_assignment(folder: OutputFolder, new: Assignment, rubric: RubricFile) -> None:
     stored = folder.book.assignment
     if stored and (differences := _differences(folder, stored, new, rubric)):
-        raise _another_assignment(stored, new, f"it differs in its {' and '.join(differences)}", folder.path)
+        parts = [Message(one, "difference", what=one.replace(" ", "-")) for one in differences]
+        why = Message(f"it differs in its {' and '.join(differences)}", "reason-differs", differences=parts)
+        raise _another_assignment(stored, new, why, folder.path)
 
 
 def require_same_work(stored: Assignment | None, book: Book, out: Path) -> None:
@@ -43,15 +45,26 @@ def require_same_work(stored: Assignment | None, book: Book, out: Path) -> None:
     had_work = [own for own in runs if own - {book.runs}]
     anew = sum(book.runs in own for own in had_work)
     if _is_most(anew, len(had_work)):
-        raise _another_assignment(stored, book.assignment, "it comes with new notebooks from most of the class", out)
+        why = Message("it comes with new notebooks from most of the class", "reason-new-work")
+        raise _another_assignment(stored, book.assignment, why, out)
 
 
-def _another_assignment(stored: Assignment, new: Assignment, why: str, out: Path) -> UsageError:
+def _another_assignment(stored: Assignment, new: Assignment, why: Message, out: Path) -> UsageError:
     return UsageError(
-        f"{out} holds the grades for {stored.name!r}, and the rubric {new.name!r} looks like another assignment: "
-        f"{why}. Nothing was changed.\n"
-        "Give each assignment its own folder with --out. If it is the same one, corrected, add --same-assignment."
+        Message(
+            f"{out} holds the grades for {stored.name!r}, and the rubric {new.name!r} looks like another assignment: "
+            f"{why}. Nothing was changed.\n"
+            "Give each assignment its own folder with --out. If it is the same one, corrected, add --same-assignment.",
+            "another-assignment",
+            before=_title_of(stored),
+            now=_title_of(new),
+            why=why,
+        )
     )
+
+
+def _title_of(assignment: Assignment) -> Text:
+    return in_every_language(assignment.name) | assignment.title
 
 
 def _is_called_otherwise(stored: Assignment, new: Assignment) -> bool:
@@ -118,7 +131,7 @@ def _is_a_variant_of(name: str, rubric: RubricFile) -> bool:
     return tasks[0] == tasks[1]
 
 
-def renumbered_students(book: Book, *, is_roster_new: bool) -> str | None:
+def renumbered_students(book: Book, *, is_roster_new: bool) -> Message | None:
     """Return a warning if this run's Moodle download or worksheet has other participant numbers than before.
 
     Moodle numbers the class anew for each assignment.
@@ -137,14 +150,17 @@ def renumbered_students(book: Book, *, is_roster_new: bool) -> str | None:
             and (person.ids["moodle"] in numbers or squeezed(person.name) in names - set(BLIND_MARKING))
         ]
         if _is_most(len(renumbered), len(people)):
-            return (
+            return Message(
                 f"{len(renumbered)} students have other participant numbers in these files than in the gradebook "
-                f"({listing(renumbered, _MOST_NAMED)}). They look like another assignment's."
+                f"({listing(renumbered, _MOST_NAMED)}). They look like another assignment's.",
+                "warning-renumbered",
+                count=str(len(renumbered)),
+                students=listing(renumbered, _MOST_NAMED),
             )
     return None
 
 
-def named_for_another_week(book: Book, assignment: str) -> str | None:
+def named_for_another_week(book: Book, assignment: str) -> Message | None:
     """Return a warning if most of this run's notebooks are named for another week, unlike those before.
 
     An example is chapter12.ipynb when the assignment is chapter11.
@@ -157,10 +173,16 @@ def named_for_another_week(book: Book, assignment: str) -> str | None:
         (new if hand_in.run == book.runs else earlier).append(is_another_weeks)
     if not _is_most(sum(new), len(new)) or 2 * sum(earlier) >= len(earlier):
         return None
-    return f"{sum(new)} of these {len(new)} notebooks are named for another assignment than {assignment}."
+    return Message(
+        f"{sum(new)} of these {len(new)} notebooks are named for another assignment than {assignment}.",
+        "warning-named-otherwise",
+        count=str(sum(new)),
+        total=str(len(new)),
+        notebook=assignment,
+    )
 
 
-def reassigned_ids(standings: Sequence[Standing], students_before: Sequence[Student]) -> str | None:
+def reassigned_ids(standings: Sequence[Standing], students_before: Sequence[Student]) -> Message | None:
     """A warning, if a new roster gives one student's id to another, and a decision or an export stands under it."""
     earlier_by_id, with_decisions, exported = {id_key(one.identity.student): one for one in students_before}, [], []
     for standing in standings:
@@ -177,12 +199,18 @@ def reassigned_ids(standings: Sequence[Standing], students_before: Sequence[Stud
             exported.append(f"{student}: {words.change(grade, standing.result.grade)}")
     facts = [f"have decisions: {listing(with_decisions, _MOST_NAMED)}"] if with_decisions else []
     facts += [f"were exported: {', '.join(exported)}"] if exported else []
-    return f"These ids now belong to other students than before, and {'; and '.join(facts)}." if facts else None
+    if not facts:
+        return None
+    return Message(
+        f"These ids now belong to other students than before, and {'; and '.join(facts)}.",
+        "warning-reassigned",
+        students=[*with_decisions, *exported],
+    )
 
 
-def lowered_grades(standings: Sequence[Standing]) -> str | None:
+def lowered_grades(standings: Sequence[Standing]) -> Message | None:
     """A warning, if this run's notebooks would lower most grades. Both attempts are scored by the same rubric."""
-    graded, lowered = 0, []
+    graded, lowered, for_a_page = 0, [], []
     for standing in standings:
         before, timed = standing.student.result, standing.counted_attempt
         if before is None or before.score is None or not before.counted_attempt or timed is None:
@@ -195,9 +223,15 @@ def lowered_grades(standings: Sequence[Standing]) -> str | None:
             lowered.append(
                 f"{standing.result.student}: {was:g} → {standing.result.status if now is None else f'{now:g}'}"
             )
+            after = standing.words.grade(standing.result.grade) if now is None else f"{now:g}"
+            for_a_page.append(f"{standing.result.student}: {was:g} → {after}")
     if not _is_most(len(lowered), graded):
         return None
-    return (
+    return Message(
         f"These notebooks would lower {len(lowered)} of {graded} grades ({listing(lowered, _MOST_NAMED)}). "
-        "They may be another assignment's, or older than those in the gradebook."
+        "They may be another assignment's, or older than those in the gradebook.",
+        "warning-lowered",
+        count=str(len(lowered)),
+        total=str(graded),
+        students=listing(for_a_page, _MOST_NAMED),
     )
