@@ -47,7 +47,7 @@ from grader.pipeline.notebook.answer_key import SOLUTION_LIMITS, WRITTEN_FILES, 
 from grader.pipeline.notebook.running import Runner
 from grader.pipeline.notebook.setup import with_overrides, with_solution_cache
 from grader.questions import questions_set_in
-from grader.rubric.loading import FILE_NAME
+from grader.rubric.loading import FILE_NAME, load_rubric
 from grader.storage import write_whole
 
 HANDOUT = "handout.ipynb"
@@ -312,7 +312,7 @@ def _draft_that_the_solution_passes(
     for _ in range(_MOST_DRAFTS):
         rubric = render(template, waived=waived, **values)
         write_whole(draft / FILE_NAME, rubric)
-        validation = validate_rubric(draft, [], executor, tries_omissions=False)
+        validation = validate_rubric(load_rubric(draft), executor, tries_omissions=False)
         if validation.is_valid:
             return rubric, validation, list(waived.values())
         if any(map(_is_grave, validation.shortfalls)):

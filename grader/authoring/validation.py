@@ -1,7 +1,5 @@
-"""Checks that a rubric loads, and that its own solutions get full marks."""
+"""Checks that a rubric's own solutions get full marks."""
 
-from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from grader.authoring.omissions import omissions
@@ -14,7 +12,7 @@ from grader.pipeline.notebook.answer_key import load_key, runner_for, solution_l
 from grader.pipeline.notebook.places import placed
 from grader.pipeline.notebook.solutions import assess_solutions
 from grader.reporting.terminal import finding_lines
-from grader.rubric.loading import Rubric, load_rubric
+from grader.rubric.loading import Rubric
 from grader.scoring.settling import as_finding
 from grader.words import Words
 
@@ -26,11 +24,8 @@ class Validation(NamedTuple):
     """What costs a solution points, or leaves them pending."""
 
 
-def validate_rubric(
-    name_or_path: str | Path, data: Sequence[Path], executor: Executor, *, tries_omissions: bool = True
-) -> Validation:
-    """Raises UsageError for a rubric that does not load."""
-    rubric, words = load_rubric(name_or_path, data), Words("en")
+def validate_rubric(rubric: Rubric, executor: Executor, *, tries_omissions: bool = True) -> Validation:
+    words = Words("en")
     most = sum(criterion.points for criterion in rubric.file.criteria.values() if not criterion.manual)
     lines = [f"{rubric.file.name}: {rubric.file.max_score:g} points; {_what_it_asks(rubric)}"]
     is_valid, shortfalls, files = True, [], read_shared_files(rubric.data_files)

@@ -62,8 +62,9 @@ def validate(rubric: str, data: tuple[Path, ...], no_sandbox: bool) -> ExitCode:
     """
     with local_executor(not no_sandbox) as executor:
         from grader.authoring.validation import validate_rubric
+        from grader.rubric.loading import load_rubric
 
-        validation = validate_rubric(rubric, data, executor)
+        validation = validate_rubric(load_rubric(rubric, data), executor)
     click.echo("\n".join(validation.lines))
     return ExitCode.DONE if validation.is_valid else ExitCode.USAGE
 

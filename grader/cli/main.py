@@ -16,18 +16,33 @@ from grader.cli.doctor import doctor
 from grader.cli.export import export
 from grader.cli.grade import grade
 from grader.cli.gradebook import accept, forget, history, term
-from grader.cli.review import review
+from grader.cli.review import open_course, review
 from grader.errors import ExitCode, GraderError, UsageError, with_next_step
 
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 @click.group(
-    commands=[grade, review, accept, export, history, forget, term, check, inspect, new, validate, kit, doctor]
+    commands=[
+        open_course,
+        grade,
+        review,
+        accept,
+        export,
+        history,
+        forget,
+        term,
+        check,
+        inspect,
+        new,
+        validate,
+        kit,
+        doctor,
+    ]
 )
 @click.version_option(package_name="grader")
 def cli() -> None:
-    """Grade free-form scikit-learn notebooks.
+    """Grade free-form scikit-learn notebooks. `grader open` does the whole job in your browser.
 
     Exit status: 0 done, 1 a check did not pass, 2 wrong usage or an unusable rubric, 3 the grader itself failed.
     """

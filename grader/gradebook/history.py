@@ -158,10 +158,13 @@ def note_export(book: Book, results: Iterable[Result], store: Store) -> None:
     """
     final = {result.student: result for result in results if result.is_final and not result.excused}
     students = [student for student in book.students if student.identity.student in final]
+    changed = []
     for student in students:
-        student.confirmed = with_grade(student.confirmed, final[student.identity.student])
+        before, student.confirmed = student.confirmed, with_grade(student.confirmed, final[student.identity.student])
         student.confirmed.exported = student.confirmed.grade
-    store.save_part(book, students)
+        changed += [student] if student.confirmed != before else []
+    if changed:
+        store.save_part(book, changed)
 
 
 def has_changed(before: Result, after: Result) -> bool:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from grader.lms.directory import id_keys, name_forms
@@ -44,12 +44,14 @@ class Term:
         return [row for row in self.rows if len(row.results) < len(self.assignments)]
 
 
-def join(names: Sequence[str], assignments: Sequence[ClassResults]) -> Term:
+def join(names: Sequence[str], assignments: Sequence[ClassResults], earlier: Term | None = None) -> Term:
     """Join several assignments' results into one row for each student.
 
     Students are matched by id. A name is used only where one side has no lasting id, and no assignment has two students
-    of that name.
+    of that name. If an `earlier` term had the same people, its matches are kept.
     """
+    if earlier and earlier.names == list(names) and all(map(_has_the_same_people, earlier.assignments, assignments)):
+        return _with_other_results(earlier, assignments)
     shared_names: set[str] = set()
     for results in assignments:
         name_counts = Counter(squeezed(result.name) for result in results.students)
@@ -76,6 +78,26 @@ def join(names: Sequence[str], assignments: Sequence[ClassResults]) -> Term:
     return Term(list(names), list(assignments), sorted(rows, key=lambda row: (row.student, row.name)))
 
 
+def _has_the_same_people(old: ClassResults, new: ClassResults) -> bool:
+    def people(results: ClassResults) -> list[object]:
+        return [(one.student, one.name, one.submission.ids, _is_unidentified(one)) for one in results.students]
+
+    return old is new or people(old) == people(new)
+
+
+def _with_other_results(term: Term, assignments: Sequence[ClassResults]) -> Term:
+    rows = [replace(row, results=dict(row.results)) for row in term.rows]
+    for position, (old, new) in enumerate(zip(term.assignments, assignments, strict=True)):
+        by_id = {} if old is new else {result.student: result for result in new.students}
+        for row in (row for row in rows if by_id and position in row.results):
+            row.results[position] = by_id[row.results[position].student]
+    return Term(term.names, list(assignments), rows)
+
+
+def _is_unidentified(result: Result) -> bool:
+    return any(notice.code == "unidentified" for notice in result.notices)
+
+
 def _fill_missing_ids(rows: Sequence[TermRow], names: Sequence[str]) -> None:
     """Give each row without a lasting id the student's email address, or else their participant number."""
     uses = Counter(number for row in rows for number in {result.student for result in row.results.values()})
@@ -94,8 +116,9 @@ def _lasting_identity(result: Result) -> Identity:
     ids = dict(result.submission.ids)
     ids.pop("other", None)  # A column called ID beside the student number may only count the rows.
     is_a_participant_number = ids.pop("moodle", None) == result.student.partition("~")[0]
-    is_unidentified = any(notice.code == "unidentified" for notice in result.notices)
-    return Identity("" if is_a_participant_number else result.student, ids=ids, is_unidentified=is_unidentified)
+    return Identity(
+        "" if is_a_participant_number else result.student, ids=ids, is_unidentified=_is_unidentified(result)
+    )
 
 
 def _have_different_ids(row: TermRow, result: Result) -> bool:

@@ -33,9 +33,10 @@ def templates(*more_folders: Path) -> jinja2.Environment:
     return environment
 
 
-def load_templates() -> None:
-    for name in templates().list_templates(filter_func=lambda name: name.endswith(("html.j2", "svg.j2"))):
-        templates().get_template(name)
+def load_templates(*more_folders: Path) -> None:
+    environment = templates(*more_folders)
+    for name in environment.list_templates(filter_func=lambda name: name.endswith(("html.j2", "svg.j2"))):
+        environment.get_template(name)
 
 
 def _with_code(text: str) -> Markup:

@@ -3,17 +3,18 @@
 from dataclasses import replace
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
-from flask import Flask, abort, redirect, request, url_for
+from flask import Flask, abort, redirect, request
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 from werkzeug.exceptions import HTTPException
 
-from grader.errors import BusyError, GraderError, UsageError, with_next_step
+from grader.errors import BusyError, GraderError, UsageError
 from grader.gradebook.decisions.editing import ConflictError
 from grader.reporting.pages import TEMPLATES
-from grader.review import class_table, copies, doubt_groups, doubts, exhibits, export, marking, students
+from grader.review import class_table, copies, doubt_groups, doubts, exhibits, export, marking, students, whole_class
 from grader.review.form_input import tidy
 from grader.review.guards import with_safe_headers
+from grader.review.problems import worded_problem
 from grader.review.saving import after_a_change, problem_of
 from grader.review.visit import (
     HERE,
@@ -21,6 +22,8 @@ from grader.review.visit import (
     MARKER_COOKIE,
     NAMES_COOKIE,
     AppState,
+    Visit,
+    current_reader,
     current_visit,
     history_entries,
 )
@@ -35,21 +38,30 @@ _ASSETS = {
     "page.css": (TEMPLATES / "page.css", "text/css"),
     "review.css": (HERE / "static" / "review.css", "text/css"),
     "review.js": (HERE / "static" / "review.js", "text/javascript"),
+    "forms.css": (HERE / "static" / "forms.css", "text/css"),
+    "course.js": (HERE / "static" / "course.js", "text/javascript"),
 }
 
 
 def create_app(app_state: AppState) -> Flask:
+    """Return the app for one gradebook."""
+    app = app_with_pages_at("")
+    app.extensions["new_reader"] = lambda: Visit(app_state)
+    return app
+
+
+def app_with_pages_at(prefix: str) -> Flask:
+    """Return an app that has a gradebook's pages under `prefix`. The caller adds the extension `new_reader`."""
     app = Flask(__name__, static_folder=None)
-    app.extensions["app_state"] = app_state
     app.config.update(MAX_CONTENT_LENGTH=LARGEST_REQUEST, MAX_FORM_MEMORY_SIZE=LARGEST_REQUEST)
-    for part in (doubts, doubt_groups, marking, students, class_table, copies, export, exhibits):
-        app.register_blueprint(part.pages)
-    app.get("/")(start)
+    for part in (doubts, doubt_groups, marking, students, class_table, whole_class, copies, export, exhibits):
+        app.register_blueprint(part.pages, url_prefix=prefix + (part.pages.url_prefix or ""))
     app.get("/assets/<name>")(asset)
     app.post("/settings")(settings)
-    app.post("/undo")(undo)
-    app.post("/saved-comments/remove")(remove_saved_comment)
-    app.post("/edits-by-hand")(accept_edits_by_hand)
+    app.get(f"{prefix}/")(start)
+    app.post(f"{prefix}/undo")(undo)
+    app.post(f"{prefix}/saved-comments/remove")(remove_saved_comment)
+    app.post(f"{prefix}/edits-by-hand")(accept_edits_by_hand)
     for error in (UsageError, GraderError, OSError, HTTPException):
         app.register_error_handler(error, failure)
     app.after_request(with_safe_headers)
@@ -107,14 +119,19 @@ def accept_edits_by_hand() -> Response:
 
 def failure(error: Exception) -> ResponseReturnValue:
     """Render an error page. It holds what was typed, so that the same request can be sent again."""
+    reader = current_reader()
     if isinstance(error, HTTPException):
         kind, status, detail = _HTTP_FAILURES.get(error.code or 0, "other"), error.code or 500, error.name
     elif isinstance(error, BusyError):
         kind, status, detail = "busy", 503, ""
     else:
-        kind, status, detail = "other", 409 if isinstance(error, UsageError) else 500, with_next_step(error)
+        kind, status, detail = (
+            "other",
+            409 if isinstance(error, UsageError) else 500,
+            worded_problem(error, reader.words),
+        )
     can_retry = status in (409, 500, 503) and not request.files
-    return current_visit().page("failure", kind=kind, detail=detail, can_retry=can_retry), status
+    return reader.page("failure", kind=kind, detail=detail, can_retry=can_retry), status
 
 
 def _go_back(**arguments: str) -> Response:
@@ -125,5 +142,5 @@ def _go_back(**arguments: str) -> Response:
 
 def _own_path(wanted: str) -> str:
     """Return `wanted` if it is one of this app's pages, or else the start page, so that no form redirects elsewhere."""
-    start = url_for("start")
+    start = f"{request.script_root}/"
     return wanted if wanted.startswith(start) and wanted.isprintable() and not urlsplit(wanted).netloc else start

@@ -54,7 +54,7 @@ def report(handle: str) -> Response:
     result, details = (
         masked_report(standing, visit.mask(standing)) if visit.hides_names else (standing.result, standing.details)
     )
-    return _framed(report_page(result, details, standing.words.of(standing.assignment.title), standing.words))
+    return framed(report_page(result, details, standing.words.of(standing.assignment.title), standing.words))
 
 
 @pages.get("/evidence")
@@ -221,7 +221,7 @@ def _cells(
 
 def _frame_page(visit: Visit, template: str, **values: Any) -> Response:
     words = visit.words
-    return _framed(
+    return framed(
         visit.page(
             template,
             source_html=lambda cell: source_html(cell, words),
@@ -231,5 +231,5 @@ def _frame_page(visit: Visit, template: str, **values: Any) -> Response:
     )
 
 
-def _framed(html: str) -> Response:
+def framed(html: str) -> Response:
     return Response(html, mimetype="text/html", headers={"Content-Security-Policy": STUDENT_CONTENT_POLICY})

@@ -82,8 +82,8 @@ def _refusal(environ: WSGIEnvironment, given: str, token: str) -> str | None:
         return "Open this page as 127.0.0.1 or localhost.\nこのページは 127.0.0.1 か localhost で開いてください。\n"
     if not hmac.compare_digest(given.encode(), token.encode()):
         return (
-            "Open the whole address that `grader review` printed. It is new after each start.\n"
-            "grader review が表示したアドレスを、省略せずに開いてください。アドレスは起動のたびに変わります。\n"
+            "Open the whole address that the grader printed. It is new after each start.\n"
+            "grader が表示したアドレスを、省略せずに開いてください。アドレスは起動のたびに変わります。\n"
         ) + _what_was_typed(environ)
     is_from_elsewhere = environ.get("HTTP_SEC_FETCH_SITE") in ("cross-site", "same-site")
     is_a_change = environ["REQUEST_METHOD"] not in ("GET", "HEAD")

@@ -1,10 +1,14 @@
 """Words an error or a warning for a page."""
 
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from grader.errors import Message, MessageDetail, SheetError, is_a_full_disk, message_of
 from grader.observations import Detail
+from grader.resources import LANGUAGES
+from grader.text import Text
 from grader.words import Words
+
+LOCALES = Path(__file__).with_name("locales")
 
 
 def worded_problem(problem: Exception | str, words: Words) -> str:
@@ -15,6 +19,10 @@ def worded_problem(problem: Exception | str, words: Words) -> str:
         return words.say(f"sheet-problem.{problem.problem}") or str(problem)
     message = message_of(problem)
     return str(problem) if message is None else _worded(message, words)
+
+
+def in_every_language(problem: Exception | str) -> Text:
+    return {lang: worded_problem(problem, Words(lang, LOCALES)) for lang in LANGUAGES}
 
 
 def _comes_from_a_full_disk(error: object) -> bool:

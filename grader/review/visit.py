@@ -1,5 +1,6 @@
 """What every request needs: the class as it stands, the visitor's settings, and a way to draw a page."""
 
+import contextlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -7,8 +8,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from flask import abort, current_app, g, request, url_for
+from flask import abort, current_app, g, redirect, request, url_for
 
+from grader.errors import UsageError
 from grader.gradebook.decisions.editing import Seen
 from grader.gradebook.standing import Standing
 from grader.lms.roster import Roster
@@ -18,10 +20,12 @@ from grader.reporting.pages import templates
 from grader.resources import LANGUAGES
 from grader.results import Grade, Result
 from grader.review.names import alias_of, handle_of, masking
+from grader.review.problems import LOCALES
 from grader.text import number_text
 from grader.words import Words
 
 HERE = Path(__file__).parent
+TEMPLATE_FOLDERS = (HERE / "templates", HERE / "course" / "templates")
 LANGUAGE_COOKIE, NAMES_COOKIE, MARKER_COOKIE = "grader-lang", "grader-names", "grader-marker"
 
 
@@ -37,25 +41,65 @@ class AppState:
     """The class's language, kept for the pages that must be drawn while the gradebook cannot be read."""
 
 
-class Visit:
-    def __init__(self, app_state: AppState) -> None:
-        self.app_state, self.gradebook = app_state, app_state.gradebook
+class Reader:
+    """Whoever sent the request, with their settings. A page that needs no gradebook is drawn for a `Reader`."""
+
+    def __init__(self, lang: str, by: str) -> None:
+        """`lang` and `by` hold unless the browser has its own."""
+        self.usual_lang, self.by = lang, unquote(request.cookies.get(MARKER_COOKIE, "")) or by
         self.hides_names = request.cookies.get(NAMES_COOKIE) == "hidden"
-        self.by = unquote(request.cookies.get(MARKER_COOKIE, "")) or app_state.gradebook.by
-
-    @cached_property
-    def view(self) -> ClassView:
-        view = self.gradebook.view()
-        self.app_state.lang = view.folder.book.options.lang
-        return view
-
-    def refresh_view(self) -> None:
-        self.__dict__.pop("view", None)
 
     @property
     def words(self) -> Words:
         chosen = request.cookies.get(LANGUAGE_COOKIE, "")
-        return Words(chosen if chosen in LANGUAGES else self.app_state.lang, HERE / "locales")
+        return page_words(chosen if chosen in LANGUAGES else self.usual_lang)
+
+    @property
+    def readable_view(self) -> ClassView | None:
+        return None
+
+    def page(self, template: str, /, **values: Any) -> str:
+        words = self.words
+        return (
+            templates(*TEMPLATE_FOLDERS)
+            .get_template(f"{template}.html.j2")
+            .render(
+                {"problem": None, "typed": {}} | values,
+                visit=self,
+                course=current_app.extensions.get("course"),
+                assignment=g.get("assignment"),
+                say=words.say,
+                of=words.of,
+                lang=words.lang,
+                request=request,
+                url_for=url_for,
+                handle_of=handle_of,
+                seen=lambda standing: Seen.of(standing).model_dump_json(),
+            )
+        )
+
+
+class Visit(Reader):
+    """A `Reader` of one assignment's gradebook."""
+
+    def __init__(self, app_state: AppState) -> None:
+        super().__init__(app_state.lang, app_state.gradebook.by)
+        self.app_state, self.gradebook = app_state, app_state.gradebook
+
+    @cached_property
+    def view(self) -> ClassView:
+        view = self.gradebook.view()
+        self.usual_lang = self.app_state.lang = view.folder.book.options.lang
+        return view
+
+    @property
+    def readable_view(self) -> ClassView | None:
+        with contextlib.suppress(UsageError):
+            return self.view
+        return None
+
+    def refresh_view(self) -> None:
+        self.__dict__.pop("view", None)
 
     def students(self, handles: Iterable[str]) -> list[Standing]:
         """Return the students with these handles. Former ids count too, since a page may be older than a change."""
@@ -109,24 +153,6 @@ class Visit:
     def doubt_labels(self, codes: Iterable[str]) -> list[str]:
         return [self.words.say(f"{code}.label") for code in codes]
 
-    def page(self, template: str, /, **values: Any) -> str:
-        words = self.words
-        return (
-            templates(HERE / "templates")
-            .get_template(f"{template}.html.j2")
-            .render(
-                {"problem": None, "typed": {}} | values,
-                visit=self,
-                say=words.say,
-                of=words.of,
-                lang=words.lang,
-                request=request,
-                url_for=url_for,
-                handle_of=handle_of,
-                seen=lambda standing: Seen.of(standing).model_dump_json(),
-            )
-        )
-
     @property
     def just_saved(self) -> list[Standing]:
         """The students of the save that led to this page."""
@@ -142,8 +168,18 @@ def history_entries(text: str) -> range:
     return range(int(first), int(last) + 1) if first.isdecimal() and last.isdecimal() else range(0)
 
 
+def page_words(lang: str) -> Words:
+    return Words(lang, LOCALES)
+
+
+def current_reader() -> Reader:
+    if "reader" not in g:
+        g.reader = current_app.extensions["new_reader"]()
+    reader: Reader = g.reader
+    return reader
+
+
 def current_visit() -> Visit:
-    if "visit" not in g:
-        g.visit = Visit(current_app.extensions["app_state"])
-    visit: Visit = g.visit
-    return visit
+    """An assignment that is not graded yet has no gradebook, so its pages lead to where a download is added."""
+    reader = current_reader()
+    return reader if isinstance(reader, Visit) else abort(redirect(url_for("grading.page"), 303))

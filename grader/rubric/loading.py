@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from grader.analysis.datasets.dataset import Dataset
 from grader.analysis.task import Task
-from grader.errors import Message, UsageError
+from grader.errors import Message, UsageError, with_text
 from grader.evidence import ProblemType
 from grader.execution.filenames import closest_name
 from grader.intake.shared_files import NOTHING_PRIVATE, Private, data_files_below
@@ -86,11 +86,11 @@ def load_rubric(
     named += [("extra_files", extra) for extra in data_files]
     for key, wanted in [*named, *((f"criteria.{name}.parts.truth", part.truth) for name, part in file.parts)]:
         if wanted and not wanted.exists():
-            raise UsageError(f"{path}: {key}: {wanted} does not exist.")
+            raise UsageError(Message(f"{path}: {key}: {wanted} does not exist.", "rubric-file-missing", file=wanted))
     try:
         task = task_of(file, datasets["data"], datasets.get("lecture")) if file.data else None
     except ValueError as error:
-        raise UsageError(f"{path}: {error}") from None
+        raise UsageError(Message(f"{path}: {error}", "toml-invalid", file=path, reason=str(error))) from None
     checks = {
         name: load_check(criterion.check, f"{path}: criteria.{name}.check")
         for name, criterion in file.criteria.items()
@@ -200,4 +200,4 @@ def _dataset(table: DataTable, path: Path, problem: ProblemType, where: str) -> 
     try:
         return read_dataset(table, path, problem)
     except ValueError as error:
-        raise UsageError(f"{where}.{error}") from None
+        raise UsageError(with_text(error, f"{where}.{error}")) from None

@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, StrictBool, model_validator
 
 from grader.codes import ALSO_CALLED, DEDUCTIBLE
+from grader.errors import Message
 from grader.evidence import Method, ProblemType
 from grader.execution.job import Limits
 from grader.part_kinds import FILE_SCORES, SHOWN_KINDS, Freedom, Kind
@@ -300,7 +301,9 @@ class Criterion(TomlTable):
     def _has_usable_levels(self) -> Self:
         worth = [level.points.of(self.points) for level in self.levels] if self.points else []
         if max(worth, default=0) > self.points:
-            raise ValueError(f"a level is worth {max(worth):g} points, but the criterion has only {self.points:g}")
+            level, most = f"{max(worth):g}", f"{self.points:g}"
+            text = f"a level is worth {level} points, but the criterion has only {most}"
+            raise ValueError(Message(text, "reason-level", level=level, most=most))
         if len(set(worth)) < len(worth):
             raise ValueError("two levels are worth the same points")
         return self
@@ -424,7 +427,8 @@ class RubricFile(TomlTable):
     @model_validator(mode="after")
     def _can_be_passed(self) -> Self:
         if self.max_score <= 0:
-            raise ValueError("criteria: the points add up to 0")
+            raise ValueError(Message("criteria: the points add up to 0", "reason-no-points"))
         if self.pass_mark.of(self.max_score) > self.max_score:
-            raise ValueError(f'pass_mark: it is above the full score of {self.max_score:g}; set a lower one, or "80%"')
+            text = f'pass_mark: it is above the full score of {self.max_score:g}; set a lower one, or "80%"'
+            raise ValueError(Message(text, "reason-pass-mark", most=f"{self.max_score:g}"))
         return self

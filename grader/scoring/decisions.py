@@ -150,7 +150,7 @@ class Everyone(TomlTable):
     points_with_link: PointsByCriterion = {}
     mistakes: dict[Annotated[str, AfterValidator(_names_a_finding)], Treatment] = {}
     answers: dict[str, Treatment] = {}
-    """By the names that `treatments.answers_in` gives."""
+    """By the names that `treatments.answer_name` and `model_name` give."""
 
     def as_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_defaults=True)

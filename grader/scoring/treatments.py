@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from grader.records import Answer, Record, RecordedFinding
+from grader.results import AnswerSummary, Finding
 from grader.scoring.decisions import Everyone, Treatment, is_named_by
 from grader.storage import fingerprint
 
-_MODEL = "model"
-"""Stands for the criterion in the name of an answer that is the graded model."""
+MODEL = "@model"
+"""Stands where a criterion's id would, in the name of an answer that is the graded model."""
 
 
 @dataclass
@@ -39,24 +40,23 @@ def treated(record: Record, everyone: Everyone) -> Treated:
     return outcome
 
 
-def mistake_name(finding: RecordedFinding) -> str:
+def mistake_name(finding: Finding) -> str:
     """Return the name under which a finding is counted in the class. Each question has mistakes of its own."""
-    is_about_one_criterion = finding.subject and finding.subject == finding.price.criterion
-    return f"{finding.code}:{finding.subject}" if is_about_one_criterion else finding.code
+    in_its_criterion = f"{finding.code}:{finding.criterion}"
+    return in_its_criterion if finding.id.partition("@")[0] == in_its_criterion else finding.code
 
 
-def answers_in(record: Record) -> dict[str, str]:
-    """Return the name of each answer that the notebook gives, such as `q2=0.83`, with its criterion."""
-    shown = {name: " | ".join(filter(None, (one.value for one in parts))) for name, parts in record.shown.items()}
-    models = {model_name(answer): "" for answer in record.answers}
-    return {f"{criterion}={value}": criterion for criterion, value in shown.items() if value} | models
+def answer_name(criterion: str, parts: Sequence[AnswerSummary]) -> str:
+    """Return a name such as `q2=0.83` for what a notebook shows in a criterion, or "" if that is no value."""
+    value = " | ".join(part.value for part in parts if part.value)
+    return f"{criterion}={value}" if value else ""
 
 
 def model_name(answer: Answer) -> str:
-    return f"{_MODEL}={fingerprint(answer.group)}"
+    return f"{MODEL}={fingerprint(answer.group)}"
 
 
-def findings_on_the_answer(findings: Sequence[RecordedFinding], criterion: str) -> list[int]:
+def _findings_on_the_answer(findings: Sequence[RecordedFinding], criterion: str) -> list[int]:
     return [
         at for at, one in enumerate(findings) if one.code.startswith("answer-") and one.price.criterion == criterion
     ]
@@ -67,9 +67,12 @@ def _treatments(record: Record, everyone: Everyone) -> Iterator[tuple[Treatment,
     for name, treatment in everyone.mistakes.items():
         if positions := [at for at, finding in enumerate(record.findings) if is_named_by(name, finding)]:
             yield treatment, positions, record.findings[positions[0]].price.criterion
-    for name, criterion in answers_in(record).items() if everyone.answers else ():
-        if name in everyone.answers:
-            yield everyone.answers[name], findings_on_the_answer(record.findings, criterion), criterion
+    if not everyone.answers:
+        return
+    given = {answer_name(criterion, parts): criterion for criterion, parts in record.shown.items()}
+    for name, criterion in (given | {model_name(answer): "" for answer in record.answers}).items():
+        if name and name in everyone.answers:
+            yield everyone.answers[name], _findings_on_the_answer(record.findings, criterion), criterion
 
 
 def _shared_out(cost: float, finding: RecordedFinding, criterion: str) -> dict[str, float]:

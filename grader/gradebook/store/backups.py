@@ -38,7 +38,11 @@ def remove_all_backups(folder: Path) -> None:
 
 
 def described(backup: Path) -> str:
-    return f"{backup} (of {datetime.fromtimestamp(backup.stat().st_mtime):%Y-%m-%d %H:%M})"
+    return f"{backup} (of {made_at(backup)})"
+
+
+def made_at(backup: Path) -> str:
+    return f"{datetime.fromtimestamp(backup.stat().st_mtime):%Y-%m-%d %H:%M}"
 
 
 def _number_of(backup: Path) -> int:

@@ -13,8 +13,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from grader.errors import AFTER_A_FULL_DISK, WITHOUT_LOCKS, BusyError, GraderError, UsageError
-from grader.gradebook.store.backups import described, newest_backup
+from grader.errors import AFTER_A_FULL_DISK, WITHOUT_LOCKS, BusyError, GraderError, Message, UsageError
+from grader.gradebook.store.backups import described, made_at, newest_backup
 from grader.gradebook.store.contents import Book, Change, HandIn, Student
 from grader.output_names import GRADEBOOK
 from grader.records import Record
@@ -45,13 +45,13 @@ _NEXT_STEPS = {
 
 def damaged(path: Path, how: str = "damaged") -> UsageError:
     if backup := newest_backup(path.parent, GRADEBOOK):
-        advice = f"Copy {described(backup)} to that name, and run this again."
-    else:
-        advice = (
-            "It has no backup. Put back a copy of your own. Failing that, delete it: the grades are then taken from "
-            "results.json, without their notebooks and history."
-        )
-    return UsageError(f"{path} is {how}. {advice}")
+        text = f"{path} is {how}. Copy {described(backup)} to that name, and run this again."
+        return UsageError(Message(text, "gradebook-damaged", how=how, backup=backup, at=made_at(backup)))
+    text = (
+        f"{path} is {how}. It has no backup. Put back a copy of your own. Failing that, delete it: the grades are then "
+        "taken from results.json, without their notebooks and history."
+    )
+    return UsageError(Message(text, "gradebook-no-backup", how=how))
 
 
 def _compressed(content: bytes) -> bytes:
@@ -232,7 +232,8 @@ class Store:
     def _prepare(self) -> None:
         self._column("PRAGMA secure_delete = ON")
         if self.format > FORMAT:
-            raise UsageError(f"{self._path} was written by a newer grader. Upgrade this one to open it.")
+            text = f"{self._path} was written by a newer grader. Upgrade this one to open it."
+            raise UsageError(Message(text, "gradebook-newer"))
         if not self.format:
             with self._explained_errors():
                 self._database.executescript(_TABLES)
@@ -260,6 +261,14 @@ class Store:
             raise GraderError(f"{self._path} could not be read or written: {error}. {next_step}".strip()) from error
         except (sqlite3.DatabaseError, ValueError, zlib.error) as error:
             raise damaged(self._path) from error
+
+
+def is_still_unsaved(path: Path) -> bool:
+    """Return whether the file is a gradebook whose first run has not ended. A damaged one is not."""
+    with contextlib.suppress(sqlite3.DatabaseError), contextlib.closing(_for_reading(path)) as database:
+        has_tables = database.execute("PRAGMA user_version").fetchone()[0]
+        return not (has_tables and database.execute("SELECT count(*) FROM book").fetchone()[0])
+    return False
 
 
 def students_in(backup: Path) -> list[Student]:

@@ -37,15 +37,23 @@ class BackgroundReports:
         self.problem = ""
         """Why the last update failed, or "" if it did not."""
 
-    def start(self) -> None:
-        self._try_to_update()
+    def start(self, *, waits: bool = True) -> None:
+        """`waits` brings the files up to date before it returns."""
+        if waits:
+            self._try_to_update()
         self._thread.start()
+
+    @property
+    def has_started(self) -> bool:
+        return self._thread.ident is not None
 
     def update_soon(self) -> None:
         self._is_wanted.set()
 
     def stop(self) -> None:
         """Stop the thread, and finish any outstanding update and backup."""
+        if not self.has_started:
+            return
         self._is_stopping.set()
         self._is_wanted.set()
         self._thread.join()

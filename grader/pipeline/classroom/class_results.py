@@ -1,7 +1,7 @@
 """The class as `results.json` gives it: each student's result, the copy hints, and notes on the whole."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from grader.execution.environment import COLAB_EXTRA
 from grader.execution.filenames import file_name, name_key
@@ -69,6 +69,13 @@ def _has_traces(standing: Standing) -> bool:
     return timed is not None and not timed.attempt.is_imported and standing.record.status == "graded"
 
 
+def files_to_supply(standings: Iterable[Standing]) -> dict[str, int]:
+    """Return the files that points are pending for, each with how many students wait for it, the commonest first."""
+    waiting = (standing.record for standing in standings if standing.result.has_doubts)
+    lacking = Counter(name for record in waiting for name in {file_name(one) or one for one in record.files_to_supply})
+    return dict(sorted(lacking.items(), key=lambda pair: (-pair[1], pair[0])))
+
+
 def _about_files(book: Book, standings: Sequence[Standing], words: Words) -> Iterator[str]:
     if ignored := book.ignored_files:
         yield words.say("note-ignored", count=len(ignored), files=ignored[:_MOST_NAMED])
@@ -80,9 +87,7 @@ def _about_files(book: Book, standings: Sequence[Standing], words: Words) -> Ite
     wanted = {name_key(name) for record in records for name in record.lacking_files}
     if withheld := [name for name in book.withheld_files if name_key(name) in wanted]:
         yield words.say("note-withheld", files=withheld[:_MOST_NAMED])
-    waiting = (standing.record for standing in standings if standing.result.pending)
-    lacking = Counter(file_name(name) or name for record in waiting for name in set(record.files_to_supply))
-    if absent := [name for name in sorted(lacking, key=lambda name: (-lacking[name], name)) if name not in withheld]:
+    if absent := [name for name in files_to_supply(standings) if name not in withheld]:
         yield words.say("note-files-to-supply", files=absent[: 2 * _MOST_NAMED])
 
 

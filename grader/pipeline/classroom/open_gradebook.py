@@ -12,7 +12,7 @@ from typing import Any
 from filelock import Timeout
 
 from grader import output_names as names
-from grader.errors import BusyError, UsageError
+from grader.errors import BusyError, Message, UsageError
 from grader.gradebook import history
 from grader.gradebook.class_history import note_everyone
 from grader.gradebook.decisions.decisions_file import changed_tables, example_file, parse_decisions, require_fitting
@@ -34,7 +34,7 @@ from grader.pipeline.classroom.locking import (
 from grader.pipeline.classroom.output_folder import OutputFolder
 from grader.pipeline.classroom.publishing import decide_class
 from grader.pipeline.classroom.recovery import decisions_content, follow_a_move, last_decisions
-from grader.results import Result
+from grader.results import ClassResults, Result
 from grader.scoring.decisions import Decisions, Entries
 from grader.storage import replace_for_good
 from grader.text import decoded
@@ -63,6 +63,11 @@ class ClassView:
     @cached_property
     def queue(self) -> list[Standing]:
         return [standing for standing in self.standings.values() if standing.doubts]
+
+    @cached_property
+    def results(self) -> ClassResults:
+        students = [standing.result for standing in self.standings.values()]
+        return ClassResults(rubric=self.assignment.name, lang=self.folder.book.options.lang, students=students)
 
     def with_everyone(self, changes: Entries) -> tuple[list[Standing], Preview]:
         """Return the class, and its preview, under other decisions about everyone."""
@@ -305,10 +310,9 @@ class OpenGradebook:
         if book is None or book.assignment is None:
             raise UsageError(f"{self.path} holds no grades yet. Run `grader grade` first.")
         if book.assignment.lacks_its_rubric:
-            raise UsageError(
-                f"{self.path} was graded by an earlier version. "
-                f"First run: grader grade --out {self.path} --rubric RUBRIC"
-            )
+            command = f"grader grade --out {self.path} --rubric RUBRIC"
+            text = f"{self.path} was graded by an earlier version. First run: {command}"
+            raise UsageError(Message(text, "graded-by-an-earlier-version"))
         folder = OutputFolder(self.path, self._store, book)
         follow_a_move(folder)
         self._revision, self._view = revision, None

@@ -36,7 +36,7 @@ def write_term(folders: Sequence[Path], out: Path, lang: str | None, by: str) ->
         with claim_graded(path, may_be_read_only=True) as folder:
             assignments.append(refresh(folder, by))
             note_export(folder.book, assignments[-1].students, folder.store)
-    term = join(_column_names(list(distinct), [results.rubric for results in assignments]), assignments)
+    term = join(column_names(list(distinct), [results.rubric for results in assignments]), assignments)
     links = [Path(os.path.relpath(path, out.resolve())).as_posix() for path in distinct]
     write_whole(out / names.TERM_CSV, as_csv(term_rows(term)), PRIVATE)
     write_whole(out / names.TERM_XLSX, as_xlsx(term_rows(term)), PRIVATE)
@@ -44,7 +44,7 @@ def write_term(folders: Sequence[Path], out: Path, lang: str | None, by: str) ->
     return term
 
 
-def _column_names(folders: Sequence[Path], rubrics: Sequence[str]) -> list[str]:
+def column_names(folders: Sequence[Path], rubrics: Sequence[str]) -> list[str]:
     """The rubric's name, with as much of the folder's path as tells two assignments apart."""
     uses, around = Counter(rubrics), os.path.commonpath(folders)
     return [

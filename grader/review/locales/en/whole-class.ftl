@@ -1,0 +1,55 @@
+### Decisions about the whole class, and its history.
+
+whole-class = Whole class
+    .about = See the commonest mistakes, waive one or change its cost, add a comment, or give everyone points.
+    .first = You see the old and new scores first.
+    .in-force = Decided for the whole class
+    .remove = Remove
+    .decided = decided
+    .pending = pending
+    .example = For example:
+    .comment = Comment for everyone who has it
+    .cost = Points lost
+    .usual = the rubric's
+    .charged-in = from
+    .preview = Preview the change
+    .waive = Waive it for everyone
+    .answers = Commonest answers
+    .models = Commonest models
+    .give = Give everyone a criterion's points
+    .criterion = Criterion
+    .full = all
+    .who = For
+    .all = everyone who has a score
+    .link = only those who handed in a share link
+    .about-points = Points that you gave a single student stay. A share link is a Colab or Drive address that nobody else handed in. Whether it opens is not checked.
+    .old = Before
+    .new = After
+    .lasts = It also holds for work that comes later, and you can undo it in the history.
+    .changed = Not applied yet: the results are no longer what you were shown. Look at them again.
+    .no-change = Nothing was changed: that is how it already stands.
+    .points = { $criterion }, for everyone
+    .points_with_link = { $criterion }, for everyone with a share link
+    .a-model = Everyone with one particular model
+    .an-answer = { $criterion }, the answer “{ $value }”
+    .as-the-rubric = back to the rubric's own rule
+    .waived = waived
+    .costs = costs { $points } pt
+    .commented = comment “{ $comment }”
+
+class-history = History of the class
+    .done = The change is applied.
+    .empty = Decisions about the whole class and edits of the rubric will be listed here.
+    .everyone = Decision about the whole class
+    .rubric = Edit of the rubric
+    .undo = Undo of the change of { $at }
+    .students = results changed: { $count }
+    .another-rubric = Another rubric was used.
+    .its-files = Its solution, its data or the rubric that it extends changed.
+    .cannot-undo = This cannot be undone, because the same thing was changed again since.
+
+rubric-change = { $what }: { $before } → { $after }
+    .nothing = (none)
+    .free = free: { $what }
+    .deadline = { $at }, late penalty { $penalty }
+    .deadline-per-day = { $at }, late penalty { $penalty } a day

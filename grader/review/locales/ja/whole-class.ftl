@@ -1,0 +1,55 @@
+### Decisions about the whole class, and its history.
+
+whole-class = クラス一括
+    .about = 多かった間違いを見て、減点の取り消しや変更、コメントの追加、全員への加点ができます。
+    .first = 適用する前に、変更前後の点数を確認できます。
+    .in-force = クラス全体への判断
+    .remove = 取り消す
+    .decided = 判断済み
+    .pending = 確認待ち
+    .example = 例：
+    .comment = 該当する全員へのコメント
+    .cost = 減点
+    .usual = 今のまま
+    .charged-in = 減点する項目
+    .preview = 変更後の点数を確認
+    .waive = 全員の減点を取り消す
+    .answers = 多かった答え
+    .models = 多かったモデル
+    .give = 項目の点数を全員に付ける
+    .criterion = 項目
+    .full = 満点
+    .who = 対象
+    .all = 採点できた全員
+    .link = 共有リンクを提出した学生だけ
+    .about-points = 個別に付けた点数は変わりません。共有リンクは、ほかの学生と重複しない Colab かドライブのアドレスです。開けるかどうかは確認しません。
+    .old = 変更前
+    .new = 変更後
+    .lasts = あとから届く提出にも適用されます。履歴から元に戻せます。
+    .changed = まだ適用していません。確認したときとは結果が変わったため、もう一度確認してください。
+    .no-change = 今の設定と同じため、何も変更していません。
+    .points = 「{ $criterion }」を全員に
+    .points_with_link = 「{ $criterion }」を、共有リンクを提出した全員に
+    .a-model = 同じモデルの学生
+    .an-answer = { $criterion } の答え「{ $value }」
+    .as-the-rubric = ルーブリックのとおりに戻す
+    .waived = 減点を取り消す
+    .costs = 減点を { $points } 点にする
+    .commented = コメント「{ $comment }」
+
+class-history = クラスの変更履歴
+    .done = 変更を適用しました。
+    .empty = クラス全体への判断と、ルーブリックの変更がここに表示されます。
+    .everyone = クラス全体への判断
+    .rubric = ルーブリックの変更
+    .undo = { $at } の変更を元に戻しました
+    .students = 結果が変わった学生 { $count } 人
+    .another-rubric = 別のルーブリックに切り替えました。
+    .its-files = 模範解答・データ・元になるルーブリックのいずれかが変わりました。
+    .cannot-undo = そのあと同じ箇所が変更されているため、元に戻せません。
+
+rubric-change = { $what }：{ $before } → { $after }
+    .nothing = （なし）
+    .free = { $what }は自由
+    .deadline = { $at }、遅れの減点 { $penalty }
+    .deadline-per-day = { $at }、遅れの減点 1 日ごとに { $penalty }
