@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _to = click.option("--to", type=options.FILE, help="The file to write.  [default: in RESULTS/export/]")
 _not_final = click.option(
-    "--not-final", is_flag=True, help="Also include unsettled students' reports, which say that they are not final."
+    "--not-final", is_flag=True, help="Also include the reports that are not final, which say so."
 )
 
 
@@ -100,7 +100,7 @@ def _export(
     if made.left_out:
         lines += [f"{left_out} ({len(made.left_out)}):", *(f"  {student}: {why}" for student, why in made.left_out)]
     if is_anyone_unsettled:
-        lines.append(f"To settle those who are pending or need a look: grader review {shlex.quote(str(folder))}")
+        lines.append(f"To decide and mark those who are not final: grader review {shlex.quote(str(folder))}")
     click.echo("\n".join(map(one_line, [*lines, *made.advice])))
 
 

@@ -30,6 +30,11 @@ class Export:
     advice: list[str] = field(default_factory=list)
 
 
+def points_to_mark(result: Result) -> float:
+    """Return the part of the result's `pending` that only waits for marking."""
+    return min(result.pending, round(sum(part.pending for part in result.criteria if part.awaits_marking), 2))
+
+
 def why_unsettled(result: Result, words: Words) -> str:
     if held := result.unaccepted:
         return words.say("left-out.unaccepted", change=words.change(held.before, held.after))

@@ -7,8 +7,11 @@ from grader.codes import MISTAKE_BEHIND, Trait, has_trait
 from grader.results import CriterionScore, Finding, Result
 from grader.views import Details
 
-State = Literal["met", "unmet", "pending", "noted"]
-"""A noted criterion has all its points, but a finding keeps its description from being stated as a fact."""
+State = Literal["met", "unmet", "pending", "noted", "waived"]
+"""A noted criterion has all its points, but a finding keeps its description from being stated as a fact.
+
+In a waived one, the instructor has waived every such finding.
+"""
 
 _OF_THE_MODEL = ("no-tree", "no-model", "wrong-settings", "data-altered")
 # The ways in which a finding says that nothing is deducted, and what is left without it.
@@ -31,23 +34,28 @@ def state_of(result: Result, criterion: CriterionScore, details: Details) -> Sta
         return "pending"
     if criterion.has_lost_points:
         return "unmet"
-    return "noted" if objections(result, criterion, details) else "met"
+    if objections(result, criterion, details):
+        return "noted"
+    return "waived" if has_a_waived_finding(result, criterion, details) else "met"
+
+
+def has_a_waived_finding(result: Result, criterion: CriterionScore, details: Details) -> bool:
+    return any(one.ruling == "overruled" and criterion_of(one, details) == criterion.id for one in result.findings)
 
 
 def objections(result: Result, criterion: CriterionScore, details: Details) -> list[int | None]:
-    """The cell of each thing that speaks against its description. An overruled finding is still on the page."""
+    """The cell of each thing that speaks against its description, apart from what the instructor has ruled on."""
     own = (finding for finding in result.findings if criterion_of(finding, details) == criterion.id)
-    cells = [finding.cell for finding in own if finding.ruling != "checked" and not _is_only_advice(finding)]
-    if cells or criterion.id != details.criteria_by_code.get("cell-error"):
+    cells = [finding.cell for finding in own if not finding.ruling and not _is_only_advice(finding)]
+    is_about_running = criterion.id == details.criteria_by_code.get("cell-error")
+    if cells or not is_about_running or has_a_waived_finding(result, criterion, details):
         return cells
     return [cell.number for cell in details.cells or () if any(output.kind == "error" for output in cell.outputs)]
 
 
 def _is_only_advice(finding: Finding) -> bool:
     """Leaving out an attribute that the rubric does not require is no fault, nor is following an earlier answer."""
-    return finding.code in ("missing-feature", "answer-follows") and not (
-        finding.points or finding.pending or finding.ruling
-    )
+    return finding.code in ("missing-feature", "answer-follows") and not (finding.points or finding.pending)
 
 
 def may_be_marked_down(result: Result) -> bool:

@@ -10,9 +10,9 @@ from grader.codes import Trait, has_trait
 from grader.records import Answer
 from grader.reporting.claims import model_faults, verdict_label
 from grader.reporting.pages import render, table_script
+from grader.reporting.plain_words import finding_name, note_for_a_page, short_score
 from grader.reporting.plot_drawing import picture_html
 from grader.reporting.report import caption_of
-from grader.reporting.terminal import score_text
 from grader.reporting.tree_drawing import tree_svg
 from grader.results import LESS_IS_BETTER, ClassResults, Result
 from grader.scoring import figures
@@ -44,6 +44,7 @@ def overview_page(
     commonest = sorted(groups.values(), key=len, reverse=True)[:_MOST_ANSWERS]
     has_only_trees = all(isinstance(group[0][1].picture, TreePicture) for group in groups.values())
     statuses = Counter[str]("excused" if result.excused else result.status for result in students)
+    titles = {criterion.id: criterion.title for result in students for criterion in result.criteria}
     return render(
         "overview.html.j2",
         words,
@@ -51,7 +52,9 @@ def overview_page(
         results=results,
         by_id={result.student: result for result in students},
         statuses=statuses + Counter(pending=len(results.held_back)),
-        score_text=lambda result: score_text(result, words),
+        score_text=lambda result: short_score(result, words),
+        name_of=lambda finding: finding_name(finding.id or finding.code, titles, words),
+        notes=[note_for_a_page(note, words) for note in results.notes],
         searchable=lambda result: searchable_text(result, words),
         mean=figures.mean(scores),
         median=figures.median(scores),
@@ -75,7 +78,7 @@ def searchable_text(result: Result, words: Words) -> str:
         parts += [finding.id, words.say(f"{finding.code}.label")]
     parts += [finding.message for finding in result.findings_to_look_at]
     for notice in result.notices_to_look_at:
-        parts += [notice.code, words.say(f"notice-{notice.code}.label"), notice.summary]
+        parts += [notice.code, words.say(f"notice-{notice.code}.label"), notice.summary or notice.message]
     return " ".join(filter(None, parts))
 
 

@@ -10,6 +10,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup, escape
 
+from grader.reporting.plain_words import short_score
 from grader.text import number_text, value_text
 from grader.words import Words
 
@@ -28,6 +29,7 @@ def templates(*more_folders: Path) -> jinja2.Environment:
         auto_reload=False,
     )
     environment.filters["number"] = number_text
+    environment.filters["score"] = short_score
     environment.filters["value"] = value_text
     environment.filters["with_code"] = _with_code
     return environment

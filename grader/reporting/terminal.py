@@ -152,7 +152,7 @@ def class_summary(results: ClassResults, words: Words) -> Iterator[str]:
         groups[f"notice-{code}.label"] = [
             result for result in students if any(notice.code == code for notice in result.notices)
         ]
-    groups["status-pending"] = [result for result in results.held_back if result.has_doubts]
+    groups["queue.pending"] = [result for result in results.held_back if result.has_doubts]
     groups["queue.marking"] = [result for result in students if result.awaits_marking]
     groups["queue"] = [result for result in students if result.is_in_the_queue]
     for title, group in groups.items():

@@ -10,9 +10,10 @@ from flask import request
 from grader.gradebook.decisions.editing import Clash, ConflictError, Edit
 from grader.gradebook.history import had_this_decision
 from grader.gradebook.standing import Standing
+from grader.reporting.plain_words import finding_name
 from grader.review.form_input import InputError, as_text
 from grader.review.visit import Visit
-from grader.scoring.decisions import Entries, code_in
+from grader.scoring.decisions import Entries
 from grader.text import number_text
 from grader.words import Words
 
@@ -56,13 +57,15 @@ def problem_of(visit: Visit, error: ConflictError | InputError) -> FormError:
 
 def described(entries: Entries, standing: Standing, words: Words) -> list[str]:
     """A line for each entry of a decision."""
-    titles = {criterion.id: words.of(criterion.title) for criterion in standing.assignment.terms.criteria}
-    lines = []
+    lines, colon = [], words.say("review.colon")
     for name, value in entries.items():
-        key, _, criterion = name.partition(".")
-        label = words.say(f"entry.{key}", criterion=titles.get(criterion, criterion))
-        lines.append(label if value is True else f"{label}{words.say('review.colon')}{_value_text(value, words)}")
+        label = _entry_label(name, standing, words)
+        lines.append(label if value is True else f"{label}{colon}{_value_text(name, value, standing, words)}")
     return lines
+
+
+def titles_in(standing: Standing, words: Words) -> dict[str, str]:
+    return {criterion.id: words.of(criterion.title) for criterion in standing.assignment.terms.criteria}
 
 
 def local_time(moment: datetime, standing: Standing) -> str:
@@ -71,15 +74,26 @@ def local_time(moment: datetime, standing: Standing) -> str:
     return f"{deadline.local(moment) if deadline else moment.astimezone():%Y-%m-%d %H:%M %Z}"
 
 
-def _value_text(value: Any, words: Words) -> str:
+def _entry_label(name: str, standing: Standing, words: Words) -> str:
+    key, _, criterion = name.partition(".")
+    return words.say(f"entry.{key}", criterion=titles_in(standing, words).get(criterion, criterion))
+
+
+def _value_text(name: str, value: Any, standing: Standing, words: Words) -> str:
     if value is None:
         return words.say("entry.removed")
+    if name == "notebook":
+        numbers = [timed.number for timed in standing.attempts if timed.attempt.version == value]
+        return words.say("student.attempt", number=str(numbers[-1])) if numbers else words.say("entry.another-attempt")
+    if name == "extension":
+        moment, deadline = datetime.fromisoformat(value), standing.assignment.deadline
+        return f"{deadline.local(moment) if deadline else moment:%Y-%m-%d %H:%M %Z}".strip()
     if isinstance(value, dict) and "adds" in value:
         return f"+{number_text(value['adds'])}"
     if isinstance(value, dict):
         return f"{value['points']:+g} ({value['reason']})"
     if isinstance(value, list):
-        return ", ".join(f"{words.say(code_in(typed) + '.label')} ({typed})" for typed in value)
+        return ", ".join(finding_name(typed, titles_in(standing, words), words) for typed in value)
     return value if isinstance(value, str) else number_text(value)
 
 

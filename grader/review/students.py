@@ -11,9 +11,10 @@ from grader.gradebook.history import history_of
 from grader.gradebook.standing import Standing
 from grader.gradebook.store.contents import Change
 from grader.pipeline.classroom.submitted import files_of, links_of
+from grader.reporting.plain_words import finding_name
 from grader.review.decision_form import Fields, changed_fields, changes_of, fields_of, findings_to_rule_on
 from grader.review.form_input import InputError, what_was_seen
-from grader.review.saving import GENERAL, FormError, described, local_time, problem_of, save
+from grader.review.saving import GENERAL, FormError, described, local_time, problem_of, save, titles_in
 from grader.review.visit import Visit, current_visit
 from grader.scoring.decisions import Decision
 
@@ -40,6 +41,7 @@ def one(handle: str, problem: FormError | None = None, typed: Fields | None = No
         standing=standing,
         fields=fields_of(standing.decision, standing) | (typed or {}),
         findings=findings_to_rule_on(standing),
+        name_of=lambda finding_id: finding_name(finding_id, titles_in(standing, visit.words), visit.words),
         history=list(_history(visit, standing))[::-1],
         links=links_of(standing),
         files_of=files_of,

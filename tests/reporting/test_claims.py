@@ -50,7 +50,7 @@ def test_an_error_that_is_charged_elsewhere_gets_no_green_tick(grade):
 @pytest.mark.parametrize(
     ("finding", "state"),
     [
-        ({"code": "cell-error", "criterion": "only", "ruling": "overruled"}, "noted"),
+        ({"code": "cell-error", "criterion": "only", "ruling": "overruled"}, "waived"),
         ({"code": "wrong-class-names", "criterion": "only"}, "noted"),
         ({"code": "ran-on-colab"}, "noted"),
         ({"code": "handout-labels"}, "noted"),
@@ -97,7 +97,7 @@ def test_the_overview_does_not_call_a_tree_that_lost_points_identical(cli):
     write(Path("class/a1.ipynb"), MISTYPED)
     cli("grade", "class", "--lang", "en")
     overview = BeautifulSoup(Path("grading/index.html").read_text("utf-8"), "html.parser")
-    assert ("Identical" in overview.text, overview.text.count("Has a finding")) == (False, 2)
+    assert ("Identical" in overview.text, overview.text.count("Has a mistake")) == (False, 2)
 
 
 @pytest.mark.parametrize(

@@ -105,13 +105,13 @@ def test_the_overview_finds_all_that_it_lists_and_keeps_its_view(cli, page):
         page.get_by_role("searchbox").fill(typed)
         expect(first_column).to_have_text([found])
 
-    page.get_by_role("searchbox").fill("保留あり")
+    page.get_by_role("searchbox").fill("未確定")
     page.get_by_role("button", name="学生").dblclick()
     page.locator("#trees summary").first.click()
     first_column.get_by_role("link").first.click()
     page.go_back()
     expect(first_column).to_have_text(["b2", "a1"])
-    expect(page.get_by_role("searchbox")).to_have_value("保留あり")
+    expect(page.get_by_role("searchbox")).to_have_value("未確定")
     expect(page.locator("#trees .people").first).to_be_visible()
 
 

@@ -39,10 +39,10 @@ def test_the_evidence_has_the_saved_tree_beside_the_rerun(visitor):
 @pytest.mark.parametrize(
     ("student", "choice", "shown", "grade"),
     [
-        ("S1002", "give", "100 + 15 to mark", (100, 15)),
-        ("S1002", "withhold", "10 + 15 to mark", (10, 15)),
-        ("S1004", "give", "100 + 15 to mark", (100, 15)),
-        ("S1004", "withhold", "10 + 15 to mark", (10, 15)),
+        ("S1002", "give", "100, with 15 still to mark", (100, 15)),
+        ("S1002", "withhold", "10, with 15 still to mark", (10, 15)),
+        ("S1004", "give", "100, with 15 still to mark", (100, 15)),
+        ("S1004", "withhold", "10, with 15 still to mark", (10, 15)),
         ("S1006", "leave", "No score", (None, 0)),
         ("S1006", "zero", "0 / 115", (0, 0)),
     ],
@@ -67,7 +67,7 @@ def test_own_points_are_needed_for_all_that_is_in_doubt(visitor):
 
 def test_students_with_one_doubt_are_decided_and_undone_together(visitor):
     page = visitor.doubt("S1002").follow("[data-key=m]")
-    assert page.texts("tbody td:nth-child(5)") == ["100 + 15 to mark"] * 2
+    assert page.texts("tbody td:nth-child(5)") == ["100, with 15 still to mark"] * 2
     assert page.submit(choice="give", student=[]).status == 422
     after = page.submit(choice="give", comment="Hand in the file too.")
     assert decisions() == {name: {"reviewed": True, "comment": "Hand in the file too."} for name in ("S1002", "S1003")}

@@ -77,7 +77,7 @@ def test_a_grade_with_an_open_doubt_is_neither_final_nor_written(upload, visitor
     page = upload(WORKSHEET)
     assert (page.texts("#written td"), page.texts("#left-out tr")[0]) == (
         [],
-        "S1001 架空 花子 needs a look: No such attempt",
+        "S1001 架空 花子 doubt: No such attempt",
     )
     assert visitor.get("/class?state=final").texts("tbody a") == []
 

@@ -49,7 +49,7 @@ def test_deciding(server, window):
     press(page, "d")
     expect(page.locator("h1")).to_have_text("S1004 架空 結衣")
     expect(page.frame_locator("iframe").locator(".marked .saved")).to_contain_text("性別_male")
-    expect(page.locator(".choices button").first).to_contain_text("100 + 15 to mark")
+    expect(page.locator(".choices button").first).to_contain_text("100, with 15 still to mark")
     press(page, "1", "u")
     expect(page.locator("h1")).to_have_text("S1004 架空 結衣")
     page.keyboard.press("0")

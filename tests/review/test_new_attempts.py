@@ -112,7 +112,7 @@ def test_zeros_for_a_pdf_never_become_the_marks_of_a_notebook(visitor, hand_in):
     hand_in(1, CORRECT)
     assert (visitor.grade("S1006"), list(offered(visitor, "S1006"))) == ((0, 115), ["afresh", "pick-1"])
     group = visitor.doubt("S1006").follow("[data-key=m]")
-    assert group.texts("tbody td:nth-child(6)") == ["105 + 5 to mark", "not offered"]
+    assert group.texts("tbody td:nth-child(6)") == ["105, with 5 still to mark", "not offered"]
     group.submit(choice="keep-marks")
     assert (visitor.grade("S1001"), visitor.grade("S1006")) == ((105, 5), (0, 115))
     visitor.doubt("S1006").submit(choice="afresh", comment="")

@@ -78,7 +78,7 @@ def test_a_restored_score_stands_above_no_loss_and_no_promise(decision):
     result = decided([as_suspected(NO_TREE), unsure("saved-tree", 4)], **decision)
     assert (result.score, result.automatic_score, result.needs_review) == (100, 10, False)
     text = page(result).text
-    assert ("set aside by your instructor" in text, "−" in text, "will look" in text) == (True, False, False)
+    assert ("waived by your instructor" in text, "−" in text, "will look" in text) == (True, False, False)
 
 
 def test_overruling_a_failure_also_restores_what_it_blocked():
