@@ -12,13 +12,17 @@ from grader.gradebook.standing import Standing
 from grader.gradebook.store.contents import Change
 from grader.pipeline.classroom.submitted import files_of, links_of
 from grader.reporting.plain_words import finding_name
+from grader.review.class_list import ClassList
 from grader.review.decision_form import Fields, changed_fields, changes_of, fields_of, findings_to_rule_on
 from grader.review.form_input import InputError, what_was_seen
+from grader.review.names import handle_of
 from grader.review.saving import GENERAL, FormError, described, local_time, problem_of, save, titles_in
 from grader.review.visit import Visit, current_visit
 from grader.scoring.decisions import Decision
 
 pages = Blueprint("students", __name__, url_prefix="/students")
+
+_NEIGHBOURS = ("previous", "next")
 
 
 @dataclass(frozen=True)
@@ -30,12 +34,19 @@ class HistoryRow:
     can_be_undone: bool
 
 
+def _neighbours(listed: ClassList, standing: Standing) -> list[Standing | None]:
+    """Return the students for Previous and Next: those that the address names, while they are in the list."""
+    rows = {handle_of(row): row for row in listed.rows}
+    usual = zip(_NEIGHBOURS, listed.neighbours(standing), strict=True)
+    return [rows.get(request.args.get(name, ""), other) for name, other in usual]
+
+
 @pages.get("/<handle>")
 def one(handle: str, problem: FormError | None = None, typed: Fields | None = None) -> str:
     visit = current_visit()
     standing = visit.translated(visit.student(handle))
-    everyone = sorted(visit.view.standings.values(), key=visit.sort_key)
-    position = [other.result.student for other in everyone].index(standing.result.student)
+    listed = ClassList.asked_for(visit, request.args)
+    before, after = _neighbours(listed, standing)
     return visit.page(
         "student",
         standing=standing,
@@ -46,8 +57,9 @@ def one(handle: str, problem: FormError | None = None, typed: Fields | None = No
         links=links_of(standing),
         files_of=files_of,
         local_time=local_time,
-        before=everyone[position - 1],
-        after=everyone[(position + 1) % len(everyone)],
+        listed=listed,
+        before=before,
+        after=after,
         saved_comments=visit.view.decisions.saved_comments.get(GENERAL, []),
         problem=problem,
         typed=request.form,
@@ -60,12 +72,16 @@ def decide(handle: str) -> ResponseReturnValue:
     standing, seen = visit.student(handle), what_was_seen()
     before = fields_of(seen.decision, standing)
     changed = changed_fields(before, request.form)
+    listed = ClassList.asked_for(visit, request.args)
+    # A save can move the student to another row, so the neighbours from before it go into the address.
+    around = zip(_NEIGHBOURS, _neighbours(listed, standing), strict=True) if "sort" in listed.arguments else ()
+    place = listed.arguments | {name: handle_of(other) for name, other in around if other}
     try:
         saved = save(visit, [Edit(standing.result.student, seen, changes_of(before, changed, standing, visit.words))])
     except (ConflictError, InputError) as error:
         problem = problem_of(visit, error)
         return one(handle, problem, changed), problem.status
-    return redirect(url_for(".one", handle=handle, saved=saved), 303)
+    return redirect(url_for(".one", handle=handle, saved=saved, **place), 303)
 
 
 @pages.get("/<handle>/attempts/<int:number>")

@@ -6,6 +6,8 @@ const DOUBLE_CLICK_MILLISECONDS = 500;
 const DOUBLE_PRESS_MILLISECONDS = 400;
 const DOUBLE_CLICK_PIXELS = 6;
 const thisScript = document.currentScript.src;
+// One server can hold several assignments, and each has its own link to the class.
+const storageKey = (name) => `${name} ${(document.getElementById("to-class") ?? location).pathname}`;
 let isLeaving = false;
 let isServerThere = false;
 let hasUnsavedText = false;
@@ -26,9 +28,9 @@ function press(control) {
 
 // A quick second press of a key is ignored: nobody can have read the next student's doubt that soon.
 function isASecondPress(key) {
-  const last = JSON.parse(sessionStorage.getItem("key"));
+  const last = JSON.parse(sessionStorage.getItem(storageKey("key")));
   if (last?.key === key && Date.now() - last.at < DOUBLE_PRESS_MILLISECONDS) return true;
-  sessionStorage.setItem("key", JSON.stringify({ key, at: Date.now() }));
+  sessionStorage.setItem(storageKey("key"), JSON.stringify({ key, at: Date.now() }));
   return false;
 }
 
@@ -84,16 +86,16 @@ async function searchAsTyped(form) {
   if (asked !== address() || !page.getElementById("found")) return;
   document.getElementById("found").replaceWith(page.getElementById("found"));
   history.replaceState(null, "", asked);
-  sessionStorage.setItem("class", asked);
+  sessionStorage.setItem(storageKey("class"), asked);
 }
 
 // The next student's page can be there before the second half of a double click, with a button in the same place.
 function isASecondClick(event) {
-  const last = JSON.parse(sessionStorage.getItem("click"));
+  const last = JSON.parse(sessionStorage.getItem(storageKey("click")));
   const click = { at: Date.now(), x: event.screenX, y: event.screenY };
   const isSoon = last && click.at - last.at < DOUBLE_CLICK_MILLISECONDS;
   if (event.detail > 1 || (isSoon && Math.hypot(click.x - last.x, click.y - last.y) < DOUBLE_CLICK_PIXELS)) return true;
-  sessionStorage.setItem("click", JSON.stringify(click));
+  sessionStorage.setItem(storageKey("click"), JSON.stringify(click));
   return false;
 }
 
@@ -157,6 +159,6 @@ addEventListener("DOMContentLoaded", () => {
   showUsedComments();
   // The link to the class leads back to the table as it was left.
   const link = document.getElementById("to-class");
-  if (document.getElementById("class-table")) sessionStorage.setItem("class", location.search);
-  else if (link) link.search = sessionStorage.getItem("class") ?? "";
+  if (document.getElementById("class-table")) sessionStorage.setItem(storageKey("class"), location.search);
+  else if (link) link.search = sessionStorage.getItem(storageKey("class")) ?? "";
 });

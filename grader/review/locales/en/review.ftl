@@ -127,6 +127,7 @@ student =
     .about-reviewed = This settles the pending points. The student gets those for work that the grader could not check, and loses those for what looks like a mistake.
     .adjustment = Add or take away points
     .excused = Excuse the student from this assignment
+    .listed = Previous and Next follow your class list ({ $count })
 entry =
     .points = Points for { $criterion }
     .comments = Comment on { $criterion }

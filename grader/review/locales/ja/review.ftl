@@ -127,6 +127,7 @@ student =
     .about-reviewed = 確認待ちの点が確定します。自動採点で確かめられなかった部分には点を与え、誤りの疑いがある部分は減点します。
     .adjustment = 点数の調整（加点・減点）
     .excused = この課題を免除する
+    .listed = 「前へ」「次へ」は、クラスの一覧（{ $count } 人）の順に進みます
 entry =
     .points = 「{ $criterion }」の点数
     .comments = 「{ $criterion }」へのコメント
