@@ -98,10 +98,10 @@ def _export(
     if replaced := list(_replacements(made)):
         lines += [f"Cells that had another value ({len(replaced)}):", *replaced]
     if made.left_out:
-        lines += [f"{left_out} ({len(made.left_out)}):", *(f"  {student}: {why}" for student, why in made.left_out)]
+        lines += [f"{left_out} ({len(made.left_out)}):", *(f"  {one.name}: {one.why}" for one in made.left_out)]
     if is_anyone_unsettled:
         lines.append(f"To decide and mark those who are not final: grader review {shlex.quote(str(folder))}")
-    click.echo("\n".join(map(one_line, [*lines, *made.advice])))
+    click.echo("\n".join(map(one_line, [*lines, *made.advice, *made.terminal_advice])))
 
 
 def _replacements(made: "Export") -> Iterator[str]:

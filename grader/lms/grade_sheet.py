@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from grader.errors import SheetError
 from grader.lms import columns, feedback
 from grader.lms.directory import Directory, have_other_names, is_the_group
-from grader.lms.export import Export, FilledCell, why_unsettled
+from grader.lms.export import Export, FilledCell, LeftOut, why_unsettled
 from grader.lms.identity import Identity
 from grader.lms.maximum import Maximum, maximum_for
 from grader.lms.names import moodle_name
@@ -51,7 +51,8 @@ def filled_sheet(
     for row, result in _rows_to_fill(results, roster, export, words):
         old_grade = roster.sheet.cell(row, column)
         if "canvas" in roster.students[row].ids and old_grade.strip().upper() == "EX" and not result.excused:
-            export.left_out.append((_described(roster.students[row]), words.say("left-out.excused-in-canvas")))
+            why = words.say("left-out.excused-in-canvas")
+            export.left_out.append(LeftOut(_described(roster.students[row]), why, result.student))
             continue
         export.done.append(result)
         if result.excused:
@@ -79,6 +80,8 @@ def filled_sheet(
         words.say("sheet.out-of", points=number_text(points)) if points else words.say("sheet.unscaled")
         for points in sorted(maxima, key=lambda points: points or 0)
     ]
+    if None in maxima:
+        export.terminal_advice.append(words.say("sheet.unscaled-by-hand"))
     if roster.is_from("moodle"):
         export.advice.append(words.say("sheet.moodle-option"))
         zeros = [roster.students[row] for (row, _), new in changes.items() if isinstance(new, Number) and not new.value]
@@ -134,19 +137,24 @@ def _rows_to_fill(results: ClassResults, roster: Roster, export: Export, words: 
     for row, person in found.items():
         claimants[person and person.student].add(roster.students[row].student)
     for row, listed in roster.students.items():
+        why: str | None
         if (person := found[row]) is None:
-            export.left_out.append((_described(listed), words.say("left-out.unknown")))
-        elif row in renumbered:
-            export.left_out.append((_described(listed), words.say("left-out.renumbered")))
+            export.left_out.append(LeftOut(_described(listed), words.say("left-out.unknown")))
+            continue
+        if row in renumbered:
+            why = words.say("left-out.renumbered")
         elif len(claimants[person.student]) > 1 and listed.group not in groups:
-            export.left_out.append((_described(listed), words.say("left-out.several", student=person.student)))
+            why = words.say("left-out.several", student=person.student)
         elif roster.is_locked(row):
-            export.left_out.append((_described(listed), words.say("left-out.locked")))
-        elif why := _why_no_grade(by_id[person.student], listed, words):
-            export.left_out.append((_described(listed), why))
+            why = words.say("left-out.locked")
+        else:
+            why = _why_no_grade(by_id[person.student], listed, words)
+        if why:
+            export.left_out.append(LeftOut(_described(listed), why, person.student))
         else:
             yield row, by_id[person.student]
-    export.left_out += [(student, words.say("left-out.unlisted")) for student in by_id if student not in claimants]
+    unlisted = words.say("left-out.unlisted")
+    export.left_out += [LeftOut(student, unlisted, student) for student in by_id if student not in claimants]
 
 
 def _as_the_lms_knows(result: Result) -> Identity:

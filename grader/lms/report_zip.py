@@ -5,7 +5,7 @@ import zipfile
 from pathlib import PurePosixPath
 
 from grader.errors import UsageError
-from grader.lms.export import Export, why_unsettled
+from grader.lms.export import Export, LeftOut, why_unsettled
 from grader.results import ClassResults, Result
 from grader.words import Words
 
@@ -23,11 +23,11 @@ def reports_zip(results: ClassResults, *, for_moodle: bool, with_unsettled: bool
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         for result in results.students:
             if result.report is None:
-                export.left_out.append((result.student, result.status))
+                export.left_out.append(LeftOut(result.student, result.status, result.student))
             elif for_moodle and not result.submission.moodle_folder:
-                export.left_out.append((result.student, "not from a Moodle download"))
+                export.left_out.append(LeftOut(result.student, "not from a Moodle download", result.student))
             elif not result.is_settled and not with_unsettled:
-                export.left_out.append((result.student, why_unsettled(result, Words("en"))))
+                export.left_out.append(LeftOut(result.student, why_unsettled(result, Words("en")), result.student))
             else:
                 archive.writestr(name_in_zip(result, for_moodle=for_moodle), result.to_html())
                 export.done.append(result)

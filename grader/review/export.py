@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from grader import output_names
 from grader.errors import SheetError, UsageError
 from grader.lms.columns import possible_columns
-from grader.lms.export import Export
+from grader.lms.export import Export, why_unsettled
 from grader.lms.grade_sheet import filled_sheet
 from grader.lms.report_zip import reports_zip
 from grader.lms.roster import Roster, roster_among
@@ -18,6 +18,7 @@ from grader.results import ClassResults
 from grader.review.exhibits import download
 from grader.review.form_input import InputError, as_number
 from grader.review.saving import FormError
+from grader.review.sheet_options import options_of, remember_options
 from grader.review.visit import Visit, current_visit
 from grader.scoring.figures import scaled
 from grader.sheets import LARGEST_MB, parse_sheets
@@ -31,9 +32,13 @@ _SHEETS_KEPT = 4
 @pages.get("")
 def start(problem: FormError | None = None) -> ResponseReturnValue:
     visit = current_visit()
+    words, sheets = visit.words, dict(visit.app_state.sheets)
+    not_final = sorted((one for one in visit.view.standings.values() if not one.result.is_settled), key=visit.sort_key)
+    last = next(reversed(sheets), None)
     page = visit.page(
         "export",
-        held_back=[one for one in visit.view.standings.values() if not one.result.is_settled],
+        not_final=[(one, why_unsettled(one.result, words)) for one in not_final],
+        last=last and (last, sheets[last].sheet.name, options_of(visit.app_state, last)),
         largest=LARGEST_MB,
         problem=problem,
     )
@@ -56,7 +61,7 @@ def upload() -> ResponseReturnValue:
     sheets[key] = roster
     for old in list(sheets)[:-_SHEETS_KEPT]:
         sheets.pop(old, None)
-    return redirect(url_for(".preview", key=key), 303)
+    return redirect(url_for(".preview", key=key, **options_of(visit.app_state, key)), 303)
 
 
 @pages.route("/sheets/<key>", methods=["GET", "POST"])
@@ -71,6 +76,7 @@ def preview(key: str) -> ResponseReturnValue:
     export, problem, stamp = None, None, ""
     try:
         export = _filled(visit, view, roster, request.args)
+        remember_options(visit.app_state, key, request.args)
         stamp = digest_of([[result.student for result in export.done], repr(export.cells)])[:16]
     except SheetError as error:
         problem = FormError(422, words.say(f"sheet-problem.{error.problem}"))

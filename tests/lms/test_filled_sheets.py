@@ -47,7 +47,7 @@ def as_csv(rows, encoding="utf-8"):
 @pytest.mark.parametrize(("header", "no"), [("Grade can be changed", "No"), ("評点変更可", "いいえ")])
 def test_a_locked_row_is_left_as_it_is_and_not_counted(header, no):
     export = filled(MOODLE.replace("Grade can be changed", header).format(no).encode())
-    assert ([result.student for result in export.done], "locked" in export.left_out[0][1]) == (["1"], True)
+    assert ([result.student for result in export.done], "locked" in export.left_out[0].why) == (["1"], True)
     assert (export.cells[0][0].old, export.cells[0][0].new, b"Bob Made,3.00" in export.content) == (
         "4.00",
         "9.00",
@@ -67,7 +67,10 @@ def test_no_character_is_lost(name, encoding, comment):
 
 def test_an_excuse_in_canvas_is_not_overwritten():
     export = filled(as_csv(CANVAS).replace(b"Mine.,2,4", b"Mine.,2,EX"), lms="canvas", column_name="Tree")
-    assert (export.done, "excused in Canvas" in dict(export.left_out)["S1 架空 一郎"]) == ([], True)
+    assert (export.done, "excused in Canvas" in {one.name: one.why for one in export.left_out}["S1 架空 一郎"]) == (
+        [],
+        True,
+    )
 
 
 def test_moodles_upload_options_are_named():

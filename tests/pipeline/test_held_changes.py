@@ -113,11 +113,11 @@ def test_an_open_doubt_without_pending_points_is_not_final_anywhere(exported, cl
     DECISIONS.write_text('[students.b2]\nadjustment = { points = -5, reason = "Made up." }\ncomment = "Seen."')
     resubmit(cli, "b2", CORRECT)
     assert (result("b2").pending, result("b2").is_final, exported()["b2"]) == (0, False, "")
-    assert "b2: doubt: Resubmitted since your decision" in exported.printed
+    assert "b2: resubmitted after your decision" in exported.printed
     assert "b2,,graded,,100" in Path("grading/grades.csv").read_text("utf-8")
     assert '<p class="score open">Not final' in Path("grading/reports/b2.html").read_text("utf-8")
-    assert "b2: doubt" in cli("export", "reports").out
-    assert "Not final: doubt: Resubmitted since your decision" in cli("history", "b2").out
+    assert "b2: resubmitted" in cli("export", "reports").out
+    assert "Not final: resubmitted after your decision" in cli("history", "b2").out
     cli("term", "grading", "--out", "term")
     assert "b2,,pending,,100,,95," in Path("term/term.csv").read_text("utf-8")
 

@@ -25,7 +25,7 @@ def upload(visitor):
 def test_the_download_is_the_preview_and_what_the_command_writes(upload, cli):
     page = upload(WORKSHEET)
     assert page.texts("#written tbody td") == ["S1001 架空 花子", "", "11.00", "[Feedback] Share link: Opens."]
-    assert "S1007 架空 芽衣 15 points are pending, in: Explanation, Share link" in page.texts("#left-out tr")
+    assert "S1007 架空 芽衣 15 points are still to mark, in: Explanation, Share link" in page.texts("#left-out tr")
     downloaded = page.submit(form="form:has(#download)").content
     cli("export", "sheet", "worksheet.csv")
     assert downloaded == Path("grading/export/worksheet.csv").read_bytes()

@@ -74,7 +74,7 @@ term = 学期の成績
 
 sheet =
     .out-of = 成績は { $points } 点満点に換算しています。
-    .unscaled = シートに満点が書かれていないため、ルーブリックの点数をそのまま記入します。換算するには満点を指定してください（--out-of）。
+    .unscaled = シートに満点が書かれていないため、ルーブリックの点数をそのまま記入します。換算するには満点を指定してください。
     .moodle-option = Moodle にすでに評定やフィードバックファイルがある場合は、アップロードのときに「スプレッドシートより最近にMoodle内のレコードが修正されている場合、更新を許可します」にチェックを入れてください。入れないと、その学生が取り込まれないことがあります。
     .zeros = Moodle は 0 点を取り込まないことがあります。次の学生を確認し、必要なら手で入力してください：
     .moodle-encoding = Moodle にアップロードするときは、「エンコーディング」を { $encoding } にしてください。
@@ -84,6 +84,7 @@ sheet =
     }にしてください。
     .now-utf-8 = 元のシートの文字コードでは表せない文字があるため、UTF-8 で保存しました。アップロードのときも UTF-8 を選んでください。
     .canvas = Canvas はすべてのセルを変更として取り込むため、成績を記入した学生の、この課題の列だけを書き出しています。
+    .unscaled-by-hand = 満点は --out-of で指定します。
 left-out =
     .unknown = 採点結果にいません
     .renumbered = 採点結果では参加者番号が違います
@@ -94,3 +95,6 @@ left-out =
     .doubt = 要確認：{ $doubts }
     .unaccepted = 承認待ちの変更：{ $change }
     .pending = { $points } 点分が確認待ちです（{ $criteria }）
+    .unmarked = { $points } 点分が未採点です（{ $criteria }）
+    .resubmitted = 再提出があり、{ $number } 回目の提出が成績の対象になりました
+    .resubmitted-after-a-decision = 判断のあとで再提出がありました
