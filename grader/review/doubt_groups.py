@@ -4,13 +4,15 @@ from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from grader.gradebook.decisions.choices import offers
-from grader.gradebook.decisions.editing import ConflictError, Edit
+from grader.gradebook.decisions.editing import ConflictError, Edit, Seen
+from grader.gradebook.standing import Standing
 from grader.review.doubts import KEYS, chosen, groups
 from grader.review.drafts import undone_addition
 from grader.review.form_input import InputError, as_text, what_was_seen
 from grader.review.names import handle_of
 from grader.review.saving import GENERAL, FormError, problem_of, save
 from grader.review.visit import Visit, current_visit
+from grader.scoring.decisions import Entries
 
 pages = Blueprint("doubt_groups", __name__, url_prefix="/doubts/alike")
 
@@ -48,10 +50,16 @@ def decide(key: str) -> ResponseReturnValue:
     try:
         saved = save(visit, _edits(visit, request.form["choice"]))
     except (ConflictError, InputError) as error:
-        return group(key, problem_of(visit, error))
+        return group(key, problem_of(visit, error, lambda now: _changes_again(visit, key, now)))
     if key in groups(visit):
         return redirect(url_for(".group", key=key, saved=saved), 303)
     return redirect(url_for("doubts.listing", saved=saved, alike=key), 303)
+
+
+def _changes_again(visit: Visit, key: str, standing: Standing) -> Entries:
+    if not any(member is standing for member in groups(visit).get(key, [])):
+        return {}
+    return chosen(standing, Seen.of(standing), request.form["choice"])
 
 
 def _edits(visit: Visit, kind: str) -> list[Edit]:

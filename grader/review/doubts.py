@@ -87,21 +87,25 @@ def decide(handle: str) -> ResponseReturnValue:
     visit = current_visit()
     standing, seen, name = visit.student(handle), what_was_seen(), request.form["choice"]
     try:
-        changes = _own_points(visit, standing) if name == "own" else chosen(standing, seen, name)
-        if name == "afresh":  # The comment is in the box on this page, and what is in the box is saved.
-            changes.pop("comment", None)
-        typed = comment_change("comment", seen, visit.words)
-        if name == "restore" and changes.get("comment"):  # The box did not show the lost comment.
-            typed = {"comment": "\n".join(filter(None, [changes["comment"], typed.get("comment")]))}
-        changes |= typed
+        changes = _changes(visit, standing, seen, name)
         saved = save(visit, [Edit(standing.result.student, seen, changes, confirms=True)])
     except (ConflictError, InputError) as error:
-        problem = problem_of(visit, error)
+        problem = problem_of(visit, error, lambda now: _changes(visit, now, seen, name) if now.doubts else {})
         return one(handle, problem), problem.status
     is_settled = not visit.student(handle).doubts
     following = _neighbours(visit, standing, _in_order(visit))[1] if is_settled else standing
     target = url_for(".one", handle=handle_of(following), saved=saved, of=handle) if following else None
     return redirect(target or url_for("start", saved=saved, of=handle), 303)
+
+
+def _changes(visit: Visit, standing: Standing, seen: Seen, name: str) -> Entries:
+    changes = _own_points(visit, standing) if name == "own" else chosen(standing, seen, name)
+    if name == "afresh":  # The comment is in the box on this page, and what is in the box is saved.
+        changes.pop("comment", None)
+    typed = comment_change("comment", seen, visit.words)
+    if name == "restore" and changes.get("comment"):  # The box did not show the lost comment.
+        typed = {"comment": "\n".join(filter(None, [changes["comment"], typed.get("comment")]))}
+    return changes | typed
 
 
 def _keys_of(offered: Sequence[Choice]) -> dict[str, int]:

@@ -97,16 +97,22 @@ def mark(criterion: str, handle: str) -> ResponseReturnValue:
         what_was_seen(),
         visit.words,
     )
+    changes = Entries()
+
+    def again(now: Standing) -> Entries:
+        listed = _marking_list(visit, criterion)
+        return {} if None in (listed.position_of(standing), listed.position_of(now)) else changes
+
     try:
         typed = request.form["own" if request.form["points"] == "own" else "points"]
         points = as_points(typed, marking_list.criterion.points, words.of(marking_list.criterion.title), words)
-        changes: Entries = {f"points.{criterion}": points, **comment_change(f"comments.{criterion}", seen, words)}
+        changes |= {f"points.{criterion}": points, **comment_change(f"comments.{criterion}", seen, words)}
         edits = [Edit(standing.result.student, seen, changes)]
         for mate in visit.students(request.form.getlist("teammate")):
             edits.append(Edit(mate.result.student, what_was_seen(f"seen-{handle_of(mate)}"), changes))
         saved = save(visit, edits, topic=criterion)
     except (ConflictError, InputError) as error:
-        return one(criterion, handle, problem_of(visit, error))
+        return one(criterion, handle, problem_of(visit, error, again))
     arguments: dict[str, Any] = {"saved": saved, "of": handle, "criterion": criterion}
     if following := _following(
         visit, _marking_list(visit, criterion), standing, is_first_round=bool(marking_list.unmarked)

@@ -1,6 +1,6 @@
 """Passes edits to the `OpenGradebook`, and explains a refusal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -28,6 +28,8 @@ class FormError:
     status: int
     message: str
     details: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    """What saving again would do to someone else's change."""
 
 
 def save(visit: Visit, edits: Sequence[Edit], topic: str = GENERAL) -> str | None:
@@ -47,12 +49,16 @@ def after_a_change(visit: Visit, entries: Sequence[int]) -> str | None:
     return f"{entries[0]}-{entries[-1]}" if entries else None
 
 
-def problem_of(visit: Visit, error: ConflictError | InputError) -> FormError:
+def problem_of(
+    visit: Visit, error: ConflictError | InputError, again: Callable[[Standing], Entries] | None = None
+) -> FormError:
+    """Explain a refusal. `again` gives the changes that the same form would make to a student as they now stand."""
     visit.refresh_view()
     if isinstance(error, InputError):
         return FormError(422, str(error))
     details = [line for clash in error.clashes for line in _explained(visit, clash)]
-    return FormError(409, visit.words.say("conflict"), details)
+    warnings = [line for clash in error.clashes for line in _replacements(visit, clash, again)] if again else []
+    return FormError(409, visit.words.say("conflict"), details, warnings)
 
 
 def described(entries: Entries, standing: Standing, words: Words) -> list[str]:
@@ -95,6 +101,27 @@ def _value_text(name: str, value: Any, standing: Standing, words: Words) -> str:
     if isinstance(value, list):
         return ", ".join(finding_name(typed, titles_in(standing, words), words) for typed in value)
     return value if isinstance(value, str) else number_text(value)
+
+
+def _replacements(visit: Visit, clash: Clash, again: Callable[[Standing], Entries]) -> Iterator[str]:
+    """Yield a warning if saving again would overwrite what someone else has saved."""
+    if (standing := visit.view.standings.get(clash.student)) is None:
+        return
+    try:
+        mine = again(standing)
+    except (ConflictError, InputError):  # It would be refused again.
+        return
+    words, theirs = visit.words, standing.decision.entries
+    names = [name for name in clash.entries if name in mine and name in theirs and _loses(theirs[name], mine[name])]
+    if names:
+        kind = "replaces-mark" if any(name.startswith("points.") for name in names) else "replaces"
+        what = [_entry_label(name, standing, words) for name in names]
+        yield words.say(f"conflict.{kind}", student=visit.label(standing), what=what)
+
+
+def _loses(old: Any, new: Any) -> bool:
+    """Waiving one more deduction loses none of those that were waived."""
+    return not set(old) <= set(new or ()) if isinstance(old, list) else bool(old != new)
 
 
 def _explained(visit: Visit, clash: Clash) -> Iterator[str]:

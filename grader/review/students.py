@@ -18,7 +18,7 @@ from grader.review.form_input import InputError, what_was_seen
 from grader.review.names import handle_of
 from grader.review.saving import GENERAL, FormError, described, local_time, problem_of, save, titles_in
 from grader.review.visit import Visit, current_visit
-from grader.scoring.decisions import Decision
+from grader.scoring.decisions import Decision, Entries
 
 pages = Blueprint("students", __name__, url_prefix="/students")
 
@@ -76,10 +76,15 @@ def decide(handle: str) -> ResponseReturnValue:
     # A save can move the student to another row, so the neighbours from before it go into the address.
     around = zip(_NEIGHBOURS, _neighbours(listed, standing), strict=True) if "sort" in listed.arguments else ()
     place = listed.arguments | {name: handle_of(other) for name, other in around if other}
+
+    def again(now: Standing) -> Entries:
+        fields = fields_of(now.decision, now)
+        return changes_of(fields, {name: changed[name] for name in changed if name in fields}, now, visit.words)
+
     try:
         saved = save(visit, [Edit(standing.result.student, seen, changes_of(before, changed, standing, visit.words))])
     except (ConflictError, InputError) as error:
-        problem = problem_of(visit, error)
+        problem = problem_of(visit, error, again)
         return one(handle, problem, changed), problem.status
     return redirect(url_for(".one", handle=handle, saved=saved, **place), 303)
 
