@@ -6,6 +6,7 @@ from flask.typing import ResponseReturnValue
 from grader.gradebook.decisions.choices import offers
 from grader.gradebook.decisions.editing import ConflictError, Edit, Seen
 from grader.gradebook.standing import Standing
+from grader.review.doubt_questions import question_of
 from grader.review.doubts import KEYS, chosen, groups
 from grader.review.drafts import undone_addition
 from grader.review.form_input import InputError, as_text, what_was_seen
@@ -29,11 +30,13 @@ def group(key: str, problem: FormError | None = None) -> ResponseReturnValue:
     for standing in map(visit.translated, members[:_MOST_TOGETHER]):
         # Which attempt should count is a question about one student.
         rows.append((standing, {choice.kind: result for choice, result in offers(standing) if not choice.attempt}))
+    kinds = sorted({kind for _, outcomes in rows for kind in outcomes}, key=lambda kind: (KEYS.get(kind, 9), kind))
     page = visit.page(
         "doubt_group",
         group_key=key,
         rows=rows,
-        kinds=sorted({kind for _, outcomes in rows for kind in outcomes}, key=lambda kind: (KEYS.get(kind, 9), kind)),
+        kinds=kinds,
+        question=question_of(members[0].doubts, kinds, visit.words) if kinds else "",
         keys=KEYS,
         more=len(members) - len(rows),
         comment=request.form.get("comment", undone_addition(members[0]) if members else ""),

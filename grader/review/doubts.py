@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
+from typing import Any
 
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
@@ -10,6 +11,7 @@ from grader.gradebook.decisions.choices import Choice, choices, offers
 from grader.gradebook.decisions.editing import Clash, ConflictError, Edit, Seen
 from grader.gradebook.standing import Standing
 from grader.pipeline.classroom.submitted import files_of, links_of
+from grader.review.doubt_questions import question_of
 from grader.review.form_input import InputError, as_points, comment_change, comment_to_show, what_was_seen
 from grader.review.names import handle_of
 from grader.review.saving import GENERAL, FormError, described, problem_of, save
@@ -64,6 +66,7 @@ def one(handle: str, problem: FormError | None = None) -> str:
         "doubt",
         standing=standing,
         offers=offered,
+        question=question_of(standing.doubts, [choice.kind for choice, _ in offered], visit.words),
         keys=_keys_of([choice for choice, _ in offered]),
         decided=described(standing.decision.entries, standing, visit.words),
         lost=described(Decision.from_json(standing.confirmed.decision).entries, standing, visit.words)
@@ -92,10 +95,16 @@ def decide(handle: str) -> ResponseReturnValue:
     except (ConflictError, InputError) as error:
         problem = problem_of(visit, error, lambda now: _changes(visit, now, seen, name) if now.doubts else {})
         return one(handle, problem), problem.status
+    return go_on(visit, standing, saved=saved)
+
+
+def go_on(visit: Visit, standing: Standing, **arguments: Any) -> ResponseReturnValue:
+    """After a save, lead to the next doubt, unless this student still has one. `standing` is from before the save."""
+    handle = handle_of(standing)
     is_settled = not visit.student(handle).doubts
     following = _neighbours(visit, standing, _in_order(visit))[1] if is_settled else standing
-    target = url_for(".one", handle=handle_of(following), saved=saved, of=handle) if following else None
-    return redirect(target or url_for("start", saved=saved, of=handle), 303)
+    target = url_for(".one", handle=handle_of(following), of=handle, **arguments) if following else None
+    return redirect(target or url_for("start", of=handle, **arguments), 303)
 
 
 def _changes(visit: Visit, standing: Standing, seen: Seen, name: str) -> Entries:

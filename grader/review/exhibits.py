@@ -32,6 +32,8 @@ from grader.views import ShownCell, ShownOutput
 pages = Blueprint("exhibits", __name__, url_prefix="/work/<handle>")
 
 _TEXT_TREE = "|---"
+_ABOUT_THE_DATA = ("rows-added", "data-unclear", "feature-unclear")
+"""Unless such a doubt was traced to its cell, it stands at the `fit`, and its evidence is in any cell above that."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,8 @@ def evidence(handle: str) -> Response:
     cells, result = _two_runs(visit, standing, standing.counted_attempt), standing.result
     findings = result.with_causes(result.findings_to_look_at)
     numbers = {cell for finding in findings for cell in (finding.cell, finding.seen_in)}
+    untraced = [found.cell or 0 for found in findings if found.code in _ABOUT_THE_DATA and not found.seen_in]
+    numbers |= set(range(1, max(untraced, default=0)))
     numbers |= {cell.saved.number for cell in cells if findings and cell.has_lost_its_figure}
     changed, removed = _changes_since_the_decision(visit, standing, cells)
     numbers |= changed | (

@@ -11,6 +11,7 @@ from grader.gradebook.standing import Standing
 from grader.pipeline.classroom.submitted import files_of, links_of, online_texts
 from grader.records import CriterionTerms
 from grader.results import CriterionScore
+from grader.review.doubts import go_on
 from grader.review.form_input import InputError, as_points, comment_change, comment_to_show, what_was_seen
 from grader.review.names import handle_of
 from grader.review.saving import FormError, problem_of, save
@@ -75,6 +76,7 @@ def one(criterion: str, handle: str, problem: FormError | None = None) -> Respon
         standing=standing,
         mark=marking_list.marks[position][1],
         position=position,
+        via=_via(),
         levels=levels_of(marking_list.criterion),
         links=links_of(standing) if shows_links else None,
         texts=online_texts(standing) if marking_list.criterion.shows_online_text else {},
@@ -113,12 +115,19 @@ def mark(criterion: str, handle: str) -> ResponseReturnValue:
         saved = save(visit, edits, topic=criterion)
     except (ConflictError, InputError) as error:
         return one(criterion, handle, problem_of(visit, error, again))
+    if via := _via():
+        return go_on(visit, standing, saved=saved, criterion=criterion, via=via)
     arguments: dict[str, Any] = {"saved": saved, "of": handle, "criterion": criterion}
     if following := _following(
         visit, _marking_list(visit, criterion), standing, is_first_round=bool(marking_list.unmarked)
     ):
         return redirect(url_for(".one", handle=handle_of(following), **arguments), 303)
     return redirect(url_for("start", **arguments), 303)
+
+
+def _via() -> str | None:
+    """Return "doubt" if the mark is given from a doubt, and so leads back to the doubts."""
+    return "doubt" if request.args.get("via") == "doubt" else None
 
 
 def _marking_list(visit: Visit, name: str) -> MarkingList:

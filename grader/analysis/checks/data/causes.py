@@ -48,6 +48,7 @@ class Causes:
             ("wrong-settings", "fit-intercept"): self._settings,
             ("regression-tree", ""): self._settings,
             ("wrong-feature-names", "overwritten"): self._overwritten_column,
+            ("rows-added", ""): self._added_rows,
             ("data-unclear", ""): partial(self._at, None),
             ("feature-unclear", ""): partial(self._at, None),
         }
@@ -174,6 +175,21 @@ class Causes:
         if any(stage.size >= least for stage in lineage.of_table):
             return self._at_the_call(found)
         return self._typed_table(found)
+
+    def _added_rows(self, found: Observation) -> Observation:
+        """The first table with more rows than the data has, or the smaller table that was joined on to make it."""
+        lineage, size = self._lineage, self._data.dataset.size
+        tables = [stage for stage in lineage.of_table if not lineage.is_a_list_of_names(stage)]
+        grown = [stage for stage in tables if all(source.size < stage.size for source in lineage.sources(stage))]
+        too_long = (stage for stage in grown if stage.size > size)
+        # Rows may also have been added to a part of the data, such as the training rows.
+        if (stage := next(too_long, None) or next((one for one in reversed(grown) if one.sources), None)) is None:
+            return self._at(None, found)
+        if not stage.sources:  # The rows were typed in with the others.
+            cell = cell_that_types(self._data, self._notebook, stage.cell) or stage.cell
+            return moved(found, cell, stage.line if cell == stage.cell else "")
+        joined = min(lineage.sources(stage), key=lambda source: source.size, default=stage)
+        return self._at(joined if len(stage.sources) > 1 else stage, found)
 
     def _typed_table(self, found: Observation) -> Observation:
         cell = cell_that_types(self._data, self._notebook, self._model.fit.cell)
