@@ -9,6 +9,7 @@ from markupsafe import Markup
 from grader.codes import Trait, has_trait
 from grader.records import Answer
 from grader.reporting.claims import model_faults, verdict_label
+from grader.reporting.copy_groups import copy_groups
 from grader.reporting.pages import render, table_script
 from grader.reporting.plain_words import finding_name, note_for_a_page, short_score
 from grader.reporting.plot_drawing import picture_html
@@ -61,6 +62,7 @@ def overview_page(
         bands=figures.bands(scores, max_score),
         mistakes=_mistakes(students),
         answers=[_group(group, words) for group in commonest],
+        copy_groups=copy_groups(results.copy_hints),
         questions=_questions(students),
         rankings=_rankings(students),
         answer_count=len(groups),

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterator
 
+from grader.reporting.copy_groups import copy_groups
 from grader.results import ClassResults, Finding, Inspection, Metric, Result
 from grader.scoring import figures
 from grader.text import listing, number_text, one_line, value_text
@@ -162,6 +163,8 @@ def class_summary(results: ClassResults, words: Words) -> Iterator[str]:
     for result in students:
         slips = [notice.message for notice in result.notices if notice.code in _SLIPS_IN_A_DECISION]
         yield from (one_line(f"{result.student}: {message}") for message in slips)
+    if copies := [" & ".join(group.students) for group in copy_groups(results.copy_hints)]:
+        yield one_line(f"{words.say('copies')} ({len(copies)}): {listing(copies, _MOST_NAMED)}")
     yield from results.notes
     if results.data_files:
         yield one_line(f"{words.say('data-offered')} {', '.join(results.data_files)}")

@@ -243,3 +243,5 @@ ask =
     .text-changed = Is your mark still right for the new text or link?
     .on-time = Is it fine to count this as on time?
     .whose = Is it fine to count this as this student's work?
+copy-page =
+    .compare = Side by side:
