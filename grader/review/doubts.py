@@ -103,7 +103,7 @@ def go_on(visit: Visit, standing: Standing, **arguments: Any) -> ResponseReturnV
     handle = handle_of(standing)
     is_settled = not visit.student(handle).doubts
     following = _neighbours(visit, standing, _in_order(visit))[1] if is_settled else standing
-    target = url_for(".one", handle=handle_of(following), of=handle, **arguments) if following else None
+    target = url_for("doubts.one", handle=handle_of(following), of=handle, **arguments) if following else None
     return redirect(target or url_for("start", of=handle, **arguments), 303)
 
 

@@ -32,8 +32,8 @@ _SHEETS_KEPT = 4
 @pages.get("")
 def start(problem: FormError | None = None) -> ResponseReturnValue:
     visit = current_visit()
-    words, sheets = visit.words, dict(visit.app_state.sheets)
     not_final = sorted((one for one in visit.view.standings.values() if not one.result.is_settled), key=visit.sort_key)
+    words, sheets = visit.words, dict(visit.app_state.sheets)
     last = next(reversed(sheets), None)
     page = visit.page(
         "export",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
@@ -75,7 +76,7 @@ def decide(handle: str) -> ResponseReturnValue:
     listed = ClassList.asked_for(visit, request.args)
     # A save can move the student to another row, so the neighbours from before it go into the address.
     around = zip(_NEIGHBOURS, _neighbours(listed, standing), strict=True) if "sort" in listed.arguments else ()
-    place = listed.arguments | {name: handle_of(other) for name, other in around if other}
+    place: dict[str, Any] = listed.arguments | {name: handle_of(other) for name, other in around if other}
 
     def again(now: Standing) -> Entries:
         fields = fields_of(now.decision, now)

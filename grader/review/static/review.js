@@ -5,6 +5,8 @@ const frames = () => all(".work iframe");
 const DOUBLE_CLICK_MILLISECONDS = 500;
 const DOUBLE_PRESS_MILLISECONDS = 400;
 const DOUBLE_CLICK_PIXELS = 6;
+const TALLEST_FRAME_PIXELS = 30000;
+const oneColumn = matchMedia("(max-width: 859px), (max-height: 479px)"); // As in review.css.
 const thisScript = document.currentScript.src;
 // One server can hold several assignments, and each has its own link to the class.
 const storageKey = (name) => `${name} ${(document.getElementById("to-class") ?? location).pathname}`;
@@ -19,11 +21,34 @@ function press(control) {
     else control.selectionStart = control.value.length;
     return;
   }
+  if (control.type !== "submit" && !control.matches("a")) control.scrollIntoView({ block: "nearest" });
   control.click();
   if (control.matches("[open] > summary")) {
     const fields = all("input", control.parentElement);
     (fields.find((field) => !field.placeholder) ?? fields[0])?.focus();
   }
+}
+
+// Whether the middle of a control can be seen: it is in the window, and nothing covers it.
+function isInView(control) {
+  const { left, top, width, height } = control.getBoundingClientRect();
+  return control.contains(document.elementFromPoint(left + width / 2, top + height / 2));
+}
+
+function show(control) {
+  control.focus({ preventScroll: true });
+  control.closest(".choices")?.scrollIntoView({ block: "center" });
+  control.scrollIntoView({ block: "nearest" });
+}
+
+// In one column a frame is as tall as its content, so that only the page scrolls.
+function fit(frame) {
+  const root = frame.contentDocument?.documentElement;
+  if (!root) return;
+  root.classList.toggle("fitted", oneColumn.matches);
+  const isBlank = frame.contentWindow.location.href === "about:blank";
+  const height = isBlank ? 0 : Math.min(Math.ceil(root.getBoundingClientRect().height) + 2, TALLEST_FRAME_PIXELS);
+  frame.style.height = oneColumn.matches ? `${height}px` : "";
 }
 
 // A quick second press of a key is ignored: nobody can have read the next student's doubt that soon.
@@ -42,12 +67,15 @@ function onKey(event) {
   const digit = /^Digit(\d)$/.exec(event.code)?.[1];
   const key = digit ?? event.key.normalize("NFKC").toLowerCase();
   if (key === "j" || key === "k") {
-    for (const frame of frames()) frame.contentWindow.scrollBy(0, (key === "j" ? 0.5 : -0.5) * frame.clientHeight);
+    const views = oneColumn.matches ? [window] : frames().map((frame) => frame.contentWindow);
+    for (const view of views) view.scrollBy(0, (key === "j" ? 0.5 : -0.5) * view.innerHeight);
     return;
   }
   const control = all("[data-key]").find((candidate) => candidate.dataset.key === key);
   // A key that is held down, or pressed again before the next student shows, must mark nobody.
   if (event.repeat || isLeaving || (document.readyState !== "complete" && control?.type === "submit")) return;
+  // Nothing is saved by a button that cannot be seen.
+  if (control?.type === "submit" && !isInView(control)) return show(control);
   if (control?.form?.matches("[data-needs-a-look]") && control.name === "choice" && isASecondPress(key)) return;
   if (control) {
     event.preventDefault();
@@ -153,6 +181,22 @@ addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 // A click in a student's work moves the focus there. Keys must go on working.
 document.addEventListener("load", (event) => event.target.contentWindow?.addEventListener("keydown", onKey), true);
+
+document.addEventListener(
+  "load",
+  ({ target }) => {
+    if (!target.matches?.(".work iframe") || !target.contentDocument) return;
+    fit(target);
+    new ResizeObserver(() => requestAnimationFrame(() => fit(target))).observe(target.contentDocument.documentElement);
+  },
+  true,
+);
+oneColumn.addEventListener("change", () => frames().forEach(fit));
+
+// A browser leaves a control where it is if any of it shows, even under a bar.
+addEventListener("focusin", ({ target }) => {
+  if (target.matches(":focus-visible") && !target.closest(".student-bar, .sticks, footer")) target.scrollIntoView({ block: "nearest" });
+});
 
 addEventListener("DOMContentLoaded", () => {
   hasUnsavedText = all("[data-unsaved] textarea").some((box) => box.value);

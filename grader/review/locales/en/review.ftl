@@ -26,6 +26,7 @@ review = Review
 keys = Each key presses the control that shows it. Esc leaves a text box. j and k scroll.
     .scroll = j and k scroll the work.
     .whole = w unfolds every cell, and z enlarges the outputs.
+    .out-of-view = If its button is out of view, a key first shows it.
 
 start = To do
     .marker = Your name in the history
@@ -128,7 +129,7 @@ student =
     .about-reviewed = This settles the pending points. The student gets those for work that the grader could not check, and loses those for what looks like a mistake.
     .adjustment = Add or take away points
     .excused = Excuse the student from this assignment
-    .listed = Previous and Next follow your class list ({ $count })
+    .listed = Previous and Next follow your list ({ $count })
 entry =
     .points = Points for { $criterion }
     .comments = Comment on { $criterion }
