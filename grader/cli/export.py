@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _to = click.option("--to", type=options.FILE, help="The file to write.  [default: in RESULTS/export/]")
 _not_final = click.option(
-    "--not-final", is_flag=True, help="Also include unsettled students' reports, which say that they are not final."
+    "--not-final", is_flag=True, help="Also include the reports that are not final, which say so."
 )
 
 
@@ -98,10 +98,10 @@ def _export(
     if replaced := list(_replacements(made)):
         lines += [f"Cells that had another value ({len(replaced)}):", *replaced]
     if made.left_out:
-        lines += [f"{left_out} ({len(made.left_out)}):", *(f"  {student}: {why}" for student, why in made.left_out)]
+        lines += [f"{left_out} ({len(made.left_out)}):", *(f"  {one.name}: {one.why}" for one in made.left_out)]
     if is_anyone_unsettled:
-        lines.append(f"To settle those who are pending or need a look: grader review {shlex.quote(str(folder))}")
-    click.echo("\n".join(map(one_line, [*lines, *made.advice])))
+        lines.append(f"To decide and mark those who are not final: grader review {shlex.quote(str(folder))}")
+    click.echo("\n".join(map(one_line, [*lines, *made.advice, *made.terminal_advice])))
 
 
 def _replacements(made: "Export") -> Iterator[str]:

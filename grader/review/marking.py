@@ -11,6 +11,7 @@ from grader.gradebook.standing import Standing
 from grader.pipeline.classroom.submitted import files_of, links_of, online_texts
 from grader.records import CriterionTerms
 from grader.results import CriterionScore
+from grader.review.doubts import go_on
 from grader.review.form_input import InputError, as_points, comment_change, comment_to_show, what_was_seen
 from grader.review.names import handle_of
 from grader.review.saving import FormError, problem_of, save
@@ -75,6 +76,7 @@ def one(criterion: str, handle: str, problem: FormError | None = None) -> Respon
         standing=standing,
         mark=marking_list.marks[position][1],
         position=position,
+        via=_via(),
         levels=levels_of(marking_list.criterion),
         links=links_of(standing) if shows_links else None,
         texts=online_texts(standing) if marking_list.criterion.shows_online_text else {},
@@ -97,22 +99,35 @@ def mark(criterion: str, handle: str) -> ResponseReturnValue:
         what_was_seen(),
         visit.words,
     )
+    changes = Entries()
+
+    def again(now: Standing) -> Entries:
+        listed = _marking_list(visit, criterion)
+        return {} if None in (listed.position_of(standing), listed.position_of(now)) else changes
+
     try:
         typed = request.form["own" if request.form["points"] == "own" else "points"]
         points = as_points(typed, marking_list.criterion.points, words.of(marking_list.criterion.title), words)
-        changes: Entries = {f"points.{criterion}": points, **comment_change(f"comments.{criterion}", seen, words)}
+        changes |= {f"points.{criterion}": points, **comment_change(f"comments.{criterion}", seen, words)}
         edits = [Edit(standing.result.student, seen, changes)]
         for mate in visit.students(request.form.getlist("teammate")):
             edits.append(Edit(mate.result.student, what_was_seen(f"seen-{handle_of(mate)}"), changes))
         saved = save(visit, edits, topic=criterion)
     except (ConflictError, InputError) as error:
-        return one(criterion, handle, problem_of(visit, error))
+        return one(criterion, handle, problem_of(visit, error, again))
+    if via := _via():
+        return go_on(visit, standing, saved=saved, criterion=criterion, via=via)
     arguments: dict[str, Any] = {"saved": saved, "of": handle, "criterion": criterion}
     if following := _following(
         visit, _marking_list(visit, criterion), standing, is_first_round=bool(marking_list.unmarked)
     ):
         return redirect(url_for(".one", handle=handle_of(following), **arguments), 303)
     return redirect(url_for("start", **arguments), 303)
+
+
+def _via() -> str | None:
+    """Return "doubt" if the mark is given from a doubt, and so leads back to the doubts."""
+    return "doubt" if request.args.get("via") == "doubt" else None
 
 
 def _marking_list(visit: Visit, name: str) -> MarkingList:
