@@ -12,6 +12,7 @@ from grader.errors import BusyError, GraderError, UsageError
 from grader.gradebook.decisions.editing import ConflictError
 from grader.reporting.pages import TEMPLATES
 from grader.review import class_table, copies, doubt_groups, doubts, exhibits, export, marking, students, whole_class
+from grader.review.class_list import count_states
 from grader.review.form_input import tidy
 from grader.review.guards import with_safe_headers
 from grader.review.problems import worded_problem
@@ -70,7 +71,7 @@ def app_with_pages_at(prefix: str) -> Flask:
 
 def start() -> str:
     visit = current_visit()
-    counts = class_table.count_states(visit.view.standings.values())
+    counts = count_states(visit.view.standings.values())
     return visit.page("start", groups=doubts.groups(visit), progress=marking.progress(visit), counts=counts)
 
 

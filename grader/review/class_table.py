@@ -9,8 +9,6 @@ from grader.review.class_list import ClassList, count_states, states_of
 from grader.review.names import alias_of
 from grader.review.visit import current_visit
 
-__all__ = ["count_states", "pages"]
-
 pages = Blueprint("class_table", __name__)
 
 _PAGE_SIZE = 200

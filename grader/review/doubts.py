@@ -10,6 +10,7 @@ from flask.typing import ResponseReturnValue
 from grader.gradebook.decisions.choices import Choice, choices, offers
 from grader.gradebook.decisions.editing import Clash, ConflictError, Edit, Seen
 from grader.gradebook.standing import Standing
+from grader.pipeline.classroom.class_results import files_to_supply
 from grader.pipeline.classroom.submitted import files_of, links_of
 from grader.review.doubt_questions import question_of
 from grader.review.form_input import InputError, as_points, comment_change, comment_to_show, what_was_seen
@@ -73,6 +74,7 @@ def one(handle: str, problem: FormError | None = None) -> str:
         if standing.confirmed.is_decision_lost
         else [],
         files=list(files_of(timed.attempt)) if timed else [],
+        lacking_files=list(files_to_supply([standing])),
         links=links_of(standing) if shows_links else [],
         before=before,
         after=after,

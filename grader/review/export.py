@@ -12,33 +12,30 @@ from grader.lms.columns import possible_columns
 from grader.lms.export import Export, why_unsettled
 from grader.lms.grade_sheet import filled_sheet
 from grader.lms.report_zip import reports_zip
-from grader.lms.roster import Roster, roster_among
+from grader.lms.roster import Roster
 from grader.pipeline.classroom.open_gradebook import ClassView
 from grader.results import ClassResults
 from grader.review.exhibits import download
 from grader.review.form_input import InputError, as_number
+from grader.review.problems import worded_problem
 from grader.review.saving import FormError
-from grader.review.sheet_options import options_of, remember_options
 from grader.review.visit import Visit, current_visit
 from grader.scoring.figures import scaled
-from grader.sheets import LARGEST_MB, parse_sheets
+from grader.sheets import LARGEST_MB
 from grader.storage import digest_of
 
 pages = Blueprint("export", __name__, url_prefix="/export")
-
-_SHEETS_KEPT = 4
 
 
 @pages.get("")
 def start(problem: FormError | None = None) -> ResponseReturnValue:
     visit = current_visit()
     not_final = sorted((one for one in visit.view.standings.values() if not one.result.is_settled), key=visit.sort_key)
-    words, sheets = visit.words, dict(visit.app_state.sheets)
-    last = next(reversed(sheets), None)
+    words, last = visit.words, visit.app_state.sheets.last
     page = visit.page(
         "export",
         not_final=[(one, why_unsettled(one.result, words)) for one in not_final],
-        last=last and (last, sheets[last].sheet.name, options_of(visit.app_state, last)),
+        last=last and (last.key, last.roster.sheet.name, last.options),
         largest=LARGEST_MB,
         problem=problem,
     )
@@ -48,35 +45,29 @@ def start(problem: FormError | None = None) -> ResponseReturnValue:
 @pages.post("/sheets")
 def upload() -> ResponseReturnValue:
     visit = current_visit()
-    file, sheets = request.files["sheet"], visit.app_state.sheets
-    content, name = file.read(), PurePosixPath((file.filename or "sheet.csv").replace("\\", "/")).name
+    file = request.files["sheet"]
+    name = PurePosixPath((file.filename or "sheet.csv").replace("\\", "/")).name
     try:
-        roster = roster_among(parse_sheets(content, name), name)
-    except SheetError as error:
-        return start(FormError(422, visit.words.say(f"sheet-problem.{error.problem}")))
+        sheet = visit.app_state.sheets.add(file.read(), name)
     except UsageError as error:
-        return start(FormError(422, visit.words.say("sheet-problem.unreadable"), [str(error)]))
-    key = digest_of([name, digest_of(content)])[:16]
-    sheets.pop(key, None)
-    sheets[key] = roster
-    for old in list(sheets)[:-_SHEETS_KEPT]:
-        sheets.pop(old, None)
-    return redirect(url_for(".preview", key=key, **options_of(visit.app_state, key)), 303)
+        unreadable = visit.words.say("sheet-problem.unreadable")
+        return start(FormError(422, unreadable, [worded_problem(error, visit.words)]))
+    return redirect(url_for(".preview", key=sheet.key, **sheet.options), 303)
 
 
 @pages.route("/sheets/<key>", methods=["GET", "POST"])
 def preview(key: str) -> ResponseReturnValue:
     """Show the filled sheet. A POST downloads it, if it still holds what the preview showed."""
     visit = current_visit()
-    words, roster = visit.words, visit.app_state.sheets.get(key)
-    if roster is None:
+    words, sheet = visit.words, visit.app_state.sheets.get(key)
+    if sheet is None:
         return start(FormError(404, words.say("sheet-problem.gone")))
-    is_wanted = request.method == "POST"
+    roster, is_wanted = sheet.roster, request.method == "POST"
     view = visit.app_state.background_reports.update_now() if is_wanted else visit.view
     export, problem, stamp = None, None, ""
     try:
         export = _filled(visit, view, roster, request.args)
-        remember_options(visit.app_state, key, request.args)
+        sheet.remember(request.args)
         stamp = digest_of([[result.student for result in export.done], repr(export.cells)])[:16]
     except SheetError as error:
         problem = FormError(422, words.say(f"sheet-problem.{error.problem}"))

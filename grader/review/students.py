@@ -33,6 +33,8 @@ class HistoryRow:
     lines: list[str]
     """A line for each entry of the decision that it changed."""
     can_be_undone: bool
+    undone: Change | None
+    """The entry that this one took back."""
 
 
 def _neighbours(listed: ClassList, standing: Standing) -> list[Standing | None]:
@@ -100,11 +102,13 @@ def _history(visit: Visit, standing: Standing) -> Iterator[HistoryRow]:
     """Yield the rows of the student's history. An entry can be undone while nothing that it set has changed since."""
     before, now = Decision(), standing.decision.entries
     changes = history_of(standing.student, standing.store)
-    for number, change in zip(standing.student.history, changes, strict=True):
+    by_number = dict(zip(standing.student.history, changes, strict=True))
+    for number, change in by_number.items():
         decision = Decision.from_json(change.decision)
         changed = before.changes_to(decision)
         still_holds = all(now.get(name) == value for name, value in changed.items())
         is_a_last_confirmation = change is changes[-1] and not {"decision", "accepted"}.isdisjoint(change.reasons)
         lines = described(changed, standing, visit.words)
-        yield HistoryRow(number, change, lines, still_holds and (bool(changed) or is_a_last_confirmation))
+        can_be_undone = still_holds and (bool(changed) or is_a_last_confirmation)
+        yield HistoryRow(number, change, lines, can_be_undone, by_number.get(change.undoes or 0))
         before = decision

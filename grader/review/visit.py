@@ -10,18 +10,17 @@ from urllib.parse import unquote
 
 from flask import abort, current_app, g, redirect, request, url_for
 
-from grader.errors import UsageError
+from grader.errors import GraderError, UsageError
 from grader.gradebook.decisions.editing import Seen
 from grader.gradebook.standing import Standing
-from grader.lms.roster import Roster
 from grader.pipeline.classroom.background_reports import BackgroundReports
 from grader.pipeline.classroom.open_gradebook import ClassView, OpenGradebook
 from grader.reporting.pages import templates
 from grader.resources import LANGUAGES
-from grader.results import Grade, Result
+from grader.results import Grade
 from grader.review.names import alias_of, handle_of, masking
 from grader.review.problems import LOCALES
-from grader.text import number_text
+from grader.review.uploaded_sheets import UploadedSheets
 from grader.words import Words
 
 HERE = Path(__file__).parent
@@ -35,8 +34,7 @@ class AppState:
 
     gradebook: OpenGradebook
     background_reports: BackgroundReports
-    sheets: dict[str, Roster] = field(default_factory=dict)
-    """The last few grade sheets that were uploaded, by digest."""
+    sheets: UploadedSheets = field(default_factory=UploadedSheets)
     lang: str = LANGUAGES[0]
     """The class's language, kept for the pages that must be drawn while the gradebook cannot be read."""
 
@@ -85,6 +83,7 @@ class Visit(Reader):
     def __init__(self, app_state: AppState) -> None:
         super().__init__(app_state.lang, app_state.gradebook.by)
         self.app_state, self.gradebook = app_state, app_state.gradebook
+        _ = self.readable_view  # That gives the class's language.
 
     @cached_property
     def view(self) -> ClassView:
@@ -94,7 +93,7 @@ class Visit(Reader):
 
     @property
     def readable_view(self) -> ClassView | None:
-        with contextlib.suppress(UsageError):
+        with contextlib.suppress(UsageError, GraderError, OSError):
             return self.view
         return None
 
@@ -132,18 +131,6 @@ class Visit(Reader):
         if not self.hides_names:
             return str
         return masking(*standings, *(mate for standing in standings for mate in self.view.teammates_of(standing)))
-
-    def score(self, result: Result) -> str:
-        """Return the score as a text that is short enough for a button."""
-        if held := result.unaccepted:
-            return self.words.change(held.before, held.after)
-        if result.excused or not result.pending:
-            return self.words.grade(result.grade)
-        return self.words.say(
-            "review.open-score" if result.has_doubts else "review.unmarked-score",
-            score=number_text(result.score or 0),
-            pending=number_text(result.pending),
-        )
 
     def grade_before_the_save(self, standing: Standing) -> Grade | None:
         """Return the grade before the student's last entry of the history, if it was final and has changed."""

@@ -14,6 +14,7 @@ from grader.gradebook.decisions.decisions_file import require_fitting
 from grader.gradebook.store.contents import ClassChange
 from grader.pipeline.classroom.saved_options import rubric_path
 from grader.records import Answer
+from grader.reporting.plain_words import finding_name
 from grader.reporting.plot_drawing import picture_html
 from grader.reporting.tree_drawing import tree_svg
 from grader.review import commonest
@@ -158,9 +159,7 @@ def _subject_of(entry: str, visit: Visit) -> str:
     words, (key, _, name) = visit.words, entry.partition(".")
     titles = {criterion.id: words.of(criterion.title) for criterion in visit.view.assignment.terms.criteria}
     if key == "mistakes":
-        code, _, subject = name.partition("@")[0].partition(":")
-        label = words.say(f"{code}.label")
-        return f"{titles.get(subject, subject)}{words.say('review.colon')}{label}" if subject else label
+        return finding_name(name, titles, words)
     if key == "answers":
         criterion, _, value = name.partition("=")
         if criterion == MODEL:

@@ -18,7 +18,7 @@ from grader.toml_files import UNKNOWN_KEY, one_of, parse_toml, validated
 _FORMS = {
     "points": ("points = {{ {criterion} = 0 }}", "replaces the automatic points of: {criteria}"),
     "overrule": ('overrule = ["no-figure", "cell-error@7"]', "a finding's code, with @ and its cell for only one"),
-    "reviewed": ("reviewed = true", 'settles pending points, as the "needs a look" list says'),
+    "reviewed": ("reviewed = true", "gives what could not be checked, and confirms a suspected mistake"),
     "adjustment": ('adjustment = {{ points = -5, reason = "Shown to the student." }}', "added to the score"),
     "comment": ('comment = "Shown to the student."', ""),
     "comments": ('comments = {{ {criterion} = "Shown to the student, under that criterion." }}', ""),

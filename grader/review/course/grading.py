@@ -11,7 +11,6 @@ from grader.errors import UsageError
 from grader.gradebook.standing import Standing
 from grader.gradebook.store.contents import HandIn
 from grader.intake.data_formats import is_data
-from grader.lms.roster import roster_among
 from grader.pipeline.classroom.class_results import files_to_supply
 from grader.pipeline.classroom.open_gradebook import ClassView
 from grader.resources import LANGUAGES
@@ -23,7 +22,6 @@ from grader.review.previews import preview_values
 from grader.review.problems import worded_problem
 from grader.review.saving import FormError
 from grader.review.visit import current_reader
-from grader.sheets import read_sheets
 from grader.storage import PRIVATE, make_folder
 from grader.text import plain
 
@@ -98,8 +96,7 @@ def add() -> ResponseReturnValue:
         return page(FormError(422, reader.words.say("grading-page.no-download")))
     try:
         if task.sheet:
-            roster_among(read_sheets(task.sheet, task.sheet.name), task.sheet.name)
-            current_course().sheets[current_assignment().name] = task.sheet.name, task.sheet.read_bytes()
+            current_course().sheets[current_assignment().name].add(task.sheet.read_bytes(), task.sheet.name)
     except UsageError as error:
         return page(FormError(422, worded_problem(error, reader.words)))
     if view is None:

@@ -2,6 +2,7 @@
 
 import contextlib
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +16,7 @@ from grader.pipeline.classroom.saved_options import rubric_path
 from grader.pipeline.commands.term import column_names
 from grader.review.course.folders import WORK, AssignmentFolder, assignments_in
 from grader.review.course.jobs import Job
+from grader.review.uploaded_sheets import UploadedSheets
 from grader.review.visit import AppState
 from grader.storage import PRIVATE, make_folder
 
@@ -72,8 +74,8 @@ class OpenCourse:
         self._term: tuple[list[ClassView], Term] | None = None
         self._lock, self._is_closing = threading.RLock(), threading.Event()
         self._watcher = threading.Thread(target=self._watch, daemon=True)
-        self.sheets: dict[str, tuple[str, bytes]] = {}
-        """By assignment, the name and content of the LMS's sheet that came with the last download."""
+        self.sheets: dict[str, UploadedSheets] = defaultdict(UploadedSheets)
+        """By assignment. One can come with the first download, before there is a gradebook."""
 
     def start(self) -> None:
         self._read_changes()
@@ -119,9 +121,8 @@ class OpenCourse:
                 self._close(assignment.name)
             if assignment.name not in self._states and assignment.is_graded:
                 gradebook = OpenGradebook(assignment.out, self.by)
-                self._states[assignment.name] = AppState(
-                    gradebook, BackgroundReports(gradebook, self._after_each_round)
-                )
+                reports = BackgroundReports(gradebook, self._after_each_round)
+                self._states[assignment.name] = AppState(gradebook, reports, self.sheets[assignment.name])
             return self._states.get(assignment.name)
 
     def keep_files_up_to_date(self, state: AppState) -> None:
