@@ -23,9 +23,21 @@ class ResultChange(Stored):
 
     @property
     def gain(self) -> float:
-        """What the share of the maximum would gain, with all pending points given."""
-        old, new = (((one.score or 0) + one.pending) / one.max_score if one else 0 for one in (self.before, self.after))
-        return round(new - old, 6)
+        """What the grade would gain, as a share of the maximum: what it can still reach or, failing that, has."""
+        old, new = self.before, self.after
+        if old is None or new is None:
+            return 0
+        reachable = [((one.score or 0) + one.pending) / one.max_score for one in (old, new)]
+        earned = ((new.score or 0) - (old.score or 0)) / new.max_score if old.max_score == new.max_score else 0
+        return round(reachable[1] - reachable[0], 6) or round(earned, 6)
+
+    @property
+    def is_worth_showing(self) -> bool:
+        """Another maximum means nothing to a student without a score."""
+        old, new = (
+            one and (one if one.score is not None else (one.status, one.excused)) for one in (self.before, self.after)
+        )
+        return old != new or self.has_a_new_doubt or self.has_other_comments
 
 
 class Preview(Stored):
@@ -42,7 +54,7 @@ def preview_of(before: Mapping[str, Result], after: Iterable[Standing]) -> Previ
     """`before` holds each student's result by their present id, and the results of any who would leave the class."""
     now = {standing.result.student: standing.result for standing in after}
     changes = [_change(before.get(student), now.get(student)) for student in sorted({*before, *now})]
-    listed = [one for one in changes if one.before != one.after or one.has_a_new_doubt or one.has_other_comments]
+    listed = [one for one in changes if one.is_worth_showing]
     return Preview(changes=listed, unchanged=len(changes) - len(listed))
 
 

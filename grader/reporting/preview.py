@@ -1,7 +1,7 @@
 """Words a preview, for the terminal and for the pages alike."""
 
 from grader.gradebook.previews import Preview, ResultChange
-from grader.text import one_line
+from grader.text import number_text, one_line
 from grader.words import Words
 
 
@@ -22,11 +22,15 @@ def summary_of(preview: Preview, words: Words) -> str:
 
 
 def grades_in(change: ResultChange, words: Words) -> list[str]:
-    return [words.grade(grade) if grade else words.say("preview.absent") for grade in (change.before, change.after)]
+    """Return the old and the new grade, each with only the points that are earned."""
+    both = change.before, change.after
+    return [words.grade(one.model_copy(update={"pending": 0})) if one else words.say("preview.absent") for one in both]
 
 
 def remarks_on(change: ResultChange, words: Words) -> str:
-    remarks = {"held": change.is_held, "doubt": change.has_a_new_doubt, "comment": change.has_other_comments}
-    return ("、" if words.lang == "ja" else ", ").join(
-        words.say(f"preview.{name}") for name in remarks if remarks[name]
-    )
+    flags = {"held": change.is_held, "doubt": change.has_a_new_doubt, "comment": change.has_other_comments}
+    remarks = [words.say(f"preview.{name}") for name, holds in flags.items() if holds]
+    old, new = (number_text(grade.pending if grade else 0) for grade in (change.before, change.after))
+    if (old, new) != ("0", "0"):
+        remarks.append(words.say("preview.open", points=new if old == new else f"{old} → {new}"))
+    return ("、" if words.lang == "ja" else "; ").join(remarks)

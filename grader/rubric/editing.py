@@ -56,10 +56,10 @@ def points_settings(rubric: RubricFile, points: Mapping[str, float]) -> dict[Key
         if new and old.points:
             for code, amount in old.deduct.items():
                 if not amount.is_percent:
-                    settings["criteria", name, "deduct", code] = _scaled(amount, new / old.points)
+                    settings["criteria", name, "deduct", code] = _scaled(amount, old.points, new)
             if any(level.points.number and not level.points.is_percent for level in old.levels):
                 settings["criteria", name, "levels"] = [
-                    {"points": _scaled(level.points, new / old.points), "title": level.title} for level in old.levels
+                    {"points": _scaled(level.points, old.points, new), "title": level.title} for level in old.levels
                 ]
     if settings and not rubric.pass_mark.is_percent:
         settings["pass_mark",] = f"{100 * rubric.pass_mark.number / rubric.max_score:.4g}%"
@@ -80,8 +80,12 @@ def inherits(path: Path, text: str, key: Key) -> bool:
     return value is not None
 
 
-def _scaled(amount: Amount, factor: float) -> float | str:
-    return f"{amount.number:g}%" if amount.is_percent else round(amount.number * factor, 2)
+def _scaled(amount: Amount, old: float, new: float) -> float | str:
+    """Return the same share of the new points, in tenths where that is close enough."""
+    if amount.is_percent:
+        return f"{amount.number:g}%"
+    exact = min(new, amount.number * new / old)
+    return exact if exact == new else min(new, round(exact, 1 if exact >= 1 else 2))
 
 
 def _with_value(text: str, key: Key, value: Any) -> str:

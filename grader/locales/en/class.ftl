@@ -6,5 +6,6 @@ preview = Results that would change: { $count } (higher: { $rise }, lower: { $fa
     .held = lowers a decided or exported grade
     .doubt = new doubt
     .comment = the comments change
+    .open = points pending or to mark: { $points }
     .nothing-stored = Nothing was stored.
 reason-undo = an undo of the change of { $at }

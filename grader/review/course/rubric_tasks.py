@@ -88,4 +88,6 @@ def _from_a_solution(task: Create, solution: Path, draft: Path, work: Work) -> S
     notes = SolutionNotes(remarks=[in_every_language(line) for line in account if isinstance(line, Message)])
     for part in key.parts if key else ():
         notes.answers.setdefault(part.criterion, []).append(one_line(part.expected.text))
+    varying = {part.criterion for part in key.parts if part.expected.may_vary} if key else set()
+    notes.always_the_same = [name for name in notes.answers if name not in varying]
     return notes

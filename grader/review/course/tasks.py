@@ -108,4 +108,6 @@ class SolutionNotes(BaseModel):
 
     answers: dict[str, list[str]] = {}
     """By criterion, the solution's answer to each part."""
+    always_the_same: list[str] = []
+    """The criteria whose answers depend on nothing that a student could choose."""
     remarks: list[Text] = []

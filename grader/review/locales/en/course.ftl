@@ -65,6 +65,7 @@ rubric-page = Rubric
     .deductions = What is checked, and what each mistake costs
     .own-check = It is checked by a function of your own.
     .free = Students may choose:
+    .about-free = A result that depends on such a choice need not equal yours. It must be right for what the student chose.
     .mark-by-hand = Mark this by hand instead
     .new = Add a question that you mark by hand
     .new-title = Title
