@@ -79,6 +79,11 @@ def sections_in(notebook: Notebook) -> list[Section]:
     return _sections(marks, [], notebook)
 
 
+def with_points(heading: str, points: str) -> str:
+    """Return a question's heading with these points in place of those that it states."""
+    return _POINTS.sub(lambda stated: stated[0].replace(stated[1], points), plain(heading))
+
+
 def _numbered_apart(marks: Sequence[Mark]) -> Iterator[Mark]:
     """A question's number may stand again above its answer, and a later chapter may start from 1 again."""
     seen: Counter[str] = Counter()

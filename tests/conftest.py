@@ -57,6 +57,24 @@ def chromium():
         yield playwright.chromium.launch(executable_path=program("chromium"), args=["--disable-background-networking"])
 
 
+@pytest.fixture
+def window(chromium):
+    """Opens windows that share nothing. No script may fail, and no request may leave the server."""
+    troubles = []
+
+    def opened(url):
+        page = chromium.new_page(viewport={"width": 1280, "height": 720})
+        page.on("pageerror", troubles.append)
+        page.on("request", lambda request: request.url.startswith((url, "data:")) or troubles.append(request.url))
+        page.goto(url)
+        return page
+
+    yield opened
+    for context in chromium.contexts:
+        context.close()
+    assert troubles == []
+
+
 @pytest.fixture(scope="session")
 def executor(_own_cache):
     with contextlib.closing(LocalExecutor(confine=can_confine(), many_jobs=True)) as shared:

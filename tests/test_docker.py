@@ -51,14 +51,15 @@ def docker_run(tmp_path):
     return run
 
 
-def test_only_the_review_page_has_a_network_and_only_on_the_hosts_loopback(docker_run, tmp_path):
+def test_only_the_pages_have_a_network_and_only_on_the_hosts_loopback(docker_run, tmp_path):
     def network(options):
         return [option for option in options if option.startswith(("--network", "--publish"))]
 
     options, arguments = docker_run("grade", "a b.zip")
     assert (network(options), arguments) == (["--network=none"], ["grade", "a b.zip"])
     assert [option for option in options if "volume" in option] == [f"--volume={tmp_path}/第 11 週:{tmp_path}/第 11 週"]
-    assert network(docker_run("review")[0]) == ["--publish=127.0.0.1:8765:8765"]
+    for command in ("open", "review"):
+        assert network(docker_run(command)[0]) == ["--publish=127.0.0.1:8765:8765"]
 
 
 def replay_the_build(image):
@@ -87,7 +88,7 @@ def replay_the_build(image):
 
 
 @pytest.mark.installs
-def test_the_replayed_image_grades_and_serves_the_review_page(docker_run, tmp_path):
+def test_the_replayed_image_grades_and_serves_the_course(docker_run, tmp_path):
     entry_point, variables = replay_the_build(tmp_path / "image")
     folder = write(tmp_path / "第 11 週/class/a1.ipynb", CORRECT).parents[1]
     succeed(*entry_point, *docker_run("grade", "class")[1], cwd=folder, env=variables)
@@ -95,13 +96,14 @@ def test_the_replayed_image_grades_and_serves_the_review_page(docker_run, tmp_pa
 
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    command = [*entry_point, *docker_run("review", GRADER_PORT=str(port))[1]]
+    command = [*entry_point, *docker_run("open", GRADER_PORT=str(port))[1]]
     with subprocess.Popen(command, cwd=folder, env=variables, stdout=subprocess.PIPE, text=True) as server:
         try:
             url = server.stdout.readline().strip()
             # Docker forwards to another address than 127.0.0.1, and leaves the browser's Host header as it is.
             forwarded = urllib.request.Request(url.replace(".1:", ".2:"), headers={"Host": f"127.0.0.1:{port}"})
             with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(forwarded) as page:
-                assert (url.startswith(f"http://127.0.0.1:{port}/"), page.status) == (True, 200)
+                assert url.startswith(f"http://127.0.0.1:{port}/")
+                assert "/assignments/grading/" in page.read().decode()
         finally:
             server.terminate()

@@ -1,10 +1,6 @@
 """The `grader` command."""
 
-import gc
 import io
-import logging
-import os
-import signal
 import sys
 import traceback
 
@@ -18,8 +14,7 @@ from grader.cli.grade import grade
 from grader.cli.gradebook import accept, forget, history, term
 from grader.cli.review import open_course, review
 from grader.errors import ExitCode, GraderError, UsageError, with_next_step
-
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+from grader.process import own_process
 
 
 @click.group(
@@ -51,13 +46,8 @@ def cli() -> None:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    logging.basicConfig(format="%(message)s")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The other cores are for the notebooks.
-    # Nearly all objects here are the libraries' own, and stay. Searching them for garbage takes half a second a class.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    status = run(sys.argv[1:])
-    gc.freeze()
+    with own_process():
+        status = run(sys.argv[1:])
     sys.exit(status)
 
 

@@ -80,7 +80,8 @@ def apply() -> ResponseReturnValue:
     _require_usable(changes, visit)
     if not visit.gradebook.change_everyone(changes, request.form["stamp"], visit.by, undoes):
         visit.refresh_view()
-        return _preview_page(visit, changes, undoes, FormError(409, visit.words.say("whole-class.changed"))), 409
+        if not _stands_already(changes, visit):  # It does after a second click on the button.
+            return _preview_page(visit, changes, undoes, FormError(409, visit.words.say("whole-class.changed"))), 409
     visit.app_state.background_reports.update_soon()
     return redirect(url_for(".history", done=1), 303)
 
@@ -128,10 +129,14 @@ def _require_usable(changes: Entries, visit: Visit) -> None:
     require_fitting(decisions, view.folder.decisions_file, view.assignment.most_points)
 
 
+def _stands_already(changes: Entries, visit: Visit) -> bool:
+    now = visit.view.decisions.everyone
+    return now.changed(changes).entries == now.entries
+
+
 def _preview_page(visit: Visit, changes: Entries, undoes: int | None, problem: FormError | None = None) -> str:
     _require_usable(changes, visit)
-    now = visit.view.decisions.everyone
-    if now.changed(changes).entries == now.entries:
+    if _stands_already(changes, visit):
         raise InputError(visit.words.say("whole-class.no-change"))
     return visit.page(
         "class_preview",

@@ -12,11 +12,13 @@ from tomlkit.items import InlineTable
 from grader.resources import RUBRICS
 from grader.rubric.loading import read_rubric_file, read_with_bases
 from grader.rubric.schema import Amount, RubricFile
+from grader.toml_values import as_toml
 
 Key = tuple[str, ...]
 Settings = Mapping[Key, Any]
 """The new value of each key. None removes one."""
 
+_ADDED = "manual"
 _EXTENDING = """\
 # This assignment is the built-in rubric {base}, with the changes below. You can edit this file by hand.
 format = 1
@@ -67,7 +69,11 @@ def points_settings(rubric: RubricFile, points: Mapping[str, float]) -> dict[Key
 
 
 def unused_criterion_id(rubric: RubricFile) -> str:
-    return next(name for number in itertools.count(1) if (name := f"manual{number}") not in rubric.criteria)
+    return next(name for number in itertools.count(1) if (name := f"{_ADDED}{number}") not in rubric.criteria)
+
+
+def was_added_in_a_page(criterion_id: str) -> bool:
+    return criterion_id.removeprefix(_ADDED).isdecimal()
 
 
 def inherits(path: Path, text: str, key: Key) -> bool:
@@ -102,17 +108,5 @@ def _with_value(text: str, key: Key, value: Any) -> str:
     if value is None:
         table.pop(key[-1], None)
     else:
-        table[key[-1]] = _as_toml(value)
+        table[key[-1]] = as_toml(value)
     return document.as_string()
-
-
-def _as_toml(value: Any) -> Any:
-    if isinstance(value, dict):
-        table = tomlkit.inline_table()
-        table.update({name: _as_toml(inner) for name, inner in value.items()})
-        return table
-    if isinstance(value, list):
-        items = tomlkit.array()
-        items.extend(map(_as_toml, value))
-        return items.multiline(any(isinstance(item, dict) for item in value))
-    return int(value) if isinstance(value, float) and value.is_integer() else value

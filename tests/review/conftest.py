@@ -3,6 +3,7 @@
 import contextlib
 import shutil
 import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
@@ -102,18 +103,27 @@ class Page:
 
     def submit(self, typed=(), form="form[autocomplete=off]", **more):
         """Sends what a browser would, with `typed` in place of the fields of those names."""
-        found, fields = self.html.select_one(form), MultiDict()
-        for field in found.select("input[name], textarea[name], select[name]"):
+        found = self.html.select_one(form)
+        return self._send(found, found.get("action", self.url), dict(typed) | more)
+
+    def press(self, label, typed=(), **more):
+        """Submits the form of the first button with this label."""
+        button = next(one for one in self.html.select("button") if one.get_text().strip("⤓ ") == label)
+        form, own = button.find_parent("form"), {button["name"]: button["value"]} if button.get("name") else {}
+        return self._send(form, button.get("formaction") or form.get("action", self.url), own | dict(typed) | more)
+
+    def _send(self, found, address, typed):
+        fields = MultiDict()
+        for field in found.select("input[name]:not([type=file]), textarea[name], select[name]"):
             if field.name == "textarea":
                 fields.add(field["name"], field.text.removeprefix("\n").replace("\n", "\r\n"))
             elif field.name == "select":
                 option = field.select_one("[selected]") or field.option
                 fields.add(field["name"], option.get("value", option.text))
-            elif field.get("type") != "checkbox" or field.has_attr("checked"):
+            elif field.get("type") not in ("checkbox", "radio") or field.has_attr("checked"):
                 fields.add(field["name"], field.get("value", "on" if field.get("type") == "checkbox" else ""))
-        for name, value in (dict(typed) | more).items():
+        for name, value in typed.items():
             fields.setlist(name, value if isinstance(value, list) else [value])
-        address = found.get("action", self.url)
         if found.get("method") != "post":
             return self.visitor.get(address.partition("?")[0], query_string=fields)
         return Page(self.visitor, self.visitor.client.post(address, data=fields, follow_redirects=True))
@@ -165,9 +175,10 @@ def visitor(new_visitor):
 
 
 @contextlib.contextmanager
-def running_server(folder, *options):
-    command = [*GRADER, "review", str(folder), "--no-browser", *options]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+def running_server(folder, *options, command="review", cwd=None):
+    # -P, since the installed program does not import from the current folder either.
+    arguments = [sys.executable, "-P", "-m", "grader", command, str(folder), "--no-browser", *options]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True, cwd=cwd) as process:
         try:
             process.url = process.stdout.readline().strip()
             assert process.url.startswith("http://127.0.0.1:")

@@ -14,24 +14,6 @@ from tests.review.conftest import decisions, running_server
 pytestmark = pytest.mark.xdist_group("review")
 
 
-@pytest.fixture
-def window(chromium):
-    """Opens windows that share nothing. No script may fail, and no request may leave the server."""
-    troubles = []
-
-    def opened(url):
-        page = chromium.new_page(viewport={"width": 1280, "height": 720})
-        page.on("pageerror", troubles.append)
-        page.on("request", lambda request: request.url.startswith((url, "data:")) or troubles.append(request.url))
-        page.goto(url)
-        return page
-
-    yield opened
-    for context in chromium.contexts:
-        context.close()
-    assert troubles == []
-
-
 def press(page, *keys):
     """Each key leads to another page."""
     for key in keys:
@@ -146,7 +128,7 @@ def test_a_killed_server_has_lost_nothing_after_a_restart(folder, window):
 
 def test_the_class_table_keeps_its_view_and_an_export(server, window):
     page = window(server.url)
-    page.get_by_role("link", name="Class").click()
+    page.get_by_role("link", name="Class", exact=True).click()
     page.wait_for_load_state()
     page.keyboard.type("/架空花子")
     expect(page.locator("tbody tr")).to_have_count(1)
@@ -157,7 +139,7 @@ def test_the_class_table_keeps_its_view_and_an_export(server, window):
     page.get_by_label("Explanation", exact=True).fill("10")
     page.get_by_label("Share link", exact=True).fill("2")
     press(page, "Control+Enter")
-    page.get_by_role("link", name="Class").click()
+    page.get_by_role("link", name="Class", exact=True).click()
     expect(page.locator("tbody tr")).to_contain_text(["112 / 115"])
     assert page.url == view
 

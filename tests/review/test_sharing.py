@@ -152,7 +152,7 @@ def test_an_invalid_file_is_named_and_left_alone(visitor):
     page = visitor.marking("S1001")
     Path("grading/decisions.toml").write_text("[students.S1002\n")
     refused = page.submit(points="5")
-    assert (refused.status, "not valid TOML" in refused.text()) == (409, True)
+    assert (refused.status, "decisions.toml has a mistake at line 1" in refused.text()) == (409, True)
     assert Path("grading/decisions.toml").read_text() == "[students.S1002\n"
     Path("grading/decisions.toml").unlink()
     refused.submit(form="form")

@@ -15,6 +15,7 @@ from tomlkit.items import InlineTable
 
 from grader.errors import UsageError
 from grader.scoring.decisions import Decision, Decisions, Everyone
+from grader.toml_values import as_toml
 
 _HEADER = re.compile(r"^[ \t]*\[[^\n]*", re.M)
 _COMMENT = re.compile(r"""^(?:[^#"'\n]|"(?:\\.|[^"\\\n])*"|'[^'\n]*')*+(#.*)""", re.M)
@@ -167,15 +168,7 @@ def _with_one_value(text: str, path: Key, value: Any, header_length: int) -> str
     if value is None:
         table.pop(path[-1], None)
     else:
-        table[path[-1]] = _as_toml(value)
+        table[path[-1]] = as_toml(value)
     if isinstance(table, InlineTable) and len(path) > header_length + 1:
-        outer[path[-2]] = _as_toml(table.unwrap())  # tomlkit spaces an inline table unevenly after a change.
+        outer[path[-2]] = as_toml(table.unwrap())  # tomlkit spaces an inline table unevenly after a change.
     return document.as_string().removesuffix("\n") + "\n"
-
-
-def _as_toml(value: Any) -> Any:
-    if isinstance(value, dict):
-        table = tomlkit.inline_table()
-        table.update({name: _as_toml(inner) for name, inner in value.items()})
-        return table
-    return int(value) if isinstance(value, float) and value.is_integer() else value

@@ -11,7 +11,7 @@ from werkzeug import Response
 from grader.resources import LANGUAGES
 from grader.review.app import app_with_pages_at
 from grader.review.course import creating, grading, home, job_pages, rubric_pages, term
-from grader.review.course.folders import AssignmentFolder
+from grader.review.course.folders import AssignmentFolder, is_an_assignment
 from grader.review.course.jobs import JobInTheWayError
 from grader.review.course.open_course import UNREADABLE, OpenCourse
 from grader.review.course.uploads import LARGEST_UPLOAD, MOST_FILES
@@ -45,10 +45,8 @@ def create_course_app(course: OpenCourse) -> Flask:
     def find_the_assignment(endpoint: str | None, values: dict[str, Any] | None) -> None:
         if values and "assignment" in values:
             folder = AssignmentFolder(course.path, values.pop("assignment"))
-            is_a_name = (
-                not folder.name.startswith(".") and folder.path.parent == course.path and folder.name.isprintable()
-            )
-            if not is_a_name or not (folder.exists or (request.blueprint == "job" and folder in course.being_made())):
+            is_being_made = request.blueprint == "job" and folder in course.being_made()
+            if not is_being_made and not is_an_assignment(folder):
                 abort(404)
             g.assignment = folder
 

@@ -23,7 +23,6 @@ def grade(task: Grade, work: Work) -> Status:
         course_roster=task.course_roster,
         more_data=task.more_data,
         assigned=task.assigned,
-        id_pattern=task.id_pattern,
         lang=task.feedback_lang,
         rubric_edit=RubricEdit(task.edit.path, task.edit.text) if task.edit else None,
     )
@@ -36,13 +35,14 @@ def grade(task: Grade, work: Work) -> Status:
         confirm, is_the_same = _asking(task.agreed), task.same_assignment or task.edit is not None
         run = ClassRun(folder, task.sources, choices, executor, work.progress, confirm, task.by, False, is_the_same)
         outcome = run.grade()
+        preview = outcome.preview  # Saving replaces the old results, from which it is made.
         needs_a_preview = task.edit is not None or run.has_another_rubric(outcome)
-        if needs_a_preview and outcome.preview.stamp != task.stamp:
-            return Status(state="preview", preview=outcome.preview)
+        if needs_a_preview and preview.stamp != task.stamp:
+            return Status(state="preview", preview=preview)
         if task.edit:
             require_unchanged(task.edit)
         run.save(outcome, was_shown=needs_a_preview, undoes=task.edit.undoes if task.edit else None)
-    return Status(state="done", preview=outcome.preview if outcome.stored else None)
+    return Status(state="done", preview=preview if outcome.stored else None)
 
 
 def take_back(task: TakeBack, work: Work) -> Status:

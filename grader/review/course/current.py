@@ -1,6 +1,5 @@
 """The course, the assignment and the rubric that a request is about."""
 
-import contextlib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -80,9 +79,3 @@ class RubricOnDisk:
 
     def edit(self, text: str, undoes: int | None = None) -> Edit:
         return Edit(path=self.path, text=text, replaces=None if self.path != self.in_use else self.text, undoes=undoes)
-
-
-def was_edited_by_hand(assignment: AssignmentFolder, view: ClassView) -> bool:
-    with contextlib.suppress(UsageError):
-        return RubricOnDisk.of(assignment, view).was_edited_by_hand
-    return False

@@ -60,8 +60,8 @@ class AssignmentFolder:
 
 def assignments_in(course: Path) -> list[AssignmentFolder]:
     """Return them in the order of their names, with week2 before week10."""
-    folders = [AssignmentFolder(course, path.name) for path in course.iterdir() if not path.name.startswith(".")]
-    return sorted((one for one in folders if _is_an_assignment(one)), key=lambda one: _natural_key(one.name))
+    folders = [AssignmentFolder(course, path.name) for path in course.iterdir()]
+    return sorted(filter(is_an_assignment, folders), key=lambda one: _natural_key(one.name))
 
 
 def as_a_folder_name(typed: str) -> str | None:
@@ -74,10 +74,12 @@ def roster_in(course: Path) -> Path | None:
     return next((path for suffix in SHEET_SUFFIXES if (path := course / f"{ROSTER}{suffix}").is_file()), None)
 
 
-def _is_an_assignment(folder: AssignmentFolder) -> bool:
+def is_an_assignment(folder: AssignmentFolder) -> bool:
+    """The name may come from an address, so it must be that of a folder right inside the course."""
+    is_a_name = folder.name.isprintable() and not folder.name.startswith(".") and folder.path.name == folder.name
     try:
-        return folder.name.isprintable() and folder.path.is_dir() and folder.exists
-    except PermissionError:
+        return is_a_name and folder.path.is_dir() and folder.exists
+    except OSError:
         return False
 
 

@@ -88,7 +88,8 @@ class OpenCourse:
             self._watcher.join()
         for job in self._jobs.values():
             job.stop()
-        self._read_changes()
+        with contextlib.suppress(*UNREADABLE):  # The folder may have been moved meanwhile.
+            self._read_changes()
         for job in (job for job in self._jobs.values() if (status := job.status) and status.state == "done"):
             job.discard()
         for name in list(self._states):

@@ -47,7 +47,6 @@ class Grade(_Task):
     course_roster: Path | None = None
     more_data: list[Path] = []
     assigned: dict[int, str] = {}
-    id_pattern: str | None = None
     edit: Edit | None = None
     feedback_lang: str | None = None
     same_assignment: bool = False

@@ -1,17 +1,16 @@
 """A job's process. It does one task with the functions that the command line uses, always in the sandbox."""
 
 import contextlib
-import gc
 import logging
 import os
 import shutil
-import signal
 import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from grader.errors import GraderError, Message, UsageError, message_of
+from grader.process import own_process
 from grader.review.course.class_tasks import grade, take_back
 from grader.review.course.folders import AssignmentFolder
 from grader.review.course.rubric_tasks import build, create, try_a_notebook, validate
@@ -28,7 +27,6 @@ _TASKS: dict[str, Callable[[Any, Work], Status]] = {
     "take-back": take_back,
 }
 _NICENESS = 10
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def outcome_of(task: Task, work: Work) -> Status:
@@ -48,21 +46,16 @@ def outcome_of(task: Task, work: Work) -> Status:
         return Status(state="failed", message=in_every_language(failure))
 
 
-def main(course: str, name: str, folder: str) -> None:
-    logging.basicConfig(format="%(message)s")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The other cores are for the notebooks.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    if hasattr(os, "nice"):
-        os.nice(_NICENESS)  # The pages come first. Notebooks are limited in processor time, so they lose nothing.
+def do_the_job(course: str, name: str, folder: str) -> None:
     work = Work(AssignmentFolder(Path(course), name), Path(folder))
-    with contextlib.suppress(KeyboardInterrupt):
-        status = outcome_of(TASKS.validate_json((work.folder / TASK).read_bytes()), work)
-        if status.state in ("done", "failed"):
-            shutil.rmtree(work.folder / UPLOADS, ignore_errors=True)
-        work.report(status)
-    gc.freeze()
+    status = outcome_of(TASKS.validate_json((work.folder / TASK).read_bytes()), work)
+    if status.state in ("done", "failed"):
+        shutil.rmtree(work.folder / UPLOADS, ignore_errors=True)
+    work.report(status)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)  # The pages come first. Notebooks are limited in processor time, so they lose nothing.
+    with own_process(), contextlib.suppress(KeyboardInterrupt):
+        do_the_job(*sys.argv[1:])
