@@ -11,9 +11,11 @@ from grader.codes import DEDUCTIBLE
 from grader.gradebook.decisions.decisions_file import parse_decisions
 from grader.results import ClassResults
 from grader.rubric.loading import load_rubric
+from grader.scoring.decisions import Decision, Everyone, Treatment
 from tests.notebooks import CORRECT, DRAW, FIT, PREPARE, ROOT, START, charged, markdown, write
 
 STORED = ROOT / "tests/formats/1"
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "examples/README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def example(page, language):
@@ -160,16 +162,32 @@ def test_the_followed_notebook_gets_the_output_that_the_docs_show(cli, page):
 
 
 def test_the_guides_decisions():
-    content = example("instructor-guide.md", "toml").encode()
+    content = example("decisions.md", "toml").encode()
     most = {name: criterion.points for name, criterion in load_rubric().file.criteria.items()}
-    assert parse_decisions(content, Path("decisions.toml"), most).students["A123"].points == {"figure": 5}
+    decisions = parse_decisions(content, Path("decisions.toml"), most)
+    assert decisions.students["A123"].points == {"figure": 5}
+    assert decisions.everyone.mistakes["wrong-class-names"].cost == 0
+
+
+def test_every_key_of_a_decision_is_documented():
+    keys = {*Decision.model_fields, *Everyone.model_fields, *Treatment.model_fields}
+    assert set(re.findall(r"`(\w+)`", (ROOT / "docs/decisions.md").read_text("utf-8"))) >= keys
+
+
+def test_the_preview_is_the_one_that_the_docs_show(cli):
+    examples = ROOT / "examples"
+    cli("grade", examples / "class", "--roster", examples / "roster.csv", "--out", "week11", "--lang", "en")
+    for_everyone = "".join(example("decisions.md", "toml").partition("[everyone")[1:])
+    Path("week11/decisions.toml").write_text(f"format = 1\n{for_everyone}", "utf-8")
+    command, *shown = example("commands.md", "console").splitlines()
+    assert cli(*command.split()[2:]).out.splitlines() == shown
 
 
 def test_every_code_that_can_cost_points_is_documented():
     assert set(re.findall(r"`([\w-]+)`", (ROOT / "docs/findings.md").read_text("utf-8"))) >= DEDUCTIBLE
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_links_lead_somewhere(page: Path):
     for file, anchor in re.findall(r"\]\(([^)#]*)(?:#([^)]+))?\)", page.read_text("utf-8")):
         target = page.parent / file if file else page
