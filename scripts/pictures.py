@@ -11,7 +11,6 @@ import contextlib
 import csv
 import io
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
@@ -38,7 +37,7 @@ def serving(course: Path) -> Iterator[str]:
         try:
             yield server.stdout.readline().strip()
         finally:
-            server.send_signal(signal.SIGINT)
+            server.terminate()
 
 
 @contextlib.contextmanager
