@@ -1,5 +1,6 @@
 # PYTHON=python3.12 names the Python to use. Without it, scripts/install.sh chooses.
 BIN := .venv/bin
+DEMO := out/demo-course
 
 .PHONY: install demo test lint test-windows benchmark constraints
 
@@ -8,18 +9,15 @@ install:
 
 demo:
 	@PYTHON="$(PYTHON)" sh scripts/install.sh .
-	$(BIN)/grader grade examples/class --roster examples/roster.csv --out out/demo
-	$(BIN)/grader grade examples/class --roster examples/roster.csv --rubric examples/marking.toml --out out/marking >/dev/null
-	for chapter in chapter3 chapter4 chapter10 chapter12 chapter13; do \
-		$(BIN)/grader grade examples/$$chapter --rubric $$chapter --out out/$$chapter >/dev/null || exit; done
-	test -d out/wine-rubric || $(BIN)/grader new out/wine-rubric --reference examples/wine/solution.ipynb --free q3:seed >/dev/null
-	$(BIN)/grader grade examples/wine/class --rubric out/wine-rubric --out out/wine >/dev/null
-	@echo
-	@echo "The overview:             out/demo/index.html"
-	@echo "Other models:             out/chapter3/index.html, and likewise for chapters 10, 12 and 13"
-	@echo "A fit written by hand:    out/chapter4/index.html"
-	@echo "Question by question:     out/wine/index.html"
-	@echo "Decide, mark and export:  $(BIN)/grader review out/marking"
+	test -d $(DEMO)/chapter11/rubric || { mkdir -p $(DEMO)/chapter11/rubric && cp examples/roster.csv $(DEMO)/ && \
+		cp examples/marking.toml $(DEMO)/chapter11/rubric/rubric.toml; }
+	$(BIN)/grader grade examples/class --roster examples/roster.csv --out $(DEMO)/chapter11
+	for chapter in chapter3 chapter4 chapter10 chapter12 chapter13; do test -d $(DEMO)/$$chapter/reports || \
+		$(BIN)/grader grade examples/$$chapter --rubric $$chapter --out $(DEMO)/$$chapter >/dev/null || exit; done
+	test -d $(DEMO)/wine/rubric || \
+		$(BIN)/grader new $(DEMO)/wine/rubric --reference examples/wine/solution.ipynb --free q3:seed >/dev/null
+	$(BIN)/grader grade examples/wine/class --out $(DEMO)/wine >/dev/null
+	$(BIN)/grader open $(DEMO)
 
 test: install
 	$(BIN)/pytest --numprocesses auto --dist loadgroup
@@ -41,6 +39,7 @@ benchmark: install
 	$(BIN)/python benchmarks/by_hand.py
 	$(BIN)/python benchmarks/questions.py
 	$(BIN)/python benchmarks/review.py
+	$(BIN)/python benchmarks/course.py
 	$(BIN)/python benchmarks/sizes.py
 	$(BIN)/python benchmarks/tracing.py
 

@@ -34,7 +34,9 @@ def grade_a_class(root: Path, size: int) -> None:
     with (root / "sheet.csv").open("w", newline="", encoding="utf-8") as file:
         rows = [[path.stem, f"架空 {path.stem}", "", ""] for path in notebooks]
         csv.writer(file).writerows([["学籍番号", "氏名", "評点", "講評"], *rows])
-    options = ["--rubric", RUBRIC, "--roster", root / "sheet.csv", "--out", root / "graded"]
+    (root / "graded/rubric").mkdir(parents=True)
+    shutil.copy(RUBRIC, root / "graded/rubric/rubric.toml")
+    options = ["--roster", root / "sheet.csv", "--out", root / "graded"]
     subprocess.run([GRADER, "grade", root / "class", *options], check=True, stdout=subprocess.DEVNULL)
 
 
@@ -44,6 +46,11 @@ class Client:
     def __init__(self, url: str) -> None:
         self.url, self.session, self.times = url, requests.Session(), defaultdict(list)
         self.session.trust_env = False
+
+    def print_times(self) -> None:
+        click.echo(f"{'milliseconds':<56}{'requests':>9}{'median':>9}{'slowest':>9}")
+        for kind, times in sorted(self.times.items()):
+            click.echo(f"{kind:<56}{len(times):9}{statistics.median(times):9.0f}{max(times):9.0f}")
 
     def request(self, kind: str, method: str, address: str, **options: object) -> requests.Response:
         start = time.perf_counter()
@@ -119,9 +126,7 @@ def main(size: int, keep: Path | None) -> None:
                 work_through(client, root, folder, size)
             finally:
                 server.terminate()
-    click.echo(f"{'milliseconds':<32}{'requests':>9}{'median':>9}{'slowest':>9}")
-    for kind, times in sorted(client.times.items()):
-        click.echo(f"{kind:<32}{len(times):9}{statistics.median(times):9.0f}{max(times):9.0f}")
+    client.print_times()
 
 
 if __name__ == "__main__":

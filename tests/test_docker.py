@@ -25,7 +25,8 @@ RECORDING_DOCKER = f"#!{sys.executable}\nimport json, sys\nif sys.argv[1] == 'ru
 
 def test_the_dockerfile_and_the_scripts_are_linted():
     assert succeed(program("dockerfile-utils"), "lint", ROOT / "Dockerfile").strip() == ""
-    assert succeed(program("shellcheck"), *(ROOT / "scripts").iterdir(), ROOT / ".ci/run") == ""
+    scripts = [path for path in (ROOT / "scripts").iterdir() if path.is_file() and path.suffix != ".py"]
+    assert succeed(program("shellcheck"), *scripts, ROOT / ".ci/run") == ""
 
 
 def test_debian_has_the_packages_that_it_installs():

@@ -47,7 +47,7 @@ from grader.pipeline.notebook.answer_key import SOLUTION_LIMITS, WRITTEN_FILES, 
 from grader.pipeline.notebook.running import Runner
 from grader.pipeline.notebook.setup import with_overrides, with_solution_cache
 from grader.questions import questions_set_in
-from grader.rubric.loading import FILE_NAME, load_rubric
+from grader.rubric.loading import FILE_NAME, OWN_FOLDER, load_rubric
 from grader.storage import write_whole
 
 HANDOUT = "handout.ipynb"
@@ -123,8 +123,8 @@ def write_rubric(
         parts.add_samples(plan.drafts, work, replace(runner, executor=cached), files, progress)
         seconds = _seconds(run.evidence)
         values: dict[str, Any] = plan.values | {
-            "name": folder.resolve().name,
-            "title": title_of(notebook, work.sections) or folder.resolve().name,
+            "name": _name_of(folder),
+            "title": title_of(notebook, work.sections) or _name_of(folder),
             "solution": solution.name,
             "extra_files": [name for name in files if name not in plan.tables],
             "seconds": seconds,
@@ -348,3 +348,9 @@ def _time_limits(seconds: list[float]) -> dict[str, float]:
         "cell_seconds": max(LONG_CELL_SECONDS, 60 * math.ceil(cell / 60)),
         "notebook_seconds": max(LONG_NOTEBOOK_SECONDS, 60 * math.ceil(notebook / 60)),
     }
+
+
+def _name_of(folder: Path) -> str:
+    """A folder that is only called `rubric` lies in its assignment's."""
+    folder = folder.resolve()
+    return (folder.parent.name if folder.name == OWN_FOLDER else "") or folder.name

@@ -101,6 +101,8 @@ def _export(
         lines += [f"{left_out} ({len(made.left_out)}):", *(f"  {one.name}: {one.why}" for one in made.left_out)]
     if is_anyone_unsettled:
         lines.append(f"To decide and mark those who are not final: grader review {shlex.quote(str(folder))}")
+    if made.warning:
+        lines.append(made.warning)
     click.echo("\n".join(map(one_line, [*lines, *made.advice, *made.terminal_advice])))
 
 

@@ -51,7 +51,7 @@ class Standing:
 
     @property
     def everyones_points(self) -> Mapping[str, float]:
-        return self.everyone.points | (self.everyone.points_with_link if self.has_a_link else {})
+        return self.everyone.points_for(self.assignment.terms, has_a_link=self.has_a_link)
 
     def take_the_stored_result(self) -> None:
         """Spare working the result out. Call it only if the stored one rests on all that this standing does."""

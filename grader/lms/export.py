@@ -36,6 +36,8 @@ class Export:
     cells: list[tuple[FilledCell, FilledCell]] = field(default_factory=list)
     """For a sheet: the grade and the feedback of each of `done`."""
     left_out: list[LeftOut] = field(default_factory=list)
+    warning: str = ""
+    """A sign that this is the wrong sheet."""
     advice: list[str] = field(default_factory=list)
     terminal_advice: list[str] = field(default_factory=list)
     """It names options, so pages leave it out."""

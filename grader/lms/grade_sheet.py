@@ -83,6 +83,8 @@ def filled_sheet(
     if None in maxima:
         export.terminal_advice.append(words.say("sheet.unscaled-by-hand"))
     if roster.is_from("moodle"):
+        if not any("moodle" in result.submission.ids for result in results.students):
+            export.warning = words.say("sheet.not-from-moodle")
         export.advice.append(words.say("sheet.moodle-option"))
         zeros = [roster.students[row] for (row, _), new in changes.items() if isinstance(new, Number) and not new.value]
         if zeros:

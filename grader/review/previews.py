@@ -21,4 +21,7 @@ def preview_values(reader: Reader, preview: Preview) -> dict[str, Any]:
         return label, address, grades_in(change, words), remarks_on(change, words), change.gain
 
     changes = sorted(preview.changes, key=lambda change: (not change.is_held, change.gain >= 0))
-    return {"preview": preview, "preview_summary": summary_of(preview, words), "preview_rows": [*map(row, changes)]}
+    summary = summary_of(preview, words)
+    compares_shares = any(one.before and one.after and one.before.max_score != one.after.max_score for one in changes)
+    rows = [*map(row, changes)]
+    return {"preview": preview, "preview_summary": summary, "preview_rows": rows, "compares_shares": compares_shares}

@@ -1,5 +1,6 @@
 """Says in words what an edit of a rubric changes."""
 
+import contextlib
 import difflib
 import itertools
 from collections.abc import Iterator
@@ -8,6 +9,7 @@ from pathlib import Path
 from grader.errors import UsageError
 from grader.rubric.loading import read_rubric_file
 from grader.rubric.schema import Amount, Criterion, DeadlineTable, RubricFile
+from grader.scoring.decisions import ALL, Everyone
 from grader.text import number_text
 from grader.words import Words
 
@@ -24,6 +26,15 @@ def changes_between(path: Path, before: str, after: str, words: Words) -> list[s
     return lines + (_changed_lines(before, after) if not lines or _the_rest(old) != _the_rest(new) else [])
 
 
+def points_that_stay(path: Path, before: str, after: str, everyone: Everyone, words: Words) -> Iterator[str]:
+    """Yield a line for each number of points that everyone was given in a criterion whose worth changes."""
+    with contextlib.suppress(UsageError):
+        old, new = (read_rubric_file(path, text).criteria for text in (before, after))
+        for name, points in [*everyone.points.items(), *everyone.points_with_link.items()]:
+            if points != ALL and name in old.keys() & new.keys() and old[name].points != new[name].points:
+                yield words.say("rubric-change.stays", points=number_text(points), criterion=words.of(new[name].title))
+
+
 def amount_text(amount: Amount) -> str:
     return number_text(amount.number) + "%" * amount.is_percent
 
@@ -38,6 +49,9 @@ def _described(old: RubricFile, new: RubricFile, words: Words) -> Iterator[str]:
     for name, criterion in (old.criteria | new.criteria).items():
         both = (_criterion_text(rubric.criteria.get(name), words) for rubric in (old, new))
         yield from line(words.of(criterion.title), *both)
+        titles = (words.of(rubric.criteria.get(name, criterion).title) for rubric in (old, new))
+        yield from line(words.say("rubric-page.new-title"), *titles)
+    yield from line(words.say("rubric-page.pass-mark"), amount_text(old.pass_mark), amount_text(new.pass_mark))
     for model, key in itertools.product(old.models.keys() & new.models.keys() or [""], ("estimators", "attributes")):
         listed = (", ".join(getattr(rubric.requirements_of(model), key) or ()) for rubric in (old, new))
         yield from line(f"{words.say(f'rubric-page.{key}')} {model}".strip(), *listed)

@@ -10,6 +10,7 @@ from flask import request
 from grader.gradebook.decisions.editing import Clash, ConflictError, Edit
 from grader.gradebook.history import had_this_decision
 from grader.gradebook.standing import Standing
+from grader.gradebook.store.contents import Assignment
 from grader.reporting.plain_words import finding_name
 from grader.review.form_input import InputError, as_text
 from grader.review.visit import Visit
@@ -74,9 +75,9 @@ def titles_in(standing: Standing, words: Words) -> dict[str, str]:
     return {criterion.id: words.of(criterion.title) for criterion in standing.assignment.terms.criteria}
 
 
-def local_time(moment: datetime, standing: Standing) -> str:
+def local_time(moment: datetime, assignment: Assignment) -> str:
     """Format a time in the deadline's time zone, or in this machine's if there is no deadline."""
-    deadline = standing.assignment.deadline
+    deadline = assignment.deadline
     return f"{deadline.local(moment) if deadline else moment.astimezone():%Y-%m-%d %H:%M %Z}"
 
 
@@ -134,7 +135,10 @@ def _explained(visit: Visit, clash: Clash) -> Iterator[str]:
         if had_this_decision(standing):
             last = standing.store.change(standing.student.history[-1])
             yield words.say(
-                "conflict.by", student=visit.label(standing), by=last.by or "-", at=local_time(last.at, standing)
+                "conflict.by",
+                student=visit.label(standing),
+                by=last.by or "-",
+                at=local_time(last.at, standing.assignment),
             )
         else:
             yield words.say("conflict.by-hand", student=visit.label(standing))

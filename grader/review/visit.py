@@ -35,8 +35,8 @@ class AppState:
     gradebook: OpenGradebook
     background_reports: BackgroundReports
     sheets: UploadedSheets = field(default_factory=UploadedSheets)
-    lang: str = LANGUAGES[0]
-    """The class's language, kept for the pages that must be drawn while the gradebook cannot be read."""
+    lang: str | None = None
+    """The class's language once it was read, kept for the pages that must be drawn while the gradebook cannot be read."""
 
 
 class Reader:
@@ -81,7 +81,7 @@ class Visit(Reader):
     """A `Reader` of one assignment's gradebook."""
 
     def __init__(self, app_state: AppState) -> None:
-        super().__init__(app_state.lang, app_state.gradebook.by)
+        super().__init__(app_state.lang or LANGUAGES[0], app_state.gradebook.by)
         self.app_state, self.gradebook = app_state, app_state.gradebook
         _ = self.readable_view  # That gives the class's language.
 

@@ -21,9 +21,9 @@ from grader.review import commonest
 from grader.review.form_input import InputError, as_number, as_points, as_text
 from grader.review.previews import preview_values
 from grader.review.rubric_changes import changes_between
-from grader.review.saving import FormError
+from grader.review.saving import FormError, local_time
 from grader.review.visit import Visit, current_visit
-from grader.scoring.decisions import Entries, Everyone
+from grader.scoring.decisions import ALL, Entries, Everyone
 from grader.scoring.treatments import MODEL, mistake_name
 from grader.text import number_text
 from grader.views import TreePicture
@@ -56,32 +56,39 @@ def page(problem: FormError | None = None) -> ResponseReturnValue:
 
 @pages.post("/preview")
 def propose() -> ResponseReturnValue:
-    """Show what a form would change. Nothing is stored."""
-    visit, form = current_visit(), request.form
+    """Lead to what a form would change. The preview has an address of its own, so that Back works."""
+    visit, form, position = current_visit(), request.form, request.form.get("undo", type=int)
     try:
-        if "undo" in form:
-            position, history = form.get("undo", -1, type=int), visit.view.folder.book.class_history
+        if position is not None:
+            history = visit.view.folder.book.class_history
             change = history[position] if 0 <= position < len(history) else abort(404)
             if not (changes := changes_to_undo(change, visit.view.decisions.everyone)):
                 raise InputError(visit.words.say("class-history.cannot-undo"))
-            return _preview_page(visit, changes, position)
-        return _preview_page(visit, {form["remove"]: None} if "remove" in form else _typed_changes(visit), None)
+        else:
+            changes = {form["remove"]: None} if "remove" in form else _typed_changes(visit)
+        _require_usable(changes, visit)
+        if _stands_already(changes, visit):
+            raise InputError(visit.words.say("whole-class.no-change"))
     except InputError as error:
         return page(FormError(422, str(error)))
+    return redirect(url_for(".preview", changes=json.dumps(changes, ensure_ascii=False), undoes=position), 303)
+
+
+@pages.get("/preview")
+def preview() -> ResponseReturnValue:
+    visit = current_visit()
+    changes = _sent_changes(visit)
+    return redirect(url_for(".page"), 303) if _stands_already(changes, visit) else _preview_page(visit, changes)
 
 
 @pages.post("")
 def apply() -> ResponseReturnValue:
     visit, undoes = current_visit(), request.form.get("undoes", type=int)
-    try:
-        changes = dict(json.loads(request.form["changes"]))
-    except (ValueError, TypeError):
-        abort(400)
-    _require_usable(changes, visit)
+    changes = _sent_changes(visit)
     if not visit.gradebook.change_everyone(changes, request.form["stamp"], visit.by, undoes):
         visit.refresh_view()
         if not _stands_already(changes, visit):  # It does after a second click on the button.
-            return _preview_page(visit, changes, undoes, FormError(409, visit.words.say("whole-class.changed"))), 409
+            return _preview_page(visit, changes, FormError(409, visit.words.say("whole-class.changed"))), 409
     visit.app_state.background_reports.update_soon()
     return redirect(url_for(".history", done=1), 303)
 
@@ -100,7 +107,7 @@ def history() -> str:
         )
         for position, change in list(enumerate(book.class_history))[: -_MOST_IN_THE_HISTORY - 1 : -1]
     ]
-    return visit.page("class_history", rows=rows, entries=book.class_history)
+    return visit.page("class_history", rows=rows, entries=book.class_history, local_time=local_time)
 
 
 def _typed_changes(visit: Visit) -> Entries:
@@ -110,7 +117,8 @@ def _typed_changes(visit: Visit) -> Entries:
         criterion = criteria.get(form["criterion"]) or abort(400)
         typed = form["points"].strip() or str(criterion.points)
         key = "points_with_link" if form["who"] == "link" else "points"
-        return {f"{key}.{criterion.id}": as_points(typed, criterion.points, words.of(criterion.title), words)}
+        points = as_points(typed, criterion.points, words.of(criterion.title), words)
+        return {f"{key}.{criterion.id}": ALL if points == criterion.points else points}
     treatment: dict[str, Any] = {}
     if "waive" in form or form.get("cost", "").strip():
         cost = 0 if "waive" in form else abs(as_number(form["cost"], words.say("whole-class.cost"), words))
@@ -118,6 +126,15 @@ def _typed_changes(visit: Visit) -> Entries:
     if comment := as_text(form.get("comment", ""), words):
         treatment["comment"] = comment
     return {form["entry"]: treatment or None}
+
+
+def _sent_changes(visit: Visit) -> Entries:
+    try:
+        changes = dict(json.loads(request.values["changes"]))
+    except (ValueError, TypeError):
+        abort(400)
+    _require_usable(changes, visit)
+    return changes
 
 
 def _require_usable(changes: Entries, visit: Visit) -> None:
@@ -134,15 +151,12 @@ def _stands_already(changes: Entries, visit: Visit) -> bool:
     return now.changed(changes).entries == now.entries
 
 
-def _preview_page(visit: Visit, changes: Entries, undoes: int | None, problem: FormError | None = None) -> str:
-    _require_usable(changes, visit)
-    if _stands_already(changes, visit):
-        raise InputError(visit.words.say("whole-class.no-change"))
+def _preview_page(visit: Visit, changes: Entries, problem: FormError | None = None) -> str:
     return visit.page(
         "class_preview",
         lines=[_described(entry, value, visit) for entry, value in changes.items()],
         changes=json.dumps(changes),
-        undoes=undoes,
+        undoes=request.values.get("undoes", type=int),
         problem=problem,
         **preview_values(visit, visit.view.with_everyone(changes)[1]),
     )
@@ -181,6 +195,8 @@ def _described(entry: str, value: Any, visit: Visit) -> str:
 def _effects(value: Any, words: Words) -> Iterator[str]:
     if value is None:
         yield words.say("whole-class.as-the-rubric")
+    elif value == ALL:
+        yield words.say("whole-class.all-its-points")
     elif not isinstance(value, dict):
         yield words.say("review.points", points=number_text(value))
     else:

@@ -5,9 +5,16 @@ import re
 from collections.abc import Mapping
 from datetime import datetime
 from functools import cached_property
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Final, Literal, Self
 
-from pydantic import AfterValidator, Field, StringConstraints
+from pydantic import (
+    AfterValidator,
+    Field,
+    StringConstraints,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+)
 
 from grader.codes import ALSO_CALLED, CODES, Trait, has_trait
 from grader.records import Record, RecordedFinding, Terms
@@ -30,12 +37,23 @@ def code_in(typed: str) -> str:
     return parts["code"] if parts else typed
 
 
+def _with_one_complaint(value: object, validate: ValidatorFunctionWrapHandler) -> Any:
+    try:
+        return validate(value)
+    except ValidationError:
+        raise ValueError('write points that are not negative, or "all"') from None
+
+
 def _names_a_finding(typed: str) -> str:
     one_of(code_in(typed), CODES, "a finding code")
     return plain(typed)
 
 
-PointsByCriterion = dict[str, Annotated[float, Field(ge=0, strict=True)]]
+_Points = Annotated[float, Field(ge=0, strict=True)]
+PointsByCriterion = dict[str, _Points]
+ALL: Final = "all"
+"""In place of a number: whatever the criterion is worth, also after that has changed."""
+_PointsOrAll = Annotated[_Points | Literal["all"], WrapValidator(_with_one_complaint)]
 
 
 class Adjustment(TomlTable):
@@ -146,14 +164,19 @@ class Treatment(TomlTable):
 class Everyone(TomlTable):
     """The decisions about the whole class. They also hold for work that comes later."""
 
-    points: PointsByCriterion = {}
-    points_with_link: PointsByCriterion = {}
+    points: dict[str, _PointsOrAll] = {}
+    points_with_link: dict[str, _PointsOrAll] = {}
     mistakes: dict[Annotated[str, AfterValidator(_names_a_finding)], Treatment] = {}
     answers: dict[str, Treatment] = {}
     """By the names that `treatments.answer_name` and `model_name` give."""
 
     def as_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_defaults=True)
+
+    def points_for(self, terms: Terms, *, has_a_link: bool) -> dict[str, float]:
+        given = self.points | (self.points_with_link if has_a_link else {})
+        whole = {criterion.id: criterion.points for criterion in terms.criteria}
+        return {name: whole.get(name, 0) if points == ALL else points for name, points in given.items()}
 
     @cached_property
     def digest(self) -> str:

@@ -7,6 +7,7 @@ import pytest
 
 from grader.resources import RUBRICS
 from grader.results import ClassResults
+from grader.review.course.folders import AssignmentFolder
 from grader.review.course.uploads import safe_name
 from grader.review.course.work import Work
 from tests.course.conftest import CLASS, READS_ITS_OWN_FILE, ROSTER, upload, zipped
@@ -18,7 +19,7 @@ FIRST = {"S1": 100, "S2": 95, "S3": 95}
 
 def test_the_page_says_who_was_recognised(graded):
     page = graded.page("grading")
-    assert "Recognised: 3. Nothing handed in: 2. Unknown whose: 0." in page.text("#recognised")
+    assert "Recognised: 3. Nothing handed in: 2. Owner unknown: 0." in page.text("#recognised")
     assert (graded.scores(), page.texts(".names span")) == (FIRST, ["S4 架空 結衣", "S5 架空 楓"])
 
 
@@ -29,14 +30,33 @@ def test_late_work_is_added_and_can_be_taken_back(graded):
     assert graded.scores() == FIRST
 
 
+def test_an_older_download_is_taken_back_and_a_newer_one_stays(graded):
+    graded.grade({"S4.ipynb": as_bytes(CORRECT)})
+    page = graded.grade({"S5.ipynb": as_bytes(FITTED)})
+    page.press("Take it back", run=page.html.select("[name=run]")[1]["value"])
+    assert graded.scores() == FIRST | {"S5": 95}
+
+
+def test_a_first_download_of_another_assignment_waits_for_an_answer(teacher):
+    teacher.set_wine("week1")
+    page = teacher.grade(CLASS)
+    assert ("almost nothing of this assignment" in page.text(), teacher.view()) == (True, None)
+
+
+def test_an_unknown_file_is_assigned_by_name_alone(graded):
+    page = graded.grade({"Untitled3.ipynb": as_bytes([*CORRECT, "1"])})
+    page.press("Assign to these students", {page.html.select_one("#unknown input[list]")["name"]: "架空結衣"})
+    assert graded.scores() == FIRST | {"S4": 100}
+
+
 def test_an_unknown_file_is_assigned_for_good_and_that_can_be_undone(graded):
     unknown = {"Untitled3.ipynb": as_bytes([*CORRECT, "1"])}
     page = graded.grade(unknown)
     field = page.html.select_one("#unknown input[list]")["name"]
     page.press("Assign to these students", {field: "Ｓ４ 架空 結衣"})
     page = graded.grade(CLASS | unknown)
-    assert (graded.scores(), "Unknown whose: 0" in page.text()) == (FIRST | {"S4": 100}, True)
-    assert ("Unknown whose: 1" in page.press("Undo").text(), "S4" in graded.scores()) == (True, False)
+    assert (graded.scores(), "Owner unknown: 0" in page.text()) == (FIRST | {"S4": 100}, True)
+    assert ("Owner unknown: 1" in page.press("Undo").text(), "S4" in graded.scores()) == (True, False)
 
 
 def test_a_file_is_not_assigned_to_a_student_who_does_not_exist(graded):
@@ -47,6 +67,7 @@ def test_a_file_is_not_assigned_to_a_student_who_does_not_exist(graded):
 
 def test_a_missing_file_is_supplied_from_its_doubt(graded):
     graded.grade({"S4.ipynb": as_bytes(READS_ITS_OWN_FILE)})
+    assert "架空 結衣" in graded.page("grading").text("#lacking")
     doubt = graded.page().follow("[data-key=d]")
     table = upload("from the student (1).csv", (RUBRICS / "chapter11/passengers.csv").read_bytes())
     doubt.press("Supply it and grade again", file=table)
@@ -92,7 +113,8 @@ def test_a_mark_that_is_saved_while_the_class_is_graded_stays(graded, monkeypatc
 
 
 def test_a_new_roster_reaches_graded_assignments_and_the_old_file_is_kept(graded):
-    graded.set_roster(ROSTER + "S6,架空 凛\n")
+    page = graded.set_roster(ROSTER + "S6,架空 凛\n")
+    assert page.texts("#roster [role=status]") == ["Added: 1 S6 架空 凛", "No longer listed: 0"]
     assert (graded.scores(), list(graded.view().standings)[-1]) == (FIRST, "S6")
     assert Path("course/roster-before.csv").read_text("cp932") == ROSTER
 
@@ -118,6 +140,11 @@ def test_the_pages_go_on_in_a_folder_that_the_command_line_made(teacher, cli):
         (110, 110),
         (95, 110),
     ]
+
+
+def test_a_gradebook_that_is_still_being_opened_does_not_change_the_language(graded):
+    graded.course.state_of(AssignmentFolder(graded.course.path, "week1"))
+    assert graded.get("/new").html.html["lang"] == "en"
 
 
 def test_a_course_can_be_moved(graded, new_teacher, monkeypatch):

@@ -148,16 +148,15 @@ def test_a_solution_runs_in_the_sandbox(server):
 import contextlib
 with contextlib.suppress(OSError):
     open({str(written)!r}, "w").close()
-length = 1234.5
+lengths = pd.Series([1000.25, 234.25])
 with contextlib.suppress(OSError):
-    length = len(open({str(private)!r}).read())
-length * 3"""
+    lengths[0] = len(open({str(private)!r}).read())
+print(lengths.sum() * 3 + len(df))"""
     solution = as_bytes([*CORRECT, markdown("## Question 1 (10 points)"), reaching_out])
     send("POST", f"{server.url}new", data={"name": "week2"}, files={"solution": ("a.ipynb", solution)})
     finish(server, "assignments/week2/")
-    page = send("GET", f"{server.url}assignments/week2/job").text + send("GET", f"{server.url}assignments/week2/rubric").text
-    print(page[page.find("<main"):][:3000])
-    assert ("3703.5" in page, written.exists()) == (True, False)
+    page = send("GET", f"{server.url}assignments/week2/rubric").text
+    assert ("3723.5" in page, written.exists()) == (True, False)
 
 
 def test_one_assignments_folder_is_no_course(server, cli):

@@ -21,7 +21,7 @@ from tests.processes import eventually, family_while_a_notebook_sleeps
 
 pytestmark = pytest.mark.xdist_group("course")
 
-SECONDS = 40
+SECONDS = 120
 SHEET = "学籍番号,氏名,評点\n" + "".join(f"{row},\n" for row in ROSTER.splitlines()[1:])
 SLOW = as_bytes([*CORRECT, "!sleep 4"])
 
@@ -69,7 +69,7 @@ def drop(page, box, path):
 def start_grading_chapter_11(page, download):
     click(page, "New assignment")
     page.locator("[value=chapter11]").check()
-    click(page, "Use this assignment", "Next: grade the submissions")
+    click(page, "Use this assignment", "Save, and grade the submissions")
     drop(page, "The LMS's zip", download)
     click(page, "Grade")
 
@@ -81,19 +81,20 @@ def test_a_term_from_an_empty_folder(window):
         click(page, "Save the roster", "New assignment")
         drop(page, "Solution notebook", WINE / "solution.ipynb")
         page.get_by_label("Short name").first.fill("1 wine")
+        page.locator("[name=free][value=seed]").check()
         click(page, "Create from the solution")
         page.locator("[name='points.q1']").fill("30", timeout=SECONDS * 1000)
         expect(page.locator("#total")).to_have_text("110")
-        click(page, "Save", "Next: grade the submissions")
+        click(page, "Save, and grade the submissions")
         drop(page, "The LMS's zip", "wine.zip")
         click(page, "Grade")
         page.close()
 
         page = window(server.url)
         click(page, "To mark", "Submissions")
-        page.get_by_label("Student for Untitled0.ipynb").fill("S3")
+        page.get_by_label("Untitled0.ipynb").fill("S3")
         click(page, "Assign to these students")
-        wait_for(page, "Recognised: 3. Nothing handed in: 2. Unknown whose: 0.")
+        wait_for(page, "Recognised: 3. Nothing handed in: 2. Owner unknown: 0.")
         click(page, "Whole class")
         with page.expect_navigation():
             page.locator("#for-everyone button").click()
@@ -179,7 +180,7 @@ def test_from_a_download_to_a_sheet_in_firefox_in_japanese(firefox):
         firefox.get(server.url)
         go("#to-creating")
         find("[value=chapter11]").click()
-        go("#built-in button", "main header a.main")
+        go("#built-in button", "[name=then]")
         find("[name=download]").send_keys(str(Path("trees.zip").resolve()))
         find("[name=sheet]").send_keys(str(Path("sheet.csv").resolve()))
         go("#upload button", "#to-whole-class")

@@ -101,9 +101,9 @@ def test_the_kit_holds_no_solution(teacher):
 
 def test_a_solution_that_fails_says_why_and_leaves_nothing(teacher):
     cells = [markdown("## Question 1"), "import pandas as pd\npd.read_csv('shops.csv').shape"]
-    page = teacher.get("/new").press("Create from the solution", solution=upload("a.ipynb", as_bytes(cells)))
+    page = teacher.get("/new").press("Create from the solution", solution=upload("a.ipynb", as_bytes(cells)), name="w2")
     assert "shops.csv" in page.text("[role=alert]")
-    page.press("Back")
+    assert page.press("Back").html.select_one("[name=name]")["value"] == "w2"
     assert ([path.name for path in Path("course").iterdir()], teacher.get().texts(".task")) == ([".grader-work"], [])
 
 
@@ -140,3 +140,20 @@ def test_no_field_names_a_check_or_a_rubric_on_disk(teacher):
     page, before = teacher.set_built_in(), RUBRIC.read_bytes()
     page.press("Save", {"check.tree": "os:system", "extends": "/tmp/x.toml", "criteria.tree.check": "os:system"})
     assert (RUBRIC.read_bytes(), teacher.set_built_in("other", str(RUBRIC.resolve())).status) == (before, 422)
+
+
+def test_a_manual_question_is_renamed_and_the_pass_mark_is_set(teacher):
+    page = teacher.set_built_in().press("Save", {"new.title": "Lnik", "new.points": "5"})
+    page.press("Save", {page.html.select_one("[name^='title.']")["name"]: "Link", "pass_mark": "７０％"})
+    rubric = load_rubric(RUBRIC).file
+    assert ("Link marked by hand" in teacher.page("rubric").texts(".part h2"), rubric.pass_mark.number) == (True, 70)
+
+
+def test_going_on_to_the_submissions_saves_the_form(teacher):
+    page = teacher.set_built_in().press("Save, and grade the submissions →", {"points.figure": "15"})
+    assert (page.text("h1"), load_rubric(RUBRIC).file.max_score) == ("Submissions", 110)
+
+
+def test_a_rubric_in_its_assignments_folder_is_named_after_the_assignment(teacher, cli):
+    assert cli("new", "course/week3/rubric", "--reference", WINE / "solution.ipynb").status == 0
+    assert load_rubric(Path("course/week3/rubric")).file.name == "week3"

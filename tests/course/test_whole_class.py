@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from grader.api import grade_class
+from grader.review.course.folders import AssignmentFolder
 from tests.course.conftest import CLASS, LINK, WINE
 from tests.files import make_tree
 from tests.notebooks import CORRECT, FITTED, as_bytes, markdown
@@ -14,6 +15,7 @@ from tests.review.crawling import contents
 FIRST = {"S1": 100, "S2": 95, "S3": 95}
 RUBRIC = Path("course/week1/rubric/rubric.toml")
 WAIVE, PREVIEW, APPLY = "Waive it for everyone", "Preview the change", "Apply this change"
+GO_ON = "Yes, go on"
 
 
 def previewed(page):
@@ -89,7 +91,8 @@ def test_a_common_wrong_answer_is_accepted_for_everyone_who_gave_it(teacher):
         return as_bytes([start, markdown("## Question 1"), f"wine.groupby('target')['alcohol'].{code}()"])
 
     teacher.set_wine()
-    teacher.grade({"a.ipynb": answering("median"), "b.ipynb": answering("median"), "c.ipynb": answering("max")}, "wine")
+    work = {"a.ipynb": answering("median"), "b.ipynb": answering("median"), "c.ipynb": answering("max")}
+    teacher.grade(work, "wine").press(GO_ON)
     page = teacher.page("whole-class", "wine")
     page.submit(form="#answers form", waive="1").press(APPLY)
     assert teacher.scores("wine") == {"a": 20, "b": 20, "c": 0}
@@ -153,10 +156,9 @@ def test_other_points_give_what_a_first_grading_with_them_would(teacher, cli, as
 
 def test_a_dry_run_prints_the_same_preview_and_writes_nothing(graded, cli):
     page = graded.page("rubric").press(PREVIEW, {"points.figure": "15"})
-    RUBRIC.write_text(RUBRIC.read_text("utf-8") + "criteria.figure.points = 15\n", "utf-8")
+    RUBRIC.write_text(graded.course.job_of(AssignmentFolder(Path("course"), "week1")).task.edit.text, "utf-8")
     before = contents(Path("course"))
     outcome = cli("grade", "--out", "course/week1", "--dry-run")
-    print(outcome.out, page.text("main"))
     assert (outcome.status, contents(Path("course")) == before, page.text("#preview-summary") in outcome.out) == (
         0,
         True,
@@ -169,3 +171,29 @@ def test_a_dry_run_makes_no_folder(cli):
     make_tree(Path("class"), CLASS)
     outcome = cli("grade", "class", "--dry-run", "--lang", "en")
     assert (outcome.status, "S2" in outcome.out, Path("grading").exists()) == (0, True, False)
+
+
+def test_all_points_for_everyone_follow_the_criterions_worth(graded):
+    graded.page("whole-class").submit(form="#for-everyone form", criterion="figure").press(APPLY)
+    graded.page("rubric").press(PREVIEW, {"points.figure": "15"}).press(APPLY)
+    decided = tomllib.loads(Path("course/week1/decisions.toml").read_text("utf-8"))["everyone"]
+    assert (set(graded.scores().values()), decided) == ({110}, {"points": {"figure": "all"}})
+
+
+def test_a_preview_says_that_some_points_for_everyone_stay(graded):
+    graded.page("whole-class").submit(form="#for-everyone form", criterion="figure", points="3").press(APPLY)
+    preview = graded.page("rubric").press(PREVIEW, {"points.figure": "15"})
+    assert ("The 3 pt that everyone was given" in preview.text(), previewed(preview)["S1"][1]) == (True, "98 / 110")
+
+
+def test_going_back_to_a_preview_shows_it_again_until_it_is_applied(graded):
+    preview = graded.page("whole-class").press(WAIVE)
+    assert previewed(graded.get(preview.url)) == previewed(preview) != {}
+    preview.press(APPLY)
+    assert graded.get(preview.url).url.endswith("/whole-class")
+
+
+@pytest.mark.parametrize("changes", ["{", "[1]", '{"points.figure": 99}', '{"points.nothing": 1}', '{"x": 1}'])
+def test_a_preview_of_an_unusable_change_is_refused(graded, changes):
+    page = graded.get("/assignments/week1/whole-class/preview", query_string={"changes": changes})
+    assert 400 <= page.status < 500

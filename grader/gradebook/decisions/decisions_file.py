@@ -9,7 +9,7 @@ import tomlkit
 from grader.errors import Message, UsageError
 from grader.gradebook.store.contents import Student
 from grader.lms.identity import id_key
-from grader.scoring.decisions import Decision, Decisions
+from grader.scoring.decisions import ALL, Decision, Decisions
 from grader.storage import replace_for_good
 from grader.text import decoded
 from grader.toml_files import UNKNOWN_KEY, one_of, parse_toml, validated
@@ -31,7 +31,7 @@ _FORMS = {
     "notebook": ('notebook = "0123456789ab"', "the version that the decision is about"),
 }
 _HEADING = """\
-# Your decisions. `grader review` writes them here. You can also edit this file, and then run `grader grade` again.
+# Your decisions. The grader's pages write them here. You can also edit this file, and then run `grader grade` again.
 format = 1
 
 # [students."A123"]
@@ -66,7 +66,7 @@ def require_fitting(decisions: Decisions, path: Path, most_points: Mapping[str, 
                 raise UsageError(
                     Message(f"{where}: {error}", "decision-no-criterion", file=path, student=who, criterion=name)
                 ) from None
-            if value > most:
+            if value != ALL and value > most:
                 raise UsageError(
                     Message(
                         f"{where}: the criterion has only {most:g} points. For more, use an adjustment.",

@@ -70,6 +70,8 @@ def _give(hand_ins: Sequence[HandIn], person: Identity, students: list[Student],
         students.append(owner := Student(identity=person, is_unlisted=book.options.roster is not None))
     if not owner.hand_ins:  # The LMS's own number then leads the grade back to the right row.
         owner.identity = _as_member(sender_of(hand_ins), owner.identity, owner.identity)
+    if (participant := owner.identity.ids.get("moodle")) and not owner.identity.moodle_folder:
+        owner.identity = replace(owner.identity, moodle_folder=moodle_folder(owner.identity.name, participant))
     owner.hand_ins += [hand_in.id for hand_in in hand_ins]
 
 

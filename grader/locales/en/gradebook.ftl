@@ -82,6 +82,7 @@ sheet =
     .now-utf-8 = The sheet's encoding lacks some characters of the feedback, so the copy is in UTF-8. Choose that when you upload it.
     .canvas = Canvas takes every cell as a change, so the copy has only the students who got a grade, and no other assignment.
     .unscaled-by-hand = The option for the maximum is --out-of.
+    .not-from-moodle = This is a Moodle worksheet, but these notebooks did not come from Moodle. Make sure that it is this assignment's worksheet.
 left-out =
     .unknown = not in the results
     .renumbered = has another participant number in the results

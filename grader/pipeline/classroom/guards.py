@@ -24,6 +24,7 @@ _ANOTHER_WEEK = timedelta(days=3)
 _WEEK = re.compile(r"((?<![a-z])(?:week|wk|chapter|ch|hw|homework|assignment|lab|lesson|kadai)|課題|第)[ _-]?(\d+)")
 _FEWEST_TO_ASK = 2
 _MOST_NAMED = 5
+_A_LITTLE, _NEARLY_ALL = 0.25, 0.8
 
 
 def require_same_assignment(folder: OutputFolder, new: Assignment, rubric: RubricFile) -> None:
@@ -205,6 +206,25 @@ def reassigned_ids(standings: Sequence[Standing], students_before: Sequence[Stud
         f"These ids now belong to other students than before, and {'; and '.join(facts)}.",
         "warning-reassigned",
         students=[*with_decisions, *exported],
+    )
+
+
+def nearly_nothing_done(standings: Sequence[Standing]) -> Message | None:
+    """A warning, if nearly all of this run's notebooks can reach only a little of the automatic points."""
+    shares = []
+    for standing in standings:
+        timed = standing.counted_attempt
+        automatic = [one for one in standing.result.criteria if one.automatic is not None]
+        if timed and timed.hand_in.run == standing.book.runs and (most := sum(one.max_points for one in automatic)):
+            shares.append(sum((one.automatic or 0) + one.pending for one in automatic) / most)
+    low = sum(share <= _A_LITTLE for share in shares)
+    if low < _FEWEST_TO_ASK or low < _NEARLY_ALL * len(shares):
+        return None
+    return Message(
+        f"{low} of these {len(shares)} notebooks hold almost nothing of this assignment. They may be another one's.",
+        "warning-nothing-done",
+        count=str(low),
+        total=str(len(shares)),
     )
 
 

@@ -22,6 +22,7 @@ from grader.rubric.editing import editable_text
 from grader.rubric.loading import FILE_NAME, Rubric, RubricEdit, find_rubric, load_rubric, own_rubric, read_rubric_file
 from grader.rubric.packing import as_one_folder, reference_files, what_is_checked
 from grader.rubric.schema import RubricFile
+from grader.scoring.decisions import ALL
 from grader.scoring.pricing import deadline_of, deductions_of, terms_of
 from grader.storage import digest_of
 from grader.words import Words
@@ -219,7 +220,7 @@ def prices_in(rubric: RubricFile, book: Book) -> dict[str, Any]:
     return {
         "terms": terms_of(rubric),
         "most_points": {
-            name: max([criterion.points, *(points[name] for points in given if name in points)])
+            name: max([criterion.points, *(points[name] for points in given if points.get(name, ALL) != ALL)])
             for name, criterion in rubric.criteria.items()
         },
         "deadline": deadline_of(rubric),

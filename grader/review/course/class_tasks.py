@@ -7,6 +7,7 @@ from filelock import FileLock
 
 from grader.api import class_executor
 from grader.errors import Message
+from grader.pipeline.classroom.guards import nearly_nothing_done
 from grader.pipeline.classroom.locking import claim, claim_graded
 from grader.pipeline.classroom.saved_options import Choices
 from grader.pipeline.commands.forget import forget_run
@@ -35,6 +36,8 @@ def grade(task: Grade, work: Work) -> Status:
         confirm, is_the_same = _asking(task.agreed), task.same_assignment or task.edit is not None
         run = ClassRun(folder, task.sources, choices, executor, work.progress, confirm, task.by, False, is_the_same)
         outcome = run.grade()
+        if not task.agreed and (warning := nearly_nothing_done(outcome.standings)):
+            confirm(warning)
         preview = outcome.preview  # Saving replaces the old results, from which it is made.
         needs_a_preview = task.edit is not None or run.has_another_rubric(outcome)
         if needs_a_preview and preview.stamp != task.stamp:

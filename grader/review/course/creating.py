@@ -30,7 +30,12 @@ _SAYS_NOTHING = ("solution", "answer", "answers", "untitled", "解答", "模範�
 @pages.get("")
 def page(problem: FormError | None = None) -> ResponseReturnValue:
     html = current_reader().page(
-        "new", built_in=built_in_rubrics(), freedoms=FREEDOMS, metrics=FILE_SCORES, problem=problem, typed=request.form
+        "new",
+        built_in=built_in_rubrics(),
+        freedoms=FREEDOMS,
+        metrics=FILE_SCORES,
+        problem=problem,
+        typed=request.values,
     )
     return html, problem.status if problem else 200
 

@@ -1,5 +1,7 @@
 """Grading: a download is added, and the page then says whose work it held and what is lacking."""
 
+import contextlib
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,13 +19,13 @@ from grader.resources import LANGUAGES
 from grader.review.course.current import current_assignment, current_course, current_job, current_view
 from grader.review.course.folders import SHEET_SUFFIXES, roster_in
 from grader.review.course.tasks import Grade, TakeBack
-from grader.review.course.uploads import safe_name, saved, uploaded
+from grader.review.course.uploads import manabas_sheet_in, safe_name, saved, uploaded
 from grader.review.previews import preview_values
 from grader.review.problems import worded_problem
 from grader.review.saving import FormError
 from grader.review.visit import current_reader
 from grader.storage import PRIVATE, make_folder
-from grader.text import plain
+from grader.text import plain, squeezed
 
 pages = Blueprint("grading", __name__, url_prefix="/grading")
 
@@ -66,9 +68,9 @@ def page(problem: FormError | None = None) -> ResponseReturnValue:
         has_a_roster=bool(view and view.folder.book.options.roster) or roster_in(current_course().path) is not None,
         recognition=view and Recognition.of(view),
         most_to_assign=_MOST_TO_ASSIGN,
-        lacking_files=files_to_supply(view.queue) if view else {},
+        lacking_files=_waiting_for(view) if view else {},
         lacking_packages=sorted({name for one in view.queue for name in one.record.lacking_packages}) if view else [],
-        last_download=view and _last_download(view),
+        downloads=_downloads(view) if view else [],
         has_just_ended=has_just_ended,
         problem=problem,
         **(preview_values(reader, preview) if preview else {"preview": None}),
@@ -94,9 +96,13 @@ def add() -> ResponseReturnValue:
     )
     if not task.sources and not (view and task.sheet):
         return page(FormError(422, reader.words.say("grading-page.no-download")))
+    for_export = current_course().sheets[current_assignment().name]
+    with contextlib.suppress(UsageError):  # The job says what is wrong with it.
+        for name, content in filter(None, map(manabas_sheet_in, paths)):
+            for_export.add(content, name)
     try:
         if task.sheet:
-            current_course().sheets[current_assignment().name].add(task.sheet.read_bytes(), task.sheet.name)
+            for_export.add(task.sheet.read_bytes(), task.sheet.name)
     except UsageError as error:
         return page(FormError(422, worded_problem(error, reader.words)))
     if view is None:
@@ -111,13 +117,12 @@ def again() -> Response:
 
 @pages.post("/assign")
 def assign() -> ResponseReturnValue:
-    """A field holds a student's id, and may have their name after it, as the list of suggestions gives it."""
     view, task = current_view() or abort(404), _new_task()
-    labels = {plain(f"{one.result.student} {one.result.name}"): one.result.student for one in view.standings.values()}
+    labels = _students_by_label(view)
     for number, hand_in in view.folder.book.hand_ins.items():
         typed = plain(request.form.get(f"hand-in-{number}", ""))
         if typed or (hand_in.assigned_to and request.form.get("take-back") == str(number)):
-            task.assigned[number] = labels.get(typed, typed)
+            task.assigned[number] = labels.get(squeezed(typed), typed)
     if not task.assigned:
         return page(FormError(422, current_reader().words.say("grading-page.nobody-chosen")))
     return _begin(task)
@@ -157,9 +162,28 @@ def _begin(task: Grade | TakeBack) -> Response:
     return redirect(url_for("job.page"), 303)
 
 
-def _last_download(view: ClassView) -> tuple[int, list[str], int] | None:
-    """Return the last run that brought something new: its number, its files' names, and how many hand-ins."""
-    hand_ins = view.folder.book.hand_ins.values()
-    run = max((one.run for one in hand_ins if one.brought_by == [one.run]), default=None)
-    brought = [one for one in hand_ins if one.brought_by == [run]]
-    return None if run is None else (run, sorted({Path(one.origin).name for one in brought}), len(brought))
+def _downloads(view: ClassView) -> list[tuple[int, list[str], int]]:
+    """Return each run that alone brought some hand-ins, the last first: its number, its files' names, and how many."""
+    origins = defaultdict(list)
+    for hand_in in view.folder.book.hand_ins.values():
+        if hand_in.brought_by == [hand_in.run]:
+            origins[hand_in.run].append(hand_in.origin)
+    runs = sorted(origins.items(), reverse=True)
+    return [(run, sorted(Path(origin).name for origin in set(own)), len(own)) for run, own in runs]
+
+
+def _waiting_for(view: ClassView) -> dict[str, list[Standing]]:
+    """Return the files that points are pending for, each with the students who wait for it."""
+    waiting: dict[str, list[Standing]] = {name: [] for name in files_to_supply(view.queue)}
+    for standing in view.queue:
+        for name in files_to_supply([standing]):
+            waiting[name].append(standing)
+    return waiting
+
+
+def _students_by_label(view: ClassView) -> dict[str, str]:
+    """Return the student's id for each way to name them: by id and name, or by a name that nobody shares."""
+    people = [one.student.identity for one in view.standings.values() if not one.student.is_unlisted]
+    holders = Counter(squeezed(one.name) for one in people)
+    by_name = {squeezed(one.name): one.student for one in people if one.name and holders[squeezed(one.name)] == 1}
+    return by_name | {squeezed(one.student + one.name): one.student for one in people}

@@ -1,5 +1,6 @@
 """The course's page: each assignment with what is left to do, and the roster."""
 
+import contextlib
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -25,6 +26,8 @@ from grader.words import Words
 
 pages = Blueprint("home", __name__)
 
+_REPLACED = f"{ROSTER}-before"
+
 
 @dataclass
 class Card:
@@ -45,7 +48,10 @@ def page(problem: FormError | None = None) -> ResponseReturnValue:
         people = _people_in(path.read_bytes(), path.name) if (path := roster_in(course.path)) else None
     except UsageError as error:
         roster_problem = worded_problem(error, reader.words)
-    html = reader.page("course", cards=cards, people=people, roster_problem=roster_problem, problem=problem)
+    before = _replaced_roster(course.path, request.args.get("replaced", ""))
+    html = reader.page(
+        "course", cards=cards, people=people, people_before=before, roster_problem=roster_problem, problem=problem
+    )
     return html, problem.status if problem else 200
 
 
@@ -63,11 +69,18 @@ def set_roster() -> ResponseReturnValue:
     suffix = Path(name).suffix.casefold()
     old, path = roster_in(course.path), course.path / f"{ROSTER}{suffix if suffix in SHEET_SUFFIXES else '.csv'}"
     if old:  # It may be the instructor's only copy.
-        old.replace(old.with_name(f"{ROSTER}-before{old.suffix}"))
+        old.replace(old.with_name(f"{_REPLACED}{old.suffix}"))
     write_whole(path, content, PRIVATE)
     for assignment in graded:
         course.job_of(assignment).begin(Grade(by=reader.by, lang=words.lang, course_roster=path))
-    return redirect(url_for(".page"), 303)
+    return redirect(url_for(".page", replaced=old and old.suffix), 303)
+
+
+def _replaced_roster(course: Path, suffix: str) -> list[Identity] | None:
+    with contextlib.suppress(*UNREADABLE):
+        if suffix in SHEET_SUFFIXES:
+            return _people_in((course / f"{_REPLACED}{suffix}").read_bytes(), f"{ROSTER}{suffix}")
+    return None
 
 
 def _card(assignment: AssignmentFolder, words: Words) -> Card:
@@ -83,6 +96,6 @@ def _card(assignment: AssignmentFolder, words: Words) -> Card:
     return card
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def _people_in(content: bytes, name: str) -> list[Identity]:
     return lasting_identities(roster_among(parse_sheets(content, name), name))

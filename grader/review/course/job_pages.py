@@ -8,10 +8,10 @@ from werkzeug import Response
 
 from grader.errors import UsageError
 from grader.review.course.current import current_assignment, current_job, current_rubric, current_view
-from grader.review.course.tasks import Grade, Status, TakeBack, Task
+from grader.review.course.tasks import Create, Grade, Status, TakeBack, Task
 from grader.review.exhibits import download, framed
 from grader.review.previews import preview_values
-from grader.review.rubric_changes import changes_between
+from grader.review.rubric_changes import changes_between, points_that_stay
 from grader.review.visit import current_reader
 
 pages = Blueprint("job", __name__, url_prefix="/job")
@@ -57,7 +57,8 @@ def discard() -> Response:
     if status and status.state != "running":  # A page that was left open must not end a colleague's newer job.
         job.discard()
     if not current_assignment().exists:
-        return redirect(url_for("creating.page"), 303)
+        free = task.free if isinstance(task, Create) else []
+        return redirect(url_for("creating.page", name=current_assignment().name, free=free), 303)
     return redirect(_where_it_began(task), 303)
 
 
@@ -85,4 +86,6 @@ def _edits(task: Task, status: Status) -> list[str]:
     except UsageError:
         return []
     before = view.folder.store.file(view.assignment.source).decode() if view.assignment.source else rubric.text
-    return changes_between(rubric.path, before, task.edit.text if task.edit else rubric.text, current_reader().words)
+    after, words = task.edit.text if task.edit else rubric.text, current_reader().words
+    staying = points_that_stay(rubric.path, before, after, view.decisions.everyone, words)
+    return [*changes_between(rubric.path, before, after, words), *staying]

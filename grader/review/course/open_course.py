@@ -98,7 +98,7 @@ class OpenCourse:
     @property
     def lang(self) -> str | None:
         """The language of the last assignment that was graded."""
-        return next((state.lang for state in reversed(list(self._states.values()))), None)
+        return next((state.lang for state in reversed(list(self._states.values())) if state.lang), None)
 
     def assignments(self) -> list[AssignmentFolder]:
         """A folder with only a rubric is left out if another folder has the grades for it."""

@@ -28,6 +28,7 @@ _Setting = tuple[Key, Any]
 def fields_of(rubric: RubricFile, words: Words) -> dict[str, str]:
     """Return each field of the form with the value that stands for the rubric as it is."""
     fields = {"title": words.of(rubric.title), "counts": rubric.attempts.counts}
+    fields["pass_mark"] = amount_text(rubric.pass_mark)
     fields |= dict.fromkeys(["new.title", "new.description", "new.points", "new.show"], "")
     deadline = rubric.deadline
     at = deadline and (deadline.at.astimezone(deadline.timezone) if deadline.at.tzinfo else deadline.at)
@@ -39,6 +40,8 @@ def fields_of(rubric: RubricFile, words: Words) -> dict[str, str]:
     }
     for name, criterion in rubric.criteria.items():
         fields[f"points.{name}"] = number_text(criterion.points)
+        if criterion.manual and not criterion.parts:
+            fields[f"title.{name}"] = words.of(criterion.title)
         if criterion.parts:
             fields[f"manual.{name}"] = _ON if criterion.manual else ""
             fields |= {f"free-{what}.{name}": _ON if what in criterion.free else "" for what in FREEDOMS}
@@ -75,6 +78,8 @@ class RubricForm:
         settings = points_settings(file, points)
         if "title" in changed and typed["title"]:
             settings["title",] = as_text(typed["title"], self.words)
+        if "pass_mark" in changed:
+            settings["pass_mark",] = self._amount(typed["pass_mark"], self.words.say("rubric-page.pass-mark"))
         if "counts" in changed:
             settings["attempts", "counts"] = typed["counts"]
         if changed & {"deadline.at", "deadline.penalty", "deadline.per_day"} or (
@@ -90,6 +95,11 @@ class RubricForm:
             raise InputError(self.words.say("rubric-page.negative", what=what))
         return points
 
+    def _amount(self, typed: str, what: str) -> float | str:
+        text = plain(typed) or "0"
+        number = self._points(text.removesuffix("%"), what)
+        return f"{number:g}%" if text.endswith("%") else number
+
     def _removed(self, key: Key, nothing: object = False) -> _Setting:
         return key, nothing if inherits(self.rubric.path, self.rubric.text, key) else None
 
@@ -104,9 +114,7 @@ class RubricForm:
         except ValueError:
             raise InputError(self.words.say("rubric-page.no-time")) from None
         yield ("deadline", "timezone"), self._zone(typed["deadline.timezone"])
-        penalty = plain(typed["deadline.penalty"]) or "0"
-        amount = self._points(penalty.removesuffix("%"), self.words.say("rubric-page.penalty"))
-        yield ("deadline", "penalty"), f"{amount:g}%" if penalty.endswith("%") else amount
+        yield ("deadline", "penalty"), self._amount(typed["deadline.penalty"], self.words.say("rubric-page.penalty"))
         yield (("deadline", "per_day"), True) if typed["deadline.per_day"] else self._removed(("deadline", "per_day"))
 
     def _zone(self, typed: str) -> str:
@@ -115,6 +123,8 @@ class RubricForm:
         raise InputError(self.words.say("rubric-page.no-zone"))
 
     def _question(self, name: str, typed: dict[str, str], changed: set[str]) -> Iterator[_Setting]:
+        if f"title.{name}" in changed and typed[f"title.{name}"]:
+            yield ("criteria", name, "title"), as_text(typed[f"title.{name}"], self.words)
         if f"manual.{name}" in changed and typed[f"manual.{name}"]:
             yield ("criteria", name, "manual"), True
             yield ("criteria", name, "show"), "answer"

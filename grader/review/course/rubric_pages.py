@@ -2,6 +2,7 @@
 
 import contextlib
 import shutil
+from typing import Any
 from zoneinfo import available_timezones
 
 from flask import Blueprint, abort, redirect, request, url_for
@@ -60,7 +61,7 @@ def edit() -> ResponseReturnValue:
     except (InputError, UsageError) as error:
         return page(FormError(422, worded_problem(error, words)), form.typed)
     if rubric.file == read_rubric_file(rubric.path, text):
-        return redirect(url_for(".page", unchanged=1), 303)
+        return _onwards(unchanged=1)
     return _propose(rubric, rubric.edit(text))
 
 
@@ -119,7 +120,7 @@ def _propose(rubric: RubricOnDisk, edit: Edit) -> Response:
     if view is None and checks_the_same:
         job.require_room()
         replace_for_good(edit.path, edit.text.encode())
-        return redirect(url_for(".page", done=1), 303)
+        return _onwards(done=1)
     if view is None:
         job.begin(Validate(by=reader.by, lang=reader.words.lang, rubric=edit.path, edit=edit))
         return redirect(url_for("job.page"), 303)
@@ -129,6 +130,10 @@ def _propose(rubric: RubricOnDisk, edit: Edit) -> Response:
         status = Status(state="preview", preview=view.preview_with_prices(prices))
     job.begin(Grade(by=reader.by, lang=reader.words.lang, edit=edit), status)
     return redirect(url_for("job.page"), 303)
+
+
+def _onwards(**notice: Any) -> Response:
+    return redirect(url_for("grading.page") if "then" in request.form else url_for(".page", **notice), 303)
 
 
 def _class_lang(rubric: RubricOnDisk) -> str:

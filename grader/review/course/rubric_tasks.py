@@ -27,7 +27,7 @@ def create(task: Create, work: Work) -> Status:
     """The rubric is made elsewhere and then moved, so that a job which fails leaves no half of an assignment."""
     assignment = work.assignment
     with tempfile.TemporaryDirectory(dir=work.folder) as scratch:
-        draft = Path(scratch, assignment.name)
+        draft = Path(scratch, assignment.name, OWN_FOLDER)
         notes = _from_a_solution(task, task.solution, draft, work) if task.solution else _from_a_built_in(task, draft)
         write_whole(assignment.work / SOLUTION_NOTES, notes.model_dump_json(), PRIVATE)
         make_folder(assignment.path, PRIVATE)
@@ -67,7 +67,8 @@ def build(task: Kit, work: Work) -> Status:
 
 def _from_a_built_in(task: Create, draft: Path) -> SolutionNotes:
     path, files = draft / FILE_NAME, _copied(task.data, draft)
-    write_whole(path, with_settings(path, extending(task.built_in, draft.name), {("files",): files} if files else {}))
+    text = extending(task.built_in, draft.parent.name)
+    write_whole(path, with_settings(path, text, {("files",): files} if files else {}))
     load_rubric(path)  # That finds a table which is missing, or is not the assignment's.
     return SolutionNotes()
 

@@ -1,13 +1,18 @@
 """Saves the files that a form sent, under names that cannot lead out of their folder."""
 
+import contextlib
 import re
 import unicodedata
+import zipfile
+import zlib
 from pathlib import Path
 
 from flask import request
 from werkzeug.datastructures import FileStorage
 
 from grader.intake.scanner import LARGEST_ARCHIVE_MB
+from grader.lms.names import MANABA_LISTS
+from grader.sheets import LARGEST_MB
 from grader.text import without_controls
 
 LARGEST_UPLOAD = LARGEST_ARCHIVE_MB * 2**20
@@ -38,3 +43,13 @@ def saved(file: FileStorage, folder: Path) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     file.save(path)
     return path
+
+
+def manabas_sheet_in(download: Path) -> tuple[str, bytes] | None:
+    """Return the name and content of the grade sheet that manaba puts into its zip."""
+    with contextlib.suppress(zipfile.BadZipFile, RuntimeError, zlib.error), zipfile.ZipFile(download) as archive:
+        for member in archive.infolist():
+            name = safe_name(member.filename)
+            if name.casefold() in MANABA_LISTS and member.file_size <= LARGEST_MB * 2**20:
+                return name, archive.read(member)
+    return None

@@ -36,6 +36,9 @@ whole-class = Whole class
     .waived = waived
     .costs = costs { $points } pt
     .commented = comment “{ $comment }”
+    .all-its-points = all its points
+    .up-to = up to
+    .by-share = The full score changes, so higher and lower compare percentages.
 
 class-history = History of the class
     .done = The change is applied.
@@ -53,3 +56,4 @@ rubric-change = { $what }: { $before } → { $after }
     .free = free: { $what }
     .deadline = { $at }, late penalty { $penalty }
     .deadline-per-day = { $at }, late penalty { $penalty } a day
+    .stays = The { $points } pt that everyone was given for “{ $criterion }” stay as they are. Change them on Whole class.

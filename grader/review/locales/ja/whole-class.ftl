@@ -36,6 +36,9 @@ whole-class = クラス一括
     .waived = 減点を取り消す
     .costs = 減点を { $points } 点にする
     .commented = コメント「{ $comment }」
+    .all-its-points = 満点
+    .up-to = 最大
+    .by-share = 満点が変わるため、上がる・下がるは得点率で比べています。
 
 class-history = クラスの変更履歴
     .done = 変更を適用しました。
@@ -53,3 +56,4 @@ rubric-change = { $what }：{ $before } → { $after }
     .free = { $what }は自由
     .deadline = { $at }、遅れの減点 { $penalty }
     .deadline-per-day = { $at }、遅れの減点 1 日ごとに { $penalty }
+    .stays = 「{ $criterion }」で全員に与えた { $points } 点は、そのままです。変えるときは「クラス一括」で変更してください。
