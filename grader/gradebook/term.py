@@ -19,6 +19,7 @@ class TermRow:
     results: dict[int, Result] = field(default_factory=dict)
     """The student's results, by the assignment's position in the term."""
     is_joined_by_name: bool = False
+    known_marks: dict[int, Mark] = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,10 @@ class Term:
         return [max((result.max_score for result in results.students), default=0) for results in self.assignments]
 
     def marks(self, row: TermRow) -> list[Mark]:
-        return [mark_of(row.results.get(position), maximum) for position, maximum in enumerate(self.maxima)]
+        known = row.known_marks
+        for position in (position for position in range(len(self.names)) if position not in known):
+            known[position] = mark_of(row.results.get(position), self.maxima[position])
+        return [known[position] for position in range(len(self.names))]
 
     def total(self, row: TermRow) -> TermTotal:
         return term_total(self.marks(row))
@@ -86,11 +90,15 @@ def _has_the_same_people(old: ClassResults, new: ClassResults) -> bool:
 
 
 def _with_other_results(term: Term, assignments: Sequence[ClassResults]) -> Term:
-    rows = [replace(row, results=dict(row.results)) for row in term.rows]
+    rows = [replace(row, results=dict(row.results), known_marks=dict(row.known_marks)) for row in term.rows]
     for position, (old, new) in enumerate(zip(term.assignments, assignments, strict=True)):
-        by_id = {} if old is new else {result.student: result for result in new.students}
-        for row in (row for row in rows if by_id and position in row.results):
-            row.results[position] = by_id[row.results[position].student]
+        if old is new:
+            continue
+        by_id = {result.student: result for result in new.students}
+        for row in rows:
+            row.known_marks.pop(position, None)
+            if position in row.results:
+                row.results[position] = by_id[row.results[position].student]
     return Term(term.names, list(assignments), rows)
 
 

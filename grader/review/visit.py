@@ -36,7 +36,7 @@ class AppState:
     background_reports: BackgroundReports
     sheets: UploadedSheets = field(default_factory=UploadedSheets)
     lang: str | None = None
-    """The class's language once it was read, kept for the pages that must be drawn while the gradebook cannot be read."""
+    """The class's language once it is known, kept for pages that are drawn while the gradebook cannot be read."""
 
 
 class Reader:

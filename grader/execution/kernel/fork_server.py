@@ -19,6 +19,7 @@ from grader.execution.kernel.shell.warm_up import import_common_modules, rehears
 from grader.execution.kernel.startup import start_session
 from grader.execution.programs import STANDINS
 from grader.execution.sandbox import Sandbox
+from grader.priority import lower_priority
 
 if TYPE_CHECKING:
     from grader.execution.kernel.session import Session
@@ -70,6 +71,7 @@ def _become_notebook(session: "Session", pipes: list[int], sandbox: Sandbox | No
     try:
         control.close()
         os.setsid()
+        lower_priority()
         for pipe in pipes:
             os.set_inheritable(pipe, False)
         session.run(os.fdopen(pipes[0], "rb"), os.fdopen(pipes[1], "wb"), sandbox)

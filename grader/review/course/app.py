@@ -1,6 +1,7 @@
 """Creates the app for a course: the review pages for each assignment, and the pages around them."""
 
 import contextlib
+import gc
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -27,7 +28,10 @@ def course_server(folder: Path, port: int, by: str, *, in_container: bool = Fals
         contextlib.closing(OpenCourse(folder, by, freeze_garbage_collection)) as course,
         serving(create_course_app(course), port, LARGEST_UPLOAD, in_container=in_container) as server,
     ):
+        gc.disable()  # Nearly all that is read now stays, and searching it for garbage takes a third of the time.
         course.start()
+        gc.freeze()
+        gc.enable()
         yield server
 
 

@@ -83,5 +83,5 @@ def is_an_assignment(folder: AssignmentFolder) -> bool:
         return False
 
 
-def _natural_key(name: str) -> list[tuple[int, str]]:
-    return [(int(part), "") if part.isdecimal() else (-1, part) for part in re.findall(r"\d+|\D+", name.casefold())]
+def _natural_key(name: str) -> list[tuple[str, int]]:
+    return [("", int(part)) if part.isdecimal() else (part, 0) for part in re.findall(r"\d+|\D+", name.casefold())]

@@ -172,7 +172,6 @@ class OpenCourse:
                 self._read_changes()
 
     def _read_changes(self) -> None:
-        known = self._term
         views = self.views_of(assignments_in(self.path))
         for assignment, view in views.items():
             self.progress_of(assignment, view)
@@ -180,8 +179,6 @@ class OpenCourse:
             if (assignment.work / "job").exists() and (state := self.state_of(assignment)):
                 self.keep_files_up_to_date(state)
         self.term_of(views)
-        if known is None:
-            self._after_each_round()
 
     def _close(self, name: str) -> None:
         state = self._states.pop(name)

@@ -2,7 +2,6 @@
 
 import contextlib
 import logging
-import os
 import shutil
 import sys
 from collections.abc import Callable
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.errors import GraderError, Message, UsageError, message_of
+from grader.priority import lower_priority
 from grader.process import own_process
 from grader.review.course.class_tasks import grade, take_back
 from grader.review.course.folders import AssignmentFolder
@@ -55,7 +55,6 @@ def do_the_job(course: str, name: str, folder: str) -> None:
 
 
 if __name__ == "__main__":
-    if hasattr(os, "nice"):
-        os.nice(_NICENESS)  # The pages come first. Notebooks are limited in processor time, so they lose nothing.
+    lower_priority(_NICENESS)  # The pages come first. Notebooks are limited in processor time, so they lose nothing.
     with own_process(), contextlib.suppress(KeyboardInterrupt):
         do_the_job(*sys.argv[1:])
