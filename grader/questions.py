@@ -79,6 +79,12 @@ def sections_in(notebook: Notebook) -> list[Section]:
     return _sections(marks, [], notebook)
 
 
+def question_named(title: str) -> str:
+    """Return the id of the question that a title such as `Question 6` names, or "" if it names none."""
+    mark = _mark(f"## {title}", (1, 1), "markdown")
+    return mark.id if mark else ""
+
+
 def with_points(heading: str, points: str) -> str:
     """Return a question's heading with these points in place of those that it states."""
     return _POINTS.sub(lambda stated: stated[0].replace(stated[1], points), plain(heading))

@@ -408,6 +408,12 @@ class Result(_Model):
         reasons = [finding for finding in self.findings if pending and finding.code == "saved-tree"]
         return self.with_causes([*reasons, *pending])
 
+    def question_titles(self, finding: Finding) -> list[str]:
+        """The title of the question that a finding about an answer belongs to. Its message does not name that."""
+        return [
+            one.title for one in self.criteria if one.id == finding.criterion and finding.code.startswith("answer-")
+        ]
+
     def with_causes(self, findings: list[Finding]) -> list[Finding]:
         """Each after what caused it."""
         each_once = {id(shown): shown for finding in findings for shown in (*self.causes_of(finding), finding)}

@@ -151,7 +151,7 @@ def _grader_digest() -> str:
     return fingerprint(exact_version())
 
 
-def note_export(book: Book, results: Iterable[Result], store: Store) -> None:
+def note_export(book: Book, results: Iterable[Result], store: Store, *, is_a_sheet: bool) -> None:
     """Confirm the final grades among the results as exported, and save that.
 
     Call it before the exported file is written, so that no grade leaves unprotected.
@@ -161,7 +161,8 @@ def note_export(book: Book, results: Iterable[Result], store: Store) -> None:
     changed = []
     for student in students:
         before, student.confirmed = student.confirmed, with_grade(student.confirmed, final[student.identity.student])
-        student.confirmed.exported = student.confirmed.grade
+        student.confirmed.exported = grade = student.confirmed.grade
+        student.confirmed.awaits_a_sheet = not is_a_sheet and (before.awaits_a_sheet or before.exported != grade)
         changed += [student] if student.confirmed != before else []
     if changed:
         store.save_part(book, changed)

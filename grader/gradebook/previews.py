@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from grader.gradebook.decisions.held_changes import accepted
+from grader.gradebook.decisions.held_changes import accepted, with_the_rise_confirmed
 from grader.gradebook.standing import Standing
 from grader.results import Grade, Result
 from grader.scoring.tally import total
@@ -59,8 +59,9 @@ def preview_of(before: Mapping[str, Result], after: Iterable[Standing]) -> Previ
 
 
 def with_the_preview_accepted(standings: Sequence[Standing], preview: Preview) -> list[Standing]:
-    shown = {change.student for change in preview.changes if change.is_held}
-    return [accepted(one) if one.result.student in shown else one for one in standings]
+    """Each grade that the preview showed becomes the one to protect, so undoing a fall also undoes its acceptance."""
+    steps = {change.student: accepted if change.is_held else with_the_rise_confirmed for change in preview.changes}
+    return [step(one) if (step := steps.get(one.result.student)) else one for one in standings]
 
 
 def _change(before: Result | None, after: Result | None) -> ResultChange:

@@ -30,9 +30,10 @@ def _feedback(result: Result, words: Words) -> str:
     parts, most = result.comments, number_text(result.max_score)
     if main := next((finding for finding in result.findings if finding.points), None):
         cell = f"{words.say('cell', number=main.cell)}: " if main.cell else ""
-        # What is said of an answer does not name its question.
-        titles = [one.title for one in result.criteria if one.id == main.criterion and main.code.startswith("answer-")]
-        parts.append(f"{''.join(f'[{title}] ' for title in titles)}{cell}{main.message} {main.hint}")
+        parts += [f"[{title}]" for title in result.question_titles(main)]
+        # A message can end in the student's own value, which must not run into the hint.
+        message = main.message + " —" * bool(main.hint and not main.message.endswith((".", "。")))
+        parts.append(f"{message} {cell}{main.hint}" if main.seen_in and main.hint else f"{cell}{message} {main.hint}")
     if result.late_penalty:
         parts.append(words.say("feedback-late", points=number_text(result.late_penalty), max=most))
     if result.adjustment:

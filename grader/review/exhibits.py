@@ -17,7 +17,7 @@ from grader.gradebook.submissions.timeline import TimedAttempt
 from grader.notebook import Cell, Notebook
 from grader.pipeline.classroom.class_results import traces_by_student
 from grader.pipeline.classroom.submitted import files_of, saved_cells
-from grader.questions import sections_in
+from grader.questions import question_named, sections_in
 from grader.reporting.claims import is_about_the_model, verdict_label
 from grader.reporting.notebook_html import outputs_html, source_html
 from grader.reporting.plot_drawing import picture_html
@@ -26,6 +26,7 @@ from grader.reporting.tree_drawing import tree_svg
 from grader.review.guards import DOWNLOAD_POLICY, STUDENT_CONTENT_POLICY
 from grader.review.names import masked_cell, masked_report
 from grader.review.visit import Visit, current_visit
+from grader.rubric.editing import was_added_in_a_page
 from grader.text import without_controls
 from grader.views import ShownCell, ShownOutput
 
@@ -99,11 +100,13 @@ def notebook(handle: str, number: int) -> Response:
 def to_mark(handle: str, criterion: str) -> Response:
     visit = current_visit()
     standing = visit.student(handle)
-    show = (visit.view.assignment.terms.manual_criteria.get(criterion) or abort(404)).show
+    terms = visit.view.assignment.terms.manual_criteria.get(criterion) or abort(404)
+    show, is_added = terms.show, was_added_in_a_page(criterion)
     is_whole = not show or "whole" in request.args
     everything, cells = _two_runs(visit, standing, standing.counted_attempt), []
     if "answer" in show and not is_whole:
-        cells += [(cell, "") for cell in _under_the_mark(criterion, [one.saved for one in everything])]
+        question = question_named(visit.words.of(terms.title)) if is_added else criterion
+        cells += [(cell, "") for cell in _under_the_mark(question, [one.saved for one in everything])]
     for cell in everything:
         saved, rerun = cell.saved, cell.rerun or cell.saved
         if is_whole:

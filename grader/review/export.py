@@ -75,7 +75,7 @@ def preview(key: str) -> ResponseReturnValue:
         problem = FormError(422, str(error))
     if export and is_wanted:
         if request.form.get("stamp") == stamp:
-            visit.gradebook.note_export(view, export.done)
+            visit.gradebook.note_export(view, export.done, is_a_sheet=True)
             return download(export.content, roster.sheet.name)
         problem = FormError(409, words.say("sheet-problem.changed"))
     page = visit.page(
@@ -95,12 +95,12 @@ def files() -> ResponseReturnValue:
     view = visit.app_state.background_reports.update_now()
     if name == output_names.GRADES_XLSX:
         content = (view.folder.path / name).read_bytes()
-        visit.gradebook.note_export(view, _results(view).students)
+        visit.gradebook.note_export(view, _results(view).students, is_a_sheet=True)
         return download(content, name)
     for_moodle = name == "moodle-feedback.zip"
     results = _results(view).with_reports_in(view.folder.path)
     archive = reports_zip(results, for_moodle=for_moodle, with_unsettled="not_final" in request.form)
-    visit.gradebook.note_export(view, archive.done)
+    visit.gradebook.note_export(view, archive.done, is_a_sheet=False)
     return download(archive.content, name if for_moodle else "reports.zip")
 
 

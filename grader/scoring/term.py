@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
 from typing import Literal
 
 from grader.results import Result
@@ -35,7 +36,10 @@ class TermTotal:
 
     @property
     def percent(self) -> float | None:
-        return round(100 * self.earned / self.out_of, 1) if self.out_of and not self.is_open else None
+        if self.is_open or not self.out_of:
+            return None
+        exact = 100 * Decimal(str(self.earned)) / Decimal(str(self.out_of))
+        return float(exact.quantize(Decimal("0.1"), ROUND_HALF_UP))  # As a spreadsheet rounds.
 
 
 def mark_of(result: Result | None, max_score: float) -> Mark:

@@ -1,11 +1,12 @@
 """What Export makes of the sheets and files that were added on Submissions."""
 
 import io
+import re
 import zipfile
 
-from tests.course.conftest import upload
+from tests.course.conftest import WINE, upload
 from tests.files import workbook_bytes
-from tests.notebooks import CORRECT, as_bytes, markdown
+from tests.notebooks import CORRECT, as_bytes
 
 WORKSHEET = """\
 Identifier,Full name,ID number,Grade,Maximum grade,Feedback comments
@@ -43,9 +44,20 @@ def test_the_sheet_inside_manabas_zip_is_offered(teacher):
 
 
 def test_the_feedback_names_the_question_of_a_wrong_answer(teacher):
-    start = "from sklearn.datasets import load_wine\nwine = load_wine(as_frame=True).frame"
-    wrong = as_bytes([start, markdown("## Question 1"), "wine.groupby('target')['alcohol'].median()"])
-    teacher.set_wine("week1")
+    wrong = (WINE / "class/demo02.ipynb").read_bytes()
+    teacher.set_wine("week1", free="seed").press("Save", {"points.q1": "50"})
     teacher.grade({"S1.ipynb": wrong}, sheet=upload("sheet.csv", "学籍番号,氏名,評点,講評\nS1,架空 花子,,\n"))
     teacher.page("whole-class").submit(form="#for-everyone form").press("Apply this change")
-    assert "[Question 3] The rows are not divided" in sheet_page(teacher).text("#written")
+    assert re.search(r"\[Question 1\] Cell \d+: This is not the answer: .+ — \w", sheet_page(teacher).text("#written"))
+
+
+def test_only_the_assignments_own_sheet_ends_the_reminder_to_export(graded):
+    def reminder():
+        return graded.get().texts(".to-do")
+
+    graded.get("/term").press("CSV")
+    graded.page("export").submit(form="form:has([name=not_final])", file="reports.zip")
+    assert reminder() == ["To export 3"]
+    graded.page("export").submit(form="form:has([name=not_final])", file="grades.xlsx")
+    graded.get("/term").press("CSV")
+    assert reminder() == []

@@ -12,7 +12,7 @@ from grader.review.course.uploads import safe_name
 from grader.review.course.work import Work
 from tests.course.conftest import CLASS, READS_ITS_OWN_FILE, ROSTER, upload, zipped
 from tests.files import make_tree
-from tests.notebooks import CORRECT, FITTED, as_bytes
+from tests.notebooks import CORRECT, FITTED, as_bytes, markdown
 
 FIRST = {"S1": 100, "S2": 95, "S3": 95}
 
@@ -45,8 +45,9 @@ def test_a_first_download_of_another_assignment_waits_for_an_answer(teacher):
 
 def test_an_unknown_file_is_assigned_by_name_alone(graded):
     page = graded.grade({"Untitled3.ipynb": as_bytes([*CORRECT, "1"])})
-    page.press("Assign to these students", {page.html.select_one("#unknown input[list]")["name"]: "架空結衣"})
-    assert graded.scores() == FIRST | {"S4": 100}
+    assert graded.page().follow("[data-key=d]").html.select("a[href$='grading#unknown']")
+    page = page.press("Assign to these students", {page.html.select_one("#unknown input[list]")["name"]: "架空結衣"})
+    assert (graded.scores(), "S4 架空 結衣" in page.text("#preview")) == (FIRST | {"S4": 100}, True)
 
 
 def test_an_unknown_file_is_assigned_for_good_and_that_can_be_undone(graded):
@@ -80,6 +81,20 @@ def test_loose_notebooks_and_a_sheet_can_be_dropped_in_together(teacher):
     teacher.page("grading").press("Grade", download=files)
     assert (teacher.scores(), len(teacher.view().standings)) == (FIRST, 5)
     assert "sheet.csv" in teacher.page("export").text("#last-sheet")
+
+
+def test_an_added_question_shows_what_stands_under_its_title(teacher):
+    teacher.set_built_in().press("Save", {"new.title": "問６ 考察", "new.points": "5", "new.show": "answer"})
+    teacher.grade({"S1.ipynb": as_bytes([markdown("## 問5\nOther text."), *CORRECT, markdown("## 問6\nMy answer.")])})
+    shown = teacher.page().follow("[data-key=a]").follow(".work iframe").text()
+    assert ("My answer." in shown, "Other text." in shown) == (True, False)
+
+
+def test_a_doubt_names_each_question_that_waits(teacher):
+    teacher.set_wine("week1")
+    cells = ["import pandas as pd\nwine = pd.read_csv('mine.csv')", markdown("## Question 1"), "wine.mean()"]
+    teacher.grade({"S1.ipynb": as_bytes([*cells, markdown("## Question 2"), "wine['proline'].hist()"])})
+    assert {"Question 1", "Question 2"} <= {*teacher.page().follow("[data-key=d]").texts(".doubts .tag.quiet")}
 
 
 def test_a_broken_download_says_why_and_the_next_one_works(teacher):

@@ -197,3 +197,41 @@ def test_going_back_to_a_preview_shows_it_again_until_it_is_applied(graded):
 def test_a_preview_of_an_unusable_change_is_refused(graded, changes):
     page = graded.get("/assignments/week1/whole-class/preview", query_string={"changes": changes})
     assert 400 <= page.status < 500
+
+
+WORSE = {"S1.ipynb": as_bytes([*FITTED, "1"])}
+
+
+def held_change(teacher):
+    change = teacher.view().standings["S1"].result.unaccepted
+    return change and (change.before.score, change.after.score)
+
+
+@pytest.mark.parametrize("how", ["exported", "decided"])
+def test_an_undone_fall_leaves_the_grade_protected(graded, how):
+    if how == "exported":
+        graded.get("/term").press("CSV")
+    else:
+        graded.page("class?q=S1").follow("tbody a").submit(comment="Well done.")
+    graded.page("whole-class").submit(form="#for-everyone form", criterion="tree", points="0").press(APPLY)
+    history(graded).press("Undo").press(APPLY)
+    graded.grade(WORSE)
+    assert held_change(graded) == (100, 95)
+
+
+def test_an_undone_edit_of_the_rubric_leaves_the_grade_protected(graded, cli):
+    graded.get("/term").press("CSV")
+    graded.page("rubric").press(PREVIEW, {"points.figure": "105"}).press(APPLY)
+    history(graded).press("Undo").press(APPLY)
+    RUBRIC.write_text(RUBRIC.read_text("utf-8") + "criteria.tree.points = 55\n", "utf-8")
+    assert "S2: 95 / 100 → 85 / 90" in cli("grade", "--out", "course/week1").out
+    assert [one.result.student for one in graded.view().queue] == ["S2", "S3"]
+
+
+def test_an_exported_grade_is_protected_again_once_the_fall_is_taken_back_by_hand(graded):
+    graded.get("/term").press("CSV")
+    graded.page("whole-class").submit(form="#for-everyone form", criterion="tree", points="0").press(APPLY)
+    Path("course/week1/decisions.toml").write_text("format = 1\n")
+    graded.files()
+    graded.grade(WORSE)
+    assert held_change(graded) == (100, 95)

@@ -26,7 +26,7 @@ def confirmed_now(standing: "Standing") -> Confirmed:
     """Return the stored `Confirmed`, updated for whatever was typed into the decisions file since."""
     stored, shown, result = standing.student.confirmed, standing.student.result, standing.unheld_result
     if not changes_to_restore(stored, standing.decision):
-        return _with_its_decision(stored, standing)
+        return _with_its_decision(_with_the_export_regained(stored, result), standing)
     if stored.is_decision_lost or _has_lost_its_decision(standing, stored):
         return stored.model_copy(update={"is_decision_lost": True})
     may_lower = not standing.is_file_in_doubt and _may_an_edit_lower(stored, shown, result)
@@ -55,6 +55,14 @@ def accepted(standing: "Standing") -> "Standing":
     confirmed = after_accepting(standing.confirmed, standing.result, standing)
     confirmed.attempts = standing.confirmed.attempts
     return replace(standing, given_confirmed=confirmed)
+
+
+def with_the_rise_confirmed(standing: "Standing") -> "Standing":
+    """Return the standing once the instructor has applied its new grade, which then replaces a lower confirmed one."""
+    confirmed, result = standing.confirmed, standing.result
+    if confirmed.grade is None or result.unaccepted or not is_reached(confirmed, result):
+        return standing
+    return replace(standing, given_confirmed=with_grade(confirmed, result))
 
 
 def with_grade(confirmed: Confirmed, result: Result) -> Confirmed:
@@ -139,6 +147,13 @@ def _after_a_decision(confirmed: Confirmed, before: Result | None, after: "Stand
         return new.model_copy(update={"accepts_no_score": True})
     # While pending points could still reach the confirmed grade, that one stays.
     return with_grade(new, result) if is_lowered or is_reached(confirmed, result) else new
+
+
+def _with_the_export_regained(confirmed: Confirmed, result: Result) -> Confirmed:
+    """A fall that was accepted no longer counts once the student is back at the grade that was exported."""
+    exported = Confirmed(grade=confirmed.exported)
+    is_regained = share_of(exported) > share_of(confirmed) and is_reached(exported, result)
+    return with_grade(confirmed, result) if is_regained else confirmed
 
 
 def _may_an_edit_lower(confirmed: Confirmed, shown: Result | None, result: Result) -> bool:

@@ -36,7 +36,7 @@ def _confirmed_after_undoing(before: Standing, after: Standing, change: Change, 
     fits = old and (is_unedited_since or old.is_decision_lost or after.decision == before.decision)
     # An export since then must stay protected, so the old grade comes back only if it is no lower.
     if old and fits and is_last and (old.exported == now.exported or share_of(old) >= share_of(now)):
-        return old.model_copy(update={"exported": now.exported})
+        return old.model_copy(update={"exported": now.exported, "awaits_a_sheet": now.awaits_a_sheet})
     return after_an_edit(now, before.result, after)
 
 

@@ -104,6 +104,8 @@ class Confirmed(_Entry):
     """Whether a person accepted that the student has no score. `grade` still protects any score that comes later."""
     exported: Grade | None = None
     """The last grade that was exported, which `grade` may have replaced since."""
+    awaits_a_sheet: bool = False
+    """Whether `exported` went only into reports or the term's totals, and into no sheet of this assignment."""
     decision: dict[str, Any] = {}
     binding: Binding | None = None
     attempts: list[int] = []

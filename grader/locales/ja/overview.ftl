@@ -78,7 +78,7 @@ notice-attempt-since-pick = { $attempt } 回目の提出を選んだあとで、
     .label = 選んだあとの再提出
 notice-decision-about-another = 判断したときとは別の提出が成績になっているため、付けた点数や減点の取り消しは適用していません。
     .by-hand = 成績にする提出を attempt = 番号 で指定してください（番号は grader history で確認できます）。
-    .label = 判断の対象が別の提出
+    .label = 前の判断は別の提出についてのもの
 notice-went-back = 以前のノートブックに戻して提出し直したものとして扱いました。
     .by-hand = 古いダウンロードを指定しただけの場合は、attempt = 番号 で正しい提出を選んでください。
     .label = 以前のノートブックに戻した

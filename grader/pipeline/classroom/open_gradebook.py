@@ -193,7 +193,7 @@ class OpenGradebook:
             self.save_standings([view.standings[student] for student in view.edited_by_hand])
             self._view, self.has_restored_decisions_file = replace(view, edited_by_hand=frozenset()), False
 
-    def note_export(self, view: ClassView, exported: Iterable[Result]) -> None:
+    def note_export(self, view: ClassView, exported: Iterable[Result], *, is_a_sheet: bool) -> None:
         """Mark the results as exported.
 
         Raise BusyError if the class has changed since `view`, from which the export was made.
@@ -201,7 +201,7 @@ class OpenGradebook:
         with self.writing() as current:
             if current is not view:
                 raise BusyError("A grade changed just now.")
-            history.note_export(view.folder.book, exported, self._store)
+            history.note_export(view.folder.book, exported, self._store, is_a_sheet=is_a_sheet)
             self._revision = None  # Each standing rests on what was confirmed.
 
     def restore_decisions_file(self) -> None:

@@ -24,6 +24,6 @@ def export(
             raise UsageError(f"{path} is read-only. Name the file to write with --to.")
         results = refresh(folder, by)
         made, to = make(results), to or path / names.EXPORTS / name
-        note_export(folder.book, made.done, folder.store)
+        note_export(folder.book, made.done, folder.store, is_a_sheet=bool(made.column))
         folder.write(to, made.content)
         return results, made, to

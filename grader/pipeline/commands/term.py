@@ -35,7 +35,7 @@ def write_term(folders: Sequence[Path], out: Path, lang: str | None, by: str) ->
     for path in distinct.values():
         with claim_graded(path, may_be_read_only=True) as folder:
             assignments.append(refresh(folder, by))
-            note_export(folder.book, assignments[-1].students, folder.store)
+            note_export(folder.book, assignments[-1].students, folder.store, is_a_sheet=False)
     term = join(column_names(list(distinct), [results.rubric for results in assignments]), assignments)
     links = [Path(os.path.relpath(path, out.resolve())).as_posix() for path in distinct]
     write_whole(out / names.TERM_CSV, as_csv(term_rows(term)), PRIVATE)

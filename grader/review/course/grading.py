@@ -29,6 +29,7 @@ from grader.text import plain, squeezed
 
 pages = Blueprint("grading", __name__, url_prefix="/grading")
 
+_LOOSE = "files"
 _MOST_TO_ASSIGN = 100
 
 
@@ -83,7 +84,7 @@ def add() -> ResponseReturnValue:
     files, sheets = uploaded("download"), uploaded("sheet")
     reader, task, view = current_reader(), _new_task(), current_view()
     folder = current_job().new_upload_folder()
-    paths = [saved(file, folder / "files") for file in files]
+    paths = [saved(file, folder / _LOOSE) for file in files]
     tables = [path for path in paths if path.suffix.casefold() in SHEET_SUFFIXES and path.suffix != ".txt"]
     if sheets:
         task.sheet = saved(sheets[0], folder / "sheet")
@@ -92,7 +93,7 @@ def add() -> ResponseReturnValue:
         paths.remove(tables[0])
     # Each zip is a download of its own. Notebooks that come loose are one, as in a folder.
     task.sources = (
-        paths if all(path.suffix.casefold() == ".zip" for path in paths) or not paths[1:] else [folder / "files"]
+        paths if all(path.suffix.casefold() == ".zip" for path in paths) or not paths[1:] else [folder / _LOOSE]
     )
     if not task.sources and not (view and task.sheet):
         return page(FormError(422, reader.words.say("grading-page.no-download")))
@@ -169,7 +170,7 @@ def _downloads(view: ClassView) -> list[tuple[int, list[str], int]]:
         if hand_in.brought_by == [hand_in.run]:
             origins[hand_in.run].append(hand_in.origin)
     runs = sorted(origins.items(), reverse=True)
-    return [(run, sorted(Path(origin).name for origin in set(own)), len(own)) for run, own in runs]
+    return [(run, sorted({Path(origin).name for origin in own} - {_LOOSE}), len(own)) for run, own in runs]
 
 
 def _waiting_for(view: ClassView) -> dict[str, list[Standing]]:

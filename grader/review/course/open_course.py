@@ -42,6 +42,7 @@ class Progress:
         final = [one for one in standings if one.result.is_final and not one.result.excused]
         exported = sum(
             (grade := one.student.confirmed.exported) is not None
+            and not one.student.confirmed.awaits_a_sheet
             and (grade.score, grade.max_score) == (one.result.score, one.result.max_score)
             for one in final
         )

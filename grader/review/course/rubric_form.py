@@ -20,7 +20,7 @@ from grader.text import number_text, plain
 from grader.words import Words
 
 FREEDOMS = get_args(Freedom)
-EXHIBITS = ("", "text", "figures", "link")
+EXHIBITS = ("", "answer", "text", "figures", "link")
 _ON = "on"
 _Setting = tuple[Key, Any]
 

@@ -58,5 +58,5 @@ def sheet() -> Response:
     content = write(term_rows(course.term_of(views)))
     for assignment, view in views.items():
         if state := course.state_of(assignment):
-            state.gradebook.note_export(view, view.results.students)
+            state.gradebook.note_export(view, view.results.students, is_a_sheet=False)
     return download(content, name)

@@ -1,7 +1,7 @@
 ### Decisions about the whole class, and its history.
 
 whole-class = クラス一括
-    .about = 多かった間違いを見て、減点の取り消しや変更、コメントの追加、全員への加点ができます。
+    .about = 多かった指摘を見て、減点の取り消しや変更、コメントの追加、全員への加点ができます。
     .first = 適用する前に、変更前後の点数を確認できます。
     .in-force = クラス全体への判断
     .remove = 取り消す
