@@ -245,6 +245,17 @@ class Walk:
                 self.settle_on(result)
         return True
 
+    def lower_everyone_and_undo(self):
+        before = self.results()
+        with self.reviewing() as visitor:
+            preview = visitor.get("/whole-class").submit(form="#for-everyone form", criterion="tree", points="0")
+            preview.press("Apply this change").press("Undo").press("Apply this change")
+        for student, result in self.results().items():
+            if before[student].is_final:
+                assert result.grade == before[student].grade, self.log
+            elif student in preview.text("#preview"):
+                self.least.pop(student, None)
+
     def mark(self):
         with self.reviewing() as visitor:
             student = self.random.choice(STUDENTS)
@@ -265,7 +276,7 @@ MISHAPS = """hand_in hand_in hand_in edit_the_rubric edit_the_rubric change_the_
 give_everyone_points save_an_old_copy lose_the_decisions restore_a_backup look_at_the_history forget_a_student
 take_a_run_back"""
 ACTS = """type_a_decision type_a_decision type_a_decision decide_a_doubt decide_a_doubt decide_a_doubt mark mark mark
-accept export_the_sheet export_the_sheet export_the_reports total_the_term"""
+lower_everyone_and_undo accept export_the_sheet export_the_sheet export_the_reports total_the_term"""
 
 
 @pytest.mark.parametrize("seed", range(4))
