@@ -4,6 +4,7 @@ See docs/performance.md.
 """
 
 import contextlib
+import os
 import shutil
 import subprocess
 import tempfile
@@ -54,19 +55,23 @@ class Instructor(Client):
             self.mark()
             time.sleep(SECONDS_BETWEEN_CLICKS)
 
-    def preview(self, kind: str, address: str, **fields: str) -> BeautifulSoup:
+    def submit(self, kind: str, address: str, **fields: str) -> BeautifulSoup:
         """Times a form and the page to which it leads as one."""
         start = time.perf_counter()
         answer = self.session.post(self.url + address, data=fields)
-        self.times[f"{self.state}: preview: {kind}"].append(1000 * (time.perf_counter() - start))
-        page = BeautifulSoup(answer.text, "html.parser")
-        assert page.select("#preview tbody tr"), answer.text
+        self.times[f"{self.state}: {kind}"].append(1000 * (time.perf_counter() - start))
+        assert answer.ok, answer.text
+        return BeautifulSoup(answer.text, "html.parser")
+
+    def preview(self, kind: str, address: str, **fields: str) -> BeautifulSoup:
+        page = self.submit(f"preview: {kind}", address, **fields)
+        assert page.select("#preview tbody tr")
         return page
 
     def change_the_whole_class(self, points: int) -> None:
         typed = {"criterion": "link", "who": "all", "points": str(points)}
         page = self.preview("points for everyone", f"{WEEK}whole-class/preview", **typed)
-        self.request("apply: points for everyone", "POST", f"{WEEK}whole-class", data=hidden_fields(page))
+        self.submit("apply: points for everyone", f"{WEEK}whole-class", **hidden_fields(page))
         self.look("its whole class")
         form = self.page("its rubric", PAGES["its rubric"])
         self.preview("other points", f"{WEEK}rubric", **hidden_fields(form), **{"points.tree": str(50 + points)})
@@ -138,6 +143,7 @@ def main(size: int, weeks: int, keep: Path | None) -> None:
             unused = shutil.ignore_patterns(*([] if week == 7 else ["backups", ".grader-cache"]))
             shutil.copytree(root / "graded", course / f"week{week:02}", ignore=unused)
         shutil.copy(root / "sheet.csv", course / "roster.csv")
+        os.sync()  # Or the first save would wait for the copies to reach the disk.
         with opened(course) as instructor:
             work_through(instructor, course, Path(temporary), size)
     instructor.print_times()

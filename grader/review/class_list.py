@@ -19,7 +19,7 @@ STATES: dict[str, Callable[[Standing], object]] = {
     "pending": lambda one: not one.result.is_settled,
     "doubt": lambda one: one.doubts,
     "unmarked": lambda one: one.result.awaits_marking,
-    "reviewed": lambda one: not one.doubts and one.decision.rulings(one.record.terms),
+    "reviewed": lambda one: not one.doubts and one.decision.rulings(one.assignment.terms),
     "commented": lambda one: one.result.comments,
     "late": lambda one: one.result.submission.days_late,
     "no-score": lambda one: one.result.score is None and not one.result.excused,
