@@ -64,7 +64,7 @@ def test_a_retry_after_a_failure_and_a_change_of_python(install, tmp_path):
 
 def test_the_demo_installs_no_development_tools_and_ends_in_the_browser():
     commands = subprocess.run(
-        ["make", "--dry-run", "demo"], cwd=ROOT, capture_output=True, text=True, check=True
+        ["make", "--dry-run", "--no-print-directory", "demo"], cwd=ROOT, capture_output=True, text=True, check=True
     ).stdout
     assert ("install.sh ." in commands, "[dev]" in commands) == (True, False)
     assert commands.splitlines()[-1].endswith("grader open out/demo-course")
