@@ -1,5 +1,6 @@
 import contextlib
 import functools
+import gc
 import itertools
 import os
 import shutil
@@ -24,6 +25,12 @@ from tests import kaggle_like, notebooks
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """The libraries and the tests stay in memory, so they need not be searched for garbage."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session", autouse=True)

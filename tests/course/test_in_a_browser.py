@@ -31,7 +31,7 @@ def _downloads(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     wine = {f"S{number}.ipynb": (WINE / f"class/demo0{number}.ipynb").read_bytes() for number in (1, 2)}
     wine["Untitled0.ipynb"] = (WINE / "class/demo03.ipynb").read_bytes()
-    zips = {"wine.zip": wine, "trees.zip": CLASS, "slow.zip": CLASS | {"S4.ipynb": SLOW}}
+    zips = {"wine.zip": wine, "trees.zip": CLASS, "slow.zip": {"S2.ipynb": CLASS["S2.ipynb"], "S4.ipynb": SLOW}}
     make_tree(tmp_path, {name: zip_bytes(files) for name, files in zips.items()})
     make_tree(tmp_path, {"roster.csv": ROSTER.encode("cp932"), "sheet.csv": SHEET})
 
@@ -117,11 +117,8 @@ def test_a_term_from_an_empty_folder(window):
     assert Path("course/1 wine", wine["S3"].report).is_file()
 
 
-@pytest.mark.parametrize("how", ["Stop", "Ctrl-C", "the server is killed", "the power fails"])
-def test_grading_goes_on_after_an_interruption(window, how):
-    with running_course("course") as server:
-        page = window(server.url)
-        start_grading_chapter_11(page, "slow.zip")
+def test_grading_goes_on_after_each_kind_of_interruption(window):
+    def interrupted(how, server, page):
         family = eventually(lambda: family_while_a_notebook_sleeps(server.pid))
         if how == "Stop":
             click(page, "Stop")
@@ -133,16 +130,26 @@ def test_grading_goes_on_after_an_interruption(window, how):
             server.wait()
             expect(page.get_by_role("alert")).to_contain_text("Start it again")
         if how != "the server is killed":
-            assert eventually(lambda: not any(map(is_alive, family)))
+            assert eventually(lambda: not any(map(is_alive, family))), how
+
     with running_course("course") as server:
         page = window(server.url)
+        start_grading_chapter_11(page, "slow.zip")
+        interrupted("Stop", server, page)
+        click(page, "Go on from there")
+        interrupted("Ctrl-C", server, page)
+    for how in ("the power fails", "the server is killed"):
+        with running_course("course") as server:
+            page = window(server.url)
+            click(page, "Open", "Go on from there")
+            interrupted(how, server, page)
+    with running_course("course") as server:  # The job has outlived its server.
+        page = window(server.url)
         click(page, "Open")
-        if how != "the server is killed":
-            click(page, "Go on from there")
         page.locator("#to-class").wait_for(timeout=SECONDS * 1000)
         assert eventually(Path("course/chapter11/results.json").exists)
     scores = {one.student: one.score for one in ClassResults.load("course/chapter11").students}
-    assert scores == {"S1": 100, "S2": 95, "S3": 95, "S4": 100}
+    assert scores == {"S2": 95, "S4": 100}
 
 
 def is_alive(process):
