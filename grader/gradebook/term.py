@@ -20,6 +20,7 @@ class TermRow:
     """The student's results, by the assignment's position in the term."""
     is_joined_by_name: bool = False
     known_marks: dict[int, Mark] = field(default_factory=dict, compare=False)
+    """What `Term.marks` has worked out. A later term keeps those of the assignments that did not change."""
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,9 @@ class Term:
 
     def marks(self, row: TermRow) -> list[Mark]:
         known = row.known_marks
-        for position in (position for position in range(len(self.names)) if position not in known):
-            known[position] = mark_of(row.results.get(position), self.maxima[position])
+        for position, maximum in enumerate(self.maxima):
+            if position not in known:
+                known[position] = mark_of(row.results.get(position), maximum)
         return [known[position] for position in range(len(self.names))]
 
     def total(self, row: TermRow) -> TermTotal:

@@ -46,8 +46,7 @@ def term_page(term: Term, links: Sequence[str], words: Words) -> str:
 
 
 def term_notes(term: Term, words: Words) -> Iterator[str]:
-    pending = [row for row in term.rows if any(mark.state == "pending" for mark in term.marks(row))]
-    groups = {"pending": pending, "incomplete": term.incomplete_rows}
+    groups = {"pending": [row for row in term.rows if term.total(row).is_open], "incomplete": term.incomplete_rows}
     groups["by-name"] = [row for row in term.rows if row.is_joined_by_name]
     for kind, rows in groups.items():
         if rows:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 
 from grader.words import Words
 
+TIME_DOUBTS = ("notice-time-unclear", "notice-time-untied", "notice-time-unknown")
 _BY_CHOICE = {
     "give": "pending",
     "set-aside": "deduction",
@@ -21,7 +22,7 @@ _BY_CHOICE = {
 _BY_DOUBT = {
     "rows-added": "rows-added",
     "notice-text-changed": "text-changed",
-    **dict.fromkeys(["notice-time-unclear", "notice-time-untied", "notice-time-unknown"], "on-time"),
+    **dict.fromkeys(TIME_DOUBTS, "on-time"),
     **dict.fromkeys(["notice-unidentified", "notice-unlisted", "notice-shared-id", "notice-same-name"], "whose"),
 }
 """For doubts whose only button says that all is fine."""

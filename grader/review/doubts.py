@@ -12,7 +12,7 @@ from grader.gradebook.decisions.editing import Clash, ConflictError, Edit, Seen
 from grader.gradebook.standing import Standing
 from grader.pipeline.classroom.class_results import files_to_supply
 from grader.pipeline.classroom.submitted import files_of, links_of
-from grader.review.doubt_questions import question_of
+from grader.review.doubt_questions import TIME_DOUBTS, question_of
 from grader.review.form_input import InputError, as_points, comment_change, comment_to_show, what_was_seen
 from grader.review.names import handle_of
 from grader.review.saving import GENERAL, FormError, described, problem_of, save
@@ -74,6 +74,7 @@ def one(handle: str, problem: FormError | None = None) -> str:
         if standing.confirmed.is_decision_lost
         else [],
         files=list(files_of(timed.attempt)) if timed else [],
+        is_the_time_in_doubt=any(code in TIME_DOUBTS for code in standing.doubts),
         lacking_files=list(files_to_supply([standing])),
         links=links_of(standing) if shows_links else [],
         before=before,

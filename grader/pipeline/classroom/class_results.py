@@ -1,6 +1,6 @@
 """The class as `results.json` gives it: each student's result, the copy hints, and notes on the whole."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from grader.execution.environment import COLAB_EXTRA
@@ -69,11 +69,13 @@ def _has_traces(standing: Standing) -> bool:
     return timed is not None and not timed.attempt.is_imported and standing.record.status == "graded"
 
 
-def files_to_supply(standings: Iterable[Standing]) -> dict[str, int]:
-    """Return the files that points are pending for, each with how many students wait for it, the commonest first."""
-    waiting = (standing.record for standing in standings if standing.result.has_doubts)
-    lacking = Counter(name for record in waiting for name in {file_name(one) or one for one in record.files_to_supply})
-    return dict(sorted(lacking.items(), key=lambda pair: (-pair[1], pair[0])))
+def files_to_supply(standings: Iterable[Standing]) -> dict[str, list[Standing]]:
+    """Return the files that points are pending for, each with the students who wait for it, the commonest first."""
+    waiting = defaultdict(list)
+    for standing in (one for one in standings if one.result.has_doubts):
+        for name in {file_name(one) or one for one in standing.record.files_to_supply}:
+            waiting[name].append(standing)
+    return dict(sorted(waiting.items(), key=lambda pair: (-len(pair[1]), pair[0])))
 
 
 def _about_files(book: Book, standings: Sequence[Standing], words: Words) -> Iterator[str]:

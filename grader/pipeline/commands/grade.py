@@ -59,11 +59,10 @@ class Outcome:
     @cached_property
     def preview(self) -> Preview:
         students = [standing.student for standing in self.standings]
-        staying = {name for one in students for name in (one.identity.student, *one.former_ids)}
-        present = {one.identity.student for one in students}
+        renamed = {name for one in students for name in one.former_ids} - {one.identity.student for one in students}
         # A student who is given a file takes over its result, so the stored one comes last, and counts.
         stored = self.stored.students if self.stored else []
-        students += [one for one in stored if one.identity.student in present or one.identity.student not in staying]
+        students += [one for one in stored if one.identity.student not in renamed]
         return preview_of({one.identity.student: one.result for one in students if one.result}, self.standings)
 
 

@@ -69,7 +69,7 @@ def page(problem: FormError | None = None) -> ResponseReturnValue:
         has_a_roster=bool(view and view.folder.book.options.roster) or roster_in(current_course().path) is not None,
         recognition=view and Recognition.of(view),
         most_to_assign=_MOST_TO_ASSIGN,
-        lacking_files=_waiting_for(view) if view else {},
+        lacking_files=files_to_supply(view.queue) if view else {},
         lacking_packages=sorted({name for one in view.queue for name in one.record.lacking_packages}) if view else [],
         downloads=_downloads(view) if view else [],
         has_just_ended=has_just_ended,
@@ -171,15 +171,6 @@ def _downloads(view: ClassView) -> list[tuple[int, list[str], int]]:
             origins[hand_in.run].append(hand_in.origin)
     runs = sorted(origins.items(), reverse=True)
     return [(run, sorted({Path(origin).name for origin in own} - {_LOOSE}), len(own)) for run, own in runs]
-
-
-def _waiting_for(view: ClassView) -> dict[str, list[Standing]]:
-    """Return the files that points are pending for, each with the students who wait for it."""
-    waiting: dict[str, list[Standing]] = {name: [] for name in files_to_supply(view.queue)}
-    for standing in view.queue:
-        for name in files_to_supply([standing]):
-            waiting[name].append(standing)
-    return waiting
 
 
 def _students_by_label(view: ClassView) -> dict[str, str]:
